@@ -1,0 +1,111 @@
+//! `undercroft generate`.
+
+use super::selection::{Levels, Selection, Unsaid};
+use super::sweep::Sweep;
+use super::{Failure, output};
+use crate::look::Palette;
+use crate::{Dungeon, export};
+use clap::{Args, ValueEnum};
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Generate {
+    #[command(flatten)]
+    selection: Selection,
+    /// How to write the levels [default: by the ending of -o, or else text]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// The file to write; a folder, for several pictures [default: standard output]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Replace files that are there already
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    sweep: Sweep,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    /// The map, in colour on a terminal
+    Text,
+    /// One object a line
+    Json,
+    /// A picture of each level
+    Png,
+}
+
+impl Generate {
+    pub fn run(&self) -> Result<(), Failure> {
+        let levels = self.selection.open(Unsaid::OneLevel)?;
+        let path = self.output.as_deref();
+        let by_ending =
+            || Format::from_str(path?.extension()?.to_str()?.trim_end_matches('l'), true).ok();
+        let format = self.format.or_else(by_ending).unwrap_or(Format::Text);
+        let to_terminal = path.is_none() && io::stdout().is_terminal();
+        if format == Format::Png {
+            let names_folder = |path: &Path| {
+                path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
+            };
+            match path {
+                Some(folder) if levels.count() > 1 || names_folder(folder) => {
+                    return self.fill_folder(&levels, folder);
+                }
+                None if to_terminal || levels.count() > 1 => {
+                    return Err(Failure::Usage(
+                        "say where pictures go with -o: a file for one, a folder for several"
+                            .into(),
+                    ));
+                }
+                _ => {
+                    eprintln!("Seed {}, depth {}", levels.first.share_code(), levels.depths.start())
+                }
+            }
+        }
+        let palette = if path.is_none() { super::palette() } else { Palette::Plain };
+        let render = |dungeon: &Dungeon, depth| render(dungeon, depth, format, palette);
+        output::write_to(path, self.force, |out| {
+            self.sweep.run(&levels, path.is_some(), render, |done| {
+                Ok(out.write_all(&done.outcome.map_err(Failure::Found)?)?)
+            })
+        })
+    }
+
+    fn fill_folder(&self, levels: &Levels, folder: &Path) -> Result<(), Failure> {
+        let made = std::fs::create_dir_all(folder);
+        made.map_err(|error| {
+            Failure::Found(format!("cannot make the folder `{}`: {error}", folder.display()))
+        })?;
+        let render = |dungeon: &Dungeon, depth| render(dungeon, depth, Format::Png, Palette::Full);
+        self.sweep.run(levels, true, render, |done| {
+            let path = folder.join(format!("seed-{}-depth-{:02}.png", done.seed, done.depth));
+            let bytes = done.outcome.map_err(Failure::Found)?;
+            output::write_to(Some(&path), self.force, |out| Ok(out.write_all(&bytes)?))
+        })?;
+        eprintln!("Pictures written to {}: {}", folder.display(), levels.count());
+        Ok(())
+    }
+}
+
+fn render(
+    dungeon: &Dungeon,
+    depth: u8,
+    format: Format,
+    palette: Palette,
+) -> Result<Vec<u8>, String> {
+    let level = dungeon.level(depth).map_err(|error| error.to_string())?;
+    Ok(match format {
+        Format::Text => {
+            let (code, map) = (dungeon.share_code(), export::text(&level, palette));
+            let inventory = textwrap::fill(&export::inventory(&level), textwrap::Options::new(79));
+            format!("Seed {code}, depth {depth}\n{map}{inventory}\n").into_bytes()
+        }
+        Format::Json => (export::json(&level) + "\n").into_bytes(),
+        Format::Png => {
+            let mut bytes = Vec::new();
+            export::png(&level, &mut bytes).map_err(|error| error.to_string())?;
+            bytes
+        }
+    })
+}

@@ -1,0 +1,254 @@
+//! What rows ask of each other: content that would break a guarantee is refused here, where that
+//! can be known without building a level.
+
+use super::problem::Report;
+use super::tree::{Tree, title};
+use super::*;
+use crate::grid::Size;
+
+/// Two stairs in their recesses and a room between them need this much.
+const SMALLEST_MAP: Size = Size::new(16, 12);
+
+pub(super) fn check(tables: &Tables, tree: &Tree, report: &mut Report) {
+    let mut checker = Checker { tables, tree, report, word: "pack", name: "" };
+    checker.settings();
+    checker.each(&tables.tiles, Checker::tile);
+    checker.each(&tables.rooms, Checker::room);
+    checker.each(&tables.lakes, Checker::lake);
+    checker.each(&tables.spreads, Checker::spread);
+    checker.each(&tables.autogenerators, Checker::autogenerator);
+    checker.each(&tables.profiles, Checker::profile);
+    checker.each(&tables.supplies, Checker::supply);
+    checker.each(&tables.hordes, Checker::horde);
+}
+
+/// Looks at one row at a time, and knows where its fields stand.
+struct Checker<'a, 'r> {
+    tables: &'a Tables,
+    tree: &'a Tree<'a>,
+    report: &'a mut Report<'r>,
+    word: &'a str,
+    name: &'a str,
+}
+
+impl<'a> Checker<'a, '_> {
+    fn each<T: Kind>(&mut self, table: &'a Table<T>, check: impl Fn(&mut Self, &'a T)) {
+        for (_, row) in table.iter() {
+            (self.word, self.name) = (T::WORD, row.key());
+            check(self, row);
+        }
+    }
+
+    /// Reports the field at the dotted `path` unless it is `sound`.
+    fn require(&mut self, sound: bool, path: &str, complaint: impl std::fmt::Display) {
+        if !sound {
+            let span = self.tree.span(self.word, self.name, &path.split('.').collect::<Vec<_>>());
+            self.report.add(span, format!("in {}: {complaint}", title(self.word, self.name)), None);
+        }
+    }
+
+    /// Reports the first depth in `depths` that is not `sound`.
+    fn require_by_depth(
+        &mut self,
+        depths: Depths,
+        path: &str,
+        lack: &str,
+        sound: impl Fn(u8) -> bool,
+    ) {
+        let mut all = (1..=self.tables.pack.last_depth()).filter(|&depth| depths.contains(depth));
+        if let Some(depth) = all.find(|&depth| !sound(depth)) {
+            self.require(false, path, format_args!("depth {depth} has no {lack}"));
+        }
+    }
+
+    fn require_tile(
+        &mut self,
+        tile: Id<Tile>,
+        path: &str,
+        role: &str,
+        fits: impl Fn(&Tile) -> bool,
+    ) {
+        let tile = &self.tables[tile];
+        self.require(fits(tile), path, format_args!("tile `{}` is not {role}", tile.key()));
+    }
+
+    fn require_floor(&mut self, tile: Id<Tile>, path: &str) {
+        self.require_tile(tile, path, "plain ground that is safe to walk on", |tile| {
+            tile.layer == Layer::Ground && !tile.traits.intersects(Traits::UNSAFE | Traits::FIXTURE)
+        });
+    }
+
+    fn settings(&mut self) {
+        let Tables { pack, plan, profiles, items, .. } = self.tables;
+        let complaint = format_args!("the least size must be {SMALLEST_MAP} or more");
+        self.require(pack.least_size.holds(SMALLEST_MAP), "least_size", complaint);
+        self.require(pack.size.holds(pack.least_size), "size", "the size is under the least size");
+        self.require_by_depth(Depths::default(), "depths", "profile", |depth| {
+            profiles.iter().any(|(_, profile)| profile.weight_at(depth) > 0)
+        });
+        self.word = "plan";
+        self.require_by_depth(Depths::default(), "food_floor", "food to draw", |depth| {
+            let foods = items.iter().filter(|(_, item)| item.weight_at(depth) > 0);
+            let poorest = foods.map(|(_, item)| item.nutrition.0).filter(|&food| food > 0).min();
+            let rise = plan.food_floor.at(depth)
+                - if depth > 1 { plan.food_floor.at(depth - 1) } else { 0 };
+            rise <= poorest.unwrap_or(0) * 200
+        });
+    }
+
+    fn tile(&mut self, tile: &Tile) {
+        let ground = tile.layer == Layer::Ground;
+        let drawn = tile.glyph.is_some() && tile.back.is_some();
+        self.require(drawn || !ground, "", "ground needs a `glyph` and a `back` colour");
+        self.require(tile.glyph.is_none() || tile.color.is_some(), "glyph", "it needs a `color`");
+        let built = [Property::Plain, Property::Solid, Property::Door, Property::Stairs];
+        let is_built = built.into_iter().any(|property| tile.is(property));
+        self.require(
+            ground || !is_built,
+            "is",
+            "only ground can be plain, solid, a door or stairs",
+        );
+        let special = tile.traits - (Traits::SOLID | Traits::OPAQUE);
+        let plain = tile.is(Property::Plain);
+        self.require(!plain || special.is_empty(), "is", "plain ground is bare floor or wall");
+        let passage = tile.traits.intersects(Traits::DOOR | Traits::STAIRS);
+        let blocked = tile.traits.intersects(Traits::NO_FOOTING | Traits::FRAIL);
+        self.require(!(passage && blocked), "is", "doors and stairs must be safe to walk into");
+        self.require(
+            tile.found.is_none() || tile.disguise.is_some(),
+            "found",
+            "it needs a `disguise`",
+        );
+        for (path, other) in [("disguise", tile.disguise), ("found", tile.found)] {
+            if let Some(other) = other {
+                self.require_tile(other, path, "an undisguised tile of the same layer", |other| {
+                    other.layer == tile.layer && other.disguise.is_none()
+                });
+            }
+        }
+        if let Some(found) = tile.found.filter(|_| !tile.traits.contains(Traits::SOLID)) {
+            self.require_tile(found, "found", "as safe as the tile that hides it", |found| {
+                tile.traits.contains(found.traits & Traits::UNSAFE)
+            });
+        } else if let Some(found) = tile.found.filter(|_| tile.traits.contains(Traits::SECRET)) {
+            self.require_tile(found, "found", "safe to walk through", |found| {
+                !found.traits.intersects(Traits::UNSAFE)
+            });
+        }
+    }
+
+    fn room(&mut self, room: &Room) {
+        room.floor.into_iter().for_each(|floor| self.require_floor(floor, "floor"));
+    }
+
+    fn lake(&mut self, lake: &Lake) {
+        self.require_tile(lake.tile, "tile", "a liquid", |tile| tile.layer == Layer::Liquid);
+        if let Some(wreath) = &lake.wreath {
+            self.require_tile(
+                wreath.tile,
+                "wreath.tile",
+                "a liquid that is safe to walk in",
+                |tile| tile.layer == Layer::Liquid && !tile.traits.intersects(Traits::UNSAFE),
+            );
+        }
+        if let Some(bridge) = lake.bridge {
+            self.require_tile(bridge, "bridge", "a liquid that bears weight", |tile| {
+                tile.layer == Layer::Liquid && !tile.traits.intersects(Traits::NO_FOOTING)
+            });
+        }
+    }
+
+    /// Whether a tile may be scattered on a class of cells.
+    fn require_suits(&mut self, tile: Id<Tile>, site: Site, path: &str) {
+        self.require_tile(
+            tile,
+            path,
+            "a feature: doors and stairs have stages of their own",
+            |tile| !tile.traits.intersects(Traits::DOOR | Traits::SECRET | Traits::STAIRS),
+        );
+        match site {
+            Site::Floor | Site::Shallows => {}
+            Site::Wall => {
+                self.require_tile(tile, path, "solid, so it cannot go in a wall", |tile| {
+                    tile.traits.contains(Traits::SOLID)
+                })
+            }
+            Site::Deep => self.require_tile(tile, path, "able to lie on deep liquid", |tile| {
+                tile.layer != Layer::Surface
+            }),
+        }
+    }
+
+    fn spread(&mut self, spread: &Spread) {
+        const LONGEST_CHAIN: usize = 16;
+        self.require(!spread.over.is_empty(), "over", "it can run over nothing");
+        spread.over.iter().for_each(|&site| self.require_suits(spread.tile, site, "tile"));
+        let mut chain = std::iter::successors(spread.then, |&next| self.tables[next].then);
+        let complaint = format_args!("`then` loops, or chains over {LONGEST_CHAIN} spreads");
+        self.require(chain.nth(LONGEST_CHAIN).is_none(), "then", complaint);
+    }
+
+    fn autogenerator(&mut self, row: &Autogenerator) {
+        self.require(
+            row.tile.is_some() || row.spread.is_some(),
+            "",
+            "it needs a `tile` or a `spread`",
+        );
+        row.tile.into_iter().for_each(|tile| self.require_suits(tile, row.on, "tile"));
+        if let Some(spread) = row.spread.map(|spread| &self.tables[spread]) {
+            let complaint =
+                format_args!("spread `{}` cannot run over the cells it is `on`", spread.key());
+            self.require(spread.over.contains(&row.on), "spread", complaint);
+        }
+    }
+
+    fn profile(&mut self, profile: &Profile) {
+        let Materials { wall, floor, up, down } = profile.tiles;
+        self.require_tile(wall, "tiles.wall", "plain and solid", |tile| {
+            tile.is(Property::Plain) && tile.is(Property::Solid)
+        });
+        self.require_floor(floor, "tiles.floor");
+        for (stairs, path) in [(up, "tiles.up"), (down, "tiles.down")] {
+            self.require_tile(stairs, path, "stairs", |tile| tile.is(Property::Stairs));
+        }
+        if let Some(doors) = &profile.doors {
+            self.require_tile(doors.tile, "doors.tile", "a door", |tile| tile.is(Property::Door));
+            if let Some(secret) = &doors.secret {
+                let role = "solid, with a `disguise` and a door to be `found`";
+                let is_secret = |tile: &Tile| tile.traits.contains(Traits::SECRET);
+                self.require_tile(secret.tile, "doors.secret.tile", role, is_secret);
+            }
+        }
+        let Accretion { first, rooms, .. } = &profile.accretion;
+        for (rooms, path) in [(first, "accretion.first"), (rooms, "accretion.rooms")] {
+            self.require_by_depth(profile.depth, path, "room to draw", |depth| {
+                profile.weight_at(depth) == 0 || rooms.at(depth).any(|(_, weight)| weight > 0)
+            });
+        }
+    }
+
+    fn supply(&mut self, supply: &Supply) {
+        let (tables, loot) = (self.tables, &self.tables[supply.loot]);
+        self.require_by_depth(supply.depth, "loot", "item to draw from this bag", |depth| {
+            let stocked = |category: Id<Category>| {
+                let mut items = tables[category].items.iter().map(|&item| &tables[item]);
+                items.any(|item| item.meter.is_some() || item.weight_at(depth) > 0)
+            };
+            loot.items
+                .at(depth)
+                .any(|(item, weight)| weight > 0 && tables[item].depth.contains(depth))
+                || loot.categories.at(depth).any(|(id, weight)| weight > 0 && stocked(id))
+        });
+    }
+
+    fn horde(&mut self, horde: &Horde) {
+        let Some(tile) = horde.within else { return };
+        for &monster in horde.members.keys().chain([&horde.leader]) {
+            let monster = &self.tables[monster];
+            let role = format!("a place where monster `{}` can be", monster.key());
+            self.require_tile(tile, "within", &role, |tile| {
+                !tile.traits.intersects(monster.moves.barred())
+            });
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Mistakes in content, and where in which file they stand.
+
+use super::source::{File, Source};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::fmt;
+use std::ops::Range;
+
+/// Bytes in the files of a pack and its mods, laid end to end.
+pub(super) type Span = Range<usize>;
+
+/// More than this many problems are seldom separate mistakes.
+const MOST_PROBLEMS: usize = 100;
+
+/// One mistake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    message: String,
+    hint: Option<String>,
+    quote: Option<Quote>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Quote {
+    path: String,
+    line: usize,
+    text: String,
+    marked: Range<usize>,
+}
+
+impl Problem {
+    pub(super) fn new(message: String, hint: Option<String>) -> Problem {
+        Problem { message, hint, quote: None }
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The file and line, if it has one.
+    pub fn place(&self) -> Option<(&str, usize)> {
+        self.quote.as_ref().map(|quote| (quote.path.as_str(), quote.line))
+    }
+
+    fn group(&self) -> Group<'_> {
+        let group = Group::with_title(Level::ERROR.primary_title(&self.message));
+        let Some(quote) = &self.quote else {
+            return group.elements(self.hint.iter().map(|hint| Level::HELP.message(hint)));
+        };
+        let mark = AnnotationKind::Primary.span(quote.marked.clone()).label(self.hint.as_deref());
+        let snippet = Snippet::source(&quote.text).line_start(quote.line).path(&quote.path);
+        group.element(snippet.annotation(mark))
+    }
+}
+
+/// Every mistake found in a load. It prints as a compiler would; in colour with `{:#}`.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+pub struct Problems(Vec<Problem>);
+
+impl Problems {
+    /// The problems, in the order of their files.
+    pub fn iter(&self) -> impl Iterator<Item = &Problem> {
+        self.0.iter()
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Problems {
+        Problems(vec![problem])
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
+        let texts: Vec<_> =
+            self.iter().map(|problem| renderer.render(&[problem.group()])).collect();
+        f.write_str(&texts.join("\n\n"))
+    }
+}
+
+// `?` in `main` and `unwrap` print this form, so it too is for people.
+impl fmt::Debug for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+/// Collects problems during a load.
+pub(super) struct Report<'a> {
+    /// Each file, with the offset at which its spans start.
+    files: Vec<(usize, &'a File)>,
+    found: Vec<(Option<Span>, Problem)>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(sources: impl Iterator<Item = &'a Source>) -> Report<'a> {
+        let files = sources.flat_map(|source| &source.files).scan(0, |next, file| {
+            let start = std::mem::replace(next, *next + file.text.len() + 1);
+            Some((start, file))
+        });
+        Report { files: files.collect(), found: Vec::new() }
+    }
+
+    /// The offset at which the spans of the `nth` file start.
+    pub fn start_of(&self, nth: usize) -> usize {
+        self.files[nth].0
+    }
+
+    /// The text from the start of `span` to the end of its file.
+    pub fn text_from(&self, span: &Span) -> &'a str {
+        let (start, file) = self.file_at(span.start);
+        file.text.get(span.start - start..).unwrap_or_default()
+    }
+
+    /// Notes a problem, unless its place has one: `like` repeats the mistakes of its model.
+    pub fn add(&mut self, span: impl Into<Option<Span>>, message: String, hint: Option<String>) {
+        let span = span.into();
+        let known = span.is_some() && self.found.iter().any(|(other, _)| *other == span);
+        if !known && !self.is_full() {
+            let quote = span.as_ref().map(|span| self.quote(span));
+            self.found.push((span, Problem { message, hint, quote }));
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.found.len() >= MOST_PROBLEMS
+    }
+
+    /// `file:line`.
+    pub fn place(&self, span: &Span) -> String {
+        let quote = self.quote(span);
+        format!("{}:{}", quote.path, quote.line)
+    }
+
+    pub fn verdict(&mut self) -> Result<(), Problems> {
+        self.found.sort_by_key(|(span, _)| span.as_ref().map(|span| span.start));
+        let problems: Vec<_> = self.found.drain(..).map(|(_, problem)| problem).collect();
+        if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
+    }
+
+    fn file_at(&self, offset: usize) -> (usize, &'a File) {
+        self.files[self.files.partition_point(|&(start, _)| start <= offset) - 1]
+    }
+
+    fn quote(&self, span: &Span) -> Quote {
+        let (offset, file) = self.file_at(span.start);
+        let start = file.text.floor_char_boundary(span.start - offset);
+        let line_start = file.text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let text = file.text[line_start..].split('\n').next().unwrap_or_default();
+        let end = text.ceil_char_boundary((span.end - offset).max(start) - line_start);
+        Quote {
+            path: file.path.clone(),
+            line: file.text[..start].matches('\n').count() + 1,
+            text: text.to_owned(),
+            marked: start - line_start..end,
+        }
+    }
+}
+
+/// "did you mean …?", if one of `known` is near enough to `given`.
+pub(super) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    let given: String = given.to_lowercase().chars().take(64).collect();
+    let scored = known.map(|name| (strsim::osa_distance(&given, &name.to_lowercase()), name));
+    let (distance, name) = scored.min()?;
+    (distance <= given.len().div_ceil(3)).then(|| format!("did you mean `{name}`?"))
+}

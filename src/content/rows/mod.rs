@@ -1,0 +1,49 @@
+//! What each kind of row holds. A field's comment is its meaning in TOML.
+
+mod creatures;
+mod features;
+mod loot;
+mod profile;
+mod settings;
+mod tile;
+
+pub use creatures::*;
+pub use features::*;
+pub use loot::*;
+pub use profile::*;
+pub use settings::*;
+pub use tile::*;
+
+use super::{Depths, Row, Weight, Weighted};
+
+/// The weight of a row that states none.
+fn usual_weight() -> Weight {
+    Weight::fixed::<10>()
+}
+
+fn yes() -> bool {
+    true
+}
+
+macro_rules! weighted {
+    ($($Row:ident),*) => {$(
+        impl Weighted for $Row {
+            fn odds(&self) -> (Depths, &Weight) {
+                (self.depth, &self.weight)
+            }
+        }
+    )*};
+}
+weighted!(Horde, ItemKind, Lake, Mutation, Profile);
+
+macro_rules! named {
+    ($($Row:ident),*) => {$(
+        impl Row<$Row> {
+            /// What players call it.
+            pub fn name(&self) -> String {
+                self.name_or_key(&self.name)
+            }
+        }
+    )*};
+}
+named!(ItemKind, MonsterKind, Mutation, Tile);

@@ -1,0 +1,208 @@
+//! Profiles: the parameters of every stage.
+
+use super::{Automaton, Length, Room, Tile, usual_weight};
+use crate::content::{Amount, Color, Curve, Depths, Id, Number, Percent, Weight, Weights};
+use crate::grid::Size;
+use serde::{Deserialize, Serialize};
+
+/// `[profile.NAME]`: one way to build a level. A stage whose table is left out does not run.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Profile {
+    /// Where it occurs.
+    #[serde(default)]
+    pub depth: Depths,
+    /// Its share among the profiles there.
+    #[serde(default = "usual_weight")]
+    pub weight: Weight,
+    /// The light that lies everywhere; `#808080` shows tiles in their own colours.
+    pub ambient: Curve<Color>,
+    /// What it is built of.
+    pub tiles: Materials,
+    /// Rooms, added one against another.
+    pub accretion: Accretion,
+    /// Openings that shorten long walks.
+    pub loops: Option<Loops>,
+    /// What stands in the openings.
+    pub doors: Option<Doors>,
+    /// Where lakes go.
+    pub lakes: Option<Lakes>,
+    /// Where bridges go.
+    pub bridges: Option<Bridges>,
+    /// Where stairs go.
+    pub stairs: Stairs,
+    /// Where loot goes.
+    pub lottery: Lottery,
+    /// How many monsters there are.
+    pub monsters: Option<Population>,
+}
+
+impl Profile {
+    /// The algorithm that lays out its rooms.
+    pub fn layout(&self) -> Layout {
+        Layout::Accretion
+    }
+}
+
+/// An algorithm that lays out rooms.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Layout {
+    /// Rooms added one against another.
+    Accretion,
+}
+
+/// The tiles that a profile builds with.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Materials {
+    /// Plain and solid.
+    pub wall: Id<Tile>,
+    /// Plain and safe.
+    pub floor: Id<Tile>,
+    /// The stairs up.
+    pub up: Id<Tile>,
+    /// The stairs down.
+    pub down: Id<Tile>,
+}
+
+/// The accretion layout.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Accretion {
+    /// How many rooms are drawn and slid over the level.
+    pub tries: Number<0, 1000>,
+    /// The first room, by weight.
+    pub first: Weights<Room>,
+    /// The other rooms, by weight.
+    pub rooms: Weights<Room>,
+    /// The hallways that rooms trail.
+    pub hallways: Option<Hallways>,
+}
+
+/// The hallway that a room may trail.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hallways {
+    /// The chance that a room has one.
+    pub chance: Percent,
+    /// Its length if it runs east or west.
+    pub across: Length,
+    /// Its length if it runs north or south.
+    pub down: Length,
+    /// The chance that its doorway is in a side wall.
+    #[serde(default)]
+    pub turn: Percent,
+    /// How many of the last tries go without one, to fill the gaps.
+    #[serde(default)]
+    pub spare_tries: Number<0, 1000>,
+}
+
+/// The loops stage.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Loops {
+    /// A wall is opened if its two sides are more straight steps apart than this.
+    pub apart: Number<2, 200>,
+}
+
+/// Doors and secret doors.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Doors {
+    /// The door.
+    pub tile: Id<Tile>,
+    /// The chance that an opening has one.
+    pub chance: Percent,
+    /// What some of them become.
+    pub secret: Option<SecretDoors>,
+}
+
+/// Secret doors.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SecretDoors {
+    /// The secret door.
+    pub tile: Id<Tile>,
+    /// The chance that a door becomes one, unless the way between the stairs needs it.
+    pub chance: Percent,
+}
+
+/// The lakes stage.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lakes {
+    /// How many blobs are drawn, each on a smaller grid than the last.
+    pub blobs: Number<0, 50>,
+    /// The first grid.
+    pub largest: Size,
+    /// The last grid.
+    pub smallest: Size,
+    /// What makes the blobs.
+    pub automaton: Automaton,
+    /// How many places are tried for each.
+    pub tries: Number<1, 200>,
+    /// Lakes with no more cells than this between them share a liquid.
+    #[serde(default)]
+    pub share_within: Number<0, 20>,
+}
+
+/// The bridges stage.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bridges {
+    /// How many crossings are looked at.
+    pub tries: Number<0, 200>,
+    /// The fewest cells in a bridge.
+    pub shortest: Number<1, 100>,
+    /// The most cells in a bridge.
+    pub longest: Number<1, 100>,
+    /// How many times longer the walk round must be.
+    pub detour: Amount<1, 20>,
+}
+
+/// The stairs stage.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stairs {
+    /// The longest passage that is dug to bring stairs to their planned spot.
+    pub passage: Number<0, 30>,
+}
+
+/// The tickets that decide where loot lies.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lottery {
+    /// The tickets of any cell.
+    pub cell: Number<1, 100_000>,
+    /// More for each door between it and the up stairs.
+    pub door: Number<0, 100_000>,
+    /// More for each secret door.
+    pub secret_door: Number<0, 100_000>,
+    /// How far round an item tickets are taken away.
+    pub nearby: Number<0, 30>,
+    /// The percentage of their tickets that those cells keep.
+    pub keep: Percent,
+}
+
+/// The monsters stage.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Population {
+    /// How many hordes.
+    pub hordes: Amount<0, 200>,
+    /// One more for each success in a row of this chance.
+    #[serde(default)]
+    pub more: Number<0, 95>,
+    /// The chance that a horde comes from a deeper level.
+    #[serde(default)]
+    pub out_of_depth: Percent,
+    /// How much deeper.
+    #[serde(default = "Amount::fixed::<1>")]
+    pub deeper: Amount<0, 255>,
+    /// The chance that a horde carries a mutation.
+    #[serde(default)]
+    pub mutated: Percent,
+    /// How many cells from their leader the others may stand.
+    pub huddle: Number<1, 20>,
+}

@@ -1,0 +1,152 @@
+//! The text of a pack or a mod, from disk or from the binary.
+
+use super::problem::{Problem, Problems, nearest};
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
+use walkdir::WalkDir;
+
+/// Each file under `data/` as it was at build time: `pack/path.toml`, and its text.
+const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
+/// Set by a checkout's `.cargo/config.toml`: where the built-in packs are edited.
+const CHECKOUT_DATA: Option<&str> = option_env!("UNDERCROFT_DATA");
+
+const MOST_BYTES: usize = 16 << 20;
+const MOST_ENTRIES: usize = 10_000;
+
+/// The TOML files of one pack or mod.
+#[derive(Clone, Debug)]
+pub struct Source {
+    origin: String,
+    pub(super) files: Vec<File>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct File {
+    pub path: String,
+    pub text: String,
+}
+
+impl Source {
+    /// The names of the built-in packs.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        EMBEDDED.iter().filter_map(|(path, _)| path.strip_suffix("/pack.toml"))
+    }
+
+    /// A pack that comes with the library. What was built in a checkout reads that checkout's
+    /// `data/` for as long as it is there.
+    pub fn builtin(name: &str) -> Result<Source, Problems> {
+        let checkout = CHECKOUT_DATA.filter(|data| !data.is_empty());
+        let folder = checkout.map(|data| Path::new(data).join(name));
+        if !Source::builtin_names().any(|builtin| builtin == name) {
+            let hint = nearest(name, Source::builtin_names());
+            return Err(Problem::new(format!("there is no pack named `{name}`"), hint).into());
+        }
+        if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
+            return Source::read(&folder);
+        }
+        let own = |path: &str| path.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
+        let files = EMBEDDED.iter().filter(|(path, _)| own(path) && !is_hidden(Path::new(path)));
+        Ok(Source::from_files(&format!("built-in {name}"), files.copied()))
+    }
+
+    /// A built-in pack by its name, or else the pack in a folder.
+    pub fn pack(name_or_folder: impl AsRef<Path>) -> Result<Source, Problems> {
+        let path = name_or_folder.as_ref();
+        let name = path.to_string_lossy();
+        let is_builtin = Source::builtin_names().any(|builtin| builtin == name);
+        let has_pack = path.join("pack.toml").is_file();
+        let refuse = |message, hint| Err(Problem::new(message, Some(hint)).into());
+        match (is_builtin, has_pack) {
+            (true, true) => refuse(
+                format!("`{name}` is both a built-in pack and a folder here"),
+                format!("write `./{name}` for the folder"),
+            ),
+            (false, true) => Source::read(path),
+            (false, false) if path.exists() => refuse(
+                format!("`{name}` is not a pack"),
+                "a pack is a folder with a `pack.toml` in it".into(),
+            ),
+            (_, false) => Source::builtin(&name),
+        }
+    }
+
+    /// One file, or every `.toml` file in and under a folder. Names that begin with a dot are
+    /// passed over.
+    pub fn read(path: impl AsRef<Path>) -> Result<Source, Problems> {
+        let root = path.as_ref();
+        let failed = |path: &Path, why: &dyn std::fmt::Display| {
+            Problem::new(format!("cannot read `{}`: {why}", path.display()), None)
+        };
+        let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+        let (mut files, mut room) = (Vec::new(), MOST_BYTES);
+        let mut walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()));
+        for entry in walk.by_ref().take(MOST_ENTRIES) {
+            let entry = match entry {
+                Ok(entry) => entry,
+                // An editor's lock file is a link to nowhere.
+                Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => continue,
+                Err(error) => {
+                    let path = error.path().unwrap_or(root).to_owned();
+                    let why = error.into_io_error().unwrap_or(io::Error::other("its links loop"));
+                    return Err(failed(&path, &why).into());
+                }
+            };
+            let path = entry.path();
+            let is_toml =
+                path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+            if !entry.file_type().is_dir() && (is_toml || entry.depth() == 0) {
+                let text = read_text(path, room).map_err(|why| failed(path, &why))?;
+                room -= text.len();
+                files.push((path.display().to_string(), text));
+            }
+        }
+        if walk.next().is_some() {
+            return Err(failed(root, &format!("it holds over {MOST_ENTRIES} files")).into());
+        }
+        if files.is_empty() {
+            return Err(failed(root, &"it holds no `.toml` file").into());
+        }
+        Ok(Source::from_files(&root.display().to_string(), files))
+    }
+
+    /// TOML held in memory. `name` stands for the file in messages.
+    pub fn from_text(name: &str, text: &str) -> Source {
+        Source::from_files(name, [(name, text)])
+    }
+
+    /// Where this came from, for people to read.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    fn from_files(
+        origin: &str,
+        files: impl IntoIterator<Item = (impl Into<String>, impl AsRef<str>)>,
+    ) -> Source {
+        // TOML keeps CRLF inside multi-line strings, where it would change the digest.
+        let clean = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let files = files.into_iter();
+        let files =
+            files.map(|(path, text)| File { path: path.into(), text: clean(text.as_ref()) });
+        Source { origin: origin.to_owned(), files: files.collect() }
+    }
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn read_text(path: &Path, room: usize) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(room as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > room {
+        let limit = MOST_BYTES >> 20;
+        return Err(io::Error::other(format!("a pack or mod may hold {limit} MB of TOML at most")));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = sound.split(|&byte| byte == b'\n').count();
+        io::Error::other(format!("line {line} is not UTF-8; save the file as UTF-8"))
+    })
+}

@@ -1,0 +1,217 @@
+//! The way in: plan a run, then build, prove and if need be retry each level.
+
+use crate::content::Content;
+use crate::grid::Size;
+use crate::level::Level;
+use crate::mapgen::{self, Event, Observer, Reason, Stage};
+use crate::plan::Plan;
+use crate::proof::{self, Fault};
+use crate::rng::Seed;
+use crate::sim::LevelSource;
+use std::fmt;
+use std::str::FromStr;
+
+/// Raised by any release that gives other levels for the same content, seed and options.
+pub const DUNGEON_VERSION: u32 = 1;
+
+/// How many times a level is built before it is given up.
+const ATTEMPTS: u32 = 30;
+
+/// Choices that change the levels of a seed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The size of every map, in place of the pack's.
+    pub size: Option<Size>,
+}
+
+/// The dungeon that one master seed names. Its levels can be built in any order, on any thread.
+#[derive(Debug)]
+pub struct Dungeon {
+    content: Content,
+    options: Options,
+    seed: u64,
+    plan: Plan,
+}
+
+/// Why there is no level.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("there is no depth {depth}: this dungeon goes from 1 to {last}")]
+    NoSuchDepth { depth: u8, last: u8 },
+    #[error(
+        "a map of {size} is not between this pack's least, {least}, and {0}x{0}",
+        Size::LONGEST
+    )]
+    BadSize { size: Size, least: Size },
+    #[error(
+        "depth {depth} of profile `{profile}` failed {ATTEMPTS} times, most often because {commonest}"
+    )]
+    Unbuildable { depth: u8, profile: String, commonest: Setback },
+}
+
+/// Why one attempt at a level was thrown away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Setback {
+    /// A stage could not place what it must.
+    #[error("the {} stage had something left over: {}", .0.name(), .1)]
+    Stage(Stage, Reason),
+    /// The proof refused the level.
+    #[error("the proof found that {0}")]
+    Proof(Fault),
+}
+
+/// A proved level, and the attempts that came before it.
+#[derive(Clone, Debug)]
+pub struct Built {
+    /// The level.
+    pub level: Level,
+    /// Why each earlier attempt was thrown away.
+    pub setbacks: Vec<Setback>,
+}
+
+impl Dungeon {
+    /// The dungeon of a master seed.
+    pub fn new(content: &Content, seed: u64) -> Dungeon {
+        let plan = Plan::new(content, seed, content.pack.size);
+        Dungeon { content: content.clone(), options: Options::default(), seed, plan }
+    }
+
+    /// As [`Dungeon::new`], with options.
+    pub fn with_options(content: &Content, seed: u64, options: &Options) -> Result<Dungeon, Error> {
+        let (size, least) = (options.size.unwrap_or(content.pack.size), content.pack.least_size);
+        if !size.holds(least) || !Size::new(Size::LONGEST, Size::LONGEST).holds(size) {
+            return Err(Error::BadSize { size, least });
+        }
+        let plan = Plan::new(content, seed, size);
+        Ok(Dungeon { content: content.clone(), options: options.clone(), seed, plan })
+    }
+
+    /// The dungeon of another seed, with the same content and options.
+    pub fn with_seed(&self, seed: u64) -> Dungeon {
+        let plan = Plan::new(&self.content, seed, self.size());
+        Dungeon { content: self.content.clone(), options: self.options.clone(), seed, plan }
+    }
+
+    /// Builds and proves one level.
+    pub fn level(&self, depth: u8) -> Result<Level, Error> {
+        Ok(self.watch(depth, &mut |_, _| ())?.level)
+    }
+
+    /// As [`Dungeon::level`], telling an observer of each step.
+    pub fn watch(&self, depth: u8, observer: Observer) -> Result<Built, Error> {
+        let last = self.content.pack.last_depth();
+        let page = self.plan.page(depth).ok_or(Error::NoSuchDepth { depth, last })?;
+        let mut setbacks = Vec::new();
+        for attempt in 0..ATTEMPTS {
+            let built =
+                mapgen::build(&self.content, self.seed, self.size(), page, attempt, observer);
+            let built = built.map_err(|(stage, reason)| Setback::Stage(stage, reason));
+            match built
+                .and_then(|level| proof::prove(&level).map(|()| level).map_err(Setback::Proof))
+            {
+                Ok(level) => {
+                    observer(Event::Finished(Stage::Proof), &level);
+                    return Ok(Built { level, setbacks });
+                }
+                Err(setback) => setbacks.push(setback),
+            }
+        }
+        let times =
+            |setback: &&Setback| setbacks.iter().filter(|other| setback.is_like(other)).count();
+        let commonest = *setbacks.iter().max_by_key(times).expect("there was an attempt");
+        let profile = self.content[mapgen::profile(&self.content, page)].key().to_owned();
+        Err(Error::Unbuildable { depth, profile, commonest })
+    }
+
+    /// Its master seed.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// What is settled for each depth before its map is made.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// The tables that it is built from.
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    /// The size of its maps.
+    pub fn size(&self) -> Size {
+        self.options.size.unwrap_or(self.content.pack.size)
+    }
+
+    /// Its seed, with a digest of all else that decides its levels.
+    pub fn share_code(&self) -> ShareCode {
+        let Size { width, height } = self.size();
+        let parts = [DUNGEON_VERSION.into(), width as u64, height as u64];
+        let digest = parts.into_iter().fold(Seed(self.content.digest()), Seed::nth);
+        ShareCode { seed: self.seed, tail: Some((digest.0 >> 40) as u32) }
+    }
+}
+
+impl LevelSource for Dungeon {
+    type Error = Error;
+    fn level(&self, depth: u8) -> Result<Level, Error> {
+        Dungeon::level(self, depth)
+    }
+}
+
+impl Setback {
+    /// Whether the two have one cause, wherever it showed.
+    pub fn is_like(&self, other: &Setback) -> bool {
+        match (self, other) {
+            (Setback::Proof(a), Setback::Proof(b)) => a.kind == b.kind,
+            _ => self == other,
+        }
+    }
+}
+
+/// A master seed as people pass it on: `42@9f3a1c`, or a bare `42`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShareCode {
+    /// The master seed.
+    pub seed: u64,
+    /// A digest of the content, the options and [`DUNGEON_VERSION`].
+    pub tail: Option<u32>,
+}
+
+impl ShareCode {
+    /// The seed, unless this code was made with other content or options than `local`.
+    pub fn agree(self, local: ShareCode) -> Result<u64, String> {
+        let here = ShareCode { seed: self.seed, ..local };
+        if self.tail.is_some() && self != here {
+            return Err(format!(
+                "{self} needs another pack, mods, options or version; here that seed is {here}"
+            ));
+        }
+        Ok(self.seed)
+    }
+}
+
+impl fmt::Display for ShareCode {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.seed)?;
+        self.tail.iter().try_for_each(|tail| write!(f, "@{tail:06x}"))
+    }
+}
+
+impl FromStr for ShareCode {
+    type Err = String;
+    fn from_str(text: &str) -> Result<ShareCode, String> {
+        let (seed, tail) =
+            text.split_once('@').map_or((text, None), |(seed, tail)| (seed, Some(tail.trim())));
+        let read_tail = |tail: &str| {
+            let digits = u32::from_str_radix(tail, 16).ok().filter(|_| tail.len() == 6);
+            digits.ok_or("a share code ends in six hex digits, as in 42@9f3a1c")
+        };
+        let seed = seed
+            .trim()
+            .parse()
+            .map_err(|_| format!("a seed is a number from 0 to {}", u64::MAX))?;
+        Ok(ShareCode { seed, tail: tail.map(read_tail).transpose()? })
+    }
+}

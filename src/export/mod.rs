@@ -1,0 +1,11 @@
+//! Levels as text, JSON and pictures.
+
+mod json;
+#[cfg(feature = "png")]
+mod picture;
+mod text;
+
+pub use json::{LEVEL_FORMAT, json};
+#[cfg(feature = "png")]
+pub use picture::png;
+pub use text::{inventory, text};

@@ -1,0 +1,34 @@
+//! A level as lines of text.
+
+use crate::level::Level;
+use crate::look::{self, Palette};
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// The map, one line to a row.
+pub fn text(level: &Level, palette: Palette) -> String {
+    let looks = look::overview(level, palette != Palette::Plain);
+    looks.rows().map(|row| palette.line(row) + "\n").collect()
+}
+
+/// What the level holds, in two lines: its items and its monsters.
+pub fn inventory(level: &Level) -> String {
+    let content = level.content();
+    let items = tally(level.items.iter().map(|item| item.goods.name(content)));
+    let monsters = tally(level.monsters.iter().map(|monster| monster.name(content)));
+    format!("Items: {items}\nMonsters: {monsters}\n")
+}
+
+fn tally(names: impl Iterator<Item = String>) -> String {
+    let mut counts = BTreeMap::new();
+    names.for_each(|name| *counts.entry(name).or_insert(0) += 1);
+    let entry = |(name, count)| if count == 1 { name } else { format!("{name} x{count}") };
+    let entries: Vec<_> = counts.into_iter().map(entry).collect();
+    if entries.is_empty() { "none".into() } else { entries.join(", ") }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&text(self, Palette::Plain))
+    }
+}

@@ -1,0 +1,79 @@
+//! A value for every cell.
+
+use super::{Pos, Run, Size};
+use std::ops::{Index, IndexMut};
+
+/// A value for every cell, indexed by [`Pos`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid<T> {
+    size: Size,
+    values: Vec<T>,
+}
+
+impl<T> Grid<T> {
+    /// A grid with `value` everywhere.
+    pub fn new(size: Size, value: T) -> Grid<T>
+    where
+        T: Clone,
+    {
+        let values = vec![value; size.area()];
+        Grid { size, values }
+    }
+
+    /// A grid of what `value` gives for each cell.
+    pub fn from_fn(size: Size, value: impl FnMut(Pos) -> T) -> Grid<T> {
+        let values = size.rect().cells().map(value).collect();
+        Grid { size, values }
+    }
+
+    /// The grid's width and height.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The value of a cell, if the grid has that cell.
+    #[inline]
+    pub fn get(&self, pos: Pos) -> Option<&T> {
+        self.size.contains(pos).then(|| &self[pos])
+    }
+
+    /// As [`Grid::get`], to change the value.
+    #[inline]
+    pub fn get_mut(&mut self, pos: Pos) -> Option<&mut T> {
+        self.size.contains(pos).then(|| &mut self[pos])
+    }
+
+    /// The rows, top first.
+    pub fn rows(&self) -> impl Iterator<Item = &[T]> {
+        self.values.chunks(self.size.width.max(1) as usize)
+    }
+
+    /// The values under a run of cells.
+    #[inline]
+    pub fn run_mut(&mut self, run: Run) -> &mut [T] {
+        let start = self.offset(run.start);
+        &mut self.values[start..start + run.len as usize]
+    }
+
+    #[inline]
+    fn offset(&self, pos: Pos) -> usize {
+        debug_assert!(self.size.contains(pos), "{pos} is outside {}", self.size);
+        (pos.y * self.size.width + pos.x) as usize
+    }
+}
+
+impl<T> Index<Pos> for Grid<T> {
+    type Output = T;
+    #[inline]
+    fn index(&self, pos: Pos) -> &T {
+        &self.values[self.offset(pos)]
+    }
+}
+
+impl<T> IndexMut<Pos> for Grid<T> {
+    #[inline]
+    fn index_mut(&mut self, pos: Pos) -> &mut T {
+        let offset = self.offset(pos);
+        &mut self.values[offset]
+    }
+}

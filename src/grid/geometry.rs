@@ -1,0 +1,300 @@
+//! Positions, directions, sizes and rectangles.
+
+use serde::{Serialize, Serializer};
+use std::fmt;
+use std::ops::{Add, Mul, Neg, Sub};
+use std::str::FromStr;
+
+/// A cell, counted from the top left; or the offset between two cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pos {
+    /// The column.
+    pub x: i32,
+    /// The row.
+    pub y: i32,
+}
+
+impl Pos {
+    /// The top left cell.
+    pub const ZERO: Pos = Pos::new(0, 0);
+
+    /// The offsets of the eight neighbours, the four straight ones first.
+    pub const STEPS: [Pos; 8] = [
+        Pos::new(0, -1),
+        Pos::new(1, 0),
+        Pos::new(0, 1),
+        Pos::new(-1, 0),
+        Pos::new(1, -1),
+        Pos::new(1, 1),
+        Pos::new(-1, 1),
+        Pos::new(-1, -1),
+    ];
+
+    /// The cell in column `x` of row `y`.
+    pub const fn new(x: i32, y: i32) -> Pos {
+        Pos { x, y }
+    }
+
+    /// The four cells that share a side with this one.
+    pub fn beside(self) -> [Pos; 4] {
+        Dir::ALL.map(|dir| self + dir)
+    }
+
+    /// All eight neighbours.
+    pub fn around(self) -> [Pos; 8] {
+        Pos::STEPS.map(|step| self + step)
+    }
+
+    /// The square of the straight-line distance.
+    pub fn distance_squared(self, other: Pos) -> i32 {
+        let Pos { x, y } = self - other;
+        x * x + y * y
+    }
+
+    /// The number of eight-way steps between two cells on open ground.
+    pub fn steps_to(self, other: Pos) -> i32 {
+        (self.x - other.x).abs().max((self.y - other.y).abs())
+    }
+}
+
+impl Add for Pos {
+    type Output = Pos;
+    fn add(self, other: Pos) -> Pos {
+        Pos::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Neg for Pos {
+    type Output = Pos;
+    fn neg(self) -> Pos {
+        Pos::new(-self.x, -self.y)
+    }
+}
+
+impl Sub for Pos {
+    type Output = Pos;
+    fn sub(self, other: Pos) -> Pos {
+        self + -other
+    }
+}
+
+impl Add<Dir> for Pos {
+    type Output = Pos;
+    fn add(self, dir: Dir) -> Pos {
+        self + dir * 1
+    }
+}
+
+impl fmt::Display for Pos {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "[{}, {}]", self.x, self.y)
+    }
+}
+
+impl Serialize for Pos {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.x, self.y].serialize(serializer)
+    }
+}
+
+/// One of the four straight directions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dir {
+    /// Toward the top.
+    North,
+    /// Toward the right.
+    East,
+    /// Toward the bottom.
+    South,
+    /// Toward the left.
+    West,
+}
+
+impl Dir {
+    /// Clockwise from north.
+    pub const ALL: [Dir; 4] = [Dir::North, Dir::East, Dir::South, Dir::West];
+
+    /// The other way.
+    pub fn opposite(self) -> Dir {
+        Dir::ALL[(self as usize + 2) % 4]
+    }
+
+    /// The two directions at right angles.
+    pub fn sides(self) -> [Dir; 2] {
+        [1, 3].map(|turn| Dir::ALL[(self as usize + turn) % 4])
+    }
+
+    /// Whether this is east or west.
+    pub fn is_across(self) -> bool {
+        matches!(self, Dir::East | Dir::West)
+    }
+}
+
+impl Mul<i32> for Dir {
+    type Output = Pos;
+    fn mul(self, steps: i32) -> Pos {
+        let step = Pos::STEPS[self as usize];
+        Pos::new(step.x * steps, step.y * steps)
+    }
+}
+
+/// A width and a height, written `79x29`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    /// Columns.
+    pub width: i32,
+    /// Rows.
+    pub height: i32,
+}
+
+impl Size {
+    /// The longest side that a map may have.
+    pub const LONGEST: i32 = 1024;
+
+    /// A size of `width` columns and `height` rows.
+    pub const fn new(width: i32, height: i32) -> Size {
+        Size { width, height }
+    }
+
+    /// The number of cells.
+    pub fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    /// Whether a grid of this size has the cell.
+    #[inline]
+    pub fn contains(self, pos: Pos) -> bool {
+        (pos.x as u32) < self.width as u32 && (pos.y as u32) < self.height as u32
+    }
+
+    /// Whether `other` is neither wider nor higher.
+    pub fn holds(self, other: Size) -> bool {
+        other.width <= self.width && other.height <= self.height
+    }
+
+    /// As much of this size as `limit` holds.
+    pub fn within(self, limit: Size) -> Size {
+        Size::new(self.width.min(limit.width), self.height.min(limit.height))
+    }
+
+    /// Every cell of a grid of this size.
+    pub fn rect(self) -> Rect {
+        Rect::new(Pos::ZERO, self)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+    fn from_str(text: &str) -> Result<Size, String> {
+        let side = |side: &str| side.trim().parse::<u32>().ok();
+        let sides = text.split_once(['x', 'X', '×']);
+        let Some((width, height)) = sides.and_then(|(w, h)| side(w).zip(side(h))) else {
+            return Err("a size is a width and a height, such as 79x29".into());
+        };
+        if width.min(height) < 1 || width.max(height) > Size::LONGEST as u32 {
+            return Err(format!("each side must be from 1 to {}", Size::LONGEST));
+        }
+        Ok(Size::new(width as i32, height as i32))
+    }
+}
+
+/// The cells from `min` up to, but not including, the row and column of `end`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    /// The top left cell.
+    pub min: Pos,
+    /// One step past the bottom right cell, on both axes.
+    pub end: Pos,
+}
+
+impl Rect {
+    /// A rectangle of `size` with its top left cell at `min`.
+    pub fn new(min: Pos, size: Size) -> Rect {
+        let end = min + Pos::new(size.width, size.height);
+        Rect { min, end }
+    }
+
+    /// The square of cells within `radius` steps of `center`.
+    pub fn around(center: Pos, radius: i32) -> Rect {
+        Rect::new(center, Size::new(1, 1)).grown(radius)
+    }
+
+    /// The least rectangle that holds both cells.
+    pub fn spanning(a: Pos, b: Pos) -> Rect {
+        Rect::around(a, 0).joined(Rect::around(b, 0))
+    }
+
+    /// Zero on an axis where the rectangle is empty.
+    pub fn size(self) -> Size {
+        let span = self.end - self.min;
+        Size::new(span.x.max(0), span.y.max(0))
+    }
+
+    /// The middle cell.
+    pub fn center(self) -> Pos {
+        Pos::new((self.min.x + self.end.x) / 2, (self.min.y + self.end.y) / 2)
+    }
+
+    /// With `margin` more cells on every side; fewer if it is negative.
+    pub fn grown(self, margin: i32) -> Rect {
+        let margin = Pos::new(margin, margin);
+        let (min, end) = (self.min - margin, self.end + margin);
+        Rect { min, end }
+    }
+
+    /// The same rectangle, `offset` away.
+    pub fn moved(self, offset: Pos) -> Rect {
+        let (min, end) = (self.min + offset, self.end + offset);
+        Rect { min, end }
+    }
+
+    /// The part that is also in `other`.
+    pub fn within(self, other: Rect) -> Rect {
+        let min = Pos::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y));
+        let end = Pos::new(self.end.x.min(other.end.x), self.end.y.min(other.end.y));
+        Rect { min, end }
+    }
+
+    /// The least rectangle that holds both.
+    pub fn joined(self, other: Rect) -> Rect {
+        let min = Pos::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y));
+        let end = Pos::new(self.end.x.max(other.end.x), self.end.y.max(other.end.y));
+        Rect { min, end }
+    }
+
+    /// Whether the cell is inside.
+    pub fn contains(self, pos: Pos) -> bool {
+        self.size().contains(pos - self.min)
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(self) -> impl Iterator<Item = Pos> + Clone {
+        let row = move |y| (self.min.x..self.end.x).map(move |x| Pos::new(x, y));
+        (self.min.y..self.end.y).flat_map(row)
+    }
+
+    /// The cells `radius` steps from `center`, and no nearer.
+    pub fn ring(center: Pos, radius: i32) -> impl Iterator<Item = Pos> {
+        (-radius..=radius).flat_map(move |y| {
+            let step = if y.abs() == radius { 1 } else { 2 * radius as usize };
+            (-radius..=radius).step_by(step).map(move |x| center + Pos::new(x, y))
+        })
+    }
+
+    /// Any place for the corner of a rectangle of `size` that keeps it inside, as far as it fits.
+    pub fn pick_corner(self, size: Size, rng: &mut crate::rng::Rng) -> Pos {
+        Rect { end: self.end - Pos::new(size.width - 1, size.height - 1), ..self }.pick(rng)
+    }
+
+    /// Any cell; `min` on an axis where the rectangle is empty.
+    pub fn pick(self, rng: &mut crate::rng::Rng) -> Pos {
+        let x = rng.between(self.min.x, self.end.x - 1);
+        Pos::new(x, rng.between(self.min.y, self.end.y - 1))
+    }
+}

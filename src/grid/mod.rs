@@ -1,0 +1,25 @@
+//! Positions, grids of values and grids of bits. Nothing here knows of dungeons.
+//!
+//! A [`Mask`] works on 32 cells at a time. Each such trick is tested against a plain version that
+//! goes cell by cell.
+
+mod cut;
+mod field;
+mod fit;
+mod flood;
+mod geometry;
+mod mask;
+mod neighbours;
+mod pick;
+mod shadow;
+#[cfg(test)]
+mod tests;
+
+pub use cut::Land;
+pub use field::Grid;
+pub use flood::Regions;
+pub use geometry::{Dir, Pos, Rect, Size};
+pub use mask::{Mask, Run};
+pub use neighbours::Around;
+pub use pick::Picker;
+pub use shadow::cast_sight;

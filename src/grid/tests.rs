@@ -1,0 +1,220 @@
+//! Each word-level trick, against a version that goes cell by cell.
+
+use super::*;
+use crate::rng::{Rng, Seed};
+use std::collections::{BTreeMap, VecDeque};
+
+/// Runs `check` on random masks whose widths lie on both sides of each word's end.
+fn for_masks(mut check: impl FnMut(&Mask, &mut Rng)) {
+    for seed in 0..240 {
+        let rng = &mut Seed(seed).rng();
+        let width = [1, 5, 30, 31, 32, 33, 63, 64, 65, 79, 96, 130][seed as usize % 12];
+        let size = Size::new(width, rng.between(1, 14));
+        check(&Mask::noise(size, rng.between(0, 100), rng), rng);
+    }
+}
+
+fn plain(size: Size, test: impl Fn(Pos) -> bool) -> Mask {
+    Mask::of(size, size.rect().cells().filter(|&pos| test(pos)))
+}
+
+fn plain_steps(mask: &Mask, start: Pos, ways: usize) -> BTreeMap<Pos, i32> {
+    let mut steps = BTreeMap::new();
+    let mut queue = VecDeque::from([(start, 0)]);
+    while let Some((pos, far)) = queue.pop_front() {
+        if mask.has(pos) && !steps.contains_key(&pos) {
+            steps.insert(pos, far);
+            queue.extend(pos.around()[..ways].iter().map(|&next| (next, far + 1)));
+        }
+    }
+    steps
+}
+
+fn blob(rng: &mut Rng) -> Mask {
+    let size = Size::new(rng.between(1, 40), rng.between(1, 5));
+    let mut noise = Mask::noise(size, rng.between(30, 80), rng);
+    noise.insert(Pos::ZERO);
+    let part = noise.largest_part();
+    part.crop(part.bounds().unwrap())
+}
+
+#[test]
+fn set_operations() {
+    for_masks(|a, rng| {
+        let (size, b) = (a.size(), &Mask::noise(a.size(), 30, rng));
+        assert_eq!(a & b, plain(size, |pos| a.has(pos) && b.has(pos)));
+        assert_eq!(a | b, plain(size, |pos| a.has(pos) || b.has(pos)));
+        assert_eq!(a - b, plain(size, |pos| a.has(pos) && !b.has(pos)));
+        assert_eq!(!a.clone(), plain(size, |pos| !a.has(pos)));
+        assert_eq!(a.meets(b), a.cells().any(|pos| b.has(pos)));
+    });
+}
+
+#[test]
+fn listing_cells() {
+    for_masks(|mask, rng| {
+        let cells: Vec<_> = mask.size().rect().cells().filter(|&pos| mask.has(pos)).collect();
+        assert_eq!(mask.cells().collect::<Vec<_>>(), cells);
+        assert_eq!((mask.count(), mask.is_empty()), (cells.len(), cells.is_empty()));
+        let bounds = cells.iter().map(|&pos| Rect::around(pos, 0)).reduce(Rect::joined);
+        assert_eq!(mask.bounds(), bounds);
+        assert_eq!(mask.pick(rng).is_some_and(|pos| mask.has(pos)), !cells.is_empty());
+        let mut toggled = Mask::new(mask.size());
+        mask.runs().for_each(|run| toggled.toggle(run));
+        assert_eq!(&toggled, mask);
+    });
+}
+
+#[test]
+fn picking_from_a_sparse_mask_is_even() {
+    let cells = [Pos::new(0, 0), Pos::new(1, 0), Pos::new(78, 28)];
+    let (mask, rng) = (Mask::of(Size::new(79, 29), cells), &mut Seed(1).rng());
+    for cell in cells {
+        let hits = (0..3000).filter(|_| mask.pick(rng) == Some(cell)).count();
+        assert!((900..1100).contains(&hits), "{cell}: {hits}");
+    }
+}
+
+#[test]
+fn cropping_and_stamping() {
+    for_masks(|mask, rng| {
+        let (size, shape) = (mask.size(), blob(rng));
+        let at = size.rect().grown(8).pick(rng);
+        let rect = Rect::new(at, shape.size());
+        assert_eq!(mask.crop(rect), plain(shape.size(), |pos| mask.has(pos + at)));
+        assert_eq!(Mask::of_rect(size, rect), plain(size, |pos| rect.contains(pos)));
+        let mut inner = mask.clone();
+        inner.clear_border();
+        assert_eq!(inner, plain(size, |pos| mask.has(pos) && size.rect().grown(-1).contains(pos)));
+        let (mut more, mut less) = (mask.clone(), mask.clone());
+        more.stamp(&shape, at);
+        less.erase(&shape, at);
+        assert_eq!(more, plain(size, |pos| mask.has(pos) || shape.has(pos - at)));
+        assert_eq!(less, plain(size, |pos| mask.has(pos) && !shape.has(pos - at)));
+    });
+}
+
+#[test]
+fn neighbourhoods() {
+    for_masks(|mask, rng| {
+        let size = mask.size();
+        let near = |cells: &[Pos]| cells.iter().filter(|&&pos| mask.has(pos)).count() as i32;
+        assert_eq!(mask.widened(), plain(size, |pos| mask.has(pos) || near(&pos.beside()) > 0));
+        assert_eq!(mask.with_rim(), plain(size, |pos| mask.has(pos) || near(&pos.around()) > 0));
+        let (birth, survival) = (rng.between(0, 9), rng.between(0, 9));
+        let lives = |pos: Pos| near(&pos.around()) >= if mask.has(pos) { survival } else { birth };
+        assert_eq!(mask.clone().smoothed(1, birth, survival), plain(size, lives));
+        for dir in Dir::ALL {
+            let ahead_right = plain(size, |pos| mask.has(pos + dir + dir.sides()[0]));
+            assert_eq!(mask.select(|cell| cell.facing(dir).ne), ahead_right);
+            let clear = |pos: Pos| !mask.has(pos) && near(&dir.sides().map(|side| pos + side)) == 0;
+            assert_eq!(mask.faces(dir), plain(size, |pos| mask.has(pos + dir) && clear(pos)));
+        }
+    });
+}
+
+#[test]
+fn floods_and_regions() {
+    for_masks(|mask, rng| {
+        let Some(start) = mask.pick(rng) else { return };
+        for (corners, ways) in [(false, 4), (true, 8)] {
+            let part = Mask::of(mask.size(), plain_steps(mask, start, ways).into_keys());
+            assert_eq!(mask.flood_from([start], corners), part);
+            let regions = mask.regions(corners);
+            assert_eq!(plain(mask.size(), |pos| regions.at(pos) == regions.at(start)), part);
+        }
+        let largest = mask.clone().largest_part();
+        assert!(largest.is_connected());
+        assert_eq!(Some(largest.count()), mask.cells().map(|pos| mask.flood(pos).count()).max());
+    });
+}
+
+#[test]
+fn bounded_walks() {
+    for_masks(|mask, rng| {
+        let Some(from) = mask.pick(rng) else { return };
+        for (to, steps) in plain_steps(mask, from, 4).into_iter().step_by(17) {
+            assert!(mask.joins_within(from, to, steps));
+            assert!(!mask.joins_within(from, to, steps - 1));
+        }
+    });
+}
+
+#[test]
+fn fitting() {
+    let mut fitted = 0;
+    for_masks(|mask, rng| {
+        let (shape, anchors) = (blob(rng), Mask::noise(mask.size(), 20, rng));
+        let handle = shape.size().rect().grown(2).pick(rng);
+        let fits = |corner: Pos| shape.cells().all(|pos| mask.has(pos + corner));
+        match mask.fit(&shape, handle, &anchors, rng) {
+            Some(corner) => {
+                assert!(fits(corner) && anchors.has(corner + handle));
+                fitted += 1;
+            }
+            None => assert!(!anchors.cells().any(|anchor| fits(anchor - handle))),
+        }
+    });
+    assert!(fitted > 20);
+}
+
+#[test]
+fn land_gives_up_exactly_the_shapes_that_leave_it_whole() {
+    let mut verdicts = [0, 0];
+    for seed in 0..60 {
+        let rng = &mut Seed(seed).rng();
+        let inner = Size::new(70, 16);
+        let cells = Mask::noise(inner, rng.between(65, 100), rng).largest_part();
+        let mut cells = cells.crop(inner.rect().grown(1));
+        let mut land = Land::new(cells.clone());
+        for _ in 0..60 {
+            let shape = blob(rng);
+            let corners =
+                Rect::spanning(Pos::ZERO, cells.size().rect().end - shape.size().rect().end);
+            let (at, mut rest) = (corners.pick(rng), cells.clone());
+            rest.erase(&shape, at);
+            let whole = rest.is_connected() && !rest.is_empty();
+            assert!(whole || !cells.can_spare(&shape, at), "{cells:?}{shape:?}\nat {at}");
+            let taken = land.take(&shape, at);
+            assert_eq!(taken, whole && rest != cells, "{cells:?}{shape:?}\nat {at}");
+            verdicts[usize::from(taken)] += 1;
+            if taken {
+                cells = rest;
+            }
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 300), "{verdicts:?}");
+}
+
+#[test]
+fn a_cell_is_a_neck_unless_its_sides_meet_round_it() {
+    let (size, middle) = (Size::new(3, 3), Pos::new(1, 1));
+    for pattern in 0..256 {
+        let ring = middle.around().into_iter().enumerate();
+        let ring =
+            Mask::of(size, ring.filter(|(at, _)| pattern >> at & 1 == 1).map(|(_, pos)| pos));
+        let sides: Vec<_> = middle.beside().into_iter().filter(|&pos| ring.has(pos)).collect();
+        let meet = sides.iter().all(|&side| ring.flood(sides[0]).has(side));
+        assert_eq!(Around::of(middle, |pos| ring.has(pos)).is_neck() == 0, meet, "{ring:?}");
+    }
+}
+
+#[test]
+fn sight_is_symmetric_and_stops_at_walls() {
+    let view = |opaque: &Mask, eye| {
+        let mut seen = Mask::new(opaque.size());
+        cast_sight(opaque, eye, 200, |pos| seen.insert(pos));
+        seen
+    };
+    for_masks(|opaque, rng| {
+        let clear = !opaque.clone();
+        let Some(eye) = clear.pick(rng) else { return };
+        let seen = view(opaque, eye);
+        for other in clear.cells().step_by(7) {
+            assert_eq!(seen.has(other), view(opaque, other).has(eye));
+        }
+    });
+    let size = Size::new(9, 5);
+    let wall = Mask::of_rect(size, Rect::new(Pos::new(4, 0), Size::new(1, 5)));
+    assert_eq!(view(&wall, Pos::new(1, 2)), plain(size, |pos| pos.x <= 4));
+}

@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+pub mod content;
+mod dungeon;
+pub mod export;
+pub mod grid;
+pub mod level;
+pub mod look;
+pub mod mapgen;
+pub mod plan;
+pub mod proof;
+pub mod rng;
+pub mod rules;
+pub mod sim;
+#[cfg(feature = "cli")]
+mod viewer;
+
+pub use content::{Content, Source};
+pub use dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, Options, Setback, ShareCode};
+pub use level::Level;

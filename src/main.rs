@@ -1,0 +1,5 @@
+//! The `undercroft` command.
+
+fn main() -> std::process::ExitCode {
+    undercroft::cli::main()
+}

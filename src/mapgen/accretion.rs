@@ -1,0 +1,198 @@
+//! The accretion layout: each room is slid over the level until it sits against one already there.
+//!
+//! A large map is built one district at a time, each about the pack's usual size, so that a try
+//! costs the same on any map and every part is as full as the next.
+
+use super::{Build, Reason, shapes};
+use crate::content::{Hallways, Id, Room, Traits};
+use crate::grid::{Dir, Mask, Pos, Rect, Size};
+use crate::level::Origin;
+use crate::plan::Scale;
+use crate::rng::{Rng, Seed};
+
+/// How far rooms may reach into the next district, so that no seam shows.
+const OVERLAP: i32 = 6;
+
+pub(super) fn accrete(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+    let (rng, rules, depth) = (&mut seed.rng(), &build.profile.accretion, build.depth);
+    let mut floor: Vec<Pos> = Vec::new();
+    for district in districts(build.level.size(), build.content.pack.size) {
+        let nearest =
+            floor.iter().copied().min_by_key(|pos| pos.distance_squared(district.center()));
+        floor.extend(first_room(build, district, nearest, rng));
+        let mut rock = Rock::new(build, district.grown(OVERLAP).within(build.level.size().rect()));
+        let tries = Scale::of(district.size(), build.content).count(rules.tries.at(depth), rng);
+        for left in (0..tries).rev() {
+            let Some(room) = rules.rooms.draw(depth, rng) else { continue };
+            let hallway = rules.hallways.as_ref().filter(|hallways| {
+                left >= hallways.spare_tries.at(depth) && rng.chance(hallways.chance.at(depth))
+            });
+            let outcome = attach(build, &mut rock, room, hallway, rng);
+            build.report(Origin::Room(room), outcome);
+        }
+    }
+    if floor.is_empty() { Err(Reason::NoRoom) } else { Ok(()) }
+}
+
+fn districts(map: Size, usual: Size) -> impl Iterator<Item = Rect> {
+    let count = |side: i32, usual: i32| ((side + usual / 2) / usual).max(1);
+    let grid = Size::new(count(map.width, usual.width), count(map.height, usual.height));
+    let corner =
+        move |at: Pos| Pos::new(map.width * at.x / grid.width, map.height * at.y / grid.height);
+    grid.rect().cells().map(move |at| Rect { min: corner(at), end: corner(at + Pos::new(1, 1)) })
+}
+
+/// Puts a room anywhere in the district's free rock, with a tunnel toward any `earlier` floor.
+/// Gives one of its cells.
+fn first_room(
+    build: &mut Build,
+    district: Rect,
+    earlier: Option<Pos>,
+    rng: &mut Rng,
+) -> Option<Pos> {
+    const TRIES: usize = 10;
+    let (inside, depth) = (district.size().rect().grown(-1), build.depth);
+    let free = Rock::new(build, district).free;
+    let (room, floor) = (0..TRIES).find_map(|_| {
+        let room = build.profile.accretion.first.draw(depth, rng)?;
+        let shape = shapes::draw(&build.content[room].shape, depth, inside.size(), rng)?;
+        let mut floor = Mask::new(district.size());
+        floor.stamp(&shape, inside.pick_corner(shape.size(), rng));
+        floor &= &free;
+        let floor = if floor.count() == shape.count() { floor } else { floor.largest_part() };
+        (!floor.is_empty()).then_some((room, floor))
+    })?;
+    let start = floor.pick(rng)? + district.min;
+    if let Some(goal) = earlier {
+        tunnel(build, start, goal, Origin::Room(room));
+    }
+    carve(build, room, &floor, district.min);
+    build.report(Origin::Room(room), Ok(()));
+    Some(start)
+}
+
+/// Digs from `start` toward `goal` until it meets floor.
+fn tunnel(build: &mut Build, start: Pos, goal: Pos, origin: Origin) {
+    let is_joined =
+        |pos: Pos| pos.beside().iter().any(|&pos| !build.level.terrain.is(pos, Traits::SOLID));
+    let path = std::iter::successors(Some(start), |&pos| {
+        let (across, down) = ((goal.x - pos.x).signum(), (goal.y - pos.y).signum());
+        let step = if across != 0 { Pos::new(across, 0) } else { Pos::new(0, down) };
+        (!is_joined(pos)).then_some(pos + step)
+    });
+    path.collect::<Vec<_>>().into_iter().for_each(|pos| build.dig(pos, origin));
+}
+
+fn carve(build: &mut Build, room: Id<Room>, shape: &Mask, at: Pos) {
+    let floor = build.content[room].floor.unwrap_or(build.profile.tiles.floor);
+    build.level.terrain.paint(shape, at, &[floor], Origin::Room(room));
+}
+
+/// The part of the level that rooms are being added to.
+struct Rock {
+    window: Rect,
+    floor: Mask,
+    /// Where new floor may go without touching the old.
+    free: Mask,
+    /// For each direction, once asked for: the walls that have floor on that side.
+    walls: [Option<Mask>; 4],
+}
+
+impl Rock {
+    fn new(build: &Build, window: Rect) -> Rock {
+        Rock::round(window, build.level.terrain.lacking_in(window, Traits::SOLID))
+    }
+
+    fn round(window: Rect, floor: Mask) -> Rock {
+        let mut free = floor.select(|cell| !(cell.here | cell.any_around()));
+        free.clear_border();
+        Rock { window, floor, free, walls: [const { None }; 4] }
+    }
+
+    /// Where the corner of `shape` goes for its `door` to open onto floor.
+    fn fit(&mut self, shape: &Mask, door: Door, rng: &mut Rng) -> Option<Pos> {
+        let walls = self.walls[door.out as usize].get_or_insert_with(|| self.floor.faces(door.out));
+        self.free.fit(shape, door.at, walls, rng)
+    }
+}
+
+/// A doorway in a shape's wall: its cell, counted from the shape's corner, and the way out.
+#[derive(Clone, Copy)]
+struct Door {
+    at: Pos,
+    out: Dir,
+}
+
+fn attach(
+    build: &mut Build,
+    rock: &mut Rock,
+    room: Id<Room>,
+    hallway: Option<&Hallways>,
+    rng: &mut Rng,
+) -> Result<(), Reason> {
+    let shape = shapes::draw(&build.content[room].shape, build.depth, rock.window.size(), rng);
+    let mut shape = shape.ok_or(Reason::NoBlob)?;
+    let mut ways = Dir::ALL;
+    rng.shuffle(&mut ways);
+    let placed = match hallway {
+        None => ways.into_iter().find_map(|out| {
+            let door = door_in(&shape, out, rng)?;
+            Some((rock.fit(&shape, door, rng)?, door))
+        }),
+        Some(rules) => {
+            ways.into_iter().find_map(|out| door_in(&shape, out, rng)).and_then(|door| {
+                let door = add_hallway(&mut shape, door, rules, build.depth, rng);
+                Some((rock.fit(&shape, door, rng)?, door))
+            })
+        }
+    };
+    let (corner, door) = placed.ok_or(Reason::NoRoom)?;
+    let (mut floor, window) = (rock.floor.clone(), rock.window);
+    floor.stamp(&shape, corner);
+    floor.insert(corner + door.at);
+    *rock = Rock::round(window, floor);
+    carve(build, room, &shape, window.min + corner);
+    build.dig(window.min + corner + door.at, Origin::Room(room));
+    build.doorways.push(window.min + corner + door.at);
+    Ok(())
+}
+
+/// A doorway on one side of a shape, from which a straight hallway would touch none of its floor.
+fn door_in(shape: &Mask, out: Dir, rng: &mut Rng) -> Option<Door> {
+    const TRIES: usize = 4;
+    let (rect, inward, [left, right]) = (shape.size().rect(), out.opposite(), out.sides());
+    (0..TRIES).find_map(|_| {
+        let any = rect.pick(rng);
+        let edge = match out {
+            Dir::North => Pos::new(any.x, 0),
+            Dir::East => Pos::new(rect.end.x - 1, any.y),
+            Dir::South => Pos::new(any.x, rect.end.y - 1),
+            Dir::West => Pos::new(0, any.y),
+        };
+        let line = (0..).map(|steps| edge + inward * steps).take_while(|&pos| rect.contains(pos));
+        let mut hits =
+            line.filter(|&pos| shape.has(pos) | shape.has(pos + left) | shape.has(pos + right));
+        hits.next().filter(|&pos| shape.has(pos)).map(|pos| Door { at: pos + out, out })
+    })
+}
+
+/// Trails a hallway from `door`, and gives the doorway at its end.
+fn add_hallway(shape: &mut Mask, door: Door, rules: &Hallways, depth: u8, rng: &mut Rng) -> Door {
+    let length = if door.out.is_across() { &rules.across } else { &rules.down }.roll(depth, rng);
+    let end = door.at + door.out * (length - 1);
+    let hallway = Rect::spanning(door.at, end);
+    let whole = shape.size().rect().joined(hallway);
+    *shape = shape.crop(whole);
+    shape.insert_rect(hallway.moved(-whole.min));
+    let turns =
+        !shape_is_near(shape, end - whole.min, door.out) && rng.chance(rules.turn.at(depth));
+    let out = if turns { door.out.sides()[rng.below(2)] } else { door.out };
+    Door { at: end - whole.min + out, out }
+}
+
+/// Whether the room comes so near the hallway's end that a side doorway would touch it.
+fn shape_is_near(shape: &Mask, end: Pos, along: Dir) -> bool {
+    let flank =
+        |side: Dir| [-1, 0, 1].map(|ahead| [1, 2].map(|aside| end + along * ahead + side * aside));
+    along.sides().into_iter().flat_map(flank).flatten().any(|pos| shape.has(pos))
+}

@@ -1,0 +1,105 @@
+//! Autogenerators: grass, traps, torches and other local features, scattered by their rows.
+
+use super::{Build, Reason};
+use crate::content::{Autogenerator, Id, Site, Tile, Traits};
+use crate::grid::{Around, Mask, Picker, Pos, Rect};
+use crate::level::{Origin, Terrain};
+use crate::rng::{Rng, Seed};
+use crate::rules;
+
+pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+    let (content, depth) = (build.content, build.depth);
+    let ways = Traits::DOOR | Traits::SECRET | Traits::STAIRS | Traits::FRAIL;
+    let thresholds = build.level.terrain.having(ways).widened();
+    let mut rows: Vec<_> =
+        content.autogenerators.iter().filter(|(_, row)| row.depth.contains(depth)).collect();
+    rows.sort_by_key(|(_, row)| row.order);
+    for (id, row) in rows {
+        let rng = &mut row.rng(seed);
+        let lots = 0..build.scale.count(1, rng);
+        let count: i32 = lots
+            .map(|_| if rng.chance(row.chance.at(depth)) { row.count.roll(depth, rng) } else { 0 })
+            .sum();
+        if count > 0 {
+            let mut sites = Picker::new(sites(&build.level.terrain, row));
+            let origin = Origin::Autogenerator(id);
+            for _ in 0..count {
+                let mut feature =
+                    Feature { terrain: &mut build.level.terrain, thresholds: &thresholds, origin };
+                let outcome = feature.place(row, &mut sites, depth, rng);
+                build.report(origin, outcome);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn sites(terrain: &Terrain, row: &Autogenerator) -> Mask {
+    let mut sites = rules::sites(terrain, row.on);
+    if row.on == Site::Wall {
+        sites &= &terrain.lacking(Traits::SOLID | Traits::FIXTURE).widened();
+    }
+    row.within.into_iter().fold(sites, |sites, tile| sites & &terrain.holding(tile))
+}
+
+/// One feature on its way into the level.
+struct Feature<'a> {
+    terrain: &'a mut Terrain,
+    /// Doors, stairs and bridges, with the cells beside them: nothing may block these.
+    thresholds: &'a Mask,
+    origin: Origin,
+}
+
+impl Feature<'_> {
+    fn place(
+        &mut self,
+        row: &Autogenerator,
+        sites: &mut Picker,
+        depth: u8,
+        rng: &mut Rng,
+    ) -> Result<(), Reason> {
+        let content = self.terrain.content().clone();
+        let start = sites.find(rng, |pos| self.suits(row, pos)).ok_or(Reason::NoSite)?;
+        let spreads = std::iter::successors(row.spread, |&spread| content[spread].then);
+        for (nth, spread) in spreads.map(|spread| &content[spread]).enumerate() {
+            let blocks = self.blocks(spread.tile);
+            let allowed = |pos| !(blocks && self.thresholds.has(pos));
+            let poured = rules::pour(self.terrain, spread, depth, start, allowed, rng);
+            match poured.filter(|(shape, at)| !blocks || self.can_spare(shape, *at)) {
+                Some((shape, at)) => self.terrain.paint(&shape, at, &[spread.tile], self.origin),
+                None if nth == 0 => return Err(Reason::BlocksTheWay),
+                None => break,
+            }
+        }
+        // The spreads may have changed the cell, or what lies round it.
+        let fits = |&tile: &Id<Tile>| {
+            !self.terrain.is(start, Traits::UNSAFE) && self.can_take(tile, start)
+        };
+        if let Some(tile) = row.tile.filter(|tile| row.spread.is_none() || fits(tile)) {
+            self.terrain.put(start, &[tile], self.origin);
+        }
+        Ok(())
+    }
+
+    fn suits(&self, row: &Autogenerator, pos: Pos) -> bool {
+        rules::is_site(self.terrain.traits(pos), row.on)
+            && row.tile.is_none_or(|tile| self.can_take(tile, pos))
+    }
+
+    fn blocks(&self, tile: Id<Tile>) -> bool {
+        self.terrain.content()[tile].traits.intersects(Traits::UNSAFE)
+    }
+
+    /// Whether a tile on one cell leaves every way open.
+    fn can_take(&self, tile: Id<Tile>, pos: Pos) -> bool {
+        let is_safe = |pos| !self.terrain.is(pos, Traits::UNSAFE);
+        !self.blocks(tile)
+            || !self.thresholds.has(pos)
+                && (!is_safe(pos) || Around::of(pos, is_safe).is_neck() == 0)
+    }
+
+    fn can_spare(&self, shape: &Mask, at: Pos) -> bool {
+        let window = Rect::new(at, shape.size()).grown(1);
+        self.terrain.lacking_in(window, Traits::UNSAFE).can_spare(shape, at - window.min)
+    }
+}

@@ -1,0 +1,86 @@
+//! Bridges: straight spans over a lake, where the walk round is long.
+
+use super::{Build, Reason};
+use crate::content::{Bridges, Traits};
+use crate::grid::{Dir, Mask, Pos, Rect};
+use crate::level::Origin;
+use crate::rng::Seed;
+use crate::rules;
+
+pub(super) fn build_bridges(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+    let Some(bridges) = &build.profile.bridges else { return Ok(()) };
+    for (lake, row) in build.content.lakes.iter() {
+        let Some(planks) = row.bridge else { continue };
+        let (rng, origin) = (&mut row.rng(seed), Origin::Bridge(lake));
+        let mut gulf = build.level.terrain.holding(row.tile);
+        let mut ground = rules::open_ground(&build.level.terrain);
+        let mut spans = spans(build, bridges, &gulf);
+        for _ in 0..build.scale.count(bridges.tries.at(build.depth), rng) {
+            let Some(span) = rng.take(&mut spans) else { break };
+            if !span.is_clear(&gulf) {
+                continue;
+            }
+            let detour = bridges.detour.roll(build.depth, rng) * (span.length + 1);
+            let [near, far] = span.banks();
+            if ground.joins_within(near, far, detour) {
+                build.report(origin, Err(Reason::ShortDetour));
+                continue;
+            }
+            span.cells().cells().for_each(|pos| build.put(pos, planks, origin));
+            gulf.remove_rect(span.cells());
+            ground.insert_rect(span.cells());
+            build.report(origin, Ok(()));
+        }
+    }
+    Ok(())
+}
+
+struct Span {
+    start: Pos,
+    way: Dir,
+    length: i32,
+}
+
+impl Span {
+    fn cells(&self) -> Rect {
+        Rect::spanning(self.start, self.start + self.way * (self.length - 1))
+    }
+
+    fn banks(&self) -> [Pos; 2] {
+        [self.start + self.way * -1, self.start + self.way * self.length]
+    }
+
+    /// Whether the lake lies under it, and on both sides of its middle.
+    fn is_clear(&self, gulf: &Mask) -> bool {
+        let middle = self.start + self.way * (self.length / 2);
+        let flanks = self.way.sides().map(|side| middle + side);
+        self.cells().cells().chain(flanks).all(|pos| gulf.has(pos))
+    }
+}
+
+/// Every straight line over `gulf` that runs from safe ground to safe ground, clear of walls.
+fn spans(build: &Build, bridges: &Bridges, gulf: &Mask) -> Vec<Span> {
+    let terrain = &build.level.terrain;
+    let lengths = bridges.shortest.at(build.depth)..=bridges.longest.at(build.depth);
+    let mut spans = Vec::new();
+    for way in [Dir::East, Dir::South] {
+        let starts = match way {
+            Dir::East => gulf.select(|cell| cell.here & !cell.w),
+            _ => gulf.select(|cell| cell.here & !cell.n),
+        };
+        let is_open =
+            |pos: Pos| way.sides().iter().all(|&side| !terrain.is(pos + side, Traits::SOLID));
+        for start in starts.cells().filter(|&pos| !terrain.is(pos + way * -1, Traits::UNSAFE)) {
+            let line = (0..=*lengths.end()).map(|steps| start + way * steps);
+            let length = line.take_while(|&pos| gulf.has(pos) && is_open(pos)).count() as i32;
+            let span = Span { start, way, length };
+            if lengths.contains(&length)
+                && !terrain.is(span.banks()[1], Traits::UNSAFE)
+                && span.is_clear(gulf)
+            {
+                spans.push(span);
+            }
+        }
+    }
+    spans
+}

@@ -1,0 +1,39 @@
+//! Doors in some openings; and, once the stairs stand, secret doors in place of some of those.
+
+use super::chambers::Chambers;
+use super::{Build, Reason};
+use crate::content::Traits;
+use crate::grid::Mask;
+use crate::level::Origin;
+use crate::rng::Seed;
+use crate::rules;
+
+pub(super) fn hang_doors(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+    let Some(doors) = &build.profile.doors else { return Ok(()) };
+    let (rng, terrain) = (&mut seed.rng(), &mut build.level.terrain);
+    for &doorway in &build.doorways {
+        let is_alone = || !doorway.around().iter().any(|&pos| terrain.is(pos, Traits::DOOR));
+        if rng.chance(doors.chance.at(build.depth)) && is_alone() {
+            terrain.put(doorway, &[doors.tile], Origin::Door);
+        }
+    }
+    Ok(())
+}
+
+/// Each door is hidden by chance, except the fewest that keep a plain way between the stairs.
+pub(super) fn hide_doors(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+    let doors = build.profile.doors.as_ref();
+    let Some(secret) = doors.and_then(|doors| doors.secret.as_ref()) else { return Ok(()) };
+    let (rng, level) = (&mut seed.rng(), &build.level);
+    let doors = level.terrain.mask(Traits::DOOR);
+    let chosen = doors.cells().filter(|_| rng.chance(secret.chance.at(build.depth)));
+    let mut hidden = Mask::of(level.size(), chosen);
+    if let Some(down) = level.down.filter(|_| !hidden.is_empty()) {
+        let chambers = Chambers::new(&rules::safe_ground(&level.terrain), &hidden);
+        chambers.routes(level.up, |_| 1).doors_to(down).for_each(|door| hidden.remove(door));
+    }
+    for door in hidden.cells() {
+        build.put(door, secret.tile, Origin::Door);
+    }
+    Ok(())
+}

@@ -1,0 +1,100 @@
+//! The lottery that gives each planned item a cell. Cells behind doors hold more tickets, and
+//! cells behind secret doors far more.
+
+use super::chambers::Chambers;
+use super::{Build, Reason};
+use crate::content::{Lottery, Traits};
+use crate::grid::{Grid, Mask, Picker, Pos, Rect, Run};
+use crate::level::{Item, ItemSource, Level};
+use crate::rng::{Rng, Seed, holder};
+use crate::rules;
+use std::cell::LazyCell;
+
+pub(super) fn place_items(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+    let (rng, level, depth) = (&mut seed.rng(), &build.level, build.depth);
+    let mut tickets = Tickets::new(level, &build.profile.lottery);
+    let mut in_the_open = Picker::new(tickets.in_the_open.clone());
+    let watched = LazyCell::new(|| super::monsters::watched(level));
+    let mut items = Vec::with_capacity(build.page.loot.len());
+    for &(goods, source) in &build.page.loot {
+        let is_free = |pos| tickets.cells[pos] > 0;
+        let at = match source {
+            ItemSource::Lottery => None,
+            ItemSource::Even => in_the_open.find(rng, is_free),
+            ItemSource::Carried => in_the_open.find(rng, |pos| is_free(pos) && !watched.has(pos)),
+        };
+        let at = at.or_else(|| tickets.draw(rng)).ok_or(Reason::NoSite)?;
+        tickets.thin_round(at, &build.profile.lottery, depth);
+        items.push(Item { goods, at, source });
+    }
+    build.level.items.extend(items);
+    Ok(())
+}
+
+struct Tickets {
+    cells: Grid<u32>,
+    rows: Vec<u64>,
+    /// The cells with tickets that no secret door hides.
+    in_the_open: Mask,
+}
+
+impl Tickets {
+    /// Tickets are counted in parts, so that one can lose nine tenths, and again.
+    const PARTS: u64 = 1000;
+
+    fn new(level: &Level, lottery: &Lottery) -> Tickets {
+        let (terrain, size) = (&level.terrain, level.size());
+        let ground = rules::open_ground(terrain);
+        let chambers = Chambers::new(&ground, &terrain.having(Traits::DOOR | Traits::SECRET));
+        let [cell, door, secret_door] = [
+            &lottery.cell.at(level.depth),
+            &lottery.door.at(level.depth),
+            &lottery.secret_door.at(level.depth),
+        ]
+        .map(|&tickets| tickets as u64);
+        let is_secret = |pos| terrain.is(pos, Traits::SECRET);
+        let tolls =
+            chambers.routes(level.up, |pos| if is_secret(pos) { secret_door } else { door });
+        let secrets = chambers.routes(level.up, |pos| is_secret(pos).into());
+
+        let (cells, rows) = (Grid::new(size, 0), vec![0; size.height as usize]);
+        let mut tickets = Tickets { cells, rows, in_the_open: Mask::new(size) };
+        let roomy = ground.select(|cell| cell.here & !cell.is_neck());
+        for run in (roomy - &terrain.having(Traits::FIXTURE | Traits::FRAIL)).runs() {
+            let Some(toll) = tolls.cost(run.start) else { continue };
+            let each = ((cell + toll) * Tickets::PARTS).min(u32::MAX.into());
+            tickets.cells.run_mut(run).fill(each as u32);
+            tickets.rows[run.start.y as usize] += each * run.len as u64;
+            if secrets.cost(run.start) == Some(0) {
+                tickets.in_the_open.toggle(run);
+            }
+        }
+        tickets
+    }
+
+    fn draw(&self, rng: &mut Rng) -> Option<Pos> {
+        let ticket = rng.below_wide(self.rows.iter().sum());
+        let rows = self.cells.rows().zip(0..).zip(self.rows.iter().copied());
+        let ((row, y), ticket) = holder(rows, ticket)?;
+        let (x, _) = holder((0..).zip(row.iter().map(|&held| held.into())), ticket)?;
+        Some(Pos::new(x, y))
+    }
+
+    /// Takes all the tickets of a cell, and most of those nearby, so that items do not heap.
+    fn thin_round(&mut self, at: Pos, lottery: &Lottery, depth: u8) {
+        self.rows[at.y as usize] -= u64::from(std::mem::take(&mut self.cells[at]));
+        let near = Rect::around(at, lottery.nearby.at(depth)).within(self.cells.size().rect());
+        // In 65,536ths, rounded up: no cell loses its last ticket.
+        let keep = (lottery.keep.at(depth) as u64 * 65_536 / 100).max(1);
+        for y in near.min.y..near.end.y {
+            let mut lost = 0;
+            for held in
+                self.cells.run_mut(Run { start: Pos::new(near.min.x, y), len: near.size().width })
+            {
+                let kept = ((u64::from(*held) * keep + 65_535) >> 16) as u32;
+                lost += u64::from(std::mem::replace(held, kept) - kept);
+            }
+            self.rows[y as usize] -= lost;
+        }
+    }
+}

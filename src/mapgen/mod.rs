@@ -1,0 +1,133 @@
+//! Building one level from its page of the plan. Each stage is one file.
+
+mod accretion;
+mod autogenerators;
+mod bridges;
+mod chambers;
+mod clean_up;
+mod doors;
+mod items;
+mod lakes;
+mod loops;
+mod monsters;
+mod shapes;
+mod stairs;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+pub use watch::{Event, Observer, Reason, Stage};
+
+use crate::content::{Content, Id, Profile, Tile};
+use crate::grid::{Pos, Size};
+use crate::level::{Level, Origin, Terrain};
+use crate::plan::{Page, Scale};
+use crate::rng::Seed;
+
+type Step = fn(&mut Build, Seed) -> Result<(), Reason>;
+
+const PIPELINE: &[(Stage, Step)] = &[
+    (Stage::Layout, accretion::accrete),
+    (Stage::Loops, loops::open_loops),
+    (Stage::Doors, doors::hang_doors),
+    (Stage::Lakes, lakes::fill_lakes),
+    (Stage::CleanUp, clean_up::clean_up),
+    (Stage::Bridges, bridges::build_bridges),
+    (Stage::Stairs, stairs::place_stairs),
+    (Stage::SecretDoors, doors::hide_doors),
+    (Stage::Autogenerators, autogenerators::scatter_features),
+    (Stage::Items, items::place_items),
+    (Stage::Monsters, monsters::place_hordes),
+];
+
+/// A level under construction, and what its stages share.
+struct Build<'a> {
+    content: &'a Content,
+    profile: &'a Profile,
+    page: &'a Page,
+    depth: u8,
+    scale: Scale,
+    level: Level,
+    /// Openings between rooms, as the layout and the loops left them.
+    doorways: Vec<Pos>,
+    observer: Observer<'a>,
+}
+
+/// One attempt at a level. It fails only if a stage cannot place what the plan asks for.
+pub(crate) fn build(
+    content: &Content,
+    master: u64,
+    size: Size,
+    page: &Page,
+    attempt: u32,
+    observer: Observer,
+) -> Result<Level, (Stage, Reason)> {
+    let mut build = Build::new(content, master, size, page, observer);
+    let seed = page.seed.nth(attempt.into());
+    for &(stage, step) in PIPELINE {
+        step(&mut build, seed.named(stage.name())).map_err(|reason| (stage, reason))?;
+        build.tell(Event::Finished(stage));
+    }
+    Ok(build.level)
+}
+
+/// The profile that every attempt at a level uses.
+pub(crate) fn profile(content: &Content, page: &Page) -> Id<Profile> {
+    let drawn = content.profiles.draw(page.depth, &mut page.seed.named("profile").rng());
+    drawn.expect("the loader checks that every depth has a profile")
+}
+
+impl<'a> Build<'a> {
+    /// Solid rock, ready for the first stage.
+    fn new(
+        content: &'a Content,
+        master: u64,
+        size: Size,
+        page: &'a Page,
+        observer: Observer<'a>,
+    ) -> Self {
+        let profile = profile(content, page);
+        let level = Level {
+            seed: master,
+            depth: page.depth,
+            profile,
+            terrain: Terrain::new(content, size, content[profile].tiles.wall),
+            up: page.up,
+            down: page.down,
+            items: Vec::with_capacity(page.loot.len()),
+            monsters: Vec::new(),
+        };
+        let (profile, depth, scale) = (&*content[profile], page.depth, Scale::of(size, content));
+        Build {
+            content,
+            profile,
+            page,
+            depth,
+            scale,
+            level,
+            doorways: Vec::with_capacity(32),
+            observer,
+        }
+    }
+
+    fn tell(&mut self, event: Event) {
+        (self.observer)(event, &self.level);
+    }
+
+    /// Tells the observer how a try went.
+    fn report(&mut self, origin: Origin, outcome: Result<(), Reason>) {
+        self.tell(match outcome {
+            Ok(()) => Event::Placed(origin),
+            Err(reason) => Event::Rejected(origin, reason),
+        });
+    }
+
+    fn put(&mut self, pos: Pos, tile: Id<Tile>, origin: Origin) {
+        self.level.terrain.put(pos, &[tile], origin);
+    }
+
+    /// Makes a cell plain floor.
+    fn dig(&mut self, pos: Pos, origin: Origin) {
+        self.put(pos, self.profile.tiles.floor, origin);
+    }
+}

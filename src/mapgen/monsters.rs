@@ -1,0 +1,133 @@
+//! Hordes, placed evenly and out of sight of the up stairs. This stage moves no wall or item, and
+//! never fails.
+
+use super::{Build, Reason};
+use crate::content::{Horde, Id, Population, Tile, Traits, Weighted};
+use crate::grid::{Mask, Picker, Pos, Rect};
+use crate::level::{ItemSource, Level, Monster};
+use crate::rng::{Rng, Seed};
+use crate::rules;
+use std::collections::BTreeMap;
+
+/// How many hordes are drawn for one place before it is left empty.
+const DRAWS: usize = 12;
+
+pub(super) fn place_hordes(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+    let (rng, level, depth) = (&mut seed.rng(), &mut build.level, build.depth);
+    let mut taken = watched(level);
+    let mut carried = Vec::new();
+    for (id, item) in level.items.iter().enumerate() {
+        if item.source == ItemSource::Carried {
+            carried.push((id, !taken.has(item.at)));
+        }
+        taken.insert(item.at);
+    }
+    let mut muster = build.profile.monsters.as_ref().map(|rules| Muster::new(rules, taken));
+    for &(id, is_unseen) in &carried {
+        let post = level.items[id].at;
+        if !muster
+            .as_mut()
+            .is_some_and(|muster| is_unseen && muster.add_horde(level, Some(post), rng))
+        {
+            level.items[id].source = ItemSource::Even;
+        }
+    }
+    let Some(mut muster) = muster else { return Ok(()) };
+    let count = muster.rules.hordes.roll(depth, rng) + rng.streak(muster.rules.more.at(depth));
+    for _ in muster.hordes..build.scale.count(count, rng) as usize {
+        muster.add_horde(level, None, rng);
+    }
+    Ok(())
+}
+
+/// What a player sees on arriving from above.
+pub(super) fn watched(level: &Level) -> Mask {
+    let sight = level.content().player.sight.at(level.depth);
+    let eyes = rules::landing(&level.terrain, level.up).into_iter();
+    let views = eyes.map(|eye| rules::view(&level.terrain, eye, sight));
+    views.fold(rules::view(&level.terrain, level.up, sight), |all, view| all | &view)
+}
+
+struct Muster<'a> {
+    rules: &'a Population,
+    /// Cells where no more monsters may go.
+    taken: Mask,
+    /// Where hordes may be, by the tile that they must stand in.
+    haunts: BTreeMap<Option<Id<Tile>>, Picker>,
+    hordes: usize,
+}
+
+impl Muster<'_> {
+    fn new(rules: &Population, taken: Mask) -> Muster<'_> {
+        Muster { rules, taken, haunts: BTreeMap::new(), hordes: 0 }
+    }
+
+    /// Draws a horde and places it; with a `post`, one whose leader can carry the item there.
+    fn add_horde(&mut self, level: &mut Level, post: Option<Pos>, rng: &mut Rng) -> bool {
+        let (content, mut depth) = (level.content().clone(), level.depth);
+        if rng.chance(self.rules.out_of_depth.at(depth)) {
+            let deeper = depth.saturating_add(self.rules.deeper.roll(depth, rng) as u8);
+            depth = deeper.min(content.pack.last_depth());
+        }
+        let found = match post {
+            Some(post) => {
+                let can_carry =
+                    |horde: &Horde| horde.within.is_none() && content[horde.leader].carries;
+                let carriers = content.hordes.iter().filter(|(_, horde)| can_carry(horde));
+                rng.weighted(carriers.map(|(id, horde)| ((id, post), horde.weight_at(depth))))
+            }
+            None => (0..DRAWS).find_map(|_| {
+                let id = content.hordes.draw(depth, rng)?;
+                Some((id, self.lair(level, &content[id], rng)?))
+            }),
+        };
+        found.map(|(id, at)| self.place(level, id, at, rng)).is_some()
+    }
+
+    fn lair(&mut self, level: &Level, horde: &Horde, rng: &mut Rng) -> Option<Pos> {
+        let haunt = Muster::haunt(&mut self.haunts, level, horde);
+        haunt.find(rng, |pos| !self.taken.has(pos))
+    }
+
+    fn haunt<'h>(
+        haunts: &'h mut BTreeMap<Option<Id<Tile>>, Picker>,
+        level: &Level,
+        horde: &Horde,
+    ) -> &'h mut Picker {
+        haunts.entry(horde.within).or_insert_with(|| {
+            let (terrain, unfit) = (&level.terrain, Traits::UNSAFE | Traits::DOOR);
+            Picker::new(match horde.within {
+                Some(tile) => {
+                    terrain.holding(tile) - &terrain.having(unfit - level.content()[tile].traits)
+                }
+                None => terrain.lacking(unfit),
+            })
+        })
+    }
+
+    fn place(&mut self, level: &mut Level, id: Id<Horde>, at: Pos, rng: &mut Rng) {
+        let (content, depth) = (level.content().clone(), level.depth);
+        let is_mutated = rng.chance(self.rules.mutated.at(depth));
+        let mutation = is_mutated.then(|| content.mutations.draw(depth, rng)).flatten();
+        let horde = &content[id];
+        let leader =
+            Monster { kind: horde.leader, at, horde: self.hordes, horde_kind: id, mutation };
+        self.hordes += 1;
+        self.taken.insert(at);
+        level.monsters.push(leader);
+        if horde.members.is_empty() {
+            return;
+        }
+        let near = Rect::around(at, self.rules.huddle.at(depth));
+        let mut room =
+            Muster::haunt(&mut self.haunts, level, horde).mask().crop(near).flood(at - near.min);
+        room.erase(&self.taken, -near.min);
+        let mut cells: Vec<_> = room.cells().collect();
+        for (&kind, count) in &horde.members {
+            for at in (0..count.roll(depth, rng)).map_while(|_| rng.take(&mut cells)) {
+                self.taken.insert(at + near.min);
+                level.monsters.push(Monster { kind, at: at + near.min, ..leader });
+            }
+        }
+    }
+}

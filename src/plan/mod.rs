@@ -1,0 +1,103 @@
+//! The plan of a run: all that the master seed settles before any map is made.
+//!
+//! A page depends only on the pages above it, and is written when it is first asked for.
+
+mod loot;
+
+use crate::content::Content;
+use crate::grid::{Pos, Size};
+use crate::level::{Goods, ItemSource};
+use crate::rng::{Rng, Seed};
+use loot::Ledger;
+use std::sync::OnceLock;
+
+/// The plan for every depth.
+#[derive(Debug)]
+pub struct Plan {
+    content: Content,
+    size: Size,
+    seeds: Vec<Seed>,
+    pages: Vec<OnceLock<Page>>,
+}
+
+/// What the plan holds for one depth.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Page {
+    /// The depth, from 1.
+    pub depth: u8,
+    /// The level's seed.
+    pub seed: Seed,
+    /// Where the stairs up should be: the spot of the stairs down above.
+    pub up: Pos,
+    /// Where the stairs down should be; none at the last depth.
+    pub down: Option<Pos>,
+    /// The loot that the level must hold.
+    pub loot: Vec<(Goods, ItemSource)>,
+    /// What the run has been given, this page included.
+    ledger: Ledger,
+}
+
+/// How a map's area compares with the pack's usual one, for which counts are written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scale {
+    area: i64,
+    usual: i64,
+}
+
+impl Scale {
+    pub fn of(size: Size, content: &Content) -> Scale {
+        Scale { area: size.area() as i64, usual: content.pack.size.area() as i64 }
+    }
+
+    /// A count for this area, right on average.
+    pub fn count(self, usual: i32, rng: &mut Rng) -> i32 {
+        rng.share(i64::from(usual) * self.area, self.usual)
+    }
+}
+
+impl Plan {
+    /// The plan that a master seed gives for maps of one size.
+    pub(crate) fn new(content: &Content, master: u64, size: Size) -> Plan {
+        let mut rng = Seed(master).rng();
+        let seeds: Vec<_> = (0..content.pack.last_depth()).map(|_| rng.seed()).collect();
+        let pages = seeds.iter().map(|_| OnceLock::new()).collect();
+        Plan { content: content.clone(), size, seeds, pages }
+    }
+
+    /// The page for a depth, if the dungeon has that depth.
+    pub fn page(&self, depth: u8) -> Option<&Page> {
+        let page = self.pages.get(usize::from(depth).checked_sub(1)?)?;
+        Some(page.get_or_init(|| self.write_page(depth)))
+    }
+
+    fn write_page(&self, depth: u8) -> Page {
+        let (seed, above) = (self.seeds[usize::from(depth) - 1], self.page(depth - 1));
+        let rng = &mut seed.named("stair spots").rng();
+        let up = above.and_then(|page| page.down).unwrap_or_else(|| self.any_spot(rng));
+        let down =
+            (depth < self.content.pack.last_depth()).then(|| self.spot_far_from(up, depth, rng));
+        let mut ledger =
+            above.map_or_else(|| Ledger::new(&self.content), |page| page.ledger.clone());
+        let loot = ledger.supply(&self.content, depth, seed, Scale::of(self.size, &self.content));
+        Page { depth, seed, up, down, loot, ledger }
+    }
+
+    fn any_spot(&self, rng: &mut Rng) -> Pos {
+        self.size.rect().grown(-2).pick(rng)
+    }
+
+    /// The first spot that is far enough from `other`, or else the furthest tried.
+    fn spot_far_from(&self, other: Pos, depth: u8, rng: &mut Rng) -> Pos {
+        const TRIES: usize = 200;
+        let apart = (self.size.width * self.content.plan.stairs_apart.at(depth) + 99) / 100;
+        let mut best = other;
+        for _ in 0..TRIES {
+            let spot = self.any_spot(rng);
+            best = std::cmp::max_by_key(best, spot, |spot| spot.distance_squared(other));
+            if best.distance_squared(other) >= apart * apart {
+                break;
+            }
+        }
+        best
+    }
+}

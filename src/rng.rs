@@ -1,0 +1,172 @@
+//! Seeds, and the streams of numbers drawn from them.
+//!
+//! Ranges, shuffles and weighted choices are written here over the raw XorShift stream, which is
+//! the only part of `rand` that promises never to change.
+
+use rand::{Rng as _, SeedableRng};
+use rand_xorshift::XorShiftRng;
+
+/// A point in the tree of random streams. A child depends only on its parent and its name, so one
+/// more roll in one stream shifts no other. The same mixing serves as the project's digest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Seed(pub u64);
+
+impl Seed {
+    /// The child with this number (SplitMix64).
+    pub const fn nth(self, n: u64) -> Seed {
+        const fn mix(mut z: u64) -> u64 {
+            z = z.wrapping_add(0x9e37_79b9_7f4a_7c15);
+            z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+            z ^ (z >> 31)
+        }
+        Seed(mix(mix(self.0) ^ n))
+    }
+
+    /// The child with this name.
+    pub fn named(self, name: &str) -> Seed {
+        let words = name.as_bytes().chunks(8).map(|chunk| {
+            let push = |word, &byte| word << 8 | u64::from(byte);
+            chunk.iter().fold(0, push)
+        });
+        words.fold(self.nth(name.len() as u64), Seed::nth)
+    }
+
+    /// Starts this seed's stream.
+    pub fn rng(self) -> Rng {
+        let state = u128::from(self.nth(0).0) << 64 | u128::from(self.nth(1).0);
+        Rng(XorShiftRng::from_seed(state.to_le_bytes()))
+    }
+}
+
+/// One stream of random numbers.
+#[derive(Clone, Debug)]
+pub struct Rng(XorShiftRng);
+
+impl Rng {
+    /// Thirty-two random bits.
+    #[inline]
+    pub fn bits(&mut self) -> u32 {
+        self.0.next_u32()
+    }
+
+    /// Thirty-two bits, each set with the given chance, to the nearest 1/64.
+    #[inline]
+    pub fn bits_at(&mut self, percent: i32) -> u32 {
+        let odds = (percent * 64 + 50) / 100;
+        if odds >= 64 {
+            return u32::MAX;
+        }
+        // Each binary digit of the odds, lowest first, halves the gap to 0 or to 1.
+        (0..6).fold(0, |word, digit| match odds >> digit & 1 {
+            1 => word | self.bits(),
+            _ => word & self.bits(),
+        })
+    }
+
+    /// The seed of a further stream.
+    pub fn seed(&mut self) -> Seed {
+        Seed(self.0.next_u64())
+    }
+
+    /// A number under `bound`, or 0 if that is 0.
+    #[inline]
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u64::from(self.bits()) * bound as u64) >> 32) as usize
+    }
+
+    /// As [`Rng::below`], for totals that may pass 32 bits.
+    pub fn below_wide(&mut self, bound: u64) -> u64 {
+        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
+    }
+
+    /// A number from `low` to `high`, both included; `low` if `high` is under it.
+    #[inline]
+    pub fn between(&mut self, low: i32, high: i32) -> i32 {
+        low + self.below((high - low + 1).max(0) as usize) as i32
+    }
+
+    /// True `percent` times in a hundred.
+    #[inline]
+    pub fn chance(&mut self, percent: i32) -> bool {
+        self.between(0, 99) < percent
+    }
+
+    /// How many rolls of `percent` succeed in a row.
+    pub fn streak(&mut self, percent: i32) -> i32 {
+        const LONGEST: usize = 100;
+        (0..LONGEST).take_while(|_| self.chance(percent)).count() as i32
+    }
+
+    /// `amount / parts`, rounded up or down at random so that the mean is exact.
+    pub fn share(&mut self, amount: i64, parts: i64) -> i32 {
+        (amount + self.below(parts as usize) as i64).div_euclid(parts) as i32
+    }
+
+    /// Removes and returns any one of `items`.
+    pub fn take<T>(&mut self, items: &mut Vec<T>) -> Option<T> {
+        (!items.is_empty()).then(|| items.swap_remove(self.below(items.len())))
+    }
+
+    /// Puts `items` in a random order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
+    /// One of `choices`, by weight; none if no weight is above zero.
+    pub fn weighted<T>(&mut self, choices: impl Iterator<Item = (T, i32)> + Clone) -> Option<T> {
+        let choices = choices.map(|(choice, weight)| (choice, weight.max(0) as u64));
+        let ticket = self.below_wide(choices.clone().map(|(_, weight)| weight).sum());
+        holder(choices, ticket).map(|(choice, _)| choice)
+    }
+}
+
+/// Who holds `ticket` when each entry holds as many as its number, and which of theirs it is.
+pub fn holder<T>(entries: impl Iterator<Item = (T, u64)>, mut ticket: u64) -> Option<(T, u64)> {
+    for (entry, held) in entries {
+        if ticket < held {
+            return Some((entry, ticket));
+        }
+        ticket -= held;
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mean(mut roll: impl FnMut(&mut Rng) -> i32) -> f64 {
+        let mut rng = Seed(1).rng();
+        (0..20_000).map(|_| f64::from(roll(&mut rng))).sum::<f64>() / 20_000.0
+    }
+
+    #[test]
+    fn rolls_have_the_stated_means() {
+        let near = |got: f64, want: f64| assert!((got / want - 1.0).abs() < 0.03, "{got} {want}");
+        near(mean(|rng| rng.between(-2, 8)), 3.0);
+        near(mean(|rng| rng.chance(60).into()), 0.6);
+        near(mean(|rng| rng.streak(60)), 1.5);
+        near(mean(|rng| rng.share(-7, 4)), -1.75);
+        near(mean(|rng| rng.bits_at(55).count_ones() as i32), 17.6);
+        let choices = [(9, 0), (1, 3), (9, -4), (5, 1)];
+        near(mean(|rng| rng.weighted(choices.into_iter()).unwrap()), 2.0);
+    }
+
+    #[test]
+    fn certainties_are_certain() {
+        assert_eq!(mean(|rng| rng.bits_at(0).count_ones() as i32), 0.0);
+        assert_eq!(mean(|rng| rng.bits_at(100).count_ones() as i32), 32.0);
+        assert_eq!(Seed(0).rng().weighted([((), 0)].into_iter()), None);
+    }
+
+    #[test]
+    fn small_seeds_and_like_names_give_unlike_streams() {
+        let names = ["", "a", "a\0", "lakes", "lakes_and_more", "lakes_and_mord"];
+        let streams = (0..50).flat_map(|seed| names.map(|name| Seed(seed).named(name)));
+        let firsts: std::collections::BTreeSet<_> = streams.map(|seed| seed.rng().bits()).collect();
+        assert_eq!(firsts.len(), 50 * names.len());
+    }
+}

@@ -1,0 +1,115 @@
+//! Who can stand where, and which steps can be taken.
+
+use crate::content::{Site, Traits};
+use crate::grid::{Grid, Mask, Pos};
+use crate::level::Terrain;
+use std::collections::VecDeque;
+
+/// What a cell is to someone on foot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Footing {
+    /// Solid.
+    Wall,
+    /// Solid, but see-through.
+    Window,
+    /// Solid until it is found.
+    SecretDoor,
+    /// Lava, a chasm, or any other hazard.
+    Hazard,
+    /// Must be swum.
+    Deep,
+    /// A trap.
+    Trap,
+    /// A bridge that can burn.
+    FrailBridge,
+    /// Stairs. Walking in uses them.
+    Stairs,
+    /// A door.
+    Door,
+    /// Safe ground.
+    Ground,
+}
+
+impl Footing {
+    /// The footing that these traits give; the worst of them decides.
+    pub fn of(traits: Traits) -> Footing {
+        const WORST_FIRST: [(Traits, Footing); 9] = [
+            (Traits::SECRET, Footing::SecretDoor),
+            (Traits::SOLID.union(Traits::OPAQUE), Footing::Wall),
+            (Traits::SOLID, Footing::Window),
+            (Traits::HAZARD, Footing::Hazard),
+            (Traits::DEEP, Footing::Deep),
+            (Traits::TRAP, Footing::Trap),
+            (Traits::FRAIL, Footing::FrailBridge),
+            (Traits::STAIRS, Footing::Stairs),
+            (Traits::DOOR, Footing::Door),
+        ];
+        let worst = WORST_FIRST.into_iter().find(|&(needs, _)| traits.contains(needs));
+        worst.map_or(Footing::Ground, |(_, footing)| footing)
+    }
+}
+
+/// Where the way between the stairs may run: safe ground and doors.
+pub(crate) fn safe_ground(terrain: &Terrain) -> Mask {
+    terrain.lacking(Traits::UNSAFE)
+}
+
+/// Where a thorough player gets on foot: safe ground, and also secret doors and frail bridges.
+pub(crate) fn open_ground(terrain: &Terrain) -> Mask {
+    terrain.lacking(Traits::UNSAFE - Traits::FRAIL) | terrain.mask(Traits::SECRET)
+}
+
+/// The cell in front of stairs, where someone who came by them stands.
+pub fn landing(terrain: &Terrain, stairs: Pos) -> Option<Pos> {
+    stairs.beside().into_iter().find(|&pos| !terrain.is(pos, Traits::UNSAFE))
+}
+
+/// Whether a body fits between two cells that touch: no diagonal step passes a solid corner.
+pub fn can_step(terrain: &Terrain, from: Pos, to: Pos) -> bool {
+    let passed = [to, Pos::new(from.x, to.y), Pos::new(to.x, from.y)];
+    !passed.into_iter().any(|pos| terrain.is(pos, Traits::SOLID))
+}
+
+/// The number of the game's steps from `start` to each cell, going only through cells of `ground`.
+pub fn walking_distances(terrain: &Terrain, ground: &Mask, start: Pos) -> Grid<Option<u32>> {
+    let mut distances = Grid::new(terrain.size(), None);
+    distances[start] = Some(0);
+    let mut queue = VecDeque::from([(start, 0)]);
+    while let Some((from, steps)) = queue.pop_front() {
+        for to in from.around() {
+            let is_straight = from.x == to.x || from.y == to.y;
+            if ground.has(to)
+                && distances[to].is_none()
+                && (is_straight || can_step(terrain, from, to))
+            {
+                distances[to] = Some(steps + 1);
+                queue.push_back((to, steps + 1));
+            }
+        }
+    }
+    distances
+}
+
+/// The traits that a class of cells needs, and those that rule a cell out.
+fn site_traits(site: Site) -> (Traits, Traits) {
+    let (needed, barred) = match site {
+        Site::Floor => (Traits::empty(), Traits::UNSAFE | Traits::WET),
+        Site::Wall => (Traits::SOLID, Traits::empty()),
+        Site::Shallows => (Traits::WET, Traits::UNSAFE),
+        Site::Deep => (Traits::DEEP, Traits::HAZARD),
+    };
+    (needed, barred | Traits::FIXTURE)
+}
+
+/// Whether a cell with these traits is of the class.
+#[inline]
+pub(crate) fn is_site(traits: Traits, site: Site) -> bool {
+    let (needed, barred) = site_traits(site);
+    traits & (needed | barred) == needed
+}
+
+/// Every cell of a class.
+pub(crate) fn sites(terrain: &Terrain, site: Site) -> Mask {
+    let (needed, barred) = site_traits(site);
+    needed.iter().fold(terrain.lacking(barred), |cells, one| cells & terrain.mask(one))
+}

@@ -1,0 +1,26 @@
+//! What can be seen from a cell, and how light falls.
+
+use crate::content::{Light, Traits};
+use crate::grid::{Mask, Pos, cast_sight};
+use crate::level::Terrain;
+
+/// The cells in view of `eye`, within `radius`. Sight is symmetric.
+pub fn view(terrain: &Terrain, eye: Pos, radius: i32) -> Mask {
+    let mut seen = Mask::new(terrain.size());
+    cast_sight(terrain.mask(Traits::OPAQUE), eye, radius, |pos| seen.insert(pos));
+    seen
+}
+
+/// Calls `add` once for each cell that a light at `source` reaches, with the red, green and blue
+/// that it gets.
+pub fn light(terrain: &Terrain, source: Pos, light: Light, mut add: impl FnMut(Pos, [i32; 3])) {
+    let radius = light.radius.0;
+    let corner = source - Pos::new(radius, radius);
+    let mut lit = Mask::new(crate::grid::Rect::around(source, radius).size());
+    cast_sight(terrain.mask(Traits::OPAQUE), source, radius, |pos| lit.insert(pos - corner));
+    let edge = (radius + 1) * 16;
+    for pos in lit.cells().map(|pos| pos + corner) {
+        let left = edge - (pos.distance_squared(source) * 256).isqrt();
+        add(pos, light.color.0.map(|full| i32::from(full) * left * left / (edge * edge)));
+    }
+}

@@ -1,0 +1,47 @@
+//! How a spread runs outward from one cell.
+
+use super::is_site;
+use crate::content::Spread;
+use crate::grid::{Mask, Pos, Rect};
+use crate::level::Terrain;
+use crate::rng::Rng;
+
+/// Rolls the cells that a spread covers from `start`, keeping to those that are `allowed`. They are
+/// connected, and come as a shape with the place of its top left corner.
+pub(crate) fn pour(
+    terrain: &Terrain,
+    spread: &Spread,
+    depth: u8,
+    start: Pos,
+    allowed: impl Fn(Pos) -> bool,
+    rng: &mut Rng,
+) -> Option<(Mask, Pos)> {
+    let (mut chance, falloff) = (spread.chance.at(depth), spread.falloff.at(depth));
+    let reach = Rect::around(start, (chance + falloff - 1) / falloff).within(terrain.interior());
+    let admits = |pos| {
+        let traits = terrain.traits(pos);
+        spread.over.iter().any(|&site| is_site(traits, site)) && allowed(pos)
+    };
+    if !reach.contains(start) || !admits(start) {
+        return None;
+    }
+    let mut dry = !Mask::new(reach.size());
+    dry.remove(start - reach.min);
+    let (mut cells, mut done) = (Vec::with_capacity(128), 0);
+    cells.push(start);
+    while chance > 0 && done < cells.len() {
+        let front = done..cells.len();
+        done = cells.len();
+        for from in front {
+            // One byte of a roll for each of the four sides.
+            for (to, roll) in cells[from].beside().into_iter().zip(rng.bits().to_le_bytes()) {
+                if (i32::from(roll) * 100 < chance * 256) & dry.has(to - reach.min) && admits(to) {
+                    dry.remove(to - reach.min);
+                    cells.push(to);
+                }
+            }
+        }
+        chance -= falloff;
+    }
+    Some((!dry, reach.min))
+}
