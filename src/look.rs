@@ -105,10 +105,14 @@ impl<'a> Lighting<'a> {
         });
     }
 
-    /// A look, in the light of a cell.
+    /// A look, in the light of a cell. A tile that glows from edge to edge keeps its own colours.
     pub fn on(&self, pos: Pos, look: Look) -> Look {
         // However many lights meet, they add no more than this.
         const MOST: i32 = 210;
+        let (content, cell) = (self.level.content(), self.level.terrain.cell(pos));
+        if cell.tiles().any(|tile| content[tile].light.is_some() && content[tile].back.is_some()) {
+            return look;
+        }
         let ambient = self.level.content()[self.level.profile].ambient.at(self.level.depth);
         let glow = self.glow.get(pos - self.window.min).copied().unwrap_or_default();
         let brightest = glow.into_iter().max().unwrap_or(0);

@@ -123,6 +123,29 @@ impl Rng {
     }
 }
 
+/// Weighted choices, made ready for many draws.
+#[derive(Clone, Debug)]
+pub struct Odds<T>(Vec<(T, u64)>);
+
+impl<T: Copy> Odds<T> {
+    /// Those of `choices` with a weight above zero.
+    pub fn new(choices: impl Iterator<Item = (T, i32)>) -> Odds<T> {
+        let totals =
+            choices.filter(|&(_, weight)| weight > 0).scan(0, |total, (choice, weight)| {
+                *total += weight as u64;
+                Some((choice, *total))
+            });
+        Odds(totals.collect())
+    }
+
+    /// As [`Rng::weighted`].
+    #[inline]
+    pub fn draw(&self, rng: &mut Rng) -> Option<T> {
+        let ticket = rng.below_wide(self.0.last()?.1);
+        Some(self.0[self.0.partition_point(|&(_, total)| total <= ticket)].0)
+    }
+}
+
 /// Who holds `ticket` when each entry holds as many as its number, and which of theirs it is.
 pub fn holder<T>(entries: impl Iterator<Item = (T, u64)>, mut ticket: u64) -> Option<(T, u64)> {
     for (entry, held) in entries {
@@ -152,6 +175,7 @@ mod tests {
         near(mean(|rng| rng.share(-7, 4)), -1.75);
         near(mean(|rng| rng.bits_at(55).count_ones() as i32), 17.6);
         let choices = [(9, 0), (1, 3), (9, -4), (5, 1)];
+        near(mean(|rng| Odds::new(choices.into_iter()).draw(rng).unwrap()), 2.0);
         near(mean(|rng| rng.weighted(choices.into_iter()).unwrap()), 2.0);
     }
 

@@ -25,7 +25,7 @@ const FIGURES: &[Figure] = &[
     ("doors", [6.2, 9.0, 3.4], |it| it.having(Traits::DOOR)),
     ("secret doors", [3.0, 0.5, 5.3], |it| it.having(Traits::SECRET)),
     ("lakes", [3.5, 3.7, 3.4], |it| it.placed(|origin| matches!(origin, Origin::Lake(_)))),
-    ("lake cells", [269., 285., 256.], |it| it.having(Traits::DEEP | Traits::HAZARD)),
+    ("lake cells", [269., 285., 258.], |it| it.having(Traits::DEEP | Traits::HAZARD)),
     ("vegetation", [184., 251., 187.], |it| it.covered_by(GREENERY) + it.covered_by(FUNGUS)),
     ("grass and foliage", [98., 240., 4.9], |it| it.covered_by(GREENERY)),
     ("traps", [7.9, 3.8, 10.1], |it| it.having(Traits::TRAP)),

@@ -3,7 +3,7 @@
 use super::problem::{Report, nearest};
 use super::tree::{RawRow, Tree, title};
 use super::{Depths, KINDS, Text, Weight};
-use crate::rng::{Rng, Seed};
+use crate::rng::{Odds, Rng, Seed};
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, IntoDeserializer};
 use serde_json::Value as Json;
 use std::cell::RefCell;
@@ -227,8 +227,8 @@ impl<T> Deref for Row<T> {
 #[derive(Debug)]
 pub struct Table<T> {
     rows: Vec<Row<T>>,
-    /// For each depth, once asked for: the rows that can be drawn, with running totals of weight.
-    odds: Vec<OnceLock<Vec<(Id<T>, u64)>>>,
+    /// For each depth, once asked for: the rows that can be drawn.
+    odds: Vec<OnceLock<Odds<Id<T>>>>,
 }
 
 impl<T> Table<T> {
@@ -291,17 +291,8 @@ pub trait Weighted {
 impl<T: Weighted> Table<T> {
     /// One row, by its weight at `depth`.
     pub(crate) fn draw(&self, depth: u8, rng: &mut Rng) -> Option<Id<T>> {
-        let odds = self.odds[usize::from(depth)].get_or_init(|| {
-            let weights = self.iter().map(|(id, row)| (id, row.weight_at(depth) as u64));
-            let totals =
-                weights.filter(|&(_, weight)| weight > 0).scan(0, |total, (id, weight)| {
-                    *total += weight;
-                    Some((id, *total))
-                });
-            totals.collect()
-        });
-        let ticket = rng.below_wide(odds.last()?.1);
-        Some(odds[odds.partition_point(|&(_, total)| total <= ticket)].0)
+        let weights = || Odds::new(self.iter().map(|(id, row)| (id, row.weight_at(depth))));
+        self.odds[usize::from(depth)].get_or_init(weights).draw(rng)
     }
 }
 

@@ -6,47 +6,48 @@
 
 use super::{Mask, Pos, Rect, Regions};
 
-impl Mask {
-    /// Whether the cells beside a connected `shape` at `at` can still reach each other along its
-    /// rim once it is taken out. A longer way round is not looked for; [`Land`] does that.
-    pub fn can_spare(&self, shape: &Mask, at: Pos) -> bool {
-        let cut = Cut::new(self, shape, at);
-        cut.rise == i32::from(!cut.gaps().is_empty()) - 1
-    }
-
-    /// Parts, joined by sides, less holes, joined by corners too.
-    fn euler_number(&self) -> i32 {
-        let (words, stride, len) = (self.words(), self.stride, self.body().len());
-        let (above, row) = (&words[..len + 1], &words[stride..][..len + 1]);
-        (0..len).fold(0, |sum, at| {
-            let west = |row: &[u32]| row[at + 1] << 1 | row[at] >> 31;
-            let (here, w, n, nw) = (row[at + 1], west(row), above[at + 1], west(above));
-            sum + (here & !w & !n).count_ones() as i32 - (here & w & n & !nw).count_ones() as i32
-        })
-    }
-}
-
-/// A mask as it is round a shape that might be taken out of it.
-struct Cut {
-    window: Rect,
-    before: Mask,
+/// A connected shape, made ready to be tried in many places.
+pub struct Stencil {
+    /// The shape, with a margin of one.
     shape: Mask,
-    /// What taking the shape out adds to the Euler number.
-    rise: i32,
+    with_rim: Mask,
 }
 
-impl Cut {
-    fn new(mask: &Mask, shape: &Mask, at: Pos) -> Cut {
-        let window = Rect::new(at, shape.size()).grown(1);
-        let before = mask.crop(window);
+impl Stencil {
+    /// A stencil of a connected shape.
+    pub fn new(shape: &Mask) -> Stencil {
         let shape = shape.crop(shape.size().rect().grown(1));
-        let rise = (&before - &shape).euler_number() - before.euler_number();
-        Cut { window, before, shape, rise }
+        Stencil { with_rim: shape.with_rim(), shape }
     }
 
-    /// The cells under or round the shape that are already out of the mask.
-    fn gaps(&self) -> Mask {
-        self.shape.with_rim() - &self.before
+    /// The cells under it, margin included, when the shape's corner is at `at`.
+    pub fn window(&self, at: Pos) -> Rect {
+        Rect::new(at - Pos::new(1, 1), self.shape.size())
+    }
+
+    /// Whether the cells beside the shape can still reach each other along its rim once it is taken
+    /// out of `under`, a crop of its window. A longer way round is not looked for; [`Land`] does that.
+    pub fn spares(&self, under: &Mask) -> bool {
+        self.rise(under) == i32::from(!(&self.with_rim - under).is_empty()) - 1
+    }
+
+    /// What taking the shape out of `under` adds to the Euler number.
+    fn rise(&self, under: &Mask) -> i32 {
+        let (stride, len) = (under.stride, under.lanes().len());
+        let [old, cut] =
+            [under, &self.shape].map(|mask| [0, stride].map(|row| &mask.words()[row..][..len + 1]));
+        (0..len).fold(0, |sum, at| {
+            let corners = |word: &dyn Fn(usize, usize) -> u32| {
+                let west = |row| word(row, at + 1) << 1 | word(row, at) >> 31;
+                let (here, w, n, nw) = (word(1, at + 1), west(1), word(0, at + 1), west(0));
+                (here & !w & !n, here & w & n & !nw)
+            };
+            let (outer, inner) = corners(&|row, at| old[row][at]);
+            let (new_outer, new_inner) = corners(&|row, at| old[row][at] & !cut[row][at]);
+            // No cell is both an outer corner before and an inner one after.
+            sum + (new_outer.count_ones() + inner.count_ones()) as i32
+                - (outer | new_inner).count_ones() as i32
+        })
     }
 }
 
@@ -55,9 +56,8 @@ impl Cut {
 pub struct Land {
     cells: Mask,
     /// The gaps that the land surrounds, or once did.
-    holes: Mask,
-    regions: Regions,
-    /// For each hole, the one it has merged into; the last entry is the outside.
+    holes: Regions,
+    /// For each hole, the one it has merged into; the entry after the first holes is the outside.
     merged: Vec<usize>,
 }
 
@@ -65,36 +65,39 @@ impl Land {
     /// Land made of these cells.
     pub fn new(cells: Mask) -> Land {
         let gaps = !cells.clone();
-        let holes = &gaps - &gaps.flood_from([Pos::ZERO], true);
-        let regions = holes.regions(true);
-        let merged = (0..=regions.count()).collect();
-        Land { cells, holes, regions, merged }
+        let holes = (&gaps - &gaps.flood_from([Pos::ZERO], true)).regions(true);
+        let merged = (0..=holes.count()).collect();
+        Land { cells, holes, merged }
     }
 
-    /// Takes out a connected `shape` at `at`, if it covers some land and leaves the rest whole.
-    pub fn take(&mut self, shape: &Mask, at: Pos) -> bool {
-        let cut = Cut::new(&self.cells, shape, at);
-        if cut.rise >= self.merged.len() as i32 || !cut.before.meets(&cut.shape) {
+    /// Takes out a shape at `at`, if it covers some land and leaves the rest whole.
+    pub fn take(&mut self, stencil: &Stencil, at: Pos) -> bool {
+        let window = stencil.window(at);
+        let under = self.cells.crop(window);
+        let rise = stencil.rise(&under);
+        if rise >= self.merged.len() as i32 || !under.meets(&stencil.shape) {
             return false;
         }
-        let (gaps, outside) = (cut.gaps(), self.regions.count());
-        let holes = self.holes.crop(cut.window) & &gaps;
+        let (gaps, outside) = (&stencil.with_rim - &under, self.holes.count());
+        let holes = self.holes.cells().crop(window) & &gaps;
         let mut touched = Vec::with_capacity(8);
         if holes != gaps {
             touched.push(outside);
         }
-        for run in holes.runs() {
-            let hole = self.regions.at(run.start + cut.window.min);
-            let root = self.root(hole.unwrap_or(outside));
+        if rise > 0 && holes.is_empty() {
+            return false;
+        }
+        self.holes.split_shape(&holes, window.min, |_, hole| {
+            let root = self.root(hole);
             if !touched.contains(&root) {
                 touched.push(root);
             }
-        }
-        if cut.rise != touched.len() as i32 - 1 {
+        });
+        if rise != touched.len() as i32 - 1 {
             return false;
         }
-        self.cells.erase(shape, at);
-        self.merge(&touched, shape, at);
+        self.cells.erase(&stencil.shape, window.min);
+        self.merge(&touched, &stencil.shape, window.min);
         true
     }
 
@@ -107,7 +110,7 @@ impl Land {
 
     /// Makes one gap of `shape` and the gaps that it touches.
     fn merge(&mut self, touched: &[usize], shape: &Mask, at: Pos) {
-        let outside = self.regions.count();
+        let outside = self.holes.count();
         let root = match touched {
             _ if touched.contains(&outside) => outside,
             [first, ..] => *first,
@@ -118,11 +121,7 @@ impl Land {
         }
         touched.iter().for_each(|&gap| self.merged[gap] = root);
         if root != outside {
-            self.holes.stamp(shape, at);
-            for mut run in shape.runs() {
-                run.start = run.start + at;
-                self.regions.assign(run, root);
-            }
+            self.holes.assign(shape, at, root);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A value for every cell.
 
-use super::{Pos, Run, Size};
+use super::{Pos, Run, Size, Strip};
 use std::ops::{Index, IndexMut};
 
 /// A value for every cell, indexed by [`Pos`].
@@ -53,6 +53,27 @@ impl<T> Grid<T> {
     pub fn run_mut(&mut self, run: Run) -> &mut [T] {
         let start = self.offset(run.start);
         &mut self.values[start..start + run.len as usize]
+    }
+
+    /// Sets each cell of a strip that passes `test` to `value`. Gives those cells, and the rest.
+    #[inline]
+    pub fn replace(&mut self, strip: Strip, test: impl Fn(&T) -> bool, value: T) -> [Strip; 2]
+    where
+        T: Copy,
+    {
+        let start = strip.origin.y * self.size.width + strip.origin.x;
+        let (mut left, mut rest) = (strip.bits, 0);
+        while left != 0 {
+            let x = left.trailing_zeros();
+            let cell = &mut self.values[(start + x as i32) as usize];
+            if test(cell) {
+                *cell = value;
+            } else {
+                rest |= 1 << x;
+            }
+            left &= left - 1;
+        }
+        [strip.bits ^ rest, rest].map(|bits| Strip { bits, ..strip })
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! Sliding a shape over a mask to find where it fits.
 
+use super::lanes::{LANES, is_clear, load, whole_lanes};
 use super::mask::{window, word_spans};
-use super::{Mask, Pos, Rect};
+use super::{Mask, Pos, Rect, Strip};
 use crate::rng::Rng;
 
 impl Mask {
@@ -20,52 +21,59 @@ impl Mask {
     }
 
     /// Any place where the mask holds `shape` while `handle`, an offset from the shape's corner,
-    /// lies on one of `anchors`. Gives the place of that corner.
+    /// lies on one of `anchors`. Gives the place of that corner. No row of the shape may be empty.
     pub fn fit(&self, shape: &Mask, handle: Pos, anchors: &Mask, rng: &mut Rng) -> Option<Pos> {
-        // A few cells of the shape rule out most anchors, a whole grid at a time.
-        let mut anchors = anchors.clone();
-        for probe in shape.extremes() {
-            if !anchors.sift(self, probe - handle) {
-                return None;
+        if !self.size().holds(shape.size()) {
+            return None;
+        }
+        // Only these rows of anchors keep the shape on the grid.
+        let top = handle.y.max(0);
+        let bottom =
+            (self.size().height - shape.size().height + handle.y + 1).min(self.size().height);
+        let start = self.word_of(Pos::new(0, top));
+        let len = whole_lanes((bottom - top).max(0) as usize * self.stride);
+
+        // A few cells of the shape rule out most anchors, many words at a time. An offset that
+        // leaves the grid sideways wraps into another row, and only lets too many through.
+        let (words, anchors) = (self.words(), anchors.words().get(start..start + len)?);
+        let probes = shape.extremes()?.map(|cell| {
+            let Pos { x, y } = cell - handle;
+            let from = start.wrapping_add_signed((y * self.stride as i32 + (x >> 5)) as isize);
+            (words.get(from..).and_then(|rest| rest.get(..=len)), (x & 31) as u32)
+        });
+        let mut corners = Vec::with_capacity(64);
+        for at in (0..len).step_by(LANES) {
+            let mut left = load(anchors, at);
+            for (words, shift) in probes {
+                if let Some(words) = words {
+                    left &=
+                        load(words, at) >> shift | (load(words, at + 1) << 1_u32) << (31 - shift);
+                }
+            }
+            if !is_clear(left) {
+                for (bits, at) in
+                    left.to_array().into_iter().zip(start + at..).filter(|&(bits, _)| bits != 0)
+                {
+                    corners.extend(Strip { origin: self.pos_of(at, 0) - handle, bits }.cells());
+                }
             }
         }
-        let mut corners: Vec<_> = anchors.cells().map(|anchor| anchor - handle).collect();
         std::iter::from_fn(|| rng.take(&mut corners)).find(|&corner| self.holds(shape, corner))
     }
 
-    /// The first and last cells of the top, bottom and middle rows.
-    fn extremes(&self) -> impl Iterator<Item = Pos> {
-        let last = self.size().height as usize - 1;
-        let ends = move |y: usize| {
-            let row = &self.body()[y * self.stride..][..self.stride];
-            let left = row.iter().position(|&word| word != 0)?;
-            let right = row.iter().rposition(|&word| word != 0)?;
-            let left = left as u32 * 32 + row[left].trailing_zeros();
-            let right = right as u32 * 32 + row[right].ilog2();
-            Some([left, right].map(|x| Pos::new(x as i32, y as i32)))
+    /// A cell at each end of the middle row, and one each of the top and bottom rows.
+    fn extremes(&self) -> Option<[Pos; 4]> {
+        let (last, body, stride) = (self.size().height as usize - 1, self.body(), self.stride);
+        let row = move |y: usize| body[y * stride..][..stride].iter().zip(0..stride as u32);
+        let cell = |x: u32, y: usize| Pos::new(x as i32, y as i32);
+        let left = |y| {
+            row(y)
+                .find(|(word, _)| **word != 0)
+                .map(|(word, at)| cell(at * 32 + word.trailing_zeros(), y))
         };
-        [last / 2, 0, last].into_iter().filter_map(ends).flatten()
-    }
-
-    /// Drops the cells that are not `offset` short of a cell of `other`, and says if any is left.
-    /// An offset that leaves the grid sideways wraps into another row, so a few too many may stay.
-    fn sift(&mut self, other: &Mask, offset: Pos) -> bool {
-        let jump = (offset.y * self.stride as i32 + (offset.x >> 5)) as isize;
-        let (shift, len) = (offset.x & 31, self.words().len() as isize);
-        let start = (-jump).clamp(0, len);
-        let end = (len - 1 - jump).clamp(start, len);
-        let words = self.words_mut();
-        words[..start as usize].fill(0);
-        words[end as usize..].fill(0);
-        let Some(from) = other.words().get((start + jump) as usize..=(end + jump) as usize) else {
-            return false;
+        let right = |y| {
+            row(y).rfind(|(word, _)| **word != 0).map(|(word, at)| cell(at * 32 + word.ilog2(), y))
         };
-        let pairs = from.iter().zip(&from[1..]);
-        let mut any = 0;
-        for (word, (low, high)) in words[start as usize..end as usize].iter_mut().zip(pairs) {
-            *word &= low >> shift | (high << 1) << (31 - shift);
-            any |= *word;
-        }
-        any != 0
+        Some([left(last / 2)?, right(last / 2)?, left(0)?, right(last)?])
     }
 }

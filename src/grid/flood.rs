@@ -1,7 +1,7 @@
 //! Connected parts of a mask, found by a stack of words.
 
-use super::mask::{first_run, low_bits};
-use super::{Grid, Mask, Pos, Run};
+use super::{Mask, Pos, Strip};
+use std::collections::BTreeMap;
 
 /// Drains connected cells out of a mask, and keeps its stack from one part to the next.
 struct Drain {
@@ -13,8 +13,7 @@ struct Drain {
 
 impl Drain {
     fn new(left: Mask) -> Drain {
-        let (stack, scanned) = (vec![(0, 0); 64], 0);
-        Drain { left, stack, scanned }
+        Drain { left, stack: vec![(1, 0); 64], scanned: 0 }
     }
 
     /// Drains the part of the first cell left. False once no cell is.
@@ -56,10 +55,9 @@ impl Drain {
             let wide = if corners { filled | filled << 1 | filled >> 1 } else { filled };
             spill(at - stride, wide);
             spill(at + stride, wide);
-            spill(at - 1, filled << 31);
-            spill(at + 1, filled >> 31);
-            if corners {
-                for row in [at - stride, at + stride] {
+            if filled & (1 | 1 << 31) != 0 {
+                let rows = [at, at - stride, at + stride];
+                for &row in &rows[..if corners { 3 } else { 1 }] {
                     spill(row - 1, filled << 31);
                     spill(row + 1, filled >> 31);
                 }
@@ -126,20 +124,27 @@ impl Mask {
         part
     }
 
+    /// Deals the connected parts, joined by corners too, into heaps. `choose` names the heap of
+    /// each part, or none.
+    pub fn deal<K: Ord>(self, mut choose: impl FnMut() -> Option<K>) -> BTreeMap<K, Mask> {
+        let (size, mut heaps, mut words) = (self.size(), BTreeMap::new(), Vec::with_capacity(64));
+        let mut drain = Drain::new(self);
+        while drain.next_part(true, |at, bits| words.push((at, bits))) {
+            if let Some(key) = choose() {
+                let heap = heaps.entry(key).or_insert_with(|| Mask::new(size)).words_mut();
+                words.iter().for_each(|&(at, bits)| heap[at] |= bits);
+            }
+            words.clear();
+        }
+        heaps
+    }
+
     /// Numbers the connected parts, joined by `corners` too if asked.
     #[inline]
     pub fn regions(&self, corners: bool) -> Regions {
-        let mut regions = Regions { labels: Grid::new(self.size(), 0), count: 0 };
+        let mut regions = Regions::new(self);
         let mut drain = Drain::new(self.clone());
-        while drain.next_part(corners, |at, mut bits| {
-            let origin = self.pos_of(at, 0);
-            while bits != 0 {
-                let (x, len) = first_run(bits);
-                bits &= !(low_bits(len as i32) << x);
-                let (start, len) = (origin + Pos::new(x as i32, 0), len as i32);
-                regions.assign(Run { start, len }, regions.count);
-            }
-        }) {
+        while drain.next_part(corners, |at, bits| regions.add(at, bits, regions.count)) {
             regions.count += 1;
         }
         regions
@@ -149,25 +154,82 @@ impl Mask {
 /// The connected parts of a mask, numbered from 0 in reading order.
 #[derive(Clone, Debug)]
 pub struct Regions {
-    /// One more than the region's number; 0 outside the mask.
-    labels: Grid<u32>,
+    cells: Mask,
+    /// For each word of the mask, the last of its pieces.
+    heads: Vec<u32>,
+    /// Some bits of a word, their region, and the word's piece before. The first ends each chain.
+    pieces: Vec<[u32; 3]>,
     count: usize,
 }
 
 impl Regions {
+    fn new(cells: &Mask) -> Regions {
+        let mut pieces = Vec::with_capacity(cells.words().len() * 3);
+        pieces.push([u32::MAX, 0, 0]);
+        Regions { cells: cells.clone(), heads: vec![0; cells.words().len()], pieces, count: 0 }
+    }
+
     /// How many there are.
     pub fn count(&self) -> usize {
         self.count
     }
 
+    /// All their cells.
+    pub fn cells(&self) -> &Mask {
+        &self.cells
+    }
+
     /// The region that holds a cell.
     #[inline]
     pub fn at(&self, pos: Pos) -> Option<usize> {
-        (*self.labels.get(pos)? as usize).checked_sub(1)
+        if !self.cells.has(pos) {
+            return None;
+        }
+        let mut piece = self.pieces[self.heads[self.cells.word_of(pos)] as usize];
+        while piece[0] >> (pos.x & 31) & 1 == 0 {
+            piece = self.pieces[piece[2] as usize];
+        }
+        Some(piece[1] as usize)
+    }
+
+    /// The cells of `mask` that lie in a region, a strip at a time, with that region.
+    #[inline]
+    pub fn split(&self, mask: &Mask, mut visit: impl FnMut(Strip, usize)) {
+        mask.strips().for_each(|strip| self.split_word(strip.origin, strip.bits, &mut visit));
+    }
+
+    /// As [`Regions::split`], for a shape with its corner at `at`.
+    pub(super) fn split_shape(&self, shape: &Mask, at: Pos, mut visit: impl FnMut(Strip, usize)) {
+        let words = shape.strips().flat_map(|strip| strip.moved(at).aligned());
+        words
+            .filter(|word| word.bits != 0)
+            .for_each(|word| self.split_word(word.origin, word.bits, &mut visit));
     }
 
     #[inline]
-    pub(super) fn assign(&mut self, run: Run, region: usize) {
-        self.labels.run_mut(run).fill(region as u32 + 1);
+    fn split_word(&self, origin: Pos, bits: u32, visit: &mut impl FnMut(Strip, usize)) {
+        let word = self.cells.word_of(origin);
+        let (mut left, mut next) = (bits & self.cells.words()[word], self.heads[word]);
+        while left != 0 {
+            let [bits, region, before] = self.pieces[next as usize];
+            if left & bits != 0 {
+                visit(Strip { origin, bits: left & bits }, region as usize);
+            }
+            (left, next) = (left & !bits, before);
+        }
+    }
+
+    /// Gives the cells of `shape`, with its corner at `at`, to a region.
+    pub(super) fn assign(&mut self, shape: &Mask, at: Pos, region: usize) {
+        self.cells.stamp(shape, at);
+        for word in shape.strips().flat_map(|strip| strip.moved(at).aligned()) {
+            self.add(self.cells.word_of(word.origin), word.bits, region);
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, word: usize, bits: u32, region: usize) {
+        let before = std::mem::replace(&mut self.heads[word], self.pieces.len() as u32);
+        self.pieces.push([bits, region as u32, before]);
     }
 }

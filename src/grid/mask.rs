@@ -10,10 +10,14 @@
 //!     | d e f·|      row 1
 //!     | 0 0 0 | 0    guard row, guard word
 //! ```
+//!
+//! More clear words follow, so that every loop can take [`LANES`] words at a time and none need
+//! deal with a remainder.
 
-use super::{Pos, Rect, Size};
+use super::buffer::Buffer;
+use super::lanes::{LANES, Lanes, load, update, whole_lanes};
+use super::{Pos, Rect, Run, Size, Strip};
 use crate::rng::Rng;
-use bitvec::vec::BitVec;
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Range, Sub, SubAssign};
 
@@ -22,29 +26,16 @@ pub struct Mask {
     size: Size,
     /// Words in a row.
     pub(super) stride: usize,
-    bits: BitVec<u32>,
-}
-
-/// Cells side by side in one row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Run {
-    /// The leftmost cell.
-    pub start: Pos,
-    /// How many cells.
-    pub len: i32,
-}
-
-impl From<Pos> for Run {
-    fn from(start: Pos) -> Run {
-        Run { start, len: 1 }
-    }
+    bits: Buffer,
 }
 
 impl Mask {
     /// No cells.
     pub fn new(size: Size) -> Mask {
         let stride = size.width as usize / 32 + 1;
-        let bits = BitVec::from_vec(vec![0; stride * (size.height as usize + 2) + 2]);
+        let len = whole_lanes(stride * (size.height as usize + 2) + 2 + LANES);
+        let mut bits = Buffer::stale(len);
+        bits.words_mut().fill(0);
         Mask { size, stride, bits }
     }
 
@@ -86,7 +77,8 @@ impl Mask {
     #[inline]
     pub fn insert(&mut self, pos: Pos) {
         if self.size.contains(pos) {
-            self.edit_run(pos.into(), |word, bits| word | bits);
+            let at = self.word_of(pos);
+            self.words_mut()[at] |= 1 << (pos.x & 31);
         }
     }
 
@@ -94,14 +86,19 @@ impl Mask {
     #[inline]
     pub fn remove(&mut self, pos: Pos) {
         if self.size.contains(pos) {
-            self.edit_run(pos.into(), |word, bits| word & !bits);
+            let at = self.word_of(pos);
+            self.words_mut()[at] &= !(1 << (pos.x & 31));
         }
     }
 
-    /// Adds the cells of a run that are out, and takes away those that are in.
+    /// Adds the cells of a strip that are out, and takes away those that are in. All must be on
+    /// the grid.
     #[inline]
-    pub fn toggle(&mut self, run: Run) {
-        self.edit_run(run, |word, bits| word ^ bits);
+    pub fn toggle(&mut self, strip: Strip) {
+        let (at, [low, high]) = (self.word_of(strip.origin), strip.aligned());
+        let pair = &mut self.words_mut()[at..at + 2];
+        pair[0] ^= low.bits;
+        pair[1] ^= high.bits;
     }
 
     /// Adds a rectangle, as far as it is on the grid.
@@ -116,43 +113,56 @@ impl Mask {
 
     /// Takes away the cells on the grid's edge.
     pub fn clear_border(&mut self) {
-        let Rect { min, end } = self.size.rect();
-        let last = end - Pos::new(1, 1);
-        for corner in [Pos::new(min.x, last.y), Pos::new(last.x, min.y)] {
-            self.remove_rect(Rect::spanning(min, corner));
-            self.remove_rect(Rect::spanning(corner, last));
+        let (last, stride) = (self.size.width - 1, self.stride);
+        let mut rows = self.body_mut().chunks_exact_mut(stride);
+        rows.next().into_iter().chain(rows.next_back()).for_each(|row| row.fill(0));
+        for row in rows {
+            row[0] &= !1;
+            row[last as usize / 32] &= !(1 << (last & 31));
         }
     }
 
-    /// Adds a disc, as far as it is on the grid.
-    pub fn insert_disc(&mut self, center: Pos, radius: i32) {
+    /// A disc, on the least grid that holds it.
+    pub fn disc(radius: i32) -> Mask {
+        let mut disc = Mask::new(Rect::around(Pos::ZERO, radius).size());
         let mut half = radius;
         for dy in 0..=radius {
             // The `+ radius` rounds off the single cell that would stick out on each side.
             while half * half + dy * dy > radius * radius + radius - radius.min(1) {
                 half -= 1;
             }
-            for y in [-dy, dy] {
-                let row = Rect::new(center + Pos::new(-half, y), Size::new(2 * half + 1, 1));
-                self.insert_rect(row);
+            for y in [radius - dy, radius + dy] {
+                disc.insert_rect(Rect::new(Pos::new(radius - half, y), Size::new(2 * half + 1, 1)));
             }
         }
+        disc
     }
 
     /// The number of cells.
     pub fn count(&self) -> usize {
-        self.body().iter().map(|word| word.count_ones()).sum::<u32>() as usize
+        self.lanes().iter().map(|word| word.count_ones()).sum::<u32>() as usize
     }
 
     /// Whether there are no cells.
     pub fn is_empty(&self) -> bool {
-        self.body().iter().fold(0, |any, word| any | word) == 0
+        self.lanes().iter().fold(0, |any, word| any | word) == 0
     }
 
     /// Whether the two share a cell.
     pub fn meets(&self, other: &Mask) -> bool {
-        let pairs = self.body().iter().zip(other.body());
+        let pairs = self.words().iter().zip(other.words());
         pairs.fold(0, |any, (a, b)| any | a & b) != 0
+    }
+
+    /// The cells that pass a test.
+    #[inline]
+    pub fn filter(&self, mut test: impl FnMut(Pos) -> bool) -> Mask {
+        let mut kept = Mask::new(self.size);
+        for strip in self.strips() {
+            let bit = |pos: Pos| u32::from(test(pos)) << (pos.x & 31);
+            kept.toggle(Strip { bits: strip.cells().map(bit).sum(), ..strip });
+        }
+        kept
     }
 
     /// The first cell in reading order.
@@ -162,12 +172,25 @@ impl Mask {
 
     /// The cells, in reading order.
     pub fn cells(&self) -> impl Iterator<Item = Pos> + '_ {
-        self.pieces(|bits| (bits.trailing_zeros(), 1)).map(|run| run.start)
+        self.strips().flat_map(Strip::cells)
     }
 
     /// The cells as runs, in reading order. A long run may come in several parts.
     pub fn runs(&self) -> impl Iterator<Item = Run> + '_ {
-        self.pieces(first_run)
+        self.strips().flat_map(Strip::runs)
+    }
+
+    /// The cells as strips, in reading order.
+    #[inline]
+    pub fn strips(&self) -> impl Iterator<Item = Strip> + '_ {
+        let (row_bits, mut origin) = (self.stride as i32 * 32, Pos::new(-32, 0));
+        self.body().iter().filter_map(move |&bits| {
+            origin.x += 32;
+            if origin.x == row_bits {
+                origin = Pos::new(0, origin.y + 1);
+            }
+            (bits != 0).then_some(Strip { origin, bits })
+        })
     }
 
     /// The least rectangle that holds every cell.
@@ -228,17 +251,6 @@ impl Mask {
     }
 
     #[inline]
-    fn edit_run(&mut self, run: Run, mix: impl Fn(u32, u32) -> u32) {
-        let (x, at) = (run.start.x & 31, self.word_of(run.start));
-        if x + run.len <= 32 {
-            let word = &mut self.words_mut()[at];
-            *word = mix(*word, low_bits(run.len) << x);
-        } else {
-            self.edit_rect(Rect::new(run.start, Size::new(run.len, 1)), mix);
-        }
-    }
-
-    #[inline]
     pub(super) fn edit_rect(&mut self, rect: Rect, mix: impl Fn(u32, u32) -> u32) {
         let (rect, stride) = (rect.within(self.size.rect()), self.stride);
         for (x, bits) in word_spans(rect.min.x..rect.end.x) {
@@ -251,34 +263,14 @@ impl Mask {
         }
     }
 
-    /// Walks the set bits, taking from each word the piece that `next` gives as (start, length).
-    #[inline]
-    fn pieces(&self, next: impl Fn(u32) -> (u32, u32)) -> impl Iterator<Item = Run> {
-        let (mut words, row_bits) = (self.body().iter(), self.stride as i32 * 32);
-        let (mut bits, mut origin) = (0, Pos::new(-32, 0));
-        std::iter::from_fn(move || {
-            while bits == 0 {
-                bits = *words.next()?;
-                origin.x += 32;
-                if origin.x == row_bits {
-                    origin = Pos::new(0, origin.y + 1);
-                }
-            }
-            let (x, len) = next(bits);
-            bits &= !(low_bits(len as i32) << x);
-            let (start, len) = (origin + Pos::new(x as i32, 0), len as i32);
-            Some(Run { start, len })
-        })
-    }
-
     #[inline]
     pub(super) fn words(&self) -> &[u32] {
-        self.bits.as_raw_slice()
+        self.bits.words()
     }
 
     #[inline]
     pub(super) fn words_mut(&mut self) -> &mut [u32] {
-        self.bits.as_raw_mut_slice()
+        self.bits.words_mut()
     }
 
     /// Where the rows lie among the words.
@@ -290,6 +282,19 @@ impl Mask {
     #[inline]
     pub(super) fn body(&self) -> &[u32] {
         &self.words()[self.body_range()]
+    }
+
+    /// The rows, and enough clear words after them to fill the last lanes.
+    #[inline]
+    pub(super) fn lanes(&self) -> &[u32] {
+        &self.words()[self.stride + 1..][..whole_lanes(self.body_range().len())]
+    }
+
+    /// As [`Mask::lanes`]. After writing, call [`Mask::clear_spare`].
+    #[inline]
+    pub(super) fn lanes_mut(&mut self) -> &mut [u32] {
+        let body = self.body_range();
+        &mut self.words_mut()[body.start..][..whole_lanes(body.len())]
     }
 
     #[inline]
@@ -309,15 +314,20 @@ impl Mask {
         Pos::new((word % stride * 32 + bit) as i32, (word / stride) as i32 - 1)
     }
 
-    /// Clears the bits past the end of each row.
+    /// Clears the bits past the end of each row, and the words past the last.
+    #[inline]
     pub(super) fn clear_spare(&mut self) {
-        let (keep, stride) = (low_bits(self.size.width & 31), self.stride);
-        let body = self.body_mut();
-        let mut last = stride - 1;
-        while let Some(word) = body.get_mut(last) {
-            *word &= keep;
-            last += stride;
+        let (keep, stride, body) = (low_bits(self.size.width & 31), self.stride, self.body_range());
+        if stride == 1 {
+            update(self.lanes_mut(), |_, own| own & Lanes::splat(keep));
+        } else {
+            let (rows, mut last) = (self.body_mut(), stride - 1);
+            while let Some(word) = rows.get_mut(last) {
+                *word &= keep;
+                last += stride;
+            }
         }
+        self.words_mut()[body.end..][..LANES].fill(0);
     }
 }
 
@@ -325,13 +335,6 @@ impl Mask {
 #[inline]
 pub(super) fn low_bits(count: i32) -> u32 {
     ((1_u64 << count) - 1) as u32
-}
-
-/// The start and length of the lowest run of set bits.
-#[inline]
-pub(super) fn first_run(bits: u32) -> (u32, u32) {
-    let start = bits.trailing_zeros();
-    (start, (bits >> start).trailing_ones())
 }
 
 /// The 32 bits that begin `shift` bits into word `at`.
@@ -358,10 +361,9 @@ macro_rules! set_operator {
             #[inline]
             fn $assign(&mut self, other: &Mask) {
                 assert_eq!(self.size, other.size);
-                let mix: fn(u32, u32) -> u32 = $mix;
-                for (a, b) in self.words_mut().iter_mut().zip(other.words()) {
-                    *a = mix(*a, *b);
-                }
+                let (mix, words): (fn(Lanes, Lanes) -> Lanes, _) = ($mix, self.words_mut());
+                let other = &other.words()[..words.len()];
+                update(words, |at, own| mix(own, load(other, at)));
             }
         }
         impl $Op<&Mask> for Mask {
@@ -386,16 +388,16 @@ set_operator!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
 impl Not for Mask {
     type Output = Mask;
     fn not(mut self) -> Mask {
-        self.body_mut().iter_mut().for_each(|word| *word = !*word);
+        update(self.lanes_mut(), |_, own| !own);
         self.clear_spare();
         self
     }
 }
 
-// BitVec's own `clone` and `eq` go through its bit-level machinery, and are far slower.
 impl Clone for Mask {
     fn clone(&self) -> Mask {
-        let bits = BitVec::from_vec(self.words().to_vec());
+        let mut bits = Buffer::stale(self.words().len());
+        bits.words_mut().copy_from_slice(self.words());
         Mask { bits, ..*self }
     }
 }

@@ -1,57 +1,61 @@
 //! Masks made by asking the same question of every cell's neighbourhood.
 
+use super::lanes::{Lanes, load, update};
 use super::{Dir, Mask, Pos, Rect};
+use std::ops::{BitAnd, BitOr, Not};
 
-/// A cell and its eight neighbours, for 32 cells at once. Combine the fields with `&`, `|` and `!`
-/// as if each were one `bool`. Cells off the grid count as not in the mask.
+/// A cell and its eight neighbours, for many cells at once. Combine the fields with `&`, `|` and
+/// `!` as if each were one `bool`. Cells off the grid count as not in the mask.
 #[derive(Clone, Copy)]
 #[allow(missing_docs)]
-pub struct Around {
-    pub nw: u32,
-    pub n: u32,
-    pub ne: u32,
-    pub w: u32,
-    pub here: u32,
-    pub e: u32,
-    pub sw: u32,
-    pub s: u32,
-    pub se: u32,
+pub struct Around<B = Lanes> {
+    pub nw: B,
+    pub n: B,
+    pub ne: B,
+    pub w: B,
+    pub here: B,
+    pub e: B,
+    pub sw: B,
+    pub s: B,
+    pub se: B,
 }
 
-impl Around {
-    /// The neighbourhood of one cell, in the lowest bit of each field.
-    #[inline]
-    pub fn of(pos: Pos, has: impl Fn(Pos) -> bool) -> Around {
-        let [n, e, s, w, ne, se, sw, nw] = pos.around().map(|pos| has(pos).into());
-        Around { nw, n, ne, w, here: has(pos).into(), e, sw, s, se }
+impl Around<bool> {
+    /// The neighbourhood of one cell.
+    #[inline(always)]
+    pub fn of(pos: Pos, has: impl Fn(Pos) -> bool) -> Self {
+        let [n, e, s, w, ne, se, sw, nw] = pos.around().map(&has);
+        Around { nw, n, ne, w, here: has(pos), e, sw, s, se }
     }
+}
 
+impl<B: Copy + BitAnd<Output = B> + BitOr<Output = B> + Not<Output = B>> Around<B> {
     /// Whether the cell is the only link between the cells beside it, short of a longer way round.
-    #[inline]
-    pub fn is_neck(self) -> u32 {
+    #[inline(always)]
+    pub fn is_neck(self) -> B {
         // Going clockwise, each separate arc of neighbours ends once.
-        let ends = |side: u32, corner: u32, next: u32| side & !(corner & next);
+        let ends = |side: B, corner: B, next: B| side & !(corner & next);
         let (n, e) = (ends(self.n, self.ne, self.e), ends(self.e, self.se, self.s));
         let (s, w) = (ends(self.s, self.sw, self.w), ends(self.w, self.nw, self.n));
         n & e | s & w | (n | e) & (s | w)
     }
 
     /// Whether the cells to the west and east are in the mask, and those above and below are not.
-    #[inline]
-    pub fn is_gap_across(self) -> u32 {
+    #[inline(always)]
+    pub fn is_gap_across(self) -> B {
         self.w & self.e & !self.n & !self.s
     }
 
     /// Whether the cells above and below are in the mask, and those to the west and east are not.
-    #[inline]
-    pub fn is_gap_down(self) -> u32 {
+    #[inline(always)]
+    pub fn is_gap_down(self) -> B {
         self.facing(Dir::East).is_gap_across()
     }
 
     /// The same neighbourhood, turned so that `dir` is north.
-    #[inline]
-    pub fn facing(self, dir: Dir) -> Around {
-        let turn = |a: Around| Around {
+    #[inline(always)]
+    pub fn facing(self, dir: Dir) -> Self {
+        let turn = |a: Self| Around {
             nw: a.ne,
             n: a.e,
             ne: a.se,
@@ -66,21 +70,45 @@ impl Around {
     }
 
     /// Whether any of the four straight neighbours is in the mask.
-    #[inline]
-    pub fn any_beside(self) -> u32 {
+    #[inline(always)]
+    pub fn any_beside(self) -> B {
         self.n | self.e | self.s | self.w
     }
 
     /// Whether any of the eight neighbours is in the mask.
-    #[inline]
-    pub fn any_around(self) -> u32 {
+    #[inline(always)]
+    pub fn any_around(self) -> B {
         self.any_beside() | self.nw | self.ne | self.sw | self.se
+    }
+}
+
+impl Around {
+    /// Reads three rows, each from one word early. Only `WIDE` rows have more words than one, and
+    /// so bits to carry between them.
+    #[inline(always)]
+    fn load<const WIDE: bool>([above, row, below]: [&[u32]; 3], at: usize) -> Around {
+        #[inline(always)]
+        fn three<const WIDE: bool>(row: &[u32], at: usize) -> [Lanes; 3] {
+            let here = load(row, at + 1);
+            match WIDE {
+                true => [
+                    here << 1_u32 | load(row, at) >> 31_u32,
+                    here,
+                    here >> 1_u32 | load(row, at + 2) << 31_u32,
+                ],
+                false => [here << 1_u32, here, here >> 1_u32],
+            }
+        }
+        let [nw, n, ne] = three::<WIDE>(above, at);
+        let [w, here, e] = three::<WIDE>(row, at);
+        let [sw, s, se] = three::<WIDE>(below, at);
+        Around { nw, n, ne, w, here, e, sw, s, se }
     }
 
     /// The number of neighbours in the mask, as four binary digits, lowest first.
-    #[inline]
-    fn count(self) -> [u32; 4] {
-        let add = |a: u32, b: u32, c: u32| (a ^ b ^ c, a & b | c & (a ^ b));
+    #[inline(always)]
+    fn count(self) -> [Lanes; 4] {
+        let add = |a: Lanes, b: Lanes, c: Lanes| (a ^ b ^ c, a & b | c & (a ^ b));
         let (top, top_carry) = add(self.nw, self.n, self.ne);
         let (bottom, bottom_carry) = add(self.sw, self.s, self.se);
         let (ones, ones_carry) = add(top, bottom, self.w ^ self.e);
@@ -90,19 +118,17 @@ impl Around {
     }
 }
 
-/// Whether a count in binary digits is at least `least`.
-#[inline]
-fn at_least(count: [u32; 4], least: i32) -> u32 {
-    (0..4).fold(u32::MAX, |so_far, digit| {
-        let clear = ((least >> digit & 1) - 1) as u32;
-        count[digit] & so_far | clear & (count[digit] | so_far)
-    })
+/// Whether a count in binary digits is at least `least`, given the same way.
+#[inline(always)]
+fn at_least(count: [Lanes; 4], least: [Lanes; 4]) -> Lanes {
+    let carry = |so_far: Lanes, at: usize| count[at] & so_far | !least[at] & (count[at] | so_far);
+    carry(carry(carry(count[0] | !least[0], 1), 2), 3)
 }
 
 impl Mask {
     /// The cells whose neighbourhood passes `test`.
     #[inline]
-    pub fn select(&self, test: impl Fn(Around) -> u32) -> Mask {
+    pub fn select(&self, test: impl Fn(Around) -> Lanes) -> Mask {
         let mut chosen = self.clone();
         self.select_into(&mut chosen, test);
         chosen.clear_spare();
@@ -134,12 +160,19 @@ impl Mask {
     /// Rounds of a cellular automaton: a cell joins if at least `birth` of its eight neighbours
     /// are in, and stays if at least `survival` are.
     pub fn smoothed(mut self, rounds: i32, birth: i32, survival: i32) -> Mask {
+        let digits = |count: i32| [0, 1, 2, 3].map(|at| Lanes::splat((-(count >> at & 1)) as u32));
+        let (birth, change) = (digits(birth), digits(birth ^ survival));
         let mut next = self.clone();
         for _ in 0..rounds {
-            self.select_into(&mut next, |cell| {
-                let count = cell.count();
-                cell.here & at_least(count, survival) | !cell.here & at_least(count, birth)
-            });
+            self.select_into(
+                &mut next,
+                #[inline(always)]
+                |cell| {
+                    let count = cell.count();
+                    let needed = |at: usize| birth[at] ^ cell.here & change[at];
+                    at_least(count, [needed(0), needed(1), needed(2), needed(3)])
+                },
+            );
             next.clear_spare();
             std::mem::swap(&mut self, &mut next);
         }
@@ -158,41 +191,45 @@ impl Mask {
         let open = self.crop(reach);
         let mut wave = Mask::of(open.size(), [from - reach.min]);
         let mut next = wave.clone();
+        let (goal, bit) = (open.word_of(to - reach.min), 1 << ((to - reach.min).x & 31));
+        let (stride, open) = (open.stride, open.lanes());
+        let (mut wave, mut next) = (wave.words_mut(), next.words_mut());
         for _ in 0..steps {
-            wave.select_into(&mut next, |cell| cell.here | cell.any_beside());
-            next &= &open;
-            std::mem::swap(&mut wave, &mut next);
-            if wave.has(to - reach.min) {
+            let step = |at, cell: Around| (cell.here | cell.any_beside()) & load(open, at);
+            select_words(wave, stride, &mut next[stride + 1..][..open.len()], step);
+            if next[goal] & bit != 0 {
                 return true;
             }
+            std::mem::swap(&mut wave, &mut next);
         }
         from == to
     }
 
-    /// Writes `test` of every neighbourhood over the rows of `out`, spare bits included.
+    /// Writes `test` of every neighbourhood over the lanes of `out`, spare bits included.
     #[inline]
-    fn select_into(&self, out: &mut Mask, test: impl Fn(Around) -> u32) {
-        #[inline]
-        fn apply(words: &[u32], stride: usize, out: &mut [u32], test: impl Fn(Around) -> u32) {
-            // Slices of one known length let the compiler drop bounds checks and use vectors.
-            let len = out.len();
-            let [above, row, below] = [0, 1, 2].map(|row| &words[row * stride..][..len + 2]);
-            for (at, word) in out.iter_mut().enumerate() {
-                let west = |row: &[u32]| row[at + 1] << 1 | row[at] >> 31;
-                let east = |row: &[u32]| row[at + 1] >> 1 | row[at + 2] << 31;
-                *word = test(Around {
-                    nw: west(above),
-                    n: above[at + 1],
-                    ne: east(above),
-                    w: west(row),
-                    here: row[at + 1],
-                    e: east(row),
-                    sw: west(below),
-                    s: below[at + 1],
-                    se: east(below),
-                });
-            }
-        }
-        apply(self.words(), self.stride, out.body_mut(), test);
+    fn select_into(&self, out: &mut Mask, test: impl Fn(Around) -> Lanes) {
+        select_words(
+            self.words(),
+            self.stride,
+            out.lanes_mut(),
+            #[inline(always)]
+            |_, cell| test(cell),
+        );
+    }
+}
+
+/// Sets each lane of `out` to `test` of its offset and its neighbourhoods in `words`.
+#[inline(always)]
+fn select_words(
+    words: &[u32],
+    stride: usize,
+    out: &mut [u32],
+    test: impl Fn(usize, Around) -> Lanes,
+) {
+    // Slices of one known length let the compiler drop the bounds checks.
+    let rows = [0, 1, 2].map(|row| &words[row * stride..][..out.len() + 2]);
+    match stride {
+        1 => update(out, |at, _| test(at, Around::load::<false>(rows, at))),
+        _ => update(out, |at, _| test(at, Around::load::<true>(rows, at))),
     }
 }

@@ -1,6 +1,6 @@
 //! Drawing cells from a mask at random.
 
-use super::{Mask, Pos};
+use super::{Mask, Pos, Strip};
 use crate::rng::Rng;
 
 /// Draws cells from a mask, each as likely as the next, at a cost that does not grow with the grid.
@@ -37,6 +37,25 @@ impl Mask {
     /// Any one cell, each as likely as the next.
     pub fn pick(&self, rng: &mut Rng) -> Option<Pos> {
         self.pick_with(&mut Vec::new(), rng)
+    }
+
+    /// Those of the four cells beside `pos` that are in the mask, each by chance.
+    #[inline]
+    pub fn some_beside(
+        &self,
+        pos: Pos,
+        percent: i32,
+        rng: &mut Rng,
+    ) -> impl Iterator<Item = Pos> + use<> {
+        let (words, at, x) = (self.words(), self.word_of(pos), pos.x & 31);
+        let west = (words[at] << 1 | words[at - 1] >> 31) >> x;
+        let east = (words[at] >> 1 | words[at + 1] << 31) >> x;
+        let sides = [words[at - self.stride] >> x, east, words[at + self.stride] >> x, west];
+        // One byte of a roll for each side.
+        let (rolls, odds) = (rng.bits().to_le_bytes(), percent * 256 / 100);
+        let bit = |side: usize| (sides[side] & u32::from(i32::from(rolls[side]) < odds)) << side;
+        let chosen = Strip { origin: Pos::ZERO, bits: bit(0) | bit(1) | bit(2) | bit(3) };
+        chosen.cells().map(move |side| pos + Pos::STEPS[side.x as usize & 3])
     }
 
     fn pick_with(&self, totals: &mut Vec<u32>, rng: &mut Rng) -> Option<Pos> {

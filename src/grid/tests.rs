@@ -60,7 +60,13 @@ fn listing_cells() {
         assert_eq!(mask.bounds(), bounds);
         assert_eq!(mask.pick(rng).is_some_and(|pos| mask.has(pos)), !cells.is_empty());
         let mut toggled = Mask::new(mask.size());
-        mask.runs().for_each(|run| toggled.toggle(run));
+        mask.strips().for_each(|strip| toggled.toggle(strip));
+        let runs = mask.runs().flat_map(|run| Rect::new(run.start, Size::new(run.len, 1)).cells());
+        assert_eq!(runs.collect::<Vec<_>>(), cells);
+        assert_eq!(
+            mask.filter(|pos| pos.x % 3 == 0),
+            plain(mask.size(), |pos| mask.has(pos) && pos.x % 3 == 0)
+        );
         assert_eq!(&toggled, mask);
     });
 }
@@ -104,6 +110,10 @@ fn neighbourhoods() {
         let (birth, survival) = (rng.between(0, 9), rng.between(0, 9));
         let lives = |pos: Pos| near(&pos.around()) >= if mask.has(pos) { survival } else { birth };
         assert_eq!(mask.clone().smoothed(1, birth, survival), plain(size, lives));
+        let pos = size.rect().pick(rng);
+        let sides: Vec<_> = pos.beside().into_iter().filter(|&pos| mask.has(pos)).collect();
+        assert_eq!(mask.some_beside(pos, 100, rng).collect::<Vec<_>>(), sides);
+        assert_eq!(mask.some_beside(pos, 0, rng).count(), 0);
         for dir in Dir::ALL {
             let ahead_right = plain(size, |pos| mask.has(pos + dir + dir.sides()[0]));
             assert_eq!(mask.select(|cell| cell.facing(dir).ne), ahead_right);
@@ -174,8 +184,12 @@ fn land_gives_up_exactly_the_shapes_that_leave_it_whole() {
             let (at, mut rest) = (corners.pick(rng), cells.clone());
             rest.erase(&shape, at);
             let whole = rest.is_connected() && !rest.is_empty();
-            assert!(whole || !cells.can_spare(&shape, at), "{cells:?}{shape:?}\nat {at}");
-            let taken = land.take(&shape, at);
+            let stencil = Stencil::new(&shape);
+            assert!(
+                whole || !stencil.spares(&cells.crop(stencil.window(at))),
+                "{cells:?}{shape:?}\nat {at}"
+            );
+            let taken = land.take(&stencil, at);
             assert_eq!(taken, whole && rest != cells, "{cells:?}{shape:?}\nat {at}");
             verdicts[usize::from(taken)] += 1;
             if taken {
@@ -195,7 +209,7 @@ fn a_cell_is_a_neck_unless_its_sides_meet_round_it() {
             Mask::of(size, ring.filter(|(at, _)| pattern >> at & 1 == 1).map(|(_, pos)| pos));
         let sides: Vec<_> = middle.beside().into_iter().filter(|&pos| ring.has(pos)).collect();
         let meet = sides.iter().all(|&side| ring.flood(sides[0]).has(side));
-        assert_eq!(Around::of(middle, |pos| ring.has(pos)).is_neck() == 0, meet, "{ring:?}");
+        assert_eq!(!Around::of(middle, |pos| ring.has(pos)).is_neck(), meet, "{ring:?}");
     }
 }
 

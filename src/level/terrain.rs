@@ -1,17 +1,38 @@
 //! The cells of a level, with one write path that keeps a mask for each trait up to date.
 
 use crate::content::{Autogenerator, Content, Id, Lake, Layer, Room, Tile, Traits};
-use crate::grid::{Grid, Mask, Pos, Rect, Run, Size};
+use crate::grid::{Grid, Mask, Pos, Rect, Size, Strip};
 use std::fmt;
 
 const TRAITS: usize = Traits::all().bits().count_ones() as usize;
 
 /// One cell: a tile in each layer that has one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(8))]
 pub struct Cell {
-    layers: [Option<Id<Tile>>; 4],
+    layers: Layers,
     traits: Traits,
     origin: Origin,
+}
+
+/// A tile, or none, for each layer: sixteen bits each, so that two cells compare at one go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Layers(u64);
+
+impl Layers {
+    fn of(tile: Id<Tile>, layer: Layer) -> Layers {
+        Layers((tile.index() as u64 + 1) << (16 * layer as u32))
+    }
+
+    #[inline]
+    fn tile(self, layer: Layer) -> Option<Id<Tile>> {
+        usize::from((self.0 >> (16 * layer as u32)) as u16).checked_sub(1).map(Id::new)
+    }
+
+    #[inline]
+    fn tiles(self) -> impl DoubleEndedIterator<Item = Id<Tile>> {
+        Layer::ALL.into_iter().filter_map(move |layer| self.tile(layer))
+    }
 }
 
 /// The stage, and the row if there is one, that last changed a cell.
@@ -43,18 +64,12 @@ impl Cell {
     /// The tile in one layer. Every cell has ground.
     #[inline]
     pub fn tile(&self, layer: Layer) -> Option<Id<Tile>> {
-        self.layers[layer as usize]
+        self.layers.tile(layer)
     }
 
     /// Its tiles, lowest first.
     pub fn tiles(&self) -> impl DoubleEndedIterator<Item = Id<Tile>> + use<> {
-        self.layers.into_iter().flatten()
-    }
-
-    /// Whether the tile is in it.
-    #[inline]
-    pub fn has(&self, tile: Id<Tile>) -> bool {
-        self.layers.contains(&Some(tile))
+        self.layers.tiles()
     }
 
     /// The traits of all its tiles.
@@ -71,8 +86,9 @@ impl Cell {
 
 /// What a write does to any cell.
 struct Stroke {
-    /// For each layer: none to keep it, or its new content.
-    layers: [Option<Option<Id<Tile>>>; 4],
+    /// The bits of the layers that stay.
+    kept: u64,
+    laid: Layers,
     origin: Origin,
 }
 
@@ -88,7 +104,7 @@ impl Terrain {
     /// A map of one ground tile.
     pub(crate) fn new(content: &Content, size: Size, ground: Id<Tile>) -> Terrain {
         let traits = content[ground].traits;
-        let cell = Cell { layers: [Some(ground), None, None, None], traits, origin: Origin::Rock };
+        let cell = Cell { layers: Layers::of(ground, Layer::Ground), traits, origin: Origin::Rock };
         let masks = std::array::from_fn(|bit| match traits.bits() >> bit & 1 {
             0 => Mask::new(size),
             _ => !Mask::new(size),
@@ -161,10 +177,11 @@ impl Terrain {
 
     /// The cells that hold a tile.
     pub fn holding(&self, tile: Id<Tile>) -> Mask {
-        let everywhere = !Mask::new(self.size());
-        let likely =
-            bits(self.content[tile].traits).fold(everywhere, |all, bit| all & &self.masks[bit]);
-        Mask::of(self.size(), likely.cells().filter(|&pos| self.cells[pos].has(tile)))
+        let Tile { traits, layer, .. } = *self.content[tile];
+        let mut masks = bits(traits).map(|bit| &self.masks[bit]);
+        let first = masks.next().map_or_else(|| !Mask::new(self.size()), Mask::clone);
+        let likely = masks.fold(first, |all, mask| all & mask);
+        likely.filter(|pos| self.cells[pos].tile(layer) == Some(tile))
     }
 
     /// Lays tiles on one cell, in order. Ground clears the liquid and surface that were there, and
@@ -175,44 +192,42 @@ impl Terrain {
 
     /// As [`Terrain::put`], on every cell of `shape` with its top left corner at `at`.
     pub(crate) fn paint(&mut self, shape: &Mask, at: Pos, tiles: &[Id<Tile>], origin: Origin) {
-        let runs = shape.runs().map(|run| Run { start: run.start + at, ..run });
-        self.write(runs, &self.stroke(tiles, origin));
+        self.write(shape.strips().map(|strip| strip.moved(at)), &self.stroke(tiles, origin));
     }
 
     fn stroke(&self, tiles: &[Id<Tile>], origin: Origin) -> Stroke {
-        let mut layers = [None; 4];
+        let mut stroke = Stroke { kept: u64::MAX, laid: Layers::default(), origin };
         for &tile in tiles {
-            let layer = self.content[tile].layer as usize;
-            layers[layer.min(Layer::Gas as usize)..Layer::Gas as usize].fill(Some(None));
-            layers[layer] = Some(Some(tile));
+            let layer = self.content[tile].layer;
+            let kept = match layer {
+                Layer::Gas => u64::MAX >> 16,
+                _ => !(u64::MAX >> 16 & u64::MAX << (16 * layer as u32)),
+            };
+            stroke.kept &= kept;
+            stroke.laid = Layers(stroke.laid.0 & kept | Layers::of(tile, layer).0);
         }
-        Stroke { layers, origin }
+        stroke
     }
 
     #[inline]
-    fn write(&mut self, runs: impl Iterator<Item = Run>, stroke: &Stroke) {
+    fn write(&mut self, strips: impl Iterator<Item = Strip>, stroke: &Stroke) {
         let Terrain { content, cells, masks } = self;
-        let apply = |old: [Option<Id<Tile>>; 4]| {
-            let layers = [0, 1, 2, 3].map(|at| stroke.layers[at].unwrap_or(old[at]));
-            let traits = layers.iter().flatten().map(|&tile| content[tile].traits).collect();
+        let apply = |old: Layers| {
+            let layers = Layers(old.0 & stroke.kept | stroke.laid.0);
+            let traits = layers.tiles().map(|tile| content[tile].traits).collect();
             Cell { layers, traits, origin: stroke.origin }
         };
         // Most cells under one stroke are alike, so the last result is kept.
-        let mut last: Option<([Option<Id<Tile>>; 4], Cell)> = None;
-        for Run { mut start, len } in runs {
-            let mut rest = cells.run_mut(Run { start, len });
-            while let Some(&old) = rest.first() {
+        let mut last: Option<(Layers, Cell)> = None;
+        for mut strip in strips {
+            while let Some(old) = strip.first().map(|pos| cells[pos]) {
                 let new = match last {
                     Some((layers, new)) if layers == old.layers => new,
                     _ => last.insert((old.layers, apply(old.layers))).1,
                 };
-                let mut len = 0;
-                for cell in rest.iter_mut().take_while(|cell| cell.layers == old.layers) {
-                    (*cell, len) = (new, len + 1);
-                }
-                bits(old.traits ^ new.traits).for_each(|bit| masks[bit].toggle(Run { start, len }));
-                start.x += len;
-                rest = &mut rest[len as usize..];
+                let [alike, rest] = cells.replace(strip, |cell| cell.layers == old.layers, new);
+                bits(old.traits ^ new.traits).for_each(|bit| masks[bit].toggle(alike));
+                strip = rest;
             }
         }
     }

@@ -8,13 +8,14 @@ use crate::content::{Hallways, Id, Room, Traits};
 use crate::grid::{Dir, Mask, Pos, Rect, Size};
 use crate::level::Origin;
 use crate::plan::Scale;
-use crate::rng::{Rng, Seed};
+use crate::rng::{Odds, Rng, Seed};
 
 /// How far rooms may reach into the next district, so that no seam shows.
 const OVERLAP: i32 = 6;
 
 pub(super) fn accrete(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let (rng, rules, depth) = (&mut seed.rng(), &build.profile.accretion, build.depth);
+    let rooms = Odds::new(rules.rooms.at(depth));
     let mut floor: Vec<Pos> = Vec::new();
     for district in districts(build.level.size(), build.content.pack.size) {
         let nearest =
@@ -23,7 +24,7 @@ pub(super) fn accrete(build: &mut Build, seed: Seed) -> Result<(), Reason> {
         let mut rock = Rock::new(build, district.grown(OVERLAP).within(build.level.size().rect()));
         let tries = Scale::of(district.size(), build.content).count(rules.tries.at(depth), rng);
         for left in (0..tries).rev() {
-            let Some(room) = rules.rooms.draw(depth, rng) else { continue };
+            let Some(room) = rooms.draw(rng) else { continue };
             let hallway = rules.hallways.as_ref().filter(|hallways| {
                 left >= hallways.spare_tries.at(depth) && rng.chance(hallways.chance.at(depth))
             });
@@ -100,13 +101,21 @@ struct Rock {
 
 impl Rock {
     fn new(build: &Build, window: Rect) -> Rock {
-        Rock::round(window, build.level.terrain.lacking_in(window, Traits::SOLID))
-    }
-
-    fn round(window: Rect, floor: Mask) -> Rock {
+        let floor = build.level.terrain.lacking_in(window, Traits::SOLID);
         let mut free = floor.select(|cell| !(cell.here | cell.any_around()));
         free.clear_border();
+        // Rock is left at each planned spot, for the stairs to be cut into.
+        build.level.stairs().for_each(|spot| free.remove_rect(Rect::around(spot - window.min, 1)));
         Rock { window, floor, free, walls: [const { None }; 4] }
+    }
+
+    fn add(&mut self, shape: &Mask, corner: Pos, doorway: Pos) {
+        self.floor.stamp(shape, corner);
+        self.floor.insert(doorway);
+        // The doorway's own rim lies within those of the two floors that it joins.
+        self.free
+            .erase(&shape.crop(shape.size().rect().grown(1)).with_rim(), corner - Pos::new(1, 1));
+        self.walls = [const { None }; 4];
     }
 
     /// Where the corner of `shape` goes for its `door` to open onto floor.
@@ -147,10 +156,8 @@ fn attach(
         }
     };
     let (corner, door) = placed.ok_or(Reason::NoRoom)?;
-    let (mut floor, window) = (rock.floor.clone(), rock.window);
-    floor.stamp(&shape, corner);
-    floor.insert(corner + door.at);
-    *rock = Rock::round(window, floor);
+    let window = rock.window;
+    rock.add(&shape, corner, corner + door.at);
     carve(build, room, &shape, window.min + corner);
     build.dig(window.min + corner + door.at, Origin::Room(room));
     build.doorways.push(window.min + corner + door.at);

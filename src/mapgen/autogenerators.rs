@@ -1,8 +1,8 @@
 //! Autogenerators: grass, traps, torches and other local features, scattered by their rows.
 
 use super::{Build, Reason};
-use crate::content::{Autogenerator, Id, Site, Tile, Traits};
-use crate::grid::{Around, Mask, Picker, Pos, Rect};
+use crate::content::{Autogenerator, Content, Id, Site, Tile, Traits};
+use crate::grid::{Around, Mask, Picker, Pos, Stencil};
 use crate::level::{Origin, Terrain};
 use crate::rng::{Rng, Seed};
 use crate::rules;
@@ -14,6 +14,7 @@ pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reas
     let mut rows: Vec<_> =
         content.autogenerators.iter().filter(|(_, row)| row.depth.contains(depth)).collect();
     rows.sort_by_key(|(_, row)| row.order);
+    let mut shared = [None, None];
     for (id, row) in rows {
         let rng = &mut row.rng(seed);
         let lots = 0..build.scale.count(1, rng);
@@ -21,12 +22,21 @@ pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reas
             .map(|_| if rng.chance(row.chance.at(depth)) { row.count.roll(depth, rng) } else { 0 })
             .sum();
         if count > 0 {
-            let mut sites = Picker::new(sites(&build.level.terrain, row));
+            // Floor and wall only ever shrink, so rows share one list of each, and check what they draw.
+            let is_shared = row.within.is_none() && matches!(row.on, Site::Floor | Site::Wall);
+            let (mut own, list) = (None, || Picker::new(sites(&build.level.terrain, row)));
+            let sites =
+                if is_shared { &mut shared[usize::from(row.on == Site::Wall)] } else { &mut own };
+            let sites = sites.get_or_insert_with(list);
             let origin = Origin::Autogenerator(id);
             for _ in 0..count {
-                let mut feature =
-                    Feature { terrain: &mut build.level.terrain, thresholds: &thresholds, origin };
-                let outcome = feature.place(row, &mut sites, depth, rng);
+                let mut feature = Feature {
+                    content,
+                    terrain: &mut build.level.terrain,
+                    thresholds: &thresholds,
+                    origin,
+                };
+                let outcome = feature.place(row, sites, depth, rng);
                 build.report(origin, outcome);
             }
         }
@@ -44,6 +54,7 @@ fn sites(terrain: &Terrain, row: &Autogenerator) -> Mask {
 
 /// One feature on its way into the level.
 struct Feature<'a> {
+    content: &'a Content,
     terrain: &'a mut Terrain,
     /// Doors, stairs and bridges, with the cells beside them: nothing may block these.
     thresholds: &'a Mask,
@@ -58,7 +69,7 @@ impl Feature<'_> {
         depth: u8,
         rng: &mut Rng,
     ) -> Result<(), Reason> {
-        let content = self.terrain.content().clone();
+        let content = self.content;
         let start = sites.find(rng, |pos| self.suits(row, pos)).ok_or(Reason::NoSite)?;
         let spreads = std::iter::successors(row.spread, |&spread| content[spread].then);
         for (nth, spread) in spreads.map(|spread| &content[spread]).enumerate() {
@@ -87,19 +98,18 @@ impl Feature<'_> {
     }
 
     fn blocks(&self, tile: Id<Tile>) -> bool {
-        self.terrain.content()[tile].traits.intersects(Traits::UNSAFE)
+        self.content[tile].traits.intersects(Traits::UNSAFE)
     }
 
     /// Whether a tile on one cell leaves every way open.
     fn can_take(&self, tile: Id<Tile>, pos: Pos) -> bool {
         let is_safe = |pos| !self.terrain.is(pos, Traits::UNSAFE);
         !self.blocks(tile)
-            || !self.thresholds.has(pos)
-                && (!is_safe(pos) || Around::of(pos, is_safe).is_neck() == 0)
+            || !self.thresholds.has(pos) && (!is_safe(pos) || !Around::of(pos, is_safe).is_neck())
     }
 
     fn can_spare(&self, shape: &Mask, at: Pos) -> bool {
-        let window = Rect::new(at, shape.size()).grown(1);
-        self.terrain.lacking_in(window, Traits::UNSAFE).can_spare(shape, at - window.min)
+        let stencil = Stencil::new(shape);
+        stencil.spares(&self.terrain.lacking_in(stencil.window(at), Traits::UNSAFE))
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 pub(super) struct Chambers {
-    regions: Regions,
+    pub regions: Regions,
     /// Each way through a door, as (from, to, door), in order.
     links: Vec<(usize, usize, Pos)>,
 }
@@ -59,9 +59,9 @@ impl Chambers {
 }
 
 impl Routes<'_> {
-    /// The tolls on the way to a cell, if it can be reached.
-    pub fn cost(&self, pos: Pos) -> Option<u64> {
-        Some(self.best[self.chambers.regions.at(pos)?]?.0)
+    /// The tolls on the way to a chamber, if it can be reached.
+    pub fn cost(&self, chamber: usize) -> Option<u64> {
+        Some(self.best[chamber]?.0)
     }
 
     /// The doors on the way to other stairs, last first.

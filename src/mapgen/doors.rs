@@ -3,7 +3,7 @@
 use super::chambers::Chambers;
 use super::{Build, Reason};
 use crate::content::Traits;
-use crate::grid::Mask;
+use crate::grid::Pos;
 use crate::level::Origin;
 use crate::rng::Seed;
 use crate::rules;
@@ -26,10 +26,14 @@ pub(super) fn hide_doors(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let Some(secret) = doors.and_then(|doors| doors.secret.as_ref()) else { return Ok(()) };
     let (rng, level) = (&mut seed.rng(), &build.level);
     let doors = level.terrain.mask(Traits::DOOR);
-    let chosen = doors.cells().filter(|_| rng.chance(secret.chance.at(build.depth)));
-    let mut hidden = Mask::of(level.size(), chosen);
-    if let Some(down) = level.down.filter(|_| !hidden.is_empty()) {
-        let chambers = Chambers::new(&rules::safe_ground(&level.terrain), &hidden);
+    let mut hidden = doors.filter(|_| rng.chance(secret.chance.at(build.depth)));
+    let ground = rules::safe_ground(&level.terrain);
+    let is_hidden = |down: &Pos| {
+        let walked = (&ground - &hidden).flood_from(level.up.beside(), false);
+        !down.beside().iter().any(|&pos| walked.has(pos))
+    };
+    if let Some(down) = level.down.filter(|down| !hidden.is_empty() && is_hidden(down)) {
+        let chambers = Chambers::new(&ground, &hidden);
         chambers.routes(level.up, |_| 1).doors_to(down).for_each(|door| hidden.remove(door));
     }
     for door in hidden.cells() {

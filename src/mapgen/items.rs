@@ -8,20 +8,21 @@ use crate::grid::{Grid, Mask, Picker, Pos, Rect, Run};
 use crate::level::{Item, ItemSource, Level};
 use crate::rng::{Rng, Seed, holder};
 use crate::rules;
-use std::cell::LazyCell;
 
 pub(super) fn place_items(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let (rng, level, depth) = (&mut seed.rng(), &build.level, build.depth);
     let mut tickets = Tickets::new(level, &build.profile.lottery);
     let mut in_the_open = Picker::new(tickets.in_the_open.clone());
-    let watched = LazyCell::new(|| super::monsters::watched(level));
+
     let mut items = Vec::with_capacity(build.page.loot.len());
     for &(goods, source) in &build.page.loot {
         let is_free = |pos| tickets.cells[pos] > 0;
         let at = match source {
             ItemSource::Lottery => None,
             ItemSource::Even => in_the_open.find(rng, is_free),
-            ItemSource::Carried => in_the_open.find(rng, |pos| is_free(pos) && !watched.has(pos)),
+            ItemSource::Carried => {
+                in_the_open.find(rng, |pos| is_free(pos) && !build.watched().has(pos))
+            }
         };
         let at = at.or_else(|| tickets.draw(rng)).ok_or(Reason::NoSite)?;
         tickets.thin_round(at, &build.profile.lottery, depth);
@@ -57,18 +58,21 @@ impl Tickets {
             chambers.routes(level.up, |pos| if is_secret(pos) { secret_door } else { door });
         let secrets = chambers.routes(level.up, |pos| is_secret(pos).into());
 
+        let roomy = ground.select(|cell| cell.here & !cell.is_neck())
+            - &terrain.having(Traits::FIXTURE | Traits::FRAIL);
         let (cells, rows) = (Grid::new(size, 0), vec![0; size.height as usize]);
         let mut tickets = Tickets { cells, rows, in_the_open: Mask::new(size) };
-        let roomy = ground.select(|cell| cell.here & !cell.is_neck());
-        for run in (roomy - &terrain.having(Traits::FIXTURE | Traits::FRAIL)).runs() {
-            let Some(toll) = tolls.cost(run.start) else { continue };
+        chambers.regions.split(&roomy, |strip, chamber| {
+            let Some(toll) = tolls.cost(chamber) else { return };
             let each = ((cell + toll) * Tickets::PARTS).min(u32::MAX.into());
-            tickets.cells.run_mut(run).fill(each as u32);
-            tickets.rows[run.start.y as usize] += each * run.len as u64;
-            if secrets.cost(run.start) == Some(0) {
-                tickets.in_the_open.toggle(run);
+            for run in strip.runs() {
+                tickets.cells.run_mut(run).fill(each as u32);
+                tickets.rows[run.start.y as usize] += each * run.len as u64;
             }
-        }
+            if secrets.cost(chamber) == Some(0) {
+                tickets.in_the_open.toggle(strip);
+            }
+        });
         tickets
     }
 

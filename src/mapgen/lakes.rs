@@ -2,7 +2,7 @@
 
 use super::{Build, Event, Reason, shapes};
 use crate::content::{Id, Lake, Lakes, Site, Traits};
-use crate::grid::{Land, Mask, Pos, Rect, Size};
+use crate::grid::{Land, Mask, Pos, Rect, Size, Stencil};
 use crate::level::Origin;
 use crate::rng::{Rng, Seed};
 use crate::rules;
@@ -39,6 +39,7 @@ fn place_blobs(build: &mut Build, lakes: &Lakes, rng: &mut Rng) -> Vec<(Mask, Po
         for _ in 0..build.scale.count(1, rng) {
             let blob = shapes::blob(&lakes.automaton, depth, grid.within(inside.size()), rng);
             let Some(blob) = blob.trimmed() else { continue };
+            let stencil = Stencil::new(&blob);
             let mut places =
                 (0..lakes.tries.at(depth)).map(|_| inside.pick_corner(blob.size(), rng));
             let covers = |spot: Pos| {
@@ -46,7 +47,7 @@ fn place_blobs(build: &mut Build, lakes: &Lakes, rng: &mut Rng) -> Vec<(Mask, Po
                 shore.cells().any(|pos| blob.has(pos))
             };
             match places
-                .find(|&at| !spots.iter().any(|&spot| covers(spot - at)) && land.take(&blob, at))
+                .find(|&at| !spots.iter().any(|&spot| covers(spot - at)) && land.take(&stencil, at))
             {
                 Some(at) => placed.push((blob, at)),
                 None => build.tell(Event::LakeRejected),
@@ -67,15 +68,13 @@ fn choose_liquids(
     let mut all = Mask::new(size);
     blobs.iter().for_each(|(blob, at)| all.stamp(blob, *at));
     let reach = lakes.share_within.at(build.depth) / 2;
-    let basins = (0..reach).fold(all, |all, _| all.with_rim()).regions(true);
-    let liquids: Vec<_> =
-        (0..basins.count()).map(|_| build.content.lakes.draw(build.depth, rng)).collect();
-    let mut filled = BTreeMap::new();
-    for (blob, at) in blobs {
-        if let Some(lake) = blob.first().and_then(|pos| liquids[basins.at(pos + *at)?]) {
-            filled.entry(lake).or_insert_with(|| Mask::new(size)).stamp(blob, *at);
-            build.report(Origin::Lake(lake), Ok(()));
-        }
+    let basins = (0..reach).fold(all.clone(), |all, _| all.with_rim());
+    let mut filled = basins.deal(|| build.content.lakes.draw(build.depth, rng));
+    for (&lake, cells) in &mut filled {
+        *cells &= &all;
+        let own =
+            blobs.iter().filter(|(blob, at)| blob.first().is_some_and(|pos| cells.has(pos + *at)));
+        own.for_each(|_| build.report(Origin::Lake(lake), Ok(())));
     }
     filled
 }

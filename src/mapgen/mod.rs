@@ -13,16 +13,19 @@ mod monsters;
 mod shapes;
 mod stairs;
 #[cfg(test)]
+#[rustfmt::skip]
 mod tests;
 mod watch;
 
 pub use watch::{Event, Observer, Reason, Stage};
 
 use crate::content::{Content, Id, Profile, Tile};
-use crate::grid::{Pos, Size};
+use crate::grid::{Mask, Pos, Size};
 use crate::level::{Level, Origin, Terrain};
 use crate::plan::{Page, Scale};
 use crate::rng::Seed;
+use crate::rules;
+use std::cell::OnceCell;
 
 type Step = fn(&mut Build, Seed) -> Result<(), Reason>;
 
@@ -50,6 +53,7 @@ struct Build<'a> {
     level: Level,
     /// Openings between rooms, as the layout and the loops left them.
     doorways: Vec<Pos>,
+    watched: OnceCell<Mask>,
     observer: Observer<'a>,
 }
 
@@ -106,8 +110,18 @@ impl<'a> Build<'a> {
             scale,
             level,
             doorways: Vec::with_capacity(32),
+            watched: OnceCell::new(),
             observer,
         }
+    }
+
+    /// What a player sees on arriving from above. Ask only once the terrain is finished.
+    fn watched(&self) -> &Mask {
+        self.watched.get_or_init(|| {
+            let Level { terrain, up, .. } = &self.level;
+            let view = |eye| rules::view(terrain, eye, self.content.player.sight.at(self.depth));
+            rules::landing(terrain, *up).into_iter().fold(view(*up), |seen, eye| seen | &view(eye))
+        })
     }
 
     fn tell(&mut self, event: Event) {

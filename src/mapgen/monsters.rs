@@ -2,19 +2,18 @@
 //! never fails.
 
 use super::{Build, Reason};
-use crate::content::{Horde, Id, Population, Tile, Traits, Weighted};
+use crate::content::{Content, Horde, Id, Population, Tile, Traits, Weighted};
 use crate::grid::{Mask, Picker, Pos, Rect};
 use crate::level::{ItemSource, Level, Monster};
 use crate::rng::{Rng, Seed};
-use crate::rules;
 use std::collections::BTreeMap;
 
 /// How many hordes are drawn for one place before it is left empty.
 const DRAWS: usize = 12;
 
 pub(super) fn place_hordes(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+    let mut taken = build.watched().clone();
     let (rng, level, depth) = (&mut seed.rng(), &mut build.level, build.depth);
-    let mut taken = watched(level);
     let mut carried = Vec::new();
     for (id, item) in level.items.iter().enumerate() {
         if item.source == ItemSource::Carried {
@@ -22,7 +21,13 @@ pub(super) fn place_hordes(build: &mut Build, seed: Seed) -> Result<(), Reason> 
         }
         taken.insert(item.at);
     }
-    let mut muster = build.profile.monsters.as_ref().map(|rules| Muster::new(rules, taken));
+    let mut muster = build.profile.monsters.as_ref().map(|rules| Muster {
+        content: build.content,
+        rules,
+        taken,
+        haunts: BTreeMap::new(),
+        hordes: 0,
+    });
     for &(id, is_unseen) in &carried {
         let post = level.items[id].at;
         if !muster
@@ -40,15 +45,8 @@ pub(super) fn place_hordes(build: &mut Build, seed: Seed) -> Result<(), Reason> 
     Ok(())
 }
 
-/// What a player sees on arriving from above.
-pub(super) fn watched(level: &Level) -> Mask {
-    let sight = level.content().player.sight.at(level.depth);
-    let eyes = rules::landing(&level.terrain, level.up).into_iter();
-    let views = eyes.map(|eye| rules::view(&level.terrain, eye, sight));
-    views.fold(rules::view(&level.terrain, level.up, sight), |all, view| all | &view)
-}
-
 struct Muster<'a> {
+    content: &'a Content,
     rules: &'a Population,
     /// Cells where no more monsters may go.
     taken: Mask,
@@ -58,13 +56,9 @@ struct Muster<'a> {
 }
 
 impl Muster<'_> {
-    fn new(rules: &Population, taken: Mask) -> Muster<'_> {
-        Muster { rules, taken, haunts: BTreeMap::new(), hordes: 0 }
-    }
-
     /// Draws a horde and places it; with a `post`, one whose leader can carry the item there.
     fn add_horde(&mut self, level: &mut Level, post: Option<Pos>, rng: &mut Rng) -> bool {
-        let (content, mut depth) = (level.content().clone(), level.depth);
+        let (content, mut depth) = (self.content, level.depth);
         if rng.chance(self.rules.out_of_depth.at(depth)) {
             let deeper = depth.saturating_add(self.rules.deeper.roll(depth, rng) as u8);
             depth = deeper.min(content.pack.last_depth());
@@ -106,7 +100,7 @@ impl Muster<'_> {
     }
 
     fn place(&mut self, level: &mut Level, id: Id<Horde>, at: Pos, rng: &mut Rng) {
-        let (content, depth) = (level.content().clone(), level.depth);
+        let (content, depth) = (self.content, level.depth);
         let is_mutated = rng.chance(self.rules.mutated.at(depth));
         let mutation = is_mutated.then(|| content.mutations.draw(depth, rng)).flatten();
         let horde = &content[id];

@@ -56,13 +56,11 @@ fn cross(bars: [Size; 2], centered: bool, rng: &mut Rng) -> Mask {
 }
 
 fn disc(radius: i32, hole: Option<i32>) -> Mask {
-    let center = Pos::new(radius, radius);
-    let filled = |radius| {
-        let mut cells = Mask::new(Rect::around(center, center.x).size());
-        cells.insert_disc(center, radius);
-        cells
-    };
-    hole.into_iter().fold(filled(radius), |floor, hole| floor - &filled(hole))
+    let mut floor = Mask::disc(radius);
+    if let Some(hole) = hole {
+        floor.erase(&Mask::disc(hole), Pos::new(radius - hole, radius - hole));
+    }
+    floor
 }
 
 fn lumps(radii: &[i32], rng: &mut Rng) -> Mask {
@@ -76,6 +74,11 @@ fn lumps(radii: &[i32], rng: &mut Rng) -> Mask {
     let bounds = discs.iter().map(|&(center, radius)| Rect::around(center, radius));
     let bounds = bounds.fold(Rect::around(Pos::ZERO, 0), Rect::joined);
     let mut floor = Mask::new(bounds.size());
-    discs.iter().for_each(|&(center, radius)| floor.insert_disc(center - bounds.min, radius));
+    for alike in discs.chunk_by(|a, b| a.1 == b.1) {
+        let (radius, disc) = (alike[0].1, Mask::disc(alike[0].1));
+        alike.iter().for_each(|&(center, _)| {
+            floor.stamp(&disc, Rect::around(center, radius).min - bounds.min)
+        });
+    }
     floor
 }

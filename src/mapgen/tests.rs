@@ -1,1 +1,173 @@
+//! Each stage on drawn levels, and on many built ones.
 
+use super::*;
+use crate::content::Traits;
+use crate::level::{ItemSource, sketch};
+use crate::plan::Plan;
+use std::collections::BTreeMap;
+
+/// Runs one stage on a drawn level, whose counts are those of a map of the usual size.
+fn run(step: Step, changes: &str, seed: u64, picture: &str, edit: impl Fn(&mut Page)) -> Level {
+    let content = sketch::content(changes);
+    let mut page = Plan::new(&content, seed, content.pack.size).page(2).unwrap().clone();
+    edit(&mut page);
+    let observer = &mut |_, _: &Level| ();
+    let mut build = Build::new(&content, seed, content.pack.size, &page, observer);
+    build.level = sketch::level_of(&content, picture);
+    step(&mut build, Seed(seed)).unwrap();
+    build.level
+}
+
+#[track_caller]
+fn check(step: Step, changes: &str, before: &str, after: &str) {
+    (0..8).for_each(|seed| sketch::assert_drawn(&run(step, changes, seed, before, |_| ()), after));
+}
+
+/// Calls `check` on levels of every depth and several sizes, as each stage leaves them.
+fn after_each_stage(mut check: impl FnMut(Stage, &Level)) {
+    let content = sketch::content("");
+    for seed in 0..240 {
+        let size = [content.pack.size, content.pack.least_size, Size::new(131, 47)][seed as usize % 3];
+        let plan = Plan::new(&content, seed, size);
+        let _ = build(&content, seed, size, plan.page(seed as u8 % 8 + 1).unwrap(), 0, &mut |event, level| {
+            if let Event::Finished(stage) = event {
+                check(stage, level);
+            }
+        });
+    }
+}
+
+#[test]
+fn a_wall_is_opened_only_where_the_walk_round_is_long() {
+    let changes = "[patch.profile.plain]\nloops.apart = 8";
+    let short = "##### #.#.# #.#.# #.#.# #...# #####";
+    check(loops::open_loops, changes, short, short);
+    check(loops::open_loops, changes, "
+        #######
+        #..#..#
+        #.###.#
+        #.....#
+        #######", "
+        #######
+        #.....#
+        #.###.#
+        #.....#
+        #######");
+}
+
+#[test]
+fn clean_up_drowns_thin_walls_and_takes_stray_doors() {
+    check(clean_up::clean_up, "", "
+        ###########
+        #~#~#!#.+.#
+        ########..#
+        #.+.#~+...#
+        ###########", "
+        ###########
+        #~~~#!#...#
+        ########..#
+        #.+.#~....#
+        ###########");
+}
+
+#[test]
+fn a_chasm_is_bridged_only_if_that_saves_a_long_walk() {
+    let changes = "[patch.profile.plain]\nbridges = { tries = 9, shortest = 3, longest = 5, detour = 2 }";
+    let short = "####### ###:### #.:::.# #..:..# #.....# #######";
+    check(bridges::build_bridges, changes, short, short);
+    check(bridges::build_bridges, changes, "
+        #######
+        #:::::#
+        #.:::.#
+        #!:::!#
+        #.###.#
+        #######", "
+        #######
+        #:::::#
+        #.===.#
+        #!:::!#
+        #.###.#
+        #######");
+}
+
+#[test]
+fn stairs_dig_a_short_passage_to_their_spots() {
+    let spots = |page: &mut Page| (page.up, page.down) = (Pos::new(2, 2), Some(Pos::new(9, 2)));
+    let level = run(stairs::place_stairs, "", 0, "########### #####..#### #####..#### #####..#### ###########", spots);
+    sketch::assert_drawn(&level, "
+        ###########
+        #####..####
+        ##<......>#
+        #####..####
+        ###########");
+}
+
+#[test]
+fn every_door_may_be_hidden_but_those_on_the_way_down() {
+    check(doors::hide_doors, "[patch.profile.plain]\ndoors.secret.chance = 100", "
+        #########
+        #<.+..>##
+        ##+##+###
+        ##.+...+#
+        #########", "
+        #########
+        #<.+..>##
+        ##S##S###
+        ##.S...S#
+        #########");
+}
+
+#[test]
+fn the_lottery_favours_rooms_behind_doors_but_not_for_even_items() {
+    let picture = "
+        ##############
+        #<..+..S..####
+        ##..#..#.....#
+        #########....#
+        ##############";
+    let mut counts = BTreeMap::new();
+    for (seed, source) in (0..300).zip([ItemSource::Lottery, ItemSource::Even].into_iter().cycle()) {
+        let level = run(items::place_items, "", seed, picture, |page| page.loot = vec![(page.loot[0].0, source)]);
+        let room = [4, 7].iter().filter(|&&door| level.items[0].at.x > door).count();
+        *counts.entry((source == ItemSource::Even, room)).or_insert(0) += 1;
+    }
+    let count = |even, room| counts.get(&(even, room)).copied().unwrap_or(0);
+    assert!(count(false, 2) > 145 && count(true, 2) == 0 && count(true, 0) > 50 && count(true, 1) > 50, "{counts:?}");
+}
+
+#[test]
+fn no_stage_parts_the_floor_or_lets_the_masks_drift() {
+    after_each_stage(|stage, level| {
+        let terrain = &level.terrain;
+        assert!(rules::open_ground(terrain).is_connected(), "{stage:?}\n{level}");
+        for one in Traits::all().iter() {
+            let has = |pos| terrain.cell(pos).tiles().any(|tile| level.content()[tile].traits.contains(one));
+            assert_eq!(terrain.mask(one), &(!Mask::new(level.size())).filter(has), "{stage:?} {one:?}");
+        }
+    });
+}
+
+#[test]
+fn finished_levels_keep_the_rules_of_each_stage() {
+    after_each_stage(|stage, level| {
+        let (terrain, solid) = (&level.terrain, level.terrain.mask(Traits::SOLID));
+        let walls = |pos: Pos| pos.beside().iter().filter(|&&pos| solid.has(pos)).count();
+        match stage {
+            Stage::CleanUp => {
+                let diagonals = solid.select(|c| c.here & c.se & !c.e & !c.s | !c.here & !c.se & c.e & c.s);
+                assert!(diagonals.is_empty(), "{level}");
+            }
+            Stage::Monsters => {
+                assert!(level.stairs().all(|stairs| walls(stairs) == 3), "{level}");
+                assert!(terrain.mask(Traits::DOOR).cells().all(|door| walls(door) == 2), "{level}");
+                let seen = rules::view(terrain, level.up, 40);
+                assert!(!level.monsters.iter().any(|monster| seen.has(monster.at)), "{level}");
+                let cells = Mask::of(level.size(), level.items.iter().map(|item| item.at));
+                assert_eq!(cells.count(), level.items.len(), "{level}");
+                let mut carried = level.items.iter().filter(|item| item.source == ItemSource::Carried);
+                assert!(carried.all(|item| level.monsters.iter().any(|monster| monster.at == item.at)));
+            }
+            _ => {}
+        }
+    });
+}

@@ -2,6 +2,7 @@
 
 mod cells;
 #[cfg(test)]
+#[rustfmt::skip]
 mod tests;
 
 use crate::content::Traits;

@@ -33,11 +33,10 @@ pub(crate) fn pour(
         let front = done..cells.len();
         done = cells.len();
         for from in front {
-            // One byte of a roll for each of the four sides.
-            for (to, roll) in cells[from].beside().into_iter().zip(rng.bits().to_le_bytes()) {
-                if (i32::from(roll) * 100 < chance * 256) & dry.has(to - reach.min) && admits(to) {
-                    dry.remove(to - reach.min);
-                    cells.push(to);
+            for to in dry.some_beside(cells[from] - reach.min, chance, rng) {
+                if admits(to + reach.min) {
+                    dry.remove(to);
+                    cells.push(to + reach.min);
                 }
             }
         }

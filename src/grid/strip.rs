@@ -1,0 +1,71 @@
+//! Pieces of one row, as masks give them out.
+
+use super::Pos;
+
+/// Cells side by side in one row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// The leftmost cell.
+    pub start: Pos,
+    /// How many cells.
+    pub len: i32,
+}
+
+/// Any of the 32 cells in a row from `origin`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Strip {
+    pub(super) origin: Pos,
+    pub(super) bits: u32,
+}
+
+impl From<Pos> for Strip {
+    fn from(origin: Pos) -> Strip {
+        Strip { origin, bits: 1 }
+    }
+}
+
+impl Strip {
+    /// The same cells, `offset` away.
+    #[inline]
+    pub fn moved(self, offset: Pos) -> Strip {
+        Strip { origin: self.origin + offset, ..self }
+    }
+
+    /// The same cells, as two strips that each start a word.
+    #[inline]
+    pub(super) fn aligned(self) -> [Strip; 2] {
+        let (Pos { x, y }, bits) = (self.origin, u64::from(self.bits) << (self.origin.x & 31));
+        [0, 32].map(|skip| Strip {
+            origin: Pos::new((x & !31) + skip, y),
+            bits: (bits >> skip) as u32,
+        })
+    }
+
+    /// Its leftmost cell.
+    #[inline]
+    pub fn first(self) -> Option<Pos> {
+        self.cells().next()
+    }
+
+    /// Its cells, from the left.
+    #[inline]
+    pub fn cells(mut self) -> impl Iterator<Item = Pos> {
+        std::iter::from_fn(move || {
+            let x = (self.bits != 0).then(|| self.bits.trailing_zeros() as i32)?;
+            self.bits &= self.bits - 1;
+            Some(self.origin + Pos::new(x, 0))
+        })
+    }
+
+    /// Its runs, from the left.
+    #[inline]
+    pub fn runs(mut self) -> impl Iterator<Item = Run> {
+        std::iter::from_fn(move || {
+            let x = (self.bits != 0).then(|| self.bits.trailing_zeros())?;
+            let len = (self.bits >> x).trailing_ones() as i32;
+            // Adding the lowest bit carries through its run, and clears it.
+            self.bits &= self.bits.wrapping_add(1 << x);
+            Some(Run { start: self.origin + Pos::new(x as i32, 0), len })
+        })
+    }
+}

@@ -1,0 +1,29 @@
+//! What the integration tests share.
+#![allow(dead_code, reason = "each test crate uses its own part")]
+
+use undercroft::content::Problems;
+use undercroft::{Content, Dungeon, Level, Source};
+
+pub const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/packs/frozen");
+
+/// The frozen pack, with a mod laid over it.
+pub fn try_frozen(changes: &str) -> Result<Content, Problems> {
+    Content::load(&Source::pack(FROZEN)?, &[Source::from_text("mod.toml", changes)])
+}
+
+pub fn frozen(changes: &str) -> Content {
+    try_frozen(changes).unwrap()
+}
+
+/// The built-in dungeon, with a mod laid over it.
+pub fn dungeon(changes: &str) -> Content {
+    Content::load(&Source::builtin("dungeon").unwrap(), &[Source::from_text("mod.toml", changes)])
+        .unwrap()
+}
+
+/// Every level of the first few seeds.
+pub fn levels(content: &Content, seeds: u64) -> impl Iterator<Item = Level> {
+    let last = content.pack.last_depth();
+    let dungeons = (1..=seeds).map(|seed| Dungeon::new(content, seed));
+    dungeons.flat_map(move |dungeon| (1..=last).map(move |depth| dungeon.level(depth).unwrap()))
+}
