@@ -129,7 +129,7 @@ fn side_by_side(a: impl Fn(u64) -> f64, b: impl Fn(u64) -> f64) -> [f64; 3] {
 /// Microseconds a level.
 fn time_level(content: &Content, size: Size, seeds: Range<u64>, depths: u8) -> f64 {
     let (start, levels) = (Instant::now(), (seeds.end - seeds.start) * u64::from(depths));
-    let options = Options { size: Some(size) };
+    let options = Options { size: Some(size), ..Options::default() };
     for seed in seeds {
         let dungeon = Dungeon::with_options(content, seed, &options).expect("the size is allowed");
         (1..=depths)

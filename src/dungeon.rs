@@ -1,11 +1,12 @@
 //! The way in: plan a run, then build, prove and if need be retry each level.
 
-use crate::content::Content;
+use crate::content::{Content, Id, MachineKind};
 use crate::grid::Size;
 use crate::level::Level;
 use crate::mapgen::{self, Event, Observer, Reason, Stage};
-use crate::plan::Plan;
-use crate::proof::{self, Fault};
+use crate::plan::{self, Plan};
+use crate::proof;
+use crate::reach::Fault;
 use crate::rng::Seed;
 use crate::sim::LevelSource;
 use std::fmt;
@@ -15,13 +16,15 @@ use std::str::FromStr;
 pub const DUNGEON_VERSION: u32 = 1;
 
 /// How many times a level is built before it is given up.
-const ATTEMPTS: u32 = 30;
+const ATTEMPTS: u32 = 60;
 
 /// Choices that change the levels of a seed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// The size of every map, in place of the pack's.
     pub size: Option<Size>,
+    /// A machine to force onto every level, with whichever others it takes to send for it.
+    pub machine: Option<Id<MachineKind>>,
 }
 
 /// The dungeon that one master seed names. Its levels can be built in any order, on any thread.
@@ -44,20 +47,18 @@ pub enum Error {
         Size::LONGEST
     )]
     BadSize { size: Size, least: Size },
-    #[error(
-        "depth {depth} of profile `{profile}` failed {ATTEMPTS} times, most often because {commonest}"
-    )]
-    Unbuildable { depth: u8, profile: String, commonest: Setback },
+    #[error("no machine sends for machine `{machine}`, and it cannot stand alone")]
+    Unwanted { machine: String },
+    #[error("depth {depth} could not be built in {ATTEMPTS} attempts; most often, {why}")]
+    Unbuildable { depth: u8, commonest: Setback, why: String },
 }
 
 /// Why one attempt at a level was thrown away.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Setback {
     /// A stage could not place what it must.
-    #[error("the {} stage had something left over: {}", .0.name(), .1)]
     Stage(Stage, Reason),
     /// The proof refused the level.
-    #[error("the proof found that {0}")]
     Proof(Fault),
 }
 
@@ -73,7 +74,7 @@ pub struct Built {
 impl Dungeon {
     /// The dungeon of a master seed.
     pub fn new(content: &Content, seed: u64) -> Dungeon {
-        let plan = Plan::new(content, seed, content.pack.size);
+        let plan = Plan::new(content, seed, content.pack.size, None);
         Dungeon { content: content.clone(), options: Options::default(), seed, plan }
     }
 
@@ -83,13 +84,18 @@ impl Dungeon {
         if !size.holds(least) || !Size::new(Size::LONGEST, Size::LONGEST).holds(size) {
             return Err(Error::BadSize { size, least });
         }
-        let plan = Plan::new(content, seed, size);
+        if let Some(machine) =
+            options.machine.filter(|&machine| plan::hosts(content, machine).is_empty())
+        {
+            return Err(Error::Unwanted { machine: content[machine].key().to_owned() });
+        }
+        let plan = Plan::new(content, seed, size, options.machine);
         Ok(Dungeon { content: content.clone(), options: options.clone(), seed, plan })
     }
 
     /// The dungeon of another seed, with the same content and options.
     pub fn with_seed(&self, seed: u64) -> Dungeon {
-        let plan = Plan::new(&self.content, seed, self.size());
+        let plan = Plan::new(&self.content, seed, self.size(), self.options.machine);
         Dungeon { content: self.content.clone(), options: self.options.clone(), seed, plan }
     }
 
@@ -120,8 +126,7 @@ impl Dungeon {
         let times =
             |setback: &&Setback| setbacks.iter().filter(|other| setback.is_like(other)).count();
         let commonest = *setbacks.iter().max_by_key(times).expect("there was an attempt");
-        let profile = self.content[mapgen::profile(&self.content, page)].key().to_owned();
-        Err(Error::Unbuildable { depth, profile, commonest })
+        Err(Error::Unbuildable { depth, commonest, why: commonest.describe(&self.content) })
     }
 
     /// Its master seed.
@@ -149,6 +154,11 @@ impl Dungeon {
         let Size { width, height } = self.size();
         let parts = [DUNGEON_VERSION.into(), width as u64, height as u64];
         let digest = parts.into_iter().fold(Seed(self.content.digest()), Seed::nth);
+        let digest = self
+            .options
+            .machine
+            .iter()
+            .fold(digest, |digest, &machine| digest.named(self.content[machine].key()));
         ShareCode { seed: self.seed, tail: Some((digest.0 >> 40) as u32) }
     }
 }
@@ -161,6 +171,19 @@ impl LevelSource for Dungeon {
 }
 
 impl Setback {
+    /// In words, naming the row if there is one.
+    pub fn describe(&self, content: &Content) -> String {
+        match *self {
+            Setback::Proof(fault) => format!("the proof found that {fault}"),
+            Setback::Stage(_, Reason::Vault(machine, cause)) => {
+                format!("machine `{}` could not be placed: {cause}", content[machine].key())
+            }
+            Setback::Stage(stage, reason) => {
+                format!("the {} stage could not place something: {}", stage.name(), reason.cause())
+            }
+        }
+    }
+
     /// Whether the two have one cause, wherever it showed.
     pub fn is_like(&self, other: &Setback) -> bool {
         match (self, other) {

@@ -12,6 +12,7 @@ pub mod look;
 pub mod mapgen;
 pub mod plan;
 pub mod proof;
+pub mod reach;
 pub mod rng;
 pub mod rules;
 pub mod sim;

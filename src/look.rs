@@ -142,7 +142,7 @@ pub fn overview(level: &Level, is_lit: bool) -> Grid<Look> {
     for item in &level.items {
         looks[item.at] = looks[item.at].with_item(&item.goods, content);
     }
-    for monster in &level.monsters {
+    for monster in level.monsters.iter().filter(|monster| !monster.dormant) {
         looks[monster.at] = looks[monster.at].with_monster(monster, content);
     }
     looks

@@ -31,8 +31,9 @@ const FIGURES: &[Figure] = &[
     ("traps", [7.9, 3.8, 10.1], |it| it.having(Traits::TRAP)),
     ("lottery items", [4.7, 5.7, 4.5], |it| it.loose_items(false)),
     ("gold piles", [4.2, 1.3, 5.8], |it| it.loose_items(true)),
-    ("hordes", [7.5, 7.5, 7.5], |it| it.0.monsters.iter().map(|monster| monster.horde + 1).max().unwrap_or(0)),
-    ("monsters", [14.2, 9.1, 15.1], |it| it.0.monsters.len()),
+    ("hordes", [7.5, 7.5, 7.5], |it| it.0.monsters.iter().filter_map(|monster| Some(monster.horde?.0 + 1)).max().unwrap_or(0)),
+    ("monsters", [14.2, 9.1, 15.1], |it| it.0.monsters.iter().filter(|monster| !monster.dormant).count()),
+    ("machines", [3.2, 2.8, 3.4], |it| it.0.machines.len()),
     ("steps between stairs", [60., 59.8, 58.7], Sample::walk),
 ];
 
@@ -133,8 +134,10 @@ fn levels_are_as_rich_as_brogues_and_change_with_depth_as_they_do() {
 fn a_large_map_is_as_densely_furnished() {
     let (size, mut misses) = (Size::new(250, 92), Vec::new());
     let scale = size.area() as f64 / content().pack.size.area() as f64;
-    let [usual, large] =
-        [measure(60, &Options::default()), measure(6, &Options { size: Some(size) })];
+    let [usual, large] = [
+        measure(60, &Options::default()),
+        measure(6, &Options { size: Some(size), ..Options::default() }),
+    ];
     for (nth, &(name, ..)) in
         FIGURES.iter().enumerate().filter(|(_, figure)| !figure.0.starts_with("steps"))
     {

@@ -11,7 +11,7 @@ use undercroft::rng::Seed;
 use undercroft::{DUNGEON_VERSION, Dungeon, Error, Level, Options, ShareCode, export};
 
 fn fields(level: &Level, names: &[&str]) -> Vec<Value> {
-    let json: Value = serde_json::from_str(&export::json(level)).unwrap();
+    let json: Value = serde_json::from_str(&export::json(level).unwrap()).unwrap();
     names.iter().map(|&name| json[name].clone()).collect()
 }
 
@@ -56,7 +56,11 @@ fn lakes_leave_the_loot_as_it_was() {
     let (before, after) =
         (dungeon(""), dungeon("[patch.profile.caves.lakes]\nblobs = 2\n[remove]\nlake = ['lava']"));
     let loot = |level: &Level| {
-        let planned = level.items.iter().map(|item| item.goods);
+        let planned = level
+            .items
+            .iter()
+            .filter(|item| item.source != ItemSource::Prop)
+            .map(|item| item.goods);
         planned.collect::<Vec<_>>()
     };
     let mut walls_moved = false;
@@ -70,8 +74,8 @@ fn lakes_leave_the_loot_as_it_was() {
 #[test]
 fn the_food_floor_is_never_broken() {
     let content = dungeon("");
-    for (seed, size) in (0..1500).zip(["79x29", "40x20", "120x50"].into_iter().cycle()) {
-        let options = Options { size: Some(size.parse().unwrap()) };
+    for (seed, size) in (0..1500).zip(["79x29", "50x22", "120x50"].into_iter().cycle()) {
+        let options = Options { size: Some(size.parse().unwrap()), ..Options::default() };
         let (run, mut nutrition) = (Dungeon::with_options(&content, seed, &options).unwrap(), 0);
         for depth in 1..=40 {
             let loot = run
@@ -97,8 +101,9 @@ fn some_hordes_are_out_of_depth_and_deep_ones_are_mutated() {
     let monsters: Vec<_> = levels(&content, 20)
         .flat_map(|level| level.monsters.into_iter().map(move |it| (level.depth, it)))
         .collect();
-    let early =
-        monsters.iter().filter(|(depth, it)| !content[it.horde_kind].depth.contains(*depth));
+    let early = monsters.iter().filter(|(depth, it)| {
+        it.horde.is_some_and(|(_, kind)| !content[kind].depth.contains(*depth))
+    });
     assert!((1..10).contains(&(early.count() * 200 / monsters.len())));
     let mutated = monsters.iter().filter(|(_, it)| it.mutation.is_some());
     assert!((11..=14).contains(&mutated.map(|(depth, _)| *depth).min().unwrap()));
@@ -107,7 +112,9 @@ fn some_hordes_are_out_of_depth_and_deep_ones_are_mutated() {
 #[test]
 fn a_share_code_holds_only_for_the_same_content_and_size() {
     let code = |changes, size: Option<Size>| {
-        Dungeon::with_options(&frozen(changes), 42, &Options { size }).unwrap().share_code()
+        Dungeon::with_options(&frozen(changes), 42, &Options { size, ..Options::default() })
+            .unwrap()
+            .share_code()
     };
     let usual = code("", None);
     assert_eq!(usual.to_string().parse(), Ok(usual));
@@ -143,13 +150,15 @@ proptest! {
     })]
 
     #[test]
-    fn any_seed_and_size_gives_a_level_with_all_its_loot(seed: u64, depth in 1_u8..=40, width in 40..200, height in 20..70) {
+    fn any_seed_and_size_gives_a_level_with_all_its_loot(seed: u64, depth in 1_u8..=40, width in 50..200, height in 22..70) {
         static CONTENT: std::sync::LazyLock<undercroft::Content> = std::sync::LazyLock::new(|| dungeon(""));
-        let options = Options { size: Some(Size::new(width, height)) };
+        let options = Options { size: Some(Size::new(width, height)), ..Options::default() };
         let run = Dungeon::with_options(&CONTENT, seed, &options).unwrap();
         let built = run.watch(depth, &mut |_, _| ()).unwrap();
         prop_assert!(!built.setbacks.iter().any(|setback| matches!(setback, undercroft::Setback::Proof(_))));
-        let planned = run.plan().page(depth).unwrap().loot.iter().map(|&(goods, _)| goods);
-        prop_assert!(built.level.items.iter().map(|item| item.goods).eq(planned));
+        let page = run.plan().page(depth).unwrap();
+        let prizes = page.vaults.iter().flat_map(|vault| vault.prizes.iter().map(|&(_, goods)| goods));
+        let placed = built.level.items.iter().filter(|item| item.source != ItemSource::Prop);
+        prop_assert!(placed.map(|item| item.goods).eq(prizes.chain(page.loot.iter().map(|&(goods, _)| goods))));
     }
 }

@@ -101,7 +101,9 @@ fn render(
             let inventory = textwrap::fill(&export::inventory(&level), textwrap::Options::new(79));
             format!("Seed {code}, depth {depth}\n{map}{inventory}\n").into_bytes()
         }
-        Format::Json => (export::json(&level) + "\n").into_bytes(),
+        Format::Json => {
+            (export::json(&level).map_err(|fault| fault.to_string())? + "\n").into_bytes()
+        }
         Format::Png => {
             let mut bytes = Vec::new();
             export::png(&level, &mut bytes).map_err(|error| error.to_string())?;

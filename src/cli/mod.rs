@@ -4,6 +4,7 @@ mod generate;
 mod output;
 mod play;
 mod selection;
+mod solve;
 mod sweep;
 mod verify;
 
@@ -29,6 +30,8 @@ enum Command {
     Play(play::Play),
     /// Write levels as text, JSON or pictures
     Generate(generate::Generate),
+    /// Print a level's walkthrough
+    Solve(solve::Solve),
     /// Build and prove a range of levels
     Verify(verify::Verify),
 }
@@ -54,6 +57,7 @@ pub fn main() -> ExitCode {
     let outcome = match arguments.command.unwrap_or(Command::Play(arguments.play)) {
         Command::Play(play) => play.run(),
         Command::Generate(generate) => generate.run(),
+        Command::Solve(solve) => solve.run(),
         Command::Verify(verify) => verify.run(),
     };
     let Err(failure) = outcome else { return ExitCode::SUCCESS };

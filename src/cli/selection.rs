@@ -26,6 +26,9 @@ pub struct Selection {
     /// The size of the map, such as 250x92 [default: the pack's]
     #[arg(long)]
     size: Option<Size>,
+    /// Force a machine onto every level
+    #[arg(long, value_name = "NAME")]
+    machine: Option<String>,
 }
 
 /// What a command does without `--seed` and `--depth`.
@@ -43,7 +46,7 @@ pub struct Levels {
     pub seeds: RangeInclusive<u64>,
     pub depths: RangeInclusive<u8>,
     /// The options, other than seed and depth, that name these levels again.
-    options: String,
+    pub options: String,
 }
 
 impl Selection {
@@ -65,8 +68,15 @@ impl Selection {
         if *depths.end() > last {
             return Err(usage(Error::NoSuchDepth { depth: *depths.end(), last }));
         }
-        let first = Dungeon::with_options(&content, *seeds.start(), &Options { size: self.size })
-            .map_err(usage)?;
+        let machine = self
+            .machine
+            .as_ref()
+            .map(|name| content.machines.find(name))
+            .transpose()
+            .map_err(Failure::Usage)?;
+        let first =
+            Dungeon::with_options(&content, *seeds.start(), &Options { size: self.size, machine })
+                .map_err(usage)?;
         for code in self.seeds.iter().flat_map(|codes| [codes.start(), codes.end()]) {
             code.agree(first.share_code()).map_err(Failure::Usage)?;
         }
@@ -97,6 +107,7 @@ impl Selection {
         pack.into_iter()
             .chain(mods)
             .chain(self.size.map(|size| format!(" --size {size}")))
+            .chain(self.machine.as_ref().map(|name| format!(" --machine {name}")))
             .collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::Failure;
 use super::selection::{Selection, Unsaid};
 use super::sweep::Sweep;
-use crate::{Dungeon, Setback};
+use crate::{Built, Dungeon, Setback, proof};
 use clap::Args;
 use std::io::{self, Write};
 
@@ -12,6 +12,9 @@ use std::io::{self, Write};
 pub struct Verify {
     #[command(flatten)]
     selection: Selection,
+    /// Also play each walkthrough, move by move, in the game
+    #[arg(long)]
+    play: bool,
     #[command(flatten)]
     sweep: Sweep,
 }
@@ -26,13 +29,18 @@ struct Retries {
 
 impl Verify {
     pub fn run(&self) -> Result<(), Failure> {
-        let levels = self.selection.open(Unsaid::Sample)?;
+        let mut levels = self.selection.open(Unsaid::Sample)?;
+        levels.options += if self.play { " --play" } else { "" };
         let (mut out, mut faults, mut retries) = (io::stdout(), 0, Vec::<Retries>::new());
         let build = |dungeon: &Dungeon, depth| {
-            dungeon
-                .watch(depth, &mut |_, _| ())
-                .map(|built| built.setbacks)
-                .map_err(|error| error.to_string())
+            let Built { level, setbacks } =
+                dungeon.watch(depth, &mut |_, _| ()).map_err(|error| error.to_string())?;
+            if self.play {
+                let solution = proof::solve(&level).map_err(|fault| fault.to_string())?;
+                proof::replay(&level, &proof::walkthrough(&level, &solution))
+                    .map_err(|mishap| mishap.to_string())?;
+            }
+            Ok(setbacks)
         };
         self.sweep.run(&levels, true, build, |done| {
             let setbacks = done.outcome.or_else(|fault| {
@@ -53,9 +61,10 @@ impl Verify {
             Ok(())
         })?;
         for Retries { example, seed, depth, count } in &retries {
+            let why = example.describe(levels.first.content());
             writeln!(
                 out,
-                "built again {}, as at seed {seed}, depth {depth}: {example}",
+                "built again {}, as at seed {seed}, depth {depth}: {why}",
                 plural(*count, "time")
             )?;
         }
@@ -63,9 +72,10 @@ impl Verify {
             retries.iter().filter(|retries| matches!(retries.example, Setback::Proof(_)));
         let rejected = plural(rejected.map(|retries| retries.count).sum(), "attempt");
         let proved = plural(levels.count() - faults, "level");
+        let played = if self.play { " and played" } else { "" };
         writeln!(
             out,
-            "{proved} proved, {}; the proof rejected {rejected}",
+            "{proved} proved{played}, {}; the proof rejected {rejected}",
             plural(faults, "fault")
         )?;
         match faults {

@@ -21,6 +21,7 @@ pub use table::{Id, Kind, Row, Table, Weighted, Weights};
 
 use crate::rng::Seed;
 use problem::Report;
+use std::collections::BTreeMap;
 use std::ops::{Deref, Index};
 use std::sync::Arc;
 use tree::Tree;
@@ -74,6 +75,7 @@ macro_rules! tables {
             pub $setting: Row<$Setting>,)*
             $(#[doc = concat!("The `[", $word, ".NAME]` rows.")]
             pub $field: Table<$Row>,)*
+            roles: BTreeMap<String, Vec<Id<MachineKind>>>,
             origin: String,
             digest: u64,
         }
@@ -88,9 +90,9 @@ macro_rules! tables {
                 let _names = table::Names::of(tree);
                 $(let $setting = Row::read_setting(stringify!($setting), tree, report);)*
                 $(let $field = Table::read(tree, report);)*
-                let (origin, digest) = (origin.to_owned(), 0);
+                let (roles, origin, digest) = (BTreeMap::new(), origin.to_owned(), 0);
                 let mut tables =
-                    Tables { $($setting: $setting?,)* $($field: $field?,)* origin, digest };
+                    Tables { $($setting: $setting?,)* $($field: $field?,)* roles, origin, digest };
                 let digests = [$(tables.$setting.digest(),)* $(tables.$field.digest(),)*];
                 // An empty table counts for nothing, so a new kind of row changes no digest.
                 let digests = digests.into_iter().filter(|&digest| digest != 0);
@@ -134,6 +136,9 @@ tables! {
         monsters: MonsterKind = "monster",
         hordes: Horde = "horde",
         mutations: Mutation = "mutation",
+        states: State = "state",
+        machines: MachineKind = "machine",
+        quotas: Quota = "quota",
     }
 }
 
@@ -148,11 +153,25 @@ impl Tables {
         self.digest
     }
 
+    /// The machines that may be drawn for a role.
+    pub fn cast<'a>(
+        &'a self,
+        role: &'a Role,
+    ) -> impl Iterator<Item = (Id<MachineKind>, &'a Row<MachineKind>)> + Clone {
+        self.roles.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
+    }
+
     /// Fills in what rows imply about each other.
     fn derive(&mut self) {
         let traits: Vec<_> = self.tiles.iter().map(|(_, tile)| tile.implied(&self.tiles)).collect();
         for (tile, traits) in self.tiles.rows_mut().zip(traits) {
             tile.traits = traits;
+        }
+        for (id, machine) in self.machines.iter() {
+            machine
+                .role
+                .split(' ')
+                .for_each(|role| self.roles.entry(role.into()).or_default().push(id));
         }
         for (id, item) in self.items.iter() {
             self.categories.row_mut(item.category).items.push(id);

@@ -166,6 +166,11 @@ impl<const LOW: i32, const HIGH: i32> Amount<LOW, HIGH> {
         }
     }
 
+    /// The least that it gives at any depth.
+    pub fn least(&self) -> i32 {
+        self.points().map(|dice| dice.plus).fold(HIGH, i32::min)
+    }
+
     /// The most that it gives at any depth.
     pub fn most(&self) -> i32 {
         self.points().map(|dice| dice.plus + dice.count * dice.top).fold(LOW, i32::max)

@@ -2,7 +2,7 @@
 
 use super::problem::{Report, nearest};
 use super::tree::{RawRow, Tree, title};
-use super::{Depths, KINDS, Text, Weight};
+use super::{Depths, KINDS, MachineKind, Place, Text, Weight};
 use crate::rng::{Odds, Rng, Seed};
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, IntoDeserializer};
 use serde_json::Value as Json;
@@ -80,6 +80,19 @@ impl Names {
         NAMES.set(KINDS.iter().map(names).collect());
         Names
     }
+
+    /// Sets the names that only one row knows.
+    fn enter(word: &str, row: &RawRow) {
+        let keys = |field| {
+            let table = row.fields.get(field).and_then(|value| value.get_ref().as_table());
+            table.into_iter().flat_map(|table| table.keys().map(|key| key.get_ref().to_string()))
+        };
+        let given = if word == MachineKind::WORD { &Place::GIVEN[..] } else { &["here"] };
+        let parts = given.iter().map(|&name| name.to_owned()).chain(keys("parts")).collect();
+        NAMES.with_borrow_mut(|names| {
+            names.extend([("part", parts), ("rule", keys("rules").collect())])
+        });
+    }
 }
 
 impl Drop for Names {
@@ -90,17 +103,40 @@ impl Drop for Names {
 
 impl<'de, T: Kind> Deserialize<'de> for Id<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Id<T>, D::Error> {
-        super::number::from_text(deserializer, "a name in quotes", |name| {
-            NAMES.with_borrow(|names| {
-                let names = names.get(T::WORD).map_or(&[][..], Vec::as_slice);
-                let index = names.binary_search_by(|known| known.as_str().cmp(name));
-                index.map(Id::new).map_err(|_| {
-                    let hint = nearest(name, names.iter().map(String::as_str)).unwrap_or_default();
-                    format!("there is no {} named `{name}`{HINT}{hint}", T::WORD)
-                })
+        let find = |names: &[String], name: &str| {
+            names.binary_search_by(|known| known.as_str().cmp(name)).ok()
+        };
+        read_name(deserializer, T::WORD, find).map(Id::new)
+    }
+}
+
+/// Reads one of the names that the row being read gives to its own parts or rules.
+pub(super) fn local_name<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    word: &str,
+) -> Result<usize, D::Error> {
+    read_name(deserializer, word, |names, name| names.iter().position(|known| known == name))
+}
+
+fn read_name<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    word: &str,
+    find: impl FnOnce(&[String], &str) -> Option<usize>,
+) -> Result<usize, D::Error> {
+    super::number::from_text(deserializer, "a name in quotes", |name| {
+        NAMES.with_borrow(|names| {
+            let names = names.get(word).map_or(&[][..], Vec::as_slice);
+            find(names, name).ok_or_else(|| {
+                let hint = nearest(name, names.iter().map(String::as_str));
+                let all =
+                    || (names.len() < 12).then(|| format!("expected one of: {}", names.join(", ")));
+                format!(
+                    "there is no {word} named `{name}`{HINT}{}",
+                    hint.or_else(all).unwrap_or_default()
+                )
             })
         })
-    }
+    })
 }
 
 /// Parts a message from its hint on their way through serde, which carries one string.
@@ -156,6 +192,7 @@ impl<T: DeserializeOwned> Row<T> {
     }
 
     fn read(word: &str, name: &str, raw: &RawRow, report: &mut Report) -> Option<Row<T>> {
+        Names::enter(word, raw);
         let as_value = |fields| Spanned::new(raw.span.clone(), DeValue::Table(fields));
         let read = || {
             let definition = Json::deserialize(as_value(raw.fields.clone()).into_deserializer())?;
@@ -257,6 +294,15 @@ impl<T> Table<T> {
 }
 
 impl<T: Kind> Table<T> {
+    /// As [`Table::id`], for a name that someone typed: the error suggests a near one.
+    pub fn find(&self, name: &str) -> Result<Id<T>, String> {
+        self.id(name).ok_or_else(|| {
+            let hint =
+                nearest(name, self.rows.iter().map(Row::key)).map(|hint| format!("; {hint}"));
+            format!("there is no {} named `{name}`{}", T::WORD, hint.unwrap_or_default())
+        })
+    }
+
     pub(super) fn read(tree: &Tree, report: &mut Report) -> Option<Table<T>> {
         let read = |(name, raw): (&String, _)| match report.is_full() {
             true => None,

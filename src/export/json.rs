@@ -1,9 +1,13 @@
 //! A level as one JSON object. `docs/formats.md` describes each field.
 
+use super::routes::{Gate, Opener, routes};
+use super::wiring::wiring;
 use crate::DUNGEON_VERSION;
-use crate::content::{Id, Kind, Layer, Layout, Table, Tile};
-use crate::grid::Pos;
-use crate::level::{ItemSource, Level};
+use crate::content::{Id, Kind, Layer, Layout, SiteKind, Table, Tile};
+use crate::grid::{Mask, Pos};
+use crate::level::{Act, ItemSource, Level};
+use crate::proof::{self, Fault, Step};
+use crate::reach::Solution;
 use crate::rules::Footing;
 use serde::Serialize;
 use serde_json::Value;
@@ -26,8 +30,13 @@ struct Document<'a> {
     up: Pos,
     down: Option<Pos>,
     walk: Vec<String>,
+    gates: Vec<Gate<'a>>,
+    openers: Vec<Opener>,
     items: Vec<Item<'a>>,
     monsters: Vec<Monster<'a>>,
+    machines: Vec<Machine<'a>>,
+    walkthrough: Vec<Step>,
+    wiring: Vec<Value>,
     stacks: Vec<BTreeMap<&'static str, &'a str>>,
     cells: Vec<Vec<usize>>,
     definitions: Definitions<'a>,
@@ -51,11 +60,20 @@ struct Item<'a> {
 struct Monster<'a> {
     kind: &'a str,
     at: Pos,
-    horde: usize,
-    horde_kind: &'a str,
+    horde: Option<usize>,
+    horde_kind: Option<&'a str>,
     mutation: Option<&'a str>,
     dormant: bool,
     machine: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Machine<'a> {
+    id: usize,
+    name: &'a str,
+    kind: SiteKind,
+    parent: Option<usize>,
+    cells: Vec<Pos>,
 }
 
 /// Rows as written, by kind and name.
@@ -63,8 +81,11 @@ type Definitions<'a> = BTreeMap<&'static str, BTreeMap<&'a str, &'a Value>>;
 
 type Stack = [Option<Id<Tile>>; 4];
 
-/// The level on one line, with no line break at its end.
-pub fn json(level: &Level) -> String {
+/// The level on one line, with no line break at its end. Only a sound level has the walkthrough
+/// that goes in it.
+pub fn json(level: &Level) -> Result<String, Fault> {
+    let solution = proof::solve(level)?;
+    let (gates, openers) = routes(level, &solution);
     let content = level.content();
     let (stacks, cells) = stacks(level);
     let named = |stack: &Stack| {
@@ -83,18 +104,42 @@ pub fn json(level: &Level) -> String {
         profile: content[level.profile].key(),
         up: level.up,
         down: level.down,
-        walk: walk(level),
-        items: items(level),
+        walk: walk(level, &gates),
+        gates,
+        openers,
+        machines: machines(level),
+        walkthrough: proof::walkthrough(level, &solution),
+        wiring: wiring(level),
+        items: items(level, &solution),
         monsters: monsters(level),
         stacks: stacks.iter().map(named).collect(),
         cells,
         definitions: definitions(level, &stacks),
     };
-    serde_json::to_string(&document).expect("every key is a string")
+    Ok(serde_json::to_string(&document).expect("every key is a string"))
 }
 
-fn walk(level: &Level) -> Vec<String> {
+fn machines(level: &Level) -> Vec<Machine<'_>> {
+    let machines = level.machines.iter().enumerate().map(|(id, machine)| {
+        let row = &level.content()[machine.kind];
+        Machine {
+            id,
+            name: row.key(),
+            kind: row.site,
+            parent: machine.parent,
+            cells: machine.cells.cells().collect(),
+        }
+    });
+    machines.collect()
+}
+
+fn walk(level: &Level, gates: &[Gate]) -> Vec<String> {
+    let shut = Mask::of(
+        level.size(),
+        gates.iter().filter(|gate| !gate.passing).flat_map(|gate| gate.cells).copied(),
+    );
     let sign = |pos| match Footing::of(level.terrain.traits(pos)) {
+        _ if shut.has(pos) => 'G',
         Footing::Wall => '#',
         Footing::Window => 'W',
         Footing::SecretDoor => 'S',
@@ -127,19 +172,19 @@ fn stacks(level: &Level) -> (Vec<Stack>, Vec<Vec<usize>>) {
     (stacks, cells)
 }
 
-fn items(level: &Level) -> Vec<Item<'_>> {
+fn items<'a>(level: &'a Level, solution: &Solution) -> Vec<Item<'a>> {
     let content = level.content();
     let items = level.items.iter().enumerate().map(|(id, item)| Item {
         id,
         kind: content[item.goods.kind].key(),
         category: content[content[item.goods.kind].category].key(),
         at: item.at,
-        from: (item.source != ItemSource::Carried).then_some(item.at),
+        from: (item.source != ItemSource::Carried).then(|| solution.stances[id]),
         quantity: item.goods.quantity,
         enchantment: item.goods.enchantment,
         source: item.source,
-        choice: None,
-        machine: None,
+        choice: item.choice,
+        machine: item.machine,
     });
     items.collect()
 }
@@ -149,11 +194,11 @@ fn monsters(level: &Level) -> Vec<Monster<'_>> {
     let monsters = level.monsters.iter().map(|monster| Monster {
         kind: content[monster.kind].key(),
         at: monster.at,
-        horde: monster.horde,
-        horde_kind: content[monster.horde_kind].key(),
+        horde: monster.horde.map(|(number, _)| number),
+        horde_kind: monster.horde.map(|(_, kind)| content[kind].key()),
         mutation: monster.mutation.map(|mutation| content[mutation].key()),
-        dormant: false,
-        machine: None,
+        dormant: monster.dormant,
+        machine: monster.machine,
     });
     monsters.collect()
 }
@@ -168,9 +213,11 @@ fn definitions<'a>(level: &'a Level, stacks: &[Stack]) -> Definitions<'a> {
     let content = level.content();
     let mut tiles = BTreeSet::new();
     let mut pending: Vec<_> = stacks.iter().flatten().flatten().copied().collect();
+    let acts = level.wires.iter().flat_map(|wire| &wire.acts);
+    pending.extend(content.pack.flame.into_iter().chain(acts.filter_map(Act::tile)));
     while let Some(tile) = pending.pop() {
         if tiles.insert(tile) {
-            pending.extend(content[tile].disguise.into_iter().chain(content[tile].found));
+            pending.extend(content[tile].relatives());
         }
     }
     let (items, monsters) = (level.items.iter().map(|item| item.goods.kind), level.monsters.iter());
@@ -178,8 +225,10 @@ fn definitions<'a>(level: &'a Level, stacks: &[Stack]) -> Definitions<'a> {
         rows(&content.tiles, tiles.into_iter()),
         rows(&content.categories, items.clone().map(|item| content[item].category)),
         rows(&content.items, items),
+        rows(&content.machines, level.machines.iter().map(|machine| machine.kind)),
+        rows(&content.states, content.states.iter().map(|(id, _)| id)),
         rows(&content.monsters, monsters.clone().map(|monster| monster.kind)),
-        rows(&content.hordes, monsters.clone().map(|monster| monster.horde_kind)),
+        rows(&content.hordes, monsters.clone().filter_map(|monster| Some(monster.horde?.1))),
         rows(&content.mutations, monsters.filter_map(|monster| monster.mutation)),
     ])
 }

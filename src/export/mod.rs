@@ -3,7 +3,9 @@
 mod json;
 #[cfg(feature = "png")]
 mod picture;
+mod routes;
 mod text;
+mod wiring;
 
 pub use json::{LEVEL_FORMAT, json};
 #[cfg(feature = "png")]

@@ -11,12 +11,14 @@ pub fn text(level: &Level, palette: Palette) -> String {
     looks.rows().map(|row| palette.line(row) + "\n").collect()
 }
 
-/// What the level holds, in two lines: its items and its monsters.
+/// What the level holds, a line each for its machines, items and monsters.
 pub fn inventory(level: &Level) -> String {
     let content = level.content();
     let items = tally(level.items.iter().map(|item| item.goods.name(content)));
     let monsters = tally(level.monsters.iter().map(|monster| monster.name(content)));
-    format!("Items: {items}\nMonsters: {monsters}\n")
+    let machines =
+        tally(level.machines.iter().map(|machine| content[machine.kind].key().to_owned()));
+    format!("Machines: {machines}\nItems: {items}\nMonsters: {monsters}\n")
 }
 
 fn tally(names: impl Iterator<Item = String>) -> String {

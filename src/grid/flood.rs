@@ -32,6 +32,21 @@ impl Drain {
     /// to `visit` word by word.
     #[inline]
     fn part(&mut self, at: usize, seeds: u32, corners: bool, mut visit: impl FnMut(usize, u32)) {
+        self.part_while(at, seeds, corners, |at, bits| {
+            visit(at, bits);
+            true
+        });
+    }
+
+    /// As [`Drain::part`], for as long as `visit` says to go on. Says whether it got to the end.
+    #[inline]
+    fn part_while(
+        &mut self,
+        at: usize,
+        seeds: u32,
+        corners: bool,
+        mut visit: impl FnMut(usize, u32) -> bool,
+    ) -> bool {
         let stride = self.left.stride;
         let (words, stack) = (self.left.words_mut(), &mut self.stack);
         stack[0] = (at as u32, seeds & words[at]);
@@ -42,7 +57,9 @@ impl Drain {
             let filled = fill_runs(seeds, words[at] | seeds);
             // Seeds leave the mask as they are stacked, so that no cell is stacked twice.
             words[at] &= !filled;
-            visit(at, filled);
+            if !visit(at, filled) {
+                return false;
+            }
             if stack.len() < len + 8 {
                 stack.resize(len * 2 + 8, (0, 0));
             }
@@ -63,6 +80,7 @@ impl Drain {
                 }
             }
         }
+        true
     }
 }
 
@@ -93,6 +111,45 @@ impl Mask {
             drain.part(self.word_of(start), 1 << (start.x & 31), corners, |_, _| ());
         }
         self - &drain.left
+    }
+
+    /// How many cells straight steps reach from `start`, unless they reach `stop` or over `most`.
+    pub fn flood_short_of(&self, start: Pos, stop: Pos, most: usize) -> Option<usize> {
+        let (mut drain, mut count) = (Drain::new(self.clone()), 0);
+        let (stop_word, stop_bit) = (self.word_of(stop), 1 << (stop.x & 31));
+        let is_whole =
+            drain.part_while(self.word_of(start), 1 << (start.x & 31), false, |at, bits| {
+                count += bits.count_ones() as usize;
+                count <= most && (at != stop_word || bits & stop_bit == 0)
+            });
+        is_whole.then_some(count)
+    }
+
+    /// The cells of each wave that spreads from `starts` by straight steps over the mask, the
+    /// first wave being those of `starts` that are in it.
+    pub fn waves(&self, starts: &Mask) -> impl Iterator<Item = Mask> + use<> {
+        let mut dry = self.clone();
+        let next = move |wave: &Mask| {
+            dry -= wave;
+            Some(wave.widened() & &dry)
+        };
+        std::iter::successors(Some(starts & self), next).take_while(|wave| !wave.is_empty())
+    }
+
+    /// A shortest walk of straight steps over the mask, from a cell of `to` back to one of `from`.
+    pub fn path(&self, from: &Mask, to: &Mask) -> Option<Vec<Pos>> {
+        let mut waves = Vec::new();
+        let mut at = self.waves(from).find_map(|wave| {
+            let end = (&wave & to).first();
+            waves.push(wave);
+            end
+        })?;
+        let mut path = vec![at];
+        for wave in waves.iter().rev().skip(1) {
+            at = at.beside().into_iter().find(|&pos| wave.has(pos))?;
+            path.push(at);
+        }
+        Some(path)
     }
 
     /// Whether straight steps join all the cells.
@@ -127,11 +184,11 @@ impl Mask {
     /// Deals the connected parts, joined by corners too, into heaps. `choose` names the heap of
     /// each part, or none.
     pub fn deal<K: Ord>(self, mut choose: impl FnMut() -> Option<K>) -> BTreeMap<K, Mask> {
-        let (size, mut heaps, mut words) = (self.size(), BTreeMap::new(), Vec::with_capacity(64));
+        let (rect, mut heaps, mut words) = (self.rect(), BTreeMap::new(), Vec::with_capacity(64));
         let mut drain = Drain::new(self);
         while drain.next_part(true, |at, bits| words.push((at, bits))) {
             if let Some(key) = choose() {
-                let heap = heaps.entry(key).or_insert_with(|| Mask::new(size)).words_mut();
+                let heap = heaps.entry(key).or_insert_with(|| Mask::over(rect)).words_mut();
                 words.iter().for_each(|&(at, bits)| heap[at] |= bits);
             }
             words.clear();

@@ -268,6 +268,16 @@ impl Rect {
         Rect { min, end }
     }
 
+    /// The rectangle cut into pieces of about `size`, in reading order.
+    pub fn tiled(self, size: Size) -> impl ExactSizeIterator<Item = Rect> {
+        let Size { width, height } = self.size();
+        let count = |side: i32, piece: i32| ((side + piece / 2) / piece).max(1);
+        let (across, down) = (count(width, size.width), count(height, size.height));
+        let corner = move |x, y| self.min + Pos::new(width * x / across, height * y / down);
+        let piece = move |(x, y)| Rect { min: corner(x, y), end: corner(x + 1, y + 1) };
+        (0..across * down).map(move |nth| piece((nth % across, nth / across)))
+    }
+
     /// Whether the cell is inside.
     pub fn contains(self, pos: Pos) -> bool {
         self.size().contains(pos - self.min)

@@ -21,8 +21,10 @@ use crate::rng::Rng;
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Range, Sub, SubAssign};
 
-/// A set of the cells of a grid. Combine masks of one size with `&`, `|`, `-` and `!`.
+/// A set of the cells of a grid, or of a window on one. Combine masks of one window with `&`, `|`, `-` and `!`.
 pub struct Mask {
+    /// The top left cell. Its column starts a word, so a cell has the same bit in any mask.
+    origin: Pos,
     size: Size,
     /// Words in a row.
     pub(super) stride: usize,
@@ -32,18 +34,42 @@ pub struct Mask {
 impl Mask {
     /// No cells.
     pub fn new(size: Size) -> Mask {
+        Mask::over(size.rect())
+    }
+
+    /// No cells, on a window that holds `rect`. It may start further to the left.
+    pub fn over(rect: Rect) -> Mask {
+        let origin = Pos::new(rect.min.x & !31, rect.min.y);
+        let size = Rect { min: origin, ..rect }.size();
         let stride = size.width as usize / 32 + 1;
         let len = whole_lanes(stride * (size.height as usize + 2) + 2 + LANES);
         let mut bits = Buffer::stale(len);
         bits.words_mut().fill(0);
-        Mask { size, stride, bits }
+        Mask { origin, size, stride, bits }
     }
 
     /// The given cells, as far as they lie on the grid.
     pub fn of(size: Size, cells: impl IntoIterator<Item = Pos>) -> Mask {
         let mut mask = Mask::new(size);
-        cells.into_iter().for_each(|pos| mask.insert(pos));
+        mask.extend(cells);
         mask
+    }
+
+    /// Some other cells, on the same window.
+    pub fn like(&self, cells: impl IntoIterator<Item = Pos>) -> Mask {
+        let mut mask = Mask::over(self.rect());
+        mask.extend(cells);
+        mask
+    }
+
+    /// Its cells on a window that holds `rect`.
+    pub fn window(&self, rect: Rect) -> Mask {
+        if rect == self.rect() {
+            return self.clone();
+        }
+        let mut part = Mask::over(rect);
+        part.stamp(self, Pos::ZERO);
+        part
     }
 
     /// The cells of a rectangle, as far as they lie on the grid.
@@ -67,16 +93,28 @@ impl Mask {
         self.size
     }
 
+    /// The grid, or the window on it.
+    #[inline]
+    pub fn rect(&self) -> Rect {
+        Rect::new(self.origin, self.size)
+    }
+
+    /// Whether any of the four cells beside `pos` is in.
+    pub fn is_beside(&self, pos: Pos) -> bool {
+        pos.beside().into_iter().any(|pos| self.has(pos))
+    }
+
     /// False for a cell off the grid.
     #[inline]
     pub fn has(&self, pos: Pos) -> bool {
-        self.size.contains(pos) && self.words()[self.word_of(pos)] >> (pos.x & 31) & 1 == 1
+        self.size.contains(pos - self.origin)
+            && self.words()[self.word_of(pos)] >> (pos.x & 31) & 1 == 1
     }
 
     /// Adds a cell, if it is on the grid.
     #[inline]
     pub fn insert(&mut self, pos: Pos) {
-        if self.size.contains(pos) {
+        if self.size.contains(pos - self.origin) {
             let at = self.word_of(pos);
             self.words_mut()[at] |= 1 << (pos.x & 31);
         }
@@ -85,7 +123,7 @@ impl Mask {
     /// Takes a cell away.
     #[inline]
     pub fn remove(&mut self, pos: Pos) {
-        if self.size.contains(pos) {
+        if self.size.contains(pos - self.origin) {
             let at = self.word_of(pos);
             self.words_mut()[at] &= !(1 << (pos.x & 31));
         }
@@ -157,7 +195,7 @@ impl Mask {
     /// The cells that pass a test.
     #[inline]
     pub fn filter(&self, mut test: impl FnMut(Pos) -> bool) -> Mask {
-        let mut kept = Mask::new(self.size);
+        let mut kept = self.like([]);
         for strip in self.strips() {
             let bit = |pos: Pos| u32::from(test(pos)) << (pos.x & 31);
             kept.toggle(Strip { bits: strip.cells().map(bit).sum(), ..strip });
@@ -183,11 +221,12 @@ impl Mask {
     /// The cells as strips, in reading order.
     #[inline]
     pub fn strips(&self) -> impl Iterator<Item = Strip> + '_ {
-        let (row_bits, mut origin) = (self.stride as i32 * 32, Pos::new(-32, 0));
+        let (left, right) = (self.origin.x, self.origin.x + self.stride as i32 * 32);
+        let mut origin = self.origin - Pos::new(32, 0);
         self.body().iter().filter_map(move |&bits| {
             origin.x += 32;
-            if origin.x == row_bits {
-                origin = Pos::new(0, origin.y + 1);
+            if origin.x == right {
+                origin = Pos::new(left, origin.y + 1);
             }
             (bits != 0).then_some(Strip { origin, bits })
         })
@@ -208,7 +247,7 @@ impl Mask {
             }
         }
         let corner = |x, y| Pos::new(x as i32, y as i32);
-        Some(Rect::spanning(corner(left, top), corner(right, bottom)))
+        Some(Rect::spanning(corner(left, top), corner(right, bottom)).moved(self.origin))
     }
 
     /// The cells under `rect`, as a mask of its size. The rectangle may reach off the grid.
@@ -218,17 +257,23 @@ impl Mask {
         part
     }
 
+    /// Adds the cells of a mask of any window.
+    #[inline]
+    pub fn absorb(&mut self, other: &Mask) {
+        if self.rect() == other.rect() { *self |= other } else { self.stamp(other, Pos::ZERO) }
+    }
+
     /// The mask on the least grid that holds its cells; none if it has no cell.
     pub fn trimmed(&self) -> Option<Mask> {
         Some(self.crop(self.bounds()?))
     }
 
-    /// Adds the cells of `shape`, with its top left corner at `at`.
+    /// Adds the cells of `shape`, moved by `at`.
     pub fn stamp(&mut self, shape: &Mask, at: Pos) {
         self.blend(shape, at, |word, bits| word | bits);
     }
 
-    /// Takes away the cells of `shape`, with its top left corner at `at`.
+    /// Takes away the cells of `shape`, moved by `at`.
     pub fn erase(&mut self, shape: &Mask, at: Pos) {
         self.blend(shape, at, |word, bits| word & !bits);
     }
@@ -236,7 +281,7 @@ impl Mask {
     /// Sets each word under `shape` to `mix` of itself and the shape's bits over it.
     #[inline]
     pub(super) fn blend(&mut self, shape: &Mask, at: Pos, mix: impl Fn(u32, u32) -> u32) {
-        let shared = Rect::new(at, shape.size).within(self.size.rect());
+        let shared = shape.rect().moved(at).within(self.rect());
         let (from_stride, to_stride) = (shape.stride, self.stride);
         for (x, inside) in word_spans(shared.min.x..shared.end.x) {
             let source = Pos::new(x, shared.min.y) - at;
@@ -252,7 +297,7 @@ impl Mask {
 
     #[inline]
     pub(super) fn edit_rect(&mut self, rect: Rect, mix: impl Fn(u32, u32) -> u32) {
-        let (rect, stride) = (rect.within(self.size.rect()), self.stride);
+        let (rect, stride) = (rect.within(self.rect()), self.stride);
         for (x, bits) in word_spans(rect.min.x..rect.end.x) {
             let mut at = self.word_of(Pos::new(x, rect.min.y));
             let words = self.words_mut();
@@ -305,13 +350,14 @@ impl Mask {
 
     #[inline]
     pub(super) fn word_of(&self, pos: Pos) -> usize {
-        ((pos.y + 1) * self.stride as i32 + 1 + (pos.x >> 5)) as usize
+        let Pos { x, y } = pos - self.origin;
+        ((y + 1) * self.stride as i32 + 1 + (x >> 5)) as usize
     }
 
     #[inline]
     pub(super) fn pos_of(&self, word: usize, bit: u32) -> Pos {
         let (word, stride) = (word as u32 - 1, self.stride as u32);
-        Pos::new((word % stride * 32 + bit) as i32, (word / stride) as i32 - 1)
+        self.origin + Pos::new((word % stride * 32 + bit) as i32, (word / stride) as i32 - 1)
     }
 
     /// Clears the bits past the end of each row, and the words past the last.
@@ -360,7 +406,10 @@ macro_rules! set_operator {
         impl $Assign<&Mask> for Mask {
             #[inline]
             fn $assign(&mut self, other: &Mask) {
-                assert_eq!(self.size, other.size);
+                assert!(
+                    self.origin == other.origin && self.size == other.size,
+                    "masks of two windows"
+                );
                 let (mix, words): (fn(Lanes, Lanes) -> Lanes, _) = ($mix, self.words_mut());
                 let other = &other.words()[..words.len()];
                 update(words, |at, own| mix(own, load(other, at)));
@@ -385,6 +434,12 @@ set_operator!(BitAnd bitand, BitAndAssign bitand_assign, |a, b| a & b);
 set_operator!(BitOr bitor, BitOrAssign bitor_assign, |a, b| a | b);
 set_operator!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
 
+impl Extend<Pos> for Mask {
+    fn extend<T: IntoIterator<Item = Pos>>(&mut self, cells: T) {
+        cells.into_iter().for_each(|pos| self.insert(pos));
+    }
+}
+
 impl Not for Mask {
     type Output = Mask;
     fn not(mut self) -> Mask {
@@ -404,7 +459,7 @@ impl Clone for Mask {
 
 impl PartialEq for Mask {
     fn eq(&self, other: &Mask) -> bool {
-        self.size == other.size && self.words() == other.words()
+        self.rect() == other.rect() && self.words() == other.words()
     }
 }
 
@@ -412,8 +467,8 @@ impl Eq for Mask {}
 
 impl fmt::Debug for Mask {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.size.rect().cells().try_for_each(|pos| {
-            let line = if pos.x == 0 { "\n" } else { "" };
+        self.rect().cells().try_for_each(|pos| {
+            let line = if pos.x == self.origin.x { "\n" } else { "" };
             write!(f, "{line}{}", if self.has(pos) { '#' } else { '.' })
         })
     }

@@ -187,7 +187,7 @@ impl Mask {
         }
         // A walk that strays further than this has no steps left to come back.
         let reach = Rect::spanning(from, to).grown((steps - direct) / 2);
-        let reach = reach.within(self.size().rect());
+        let reach = reach.within(self.rect());
         let open = self.crop(reach);
         let mut wave = Mask::of(open.size(), [from - reach.min]);
         let mut next = wave.clone();

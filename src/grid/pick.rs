@@ -61,7 +61,7 @@ impl Mask {
     fn pick_with(&self, totals: &mut Vec<u32>, rng: &mut Rng) -> Option<Pos> {
         const DARTS: usize = 12;
         if totals.is_empty() {
-            let mut darts = (0..DARTS).map(|_| self.size().rect().pick(rng));
+            let mut darts = (0..DARTS).map(|_| self.rect().pick(rng));
             if let Some(hit) = darts.find(|&pos| self.has(pos)) {
                 return Some(hit);
             }

@@ -133,6 +133,11 @@ fn floods_and_regions() {
             let regions = mask.regions(corners);
             assert_eq!(plain(mask.size(), |pos| regions.at(pos) == regions.at(start)), part);
         }
+        let (part, stop) = (mask.flood(start), mask.rect().pick(rng));
+        assert_eq!(
+            mask.flood_short_of(start, stop, 40),
+            Some(part.count()).filter(|&count| count <= 40 && !part.has(stop))
+        );
         let largest = mask.clone().largest_part();
         assert!(largest.is_connected());
         assert_eq!(Some(largest.count()), mask.cells().map(|pos| mask.flood(pos).count()).max());
@@ -146,6 +151,24 @@ fn bounded_walks() {
         for (to, steps) in plain_steps(mask, from, 4).into_iter().step_by(17) {
             assert!(mask.joins_within(from, to, steps));
             assert!(!mask.joins_within(from, to, steps - 1));
+        }
+    });
+}
+
+#[test]
+fn a_window_keeps_the_positions_of_the_whole() {
+    for_masks(|mask, rng| {
+        let part = mask
+            .window(Rect::around(mask.rect().pick(rng), rng.between(0, 40)).within(mask.rect()));
+        let inside = plain(mask.size(), |pos| mask.has(pos) && part.rect().contains(pos));
+        assert!(part.cells().eq(inside.cells()));
+        assert_eq!((part.bounds(), part.window(mask.rect())), (inside.bounds(), inside.clone()));
+        let Some(start) = part.pick(rng) else { return };
+        assert!(part.flood(start).cells().eq(inside.flood(start).cells()));
+        let (steps, from) = (plain_steps(&inside, start, 4), part.like([start]));
+        for (wave, far) in part.waves(&from).zip(0..) {
+            assert!(wave.cells().all(|pos| steps[&pos] == far));
+            assert_eq!(part.path(&from, &wave).unwrap().len() as i32, far + 1);
         }
     });
 }

@@ -3,11 +3,13 @@
 #[cfg(test)]
 pub(crate) mod sketch;
 mod terrain;
+mod wiring;
 
-pub use terrain::{Cell, Origin, Terrain};
+pub use terrain::{Cell, Origin, Terrain, View};
+pub use wiring::{Act, Lock, Machine, Trigger, Wire};
 
 use crate::content::{Content, Horde, Id, ItemKind, MonsterKind, Mutation, Profile};
-use crate::grid::{Pos, Size};
+use crate::grid::{Mask, Pos, Size};
 use serde::Serialize;
 
 /// One depth of a dungeon, as it starts.
@@ -29,9 +31,47 @@ pub struct Level {
     pub items: Vec<Item>,
     /// Its monsters.
     pub monsters: Vec<Monster>,
+    /// Its machines.
+    pub machines: Vec<Machine>,
+    /// What sets off what.
+    pub wires: Vec<Wire>,
+    /// What its gates promise to keep shut in.
+    pub locks: Vec<Lock>,
 }
 
 impl Level {
+    /// A level with nothing on its terrain.
+    pub(crate) fn bare(seed: u64, depth: u8, profile: Id<Profile>, terrain: Terrain) -> Level {
+        let (items, monsters, machines, wires, locks) = Default::default();
+        Level {
+            seed,
+            depth,
+            profile,
+            terrain,
+            up: Pos::ZERO,
+            down: None,
+            items,
+            monsters,
+            machines,
+            wires,
+            locks,
+        }
+    }
+
+    /// Whether some lock takes the item with this id.
+    pub fn is_key(&self, item: usize) -> bool {
+        self.wires
+            .iter()
+            .any(|wire| matches!(wire.trigger, Trigger::Key { key, .. } if key == item))
+    }
+
+    /// The cells that belong to machines.
+    pub fn machine_cells(&self) -> Mask {
+        let mut all = Mask::new(self.size());
+        self.machines.iter().for_each(|machine| all.absorb(&machine.cells));
+        all
+    }
+
     /// The tables that its ids point into.
     pub fn content(&self) -> &Content {
         self.terrain.content()
@@ -82,6 +122,17 @@ pub struct Item {
     pub at: Pos,
     /// How it came to be there.
     pub source: ItemSource,
+    /// The group, named by its first item, of which only one may be held.
+    pub choice: Option<usize>,
+    /// The machine that holds it.
+    pub machine: Option<usize>,
+}
+
+impl Item {
+    /// An item that no machine holds.
+    pub fn loose(goods: Goods, at: Pos, source: ItemSource) -> Item {
+        Item { goods, at, source, choice: None, machine: None }
+    }
 }
 
 /// How an item's place is chosen.
@@ -94,6 +145,10 @@ pub enum ItemSource {
     Even,
     /// A monster carries it.
     Carried,
+    /// It is a machine's prize.
+    Reward,
+    /// It is a key or a tool that a machine made, and not loot.
+    Prop,
 }
 
 /// A monster in its place.
@@ -103,15 +158,22 @@ pub struct Monster {
     pub kind: Id<MonsterKind>,
     /// Its cell.
     pub at: Pos,
-    /// The number of its horde on this level.
-    pub horde: usize,
-    /// The row that its horde was drawn from.
-    pub horde_kind: Id<Horde>,
+    /// The number of its horde on this level, and the row that the horde was drawn from.
+    pub horde: Option<(usize, Id<Horde>)>,
+    /// Whether it lies hidden until it is woken.
+    pub dormant: bool,
+    /// The machine that placed it.
+    pub machine: Option<usize>,
     /// Its mutation.
     pub mutation: Option<Id<Mutation>>,
 }
 
 impl Monster {
+    /// A monster of no horde or machine.
+    pub fn lone(kind: Id<MonsterKind>, at: Pos) -> Monster {
+        Monster { kind, at, horde: None, dormant: false, machine: None, mutation: None }
+    }
+
     /// What players call it, mutation included.
     pub fn name(&self, content: &Content) -> String {
         let kind = content[self.kind].name();

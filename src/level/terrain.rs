@@ -1,6 +1,6 @@
 //! The cells of a level, with one write path that keeps a mask for each trait up to date.
 
-use crate::content::{Autogenerator, Content, Id, Lake, Layer, Room, Tile, Traits};
+use crate::content::{Autogenerator, Content, Id, Lake, Layer, MachineKind, Room, Tile, Traits};
 use crate::grid::{Grid, Mask, Pos, Rect, Size, Strip};
 use std::fmt;
 
@@ -56,6 +56,8 @@ pub enum Origin {
     Stairs,
     /// An autogenerator.
     Autogenerator(Id<Autogenerator>),
+    /// A machine.
+    Machine(Id<MachineKind>),
     /// Something that happened in the game.
     Play,
 }
@@ -82,6 +84,21 @@ impl Cell {
     pub fn origin(&self) -> Origin {
         self.origin
     }
+
+    /// The cell once a tile is laid on it, as by [`Terrain::put`].
+    pub(crate) fn with(self, content: &Content, tile: Id<Tile>) -> Cell {
+        Stroke::new(content, &[tile], Origin::Play).over(self.layers, content)
+    }
+
+    /// The cell without one of its upper layers.
+    pub(crate) fn without(self, content: &Content, layer: Layer) -> Cell {
+        let stroke = Stroke {
+            kept: !(0xffff << (16 * layer as u32)),
+            laid: Layers(0),
+            origin: Origin::Play,
+        };
+        stroke.over(self.layers, content)
+    }
 }
 
 /// What a write does to any cell.
@@ -92,12 +109,36 @@ struct Stroke {
     origin: Origin,
 }
 
+impl Stroke {
+    fn new(content: &Content, tiles: &[Id<Tile>], origin: Origin) -> Stroke {
+        let mut stroke = Stroke { kept: u64::MAX, laid: Layers::default(), origin };
+        for &tile in tiles {
+            let layer = content[tile].layer;
+            let kept = match layer {
+                Layer::Gas => u64::MAX >> 16,
+                _ => !(u64::MAX >> 16 & u64::MAX << (16 * layer as u32)),
+            };
+            stroke.kept &= kept;
+            stroke.laid = Layers(stroke.laid.0 & kept | Layers::of(tile, layer).0);
+        }
+        stroke
+    }
+
+    fn over(&self, old: Layers, content: &Content) -> Cell {
+        let layers = Layers(old.0 & self.kept | self.laid.0);
+        let traits = layers.tiles().map(|tile| content[tile].traits).collect();
+        Cell { layers, traits, origin: self.origin }
+    }
+}
+
 /// A map of cells.
 #[derive(Clone)]
 pub struct Terrain {
     content: Content,
     cells: Grid<Cell>,
     masks: [Mask; TRAITS],
+    /// While it is kept: cells that were alike, and what they were, for each write.
+    journal: Option<Vec<(Strip, Cell)>>,
 }
 
 impl Terrain {
@@ -109,7 +150,7 @@ impl Terrain {
             0 => Mask::new(size),
             _ => !Mask::new(size),
         });
-        Terrain { content: content.clone(), cells: Grid::new(size, cell), masks }
+        Terrain { content: content.clone(), cells: Grid::new(size, cell), masks, journal: None }
     }
 
     /// The tables that its tiles come from.
@@ -158,14 +199,17 @@ impl Terrain {
 
     /// The cells that have any of `traits`.
     pub fn having(&self, traits: Traits) -> Mask {
-        let mut masks = bits(traits).map(|bit| &self.masks[bit]);
-        let first = masks.next().map_or_else(|| Mask::new(self.size()), Mask::clone);
-        masks.fold(first, |all, mask| all | mask)
+        View::from(self).having(traits)
     }
 
     /// The cells that have none of `traits`.
     pub fn lacking(&self, traits: Traits) -> Mask {
         !self.having(traits)
+    }
+
+    /// A part of the map, for work whose cost must not grow with the whole.
+    pub fn view(&self, window: Rect) -> View<'_> {
+        View { terrain: self, window: window.within(self.size().rect()) }
     }
 
     /// As [`Terrain::lacking`], cropped to a rectangle.
@@ -187,49 +231,96 @@ impl Terrain {
     /// Lays tiles on one cell, in order. Ground clears the liquid and surface that were there, and
     /// liquid clears the surface.
     pub(crate) fn put(&mut self, pos: Pos, tiles: &[Id<Tile>], origin: Origin) {
-        self.write(std::iter::once(pos.into()), &self.stroke(tiles, origin));
+        self.write(std::iter::once(pos.into()), &Stroke::new(&self.content, tiles, origin));
+    }
+
+    /// Replaces a cell whole.
+    pub(crate) fn set(&mut self, pos: Pos, cell: Cell) {
+        self.restore(pos.into(), cell);
+    }
+
+    /// A moment to roll back to. Writes are journalled from now until [`Terrain::commit`].
+    pub(crate) fn checkpoint(&mut self) -> usize {
+        self.journal.get_or_insert_default().len()
+    }
+
+    /// Undoes every write since a checkpoint.
+    pub(crate) fn roll_back(&mut self, checkpoint: usize) {
+        let mut journal = self.journal.take().unwrap_or_default();
+        journal.drain(checkpoint..).rev().for_each(|(strip, old)| self.restore(strip, old));
+        self.journal = Some(journal);
+    }
+
+    /// Forgets all checkpoints.
+    pub(crate) fn commit(&mut self) {
+        self.journal = None;
+    }
+
+    fn restore(&mut self, strip: Strip, cell: Cell) {
+        self.write(
+            std::iter::once(strip),
+            &Stroke { kept: 0, laid: cell.layers, origin: cell.origin },
+        );
     }
 
     /// As [`Terrain::put`], on every cell of `shape` with its top left corner at `at`.
     pub(crate) fn paint(&mut self, shape: &Mask, at: Pos, tiles: &[Id<Tile>], origin: Origin) {
-        self.write(shape.strips().map(|strip| strip.moved(at)), &self.stroke(tiles, origin));
-    }
-
-    fn stroke(&self, tiles: &[Id<Tile>], origin: Origin) -> Stroke {
-        let mut stroke = Stroke { kept: u64::MAX, laid: Layers::default(), origin };
-        for &tile in tiles {
-            let layer = self.content[tile].layer;
-            let kept = match layer {
-                Layer::Gas => u64::MAX >> 16,
-                _ => !(u64::MAX >> 16 & u64::MAX << (16 * layer as u32)),
-            };
-            stroke.kept &= kept;
-            stroke.laid = Layers(stroke.laid.0 & kept | Layers::of(tile, layer).0);
-        }
-        stroke
+        self.write(
+            shape.strips().map(|strip| strip.moved(at)),
+            &Stroke::new(&self.content, tiles, origin),
+        );
     }
 
     #[inline]
     fn write(&mut self, strips: impl Iterator<Item = Strip>, stroke: &Stroke) {
-        let Terrain { content, cells, masks } = self;
-        let apply = |old: Layers| {
-            let layers = Layers(old.0 & stroke.kept | stroke.laid.0);
-            let traits = layers.tiles().map(|tile| content[tile].traits).collect();
-            Cell { layers, traits, origin: stroke.origin }
-        };
+        let Terrain { content, cells, masks, journal } = self;
         // Most cells under one stroke are alike, so the last result is kept.
         let mut last: Option<(Layers, Cell)> = None;
         for mut strip in strips {
             while let Some(old) = strip.first().map(|pos| cells[pos]) {
                 let new = match last {
                     Some((layers, new)) if layers == old.layers => new,
-                    _ => last.insert((old.layers, apply(old.layers))).1,
+                    _ => last.insert((old.layers, stroke.over(old.layers, content))).1,
                 };
                 let [alike, rest] = cells.replace(strip, |cell| cell.layers == old.layers, new);
                 bits(old.traits ^ new.traits).for_each(|bit| masks[bit].toggle(alike));
+                if let Some(journal) = journal {
+                    journal.push((alike, old));
+                }
                 strip = rest;
             }
         }
+    }
+}
+
+/// A window on a map. Its masks keep the map's positions.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    terrain: &'a Terrain,
+    window: Rect,
+}
+
+impl<'a> From<&'a Terrain> for View<'a> {
+    fn from(terrain: &'a Terrain) -> View<'a> {
+        terrain.view(terrain.size().rect())
+    }
+}
+
+impl View<'_> {
+    /// The cells that have any of `traits`.
+    pub fn having(self, traits: Traits) -> Mask {
+        let mut masks = bits(traits).map(|bit| &self.terrain.masks[bit]);
+        let first =
+            masks.next().map_or_else(|| Mask::over(self.window), |mask| mask.window(self.window));
+        masks.fold(first, |mut all, mask| {
+            all.absorb(mask);
+            all
+        })
+    }
+
+    /// The cells that have none of `traits`.
+    pub fn lacking(self, traits: Traits) -> Mask {
+        !self.having(traits)
     }
 }
 

@@ -3,9 +3,9 @@
 //! A large map is built one district at a time, each about the pack's usual size, so that a try
 //! costs the same on any map and every part is as full as the next.
 
-use super::{Build, Reason, shapes};
+use super::{Build, Cause, Reason, shapes};
 use crate::content::{Hallways, Id, Room, Traits};
-use crate::grid::{Dir, Mask, Pos, Rect, Size};
+use crate::grid::{Dir, Mask, Pos, Rect};
 use crate::level::Origin;
 use crate::plan::Scale;
 use crate::rng::{Odds, Rng, Seed};
@@ -14,33 +14,65 @@ use crate::rng::{Odds, Rng, Seed};
 const OVERLAP: i32 = 6;
 
 pub(super) fn accrete(build: &mut Build, seed: Seed) -> Result<(), Reason> {
-    let (rng, rules, depth) = (&mut seed.rng(), &build.profile.accretion, build.depth);
-    let rooms = Odds::new(rules.rooms.at(depth));
+    let (rng, map) = (&mut seed.rng(), build.level.size().rect());
     let mut floor: Vec<Pos> = Vec::new();
-    for district in districts(build.level.size(), build.content.pack.size) {
+    for district in map.tiled(build.content.pack.size) {
         let nearest =
             floor.iter().copied().min_by_key(|pos| pos.distance_squared(district.center()));
         floor.extend(first_room(build, district, nearest, rng));
-        let mut rock = Rock::new(build, district.grown(OVERLAP).within(build.level.size().rect()));
-        let tries = Scale::of(district.size(), build.content).count(rules.tries.at(depth), rng);
-        for left in (0..tries).rev() {
-            let Some(room) = rooms.draw(rng) else { continue };
-            let hallway = rules.hallways.as_ref().filter(|hallways| {
-                left >= hallways.spare_tries.at(depth) && rng.chance(hallways.chance.at(depth))
-            });
-            let outcome = attach(build, &mut rock, room, hallway, rng);
-            build.report(Origin::Room(room), outcome);
-        }
+        let mut rock = Rock::new(build, district.grown(OVERLAP).within(map));
+        let tries = Scale::of(district.size(), build.content)
+            .count(build.profile.accretion.tries.at(build.depth), rng);
+        add_rooms(build, &mut rock, tries, None, rng);
     }
-    if floor.is_empty() { Err(Reason::NoRoom) } else { Ok(()) }
+    if floor.is_empty() { Err(Cause::NoRoom.into()) } else { Ok(()) }
 }
 
-fn districts(map: Size, usual: Size) -> impl Iterator<Item = Rect> {
-    let count = |side: i32, usual: i32| ((side + usual / 2) / usual).max(1);
-    let grid = Size::new(count(map.width, usual.width), count(map.height, usual.height));
-    let corner =
-        move |at: Pos| Pos::new(map.width * at.x / grid.width, map.height * at.y / grid.height);
-    grid.rect().cells().map(move |at| Rect { min: corner(at), end: corner(at + Pos::new(1, 1)) })
+/// Accretes rooms in the rock of a machine's site, from its one cell of floor, and hangs their doors.
+pub(super) fn accrete_within(
+    build: &mut Build,
+    site: &Mask,
+    start: Pos,
+    origin: Origin,
+    rng: &mut Rng,
+) {
+    let Some(window) = site.bounds().map(|bounds| bounds.grown(1)) else { return };
+    let floor = Mask::of(window.size(), [start - window.min]);
+    let mut rock = Rock {
+        window,
+        free: site.crop(window) - &floor.with_rim(),
+        floor,
+        walls: [const { None }; 4],
+    };
+    let outer = std::mem::take(&mut build.doorways);
+    add_rooms(build, &mut rock, build.profile.accretion.tries.at(build.depth), Some(origin), rng);
+    build.doorways.retain(|doorway| doorway.steps_to(start) > 1);
+    super::doors::hang(build, rng);
+    build.doorways = outer;
+}
+
+/// Tries rooms one after another. Those of a machine are put down to it, and not reported.
+fn add_rooms(
+    build: &mut Build,
+    rock: &mut Rock,
+    tries: i32,
+    machine: Option<Origin>,
+    rng: &mut Rng,
+) {
+    let (rules, depth) = (&build.profile.accretion, build.depth);
+    let rooms = Odds::new(rules.rooms.at(depth));
+    for left in (0..tries).rev() {
+        let Some(room) = rooms.draw(rng) else { return };
+        let hallway = rules.hallways.as_ref();
+        let hallway = hallway.filter(|rules| {
+            left >= rules.spare_tries.at(depth) && rng.chance(rules.chance.at(depth))
+        });
+        let origin = machine.unwrap_or(Origin::Room(room));
+        let outcome = attach(build, rock, room, origin, hallway, rng);
+        if machine.is_none() {
+            build.report(origin, outcome);
+        }
+    }
 }
 
 /// Puts a room anywhere in the district's free rock, with a tunnel toward any `earlier` floor.
@@ -67,8 +99,8 @@ fn first_room(
     if let Some(goal) = earlier {
         tunnel(build, start, goal, Origin::Room(room));
     }
-    carve(build, room, &floor, district.min);
-    build.report(Origin::Room(room), Ok(()));
+    carve(build, room, Origin::Room(room), &floor, district.min);
+    build.placed(Origin::Room(room));
     Some(start)
 }
 
@@ -84,9 +116,9 @@ fn tunnel(build: &mut Build, start: Pos, goal: Pos, origin: Origin) {
     path.collect::<Vec<_>>().into_iter().for_each(|pos| build.dig(pos, origin));
 }
 
-fn carve(build: &mut Build, room: Id<Room>, shape: &Mask, at: Pos) {
+fn carve(build: &mut Build, room: Id<Room>, origin: Origin, shape: &Mask, at: Pos) {
     let floor = build.content[room].floor.unwrap_or(build.profile.tiles.floor);
-    build.level.terrain.paint(shape, at, &[floor], Origin::Room(room));
+    build.level.terrain.paint(shape, at, &[floor], origin);
 }
 
 /// The part of the level that rooms are being added to.
@@ -136,11 +168,12 @@ fn attach(
     build: &mut Build,
     rock: &mut Rock,
     room: Id<Room>,
+    origin: Origin,
     hallway: Option<&Hallways>,
     rng: &mut Rng,
-) -> Result<(), Reason> {
+) -> Result<(), Cause> {
     let shape = shapes::draw(&build.content[room].shape, build.depth, rock.window.size(), rng);
-    let mut shape = shape.ok_or(Reason::NoBlob)?;
+    let mut shape = shape.ok_or(Cause::NoBlob)?;
     let mut ways = Dir::ALL;
     rng.shuffle(&mut ways);
     let placed = match hallway {
@@ -155,11 +188,14 @@ fn attach(
             })
         }
     };
-    let (corner, door) = placed.ok_or(Reason::NoRoom)?;
+    let inside = |&(corner, door): &(Pos, Door)| {
+        rock.window.grown(-1).contains(rock.window.min + corner + door.at)
+    };
+    let (corner, door) = placed.filter(inside).ok_or(Cause::NoRoom)?;
     let window = rock.window;
     rock.add(&shape, corner, corner + door.at);
-    carve(build, room, &shape, window.min + corner);
-    build.dig(window.min + corner + door.at, Origin::Room(room));
+    carve(build, room, origin, &shape, window.min + corner);
+    build.dig(window.min + corner + door.at, origin);
     build.doorways.push(window.min + corner + door.at);
     Ok(())
 }

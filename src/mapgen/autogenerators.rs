@@ -1,6 +1,6 @@
 //! Autogenerators: grass, traps, torches and other local features, scattered by their rows.
 
-use super::{Build, Reason};
+use super::{Build, Cause, Reason};
 use crate::content::{Autogenerator, Content, Id, Site, Tile, Traits};
 use crate::grid::{Around, Mask, Picker, Pos, Stencil};
 use crate::level::{Origin, Terrain};
@@ -9,18 +9,28 @@ use crate::rules;
 
 pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let (content, depth) = (build.content, build.depth);
+    // Nothing falls from the last depth.
+    let is_last = build.level.down.is_none();
+    let falls = |row: &Autogenerator| {
+        let spreads = std::iter::successors(row.spread, |&spread| content[spread].then);
+        is_last
+            && spreads
+                .map(|spread| content[spread].tile)
+                .chain(row.tile)
+                .any(|tile| content[tile].traits.contains(Traits::FALLS))
+    };
     let ways = Traits::DOOR | Traits::SECRET | Traits::STAIRS | Traits::FRAIL;
     let thresholds = build.level.terrain.having(ways).widened();
-    let mut rows: Vec<_> =
-        content.autogenerators.iter().filter(|(_, row)| row.depth.contains(depth)).collect();
+    let mut rows: Vec<_> = content
+        .autogenerators
+        .iter()
+        .filter(|(_, row)| row.depth.contains(depth) && row.machine.is_none() && !falls(row))
+        .collect();
     rows.sort_by_key(|(_, row)| row.order);
     let mut shared = [None, None];
     for (id, row) in rows {
         let rng = &mut row.rng(seed);
-        let lots = 0..build.scale.count(1, rng);
-        let count: i32 = lots
-            .map(|_| if rng.chance(row.chance.at(depth)) { row.count.roll(depth, rng) } else { 0 })
-            .sum();
+        let count = count(build, row, rng);
         if count > 0 {
             // Floor and wall only ever shrink, so rows share one list of each, and check what they draw.
             let is_shared = row.within.is_none() && matches!(row.on, Site::Floor | Site::Wall);
@@ -42,6 +52,15 @@ pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reas
         }
     }
     Ok(())
+}
+
+/// How many of a row's features a level gets.
+pub(super) fn count(build: &Build, row: &Autogenerator, rng: &mut Rng) -> i32 {
+    let lots = 0..build.scale.count(1, rng);
+    lots.map(|_| {
+        if rng.chance(row.chance.at(build.depth)) { row.count.roll(build.depth, rng) } else { 0 }
+    })
+    .sum()
 }
 
 fn sites(terrain: &Terrain, row: &Autogenerator) -> Mask {
@@ -68,9 +87,9 @@ impl Feature<'_> {
         sites: &mut Picker,
         depth: u8,
         rng: &mut Rng,
-    ) -> Result<(), Reason> {
+    ) -> Result<(), Cause> {
         let content = self.content;
-        let start = sites.find(rng, |pos| self.suits(row, pos)).ok_or(Reason::NoSite)?;
+        let start = sites.find(rng, |pos| self.suits(row, pos)).ok_or(Cause::NoSite)?;
         let spreads = std::iter::successors(row.spread, |&spread| content[spread].then);
         for (nth, spread) in spreads.map(|spread| &content[spread]).enumerate() {
             let blocks = self.blocks(spread.tile);
@@ -78,7 +97,7 @@ impl Feature<'_> {
             let poured = rules::pour(self.terrain, spread, depth, start, allowed, rng);
             match poured.filter(|(shape, at)| !blocks || self.can_spare(shape, *at)) {
                 Some((shape, at)) => self.terrain.paint(&shape, at, &[spread.tile], self.origin),
-                None if nth == 0 => return Err(Reason::BlocksTheWay),
+                None if nth == 0 => return Err(Cause::BlocksTheWay),
                 None => break,
             }
         }

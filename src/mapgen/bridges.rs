@@ -1,6 +1,6 @@
 //! Bridges: straight spans over a lake, where the walk round is long.
 
-use super::{Build, Reason};
+use super::{Build, Cause, Reason};
 use crate::content::{Bridges, Traits};
 use crate::grid::{Dir, Mask, Pos, Rect};
 use crate::level::Origin;
@@ -23,13 +23,13 @@ pub(super) fn build_bridges(build: &mut Build, seed: Seed) -> Result<(), Reason>
             let detour = bridges.detour.roll(build.depth, rng) * (span.length + 1);
             let [near, far] = span.banks();
             if ground.joins_within(near, far, detour) {
-                build.report(origin, Err(Reason::ShortDetour));
+                build.report(origin, Err(Cause::ShortDetour));
                 continue;
             }
             span.cells().cells().for_each(|pos| build.put(pos, planks, origin));
             gulf.remove_rect(span.cells());
             ground.insert_rect(span.cells());
-            build.report(origin, Ok(()));
+            build.placed(origin);
         }
     }
     Ok(())

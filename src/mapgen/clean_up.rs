@@ -14,6 +14,13 @@ pub(super) fn clean_up(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     Ok(())
 }
 
+/// The second clean-up, after machines. Like the first, it leaves all claimed cells alone.
+pub(super) fn tidy(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+    open_diagonals(build, &mut seed.rng());
+    remove_stray_doors(build);
+    Ok(())
+}
+
 /// Makes `wall` like the open cell `model`, short of any door.
 fn open_like(build: &mut Build, wall: Pos, model: Pos) {
     build.dig(wall, Origin::CleanUp);
@@ -58,11 +65,26 @@ fn open_diagonals(build: &mut Build, rng: &mut Rng) -> bool {
         let is_wall = block.map(|pos| build.level.terrain.is(pos, Traits::SOLID));
         if is_wall == [true, false, true, false] || is_wall == [false, true, false, true] {
             let wall = usize::from(is_wall[1]) + 2 * rng.below(2);
-            open_like(build, block[wall], block[(wall + 1) % 4]);
-            changed = true;
+            let is_plain =
+                !build.level.terrain.is(block[(wall + 1) % 4], Traits::TRAP | Traits::FRAIL);
+            if is_plain && is_loose(build, block[wall]) {
+                open_like(build, block[wall], block[(wall + 1) % 4]);
+                changed = true;
+            }
         }
     }
     changed
+}
+
+/// Whether a wall is plain, and nothing depends on it.
+fn is_loose(build: &Build, wall: Pos) -> bool {
+    let (terrain, claims) = (&build.level.terrain, &build.claims);
+    let is_needed =
+        |pos: Pos| terrain.is(pos, Traits::SECRET | Traits::STAIRS) || claims.owned.has(pos);
+    !terrain.is(wall, Traits::FIXTURE)
+        && !claims.walls.has(wall)
+        && !claims.owned.has(wall)
+        && !wall.around().into_iter().any(is_needed)
 }
 
 /// Removes each door that lacks a wall on either hand, or safe ground before and behind it.
@@ -76,7 +98,10 @@ fn remove_stray_doors(build: &mut Build) {
                     .all(|&way| !terrain.is(door + way, Traits::UNSAFE))
         })
     };
-    let strays: Vec<_> =
-        terrain.mask(Traits::DOOR).cells().filter(|&door| !is_hung(door)).collect();
+    let strays: Vec<_> = terrain
+        .mask(Traits::DOOR)
+        .cells()
+        .filter(|&door| !is_hung(door) && !build.claims.owned.has(door))
+        .collect();
     strays.into_iter().for_each(|door| build.dig(door, Origin::CleanUp));
 }

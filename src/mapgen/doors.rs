@@ -5,19 +5,24 @@ use super::{Build, Reason};
 use crate::content::Traits;
 use crate::grid::Pos;
 use crate::level::Origin;
-use crate::rng::Seed;
+use crate::rng::{Rng, Seed};
 use crate::rules;
 
 pub(super) fn hang_doors(build: &mut Build, seed: Seed) -> Result<(), Reason> {
-    let Some(doors) = &build.profile.doors else { return Ok(()) };
-    let (rng, terrain) = (&mut seed.rng(), &mut build.level.terrain);
+    hang(build, &mut seed.rng());
+    Ok(())
+}
+
+pub(super) fn hang(build: &mut Build, rng: &mut Rng) {
+    let Some(doors) = &build.profile.doors else { return };
+    let terrain = &mut build.level.terrain;
     for &doorway in &build.doorways {
-        let is_alone = || !doorway.around().iter().any(|&pos| terrain.is(pos, Traits::DOOR));
+        let is_alone =
+            || !doorway.around().iter().any(|&pos| terrain.is(pos, Traits::DOOR | Traits::SECRET));
         if rng.chance(doors.chance.at(build.depth)) && is_alone() {
             terrain.put(doorway, &[doors.tile], Origin::Door);
         }
     }
-    Ok(())
 }
 
 /// Each door is hidden by chance, except the fewest that keep a plain way between the stairs.
@@ -30,7 +35,7 @@ pub(super) fn hide_doors(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let ground = rules::safe_ground(&level.terrain);
     let is_hidden = |down: &Pos| {
         let walked = (&ground - &hidden).flood_from(level.up.beside(), false);
-        !down.beside().iter().any(|&pos| walked.has(pos))
+        !walked.is_beside(*down)
     };
     if let Some(down) = level.down.filter(|down| !hidden.is_empty() && is_hidden(down)) {
         let chambers = Chambers::new(&ground, &hidden);

@@ -2,7 +2,7 @@
 //! cells behind secret doors far more.
 
 use super::chambers::Chambers;
-use super::{Build, Reason};
+use super::{Build, Cause, Reason};
 use crate::content::{Lottery, Traits};
 use crate::grid::{Grid, Mask, Picker, Pos, Rect, Run};
 use crate::level::{Item, ItemSource, Level};
@@ -11,22 +11,22 @@ use crate::rules;
 
 pub(super) fn place_items(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let (rng, level, depth) = (&mut seed.rng(), &build.level, build.depth);
-    let mut tickets = Tickets::new(level, &build.profile.lottery);
+    let mut tickets = Tickets::new(level, &build.claims.owned, &build.profile.lottery);
     let mut in_the_open = Picker::new(tickets.in_the_open.clone());
 
     let mut items = Vec::with_capacity(build.page.loot.len());
     for &(goods, source) in &build.page.loot {
         let is_free = |pos| tickets.cells[pos] > 0;
         let at = match source {
-            ItemSource::Lottery => None,
             ItemSource::Even => in_the_open.find(rng, is_free),
             ItemSource::Carried => {
                 in_the_open.find(rng, |pos| is_free(pos) && !build.watched().has(pos))
             }
+            _ => None,
         };
-        let at = at.or_else(|| tickets.draw(rng)).ok_or(Reason::NoSite)?;
+        let at = at.or_else(|| tickets.draw(rng)).ok_or(Cause::NoSite)?;
         tickets.thin_round(at, &build.profile.lottery, depth);
-        items.push(Item { goods, at, source });
+        items.push(Item::loose(goods, at, source));
     }
     build.level.items.extend(items);
     Ok(())
@@ -43,7 +43,7 @@ impl Tickets {
     /// Tickets are counted in parts, so that one can lose nine tenths, and again.
     const PARTS: u64 = 1000;
 
-    fn new(level: &Level, lottery: &Lottery) -> Tickets {
+    fn new(level: &Level, machines: &Mask, lottery: &Lottery) -> Tickets {
         let (terrain, size) = (&level.terrain, level.size());
         let ground = rules::open_ground(terrain);
         let chambers = Chambers::new(&ground, &terrain.having(Traits::DOOR | Traits::SECRET));
@@ -59,7 +59,8 @@ impl Tickets {
         let secrets = chambers.routes(level.up, |pos| is_secret(pos).into());
 
         let roomy = ground.select(|cell| cell.here & !cell.is_neck())
-            - &terrain.having(Traits::FIXTURE | Traits::FRAIL);
+            - &terrain.having(Traits::FIXTURE | Traits::FRAIL)
+            - machines;
         let (cells, rows) = (Grid::new(size, 0), vec![0; size.height as usize]);
         let mut tickets = Tickets { cells, rows, in_the_open: Mask::new(size) };
         chambers.regions.split(&roomy, |strip, chamber| {

@@ -1,7 +1,7 @@
 //! Lakes: blobs that may drown floor, but must not part what stays dry.
 
 use super::{Build, Event, Reason, shapes};
-use crate::content::{Id, Lake, Lakes, Site, Traits};
+use crate::content::{Id, Lake, Lakes, Site, Traits, Weighted};
 use crate::grid::{Land, Mask, Pos, Rect, Size, Stencil};
 use crate::level::Origin;
 use crate::rng::{Rng, Seed};
@@ -69,12 +69,19 @@ fn choose_liquids(
     blobs.iter().for_each(|(blob, at)| all.stamp(blob, *at));
     let reach = lakes.share_within.at(build.depth) / 2;
     let basins = (0..reach).fold(all.clone(), |all, _| all.with_rim());
-    let mut filled = basins.deal(|| build.content.lakes.draw(build.depth, rng));
+    // Nothing falls from the last depth.
+    let (content, is_last) = (build.content, build.level.down.is_none());
+    let lakes = content
+        .lakes
+        .iter()
+        .filter(|(_, lake)| !(is_last && content[lake.tile].traits.contains(Traits::FALLS)));
+    let mut filled = basins
+        .deal(|| rng.weighted(lakes.clone().map(|(id, lake)| (id, lake.weight_at(build.depth)))));
     for (&lake, cells) in &mut filled {
         *cells &= &all;
         let own =
             blobs.iter().filter(|(blob, at)| blob.first().is_some_and(|pos| cells.has(pos + *at)));
-        own.for_each(|_| build.report(Origin::Lake(lake), Ok(())));
+        own.for_each(|_| build.placed(Origin::Lake(lake)));
     }
     filled
 }
@@ -86,6 +93,6 @@ fn add_wreath(build: &mut Build, lake: Id<Lake>, cells: Mask) {
     let band = (0..wreath.width.at(build.depth)).fold(cells, |band, step| {
         (if step % 2 == 0 { band.widened() } else { band.with_rim() }) - terrain.mask(Traits::SOLID)
     });
-    let shore = band & &rules::sites(terrain, Site::Floor);
+    let shore = band & &rules::sites(&*terrain, Site::Floor);
     terrain.paint(&shore, Pos::ZERO, &[wreath.tile], Origin::Lake(lake));
 }

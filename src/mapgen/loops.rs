@@ -31,7 +31,7 @@ pub(super) fn open_loops(build: &mut Build, seed: Seed) -> Result<(), Reason> {
             thin.remove_rect(Rect::around(wall, 1));
             build.dig(wall, Origin::Loop);
             build.doorways.push(wall);
-            build.report(Origin::Loop, Ok(()));
+            build.placed(Origin::Loop);
         }
     }
     Ok(())

@@ -4,11 +4,13 @@ mod accretion;
 mod autogenerators;
 mod bridges;
 mod chambers;
+mod claims;
 mod clean_up;
 mod doors;
 mod items;
 mod lakes;
 mod loops;
+mod machines;
 mod monsters;
 mod shapes;
 mod stairs;
@@ -17,7 +19,7 @@ mod stairs;
 mod tests;
 mod watch;
 
-pub use watch::{Event, Observer, Reason, Stage};
+pub use watch::{Cause, Event, Observer, Reason, Stage};
 
 use crate::content::{Content, Id, Profile, Tile};
 use crate::grid::{Mask, Pos, Size};
@@ -39,6 +41,8 @@ const PIPELINE: &[(Stage, Step)] = &[
     (Stage::Stairs, stairs::place_stairs),
     (Stage::SecretDoors, doors::hide_doors),
     (Stage::Autogenerators, autogenerators::scatter_features),
+    (Stage::Machines, machines::build_machines),
+    (Stage::Tidy, clean_up::tidy),
     (Stage::Items, items::place_items),
     (Stage::Monsters, monsters::place_hordes),
 ];
@@ -53,6 +57,7 @@ struct Build<'a> {
     level: Level,
     /// Openings between rooms, as the layout and the loops left them.
     doorways: Vec<Pos>,
+    claims: claims::Claims,
     watched: OnceCell<Mask>,
     observer: Observer<'a>,
 }
@@ -76,7 +81,7 @@ pub(crate) fn build(
 }
 
 /// The profile that every attempt at a level uses.
-pub(crate) fn profile(content: &Content, page: &Page) -> Id<Profile> {
+fn profile(content: &Content, page: &Page) -> Id<Profile> {
     let drawn = content.profiles.draw(page.depth, &mut page.seed.named("profile").rng());
     drawn.expect("the loader checks that every depth has a profile")
 }
@@ -91,15 +96,11 @@ impl<'a> Build<'a> {
         observer: Observer<'a>,
     ) -> Self {
         let profile = profile(content, page);
+        let terrain = Terrain::new(content, size, content[profile].tiles.wall);
         let level = Level {
-            seed: master,
-            depth: page.depth,
-            profile,
-            terrain: Terrain::new(content, size, content[profile].tiles.wall),
             up: page.up,
             down: page.down,
-            items: Vec::with_capacity(page.loot.len()),
-            monsters: Vec::new(),
+            ..Level::bare(master, page.depth, profile, terrain)
         };
         let (profile, depth, scale) = (&*content[profile], page.depth, Scale::of(size, content));
         Build {
@@ -110,6 +111,7 @@ impl<'a> Build<'a> {
             scale,
             level,
             doorways: Vec::with_capacity(32),
+            claims: claims::Claims::new(size),
             watched: OnceCell::new(),
             observer,
         }
@@ -128,11 +130,15 @@ impl<'a> Build<'a> {
         (self.observer)(event, &self.level);
     }
 
+    fn placed(&mut self, origin: Origin) {
+        self.tell(Event::Placed(origin));
+    }
+
     /// Tells the observer how a try went.
-    fn report(&mut self, origin: Origin, outcome: Result<(), Reason>) {
+    fn report(&mut self, origin: Origin, outcome: Result<(), impl Into<Reason>>) {
         self.tell(match outcome {
             Ok(()) => Event::Placed(origin),
-            Err(reason) => Event::Rejected(origin, reason),
+            Err(reason) => Event::Rejected(origin, reason.into()),
         });
     }
 

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 const DRAWS: usize = 12;
 
 pub(super) fn place_hordes(build: &mut Build, seed: Seed) -> Result<(), Reason> {
-    let mut taken = build.watched().clone();
+    let mut taken = build.watched() | &build.claims.owned;
     let (rng, level, depth) = (&mut seed.rng(), &mut build.level, build.depth);
     let mut carried = Vec::new();
     for (id, item) in level.items.iter().enumerate() {
@@ -105,7 +105,7 @@ impl Muster<'_> {
         let mutation = is_mutated.then(|| content.mutations.draw(depth, rng)).flatten();
         let horde = &content[id];
         let leader =
-            Monster { kind: horde.leader, at, horde: self.hordes, horde_kind: id, mutation };
+            Monster { horde: Some((self.hordes, id)), mutation, ..Monster::lone(horde.leader, at) };
         self.hordes += 1;
         self.taken.insert(at);
         level.monsters.push(leader);

@@ -7,7 +7,7 @@
 //!   a recess    and one with a passage of three
 //! ```
 
-use super::{Build, Reason};
+use super::{Build, Cause, Reason};
 use crate::content::{Id, Tile, Traits};
 use crate::grid::{Dir, Pos, Rect};
 use crate::level::{Origin, Terrain};
@@ -26,7 +26,7 @@ struct Recess {
     passage: i32,
 }
 
-fn place(build: &mut Build, spot: Pos, stairs: Id<Tile>) -> Result<Pos, Reason> {
+fn place(build: &mut Build, spot: Pos, stairs: Id<Tile>) -> Result<Pos, Cause> {
     let (terrain, longest) = (&build.level.terrain, build.profile.stairs.passage.at(build.depth));
     let best_at = |radius| {
         let walls = Rect::ring(spot, radius).filter(|&pos| is_rock(terrain, pos));
@@ -35,10 +35,10 @@ fn place(build: &mut Build, spot: Pos, stairs: Id<Tile>) -> Result<Pos, Reason> 
         recesses.flatten().min_by_key(|recess| (recess.at.distance_squared(spot), recess.passage))
     };
     let furthest = terrain.size().width.max(terrain.size().height);
-    let Recess { at, facing, passage } = (0..furthest).find_map(best_at).ok_or(Reason::NoSite)?;
+    let Recess { at, facing, passage } = (0..furthest).find_map(best_at).ok_or(Cause::NoSite)?;
     (1..=passage).for_each(|steps| build.dig(at + facing * steps, Origin::Stairs));
     build.put(at, stairs, Origin::Stairs);
-    build.report(Origin::Stairs, Ok(()));
+    build.placed(Origin::Stairs);
     Ok(at)
 }
 

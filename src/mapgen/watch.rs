@@ -1,6 +1,8 @@
 //! What the stages tell an observer. Watching a level being built cannot change it.
 
+use crate::content::{Id, MachineKind, Place};
 use crate::level::{Level, Origin};
+use crate::reach::FaultKind;
 
 /// Hears of each step, with the level as it then stands.
 pub type Observer<'a> = &'a mut dyn FnMut(Event, &Level);
@@ -31,6 +33,8 @@ pub enum Stage {
     Stairs,
     SecretDoors,
     Autogenerators,
+    Machines,
+    Tidy,
     Items,
     Monsters,
     Proof,
@@ -49,6 +53,8 @@ impl Stage {
             Stage::Stairs => "stairs",
             Stage::SecretDoors => "secret doors",
             Stage::Autogenerators => "autogenerators",
+            Stage::Machines => "machines",
+            Stage::Tidy => "second clean-up",
             Stage::Items => "items",
             Stage::Monsters => "monsters",
             Stage::Proof => "proof",
@@ -56,9 +62,51 @@ impl Stage {
     }
 }
 
-/// Why something could not be placed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+/// Why something could not be placed, and which piece of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
+    /// The thing itself.
+    Itself(Cause),
+    /// One of a machine's parts, or the machine that it was handed to.
+    Part(Place, Cause),
+    /// The machine that was to guard its door.
+    Door(Cause),
+    /// A vault of the plan.
+    Vault(Id<MachineKind>, Cause),
+}
+
+impl Reason {
+    /// What went wrong, whichever piece it was.
+    pub fn cause(self) -> Cause {
+        let (Reason::Itself(cause)
+        | Reason::Part(_, cause)
+        | Reason::Door(cause)
+        | Reason::Vault(_, cause)) = self;
+        cause
+    }
+}
+
+impl From<Cause> for Reason {
+    fn from(cause: Cause) -> Reason {
+        Reason::Itself(cause)
+    }
+}
+
+/// What went wrong with a placement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Cause {
+    /// Too few cells met the demands of one of its parts.
+    #[error("too few cells suit one of its parts")]
+    NoCell,
+    /// No machine of a role has weight at this depth.
+    #[error("no machine of the role that it sends for occurs at this depth")]
+    NoneToDraw,
+    /// Too many machines were begun for the sake of one.
+    #[error("its chain of machines did not end")]
+    OutOfBudget,
+    /// The solver found a fault in it.
+    #[error("{0}")]
+    Unsolved(FaultKind),
     /// The automaton gave no blob that was large enough.
     #[error("its automaton left too small a blob")]
     NoBlob,
@@ -66,7 +114,7 @@ pub enum Reason {
     #[error("no wall has room for it")]
     NoRoom,
     /// No cell was of the class that it needs.
-    #[error("no cell suits it")]
+    #[error("no site suits it")]
     NoSite,
     /// It would have parted the floor.
     #[error("it would block the way")]

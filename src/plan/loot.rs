@@ -27,6 +27,28 @@ impl Ledger {
         Ledger { bands: metered.map(|(id, _)| (id, 0)).collect(), nutrition: 0 }
     }
 
+    /// Prizes from a bag, of different kinds as far as may be. No ledger counts them, so none is metered.
+    pub fn prizes(
+        content: &Content,
+        bag: &Loot,
+        count: i32,
+        depth: u8,
+        rng: &mut Rng,
+    ) -> Vec<Goods> {
+        const TRIES: usize = 6;
+        let ledger = &mut Ledger { bands: Vec::new(), nutrition: 0 };
+        let mut draw = Draw { ledger, content, depth, loot: Vec::new() };
+        for _ in 0..count {
+            let is_new = |kind| draw.loot.iter().all(|(goods, _)| goods.kind != kind);
+            let mut kinds =
+                (1..=TRIES).map_while(|tried| Some((tried, draw.kind(bag, false, rng)?)));
+            if let Some((_, kind)) = kinds.find(|&(tried, kind)| tried == TRIES || is_new(kind)) {
+                draw.give(kind, Some(bag), false, rng);
+            }
+        }
+        draw.loot.into_iter().map(|(goods, _)| goods).collect()
+    }
+
     /// Draws the loot of the next depth, and books it.
     pub fn supply(
         &mut self,

@@ -3,8 +3,12 @@
 //! A page depends only on the pages above it, and is written when it is first asked for.
 
 mod loot;
+mod vaults;
 
-use crate::content::Content;
+pub use vaults::Vault;
+pub(crate) use vaults::{hosts, nearest_to};
+
+use crate::content::{Content, Id, MachineKind};
 use crate::grid::{Pos, Size};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
@@ -16,6 +20,7 @@ use std::sync::OnceLock;
 pub struct Plan {
     content: Content,
     size: Size,
+    forced: Option<Id<MachineKind>>,
     seeds: Vec<Seed>,
     pages: Vec<OnceLock<Page>>,
 }
@@ -33,8 +38,12 @@ pub struct Page {
     pub down: Option<Pos>,
     /// The loot that the level must hold.
     pub loot: Vec<(Goods, ItemSource)>,
+    /// The machines that the level must hold.
+    pub vaults: Vec<Vault>,
     /// What the run has been given, this page included.
     ledger: Ledger,
+    /// For each quota, how many machines the run has been given.
+    quotas: Vec<i32>,
 }
 
 /// How a map's area compares with the pack's usual one, for which counts are written.
@@ -56,12 +65,17 @@ impl Scale {
 }
 
 impl Plan {
-    /// The plan that a master seed gives for maps of one size.
-    pub(crate) fn new(content: &Content, master: u64, size: Size) -> Plan {
+    /// The plan that a master seed gives for maps of one size, with any machine `forced` onto each.
+    pub(crate) fn new(
+        content: &Content,
+        master: u64,
+        size: Size,
+        forced: Option<Id<MachineKind>>,
+    ) -> Plan {
         let mut rng = Seed(master).rng();
         let seeds: Vec<_> = (0..content.pack.last_depth()).map(|_| rng.seed()).collect();
         let pages = seeds.iter().map(|_| OnceLock::new()).collect();
-        Plan { content: content.clone(), size, seeds, pages }
+        Plan { content: content.clone(), size, forced, seeds, pages }
     }
 
     /// The page for a depth, if the dungeon has that depth.
@@ -78,8 +92,15 @@ impl Plan {
             (depth < self.content.pack.last_depth()).then(|| self.spot_far_from(up, depth, rng));
         let mut ledger =
             above.map_or_else(|| Ledger::new(&self.content), |page| page.ledger.clone());
-        let loot = ledger.supply(&self.content, depth, seed, Scale::of(self.size, &self.content));
-        Page { depth, seed, up, down, loot, ledger }
+        let (content, scale) = (&self.content, Scale::of(self.size, &self.content));
+        let loot = ledger.supply(content, depth, seed, scale);
+        let mut quotas =
+            above.map_or_else(|| vec![0; content.quotas.iter().len()], |page| page.quotas.clone());
+        let mut vaults = Vec::from_iter(
+            self.forced.and_then(|forced| vaults::force(content, forced, depth, seed)),
+        );
+        vaults.extend(vaults::draw(content, &mut quotas, depth, seed, scale));
+        Page { depth, seed, up, down, loot, vaults, ledger, quotas }
     }
 
     fn any_spot(&self, rng: &mut Rng) -> Pos {

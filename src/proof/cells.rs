@@ -3,7 +3,7 @@
 use super::{Fault, FaultKind};
 use crate::content::Traits;
 use crate::grid::Mask;
-use crate::level::Level;
+use crate::level::{Item, ItemSource, Level};
 
 pub(super) fn are_legal(level: &Level) -> Result<(), Fault> {
     let terrain = &level.terrain;
@@ -28,9 +28,13 @@ pub(super) fn are_legal(level: &Level) -> Result<(), Fault> {
     let mut taken = Mask::new(level.size());
     for monster in &level.monsters {
         let barred = level.content()[monster.kind].moves.barred();
-        let is_misplaced = taken.has(monster.at) || terrain.is(monster.at, barred);
+        let is_misplaced =
+            taken.has(monster.at) || !monster.dormant && terrain.is(monster.at, barred);
         FaultKind::MisplacedMonster.unless(is_misplaced.then_some(monster.at))?;
         taken.insert(monster.at);
     }
-    Ok(())
+    let vital =
+        |item: &Item| item.source == ItemSource::Prop && level.content()[item.goods.kind].vital;
+    let stray = level.items.iter().enumerate().find(|&(id, item)| vital(item) && !level.is_key(id));
+    FaultKind::StrayKey.unless(stray.map(|(_, key)| key.at))
 }

@@ -1,11 +1,27 @@
 //! Small drawn levels that each break one guarantee.
 
-use super::{Fault, FaultKind::*, *};
-use crate::level::{Origin, sketch};
+use super::{FaultKind::*, *};
+use crate::content::{Cue::*, Id};
+use crate::grid::{Mask, Pos};
+use crate::level::sketch::{self, level, on, pos};
+use crate::level::{Act, Machine, Origin, Trigger};
 
 #[track_caller]
-fn check_fault(kind: FaultKind, [x, y]: [i32; 2], picture: &str) {
-    assert_eq!(prove(&sketch::level(picture)), Err(Fault { kind, at: Pos::new(x, y) }));
+fn check_fault(kind: FaultKind, at: [i32; 2], picture: &str) {
+    check(kind, at, level(picture));
+}
+
+#[track_caller]
+fn check(kind: FaultKind, at: [i32; 2], level: Level) {
+    assert_eq!(prove(&level), Err(Fault { kind, at: pos(at) }));
+}
+
+/// Checks that a level is proved, and that its walkthrough has these actions and plays.
+#[track_caller]
+fn check_solved(level: Level, actions: &[Action]) {
+    let steps = walkthrough(&level, &solve(&level).unwrap());
+    assert_eq!(steps.iter().map(|step| step.action).collect::<Vec<_>>(), actions);
+    assert_eq!((prove(&level), replay(&level, &steps)), (Ok(()), Ok(())));
 }
 
 const SOUND: &str = "
@@ -65,4 +81,189 @@ fn a_monster_inside_a_statue_is_a_fault() {
     let at = Pos::new(2, 2);
     level.monsters[0].at = at;
     assert_eq!(prove(&level), Err(Fault { kind: MisplacedMonster, at }));
+}
+
+const VAULT: &str = "
+    ########
+    #<.k.G¡#
+    ##>#####
+    ########";
+
+#[test]
+fn a_key_opens_its_vault() {
+    let vault = level(VAULT).keyed([3, 1], [5, 1]).locking([5, 1], [6, 1]).owned();
+    check_solved(vault, &[Action::Take, Action::Unlock, Action::Take, Action::Leave]);
+}
+
+#[test]
+fn a_key_behind_its_own_door() {
+    check(KeyOutOfReach, [6, 1], level("
+        ########
+        #<..G.k#
+        ##>#####
+        ########").keyed([6, 1], [4, 1]));
+}
+
+#[test]
+fn a_key_among_the_prizes_of_a_choose_one_vault() {
+    let mut vault = level(VAULT).keyed([3, 1], [5, 1]);
+    vault.items[0].choice = Some(0);
+    check(KeyAmongPrizes, [3, 1], vault);
+}
+
+#[test]
+fn the_way_down_needs_no_tool_that_can_be_wasted() {
+    check(NoWayThrough, [6, 1], level("######## #<..B.># ########").with_prop("wisp", [2, 1]).owned());
+    let side_room = level("######## #<..B.¡# ##>##### ########").with_prop("wisp", [2, 1]).owned();
+    check_solved(side_room, &[Action::Take, Action::Throw, Action::Take, Action::Leave]);
+}
+
+#[test]
+fn lifting_a_key_opens_a_chasm_across_the_only_dry_path() {
+    check(DeadEnd, [6, 1], level("
+        ########
+        #<.¡..>#
+        ########").changing(TakenFrom, [3, 1], "chasm", &[[4, 1]], 0));
+}
+
+#[test]
+fn one_machines_lava_counts_on_floor_that_another_will_collapse() {
+    let two_ways = level("
+        ########
+        #<....>#
+        ##.##.##
+        ##....##
+        ########").changing(Pressed, [2, 2], "lava", &[[3, 1]], 0);
+    assert_eq!(prove(&two_ways), Ok(()));
+    check(DeadEnd, [6, 1], two_ways.changing(Pressed, [5, 2], "chasm", &[[3, 3]], 0));
+}
+
+#[test]
+fn a_collapse_must_be_outrun_and_leave_no_one_stuck() {
+    let hall = |tile, delay| {
+        level("######## #<....¡# ##>##### ########").changing(TakenFrom, [6, 1], tile, &[[5, 1], [4, 1], [3, 1]], delay).owned()
+    };
+    check_solved(hall("chasm", 2), &[Action::Take, Action::Retreat, Action::Leave]);
+    check_solved(hall("water", 0), &[Action::Take, Action::Retreat, Action::Leave]);
+    check(Stranded, [6, 1], hall("chasm", 1));
+    // A player could run, but one who stays is left on an island in the lava.
+    check(Stranded, [6, 1], hall("lava", 2));
+}
+
+#[test]
+fn a_gate_that_shuts_again_could_shut_someone_in() {
+    let level = level("####### #<..G.# ##>L### #######").changing(Bumped, [3, 2], "floor", &[[4, 1]], 0);
+    check(Stranded, [4, 1], level.changing(Bumped, [3, 2], "gate", &[[4, 1]], 5));
+}
+
+#[test]
+fn a_lever_faces_only_rock() {
+    check(TriggerOutOfReach, [5, 2], level("
+        #######
+        #<.>###
+        #####L#
+        #######").changing(Bumped, [5, 2], "floor", &[[2, 2]], 0));
+}
+
+#[test]
+fn a_plate_needs_a_clear_throw_and_something_to_throw() {
+    let plate = |between| level(&format!("
+        ########
+        #<..{between}:.#
+        ##>G####
+        ###¡####
+        ########")).changing(Pressed, [6, 1], "floor", &[[3, 2]], 0);
+    check_solved(plate(':').with_prop("dart", [2, 1]).owned(), &[Action::Take, Action::Throw, Action::Take, Action::Leave]);
+    check(TriggerOutOfReach, [6, 1], plate('W').with_prop("dart", [2, 1]).owned());
+    check(TriggerOutOfReach, [6, 1], plate(':').owned());
+}
+
+#[test]
+fn a_potion_carries_the_player_to_an_island_only_if_there_is_a_way_back() {
+    let island = || level("######## #<..!!¡# ##>##### ########").with_prop("wings", [2, 1]);
+    let bridged = island().changing(TakenFrom, [6, 1], "shallow", &[[5, 1], [4, 1]], 0);
+    check_solved(bridged.owned(), &[Action::Take, Action::Apply, Action::Take, Action::Leave]);
+    check(Stranded, [6, 1], island().owned());
+}
+
+#[test]
+fn a_vent_lies_a_corridor_away_from_its_key() {
+    let vented = |vent| {
+        let level = level("######### #<.¡.+..# ##>###### #########");
+        let tile = level.content().tiles.id("fumes").unwrap();
+        level.wired(on(TakenFrom, [3, 1]), vec![Act::Gas { tile, volume: 20, cells: vec![pos(vent)] }])
+    };
+    assert_eq!(prove(&vented([4, 1])), Ok(()));
+    check(TrapFallsShort, [7, 1], vented([7, 1]));
+}
+
+#[test]
+fn a_lake_covers_an_ambushs_trigger() {
+    let mut ambush = level("####### #<.r~~# ##>#### #######");
+    ambush.monsters[0].dormant = true;
+    check(NeverWoken, [3, 1], ambush.clone());
+    check(TriggerOutOfReach, [5, 1], ambush.wired(on(Pressed, [5, 1]), vec![Act::Wake(vec![pos([3, 1])])]));
+}
+
+#[test]
+fn rats_burst_from_a_wall_that_is_also_the_next_vaults_wall() {
+    let vault = level("
+        ########
+        #<.k.G.#
+        ##>..#.#
+        ########").keyed([3, 1], [5, 1]).locking([5, 1], [6, 1]);
+    assert_eq!(prove(&vault), Ok(()));
+    check(LockBypassed, [6, 1], vault.changing(Entered, [3, 2], "floor", &[[5, 2]], 0));
+}
+
+#[test]
+fn no_diagonal_gap_swim_or_secret_door_gets_round_a_gate() {
+    for rows in ["##>.##.# ###...## ########", "##>..~.# ######## ########", "##>..S.# ######## ########"] {
+        let vault = level(&format!("######## #<.k.G.# {rows}")).keyed([3, 1], [5, 1]);
+        check(LockBypassed, [6, 1], vault.locking([5, 1], [6, 1]));
+    }
+}
+
+#[test]
+fn a_blast_removes_the_only_lever() {
+    let gated = level("####### #<..G.# ##>L### #######").changing(Bumped, [3, 2], "floor", &[[4, 1]], 0);
+    check(OpenerAtRisk, [3, 2], gated.changing(Pressed, [2, 1], "floor", &[[3, 2]], 0));
+}
+
+#[test]
+fn nothing_falls_from_the_last_depth() {
+    check_fault(NothingBelow, [3, 1], "##### #<.:# #####");
+    check(NothingBelow, [3, 1], level("##### #<..# #####").changing(Pressed, [2, 1], "chasm", &[[3, 1]], 0));
+}
+
+#[test]
+fn a_turret_from_one_machine_stands_in_anothers_room() {
+    let mut level = level("####### #<..r.# ##>#### #######");
+    for cell in [[3, 1], [4, 1]] {
+        level.machines.push(Machine { kind: Id::new(0), parent: None, cells: Mask::of(level.size(), [pos(cell)]) });
+    }
+    level.monsters[0].machine = Some(0);
+    check(Trespass, [4, 1], level);
+}
+
+#[test]
+fn a_key_to_a_vault_that_was_never_built() {
+    check_fault(StrayKey, [3, 1], "##### #<.k# ##>## #####");
+}
+
+#[test]
+fn a_gate_can_wait_for_several_switches_and_a_fuse() {
+    let level = level("
+        ##L#L#####
+        #<....,,.#
+        ##>G######
+        ###¡######
+        ##########");
+    let floor = level.content().tiles.id("floor").unwrap();
+    let level = level
+        .wired(on(Bumped, [2, 0]), vec![Act::Ignite(vec![pos([6, 1])])])
+        .wired(on(Burned, [7, 1]), vec![])
+        .wired(on(Bumped, [4, 0]), vec![])
+        .wired(Trigger::All { wires: vec![1, 2] }, vec![Act::Change { tile: floor, cells: vec![(pos([3, 2]), 0)] }]);
+    check_solved(level.owned(), &[Action::Pull, Action::Pull, Action::Take, Action::Leave]);
 }

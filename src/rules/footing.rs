@@ -2,7 +2,7 @@
 
 use crate::content::{Site, Traits};
 use crate::grid::{Grid, Mask, Pos};
-use crate::level::Terrain;
+use crate::level::{Terrain, View};
 use std::collections::VecDeque;
 
 /// What a cell is to someone on foot.
@@ -50,13 +50,14 @@ impl Footing {
 }
 
 /// Where the way between the stairs may run: safe ground and doors.
-pub(crate) fn safe_ground(terrain: &Terrain) -> Mask {
-    terrain.lacking(Traits::UNSAFE)
+pub(crate) fn safe_ground<'a>(terrain: impl Into<View<'a>>) -> Mask {
+    terrain.into().lacking(Traits::UNSAFE)
 }
 
 /// Where a thorough player gets on foot: safe ground, and also secret doors and frail bridges.
-pub(crate) fn open_ground(terrain: &Terrain) -> Mask {
-    terrain.lacking(Traits::UNSAFE - Traits::FRAIL) | terrain.mask(Traits::SECRET)
+pub(crate) fn open_ground<'a>(terrain: impl Into<View<'a>>) -> Mask {
+    let view = terrain.into();
+    view.lacking(Traits::UNSAFE - Traits::FRAIL) | &view.having(Traits::SECRET)
 }
 
 /// The cell in front of stairs, where someone who came by them stands.
@@ -109,7 +110,8 @@ pub(crate) fn is_site(traits: Traits, site: Site) -> bool {
 }
 
 /// Every cell of a class.
-pub(crate) fn sites(terrain: &Terrain, site: Site) -> Mask {
-    let (needed, barred) = site_traits(site);
-    needed.iter().fold(terrain.lacking(barred), |cells, one| cells & terrain.mask(one))
+pub(crate) fn sites<'a>(terrain: impl Into<View<'a>>, site: Site) -> Mask {
+    let (view, (needed, barred)) = (terrain.into(), site_traits(site));
+    let cells = view.lacking(barred);
+    if needed.is_empty() { cells } else { cells & &view.having(needed) }
 }

@@ -1,10 +1,14 @@
 //! The one set of rules that the generator, the proof and the game all call.
 
+mod effects;
+mod fire;
 mod footing;
 mod sight;
 mod spread;
 
+pub(crate) use effects::{Aim, can_lay, laid};
+pub(crate) use fire::{burnt, fire_reach, fuel};
 pub use footing::{Footing, can_step, landing, walking_distances};
 pub(crate) use footing::{is_site, open_ground, safe_ground, sites};
-pub use sight::{light, view};
+pub use sight::{flight, light, view};
 pub(crate) use spread::pour;

@@ -24,3 +24,22 @@ pub fn light(terrain: &Terrain, source: Pos, light: Light, mut add: impl FnMut(P
         add(pos, light.color.0.map(|full| i32::from(full) * left * left / (edge * edge)));
     }
 }
+
+/// The way of an item thrown at `target`: the cell that it strikes, and the cell that it lands in.
+/// They differ if it strikes something solid, or a shut door.
+pub fn flight(terrain: &Terrain, from: Pos, target: Pos) -> (Pos, Pos) {
+    let (way, steps) = (target - from, from.steps_to(target));
+    let along = |full: i32, step: i32| (2 * full * step + steps * full.signum()) / (2 * steps);
+    let mut lands = from;
+    for step in 1..=steps.min(terrain.content().player.throw_range.0) {
+        let next = from + Pos::new(along(way.x, step), along(way.y, step));
+        let corners = [Pos::new(lands.x, next.y), Pos::new(next.x, lands.y)];
+        if terrain.is(next, Traits::SOLID | Traits::DOOR | Traits::STAIRS) {
+            return (next, lands);
+        } else if corners.iter().all(|&pos| terrain.is(pos, Traits::SOLID)) {
+            break;
+        }
+        lands = next;
+    }
+    (lands, lands)
+}

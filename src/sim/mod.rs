@@ -1,17 +1,26 @@
 //! The game: a player walking the levels of one dungeon, turn by turn.
 
+mod actions;
+mod elements;
 mod floor;
+mod player;
+mod rescue;
+mod route;
 #[cfg(test)]
+#[rustfmt::skip]
 mod tests;
+mod wires;
 
-pub use floor::Floor;
+pub use floor::{Floor, Thing};
+pub use player::Player;
+pub use route::Route;
 
-use crate::content::{Content, Traits};
-use crate::grid::{Pos, Rect};
+use crate::content::{Content, Property, Traits};
+use crate::grid::Pos;
 use crate::level::Level;
 use crate::rng::{Rng, Seed};
-use crate::rules::{self, Footing};
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 
 /// Where a game gets its levels.
 pub trait LevelSource {
@@ -21,126 +30,115 @@ pub trait LevelSource {
     fn level(&self, depth: u8) -> Result<Level, Self::Error>;
 }
 
-/// One thing that the player does.
+/// One level, played alone: its stairs lead to copies of it.
+impl LevelSource for Level {
+    type Error = Infallible;
+    fn level(&self, depth: u8) -> Result<Level, Infallible> {
+        Ok(Level { depth, ..self.clone() })
+    }
+}
+
+/// One thing that the player does. An item is named by its place in [`Player::pack`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
-    /// Steps by one of [`Pos::STEPS`].
+    /// Steps by one of [`Pos::STEPS`]. Into something solid, this pulls, unlocks, takes or puts back.
     Step(Pos),
     /// Looks for hidden things nearby.
     Search,
     /// Lets a turn pass.
     Rest,
+    /// Picks up what lies underfoot.
+    Take,
+    /// Puts an item down.
+    Drop(usize),
+    /// Drinks, reads or otherwise uses an item.
+    Apply(usize),
+    /// Throws an item at a cell.
+    Throw(usize, Pos),
 }
 
 /// A run in progress.
 pub struct Game<S> {
     source: S,
-    floor: Floor,
     /// The other levels visited, as they were left.
     left: BTreeMap<u8, Floor>,
-    player: Pos,
-    turn: u32,
-    messages: Vec<(u32, String)>,
+    scene: Scene,
+}
+
+/// The player on one level: all that a turn can change.
+pub struct Scene {
+    /// The level, and what the player knows of it.
+    pub floor: Floor,
+    /// The player.
+    pub player: Player,
+    /// How many turns have passed.
+    pub turn: u32,
+    /// All that the player has been told, oldest first.
+    pub messages: Vec<String>,
+    content: Content,
     rng: Rng,
+}
+
+/// How a command ended.
+enum Deed {
+    /// It could not be done, and took no time.
+    Refused,
+    Done,
+    /// The player took the stairs to this depth.
+    Climbed(u8),
 }
 
 impl<S: LevelSource> Game<S> {
     /// Starts at the up stairs of a depth.
     pub fn new(source: S, depth: u8) -> Result<Game<S>, S::Error> {
-        let floor = Floor::new(source.level(depth)?);
-        let (player, rng) = (floor.level.up, Seed(floor.level.seed).named("game").rng());
-        let mut game = Game {
-            source,
-            floor,
-            left: BTreeMap::new(),
-            player,
-            turn: 0,
-            messages: Vec::new(),
-            rng,
-        };
-        game.arrive(player);
-        Ok(game)
+        let level = source.level(depth)?;
+        let (content, rng) = (level.content().clone(), Seed(level.seed).named("game").rng());
+        let player = Player::new(&content, level.up);
+        let mut scene =
+            Scene { floor: Floor::new(level), player, turn: 0, messages: Vec::new(), content, rng };
+        scene.arrive_by(scene.floor.level.up);
+        Ok(Game { source, left: BTreeMap::new(), scene })
     }
 
-    /// Carries out a command. One that cannot be done takes no turn.
+    /// Carries out a command, and lets the world take its turn. The dead do nothing.
     pub fn play(&mut self, command: Command) -> Result<(), S::Error> {
-        let takes_turn = match command {
-            Command::Step(step) => self.step(self.player + step)?,
-            Command::Search => {
-                let radius = self.content().player.search_radius.at(self.depth());
-                if !self.search(radius, 100) {
-                    self.say("You search, and find nothing.");
-                }
-                true
+        match if self.scene.player.is_dead() { Deed::Refused } else { self.scene.obey(command) } {
+            Deed::Refused => return Ok(()),
+            Deed::Done => {}
+            Deed::Climbed(depth) => {
+                let way = if depth < self.depth() { "up" } else { "down" };
+                self.change_depth(depth)?;
+                self.scene.say(format!("You climb {way} to depth {depth}."));
             }
-            Command::Rest => true,
-        };
-        if takes_turn {
-            self.search(1, self.content().player.notice.at(self.depth()));
-            self.floor.look_from(self.player);
-            self.turn += 1;
         }
+        self.scene.live();
+        if self.scene.is_over_a_pit() {
+            let over = self.scene.player.at;
+            self.swap_floor(self.depth() + 1)?;
+            self.scene.land_from_a_fall(over);
+        }
+        self.scene.end_turn();
         Ok(())
     }
 
     /// Goes to another depth, to arrive by the stairs that lead there from this one.
     pub fn change_depth(&mut self, depth: u8) -> Result<(), S::Error> {
         let from = self.depth();
-        if depth != from {
+        self.swap_floor(depth)?;
+        let level = &self.scene.floor.level;
+        self.scene.arrive_by(level.down.filter(|_| depth < from).unwrap_or(level.up));
+        Ok(())
+    }
+
+    fn swap_floor(&mut self, depth: u8) -> Result<(), S::Error> {
+        if depth != self.depth() {
             let floor = match self.left.remove(&depth) {
                 Some(floor) => floor,
                 None => Floor::new(self.source.level(depth)?),
             };
-            self.left.insert(from, std::mem::replace(&mut self.floor, floor));
+            self.left.insert(self.depth(), std::mem::replace(&mut self.scene.floor, floor));
         }
-        let level = &self.floor.level;
-        self.arrive(level.down.filter(|_| depth < from).unwrap_or(level.up));
         Ok(())
-    }
-
-    fn step(&mut self, to: Pos) -> Result<bool, S::Error> {
-        let (level, depth) = (&self.floor.level, self.depth());
-        if self.player.steps_to(to) != 1 || !rules::can_step(&level.terrain, self.player, to) {
-            return Ok(false);
-        }
-        match Footing::of(level.terrain.traits(to)) {
-            Footing::Stairs if to == level.up && depth == 1 => {
-                self.say("The way out is barred from the far side.")
-            }
-            Footing::Stairs => {
-                let (way, depth) =
-                    if to == level.up { ("up", depth - 1) } else { ("down", depth + 1) };
-                self.change_depth(depth)?;
-                self.say(format!("You climb {way} to depth {depth}."));
-                return Ok(true);
-            }
-            Footing::Hazard => {
-                self.say(format!("You keep back from the {}.", self.floor.top_tile(to).name()))
-            }
-            _ => {
-                self.floor.swap_monster(to, self.player);
-                self.player = to;
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Finds, each by chance, the hidden things in view within `radius`. Says whether it found any.
-    fn search(&mut self, radius: i32, chance: i32) -> bool {
-        self.floor.look_from(self.player);
-        let mut any = false;
-        for pos in Rect::around(self.player, radius).cells() {
-            if self.floor.in_view.has(pos)
-                && self.floor.hides_something(pos)
-                && self.rng.chance(chance)
-            {
-                let name = self.floor.find(pos);
-                self.say(format!("You find something: {name}."));
-                any = true;
-            }
-        }
-        any
     }
 }
 
@@ -150,61 +148,81 @@ impl<S> Game<S> {
         &self.source
     }
 
-    /// The level that the player is on, and what they know of it.
-    pub fn floor(&self) -> &Floor {
-        &self.floor
+    /// The player, and the level that they are on.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
     }
 
-    /// The tables that it runs on.
-    pub fn content(&self) -> &Content {
-        self.floor.level.content()
+    /// As [`Game::scene`], for a designer or a test to change it.
+    pub fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
     }
 
     /// The player's depth.
     pub fn depth(&self) -> u8 {
-        self.floor.level.depth
+        self.scene.floor.level.depth
     }
+}
 
-    /// The player's cell.
-    pub fn player(&self) -> Pos {
-        self.player
-    }
-
-    /// How many turns have passed.
-    pub fn turn(&self) -> u32 {
-        self.turn
-    }
-
-    /// All that the player has been told, with the turn of each, oldest first.
-    pub fn messages(&self) -> &[(u32, String)] {
-        &self.messages
+impl Scene {
+    /// The tables that the game runs on.
+    pub fn content(&self) -> &Content {
+        &self.content
     }
 
     /// Tells the player something.
     pub fn say(&mut self, message: impl Into<String>) {
-        self.messages.push((self.turn, message.into()));
+        self.messages.push(message.into());
     }
 
-    /// The next step toward a cell, over safe ground that the player knows; or over any, if they
-    /// are `all_knowing`.
-    pub fn step_toward(&self, goal: Pos, all_knowing: bool) -> Option<Pos> {
-        let terrain = &self.floor.level.terrain;
-        let mut ground = terrain.lacking(Traits::UNSAFE - Traits::FRAIL);
-        if !all_knowing {
-            ground &= &self.floor.known();
+    fn is_over_a_pit(&self) -> bool {
+        let mut tiles = self.floor.level.terrain.cell(self.player.at).tiles();
+        let is_pit = tiles.any(|tile| self.content[tile].is(Property::Pit));
+        is_pit && !self.player.flies(&self.content) && self.floor.level.down.is_some()
+    }
+
+    /// The terrain and the player's states have their way with them.
+    fn end_turn(&mut self) {
+        let (content, depth) = (self.content.clone(), self.floor.level.depth);
+        for tile in self.floor.level.terrain.cell(self.player.at).tiles().map(|tile| &content[tile])
+        {
+            match self.player.harm_from(&content, tile) {
+                harm @ 1.. => self.hurt(harm, &format!("the {}", tile.name())),
+                healing => self.player.heal(&content, -healing),
+            }
         }
-        let distances = rules::walking_distances(terrain, &ground, goal);
-        let steps = Pos::STEPS
-            .into_iter()
-            .filter(|&step| rules::can_step(terrain, self.player, self.player + step));
-        let ways = steps.filter_map(|step| Some((distances[self.player + step]?, step)));
-        ways.min_by_key(|&(distance, _)| distance).map(|(_, step)| step)
+        for (state, left) in std::mem::take(&mut self.player.states) {
+            self.hurt(content[state].harm.at(depth), &format!("being {}", content[state].name()));
+            match left - 1 {
+                0 => self.end_state(state),
+                left => drop(self.player.states.insert(state, left)),
+            }
+        }
+        self.turn += 1;
+        if self.turn.is_multiple_of(content.player.heals_every.0 as u32) {
+            self.player.heal(&content, 1);
+        }
+        self.search(1, content.player.notice.at(depth));
     }
 
-    fn arrive(&mut self, stairs: Pos) {
-        let landing = rules::landing(&self.floor.level.terrain, stairs).unwrap_or(stairs);
-        self.floor.make_room(landing);
-        self.player = landing;
-        self.floor.look_from(landing);
+    fn hurt(&mut self, harm: i32, cause: &str) {
+        if harm > 0 && !self.player.is_unharmed && !self.player.is_dead() {
+            self.player.health -= harm;
+            match self.player.is_dead() {
+                true => {
+                    self.say(format!("You die of {cause}, at depth {}.", self.floor.level.depth))
+                }
+                false => self.say(format!("You are hurt by {cause}.")),
+            }
+        }
+    }
+
+    fn look(&mut self) {
+        self.floor
+            .look_from(self.player.at, self.player.sight(&self.content, self.floor.level.depth));
+    }
+
+    fn is_solid(&self, pos: Pos) -> bool {
+        self.floor.level.terrain.is(pos, Traits::SOLID)
     }
 }

@@ -1,17 +1,18 @@
 //! Drawing the viewer: messages above, the map, a line of flavour and a status bar below, and a
 //! sidebar where there is room.
 
-use super::keys::BINDINGS;
 use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, line, wrap};
-use super::{Mode, Viewer};
+use super::{Mode, Viewer, panels};
 use crate::content::{Color, Traits};
-use crate::grid::{Pos, Rect, Size};
-use crate::level::{Item, ItemSource};
+use crate::grid::{Grid, Pos, Rect, Size};
 use crate::look::{self, Lighting, Look};
+use crate::rules;
 
 /// The size at which all of a usual map shows, with the sidebar.
 pub const FULL_SIZE: Size = Size::new(100, 34);
 const SIDEBAR: i32 = 21;
+const HEALTH: Color = Color::hex(0x2c5a48);
+const WOUND: Color = Color::hex(0x902828);
 
 impl Viewer {
     pub(super) fn draw(&self, size: Size) -> Screen {
@@ -25,57 +26,71 @@ impl Viewer {
         self.draw_sidebar(&mut screen, area(0, 0, left - 1, bottom - 2));
         screen.write(area(left, bottom - 2, right, bottom - 1), &self.flavour(), PLAIN);
         self.draw_status(&mut screen, area(0, bottom - 1, right, bottom));
-        if self.mode == Mode::Help {
-            draw_help(&mut screen, area(left, top, right, bottom - 2));
+        match self.mode {
+            Mode::Help => panels::draw_help(&mut screen, area(left, top, right, bottom - 2)),
+            Mode::Pack(verb) => panels::draw_pack(
+                &mut screen,
+                area(left, top, right, bottom - 2),
+                self.scene(),
+                verb,
+            ),
+            _ => {}
         }
         screen
     }
 
     fn draw_map(&self, screen: &mut Screen, area: Rect) {
-        let (floor, player, content) = (self.game.floor(), self.game.player(), self.game.content());
+        let (floor, player, content) =
+            (&self.scene().floor, self.scene().player.at, self.scene().content());
         let level = &floor.level;
         let window = camera(player, area.size(), level.size());
         let mut lighting = Lighting::new(level, window);
         lighting.add(player, content.player.light);
         let shown = if self.revealed { look::exposed(level) } else { floor.in_view.clone() };
-        let ground = |pos| match floor.memory[pos] {
-            _ if shown.has(pos) => {
-                let found = self.revealed || floor.found.has(pos);
-                lighting.on(pos, Look::of_cell(level, pos, level.terrain.cell(pos), found))
+        let mut looks = Grid::from_fn(window.size(), |offset| {
+            match (offset + window.min, floor.memory.get(offset + window.min)) {
+                (pos, _) if shown.has(pos) => {
+                    let found = self.revealed || floor.found.has(pos);
+                    lighting.on(pos, Look::of_cell(level, pos, level.terrain.cell(pos), found))
+                }
+                (pos, Some(Some(cell))) => {
+                    Look::of_cell(level, pos, cell, floor.found.has(pos)).map(remembered)
+                }
+                _ => Look::BLANK,
             }
-            Some(cell) => Look::of_cell(level, pos, &cell, floor.found.has(pos)).map(remembered),
-            None => Look::BLANK,
-        };
-        let mut put = |pos, look| {
-            if window.contains(pos) {
-                screen.put(pos - window.min + area.min, look);
+        });
+        let mut change = |pos: Pos, change: &dyn Fn(Look) -> Look| {
+            if let Some(look) = looks.get_mut(pos - window.min) {
+                *look = change(*look);
             }
         };
-        window.within(level.size().rect()).cells().for_each(|pos| put(pos, ground(pos)));
-        for item in
-            self.loose_items().filter(|item| shown.has(item.at) || floor.memory[item.at].is_some())
+        for (at, thing) in
+            floor.things.iter().filter(|&&(at, _)| shown.has(at) || floor.memory[at].is_some())
         {
-            put(item.at, ground(item.at).with_item(&item.goods, content));
+            change(*at, &|look| look.with_item(&thing.goods, content));
         }
-        for monster in level.monsters.iter().filter(|monster| shown.has(monster.at)) {
-            put(monster.at, ground(monster.at).with_monster(monster, content));
+        for monster in
+            level.monsters.iter().filter(|monster| shown.has(monster.at) && !monster.dormant)
+        {
+            change(monster.at, &|look| look.with_monster(monster, content));
         }
-        put(player, ground(player).with(content.player.glyph.0, content.player.color));
-    }
-
-    fn loose_items(&self) -> impl Iterator<Item = &Item> {
-        self.game.floor().level.items.iter().filter(|item| item.source != ItemSource::Carried)
+        change(player, &|look| look.with(content.player.glyph.0, content.player.color));
+        if let Mode::Aim { target, .. } = self.mode {
+            let (_, lands) = rules::flight(&level.terrain, player, target);
+            change(lands, &|look| Look { back: look.back.toward(ACCENT, 40), ..look });
+            change(target, &|_| Look { glyph: 'X', color: PANEL, back: ACCENT });
+        }
+        window
+            .size()
+            .rect()
+            .cells()
+            .for_each(|offset| screen.put(area.min + offset, looks[offset]));
     }
 
     fn draw_messages(&self, screen: &mut Screen, area: Rect) {
         let Size { width, height } = area.size();
-        let mut lines = Vec::new();
-        if let Mode::Seed(typed) = &self.mode {
-            lines.push((format!("Seed, then Enter: {typed}_"), ACCENT));
-        }
-        for (nth, (_, message)) in
-            self.game.messages().iter().enumerate().rev().take(height as usize)
-        {
+        let mut lines = Vec::from_iter(self.question().map(|question| (question, ACCENT)));
+        for (nth, message) in self.scene().messages.iter().enumerate().rev().take(height as usize) {
             let color = if nth >= self.read { BRIGHT } else { FAINT };
             lines.extend(wrap(message, width).into_iter().rev().map(|text| (text, color)));
         }
@@ -86,20 +101,29 @@ impl Viewer {
 
     /// The player, then what is in view, nearest first.
     fn draw_sidebar(&self, screen: &mut Screen, area: Rect) {
-        let (floor, player, content) = (self.game.floor(), self.game.player(), self.game.content());
+        let (floor, player, content) =
+            (&self.scene().floor, self.scene().player.at, self.scene().content());
         let (level, blank) = (&floor.level, Look::BLANK);
         let you =
             (player, blank.with(content.player.glyph.0, content.player.color), "you".to_owned());
         let monsters = level
             .monsters
             .iter()
+            .filter(|it| !it.dormant)
             .map(|it| (it.at, blank.with_monster(it, content), it.name(content)));
-        let items = self
-            .loose_items()
-            .map(|it| (it.at, blank.with_item(&it.goods, content), it.goods.name(content)));
+        let items = floor
+            .things
+            .iter()
+            .map(|(at, it)| (*at, blank.with_item(&it.goods, content), it.goods.name(content)));
         let notable = |&pos: &Pos| {
             let traits = floor.top_tile(pos).traits;
-            traits.contains(Traits::FIXTURE) && !traits.intersects(Traits::DOOR | Traits::SOLID)
+            let is_wired = level
+                .wires
+                .iter()
+                .zip(&floor.fired)
+                .any(|(wire, fired)| !fired && wire.trigger.cells().contains(&pos));
+            traits.contains(Traits::FIXTURE)
+                && (is_wired || traits.intersects(Traits::STAIRS | Traits::TRAP))
         };
         let fixtures = floor.in_view.cells().filter(notable).map(|pos| {
             let look = Look::of_cell(level, pos, level.terrain.cell(pos), floor.found.has(pos));
@@ -124,19 +148,42 @@ impl Viewer {
                 );
                 row += 1;
             }
-            row += i32::from(pos == player);
+            if pos == player && row == 1 {
+                row += self.draw_condition(screen, Rect { min: area.min + Pos::new(0, 1), ..area })
+                    + 1;
+            }
         }
     }
 
+    /// A bar for health, and a line for each state. Gives the number of lines.
+    fn draw_condition(&self, screen: &mut Screen, area: Rect) -> i32 {
+        let (player, content) = (&self.scene().player, self.scene().content());
+        let (bar, full) = (line(area, 0), content.player.health.0);
+        let filled = (player.health.max(0) * bar.size().width + full - 1) / full;
+        screen.fill(bar, PANEL);
+        screen.fill(
+            Rect::new(bar.min, Size::new(filled, 1)),
+            if player.health * 3 < full { WOUND } else { HEALTH },
+        );
+        screen.write(bar, &format!(" health {} of {full}", player.health.max(0)), BRIGHT);
+        for (row, (&state, turns)) in (1..).zip(&player.states) {
+            screen.write(line(area, row), &format!(" {} ({turns})", content[state].name()), ACCENT);
+        }
+        1 + player.states.len() as i32
+    }
+
     fn flavour(&self) -> String {
-        let (player, content) = (self.game.player(), self.game.content());
-        match self.loose_items().find(|item| item.at == player) {
-            Some(item) => format!(
-                "{} {}",
-                super::sentence(&item.goods.name(content)),
-                content[item.goods.kind].text
+        let (floor, content) = (&self.scene().floor, self.scene().content());
+        let at =
+            if let Mode::Aim { target, .. } = self.mode { target } else { self.scene().player.at };
+        match floor.thing_at(at) {
+            _ if !floor.in_view.has(at) => String::new(),
+            Some(thing) => format!(
+                "{} {} (g takes it)",
+                super::sentence(&thing.goods.name(content)),
+                content[thing.goods.kind].text
             ),
-            None => self.game.floor().top_tile(player).text.to_string(),
+            None => floor.top_tile(at).text.to_string(),
         }
     }
 
@@ -147,14 +194,29 @@ impl Viewer {
         screen.write(help, HELP, ACCENT);
         let mut rest = Rect { end: Pos::new(help.min.x, area.end.y), ..area };
         rest = screen.write(rest, &format!(" Depth {}", self.game.depth()), BRIGHT);
+        let (player, content) = (&self.scene().player, self.scene().content());
+        // With no sidebar, this is the only place for the player's condition.
+        if area.size().width < FULL_SIZE.width {
+            rest = screen.write(
+                rest,
+                &format!("  {}/{}", player.health.max(0), content.player.health.0),
+                BRIGHT,
+            );
+            for &state in player.states.keys() {
+                rest = screen.write(rest, &format!(" {}", content[state].name()), ACCENT);
+            }
+        }
         rest = screen.write(rest, "  seed ", FAINT);
         rest = screen.write(rest, &self.share_code().to_string(), BRIGHT);
-        if self.revealed {
-            rest = screen.write(rest, "  revealed", ACCENT);
+        for (mark, _) in [("  revealed", self.revealed), ("  unharmed", player.is_unharmed)]
+            .into_iter()
+            .filter(|mark| mark.1)
+        {
+            rest = screen.write(rest, mark, ACCENT);
         }
         rest = screen.write(rest, "  pack ", FAINT);
         // The end of a long path says the most.
-        let origin: Vec<_> = self.game.content().origin().chars().collect();
+        let origin: Vec<_> = content.origin().chars().collect();
         let cut = origin.len().saturating_sub(rest.size().width as usize);
         let shown = origin
             .iter()
@@ -181,30 +243,4 @@ fn camera(player: Pos, area: Size, map: Size) -> Rect {
 fn remembered(color: Color) -> Color {
     let grey = color.0.into_iter().map(i32::from).sum::<i32>() / 3;
     color.map(|at, own| (own + grey) * [20, 21, 36][at] / 100)
-}
-
-fn draw_help(screen: &mut Screen, area: Rect) {
-    const WALKING: [&str; 3] = [
-        "y k u    7 8 9    Walk with these, or with the arrows.",
-        "h @ l    4 @ 6    Walk into a door to open it,",
-        "b j n    1 2 3    and into stairs to take them.",
-    ];
-    let rows = BINDINGS.len().div_ceil(2) as i32;
-    let size = Size::new(76, rows + 10);
-    let panel = Rect::new(area.center() - size.rect().center(), size);
-    screen.fill(panel, PANEL);
-    let inside = Rect { min: panel.min + Pos::new(2, 1), end: panel.end - Pos::new(2, 1) };
-    screen.write(line(inside, 0), "Keys", BRIGHT);
-    for (row, text) in (2..).zip(WALKING) {
-        let (keys, words) = text.split_at(18);
-        let rest = screen.write(line(inside, row), keys, ACCENT);
-        screen.write(rest, words, PLAIN);
-    }
-    for (nth, (keys, _, text)) in (0..).zip(BINDINGS) {
-        let keys: Vec<_> = keys.chars().map(String::from).collect();
-        let place = line(inside, 6 + nth % rows).moved(Pos::new(nth / rows * 37, 0));
-        let rest = screen.write(place, &format!("{:7}", keys.join(" ")), ACCENT);
-        screen.write(rest, text, PLAIN);
-    }
-    screen.write(line(inside, rows + 7), "Any key closes this.", FAINT);
 }

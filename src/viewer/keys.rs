@@ -20,13 +20,24 @@ pub enum Key {
 pub enum Action {
     Play(Command),
     Travel { down: bool },
+    Choose(Verb),
     Reveal,
+    Unharm,
     Depth(i8),
     Seed(i64),
     AskSeed,
     ShowSeed,
     Help,
     Quit,
+}
+
+/// What is to be done with an item from the pack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Look,
+    Apply,
+    Drop,
+    Throw,
 }
 
 /// The keys for each of [`Pos::STEPS`].
@@ -38,9 +49,16 @@ pub const BINDINGS: &[(&str, Action, &str)] = &[
     ("<", Action::Travel { down: false }, "go to the stairs up"),
     ("s", Action::Play(Command::Search), "search for doors and traps"),
     ("z.5", Action::Play(Command::Rest), "rest"),
-    ("~", Action::ShowSeed, "show the seed and the pack"),
-    ("?", Action::Help, "this help"),
+    ("g,", Action::Play(Command::Take), "take what lies here"),
+    ("i", Action::Choose(Verb::Look), "look in your pack"),
+    ("a", Action::Choose(Verb::Apply), "use an item"),
+    ("t", Action::Choose(Verb::Throw), "throw an item"),
+    ("d", Action::Choose(Verb::Drop), "put an item down"),
     ("Q", Action::Quit, "quit"),
+    ("?", Action::Help, "this help"),
+    ("~", Action::ShowSeed, "show the seed and its source"),
+    ("!", Action::Unharm, "take no harm, or take it"),
+    ("R", Action::Seed(0), "start this seed again"),
     ("r", Action::Reveal, "reveal or hide the map"),
     ("]", Action::Depth(1), "jump a depth down"),
     ("[", Action::Depth(-1), "jump a depth up"),

@@ -3,6 +3,8 @@
 
 mod draw;
 mod keys;
+mod panels;
+mod prompt;
 mod screen;
 pub mod terminal;
 #[cfg(test)]
@@ -10,9 +12,10 @@ mod tests;
 #[cfg(feature = "window")]
 pub mod window;
 
-use crate::sim::{Command, Game};
+use crate::grid::Pos;
+use crate::sim::{Command, Game, Route, Scene};
 use crate::{Dungeon, Error, ShareCode};
-use keys::{Action, Key};
+use keys::{Action, Key, Verb};
 
 /// What the keys are doing.
 #[derive(Debug, PartialEq)]
@@ -21,6 +24,15 @@ enum Mode {
     Help,
     /// Typing a seed.
     Seed(String),
+    /// Choosing an item.
+    Pack(Verb),
+    /// Aiming a throw.
+    Aim {
+        slot: usize,
+        target: Pos,
+    },
+    /// Asking before a perilous step.
+    Confirm(Pos),
     Quit,
 }
 
@@ -35,12 +47,22 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(dungeon: Dungeon, depth: u8) -> Result<Viewer, Error> {
-        let mut game = Game::new(dungeon, depth)?;
-        let title = &game.content().pack.title;
-        game.say(format!(
-            "Welcome to {title}. Walk with the arrow keys, and press ? for the rest."
-        ));
-        Ok(Viewer { game, mode: Mode::Play, revealed: false, read: 0 })
+        let welcome = format!(
+            "Welcome to {}. Walk with the arrow keys, and press ? for the rest.",
+            dungeon.content().pack.title
+        );
+        let mut viewer =
+            Viewer { game: Game::new(dungeon, depth)?, mode: Mode::Play, revealed: false, read: 0 };
+        viewer.say(welcome);
+        Ok(viewer)
+    }
+
+    fn scene(&self) -> &Scene {
+        self.game.scene()
+    }
+
+    fn say(&mut self, message: impl Into<String>) {
+        self.game.scene_mut().say(message);
     }
 
     pub fn share_code(&self) -> ShareCode {
@@ -52,21 +74,28 @@ impl Viewer {
     }
 
     fn press(&mut self, key: Key) {
-        self.read = self.game.messages().len();
+        self.read = self.scene().messages.len();
         let outcome = match (std::mem::replace(&mut self.mode, Mode::Play), key) {
             (Mode::Quit, _) | (_, Key::Interrupt) => self.act(Action::Quit),
             (Mode::Help, _) => Ok(()),
             (Mode::Seed(typed), _) => self.type_seed(typed, key),
+            (Mode::Pack(verb), _) => self.choose_item(verb, key),
+            (Mode::Aim { slot, target }, _) => self.aim(slot, target, key),
+            (Mode::Confirm(step), Key::Enter) => self.game.play(Command::Step(step)),
+            (Mode::Confirm(_), _) => Ok(()),
             (Mode::Play, _) => keys::action(key).map_or(Ok(()), |action| self.act(action)),
         };
         if let Err(error) = outcome {
-            self.game.say(sentence(&error.to_string()));
+            self.say(sentence(&error.to_string()));
         }
     }
 
     fn act(&mut self, action: Action) -> Result<(), Error> {
         let seed = self.share_code().seed;
         match action {
+            Action::Play(Command::Step(step)) => self.step(step)?,
+            Action::Choose(verb) => self.mode = Mode::Pack(verb),
+            Action::Unharm => self.game.scene_mut().player.is_unharmed ^= true,
             Action::Play(command) => self.game.play(command)?,
             Action::Travel { down } => self.travel(down)?,
             Action::Reveal => self.revealed = !self.revealed,
@@ -76,8 +105,8 @@ impl Viewer {
             Action::Seed(step) => self.restart(seed.wrapping_add_signed(step))?,
             Action::AskSeed => self.mode = Mode::Seed(String::new()),
             Action::ShowSeed => {
-                let (code, origin) = (self.share_code(), self.game.content().origin());
-                self.game.say(format!("Seed {code}, from {origin}."));
+                let (code, origin) = (self.share_code(), self.scene().content().origin());
+                self.say(format!("Seed {code}, from {origin}."));
             }
             Action::Help => self.mode = Mode::Help,
             Action::Quit => self.mode = Mode::Quit,
@@ -87,43 +116,29 @@ impl Viewer {
 
     /// Walks to stairs and takes them, unless something happens on the way.
     fn travel(&mut self, down: bool) -> Result<(), Error> {
-        let floor = self.game.floor();
+        let floor = &self.scene().floor;
         let stairs = if down { floor.level.down } else { Some(floor.level.up) };
         let Some(stairs) = stairs.filter(|&at| self.revealed || floor.memory[at].is_some()) else {
-            self.game.say("You have not found those stairs.");
+            self.say("You have not found those stairs.");
             return Ok(());
         };
-        while self.game.messages().len() == self.read {
-            match self.game.step_toward(stairs, self.revealed) {
-                Some(step) => self.game.play(Command::Step(step))?,
-                None => self.game.say("You know of no safe way there."),
+        let how = Route { known_only: !self.revealed, ..Route::default() };
+        let Some(mut path) = self.scene().route(how, |pos| pos == stairs) else {
+            self.say("You know of no safe way there.");
+            return Ok(());
+        };
+        while let Some(next) = path.pop().filter(|_| self.scene().messages.len() == self.read) {
+            self.game.play(Command::Step(next - self.scene().player.at))?;
+            if self.scene().floor.is_restless() {
+                break;
             }
         }
-        Ok(())
-    }
-
-    fn type_seed(&mut self, mut typed: String, key: Key) -> Result<(), Error> {
-        const LONGEST_CODE: usize = 27;
-        match key {
-            Key::Escape => return Ok(()),
-            Key::Enter => {
-                match typed.parse::<ShareCode>().and_then(|code| code.agree(self.share_code())) {
-                    Ok(seed) => self.restart(seed)?,
-                    Err(why) => self.game.say(sentence(&why)),
-                }
-                return Ok(());
-            }
-            Key::Backspace => drop(typed.pop()),
-            Key::Char(c) if typed.len() < LONGEST_CODE => typed.push(c),
-            _ => {}
-        }
-        self.mode = Mode::Seed(typed);
         Ok(())
     }
 
     fn restart(&mut self, seed: u64) -> Result<(), Error> {
         self.game = Game::new(self.game.source().with_seed(seed), self.game.depth())?;
-        self.game.say(format!("This is seed {}.", self.share_code()));
+        self.say(format!("This is seed {}.", self.share_code()));
         self.read = 0;
         Ok(())
     }

@@ -45,7 +45,7 @@ fn keys_change_the_depth_and_the_seed() {
 #[test]
 fn a_revealed_dungeon_can_be_walked_to_the_bottom_and_back() {
     assert_eq!(after(">").game.depth(), 1);
-    let mut viewer = after("r");
+    let mut viewer = after("r!");
     for (key, depth) in [('>', 8), ('<', 1)] {
         (0..60).for_each(|_| viewer.press(Key::Char(key)));
         assert_eq!(viewer.game.depth(), depth);
@@ -56,8 +56,15 @@ fn a_revealed_dungeon_can_be_walked_to_the_bottom_and_back() {
 fn the_map_scrolls_with_the_player_and_no_key_or_size_breaks_it() {
     let (mut viewer, rng) = (after(""), &mut Seed(1).rng());
     for _ in 0..600 {
-        viewer.press(Key::Char("hjklyubnhjklsz<>r[]{}~".as_bytes()[rng.below(22)].into()));
+        viewer.press(Key::Char("hjklyubnhjklsz<>r[]{}~giatda".as_bytes()[rng.below(28)].into()));
+        if rng.chance(20) {
+            viewer.press(Key::Enter);
+        }
         viewer.draw(Size::new(rng.between(0, 130), rng.between(0, 40)));
+        if rng.chance(70) {
+            continue;
+        }
+        viewer.press(Key::Escape);
         let screen = text(&viewer, Size::new(30, 12));
         assert!(screen.lines().skip(2).take(8).any(|line| line.contains('@')), "{screen}");
     }

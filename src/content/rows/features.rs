@@ -1,6 +1,6 @@
 //! What is laid on a map: rooms, lakes, spreads and the autogenerators that scatter them.
 
-use super::{Tile, usual_weight};
+use super::{Role, Tile, usual_weight};
 use crate::content::{Amount, Depths, Id, Number, Percent, Weight};
 use serde::Deserialize;
 
@@ -157,6 +157,8 @@ pub struct Autogenerator {
     pub tile: Option<Id<Tile>>,
     /// A spread to pour from the chosen cell, before any `tile`.
     pub spread: Option<Id<Spread>>,
+    /// In place of those, a machine. It is built in the machines stage, and finds its own site.
+    pub machine: Option<Role>,
     /// The cells to choose from. A wall must face open floor.
     #[serde(default)]
     pub on: Site,

@@ -1,6 +1,6 @@
 //! Items, and how many of them a run is given.
 
-use super::{usual_weight, yes};
+use super::{Effect, usual_weight, yes};
 use crate::content::{Amount, Bounded, Color, Depths, Glyph, Id, Number, Percent};
 use crate::content::{Text, Weight, Weights};
 use serde::Deserialize;
@@ -54,6 +54,15 @@ pub struct ItemKind {
     /// Whether it ignores the lottery's bias toward hidden places.
     #[serde(default)]
     pub even: bool,
+    /// Whether it can never be lost, as keys and the goal must not be.
+    #[serde(default)]
+    pub vital: bool,
+    /// What it does when it is applied, which uses it up.
+    #[serde(default)]
+    pub applied: Vec<Effect>,
+    /// What it does where it strikes when it is thrown, which uses it up.
+    #[serde(default)]
+    pub thrown: Vec<Effect>,
 }
 
 /// How a metered item's weight moves over a run.

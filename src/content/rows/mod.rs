@@ -3,14 +3,18 @@
 mod creatures;
 mod features;
 mod loot;
+mod machine;
 mod profile;
+mod rule;
 mod settings;
 mod tile;
 
 pub use creatures::*;
 pub use features::*;
 pub use loot::*;
+pub use machine::*;
 pub use profile::*;
+pub use rule::*;
 pub use settings::*;
 pub use tile::*;
 
@@ -34,7 +38,7 @@ macro_rules! weighted {
         }
     )*};
 }
-weighted!(Horde, ItemKind, Lake, Mutation, Profile);
+weighted!(Horde, ItemKind, Lake, MachineKind, Mutation, Profile);
 
 macro_rules! named {
     ($($Row:ident),*) => {$(
@@ -46,4 +50,4 @@ macro_rules! named {
         }
     )*};
 }
-named!(ItemKind, MonsterKind, Mutation, Tile);
+named!(ItemKind, MonsterKind, Mutation, State, Tile);

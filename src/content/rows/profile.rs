@@ -58,6 +58,8 @@ pub enum Layout {
 pub struct Materials {
     /// Plain and solid.
     pub wall: Id<Tile>,
+    /// What machines harden their walls to.
+    pub hard_wall: Option<Id<Tile>>,
     /// Plain and safe.
     pub floor: Id<Tile>,
     /// The stairs up.

@@ -1,6 +1,7 @@
 //! The tables that stand once in a pack.
 
-use crate::content::{Bounded, Color, Glyph, Light, Number, Percent, Text};
+use super::Tile;
+use crate::content::{Amount, Bounded, Color, Glyph, Id, Light, Number, Percent, Text};
 use crate::grid::Size;
 use serde::Deserialize;
 
@@ -16,6 +17,8 @@ pub struct PackSettings {
     pub size: Size,
     /// The smallest map that its rooms and machines fit.
     pub least_size: Size,
+    /// The tile that shows where something burns. Without one there is no fire.
+    pub flame: Option<Id<Tile>>,
 }
 
 impl PackSettings {
@@ -52,4 +55,12 @@ pub struct PlayerSettings {
     pub search_radius: Number<1, 30>,
     /// The chance each turn to notice a hidden thing in the next cell.
     pub notice: Percent,
+    /// How much harm the player can take.
+    pub health: Bounded<1, 100_000>,
+    /// The turns that it takes to heal one point.
+    pub heals_every: Bounded<1, 10_000>,
+    /// The harm of falling one depth.
+    pub fall_harm: Amount<0, 1000>,
+    /// How many cells the player can throw.
+    pub throw_range: Bounded<1, 50>,
 }

@@ -1,7 +1,9 @@
 //! Tiles: what a cell is made of.
 
-use crate::content::{Bounded, Color, Curve, Glyph, Id, Light, Table, Text};
+use super::{Cue, Effect};
+use crate::content::{Amount, Bounded, Color, Curve, Glyph, Id, Light, Table, Text};
 use serde::Deserialize;
+use std::collections::BTreeMap;
 
 /// `[tile.NAME]`: one kind of terrain.
 #[derive(Debug, Deserialize)]
@@ -33,9 +35,36 @@ pub struct Tile {
     pub disguise: Option<Id<Tile>>,
     /// The tile that it becomes when it is found.
     pub found: Option<Id<Tile>>,
+    /// The tile that it becomes when its key is used on it.
+    pub opens_to: Option<Id<Tile>>,
+    /// Harm each turn to whoever is in it; healing, if it is negative.
+    #[serde(default)]
+    pub harm: Bounded<-1000, 1000>,
+    /// How it burns, if it does.
+    pub burns: Option<Burning>,
+    /// For a gas, the percentage that is lost each turn.
+    #[serde(default)]
+    pub fades: Bounded<0, 100>,
+    /// What it does when something happens to it.
+    #[serde(default)]
+    pub on: BTreeMap<Cue, Vec<Effect>>,
     /// All that follows from the fields above.
     #[serde(skip)]
     pub traits: Traits,
+}
+
+/// How a tile burns.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Burning {
+    /// The chance each turn that it catches from a fire beside it. Only at 100 can a puzzle count on it.
+    pub chance: Bounded<1, 100>,
+    /// For how long it burns.
+    pub turns: Amount<1, 100>,
+    /// What is left. Ground must leave something.
+    pub leaves: Option<Id<Tile>>,
+    /// Its flame, in place of the pack's.
+    pub flame: Option<Id<Tile>>,
 }
 
 /// The layers of a cell, lowest first.
@@ -75,18 +104,18 @@ pub enum Property {
     Opaque,
     /// A door: it opens for whoever walks in.
     Door,
+    /// Solid, but an item on it can be taken from beside it.
+    Stand,
     /// Stairs.
     Stairs,
     /// Must be swum.
     Deep,
     /// Has no floor.
     Pit,
-    /// Hurts whoever stands there.
-    Harmful,
-    /// Springs on whoever stands there.
+    /// Lights any gas over it. A fireproof creature takes no harm from it.
+    Hot,
+    /// No place to tread, though its own rules do no harm: a plate that a machine is wired to.
     Trap,
-    /// A bridge that can burn.
-    Frail,
 }
 
 bitflags::bitflags! {
@@ -117,6 +146,12 @@ bitflags::bitflags! {
         const TRAP = 1 << 10;
         /// A bridge that can burn.
         const FRAIL = 1 << 11;
+        /// Can burn.
+        const FUEL = 1 << 12;
+        /// A pit, or able to become one.
+        const FALLS = 1 << 13;
+        /// Harmful gas, or flame. It passes, and so changes no route.
+        const FUMES = 1 << 14;
     }
 }
 
@@ -126,8 +161,40 @@ impl Tile {
         self.is.contains(&property)
     }
 
+    fn is_impassable(&self) -> bool {
+        [Property::Solid, Property::Deep, Property::Pit]
+            .into_iter()
+            .any(|property| self.is(property))
+            || self.harm.0 > 0 && self.layer != Layer::Gas
+    }
+
+    /// The other tiles that it names.
+    pub fn relatives(&self) -> impl Iterator<Item = Id<Tile>> {
+        let burnt = self.burns.iter().flat_map(|burns| [burns.leaves, burns.flame]);
+        let made = self.on.values().flatten().map(|effect| match *effect {
+            Effect::Change { to: tile, .. } | Effect::Gas { tile, .. } => Some(tile),
+            _ => None,
+        });
+        [self.disguise, self.found, self.opens_to].into_iter().chain(burnt).chain(made).flatten()
+    }
+
     pub(in crate::content) fn implied(&self, tiles: &Table<Tile>) -> Traits {
         let opens = self.found.is_some_and(|found| !tiles[found].is(Property::Solid));
+        let ash = self.burns.as_ref().and_then(|burns| burns.leaves).map(|ash| &tiles[ash]);
+        let underfoot = || {
+            [Cue::Entered, Cue::Pressed].into_iter().filter_map(|cue| self.on.get(&cue)).flatten()
+        };
+        let becomes = |test: fn(&Tile) -> bool| {
+            self.on
+                .values()
+                .flatten()
+                .any(|effect| matches!(effect, Effect::Change { to, .. } if test(&tiles[*to])))
+        };
+        let is_gas = self.layer == Layer::Gas;
+        let is_trap = self.is(Property::Trap)
+            || underfoot().any(Effect::is_hostile)
+            || becomes(Tile::is_impassable);
+        let is_pit: fn(&Tile) -> bool = |tile| tile.is(Property::Pit);
         let tests = [
             (Traits::SOLID, self.is(Property::Solid)),
             (Traits::OPAQUE, self.is(Property::Opaque)),
@@ -138,9 +205,12 @@ impl Tile {
             (Traits::SECRET, self.is(Property::Solid) && self.disguise.is_some() && opens),
             (Traits::STAIRS, self.is(Property::Stairs)),
             (Traits::DEEP, self.is(Property::Deep)),
-            (Traits::HAZARD, self.is(Property::Pit) || self.is(Property::Harmful)),
-            (Traits::TRAP, self.is(Property::Trap)),
-            (Traits::FRAIL, self.is(Property::Frail)),
+            (Traits::HAZARD, self.is(Property::Pit) || self.harm.0 > 0 && !is_gas),
+            (Traits::TRAP, is_trap && !self.is_impassable()),
+            (Traits::FRAIL, !self.is_impassable() && ash.is_some_and(|ash| ash.is_impassable())),
+            (Traits::FUEL, self.burns.is_some()),
+            (Traits::FALLS, is_pit(self) || becomes(is_pit) || ash.is_some_and(|ash| is_pit(ash))),
+            (Traits::FUMES, self.harm.0 > 0 && is_gas),
         ];
         tests.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)).collect()
     }

@@ -1,6 +1,8 @@
 //! What rows ask of each other: content that would break a guarantee is refused here, where that
 //! can be known without building a level.
 
+mod machines;
+
 use super::problem::Report;
 use super::tree::{Tree, title};
 use super::*;
@@ -20,6 +22,10 @@ pub(super) fn check(tables: &Tables, tree: &Tree, report: &mut Report) {
     checker.each(&tables.profiles, Checker::profile);
     checker.each(&tables.supplies, Checker::supply);
     checker.each(&tables.hordes, Checker::horde);
+    checker.each(&tables.tiles, Checker::tile_rules);
+    checker.each(&tables.items, Checker::item);
+    checker.each(&tables.machines, Checker::machine);
+    checker.each(&tables.quotas, Checker::quota);
 }
 
 /// Looks at one row at a time, and knows where its fields stand.
@@ -78,6 +84,13 @@ impl<'a> Checker<'a, '_> {
         });
     }
 
+    fn require_wall(&mut self, tile: Id<Tile>, path: &str) {
+        self.require_tile(tile, path, "a wall that nothing opens", |tile| {
+            tile.traits.contains(Traits::SOLID)
+                && !tile.traits.intersects(Traits::SECRET | Traits::FUEL)
+        });
+    }
+
     fn settings(&mut self) {
         let Tables { pack, plan, profiles, items, .. } = self.tables;
         let complaint = format_args!("the least size must be {SMALLEST_MAP} or more");
@@ -86,6 +99,7 @@ impl<'a> Checker<'a, '_> {
         self.require_by_depth(Depths::default(), "depths", "profile", |depth| {
             profiles.iter().any(|(_, profile)| profile.weight_at(depth) > 0)
         });
+        pack.flame.into_iter().for_each(|flame| self.require_gas(flame, "flame"));
         self.word = "plan";
         self.require_by_depth(Depths::default(), "food_floor", "food to draw", |depth| {
             let foods = items.iter().filter(|(_, item)| item.weight_at(depth) > 0);
@@ -163,14 +177,17 @@ impl<'a> Checker<'a, '_> {
         self.require_tile(
             tile,
             path,
-            "a feature: doors and stairs have stages of their own",
-            |tile| !tile.traits.intersects(Traits::DOOR | Traits::SECRET | Traits::STAIRS),
+            "a feature: doors, stairs and gas are not scattered",
+            |tile| {
+                !tile.traits.intersects(Traits::DOOR | Traits::SECRET | Traits::STAIRS)
+                    && tile.layer != Layer::Gas
+            },
         );
         match site {
             Site::Floor | Site::Shallows => {}
             Site::Wall => {
-                self.require_tile(tile, path, "solid, so it cannot go in a wall", |tile| {
-                    tile.traits.contains(Traits::SOLID)
+                self.require_tile(tile, path, "solid for good, so it cannot go in a wall", |tile| {
+                    tile.traits & (Traits::SOLID | Traits::FUEL) == Traits::SOLID
                 })
             }
             Site::Deep => self.require_tile(tile, path, "able to lie on deep liquid", |tile| {
@@ -189,11 +206,17 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn autogenerator(&mut self, row: &Autogenerator) {
+        let is_terrain = row.tile.is_some() || row.spread.is_some();
         self.require(
-            row.tile.is_some() || row.spread.is_some(),
+            is_terrain != row.machine.is_some(),
             "",
-            "it needs a `tile` or a `spread`",
+            "it needs a `tile` or a `spread`, or else a `machine`",
         );
+        if let Some(role) = &row.machine {
+            self.require_cast(role, "machine.role", "stand alone, without loot", |machine| {
+                machine.stands_alone() && !machine.has_prizes()
+            });
+        }
         row.tile.into_iter().for_each(|tile| self.require_suits(tile, row.on, "tile"));
         if let Some(spread) = row.spread.map(|spread| &self.tables[spread]) {
             let complaint =
@@ -203,7 +226,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn profile(&mut self, profile: &Profile) {
-        let Materials { wall, floor, up, down } = profile.tiles;
+        let Materials { wall, hard_wall, floor, up, down } = profile.tiles;
+        hard_wall.into_iter().for_each(|tile| self.require_wall(tile, "tiles.hard_wall"));
         self.require_tile(wall, "tiles.wall", "plain and solid", |tile| {
             tile.is(Property::Plain) && tile.is(Property::Solid)
         });

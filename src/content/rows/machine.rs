@@ -1,0 +1,202 @@
+//! Machines: groups of parts, fitted to the terrain as it is found.
+
+use super::{ItemKind, Loot, MonsterKind, Place, Profile, Rule, Spread, Tile, usual_weight, yes};
+use crate::content::{Amount, Bounded, Depths, Id, Number, Text, Weight};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+/// `[machine.NAME]`.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MachineKind {
+    /// What it may be drawn as: one word, or several with spaces between.
+    pub role: Text,
+    /// Where it occurs.
+    #[serde(default)]
+    pub depth: Depths,
+    /// Its share among the machines of a role there.
+    #[serde(default = "usual_weight")]
+    pub weight: Weight,
+    /// The kind of site that it needs.
+    pub site: SiteKind,
+    /// The number of floor cells in that site.
+    pub size: Amount<1, 2000>,
+    /// What is done to the site first, in order.
+    #[serde(default)]
+    pub prepare: Vec<Preparation>,
+    /// What `harden` makes of the walls, in place of the profile's hard wall.
+    pub walls: Option<Id<Tile>>,
+    /// A profile whose layout is run inside the site, once it is razed.
+    pub rebuild: Option<Id<Profile>>,
+    /// The door machine that guards its entrance.
+    pub door: Option<Role>,
+    /// A name for the item that it adopts from another machine.
+    pub receives: Option<Text>,
+    /// Its parts, placed in the order written.
+    #[serde(default)]
+    pub parts: IndexMap<String, Part>,
+    /// Its rules.
+    #[serde(default)]
+    pub rules: IndexMap<String, Rule>,
+}
+
+impl MachineKind {
+    /// The roles of the machines that it sends for.
+    pub fn calls(&self) -> impl Iterator<Item = &Role> + Clone {
+        self.door.iter().chain(self.parts.values().filter_map(|part| part.hand_to.as_ref()))
+    }
+
+    /// Whether it holds loot, and so must be in the plan.
+    pub fn has_prizes(&self) -> bool {
+        self.parts.values().any(|part| part.loot.is_some())
+    }
+
+    /// Whether one of its parts is this item.
+    pub fn makes(&self, item: Id<ItemKind>) -> bool {
+        self.parts.values().any(|part| part.item == Some(item))
+    }
+
+    /// Whether it can be built with no other machine to send for it.
+    pub fn stands_alone(&self) -> bool {
+        self.site != SiteKind::Door && self.receives.is_none()
+    }
+}
+
+/// Asks for any machine of a role, by weight.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Role {
+    /// The role.
+    pub role: Text,
+}
+
+/// Where a machine is built.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum SiteKind {
+    /// All that lies behind one chokepoint, its entrance.
+    Room,
+    /// The entrance of a room machine, and the floor before it.
+    Door,
+    /// Open floor, grown outward from any cell.
+    Area,
+}
+
+/// One thing done to a site before its parts go in.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Preparation {
+    /// Takes away growth, doors, traps and statues.
+    Clear,
+    /// Takes away liquid.
+    Drain,
+    /// Takes away pillars and jutting walls. Rooms only.
+    RoundOut,
+    /// Digs into the rock until the site is large enough, so a smaller one will do. Rooms only.
+    Enlarge,
+    /// Builds walls where the site lies open to a lake. Rooms only.
+    WallIn,
+    /// Makes the walls of a stone that nothing else is built in. Rooms only.
+    Harden,
+}
+
+/// One part of a machine: what it is, where it goes, and how many. With nothing in it, it only
+/// names cells for rules.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    /// A tile for each of its cells.
+    pub tile: Option<Id<Tile>>,
+    /// A spread, poured from each within the site.
+    pub spread: Option<Id<Spread>>,
+    /// A prop for each: a key or a tool, which is not loot.
+    pub item: Option<Id<ItemKind>>,
+    /// A prize for each, drawn in the plan.
+    pub loot: Option<Id<Loot>>,
+    /// The item that the machine `receives`.
+    pub holds: Option<Text>,
+    /// A monster for each.
+    pub monster: Option<Id<MonsterKind>>,
+    /// Whether the monster lies hidden until it is woken.
+    #[serde(default)]
+    pub dormant: bool,
+
+    /// Gives the item to another machine to guard. The part then has no cell.
+    pub hand_to: Option<Role>,
+    /// The part whose item unlocks this one.
+    pub opens_with: Option<Place>,
+    /// Lifting one prize shuts the others under this tile, until it is put back.
+    pub choose_one: Option<Id<Tile>>,
+    /// A part that cannot be reached until this one opens. The proof holds the machine to that.
+    pub locks: Option<Place>,
+
+    /// On the cells of an earlier part, or the entrance.
+    pub at: Option<Place>,
+    /// On the cells that touch an earlier part.
+    pub around: Option<Place>,
+    /// On a path from one place to another.
+    pub between: Option<[Place; 2]>,
+    /// Whether that path wanders.
+    #[serde(default)]
+    pub winding: bool,
+    /// On all that earlier parts have left.
+    #[serde(default)]
+    pub fill: bool,
+    /// Floor, or the wall round it.
+    #[serde(default)]
+    pub on: Mount,
+    /// Whether it goes outside the site, anywhere on the level.
+    #[serde(default)]
+    pub anywhere: bool,
+    /// Near this.
+    pub near: Option<Place>,
+    /// Far from this.
+    pub far_from: Option<Place>,
+    /// In view of this.
+    pub in_view_of: Option<Place>,
+    /// Whether it may go in a corridor.
+    #[serde(default = "yes")]
+    pub corridors: bool,
+    /// How many cells of free floor it needs on every side.
+    #[serde(default)]
+    pub clearance: Bounded<0, 5>,
+    /// Whether it may cut off floor within the site. Otherwise a way is always left.
+    #[serde(default)]
+    pub seals: bool,
+
+    /// How many.
+    #[serde(default = "Amount::fixed::<1>")]
+    pub count: Amount<0, 200>,
+    /// The fewest that will do. The default is the least that `count` can be.
+    pub least: Option<Bounded<0, 200>>,
+    /// The fewest steps between any two; for a `fill`, from the entrance and earlier parts.
+    #[serde(default)]
+    pub spacing: Bounded<0, 50>,
+    /// Of the parts that share this word, one is built.
+    pub either: Option<Text>,
+}
+
+/// What a part is set in.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Mount {
+    /// Safe ground.
+    #[default]
+    Floor,
+    /// A wall that faces it.
+    Wall,
+}
+
+/// `[quota.NAME]`: machines that the plan gives a run, prizes and all.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Quota {
+    /// Which machines.
+    pub machine: Role,
+    /// How many are due by each depth, in hundredths. What a run lacks of that is its chance of
+    /// another, so at 100 short it is certain.
+    pub due: Number<0, 100_000>,
+    /// Whether a larger map gets more.
+    #[serde(default = "yes")]
+    pub scales: bool,
+}

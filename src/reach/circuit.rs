@@ -1,0 +1,343 @@
+//! From wires to openers, and to what each finally does to the terrain.
+
+use super::{Fault, FaultKind, Scope};
+use crate::content::{Cue, Effect, Id, Property, State, Tile, Traits};
+use crate::grid::{Mask, Pos};
+use crate::level::{Act, ItemSource, Level, Trigger, Wire};
+use crate::rules;
+
+/// A level's openers, and their outcomes.
+#[derive(Clone, Debug, Default)]
+pub struct Circuit {
+    /// Each thing that a player can set off. Outcomes name them by their places here.
+    pub openers: Vec<Opener>,
+    /// What follows.
+    pub outcomes: Vec<Outcome>,
+    /// Items whose lifting fires an opener, with that opener.
+    pub(super) wired_items: Vec<(usize, usize)>,
+}
+
+/// One thing that a player can set off.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Opener {
+    /// How.
+    pub means: Means,
+    /// Where: at any one of these.
+    pub cells: Vec<Pos>,
+    /// The machine that it belongs to.
+    pub machine: Option<usize>,
+}
+
+/// How an opener is set off. A `tool` or `key` is the opener that takes that item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Means {
+    /// By taking the item with this id.
+    Take(usize),
+    Cue(Cue),
+    Unlock {
+        key: usize,
+    },
+    /// By throwing something that burns.
+    Burn {
+        tool: usize,
+    },
+    /// By applying something that carries one over hazards, for at least some turns.
+    Cross {
+        tool: usize,
+        turns: i32,
+    },
+}
+
+/// All that happens once each of some openers has been used.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// Those openers.
+    pub needs: Vec<usize>,
+    /// The cells that must become walkable.
+    pub opens: Vec<Pos>,
+    /// The cells that may become unwalkable for good.
+    pub blocks: Vec<Pos>,
+    /// Cells that end up fit to swim in, or as traps.
+    pub(super) wades: Vec<Pos>,
+    /// Cells that end up as pits.
+    pub(super) pits: Vec<Pos>,
+    /// Cells that cannot be walked or swum from some turn on, if only for a while.
+    pub(super) deadlines: Vec<(Pos, u32)>,
+    /// What happens to which cell, and when: a tile is laid, or with none it burns.
+    events: Vec<(Pos, u32, Option<Id<Tile>>)>,
+}
+
+impl Circuit {
+    pub(crate) fn trace(level: &Level, scope: Scope) -> Result<Circuit, Fault> {
+        let mut circuit = Circuit::default();
+        for (id, item) in level.items.iter().enumerate().skip(scope.items) {
+            if item.source == ItemSource::Prop {
+                circuit.add_prop(level, scope, id);
+            }
+        }
+        // For each wire: the outcome that it is part of, and its turn in that.
+        let mut timing: Vec<(usize, u32)> = Vec::with_capacity(level.wires.len() - scope.wires);
+        for wire in &level.wires[scope.wires..] {
+            let (outcome, turn) = match &wire.trigger {
+                Trigger::After { wire, turns } => {
+                    let (outcome, turn) = timing[wire - scope.wires];
+                    (outcome, turn + turns)
+                }
+                Trigger::All { wires } => {
+                    let causes =
+                        wires.iter().map(|wire| &circuit.outcomes[timing[wire - scope.wires].0]);
+                    let mut needs: Vec<_> =
+                        causes.flat_map(|cause| cause.needs.iter().copied()).collect();
+                    needs.sort_unstable();
+                    needs.dedup();
+                    (circuit.outcome(needs), 0)
+                }
+                Trigger::Key { key, cells } => {
+                    let key = circuit.taking(level, *key);
+                    (circuit.outcome_of(Means::Unlock { key }, cells, wire.machine), 0)
+                }
+                Trigger::On { cue, cells } => circuit.cued(level, scope, *cue, cells, wire),
+            };
+            timing.push((outcome, turn));
+            for act in &wire.acts {
+                circuit.outcomes[outcome].add(level, scope, act, turn);
+            }
+        }
+        circuit.outcomes.iter_mut().try_for_each(|outcome| outcome.settle(level))?;
+        circuit.forget_idle_blocks(level);
+        super::safety::traps_reach(level, scope, &circuit, &timing)?;
+        Ok(circuit)
+    }
+
+    /// The cells that any outcome may block.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = Pos> {
+        self.outcomes.iter().flat_map(|outcome| outcome.blocks.iter().copied())
+    }
+
+    /// The outcomes that an opener has a part in.
+    pub fn outcomes_of(&self, opener: usize) -> impl Iterator<Item = &Outcome> + Clone {
+        self.outcomes.iter().filter(move |outcome| outcome.needs.contains(&opener))
+    }
+
+    /// Whether an outcome only carries the player over its cells, and leaves them as they are.
+    pub fn is_passing(&self, outcome: &Outcome) -> bool {
+        matches!(self.openers[outcome.needs[0]].means, Means::Cross { .. })
+    }
+
+    pub(super) fn changed_cells(outcome: &Outcome) -> impl Iterator<Item = Pos> {
+        outcome.events.iter().map(|&(pos, ..)| pos)
+    }
+
+    fn opener(&mut self, means: Means, cells: &[Pos], machine: Option<usize>) -> usize {
+        let same =
+            self.openers.iter().rposition(|other| other.means == means && other.cells == cells);
+        same.unwrap_or_else(|| {
+            self.openers.push(Opener { means, cells: cells.to_vec(), machine });
+            self.openers.len() - 1
+        })
+    }
+
+    fn taking(&mut self, level: &Level, item: usize) -> usize {
+        self.opener(Means::Take(item), &[level.items[item].at], level.items[item].machine)
+    }
+
+    fn outcome(&mut self, needs: Vec<usize>) -> usize {
+        self.outcomes.iter().rposition(|outcome| outcome.needs == needs).unwrap_or_else(|| {
+            self.outcomes.push(Outcome { needs, ..Outcome::default() });
+            self.outcomes.len() - 1
+        })
+    }
+
+    fn outcome_of(&mut self, means: Means, cells: &[Pos], machine: Option<usize>) -> usize {
+        let opener = self.opener(means, cells, machine);
+        self.outcome(vec![opener])
+    }
+
+    fn cued(
+        &mut self,
+        level: &Level,
+        scope: Scope,
+        cue: Cue,
+        cells: &[Pos],
+        wire: &Wire,
+    ) -> (usize, u32) {
+        if cue == Cue::TakenFrom {
+            let lying = (scope.items..level.items.len())
+                .filter(|&item| cells.contains(&level.items[item].at));
+            if let Some(first) = lying.clone().next() {
+                let opener = self.taking(level, first);
+                self.wired_items.extend(lying.skip(1).map(|item| (item, opener)));
+                return (self.outcome(vec![opener]), 0);
+            }
+        } else if cue == Cue::Burned {
+            // A fire that must get there sets it off as surely as a wire would.
+            let burns = |outcome: &Outcome| {
+                let fire = outcome
+                    .events
+                    .iter()
+                    .find(|(pos, _, tile)| tile.is_none() && cells.contains(pos));
+                fire.map(|&(_, turn, _)| turn)
+            };
+            if let Some(found) = self
+                .outcomes
+                .iter()
+                .enumerate()
+                .find_map(|(at, outcome)| Some((at, burns(outcome)?)))
+            {
+                return found;
+            }
+        }
+        (self.outcome_of(Means::Cue(cue), cells, wire.machine), 0)
+    }
+
+    /// Adds the taking of a prop, and whatever it can do for its machine.
+    fn add_prop(&mut self, level: &Level, scope: Scope, item: usize) {
+        let (content, terrain, tool) = (level.content(), &level.terrain, self.taking(level, item));
+        let (kind, Some(machine)) =
+            (&content[level.items[item].goods.kind], level.items[item].machine)
+        else {
+            return;
+        };
+        // A tool that was handed on is for the machine that made it.
+        let guard = &level.machines[machine];
+        let machine = guard
+            .parent
+            .filter(|_| {
+                content[guard.kind].receives.is_some()
+                    && !content[guard.kind].makes(level.items[item].goods.kind)
+            })
+            .unwrap_or(machine);
+        let cells = &level.machines[machine].cells;
+        if kind.thrown.iter().any(|effect| matches!(effect, Effect::Ignite(_))) {
+            let is_fuse = |pos| {
+                let mut wires = level.wires[scope.wires..].iter();
+                wires.any(|wire| matches!(&wire.trigger, Trigger::On { cue: Cue::Burned, cells } if cells.contains(&pos)))
+            };
+            let targets = cells.filter(|pos| {
+                terrain.is(pos, Traits::FUEL) && (terrain.is(pos, Traits::SOLID) || is_fuse(pos))
+            });
+            if let Some(first) = targets.first() {
+                let outcome = self.outcome_of(
+                    Means::Burn { tool },
+                    &targets.flood(first).cells().collect::<Vec<_>>(),
+                    Some(machine),
+                );
+                self.outcomes[outcome].add(level, scope, &Act::Ignite(vec![first]), 0);
+            }
+        }
+        for effect in &kind.applied {
+            let Effect::Give { state, turns } = effect else { continue };
+            let crossed: Vec<_> =
+                cells.cells().filter(|&pos| carries_over(level, &content[*state], pos)).collect();
+            if !crossed.is_empty() {
+                let outcome = self.outcome_of(
+                    Means::Cross { tool, turns: turns.least() },
+                    &crossed,
+                    Some(machine),
+                );
+                self.outcomes[outcome].opens = crossed;
+            }
+        }
+    }
+
+    /// A cell that was never walkable, and that nothing opens, cannot be blocked.
+    fn forget_idle_blocks(&mut self, level: &Level) {
+        if self.blocks().next().is_some() {
+            let lasting = self.outcomes.iter().filter(|outcome| !self.is_passing(outcome));
+            let opened: Vec<_> =
+                lasting.flat_map(|outcome| outcome.opens.iter().copied()).collect();
+            for outcome in &mut self.outcomes {
+                outcome
+                    .blocks
+                    .retain(|&pos| is_walkable(level.terrain.traits(pos)) || opened.contains(&pos));
+            }
+        }
+    }
+}
+
+impl Outcome {
+    fn add(&mut self, level: &Level, scope: Scope, act: &Act, turn: u32) {
+        match act {
+            Act::Change { tile, cells } => self
+                .events
+                .extend(cells.iter().map(|&(pos, delay)| (pos, turn + delay, Some(*tile)))),
+            Act::Ignite(sparks) => {
+                let fuel = level.terrain.view(scope.window).having(Traits::FUEL);
+                let [may, must] = rules::fire_reach(&level.terrain, &fuel, sparks);
+                self.events.extend(must.cells().map(|pos| (pos, turn, None)));
+                self.blocks.extend(
+                    may.cells()
+                        .filter(|&pos| level.terrain.is(pos, Traits::FRAIL) && !must.has(pos)),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// Plays each cell's events in order, and notes how it ends.
+    fn settle(&mut self, level: &Level) -> Result<(), Fault> {
+        let content = level.content();
+        self.events.sort_by_key(|&(pos, turn, _)| (pos, turn));
+        for events in self.events.chunk_by(|a, b| a.0 == b.0) {
+            let (pos, first) = (events[0].0, *level.terrain.cell(events[0].0));
+            let (mut cell, mut was_open, mut is_blocked) = (first, false, false);
+            for &(_, turn, tile) in events {
+                cell = tile.map_or_else(
+                    || rules::burnt(content, cell),
+                    |tile| rules::laid(content, cell, tile),
+                );
+                // A tile that could not be laid now may be once another outcome has opened the cell.
+                is_blocked = !is_walkable(cell.traits())
+                    && tile.is_none_or(|tile| !is_walkable(content[tile].traits));
+                was_open |= !cell.traits().contains(Traits::SOLID);
+                if cell.traits().intersects(Traits::SOLID | Traits::HAZARD) {
+                    self.deadlines.push((pos, turn));
+                }
+            }
+            let (before, after) = (first.traits(), cell.traits());
+            let shuts_again = was_open && (before & after).contains(Traits::SOLID);
+            FaultKind::Stranded.unless(shuts_again.then_some(pos))?;
+            let falls = after.contains(Traits::FALLS);
+            FaultKind::NothingBelow.unless((falls && level.down.is_none()).then_some(pos))?;
+            let lists = [
+                (&mut self.opens, is_walkable(after) && !is_walkable(before)),
+                (&mut self.blocks, is_blocked),
+                (
+                    &mut self.wades,
+                    !is_walkable(after) && !after.intersects(Traits::SOLID | Traits::HAZARD),
+                ),
+                (&mut self.pits, falls && after.contains(Traits::HAZARD)),
+            ];
+            lists.into_iter().filter(|&(_, holds)| holds).for_each(|(list, _)| list.push(pos));
+        }
+        Ok(())
+    }
+
+    /// Whether it opens any of these cells.
+    pub fn opens_any(&self, cells: &[Pos]) -> bool {
+        cells.iter().any(|pos| self.opens.contains(pos))
+    }
+
+    /// Its opened cells, on the window of `model`.
+    pub(super) fn opened(&self, model: &Mask) -> Mask {
+        model.like(self.opens.iter().copied())
+    }
+}
+
+/// As [`rules::open_ground`], for one cell.
+fn is_walkable(traits: Traits) -> bool {
+    !traits.intersects(Traits::UNSAFE - Traits::FRAIL) || traits.contains(Traits::SECRET)
+}
+
+/// Whether a state makes a hazardous cell safe to be in.
+fn carries_over(level: &Level, state: &State, pos: Pos) -> bool {
+    let (content, cell) = (level.content(), level.terrain.cell(pos));
+    let is_hot = || {
+        cell.tiles().all(|tile| {
+            !content[tile].traits.intersects(Traits::UNSAFE) || content[tile].is(Property::Hot)
+        })
+    };
+    cell.traits().intersects(Traits::HAZARD | Traits::DEEP)
+        && (state.flies || state.fireproof && is_hot())
+}

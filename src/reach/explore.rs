@@ -1,0 +1,430 @@
+//! A player who takes all that they can reach, and sets off all that they can, until nothing is left.
+
+use super::stance::{beside, retreat, standing_place, throwing_place};
+use super::{Circuit, Fault, FaultKind, Means, Scope, safety};
+use crate::content::{Cue, Traits};
+use crate::grid::{Mask, Pos};
+use crate::level::{ItemSource, Level};
+use crate::rules;
+
+/// One thing that the player does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Deed {
+    /// Takes a prize that sets nothing off.
+    Take {
+        item: usize,
+        from: Pos,
+    },
+    /// Finds a secret door.
+    Search {
+        door: Pos,
+        from: Pos,
+    },
+    Use(Use),
+}
+
+/// The using of an opener.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Use {
+    /// Which.
+    pub opener: usize,
+    /// The one of its cells that is used.
+    pub at: Pos,
+    /// Where the player stands.
+    pub from: Pos,
+    /// The opener that takes the item which is used on it, thrown or applied.
+    pub with: Option<usize>,
+    /// The safe cell that the player gets to afterwards.
+    pub retreat: Pos,
+    /// Whether it brings the player any nearer to anything.
+    pub helps: bool,
+}
+
+/// What the player may rely on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Licence {
+    /// No secret door, no bridge that can burn, and no tool that can be wasted.
+    Sure,
+    /// All of those.
+    Thorough,
+    /// All of those, and each secret door is a deed of its own.
+    Narrated,
+}
+
+pub(super) struct Explorer<'a> {
+    level: &'a Level,
+    circuit: &'a Circuit,
+    scope: Scope,
+    licence: Licence,
+    /// What can be walked, if nothing is ever blocked.
+    ground: Mask,
+    /// What may ever be blocked.
+    blocked: Mask,
+    /// Ground only while a tool carries the player.
+    aloft: Mask,
+    pub reached: Mask,
+    used: Vec<bool>,
+    /// The openers whose items have been thrown.
+    spent: Vec<usize>,
+    /// The items still to be had.
+    wanted: Vec<usize>,
+    deeds: Vec<Deed>,
+    /// For each item in the scope, where it is taken from.
+    stances: Vec<Pos>,
+}
+
+impl<'a> Explorer<'a> {
+    /// One who is `hopeful` takes it that nothing is ever blocked.
+    pub fn new(
+        level: &'a Level,
+        circuit: &'a Circuit,
+        scope: Scope,
+        start: &Mask,
+        hopeful: bool,
+    ) -> Explorer<'a> {
+        let ground = rules::safe_ground(level.terrain.view(scope.window));
+        let blocked = ground.like(circuit.blocks().filter(|_| !hopeful));
+        let has_opener =
+            |item| circuit.openers.iter().any(|opener| opener.means == Means::Take(item));
+        let mut explorer = Explorer {
+            level,
+            circuit,
+            scope,
+            licence: Licence::Sure,
+            aloft: ground.like([]),
+            reached: (&ground & start) - &blocked,
+            ground,
+            blocked,
+            used: vec![false; circuit.openers.len()],
+            spent: Vec::new(),
+            wanted: (scope.items..level.items.len()).filter(|&item| !has_opener(item)).collect(),
+            deeds: Vec::new(),
+            stances: level.items[scope.items..].iter().map(|item| item.at).collect(),
+        };
+        explorer.walk();
+        explorer
+    }
+
+    /// Does all that the licence allows.
+    pub fn go(&mut self, licence: Licence) -> Result<(), Fault> {
+        let view = self.level.terrain.view(self.scope.window);
+        self.licence = licence;
+        if licence != Licence::Sure {
+            let secrets =
+                if licence == Licence::Thorough { Traits::SECRET } else { Traits::empty() };
+            self.ground |= &(view.having(Traits::FRAIL | secrets) - &view.having(Traits::HAZARD));
+            self.walk();
+        }
+        // Harmless things first, so that nothing is lost that could have been had.
+        while {
+            self.collect(None);
+            self.use_any(false)?
+                || self.use_any(true)?
+                || self.search(false)
+                || self.use_tool()?
+                || self.search(true)
+        } {}
+        Ok(())
+    }
+
+    /// Checks that all was had, and that nothing can go wrong. `outside` is where the player began.
+    pub fn finish(self, outside: &Mask) -> Result<(Vec<Deed>, Vec<Pos>), Fault> {
+        let Explorer { level, circuit, .. } = self;
+        let unused = || {
+            circuit
+                .openers
+                .iter()
+                .zip(&self.used)
+                .filter(|(_, used)| !**used)
+                .map(|(opener, _)| opener)
+        };
+        let keys = unused()
+            .filter(|opener| matches!(opener.means, Means::Take(item) if level.is_key(item)));
+        FaultKind::KeyOutOfReach.unless(keys.map(|opener| opener.cells[0]).next())?;
+        // A tool need not be of use, and fire need not come.
+        let triggers = unused().filter(|opener| match opener.means {
+            Means::Cue(cue) => cue != Cue::Burned,
+            means => matches!(means, Means::Unlock { .. }),
+        });
+        FaultKind::TriggerOutOfReach
+            .unless(triggers.filter_map(|opener| opener.cells.first().copied()).next())?;
+        let props = unused()
+            .filter(|opener| matches!(opener.means, Means::Take(_)))
+            .map(|opener| opener.cells[0]);
+        FaultKind::ItemOutOfReach
+            .unless(props.chain(self.wanted.iter().map(|&item| level.items[item].at)).next())?;
+        safety::check(level, circuit, self.scope, &(&self.reached - &self.aloft), outside)?;
+        Ok((self.deeds, self.stances))
+    }
+
+    /// Walks on from what was reached, over all that is never blocked.
+    fn walk(&mut self) {
+        self.reached = spread(&self.reached, &(&self.ground - &self.blocked));
+    }
+
+    /// Takes the wanted items that can be reached; or those on some `ground` that is about to go.
+    fn collect(&mut self, ground: Option<&Mask>) {
+        let (level, ground) = (self.level, ground.unwrap_or(&self.reached));
+        let (circuit, used, deeds) = (self.circuit, &self.used, &mut self.deeds);
+        self.wanted.retain(|&id| {
+            let item = &level.items[id];
+            // Of a choose-one group, the first is taken and the rest need only be in reach.
+            let is_taken = item.machine.is_some() && item.choice.is_none_or(|first| first == id);
+            let waits = is_taken
+                && circuit.wired_items.iter().any(|&(wired, opener)| wired == id && !used[opener]);
+            let Some(from) = standing_place(&level.terrain, ground, item.at).filter(|_| !waits)
+            else {
+                return true;
+            };
+            self.stances[id - self.scope.items] = from;
+            deeds.extend(is_taken.then_some(Deed::Take { item: id, from }));
+            false
+        });
+    }
+
+    /// Uses each opener that needs no tool and that is `blocking`, or is not.
+    fn use_any(&mut self, blocking: bool) -> Result<bool, Fault> {
+        let mut any = false;
+        for opener in 0..self.used.len() {
+            let blocks =
+                || self.circuit.outcomes_of(opener).any(|outcome| !outcome.blocks.is_empty());
+            if !self.used[opener] && blocks() == blocking {
+                any |= self.try_to_use(opener, false)?;
+            }
+        }
+        Ok(any)
+    }
+
+    /// Uses one tool, so that all that it leads to is done while it lasts.
+    fn use_tool(&mut self) -> Result<bool, Fault> {
+        for opener in 0..self.used.len() {
+            if self.licence != Licence::Sure
+                && !self.used[opener]
+                && self.try_to_use(opener, true)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Opens one secret door with something behind it. As a `last_resort` any will do, for a tool may
+    /// have to be thrown from behind one.
+    fn search(&mut self, last_resort: bool) -> bool {
+        if self.licence != Licence::Narrated {
+            return false;
+        }
+        let secrets =
+            self.level.terrain.view(self.scope.window).having(Traits::SECRET) - &self.ground;
+        let hidden = (&self.ground | &secrets) - &self.reached;
+        let unused = self.circuit.openers.iter().zip(&self.used).filter(|(_, used)| !**used);
+        let unused = unused.filter(|(opener, _)| opener.means != Means::Cue(Cue::Burned));
+        let goals = unused.flat_map(|(opener, _)| opener.cells.iter().copied());
+        let prizes = self
+            .wanted
+            .iter()
+            .map(|&item| &self.level.items[item])
+            .filter(|item| item.machine.is_some());
+        let goals = self.reached.like(goals.chain(prizes.map(|item| item.at)));
+        let machines = self.level.machine_cells().window(self.scope.window);
+        let goals = (machines.flood_from(goals.cells(), true) | &goals).widened();
+        let mut doors =
+            secrets.cells().filter_map(|door| Some((door, beside(&self.reached, door)?)));
+        let is_wanted = |&(door, _): &(Pos, Pos)| {
+            if last_resort { !goals.is_empty() } else { hidden.flood(door).meets(&goals) }
+        };
+        let Some((door, from)) = doors.find(is_wanted) else {
+            // What is left hides only loot, which the walkthrough passes over.
+            if last_resort {
+                self.ground |= &secrets;
+                self.walk();
+            }
+            return last_resort && !secrets.is_empty();
+        };
+        self.deeds.push(Deed::Search { door, from });
+        self.ground.insert(door);
+        self.walk();
+        true
+    }
+
+    fn try_to_use(&mut self, opener: usize, with_tool: bool) -> Result<bool, Fault> {
+        let circuit = self.circuit;
+        // What only this opener blocks is still there when it is used.
+        let is_own = |outcome: &&super::Outcome| outcome.needs.contains(&opener);
+        let before =
+            circuit.outcomes.iter().filter(is_own).any(|outcome| !outcome.blocks.is_empty()).then(
+                || {
+                    let others = circuit.outcomes.iter().filter(|outcome| !is_own(outcome));
+                    let others =
+                        self.ground.like(others.flat_map(|outcome| outcome.blocks.iter().copied()));
+                    spread(&self.reached, &(&self.ground - &others))
+                },
+            );
+        let ground = before.as_ref().unwrap_or(&self.reached);
+        let stance = if with_tool {
+            self.tool_stance(opener, &(ground - &self.aloft))
+        } else {
+            self.stance(opener, ground)
+        };
+        let Some((at, from, with)) = stance else { return Ok(false) };
+        let means = circuit.openers[opener].means;
+        if before.is_some() && !matches!(means, Means::Cue(Cue::Entered | Cue::Pressed)) {
+            self.collect(before.as_ref());
+        }
+        if let Means::Take(item) = means {
+            self.stances[item - self.scope.items] = from;
+        }
+        self.used[opener] = true;
+        self.spent.extend(with.filter(|_| with_tool));
+        let gains = self.open(opener);
+        let retreat = match &before {
+            Some(before) => retreat(
+                self.level,
+                circuit,
+                opener,
+                from,
+                &(before | &self.reached),
+                &(&self.reached - &self.aloft),
+            ),
+            None => Some(from),
+        };
+        let retreat = retreat.ok_or(Fault { kind: FaultKind::Stranded, at: from })?;
+        let opens = circuit.outcomes_of(opener).any(|outcome| !outcome.opens.is_empty());
+        let helps = matches!(means, Means::Take(_))
+            || if matches!(means, Means::Cross { .. }) { gains } else { opens };
+        self.deeds.push(Deed::Use(Use { opener, at, from, with, retreat, helps }));
+        Ok(true)
+    }
+
+    /// Opens what an opener completes, and says whether that leads to new ground.
+    fn open(&mut self, opener: usize) -> bool {
+        let (circuit, mut gains) = (self.circuit, false);
+        for outcome in circuit.outcomes_of(opener) {
+            if !outcome.opens.is_empty() && outcome.needs.iter().all(|&need| self.used[need]) {
+                let (opened, known) =
+                    (outcome.opened(&self.ground) - &self.ground, self.reached.clone());
+                if circuit.is_passing(outcome) {
+                    self.aloft |= &opened;
+                } else {
+                    self.aloft -= &outcome.opened(&self.ground);
+                }
+                self.ground |= &opened;
+                self.walk();
+                gains |= !(&self.reached - &known - &opened).is_empty();
+            }
+        }
+        gains
+    }
+
+    /// The cell to use, where to stand, and what to use on it, if no tool is needed.
+    fn stance(&self, opener: usize, ground: &Mask) -> Option<(Pos, Pos, Option<usize>)> {
+        let (terrain, row) = (&self.level.terrain, &self.circuit.openers[opener]);
+        let from = |at: Pos| match row.means {
+            Means::Take(item) => {
+                let waits = self
+                    .circuit
+                    .wired_items
+                    .iter()
+                    .any(|&(wired, first)| wired == item && !self.used[first]);
+                standing_place(terrain, ground, at).filter(|_| !waits)
+            }
+            Means::Unlock { key } => beside(ground, at).filter(|_| self.used[key]),
+            Means::Cue(Cue::Found) => {
+                beside(ground, at).filter(|_| self.licence != Licence::Sure && self.is_hidden(at))
+            }
+            Means::Cue(Cue::Bumped) => {
+                let is_known = self.licence != Licence::Sure || !self.is_hidden(at);
+                beside(ground, at).filter(|_| is_known && terrain.is(at, Traits::SOLID))
+            }
+            // A trap can be stepped on, though no route counts on it.
+            Means::Cue(Cue::Entered | Cue::Pressed) if terrain.is(at, Traits::TRAP) => {
+                let is_idle =
+                    self.circuit.outcomes_of(opener).all(|outcome| outcome.opens.is_empty());
+                beside(ground, at).filter(|_| is_idle)
+            }
+            Means::Cue(Cue::Entered | Cue::Pressed) => {
+                (ground.has(at) && !self.aloft.has(at)).then_some(at)
+            }
+            Means::Cue(Cue::ReturnedTo) => {
+                standing_place(terrain, ground, at).filter(|_| self.taker_at(at))
+            }
+            Means::Cue(_) | Means::Burn { .. } | Means::Cross { .. } => None,
+        };
+        let key = if let Means::Unlock { key } = row.means { Some(key) } else { None };
+        row.cells.iter().find_map(|&at| Some((at, from(at)?, key)))
+    }
+
+    /// As [`Explorer::stance`], by throwing or applying something.
+    fn tool_stance(&self, opener: usize, ground: &Mask) -> Option<(Pos, Pos, Option<usize>)> {
+        let (terrain, row) = (&self.level.terrain, &self.circuit.openers[opener]);
+        let is_held = |&tool: &usize| self.used[tool] && !self.spent.contains(&tool);
+        let throw = |tool, can_hit: &dyn Fn(Pos) -> bool| {
+            let mut targets = row.cells.iter().filter(|&&at| can_hit(at));
+            targets.find_map(|&at| Some((at, throwing_place(terrain, ground, at)?, Some(tool))))
+        };
+        match row.means {
+            Means::Burn { tool } => throw(Some(tool).filter(is_held)?, &|_| true),
+            Means::Cue(cue @ (Cue::Pressed | Cue::Bumped)) => {
+                let missile = (0..self.used.len())
+                    .filter(is_held)
+                    .find(|&tool| self.is_missile(tool, row.machine))?;
+                throw(missile, &|at| {
+                    terrain.is(at, Traits::SOLID) == (cue == Cue::Bumped) && !self.is_hidden(at)
+                })
+            }
+            Means::Cross { tool, turns } => {
+                let (at, from) =
+                    row.cells.iter().find_map(|&at| Some((at, beside(ground, at)?)))?;
+                let mut site = self.ground.like([from]);
+                site.absorb(&self.level.machines[row.machine?].cells);
+                site &= &(self.ground.like(row.cells.iter().copied()) | &self.ground);
+                // There and back, and as far again for what is done there.
+                let furthest = site.waves(&site.like([from])).count() as i32;
+                (is_held(&tool) && turns >= 3 * furthest).then_some((at, from, Some(tool)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether an opener takes a plain prop of this machine, fit to be thrown at something.
+    fn is_missile(&self, tool: usize, machine: Option<usize>) -> bool {
+        let Means::Take(item) = self.circuit.openers[tool].means else { return false };
+        let item = &self.level.items[item];
+        let kind = &self.level.content()[item.goods.kind];
+        item.machine == machine
+            && item.source == ItemSource::Prop
+            && !kind.vital
+            && kind.thrown.is_empty()
+            && kind.applied.is_empty()
+    }
+
+    /// Whether the item of a cell has been taken, and so can be put back.
+    fn taker_at(&self, at: Pos) -> bool {
+        let taken = |deed: &Deed| match *deed {
+            Deed::Take { item, .. } => self.level.items[item].at == at,
+            Deed::Use(used) => {
+                matches!(self.circuit.openers[used.opener].means, Means::Take(_)) && used.at == at
+            }
+            Deed::Search { .. } => false,
+        };
+        self.deeds.iter().any(taken)
+            || self.level.items[self.scope.items..]
+                .iter()
+                .any(|item| item.at == at && item.choice.is_some())
+    }
+
+    fn is_hidden(&self, at: Pos) -> bool {
+        self.level
+            .terrain
+            .cell(at)
+            .tiles()
+            .any(|tile| self.level.content()[tile].disguise.is_some())
+    }
+}
+
+/// `reached`, and all of `ground` that joins it.
+fn spread(reached: &Mask, ground: &Mask) -> Mask {
+    let rest = ground - reached;
+    rest.flood_from((reached.widened() & &rest).cells(), false) | reached
+}

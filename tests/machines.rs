@@ -1,0 +1,295 @@
+//! Machines in built levels: how many there are, and that each can be placed, proved and played.
+
+mod common;
+
+use common::{dungeon, frozen, levels, try_frozen};
+use undercroft::content::{Cue, Traits};
+use undercroft::grid::{Mask, Pos};
+use undercroft::level::{ItemSource, Trigger};
+use undercroft::mapgen::{Cause, Event};
+use undercroft::rng::{Rng, Seed};
+use undercroft::sim::{Command, Game, Scene};
+use undercroft::{Content, Dungeon, Error, Level, Options, proof};
+
+#[track_caller]
+fn play(level: &Level) -> Vec<proof::Step> {
+    let steps = proof::walkthrough(level, &proof::solve(level).unwrap());
+    assert_eq!(
+        proof::replay(level, &steps),
+        Ok(()),
+        "seed {}, depth {}\n{level}",
+        level.seed,
+        level.depth
+    );
+    steps
+}
+
+fn forcing(content: &Content, machine: &str, seed: u64) -> Dungeon {
+    let options =
+        Options { machine: Some(content.machines.find(machine).unwrap()), ..Options::default() };
+    Dungeon::with_options(content, seed, &options).unwrap()
+}
+
+#[test]
+fn every_built_in_machine_can_be_forced_proved_and_played() {
+    let content = dungeon("");
+    for (id, row) in content.machines.iter() {
+        for seed in 1..=8 {
+            let level = forcing(&content, row.key(), seed).level(3 * seed as u8).unwrap();
+            assert!(level.machines.iter().any(|machine| machine.kind == id), "{}", row.key());
+            play(&level);
+        }
+    }
+}
+
+#[test]
+fn a_walkthrough_gets_every_key_and_one_prize_of_each_choice() {
+    for level in levels(&dungeon(""), 12) {
+        let steps = play(&level);
+        let is_taken = |id| {
+            steps.iter().any(|step| step.action == proof::Action::Take && step.item == Some(id))
+        };
+        for (id, item) in level.items.iter().enumerate().filter(|(_, item)| item.machine.is_some())
+        {
+            assert_eq!(is_taken(id), item.choice.is_none_or(|first| first == id));
+        }
+    }
+}
+
+#[test]
+fn runs_have_their_vaults_early_and_often_and_keys_come_in_chains() {
+    let content = dungeon("");
+    let vaults = |run: &Dungeon, last| {
+        (1..=last).map(|depth| run.plan().page(depth).unwrap().vaults.len()).sum::<usize>()
+    };
+    let runs: Vec<_> = (1..=2000).map(|seed| Dungeon::new(&content, seed)).collect();
+    assert!(runs.iter().all(|run| vaults(run, 3) >= 1));
+    // One of each run's vaults holds the amulet, and is not counted.
+    assert!(runs.iter().map(|run| vaults(run, 26) - 1).sum::<usize>() >= 7 * runs.len());
+    let chain = |level: Level| {
+        let keys_above = |id| {
+            std::iter::successors(Some(id), |&id: &usize| level.machines[id].parent).filter(|&id| {
+                level.wires.iter().any(|wire| {
+                    wire.machine == Some(id) && matches!(wire.trigger, Trigger::Key { .. })
+                })
+            })
+        };
+        (0..level.machines.len()).map(|id| keys_above(id).count()).max()
+    };
+    assert!(levels(&content, 100).filter_map(chain).any(|keys| keys >= 3));
+}
+
+#[test]
+fn of_a_choose_one_vault_only_one_prize_can_be_held() {
+    let level = forcing(&frozen(""), "vault", 1).level(2).unwrap();
+    let stances = proof::solve(&level).unwrap().stances;
+    let prizes: Vec<_> =
+        (0..level.items.len()).filter(|&id| level.items[id].choice == Some(0)).collect();
+    let Ok(mut game) = Game::new(level.clone(), 2);
+    let held = [0, 1, 0, 1].map(|nth| {
+        game.scene_mut().place_player(stances[prizes[nth]]);
+        let Ok(()) = game.play(Command::Step(level.items[prizes[nth]].at - stances[prizes[nth]]));
+        game.scene().player.pack.iter().map(|thing| thing.id.1).collect::<Vec<_>>()
+    });
+    assert_eq!(held, [vec![prizes[0]], vec![prizes[0]], vec![], vec![prizes[1]]]);
+}
+
+#[test]
+fn a_machine_unlike_any_built_in_one_needs_only_toml() {
+    // Borrow the relic, put it back out of courtesy, and find a loose stone: only then does the
+    // water round the real prize freeze, ring by ring.
+    let content = frozen(
+        r#"
+        [tile]
+        ice   = { like = "shallow", glyph = "*" }
+        loose = { like = "wall", glyph = "?", is = ["solid", "opaque"], disguise = "wall" }
+
+        [machine.courtesy]
+        role    = "test"
+        site    = "room"
+        size    = "30-60"
+        prepare = ["wall_in", "clear", "drain", "enlarge"]
+
+        [machine.courtesy.parts]
+        prize = { loot = "common", far_from = "entrance", clearance = 1 }
+        moat  = { tile = "water", around = "prize", seals = true, least = 8 }
+        relic = { tile = "plinth", item = "dart", near = "entrance" }
+        stone = { tile = "loose", on = "wall", in_view_of = "relic" }
+
+        [machine.courtesy.rules]
+        back   = { when.returned_to = "relic" }
+        found  = { when.found = "stone" }
+        both   = { when.all = ["back", "found"], then = [{ say = "It grows cold." }] }
+        freeze = { when.after = { rule = "both", turns = 3 }, then = [{ change = { part = "moat", to = "ice", pace = 1 } }] }
+        "#,
+    );
+    for seed in 1..=30 {
+        let steps = play(&forcing(&content, "courtesy", seed).level(1).unwrap());
+        assert!(
+            [proof::Action::Return, proof::Action::Search]
+                .iter()
+                .all(|&action| steps.iter().any(|step| step.action == action))
+        );
+    }
+}
+
+#[test]
+fn a_machine_that_cannot_be_solved_is_not_placed_and_leaves_no_trace() {
+    let sealed = frozen(
+        r#"
+        [autogenerator.sealed]
+        machine.role = "sealed"
+        count        = 3
+        [machine.sealed]
+        role       = "sealed"
+        site       = "room"
+        size       = "4-90"
+        prepare    = ["wall_in", "clear", "enlarge"]
+        parts.door = { tile = "glass", at = "entrance" }
+        parts.lock = { tile = "gate", opens_with = "key" }
+        parts.rat  = { monster = "rat" }
+        parts.key  = { item = "key", hand_to.role = "guard" }
+        "#,
+    );
+    let mut unsolved = 0;
+    for plain in levels(&frozen(""), 10) {
+        let count = &mut |event, _: &Level| {
+            unsolved += usize::from(
+                matches!(event, Event::Rejected(_, reason) if matches!(reason.cause(), Cause::Unsolved(_))),
+            );
+        };
+        let level = Dungeon::new(&sealed, plain.seed).watch(plain.depth, count).unwrap().level;
+        let whole = |level: &Level| {
+            (
+                level.to_string(),
+                level.items.clone(),
+                level.monsters.clone(),
+                level.wires.clone(),
+                level.locks.clone(),
+            )
+        };
+        assert_eq!(whole(&level), whole(&plain));
+    }
+    assert!(unsolved > 20, "{unsolved}");
+}
+
+#[test]
+fn machines_that_hand_a_key_round_for_ever_end_in_a_typed_error() {
+    let content = frozen(
+        "[remove]\nmachine = ['cistern']\n[patch.machine.niche]\nsize = 1\nparts.shelf.hand_to.role = 'guard'\n[patch.quota.vaults]\ndue = 100",
+    );
+    let error = Dungeon::new(&content, 1).level(1).unwrap_err();
+    assert!(
+        matches!(error, Error::Unbuildable { .. }) && error.to_string().contains("machine `vault`"),
+        "{error}"
+    );
+}
+
+#[test]
+fn content_that_would_break_a_guarantee_is_refused_at_load() {
+    let cases = [
+        (
+            "[patch.machine.cistern]\nrules.flood.when = { taken_from = 'shelv' }",
+            "did you mean `shelf`?",
+        ),
+        ("[patch.machine.vault]\nparts.key.hand_to.role = 'gaurd'", "did you mean `guard`?"),
+        ("[patch.machine.niche]\nparts.more = { loot = 'common' }", "hold no loot"),
+        ("[patch.item.key]\nvital = false", "could be lost"),
+        ("[patch.item.wisp]\nthrown = [{ change = { to = 'chasm' } }]", "only a machine may"),
+        ("[patch.tile.glass]\non.bumped = [{ change = { to = 'floor' } }]", "only a machine may"),
+        ("[patch.machine.cistern]\nparts.shelf.near = 'floor'", "earlier parts"),
+    ];
+    for (changes, words) in cases {
+        let problems = try_frozen(changes).unwrap_err().to_string();
+        assert!(problems.contains(words), "{problems}");
+    }
+}
+
+/// Where the player can get now, on foot or swimming.
+fn within_reach(scene: &Scene) -> Mask {
+    let terrain = &scene.floor.level.terrain;
+    (terrain.lacking(Traits::SOLID | Traits::HAZARD | Traits::STAIRS)
+        | terrain.mask(Traits::SECRET))
+    .flood(scene.player.at)
+}
+
+/// Goes to any trigger or item in reach and sets it off, or throws something away; then stands still.
+fn meddle(game: &mut Game<Level>, rng: &mut Rng) {
+    let (scene, reach) = (game.scene(), within_reach(game.scene()));
+    let level = &scene.floor.level;
+    let triggers = level.wires.iter().flat_map(|wire| wire.trigger.cells()).copied();
+    let props = scene
+        .floor
+        .things
+        .iter()
+        .filter(|(_, thing)| level.items[thing.id.1].source == ItemSource::Prop);
+    let mut targets: Vec<_> = triggers.chain(props.map(|(at, _)| *at)).collect();
+    let ground = reach - level.terrain.mask(Traits::SECRET);
+    let stance = |at: Pos| Some((at, at.beside().into_iter().find(|&pos| ground.has(pos))?));
+    let mut commands = Vec::new();
+    if let Some((at, from)) = std::iter::from_fn(|| rng.take(&mut targets)).find_map(stance) {
+        let is_plate = level.wires.iter().any(|wire| matches!(&wire.trigger, Trigger::On { cue: Cue::Pressed, cells } if cells.contains(&at)));
+        commands = vec![
+            Command::Search,
+            if is_plate && rng.chance(30) {
+                Command::Throw(0, at)
+            } else {
+                Command::Step(at - from)
+            },
+            Command::Take,
+        ];
+        game.scene_mut().place_player(from);
+    }
+    if rng.chance(40) {
+        let slot = rng.below(game.scene().player.pack.len());
+        commands.push(Command::Throw(slot, game.scene().floor.level.size().rect().pick(rng)));
+    }
+    for command in commands {
+        let Ok(()) = game.play(command);
+    }
+    for _ in 0..300 {
+        if game.scene().floor.is_restless() {
+            let Ok(()) = game.play(Command::Rest);
+        }
+    }
+}
+
+#[test]
+fn whatever_a_player_sets_off_both_stairs_and_every_key_stay_in_reach() {
+    let content = dungeon("[patch.quota.vaults]\ndue = { 1 = 100, 40 = 4000 }");
+    for level in levels(&content, 25) {
+        let (depth, rng) = (level.depth, &mut Seed(level.seed).nth(level.depth.into()).rng());
+        let Ok(mut game) = Game::new(level.clone(), depth);
+        game.scene_mut().player.is_unharmed = true;
+        for round in 0..4 + 3 * level.wires.len() {
+            meddle(&mut game, rng);
+            // One who fell comes back from above; so, now and then, does one who did not.
+            let terrain = &game.scene().floor.level.terrain;
+            let pits = (terrain.mask(Traits::FALLS) & terrain.mask(Traits::HAZARD)).widened();
+            let is_out =
+                |scene: &Scene| level.stairs().all(|stairs| within_reach(scene).is_beside(stairs));
+            let jumps = !is_out(game.scene()) && within_reach(game.scene()).meets(&pits);
+            if game.depth() != depth || jumps || round % 5 == 0 {
+                let Ok(()) = game.change_depth(depth);
+                game.scene_mut().land_from_a_fall(level.size().rect().pick(rng));
+            }
+            let (scene, reach) = (game.scene(), within_reach(game.scene()));
+            assert!(
+                is_out(scene),
+                "seed {}, depth {depth}, at {}\n{}",
+                level.seed,
+                scene.player.at,
+                scene.floor.level
+            );
+            for (at, thing) in
+                scene.floor.things.iter().filter(|(_, thing)| content[thing.goods.kind].vital)
+            {
+                assert!(
+                    thing.home == Some(*at) || reach.has(*at),
+                    "seed {}, depth {depth}, key at {at}",
+                    level.seed
+                );
+            }
+        }
+    }
+}
