@@ -67,7 +67,7 @@ fn stages(content: &Content, seeds: Range<u64>) {
 
 fn sizes(content: &Content, first: u64) {
     let usual = content.pack.size;
-    for (size, seeds, depths) in [(Size::new(250, 92), 4, DEPTHS), (Size::new(1024, 1024), 1, 2)] {
+    for (size, seeds, depths) in [(Size::new(250, 92), 4, DEPTHS), (Size::new(1024, 1024), 1, 8)] {
         let [_, large, ratio] = side_by_side(
             |round| time_level(content, usual, first + round * 40..first + round * 40 + 40, DEPTHS),
             |round| {

@@ -88,7 +88,7 @@ impl Land {
             return false;
         }
         self.holes.split_shape(&holes, window.min, |_, hole| {
-            let root = self.root(hole);
+            let root = root(&mut self.merged, hole);
             if !touched.contains(&root) {
                 touched.push(root);
             }
@@ -99,13 +99,6 @@ impl Land {
         self.cells.erase(&stencil.shape, window.min);
         self.merge(&touched, &stencil.shape, window.min);
         true
-    }
-
-    fn root(&self, mut hole: usize) -> usize {
-        while self.merged[hole] != hole {
-            hole = self.merged[hole];
-        }
-        hole
     }
 
     /// Makes one gap of `shape` and the gaps that it touches.
@@ -124,4 +117,13 @@ impl Land {
             self.holes.assign(shape, at, root);
         }
     }
+}
+
+/// The gap that a hole has become part of. The way there is halved for next time.
+fn root(merged: &mut [usize], mut hole: usize) -> usize {
+    while merged[hole] != hole {
+        merged[hole] = merged[merged[hole]];
+        hole = merged[hole];
+    }
+    hole
 }

@@ -11,7 +11,7 @@ use crate::plan::Scale;
 use crate::rng::{Odds, Rng, Seed};
 
 /// How far rooms may reach into the next district, so that no seam shows.
-const OVERLAP: i32 = 6;
+const OVERLAP: i32 = 4;
 
 pub(super) fn accrete(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let (rng, map) = (&mut seed.rng(), build.level.size().rect());

@@ -13,6 +13,8 @@ pub struct Circuit {
     pub openers: Vec<Opener>,
     /// What follows.
     pub outcomes: Vec<Outcome>,
+    /// For each opener, the outcomes that it has a part in.
+    parts: Vec<Vec<usize>>,
     /// Items whose lifting fires an opener, with that opener.
     pub(super) wired_items: Vec<(usize, usize)>,
 }
@@ -117,7 +119,7 @@ impl Circuit {
 
     /// The outcomes that an opener has a part in.
     pub fn outcomes_of(&self, opener: usize) -> impl Iterator<Item = &Outcome> + Clone {
-        self.outcomes.iter().filter(move |outcome| outcome.needs.contains(&opener))
+        self.parts[opener].iter().map(|&outcome| &self.outcomes[outcome])
     }
 
     /// Whether an outcome only carries the player over its cells, and leaves them as they are.
@@ -134,6 +136,7 @@ impl Circuit {
             self.openers.iter().rposition(|other| other.means == means && other.cells == cells);
         same.unwrap_or_else(|| {
             self.openers.push(Opener { means, cells: cells.to_vec(), machine });
+            self.parts.push(Vec::new());
             self.openers.len() - 1
         })
     }
@@ -143,7 +146,12 @@ impl Circuit {
     }
 
     fn outcome(&mut self, needs: Vec<usize>) -> usize {
-        self.outcomes.iter().rposition(|outcome| outcome.needs == needs).unwrap_or_else(|| {
+        let known = self.parts[needs[0]]
+            .iter()
+            .copied()
+            .find(|&outcome| self.outcomes[outcome].needs == needs);
+        known.unwrap_or_else(|| {
+            needs.iter().for_each(|&opener| self.parts[opener].push(self.outcomes.len()));
             self.outcomes.push(Outcome { needs, ..Outcome::default() });
             self.outcomes.len() - 1
         })

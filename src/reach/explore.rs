@@ -253,14 +253,12 @@ impl<'a> Explorer<'a> {
         // What only this opener blocks is still there when it is used.
         let is_own = |outcome: &&super::Outcome| outcome.needs.contains(&opener);
         let before =
-            circuit.outcomes.iter().filter(is_own).any(|outcome| !outcome.blocks.is_empty()).then(
-                || {
-                    let others = circuit.outcomes.iter().filter(|outcome| !is_own(outcome));
-                    let others =
-                        self.ground.like(others.flat_map(|outcome| outcome.blocks.iter().copied()));
-                    spread(&self.reached, &(&self.ground - &others))
-                },
-            );
+            circuit.outcomes_of(opener).any(|outcome| !outcome.blocks.is_empty()).then(|| {
+                let others = circuit.outcomes.iter().filter(|outcome| !is_own(outcome));
+                let others =
+                    self.ground.like(others.flat_map(|outcome| outcome.blocks.iter().copied()));
+                spread(&self.reached, &(&self.ground - &others))
+            });
         let ground = before.as_ref().unwrap_or(&self.reached);
         let stance = if with_tool {
             self.tool_stance(opener, &(ground - &self.aloft))

@@ -140,7 +140,7 @@ fn nobody_is_stranded(
     ground -= &lost;
 
     let hazards = view.having(Traits::HAZARD);
-    let mut ways = view.having(Traits::DEEP | Traits::TRAP) - &hazards | &ground;
+    let mut ways = (view.having(Traits::DEEP | Traits::TRAP) - &hazards) | &ground;
     let mut pits = view.having(Traits::FALLS) & &(hazards | &lost);
     for outcome in lasting {
         ways.extend(outcome.wades.iter().copied());

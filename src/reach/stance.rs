@@ -38,7 +38,7 @@ pub(super) fn retreat(
     let mut deadlines: Vec<_> = outcomes.flat_map(|outcome| &outcome.deadlines).collect();
     deadlines.sort_unstable_by_key(|&&(_, turn)| std::cmp::Reverse(turn));
     let swum = level.terrain.view(ground.rect());
-    let mut open = swum.having(Traits::DEEP) - &swum.having(Traits::HAZARD) | ground;
+    let mut open = (swum.having(Traits::DEEP) - &swum.having(Traits::HAZARD)) | ground;
     let mut wave = open.like([from]);
     // The turn on which the opener is used is turn 0, and a cell changes at the end of its turn.
     for turn in 0.. {

@@ -18,7 +18,7 @@ use crate::rng::{Rng, Seed};
 /// How many times a planned vault is begun before the level is given up.
 const VAULT_TRIES: usize = 12;
 /// How far a machine may reach into the next district.
-const OVERLAP: i32 = 8;
+const OVERLAP: i32 = 3;
 
 pub(super) fn build_machines(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let (content, page, depth) = (build.content, build.page, build.depth);

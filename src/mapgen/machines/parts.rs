@@ -356,7 +356,7 @@ impl<'a> Draft<'a> {
         let ends = ends.map(|place| self.taken.like(self.places[place.0].iter().copied()));
         let rock = build.level.terrain.view(self.taken.rect()).having(Traits::SOLID);
         let filled = rock.like(self.places[Place::of_part(0).0..].iter().flatten().copied());
-        let mut ground = &self.site.cells - &self.taken - &(rock - &filled) | &ends[0] | &ends[1];
+        let mut ground = (&self.site.cells - &self.taken - &(rock - &filled)) | &ends[0] | &ends[1];
         if part.winding {
             let loose = &ground - &ends[0] - &ends[1];
             peel(&mut ground, &loose, rng);

@@ -58,7 +58,7 @@ pub(super) fn find(
         }
         (SiteKind::Door, Some((entrance, inside))) => {
             let threshold = entrance + (entrance - inside);
-            let open = ground.clone() - &view.having(Traits::FIXTURE) | &ground.like([threshold]);
+            let open = (ground.clone() - &view.having(Traits::FIXTURE)) | &ground.like([threshold]);
             let cells = grow(&open, threshold, size) - &off_limits;
             let is_large = cells.count() + 1 >= row.size.least() as usize;
             is_large
