@@ -11,6 +11,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant, SystemTime};
+use undercroft::content::Layout;
 use undercroft::grid::Size;
 use undercroft::mapgen::Event;
 use undercroft::{Content, Dungeon, Options};
@@ -26,6 +27,7 @@ fn main() {
     let first = SystemTime::UNIX_EPOCH.elapsed().map_or(1, |now| now.as_secs() % 1_000_000 * 1000);
     println!("One core, depths 1-{DEPTHS}, seeds from {first}, plan and proof included.\n");
     stages(&content, first..first + 200);
+    layouts(&content, first);
     sizes(&content, first);
     match std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
         Some(brogue) => beside_brogue(&content, first, Path::new(&brogue)),
@@ -65,15 +67,34 @@ fn stages(content: &Content, seeds: Range<u64>) {
     println!("99th percentile {slow:8.1} us{:6.1} x the mean\n", slow / mean);
 }
 
+fn layouts(content: &Content, first: u64) {
+    let time = |options, round| {
+        time_level(content, options, first + round * 40..first + round * 40 + 40, DEPTHS)
+    };
+    for layout in [Layout::Accretion, Layout::Bsp, Layout::Growth] {
+        let forced = Options { layout: Some(layout), ..Options::default() };
+        let [_, own, ratio] =
+            side_by_side(|round| time(Options::default(), round), |round| time(forced, round));
+        println!("{:16}{own:8.1} us{ratio:6.2} x the default", format!("{layout:?}"));
+    }
+}
+
 fn sizes(content: &Content, first: u64) {
     let usual = content.pack.size;
     for (size, seeds, depths) in [(Size::new(250, 92), 4, DEPTHS), (Size::new(1024, 1024), 1, 8)] {
         let [_, large, ratio] = side_by_side(
-            |round| time_level(content, usual, first + round * 40..first + round * 40 + 40, DEPTHS),
             |round| {
                 time_level(
                     content,
-                    size,
+                    Options::default(),
+                    first + round * 40..first + round * 40 + 40,
+                    DEPTHS,
+                )
+            },
+            |round| {
+                time_level(
+                    content,
+                    Options { size: Some(size), ..Options::default() },
                     first + round * seeds..first + (round + 1) * seeds,
                     depths,
                 )
@@ -94,7 +115,7 @@ fn beside_brogue(content: &Content, first: u64, brogue: &Path) {
         |round| {
             time_level(
                 content,
-                content.pack.size,
+                Options::default(),
                 first + round * 300..first + round * 300 + 300,
                 DEPTHS,
             )
@@ -127,9 +148,8 @@ fn side_by_side(a: impl Fn(u64) -> f64, b: impl Fn(u64) -> f64) -> [f64; 3] {
 }
 
 /// Microseconds a level.
-fn time_level(content: &Content, size: Size, seeds: Range<u64>, depths: u8) -> f64 {
+fn time_level(content: &Content, options: Options, seeds: Range<u64>, depths: u8) -> f64 {
     let (start, levels) = (Instant::now(), (seeds.end - seeds.start) * u64::from(depths));
-    let options = Options { size: Some(size), ..Options::default() };
     for seed in seeds {
         let dungeon = Dungeon::with_options(content, seed, &options).expect("the size is allowed");
         (1..=depths)

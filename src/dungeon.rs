@@ -1,10 +1,10 @@
 //! The way in: plan a run, then build, prove and if need be retry each level.
 
-use crate::content::{Content, Id, MachineKind};
+use crate::content::Content;
 use crate::grid::Size;
 use crate::level::Level;
 use crate::mapgen::{self, Event, Observer, Reason, Stage};
-use crate::plan::{self, Plan};
+use crate::plan::{self, Options, Plan};
 use crate::proof;
 use crate::reach::Fault;
 use crate::rng::Seed;
@@ -17,15 +17,6 @@ pub const DUNGEON_VERSION: u32 = 1;
 
 /// How many times a level is built before it is given up.
 const ATTEMPTS: u32 = 60;
-
-/// Choices that change the levels of a seed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Options {
-    /// The size of every map, in place of the pack's.
-    pub size: Option<Size>,
-    /// A machine to force onto every level, with whichever others it takes to send for it.
-    pub machine: Option<Id<MachineKind>>,
-}
 
 /// The dungeon that one master seed names. Its levels can be built in any order, on any thread.
 #[derive(Debug)]
@@ -47,6 +38,8 @@ pub enum Error {
         Size::LONGEST
     )]
     BadSize { size: Size, least: Size },
+    #[error("this pack has no profile with that layout")]
+    NoSuchLayout,
     #[error("no machine sends for machine `{machine}`, and it cannot stand alone")]
     Unwanted { machine: String },
     #[error("depth {depth} could not be built in {ATTEMPTS} attempts; most often, {why}")]
@@ -74,7 +67,7 @@ pub struct Built {
 impl Dungeon {
     /// The dungeon of a master seed.
     pub fn new(content: &Content, seed: u64) -> Dungeon {
-        let plan = Plan::new(content, seed, content.pack.size, None);
+        let plan = Plan::new(content, seed, Options::default());
         Dungeon { content: content.clone(), options: Options::default(), seed, plan }
     }
 
@@ -89,14 +82,18 @@ impl Dungeon {
         {
             return Err(Error::Unwanted { machine: content[machine].key().to_owned() });
         }
-        let plan = Plan::new(content, seed, size, options.machine);
-        Ok(Dungeon { content: content.clone(), options: options.clone(), seed, plan })
+        if options.layout.is_some_and(|layout| plan::profiles_of(content, layout).next().is_none())
+        {
+            return Err(Error::NoSuchLayout);
+        }
+        let plan = Plan::new(content, seed, *options);
+        Ok(Dungeon { content: content.clone(), options: *options, seed, plan })
     }
 
     /// The dungeon of another seed, with the same content and options.
     pub fn with_seed(&self, seed: u64) -> Dungeon {
-        let plan = Plan::new(&self.content, seed, self.size(), self.options.machine);
-        Dungeon { content: self.content.clone(), options: self.options.clone(), seed, plan }
+        let plan = Plan::new(&self.content, seed, self.options);
+        Dungeon { content: self.content.clone(), options: self.options, seed, plan }
     }
 
     /// Builds and proves one level.
@@ -159,6 +156,8 @@ impl Dungeon {
             .machine
             .iter()
             .fold(digest, |digest, &machine| digest.named(self.content[machine].key()));
+        let digest =
+            self.options.layout.iter().fold(digest, |digest, &layout| digest.nth(layout as u64));
         ShareCode { seed: self.seed, tail: Some((digest.0 >> 40) as u32) }
     }
 }

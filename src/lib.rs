@@ -20,5 +20,6 @@ pub mod sim;
 mod viewer;
 
 pub use content::{Content, Source};
-pub use dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, Options, Setback, ShareCode};
+pub use dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, Setback, ShareCode};
 pub use level::Level;
+pub use plan::Options;

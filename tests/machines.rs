@@ -32,10 +32,13 @@ fn forcing(content: &Content, machine: &str, seed: u64) -> Dungeon {
 
 #[test]
 fn every_built_in_machine_can_be_forced_proved_and_played() {
-    let content = dungeon("");
-    for (id, row) in content.machines.iter() {
-        for seed in 1..=8 {
-            let level = forcing(&content, row.key(), seed).level(3 * seed as u8).unwrap();
+    let packs = [dungeon(""), Content::builtin("station").unwrap()];
+    for (content, (id, row)) in
+        packs.iter().flat_map(|pack| pack.machines.iter().map(move |row| (pack, row)))
+    {
+        for seed in 1..=7 {
+            let depth = seed as u8 * (content.pack.last_depth() / 10).max(1);
+            let level = forcing(content, row.key(), seed).level(depth).unwrap();
             assert!(level.machines.iter().any(|machine| machine.kind == id), "{}", row.key());
             play(&level);
         }
@@ -66,6 +69,10 @@ fn runs_have_their_vaults_early_and_often_and_keys_come_in_chains() {
     assert!(runs.iter().all(|run| vaults(run, 3) >= 1));
     // One of each run's vaults holds the amulet, and is not counted.
     assert!(runs.iter().map(|run| vaults(run, 26) - 1).sum::<usize>() >= 7 * runs.len());
+    let machines: Vec<_> = levels(&content, 40).filter(|level| level.depth <= 26).map(|level| level.machines.len()).collect();
+    let mean = machines.iter().sum::<usize>() as f64 / machines.len() as f64;
+    println!("machines a level: {mean:.2}");
+    assert!(mean >= 3.2);
     let chain = |level: Level| {
         let keys_above = |id| {
             std::iter::successors(Some(id), |&id: &usize| level.machines[id].parent).filter(|&id| {
@@ -213,6 +220,17 @@ fn within_reach(scene: &Scene) -> Mask {
     .flood(scene.player.at)
 }
 
+/// As [`within_reach`], once the scenario's gates are open too.
+fn within_reach_at_last(scene: &Scene) -> Mask {
+    let Level { terrain, wires, .. } = &scene.floor.level;
+    let mut ground = terrain.lacking(Traits::SOLID | Traits::HAZARD | Traits::STAIRS)
+        | terrain.mask(Traits::SECRET);
+    let gates =
+        wires.iter().filter(|wire| wire.machine.is_none()).filter_map(|wire| wire.acts.last());
+    ground.extend(gates.flat_map(|opening| opening.cells()));
+    ground.flood(scene.player.at)
+}
+
 /// Goes to any trigger or item in reach and sets it off, or throws something away; then stands still.
 fn meddle(game: &mut Game<Level>, rng: &mut Rng) {
     let (scene, reach) = (game.scene(), within_reach(game.scene()));
@@ -266,8 +284,9 @@ fn whatever_a_player_sets_off_both_stairs_and_every_key_stay_in_reach() {
             // One who fell comes back from above; so, now and then, does one who did not.
             let terrain = &game.scene().floor.level.terrain;
             let pits = (terrain.mask(Traits::FALLS) & terrain.mask(Traits::HAZARD)).widened();
-            let is_out =
-                |scene: &Scene| level.stairs().all(|stairs| within_reach(scene).is_beside(stairs));
+            let is_out = |scene: &Scene| {
+                level.stairs().all(|stairs| within_reach_at_last(scene).is_beside(stairs))
+            };
             let jumps = !is_out(game.scene()) && within_reach(game.scene()).meets(&pits);
             if game.depth() != depth || jumps || round % 5 == 0 {
                 let Ok(()) = game.change_depth(depth);
@@ -285,7 +304,7 @@ fn whatever_a_player_sets_off_both_stairs_and_every_key_stay_in_reach() {
                 scene.floor.things.iter().filter(|(_, thing)| content[thing.goods.kind].vital)
             {
                 assert!(
-                    thing.home == Some(*at) || reach.has(*at),
+                    level.items[thing.id.1].at == *at || reach.has(*at),
                     "seed {}, depth {depth}, key at {at}",
                     level.seed
                 );

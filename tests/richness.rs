@@ -20,7 +20,7 @@ type Figure = (&'static str, [f64; 3], fn(&Sample) -> usize);
 const FIGURES: &[Figure] = &[
     ("open cells", [1111., 1073., 1129.], |it| it.0.terrain.lacking(Traits::SOLID).count()),
     ("walkable cells", [834., 781., 862.], |it| it.0.terrain.lacking(Traits::NO_FOOTING - Traits::TRAP).count()),
-    ("rooms attached", [15.2, 15.8, 14.8], |it| it.placed(|origin| matches!(origin, Origin::Room(_))) - 1),
+    ("rooms attached", [15.2, 15.8, 14.8], |it| it.rooms() - 1),
     ("loop openings", [3.7, 4.3, 3.2], |it| it.placed(|origin| origin == Origin::Loop)),
     ("doors", [6.2, 9.0, 3.4], |it| it.having(Traits::DOOR)),
     ("secret doors", [3.0, 0.5, 5.3], |it| it.having(Traits::SECRET)),
@@ -33,23 +33,27 @@ const FIGURES: &[Figure] = &[
     ("gold piles", [4.2, 1.3, 5.8], |it| it.loose_items(true)),
     ("hordes", [7.5, 7.5, 7.5], |it| it.0.monsters.iter().filter_map(|monster| Some(monster.horde?.0 + 1)).max().unwrap_or(0)),
     ("monsters", [14.2, 9.1, 15.1], |it| it.0.monsters.iter().filter(|monster| !monster.dormant).count()),
-    ("machines", [3.2, 2.8, 3.4], |it| it.0.machines.len()),
     ("steps between stairs", [60., 59.8, 58.7], Sample::walk),
 ];
 
 impl Sample {
     fn of(dungeon: &Dungeon, depth: u8) -> Sample {
         let mut placed = Vec::new();
-        let built = dungeon.watch(depth, &mut |event, _| {
-            if let Event::Placed(origin) = event {
-                placed.push(origin);
-            }
+        let built = dungeon.watch(depth, &mut |event, _| match event {
+            Event::Begun => placed.clear(),
+            Event::Placed(origin) => placed.push(origin),
+            _ => {}
         });
         Sample(built.unwrap().level, placed)
     }
 
     fn placed(&self, is_counted: fn(Origin) -> bool) -> usize {
         self.1.iter().filter(|&&origin| is_counted(origin)).count()
+    }
+
+    fn rooms(&self) -> usize {
+        let accreted = self.placed(|origin| matches!(origin, Origin::Room(_)));
+        if accreted > 0 { accreted } else { self.0.sectors.as_ref().unwrap().list.len() }
     }
 
     fn having(&self, traits: Traits) -> usize {
@@ -74,11 +78,18 @@ impl Sample {
         loose.filter(|item| (self.0.content()[item.goods.kind].key() == "gold") == gold).count()
     }
 
-    /// In the game's steps, with no swimming and no secret door.
+    /// In the game's steps, with the scenario's gates open, and no swimming or secret door.
     fn walk(&self) -> usize {
         let Level { terrain, up, down, .. } = &self.0;
-        let distances =
-            rules::walking_distances(terrain, &terrain.lacking(Traits::NO_FOOTING), *up);
+        let mut ground = terrain.lacking(Traits::NO_FOOTING);
+        let gates = self
+            .0
+            .wires
+            .iter()
+            .filter(|wire| wire.machine.is_none())
+            .filter_map(|wire| wire.acts.last());
+        ground.extend(gates.flat_map(|opening| opening.cells()));
+        let distances = rules::walking_distances(terrain, &ground, *up);
         distances[down.unwrap()].unwrap() as usize
     }
 }

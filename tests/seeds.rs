@@ -19,7 +19,7 @@ fn fields(level: &Level, names: &[&str]) -> Vec<Value> {
 /// `DUNGEON_VERSION` and say so in the changelog.
 #[test]
 fn the_frozen_pack_gives_the_levels_that_it_always_has() {
-    let content = frozen("");
+    let content = frozen(include_str!("packs/built.toml"));
     let drawn =
         levels(&content, 40).map(|level| fields(&level, &["stacks", "cells", "items", "monsters"]));
     let digest =

@@ -34,6 +34,8 @@ enum Format {
     Json,
     /// A picture of each level
     Png,
+    /// A Graphviz graph of zones, gates, openers and machines
+    Dot,
 }
 
 impl Generate {
@@ -104,6 +106,7 @@ fn render(
         Format::Json => {
             (export::json(&level).map_err(|fault| fault.to_string())? + "\n").into_bytes()
         }
+        Format::Dot => export::dot(&level).map_err(|fault| fault.to_string())?.into_bytes(),
         Format::Png => {
             let mut bytes = Vec::new();
             export::png(&level, &mut bytes).map_err(|error| error.to_string())?;

@@ -1,9 +1,10 @@
 //! The options that say which levels are meant. They mean the same in every command.
 
 use super::Failure;
+use crate::content::Layout;
 use crate::grid::Size;
 use crate::{Content, Dungeon, Error, Options, ShareCode, Source};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,9 @@ pub struct Selection {
     /// The size of the map, such as 250x92 [default: the pack's]
     #[arg(long)]
     size: Option<Size>,
+    /// Force a layout onto every level
+    #[arg(long, ignore_case = true)]
+    layout: Option<Layout>,
     /// Force a machine onto every level
     #[arg(long, value_name = "NAME")]
     machine: Option<String>,
@@ -74,9 +78,12 @@ impl Selection {
             .map(|name| content.machines.find(name))
             .transpose()
             .map_err(Failure::Usage)?;
-        let first =
-            Dungeon::with_options(&content, *seeds.start(), &Options { size: self.size, machine })
-                .map_err(usage)?;
+        let first = Dungeon::with_options(
+            &content,
+            *seeds.start(),
+            &Options { size: self.size, layout: self.layout, machine },
+        )
+        .map_err(usage)?;
         for code in self.seeds.iter().flat_map(|codes| [codes.start(), codes.end()]) {
             code.agree(first.share_code()).map_err(Failure::Usage)?;
         }
@@ -107,6 +114,9 @@ impl Selection {
         pack.into_iter()
             .chain(mods)
             .chain(self.size.map(|size| format!(" --size {size}")))
+            .chain(self.layout.and_then(|layout| {
+                Some(format!(" --layout {}", layout.to_possible_value()?.get_name()))
+            }))
             .chain(self.machine.as_ref().map(|name| format!(" --machine {name}")))
             .collect()
     }

@@ -106,6 +106,12 @@ impl<'de> Deserialize<'de> for Text {
     }
 }
 
+impl From<&str> for Text {
+    fn from(text: &str) -> Text {
+        Text(text.replace(char::is_control, " "))
+    }
+}
+
 impl Deref for Text {
     type Target = str;
     fn deref(&self) -> &str {

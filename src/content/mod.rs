@@ -139,6 +139,7 @@ tables! {
         states: State = "state",
         machines: MachineKind = "machine",
         quotas: Quota = "quota",
+        locks: LockKind = "lock",
     }
 }
 

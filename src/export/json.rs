@@ -35,6 +35,7 @@ struct Document<'a> {
     items: Vec<Item<'a>>,
     monsters: Vec<Monster<'a>>,
     machines: Vec<Machine<'a>>,
+    sectors: Vec<Sector>,
     walkthrough: Vec<Step>,
     wiring: Vec<Value>,
     stacks: Vec<BTreeMap<&'static str, &'a str>>,
@@ -76,6 +77,14 @@ struct Machine<'a> {
     cells: Vec<Pos>,
 }
 
+#[derive(Serialize)]
+struct Sector {
+    id: usize,
+    zone: usize,
+    secret: bool,
+    outline: Vec<Pos>,
+}
+
 /// Rows as written, by kind and name.
 type Definitions<'a> = BTreeMap<&'static str, BTreeMap<&'a str, &'a Value>>;
 
@@ -100,7 +109,7 @@ pub fn json(level: &Level) -> Result<String, Fault> {
         depth: level.depth,
         width: level.size().width,
         height: level.size().height,
-        layout: content[level.profile].layout(),
+        layout: content[level.profile].layout,
         profile: content[level.profile].key(),
         up: level.up,
         down: level.down,
@@ -108,6 +117,7 @@ pub fn json(level: &Level) -> Result<String, Fault> {
         gates,
         openers,
         machines: machines(level),
+        sectors: sectors(level),
         walkthrough: proof::walkthrough(level, &solution),
         wiring: wiring(level),
         items: items(level, &solution),
@@ -131,6 +141,21 @@ fn machines(level: &Level) -> Vec<Machine<'_>> {
         }
     });
     machines.collect()
+}
+
+fn sectors(level: &Level) -> Vec<Sector> {
+    let all = level
+        .sectors
+        .iter()
+        .flat_map(|sectors| sectors.list.iter().zip(sectors.regions.outlines()));
+    all.enumerate()
+        .map(|(id, (sector, outline))| Sector {
+            id,
+            zone: sector.zone,
+            secret: sector.secret,
+            outline,
+        })
+        .collect()
 }
 
 fn walk(level: &Level, gates: &[Gate]) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! Levels as text, JSON and pictures.
 
+mod dot;
 mod json;
 #[cfg(feature = "png")]
 mod picture;
@@ -7,6 +8,7 @@ mod routes;
 mod text;
 mod wiring;
 
+pub use dot::dot;
 pub use json::{LEVEL_FORMAT, json};
 #[cfg(feature = "png")]
 pub use picture::png;

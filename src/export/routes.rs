@@ -8,26 +8,30 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 pub(super) struct Gate<'a> {
-    id: usize,
+    pub id: usize,
     role: &'static str,
     pub cells: &'a [Pos],
-    needs: Vec<usize>,
+    pub needs: Vec<usize>,
     behind: Option<Pos>,
-    machine: Option<usize>,
+    pub machine: Option<usize>,
+    /// The zone that it shuts.
+    pub zone: Option<usize>,
+    /// Cells from which it opens at a push.
+    far_side: Vec<Pos>,
     /// Whether the cells stay as they are, and a tool only carries the player over them.
     pub passing: bool,
 }
 
 #[derive(Serialize)]
 pub(super) struct Opener {
-    id: usize,
+    pub id: usize,
     kind: &'static str,
-    at: Pos,
-    from: Pos,
-    needs: Vec<usize>,
+    pub at: Pos,
+    pub from: Pos,
+    pub needs: Vec<usize>,
     blocks: Vec<Pos>,
     retreat: Pos,
-    machine: Option<usize>,
+    pub machine: Option<usize>,
 }
 
 pub(super) fn routes<'a>(level: &Level, solution: &'a Solution) -> (Vec<Gate<'a>>, Vec<Opener>) {
@@ -83,8 +87,10 @@ pub(super) fn routes<'a>(level: &Level, solution: &'a Solution) -> (Vec<Gate<'a>
     });
     let gates = opening.enumerate().map(|(id, (outcome, needs))| {
         let machine = circuit.openers[outcome.needs[0]].machine;
-        let behind =
-            level.locks.iter().find(|lock| outcome.opens_any(&lock.cells)).map(|lock| lock.behind);
+        let lock = level.locks.iter().find(|lock| outcome.opens_any(&lock.cells));
+        let behind = lock.filter(|lock| lock.holds_alone).map(|lock| lock.behind);
+        let (zone, far_side) =
+            lock.map(|lock| (lock.zone, lock.far_side.clone())).unwrap_or_default();
         let role = if machine.is_some() { "machine" } else { "scenario" };
         Gate {
             id,
@@ -92,6 +98,8 @@ pub(super) fn routes<'a>(level: &Level, solution: &'a Solution) -> (Vec<Gate<'a>
             cells: &outcome.opens,
             needs,
             behind,
+            zone,
+            far_side,
             machine,
             passing: circuit.is_passing(outcome),
         }
@@ -110,6 +118,7 @@ fn kind(level: &Level, means: Means, used: &Use) -> &'static str {
         Means::Cue(Cue::Entered | Cue::Pressed) if level.terrain.is(used.at, Traits::TRAP) => {
             "trap"
         }
+        Means::Cue(Cue::Defeated) => "guards",
         Means::Cue(Cue::Found) => "search",
         Means::Cue(_) => "switch",
     }

@@ -4,7 +4,7 @@
 //! can be counted under the shape alone. A connected shape that touches `k` separate gaps makes
 //! them one, which is `k - 1` fewer holes. Any rise beyond that is a new part.
 
-use super::{Mask, Pos, Rect, Regions};
+use super::{Groups, Mask, Pos, Rect, Regions};
 
 /// A connected shape, made ready to be tried in many places.
 pub struct Stencil {
@@ -57,8 +57,8 @@ pub struct Land {
     cells: Mask,
     /// The gaps that the land surrounds, or once did.
     holes: Regions,
-    /// For each hole, the one it has merged into; the entry after the first holes is the outside.
-    merged: Vec<usize>,
+    /// Which holes have merged. The outside is numbered next after the first holes.
+    merged: Groups,
 }
 
 impl Land {
@@ -66,7 +66,7 @@ impl Land {
     pub fn new(cells: Mask) -> Land {
         let gaps = !cells.clone();
         let holes = (&gaps - &gaps.flood_from([Pos::ZERO], true)).regions(true);
-        let merged = (0..=holes.count()).collect();
+        let merged = Groups::new(holes.count() + 1);
         Land { cells, holes, merged }
     }
 
@@ -75,7 +75,7 @@ impl Land {
         let window = stencil.window(at);
         let under = self.cells.crop(window);
         let rise = stencil.rise(&under);
-        if rise >= self.merged.len() as i32 || !under.meets(&stencil.shape) {
+        if rise >= self.merged.things() as i32 || !under.meets(&stencil.shape) {
             return false;
         }
         let (gaps, outside) = (&stencil.with_rim - &under, self.holes.count());
@@ -88,7 +88,7 @@ impl Land {
             return false;
         }
         self.holes.split_shape(&holes, window.min, |_, hole| {
-            let root = root(&mut self.merged, hole);
+            let root = self.merged.find(hole);
             if !touched.contains(&root) {
                 touched.push(root);
             }
@@ -107,23 +107,13 @@ impl Land {
         let root = match touched {
             _ if touched.contains(&outside) => outside,
             [first, ..] => *first,
-            [] => self.merged.len(),
+            [] => self.merged.add(),
         };
-        if touched.is_empty() {
-            self.merged.push(root);
+        for &gap in touched {
+            self.merged.merge(gap, root);
         }
-        touched.iter().for_each(|&gap| self.merged[gap] = root);
         if root != outside {
             self.holes.assign(shape, at, root);
         }
     }
-}
-
-/// The gap that a hole has become part of. The way there is halved for next time.
-fn root(merged: &mut [usize], mut hole: usize) -> usize {
-    while merged[hole] != hole {
-        merged[hole] = merged[merged[hole]];
-        hole = merged[hole];
-    }
-    hole
 }

@@ -20,6 +20,16 @@ impl Mask {
             })
     }
 
+    /// Whether every cell of a rectangle is in the mask.
+    pub fn holds_rect(&self, rect: Rect) -> bool {
+        let holds_column = |(x, bits): (i32, u32)| {
+            let rows =
+                self.words()[self.word_of(Pos::new(x, rect.min.y))..].iter().step_by(self.stride);
+            rows.take(rect.size().height as usize).fold(bits, |all, word| all & word) == bits
+        };
+        rect.within(self.rect()) == rect && word_spans(rect.min.x..rect.end.x).all(holds_column)
+    }
+
     /// Any place where the mask holds `shape` while `handle`, an offset from the shape's corner,
     /// lies on one of `anchors`. Gives the place of that corner. No row of the shape may be empty.
     pub fn fit(&self, shape: &Mask, handle: Pos, anchors: &Mask, rng: &mut Rng) -> Option<Pos> {

@@ -1,6 +1,6 @@
 //! Connected parts of a mask, found by a stack of words.
 
-use super::{Mask, Pos, Strip};
+use super::{Dir, Mask, Pos, Strip};
 use std::collections::BTreeMap;
 
 /// Drains connected cells out of a mask, and keeps its stack from one part to the next.
@@ -209,7 +209,7 @@ impl Mask {
 }
 
 /// The connected parts of a mask, numbered from 0 in reading order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Regions {
     cells: Mask,
     /// For each word of the mask, the last of its pieces.
@@ -229,6 +229,51 @@ impl Regions {
     /// How many there are.
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    /// The number of cells in each.
+    pub fn sizes(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.count];
+        self.pieces[1..]
+            .iter()
+            .for_each(|&[bits, region, _]| sizes[region as usize] += bits.count_ones() as usize);
+        sizes
+    }
+
+    /// The cells of the regions that pass a test.
+    pub fn union(&self, test: impl Fn(usize) -> bool) -> Mask {
+        let mut all = self.cells.like([]);
+        self.split(&self.cells, |strip, region| {
+            if test(region) {
+                all.toggle(strip)
+            }
+        });
+        all
+    }
+
+    /// For each region, the corners of the rectilinear polygon round it, clockwise. A corner is named
+    /// by the cell below and to the right of it.
+    pub fn outlines(&self) -> Vec<Vec<Pos>> {
+        let mut starts = vec![None; self.count];
+        self.split(&self.cells, |strip, region| starts[region] = starts[region].or(strip.first()));
+        let trace = |(region, start): (usize, Option<Pos>)| {
+            let (mut corners, mut at, mut way) =
+                (Vec::from_iter(start), start? + Dir::East, Dir::East);
+            // The cell ahead on the right of a corner, for each way of going.
+            let is_inside = |at: Pos, way: Dir| {
+                self.at(at
+                    + [Pos::new(0, -1), Pos::ZERO, Pos::new(-1, 0), Pos::new(-1, -1)][way as usize])
+                    == Some(region)
+            };
+            while Some(at) != start {
+                let [right, left] = way.sides();
+                let next = [left, way].into_iter().find(|&way| is_inside(at, way)).unwrap_or(right);
+                corners.extend((next != way).then_some(at));
+                (at, way) = (at + next, next);
+            }
+            Some(corners)
+        };
+        starts.into_iter().enumerate().filter_map(trace).collect()
     }
 
     /// All their cells.

@@ -278,6 +278,17 @@ impl Rect {
         (0..across * down).map(move |nth| piece((nth % across, nth / across)))
     }
 
+    /// Its outermost row or column on one side.
+    pub fn edge(self, side: Dir) -> Rect {
+        let Rect { min, end } = self;
+        match side {
+            Dir::North => Rect { end: Pos::new(end.x, min.y + 1), min },
+            Dir::East => Rect { min: Pos::new(end.x - 1, min.y), end },
+            Dir::South => Rect { min: Pos::new(min.x, end.y - 1), end },
+            Dir::West => Rect { end: Pos::new(min.x + 1, end.y), min },
+        }
+    }
+
     /// Whether the cell is inside.
     pub fn contains(self, pos: Pos) -> bool {
         self.size().contains(pos - self.min)

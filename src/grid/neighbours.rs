@@ -75,6 +75,12 @@ impl<B: Copy + BitAnd<Output = B> + BitOr<Output = B> + Not<Output = B>> Around<
         self.n | self.e | self.s | self.w
     }
 
+    /// Whether all eight neighbours are in the mask.
+    #[inline(always)]
+    pub fn all_around(self) -> B {
+        self.n & self.e & self.s & self.w & self.nw & self.ne & self.sw & self.se
+    }
+
     /// Whether any of the eight neighbours is in the mask.
     #[inline(always)]
     pub fn any_around(self) -> B {

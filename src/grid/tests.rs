@@ -145,6 +145,24 @@ fn floods_and_regions() {
 }
 
 #[test]
+fn an_outline_encloses_its_region() {
+    for_masks(|mask, rng| {
+        let (regions, rect) =
+            (mask.regions(true), Rect::around(mask.rect().pick(rng), rng.between(0, 1)));
+        assert_eq!(mask.holds_rect(rect), rect.cells().all(|pos| mask.has(pos)));
+        for (region, corners) in regions.outlines().into_iter().enumerate() {
+            let cells = regions.union(|own| own == region);
+            assert_eq!(cells.count(), regions.sizes()[region]);
+            // The shoelace area is that of the cells and of the holes among them.
+            let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+            let area: i32 = sides.map(|(a, b)| a.x * b.y - b.x * a.y).sum();
+            let round = !cells.crop(cells.rect().grown(1));
+            assert_eq!(area as usize, 2 * (!round.flood(Pos::ZERO)).count());
+        }
+    });
+}
+
+#[test]
 fn bounded_walks() {
     for_masks(|mask, rng| {
         let Some(from) = mask.pick(rng) else { return };

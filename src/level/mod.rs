@@ -9,7 +9,7 @@ pub use terrain::{Cell, Origin, Terrain, View};
 pub use wiring::{Act, Lock, Machine, Trigger, Wire};
 
 use crate::content::{Content, Horde, Id, ItemKind, MonsterKind, Mutation, Profile};
-use crate::grid::{Mask, Pos, Size};
+use crate::grid::{Mask, Pos, Regions, Size};
 use serde::Serialize;
 
 /// One depth of a dungeon, as it starts.
@@ -37,12 +37,32 @@ pub struct Level {
     pub wires: Vec<Wire>,
     /// What its gates promise to keep shut in.
     pub locks: Vec<Lock>,
+    /// Its sectors, as they were before machines were built; none until that stage.
+    pub sectors: Option<Sectors>,
+}
+
+/// The floor, cut at its doorways and necks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sectors {
+    /// The cells of each.
+    pub regions: Regions,
+    /// What is known of each.
+    pub list: Vec<Sector>,
+}
+
+/// One sector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sector {
+    /// Its zone: 0 for the start, and then in the order that they are opened.
+    pub zone: usize,
+    /// Whether only secret doors lead to it.
+    pub secret: bool,
 }
 
 impl Level {
     /// A level with nothing on its terrain.
     pub(crate) fn bare(seed: u64, depth: u8, profile: Id<Profile>, terrain: Terrain) -> Level {
-        let (items, monsters, machines, wires, locks) = Default::default();
+        let (items, monsters, machines, wires, locks, sectors) = Default::default();
         Level {
             seed,
             depth,
@@ -55,7 +75,14 @@ impl Level {
             machines,
             wires,
             locks,
+            sectors,
         }
+    }
+
+    /// The zone of a cell, if it is in a sector.
+    pub fn zone_at(&self, pos: Pos) -> Option<usize> {
+        let sectors = self.sectors.as_ref()?;
+        Some(sectors.list[sectors.regions.at(pos)?].zone)
     }
 
     /// Whether some lock takes the item with this id.
@@ -162,6 +189,8 @@ pub struct Monster {
     pub horde: Option<(usize, Id<Horde>)>,
     /// Whether it lies hidden until it is woken.
     pub dormant: bool,
+    /// The cell that it guards, with the rest of its horde.
+    pub post: Option<Pos>,
     /// The machine that placed it.
     pub machine: Option<usize>,
     /// Its mutation.
@@ -171,7 +200,7 @@ pub struct Monster {
 impl Monster {
     /// A monster of no horde or machine.
     pub fn lone(kind: Id<MonsterKind>, at: Pos) -> Monster {
-        Monster { kind, at, horde: None, dormant: false, machine: None, mutation: None }
+        Monster { kind, at, horde: None, dormant: false, post: None, machine: None, mutation: None }
     }
 
     /// What players call it, mutation included.

@@ -82,7 +82,7 @@ impl Level {
 
     /// With the promise that a gate shuts a cell in.
     pub fn locking(mut self, gate: [i32; 2], behind: [i32; 2]) -> Level {
-        self.locks.push(Lock { cells: vec![pos(gate)], behind: pos(behind) });
+        self.locks.push(Lock::new(vec![pos(gate)], pos(behind)));
         self
     }
 

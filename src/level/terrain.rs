@@ -42,6 +42,10 @@ pub enum Origin {
     Rock,
     /// A room, its hallway or its doorway.
     Room(Id<Room>),
+    /// The BSP or growth layout.
+    Building,
+    /// A gate, a switch or a window of the scenario.
+    Scenario,
     /// An opening that makes a loop.
     Loop,
     /// A door, secret or not.

@@ -113,4 +113,19 @@ pub struct Lock {
     pub cells: Vec<Pos>,
     /// The cell.
     pub behind: Pos,
+    /// The zone that it shuts, if it is the scenario's.
+    pub zone: Option<usize>,
+    /// Whether it holds even with the gates of later zones open.
+    pub holds_alone: bool,
+    /// Cells from which it opens at a push.
+    pub far_side: Vec<Pos>,
+    /// Its wire, whose last act such a push performs.
+    pub wire: Option<usize>,
+}
+
+impl Lock {
+    /// A lock of no zone, which opens only by its opener.
+    pub fn new(cells: Vec<Pos>, behind: Pos) -> Lock {
+        Lock { cells, behind, zone: None, holds_alone: true, far_side: Vec::new(), wire: None }
+    }
 }

@@ -4,7 +4,7 @@
 //! costs the same on any map and every part is as full as the next.
 
 use super::{Build, Cause, Reason, shapes};
-use crate::content::{Hallways, Id, Room, Traits};
+use crate::content::{Accretion, Hallways, Id, Room, Traits};
 use crate::grid::{Dir, Mask, Pos, Rect};
 use crate::level::Origin;
 use crate::plan::Scale;
@@ -22,13 +22,13 @@ pub(super) fn accrete(build: &mut Build, seed: Seed) -> Result<(), Reason> {
         floor.extend(first_room(build, district, nearest, rng));
         let mut rock = Rock::new(build, district.grown(OVERLAP).within(map));
         let tries = Scale::of(district.size(), build.content)
-            .count(build.profile.accretion.tries.at(build.depth), rng);
+            .count(settings(build).tries.at(build.depth), rng);
         add_rooms(build, &mut rock, tries, None, rng);
     }
     if floor.is_empty() { Err(Cause::NoRoom.into()) } else { Ok(()) }
 }
 
-/// Accretes rooms in the rock of a machine's site, from its one cell of floor, and hangs their doors.
+/// Accretes rooms in the rock of a machine's site, from its one cell of floor.
 pub(super) fn accrete_within(
     build: &mut Build,
     site: &Mask,
@@ -44,11 +44,11 @@ pub(super) fn accrete_within(
         floor,
         walls: [const { None }; 4],
     };
-    let outer = std::mem::take(&mut build.doorways);
-    add_rooms(build, &mut rock, build.profile.accretion.tries.at(build.depth), Some(origin), rng);
-    build.doorways.retain(|doorway| doorway.steps_to(start) > 1);
-    super::doors::hang(build, rng);
-    build.doorways = outer;
+    add_rooms(build, &mut rock, settings(build).tries.at(build.depth), Some(origin), rng);
+}
+
+fn settings<'a>(build: &Build<'a>) -> &'a Accretion {
+    build.profile.accretion.as_ref().expect("the loader checks that a layout has its table")
 }
 
 /// Tries rooms one after another. Those of a machine are put down to it, and not reported.
@@ -59,7 +59,7 @@ fn add_rooms(
     machine: Option<Origin>,
     rng: &mut Rng,
 ) {
-    let (rules, depth) = (&build.profile.accretion, build.depth);
+    let (rules, depth) = (settings(build), build.depth);
     let rooms = Odds::new(rules.rooms.at(depth));
     for left in (0..tries).rev() {
         let Some(room) = rooms.draw(rng) else { return };
@@ -87,7 +87,7 @@ fn first_room(
     let (inside, depth) = (district.size().rect().grown(-1), build.depth);
     let free = Rock::new(build, district).free;
     let (room, floor) = (0..TRIES).find_map(|_| {
-        let room = build.profile.accretion.first.draw(depth, rng)?;
+        let room = settings(build).first.draw(depth, rng)?;
         let shape = shapes::draw(&build.content[room].shape, depth, inside.size(), rng)?;
         let mut floor = Mask::new(district.size());
         floor.stamp(&shape, inside.pick_corner(shape.size(), rng));

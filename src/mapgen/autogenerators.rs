@@ -20,7 +20,10 @@ pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reas
                 .any(|tile| content[tile].traits.contains(Traits::FALLS))
     };
     let ways = Traits::DOOR | Traits::SECRET | Traits::STAIRS | Traits::FRAIL;
-    let thresholds = build.level.terrain.having(ways).widened();
+    let mut ways = build.level.terrain.having(ways);
+    build.wide_doorways.iter().for_each(|&cells| ways.insert_rect(cells));
+    ways.extend(build.exit_passage);
+    let thresholds = ways.widened();
     let mut rows: Vec<_> = content
         .autogenerators
         .iter()

@@ -79,6 +79,10 @@ fn open_diagonals(build: &mut Build, rng: &mut Rng) -> bool {
 /// Whether a wall is plain, and nothing depends on it.
 fn is_loose(build: &Build, wall: Pos) -> bool {
     let (terrain, claims) = (&build.level.terrain, &build.claims);
+    let mut zones = wall.around().into_iter().filter_map(|pos| build.level.zone_at(pos));
+    if zones.next().is_some_and(|first| zones.any(|zone| zone != first)) {
+        return false;
+    }
     let is_needed =
         |pos: Pos| terrain.is(pos, Traits::SECRET | Traits::STAIRS) || claims.owned.has(pos);
     !terrain.is(wall, Traits::FIXTURE)

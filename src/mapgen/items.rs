@@ -5,13 +5,13 @@ use super::chambers::Chambers;
 use super::{Build, Cause, Reason};
 use crate::content::{Lottery, Traits};
 use crate::grid::{Grid, Mask, Picker, Pos, Rect, Run};
-use crate::level::{Item, ItemSource, Level};
+use crate::level::{Item, ItemSource};
 use crate::rng::{Rng, Seed, holder};
 use crate::rules;
 
 pub(super) fn place_items(build: &mut Build, seed: Seed) -> Result<(), Reason> {
-    let (rng, level, depth) = (&mut seed.rng(), &build.level, build.depth);
-    let mut tickets = Tickets::new(level, &build.claims.owned, &build.profile.lottery);
+    let (rng, depth) = (&mut seed.rng(), build.depth);
+    let mut tickets = Tickets::new(build);
     let mut in_the_open = Picker::new(tickets.in_the_open.clone());
 
     let mut items = Vec::with_capacity(build.page.loot.len());
@@ -43,10 +43,13 @@ impl Tickets {
     /// Tickets are counted in parts, so that one can lose nine tenths, and again.
     const PARTS: u64 = 1000;
 
-    fn new(level: &Level, machines: &Mask, lottery: &Lottery) -> Tickets {
+    fn new(build: &Build) -> Tickets {
+        let (level, machines, lottery) =
+            (&build.level, &build.claims.owned, &build.profile.lottery);
         let (terrain, size) = (&level.terrain, level.size());
         let ground = rules::open_ground(terrain);
-        let chambers = Chambers::new(&ground, &terrain.having(Traits::DOOR | Traits::SECRET));
+        let chambers =
+            Chambers::new(&ground, &(terrain.having(Traits::DOOR | Traits::SECRET) | &build.gates));
         let [cell, door, secret_door] = [
             &lottery.cell.at(level.depth),
             &lottery.door.at(level.depth),

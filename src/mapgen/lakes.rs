@@ -28,7 +28,9 @@ pub(super) fn fill_lakes(build: &mut Build, seed: Seed) -> Result<(), Reason> {
 /// Each blob that found a place, with the place of its corner.
 fn place_blobs(build: &mut Build, lakes: &Lakes, rng: &mut Rng) -> Vec<(Mask, Pos)> {
     let (inside, depth, level) = (build.level.terrain.interior(), build.depth, &build.level);
-    let mut land = Land::new(rules::safe_ground(&level.terrain));
+    let mut land = Land::new(rules::open_ground(&level.terrain));
+    // Secret rooms stay dry, and stay secret.
+    let dry = (!build.secret_rooms.is_empty()).then(|| !build.secret_rooms.with_rim().widened());
     let spots: Vec<_> = level.stairs().collect();
     let (count, mut placed) = (lakes.blobs.at(depth), Vec::new());
     for nth in 0..count {
@@ -46,9 +48,11 @@ fn place_blobs(build: &mut Build, lakes: &Lakes, rng: &mut Rng) -> Vec<(Mask, Po
                 let shore = Rect::around(spot, STAIR_SHORE).within(blob.size().rect());
                 shore.cells().any(|pos| blob.has(pos))
             };
-            match places
-                .find(|&at| !spots.iter().any(|&spot| covers(spot - at)) && land.take(&stencil, at))
-            {
+            match places.find(|&at| {
+                !spots.iter().any(|&spot| covers(spot - at))
+                    && dry.as_ref().is_none_or(|dry| dry.holds(&blob, at))
+                    && land.take(&stencil, at)
+            }) {
                 Some(at) => placed.push((blob, at)),
                 None => build.tell(Event::LakeRejected),
             }

@@ -1,6 +1,7 @@
 //! Loops: a wall is opened where the floors on its two sides are a long walk apart.
 
 use super::{Build, Reason};
+use crate::content::Site;
 use crate::grid::{Dir, Rect};
 use crate::level::Origin;
 use crate::rng::Seed;
@@ -12,7 +13,9 @@ const STRETCH: i32 = 3;
 pub(super) fn open_loops(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let Some(loops) = &build.profile.loops else { return Ok(()) };
     let mut floor = rules::safe_ground(&build.level.terrain);
-    let mut thin = floor.select(|cell| !cell.here & (cell.is_gap_across() | cell.is_gap_down()));
+    let mut thin = floor.select(|cell| !cell.here & (cell.is_gap_across() | cell.is_gap_down()))
+        & &rules::sites(&build.level.terrain, Site::Wall);
+    thin -= &build.claims.walls;
     let mut walls: Vec<_> = thin.cells().collect();
     let rng = &mut seed.rng();
     while let Some(wall) = rng.take(&mut walls) {

@@ -3,6 +3,7 @@
 mod accretion;
 mod autogenerators;
 mod bridges;
+mod building;
 mod chambers;
 mod claims;
 mod clean_up;
@@ -12,6 +13,7 @@ mod lakes;
 mod loops;
 mod machines;
 mod monsters;
+mod scenario;
 mod shapes;
 mod stairs;
 #[cfg(test)]
@@ -21,8 +23,8 @@ mod watch;
 
 pub use watch::{Cause, Event, Observer, Reason, Stage};
 
-use crate::content::{Content, Id, Profile, Tile};
-use crate::grid::{Mask, Pos, Size};
+use crate::content::{Content, Id, Layout, Profile, Tile};
+use crate::grid::{Mask, Pos, Rect, Size};
 use crate::level::{Level, Origin, Terrain};
 use crate::plan::{Page, Scale};
 use crate::rng::Seed;
@@ -32,7 +34,7 @@ use std::cell::OnceCell;
 type Step = fn(&mut Build, Seed) -> Result<(), Reason>;
 
 const PIPELINE: &[(Stage, Step)] = &[
-    (Stage::Layout, accretion::accrete),
+    (Stage::Layout, lay_out),
     (Stage::Loops, loops::open_loops),
     (Stage::Doors, doors::hang_doors),
     (Stage::Lakes, lakes::fill_lakes),
@@ -41,11 +43,20 @@ const PIPELINE: &[(Stage, Step)] = &[
     (Stage::Stairs, stairs::place_stairs),
     (Stage::SecretDoors, doors::hide_doors),
     (Stage::Autogenerators, autogenerators::scatter_features),
+    (Stage::Scenario, scenario::write_scenario),
     (Stage::Machines, machines::build_machines),
     (Stage::Tidy, clean_up::tidy),
     (Stage::Items, items::place_items),
     (Stage::Monsters, monsters::place_hordes),
+    (Stage::Gates, scenario::shut_gates),
 ];
+
+fn lay_out(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+    match build.profile.layout {
+        Layout::Accretion => accretion::accrete(build, seed),
+        Layout::Bsp | Layout::Growth => building::lay_out(build, seed),
+    }
+}
 
 /// A level under construction, and what its stages share.
 struct Build<'a> {
@@ -57,6 +68,18 @@ struct Build<'a> {
     level: Level,
     /// Openings between rooms, as the layout and the loops left them.
     doorways: Vec<Pos>,
+    wide_doorways: Vec<Rect>,
+    /// The floor of a built layout's secret rooms.
+    secret_rooms: Mask,
+    /// Where the passage to the down stairs begins, if an exit gate is to stand there.
+    exit_passage: Option<Pos>,
+    /// The cells of the scenario's gates, and the tiles that the last stage lays on them.
+    gates: Mask,
+    shut: Vec<(Pos, Id<Tile>)>,
+    /// Cells that the monsters stage must give guards to.
+    posts: Vec<Pos>,
+    /// One for each district, once machines are being built.
+    works: Vec<machines::Works>,
     claims: claims::Claims,
     watched: OnceCell<Mask>,
     observer: Observer<'a>,
@@ -73,17 +96,12 @@ pub(crate) fn build(
 ) -> Result<Level, (Stage, Reason)> {
     let mut build = Build::new(content, master, size, page, observer);
     let seed = page.seed.nth(attempt.into());
+    build.tell(Event::Begun);
     for &(stage, step) in PIPELINE {
         step(&mut build, seed.named(stage.name())).map_err(|reason| (stage, reason))?;
         build.tell(Event::Finished(stage));
     }
     Ok(build.level)
-}
-
-/// The profile that every attempt at a level uses.
-fn profile(content: &Content, page: &Page) -> Id<Profile> {
-    let drawn = content.profiles.draw(page.depth, &mut page.seed.named("profile").rng());
-    drawn.expect("the loader checks that every depth has a profile")
 }
 
 impl<'a> Build<'a> {
@@ -95,7 +113,7 @@ impl<'a> Build<'a> {
         page: &'a Page,
         observer: Observer<'a>,
     ) -> Self {
-        let profile = profile(content, page);
+        let profile = page.profile;
         let terrain = Terrain::new(content, size, content[profile].tiles.wall);
         let level = Level {
             up: page.up,
@@ -111,6 +129,13 @@ impl<'a> Build<'a> {
             scale,
             level,
             doorways: Vec::with_capacity(32),
+            wide_doorways: Vec::new(),
+            secret_rooms: Mask::new(size),
+            exit_passage: None,
+            gates: Mask::new(size),
+            shut: Vec::new(),
+            posts: Vec::new(),
+            works: Vec::new(),
             claims: claims::Claims::new(size),
             watched: OnceCell::new(),
             observer,

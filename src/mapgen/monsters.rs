@@ -38,6 +38,11 @@ pub(super) fn place_hordes(build: &mut Build, seed: Seed) -> Result<(), Reason> 
         }
     }
     let Some(mut muster) = muster else { return Ok(()) };
+    for &post in &build.posts {
+        let first = level.monsters.len();
+        muster.add_horde(level, Some(post), rng);
+        level.monsters[first..].iter_mut().for_each(|guard| guard.post = Some(post));
+    }
     let count = muster.rules.hordes.roll(depth, rng) + rng.streak(muster.rules.more.at(depth));
     for _ in muster.hordes..build.scale.count(count, rng) as usize {
         muster.add_horde(level, None, rng);
@@ -56,7 +61,7 @@ struct Muster<'a> {
 }
 
 impl Muster<'_> {
-    /// Draws a horde and places it; with a `post`, one whose leader can carry the item there.
+    /// Draws a horde and places it; with a `post`, one whose leader has hands for the item or the watch there.
     fn add_horde(&mut self, level: &mut Level, post: Option<Pos>, rng: &mut Rng) -> bool {
         let (content, mut depth) = (self.content, level.depth);
         if rng.chance(self.rules.out_of_depth.at(depth)) {

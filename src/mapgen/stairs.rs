@@ -8,15 +8,22 @@
 //! ```
 
 use super::{Build, Cause, Reason};
-use crate::content::{Id, Tile, Traits};
+use crate::content::{Id, Site, Tile, Traits};
 use crate::grid::{Dir, Pos, Rect};
 use crate::level::{Origin, Terrain};
 use crate::rng::Seed;
 
 pub(super) fn place_stairs(build: &mut Build, _: Seed) -> Result<(), Reason> {
     let (tiles, page) = (&build.profile.tiles, build.page);
-    build.level.up = place(build, page.up, tiles.up)?;
-    build.level.down = page.down.map(|spot| place(build, spot, tiles.down)).transpose()?;
+    build.level.up = place(build, page.up, tiles.up, 0)?.at;
+    if let Some(spot) = page.down {
+        // An exit gate needs a cell of its own, and one behind it to arrive on.
+        let has_gate = build.profile.wants_exit_switch();
+        let Recess { at, facing, passage } =
+            place(build, spot, tiles.down, if has_gate { 2 } else { 0 })?;
+        build.level.down = Some(at);
+        build.exit_passage = has_gate.then_some(at + facing * passage);
+    }
     Ok(())
 }
 
@@ -26,24 +33,33 @@ struct Recess {
     passage: i32,
 }
 
-fn place(build: &mut Build, spot: Pos, stairs: Id<Tile>) -> Result<Pos, Cause> {
-    let (terrain, longest) = (&build.level.terrain, build.profile.stairs.passage.at(build.depth));
+fn place(build: &mut Build, spot: Pos, stairs: Id<Tile>, shortest: i32) -> Result<Recess, Cause> {
+    let (terrain, longest) =
+        (&build.level.terrain, build.profile.stairs.passage.at(build.depth).max(shortest));
+    let is_allowed = |recess: &Recess| {
+        let line = Rect::spanning(recess.at, recess.at + recess.facing * (recess.passage + 1));
+        recess.passage >= shortest
+            && line.cells().all(|pos| !build.secret_rooms.has(pos) && !build.claims.walls.has(pos))
+    };
     let best_at = |radius| {
         let walls = Rect::ring(spot, radius).filter(|&pos| is_rock(terrain, pos));
         let recesses =
             walls.flat_map(|at| Dir::ALL.map(|facing| recess(terrain, at, facing, longest)));
-        recesses.flatten().min_by_key(|recess| (recess.at.distance_squared(spot), recess.passage))
+        recesses
+            .flatten()
+            .filter(is_allowed)
+            .min_by_key(|recess| (recess.at.distance_squared(spot), recess.passage))
     };
     let furthest = terrain.size().width.max(terrain.size().height);
     let Recess { at, facing, passage } = (0..furthest).find_map(best_at).ok_or(Cause::NoSite)?;
     (1..=passage).for_each(|steps| build.dig(at + facing * steps, Origin::Stairs));
     build.put(at, stairs, Origin::Stairs);
     build.placed(Origin::Stairs);
-    Ok(at)
+    Ok(Recess { at, facing, passage })
 }
 
 fn is_rock(terrain: &Terrain, pos: Pos) -> bool {
-    terrain.interior().contains(pos) && terrain.is(pos, Traits::SOLID)
+    terrain.interior().contains(pos) && crate::rules::is_site(terrain.traits(pos), Site::Wall)
 }
 
 fn recess(terrain: &Terrain, at: Pos, facing: Dir, longest: i32) -> Option<Recess> {

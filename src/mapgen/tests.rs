@@ -3,18 +3,19 @@
 use super::*;
 use crate::content::Traits;
 use crate::level::{ItemSource, sketch};
-use crate::plan::Plan;
+use crate::plan::{Options, Plan};
 use std::collections::BTreeMap;
 
 /// Runs one stage on a drawn level, whose counts are those of a map of the usual size.
 fn run(step: Step, changes: &str, seed: u64, picture: &str, edit: impl Fn(&mut Page)) -> Level {
     let content = sketch::content(changes);
-    let mut page = Plan::new(&content, seed, content.pack.size, None).page(2).unwrap().clone();
+    let mut page = Plan::new(&content, seed, Options::default()).page(2).unwrap().clone();
     edit(&mut page);
     let observer = &mut |_, _: &Level| ();
     let mut build = Build::new(&content, seed, content.pack.size, &page, observer);
     build.level = sketch::level_of(&content, picture);
     build.claims = claims::Claims::new(build.level.size());
+ [build.gates, build.secret_rooms] = [(); 2].map(|()| Mask::new(build.level.size()));
     step(&mut build, Seed(seed)).unwrap();
     build.level
 }
@@ -26,10 +27,10 @@ fn check(step: Step, changes: &str, before: &str, after: &str) {
 
 /// Calls `check` on levels of every depth and several sizes, as each stage leaves them.
 fn after_each_stage(mut check: impl FnMut(Stage, &Level)) {
-    let content = sketch::content("");
-    for seed in 0..240 {
+    let content = sketch::content(include_str!("../../tests/packs/built.toml"));
+    for seed in 0..360 {
         let size = [content.pack.size, content.pack.least_size, Size::new(131, 47)][seed as usize % 3];
-        let plan = Plan::new(&content, seed, size, None);
+        let plan = Plan::new(&content, seed, Options { size: Some(size), ..Options::default() });
         let _ = build(&content, seed, size, plan.page(seed as u8 % 8 + 1).unwrap(), 0, &mut |event, level| {
             if let Event::Finished(stage) = event {
                 check(stage, level);
@@ -140,7 +141,7 @@ fn the_lottery_favours_rooms_behind_doors_but_not_for_even_items() {
 fn no_stage_parts_the_floor_or_lets_the_masks_drift() {
     after_each_stage(|stage, level| {
         let terrain = &level.terrain;
-        assert!((rules::open_ground(terrain) | &level.machine_cells()).is_connected(), "{stage:?}\n{level}");
+        assert!(stage == Stage::Gates || (rules::open_ground(terrain) | &level.machine_cells()).is_connected(), "{stage:?}\n{level}");
         for one in Traits::all().iter() {
             let has = |pos| terrain.cell(pos).tiles().any(|tile| level.content()[tile].traits.contains(one));
             assert_eq!(terrain.mask(one), &(!Mask::new(level.size())).filter(has), "{stage:?} {one:?}");
@@ -156,11 +157,12 @@ fn finished_levels_keep_the_rules_of_each_stage() {
         match stage {
             Stage::CleanUp => {
                 let diagonals = solid.select(|c| c.here & c.se & !c.e & !c.s | !c.here & !c.se & c.e & c.s);
-                assert!(diagonals.is_empty(), "{level}");
+                let is_built = level.content()[level.profile].layout != Layout::Accretion;
+                assert!(is_built || diagonals.is_empty(), "{level}");
             }
             Stage::Monsters => {
                 assert!(level.stairs().all(|stairs| walls(stairs) == 3), "{level}");
-                assert!(terrain.mask(Traits::DOOR).cells().all(|door| walls(door) == 2 || level.machine_cells().has(door)), "{level}");
+                assert!(terrain.mask(Traits::DOOR).cells().all(|door| walls(door) >= 2 || level.machine_cells().has(door)), "{level}");
                 let seen = rules::view(terrain, level.up, 40);
                 assert!(!level.monsters.iter().any(|monster| seen.has(monster.at)), "{level}");
                 let cells = Mask::of(level.size(), level.items.iter().map(|item| item.at));

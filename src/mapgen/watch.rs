@@ -10,6 +10,8 @@ pub type Observer<'a> = &'a mut dyn FnMut(Event, &Level);
 /// One step in the building of a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
+    /// An attempt begins, in solid rock.
+    Begun,
     /// A room, lake or other feature was added.
     Placed(Origin),
     /// One was tried and left out.
@@ -33,10 +35,12 @@ pub enum Stage {
     Stairs,
     SecretDoors,
     Autogenerators,
+    Scenario,
     Machines,
     Tidy,
     Items,
     Monsters,
+    Gates,
     Proof,
 }
 
@@ -53,6 +57,8 @@ impl Stage {
             Stage::Stairs => "stairs",
             Stage::SecretDoors => "secret doors",
             Stage::Autogenerators => "autogenerators",
+            Stage::Scenario => "scenario",
+            Stage::Gates => "gates",
             Stage::Machines => "machines",
             Stage::Tidy => "second clean-up",
             Stage::Items => "items",

@@ -8,19 +8,42 @@ mod vaults;
 pub use vaults::Vault;
 pub(crate) use vaults::{hosts, nearest_to};
 
-use crate::content::{Content, Id, MachineKind};
+use crate::content::{Content, Id, Layout, MachineKind, Profile, Weighted};
 use crate::grid::{Pos, Size};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
 use loot::Ledger;
 use std::sync::OnceLock;
 
+/// Choices that change the levels of a seed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The size of every map, in place of the pack's.
+    pub size: Option<Size>,
+    /// A layout to force onto every level, by drawing only the profiles that have it.
+    pub layout: Option<Layout>,
+    /// A machine to force onto every level, with whichever others it takes to send for it.
+    pub machine: Option<Id<MachineKind>>,
+}
+
+/// The profiles of a layout that occur at any depth, with their greatest weights.
+pub(crate) fn profiles_of(
+    content: &Content,
+    layout: Layout,
+) -> impl Iterator<Item = (Id<Profile>, i32)> + Clone {
+    let profiles = content.profiles.iter().filter(move |(_, profile)| profile.layout == layout);
+    let weights = profiles.map(|(id, row)| {
+        (id, (1..=content.pack.last_depth()).map(|depth| row.weight_at(depth)).fold(0, i32::max))
+    });
+    weights.filter(|&(_, weight)| weight > 0)
+}
+
 /// The plan for every depth.
 #[derive(Debug)]
 pub struct Plan {
     content: Content,
     size: Size,
-    forced: Option<Id<MachineKind>>,
+    options: Options,
     seeds: Vec<Seed>,
     pages: Vec<OnceLock<Page>>,
 }
@@ -32,6 +55,8 @@ pub struct Page {
     pub depth: u8,
     /// The level's seed.
     pub seed: Seed,
+    /// The profile that builds it.
+    pub profile: Id<Profile>,
     /// Where the stairs up should be: the spot of the stairs down above.
     pub up: Pos,
     /// Where the stairs down should be; none at the last depth.
@@ -65,17 +90,13 @@ impl Scale {
 }
 
 impl Plan {
-    /// The plan that a master seed gives for maps of one size, with any machine `forced` onto each.
-    pub(crate) fn new(
-        content: &Content,
-        master: u64,
-        size: Size,
-        forced: Option<Id<MachineKind>>,
-    ) -> Plan {
+    /// The plan that a master seed gives.
+    pub(crate) fn new(content: &Content, master: u64, options: Options) -> Plan {
+        let size = options.size.unwrap_or(content.pack.size);
         let mut rng = Seed(master).rng();
         let seeds: Vec<_> = (0..content.pack.last_depth()).map(|_| rng.seed()).collect();
         let pages = seeds.iter().map(|_| OnceLock::new()).collect();
-        Plan { content: content.clone(), size, forced, seeds, pages }
+        Plan { content: content.clone(), size, options, seeds, pages }
     }
 
     /// The page for a depth, if the dungeon has that depth.
@@ -97,10 +118,33 @@ impl Plan {
         let mut quotas =
             above.map_or_else(|| vec![0; content.quotas.iter().len()], |page| page.quotas.clone());
         let mut vaults = Vec::from_iter(
-            self.forced.and_then(|forced| vaults::force(content, forced, depth, seed)),
+            self.options.machine.and_then(|forced| vaults::force(content, forced, depth, seed)),
         );
         vaults.extend(vaults::draw(content, &mut quotas, depth, seed, scale));
-        Page { depth, seed, up, down, loot, vaults, ledger, quotas }
+        Page {
+            depth,
+            seed,
+            profile: self.profile(depth, seed),
+            up,
+            down,
+            loot,
+            vaults,
+            ledger,
+            quotas,
+        }
+    }
+
+    fn profile(&self, depth: u8, seed: Seed) -> Id<Profile> {
+        let (content, rng) = (&self.content, &mut seed.named("profile").rng());
+        let drawn = match self.options.layout {
+            None => content.profiles.draw(depth, rng),
+            Some(layout) => {
+                let own = content.profiles.iter().filter(|(_, profile)| profile.layout == layout);
+                rng.weighted(own.map(|(id, row)| (id, row.weight_at(depth))))
+                    .or_else(|| rng.weighted(profiles_of(content, layout)))
+            }
+        };
+        drawn.expect("every depth, and any forced layout, is checked to have a profile")
     }
 
     fn any_spot(&self, rng: &mut Rng) -> Pos {

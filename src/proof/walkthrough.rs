@@ -35,6 +35,8 @@ pub enum Action {
     Pull,
     /// Steps on a cell.
     Tread,
+    /// Defeats the guards of a cell, and stands on it.
+    Fight,
     Throw,
     Apply,
     /// Gets away from what was just set off.
@@ -150,6 +152,7 @@ fn using(level: &Level, solution: &Solution, used: &Use) -> Step {
             (Action::Throw, format!("From {from}, throw the {name} at the {place}."))
         }
         Means::Cue(Cue::Bumped) => (Action::Pull, format!("Work the {place}.")),
+        Means::Cue(Cue::Defeated) => (Action::Fight, format!("Defeat the guards at {at}.")),
         Means::Cue(Cue::Found) => return search(level, at, from),
         Means::Cue(Cue::ReturnedTo) => {
             item = level.items.iter().position(|item| item.at == at);

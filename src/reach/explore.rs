@@ -341,7 +341,7 @@ impl<'a> Explorer<'a> {
                     self.circuit.outcomes_of(opener).all(|outcome| outcome.opens.is_empty());
                 beside(ground, at).filter(|_| is_idle)
             }
-            Means::Cue(Cue::Entered | Cue::Pressed) => {
+            Means::Cue(Cue::Entered | Cue::Pressed | Cue::Defeated) => {
                 (ground.has(at) && !self.aloft.has(at)).then_some(at)
             }
             Means::Cue(Cue::ReturnedTo) => {

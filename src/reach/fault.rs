@@ -38,6 +38,8 @@ pub enum FaultKind {
     LockBypassed,
     #[error("a lever or a lock can be destroyed")]
     OpenerAtRisk,
+    #[error("the gates cannot be opened by someone who comes from below")]
+    NoWayBack,
     #[error("there is a fall, and no depth below")]
     NothingBelow,
     #[error("a machine uses a cell that is not its own")]

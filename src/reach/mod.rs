@@ -13,6 +13,7 @@ mod stance;
 pub use circuit::{Circuit, Means, Opener, Outcome};
 pub use explore::{Deed, Use};
 pub use fault::{Fault, FaultKind};
+pub(crate) use safety::has_way_back;
 
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::Level;
@@ -78,6 +79,8 @@ pub(crate) fn solve(level: &Level, narrated: bool) -> Result<Solution, Fault> {
         return Err(Fault { kind, at: stairs });
     }
     sure?;
+    FaultKind::NoWayBack
+        .unless(level.down.filter(|_| !safety::opens_from_below(level, &circuit)))?;
     explorer.go(if narrated { Licence::Narrated } else { Licence::Thorough })?;
     let (deeds, stances) = explorer.finish(&start)?;
     Ok(Solution { circuit, deeds, stances })

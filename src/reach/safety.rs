@@ -4,7 +4,7 @@
 use super::{Circuit, Fault, FaultKind, Means, Scope};
 use crate::content::{Cue, Traits};
 use crate::grid::{Mask, Pos};
-use crate::level::{Act, Level};
+use crate::level::{Act, Level, Lock};
 use crate::rules;
 
 /// `reached` is all that a thorough player walks, and `outside` where they began.
@@ -22,6 +22,54 @@ pub(super) fn check(
     openers_survive(level, circuit)?;
     locks_hold(level, circuit, scope, outside)?;
     nobody_is_stranded(level, circuit, scope, reached, outside)
+}
+
+/// Whether someone at the down stairs gets to the up stairs over `ground`, pushing gates open from
+/// their far sides.
+pub(crate) fn has_way_back<'a>(
+    level: &Level,
+    mut ground: Mask,
+    locks: impl Iterator<Item = &'a Lock>,
+) -> bool {
+    let Some(down) = level.down else { return true };
+    let (mut shut, mut reached): (Vec<_>, _) =
+        (locks.collect(), ground.flood_from(down.beside(), false));
+    while !reached.is_beside(level.up) {
+        let Some(nth) =
+            shut.iter().position(|lock| lock.far_side.iter().any(|&pos| reached.has(pos)))
+        else {
+            return false;
+        };
+        let cells = &shut.swap_remove(nth).cells;
+        ground.extend(cells.iter().copied());
+        reached |= &(&ground - &reached)
+            .flood_from(cells.iter().copied().filter(|&pos| reached.is_beside(pos)), false);
+    }
+    true
+}
+
+/// As [`has_way_back`], for a finished level.
+pub(super) fn opens_from_below(level: &Level, circuit: &Circuit) -> bool {
+    if level.wires.iter().all(|wire| wire.machine.is_some()) {
+        return true;
+    }
+    // A gate whose switch is set beside it opens from wherever that can be worked.
+    let switched =
+        circuit.openers.iter().enumerate().filter(|(_, opener)| {
+            opener.machine.is_none() && opener.means == Means::Cue(Cue::Bumped)
+        });
+    let switched = switched.flat_map(|(id, opener)| {
+        let far_side: Vec<_> = opener.cells.iter().flat_map(|pos| pos.beside()).collect();
+        let alone = circuit.outcomes_of(id).filter(|outcome| outcome.needs.len() == 1);
+        alone.map(move |outcome| Lock {
+            far_side: far_side.clone(),
+            ..Lock::new(outcome.opens.clone(), Pos::ZERO)
+        })
+    });
+    let (switched, mut ground): (Vec<_>, _) =
+        (switched.collect(), rules::safe_ground(&level.terrain));
+    circuit.blocks().for_each(|pos| ground.remove(pos));
+    has_way_back(level, ground, level.locks.iter().chain(&switched))
 }
 
 fn machines_keep_to_their_own(level: &Level, scope: Scope) -> Result<(), Fault> {
@@ -101,18 +149,17 @@ fn locks_hold(level: &Level, circuit: &Circuit, scope: Scope, outside: &Mask) ->
     let view = level.terrain.view(scope.window);
     let passable = view.lacking(Traits::SOLID | Traits::HAZARD | Traits::STAIRS)
         | &view.having(Traits::SECRET);
+    let lasting = || circuit.outcomes.iter().filter(|outcome| !circuit.is_passing(outcome));
+    let mut opened = passable;
+    lasting()
+        .for_each(|outcome| opened.extend(outcome.opens.iter().chain(&outcome.wades).copied()));
     for lock in locks {
-        let mut passable = passable.clone();
-        for outcome in circuit
-            .outcomes
-            .iter()
-            .filter(|outcome| !circuit.is_passing(outcome) && !outcome.opens_any(&lock.cells))
-        {
-            passable.extend(outcome.opens.iter().chain(&outcome.wades).copied());
-        }
-        FaultKind::LockBypassed.unless(
-            passable.flood_from([lock.behind], true).meets(outside).then_some(lock.behind),
-        )?;
+        // The openers of later zones lie behind this lock, so their gates are still shut.
+        let later = locks.iter().filter(|other| !lock.holds_alone && other.zone > lock.zone);
+        let shut = opened.like(later.chain([lock]).flat_map(|lock| lock.cells.iter().copied()));
+        let gates = shut & &view.having(Traits::SOLID);
+        let is_bypassed = (&opened - &gates).flood_from([lock.behind], true).meets(outside);
+        FaultKind::LockBypassed.unless(is_bypassed.then_some(lock.behind))?;
     }
     Ok(())
 }

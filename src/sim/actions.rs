@@ -54,6 +54,7 @@ impl Scene {
         } else if level.terrain.is(to, Traits::STAIRS) {
             return Deed::Climbed(if to == level.up { level.depth - 1 } else { level.depth + 1 });
         }
+        self.pass_guards(to);
         self.floor.move_monster(to, from);
         self.player.at = to;
         self.cue(Cue::Entered, to, true);
@@ -65,6 +66,17 @@ impl Scene {
             {}
         }
         Deed::Done
+    }
+
+    /// There is no combat, so a guard falls at a touch. A post with no guard left is won.
+    fn pass_guards(&mut self, at: Pos) {
+        let monsters = &mut self.floor.level.monsters;
+        let fallen =
+            monsters.extract_if(.., |monster| monster.at == at && monster.post.is_some()).next();
+        let post = fallen.and_then(|guard| guard.post).unwrap_or(at);
+        if monsters.iter().all(|monster| monster.post != Some(post)) {
+            self.cue(Cue::Defeated, post, true);
+        }
     }
 
     /// Walks into something solid: takes from it, puts back on it, unlocks it or pulls it.
@@ -85,10 +97,19 @@ impl Scene {
             (tile.name(), tile.text.to_string(), tile.traits, tile.is(Property::Stand));
         let borrowed =
             self.player.pack.iter().position(|thing| thing.home == Some(at) && thing.id.0 == depth);
-        if let Some(key) = lock {
+        let (level, from) = (&self.floor.level, self.player.at);
+        let zone_lock = level
+            .locks
+            .iter()
+            .find(|lock| lock.cells.contains(&at))
+            .and_then(|lock| Some((lock.wire?, lock.far_side.contains(&from))));
+        if let Some((wire, true)) = zone_lock {
+            self.say(format!("From this side, the {name} opens at a push."));
+            self.force(wire);
+        } else if let Some(key) = lock {
             let needed = self.floor.level.items[key].goods.name(&content);
             let Some(slot) = self.player.holding(depth, key) else {
-                return self.refuse(format!("The {name} needs its {needed}."));
+                return self.refuse(format!("The {name} needs the {needed}."));
             };
             self.player.pack.remove(slot);
             self.say(format!("You use the {needed} on the {name}."));
@@ -98,6 +119,14 @@ impl Scene {
             let thing = self.player.pack.remove(slot);
             self.say(format!("You put back the {}.", thing.goods.name(&content)));
             self.put_down(thing, at);
+        } else if let Some((wire, _)) = zone_lock {
+            let need = match &self.floor.level.wires[wire].trigger {
+                Trigger::On { cue: Cue::Bumped, cells } => {
+                    format!("the {}", self.floor.top_tile(cells[0]).name())
+                }
+                _ => "the defeat of its guards".to_owned(),
+            };
+            return self.refuse(format!("The {name} is opened by {need}."));
         } else if !self.cue(Cue::Bumped, at, true) {
             return if traits.contains(Traits::FIXTURE) && !text.is_empty() {
                 self.refuse(text)

@@ -7,9 +7,16 @@ use crate::grid::{Mask, Pos};
 use crate::rules;
 
 impl Scene {
-    /// What can be walked to from either stairs over `ground`, as the level is now.
+    /// What can be walked to over `ground`, as the level is now, from the stairs on the player's side
+    /// of any shut gates.
     fn reach(&self, ground: &Mask) -> Mask {
-        ground.flood_from(self.floor.level.stairs().flat_map(Pos::beside), false)
+        let (level, near) = (&self.floor.level, self.player.at.beside());
+        let ways = level
+            .terrain
+            .lacking(Traits::SOLID | Traits::HAZARD | Traits::STAIRS)
+            .flood_from(near, false);
+        let own = level.stairs().find(|&stairs| ways.is_beside(stairs)).unwrap_or(level.up);
+        ground.flood_from(own.beside(), false)
     }
 
     /// Free cells with a safe way to the stairs, which no machine can change.
@@ -42,6 +49,7 @@ impl Scene {
 
     /// Lands the player as near as is safe to the cell that they fell from.
     pub fn land_from_a_fall(&mut self, over: Pos) {
+        self.player.at = self.floor.level.up;
         self.place_player(self.nearest_haven(over));
         self.say(format!("You fall, and land at depth {}.", self.floor.level.depth));
         let harm = self.content.player.fall_harm.roll(self.floor.level.depth, &mut self.rng);

@@ -34,6 +34,13 @@ impl Scene {
         self.fire_wires(true, |trigger| matches!(trigger, Trigger::Key { key: own, cells } if *own == key && cells.contains(&at)));
     }
 
+    /// Opens what a gate's wire opens, and leaves its opener as it is.
+    pub(super) fn force(&mut self, wire: usize) {
+        if let Some(act) = self.floor.level.wires[wire].acts.last().cloned() {
+            self.schedule(0, Task::Act { act, on_player: true });
+        }
+    }
+
     /// Sets off the effects of a tile or an item.
     pub(super) fn set_off(&mut self, effects: &[Effect], at: Pos, on_player: bool) {
         for effect in effects {

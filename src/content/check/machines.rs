@@ -42,6 +42,15 @@ impl Checker<'_, '_> {
         }
     }
 
+    pub(super) fn require_guards(&mut self, role: &Role, path: &str) {
+        self.require_cast(
+            role,
+            path,
+            "receive an item, guard no door, and hold no loot",
+            |guard| guard.receives.is_some() && guard.site != SiteKind::Door && !guard.has_prizes(),
+        );
+    }
+
     pub(super) fn quota(&mut self, quota: &Quota) {
         self.require_cast(&quota.machine, "machine.role", "stand alone", MachineKind::stands_alone);
     }
@@ -292,14 +301,7 @@ impl Checker<'_, '_> {
                 &field("hand_to"),
                 "a part that is handed on is an `item` or what the machine `holds`, alone",
             );
-            self.require_cast(
-                role,
-                &field("hand_to.role"),
-                "receive an item, guard no door, and hold no loot",
-                |guard| {
-                    guard.receives.is_some() && guard.site != SiteKind::Door && !guard.has_prizes()
-                },
-            );
+            self.require_guards(role, &field("hand_to.role"));
         }
         if part.item.is_some_and(|item| self.tables[item].vital) {
             let is_own =
@@ -319,6 +321,10 @@ impl Checker<'_, '_> {
                 &field("either"),
                 "a lock is always built, since its key is",
             );
+            let is_unlocked = |rule: &Rule| matches!(rule.when, When::Unlocked(lock) if lock.part().is_some_and(|lock| std::ptr::eq(&machine.parts[lock], part)));
+            let does_something = part.tile.is_some_and(|tile| self.tables[tile].opens_to.is_some())
+                || machine.rules.values().any(is_unlocked);
+            self.require(does_something, path, "its key would do nothing: its tile needs `opens_to`, or a rule must wait for `unlocked`");
             let key = key.part().and_then(|key| machine.parts[key].item);
             let is_vital = key.is_some_and(|key| self.tables[key].vital);
             self.require(

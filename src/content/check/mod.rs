@@ -25,6 +25,7 @@ pub(super) fn check(tables: &Tables, tree: &Tree, report: &mut Report) {
     checker.each(&tables.tiles, Checker::tile_rules);
     checker.each(&tables.items, Checker::item);
     checker.each(&tables.machines, Checker::machine);
+    checker.each(&tables.locks, Checker::lock);
     checker.each(&tables.quotas, Checker::quota);
 }
 
@@ -226,7 +227,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn profile(&mut self, profile: &Profile) {
-        let Materials { wall, hard_wall, floor, up, down } = profile.tiles;
+        let Materials { wall, hard_wall, window, floor, up, down } = profile.tiles;
+        window.into_iter().for_each(|tile| self.require_wall(tile, "tiles.window"));
+        self.layout(profile);
         hard_wall.into_iter().for_each(|tile| self.require_wall(tile, "tiles.hard_wall"));
         self.require_tile(wall, "tiles.wall", "plain and solid", |tile| {
             tile.is(Property::Plain) && tile.is(Property::Solid)
@@ -243,12 +246,56 @@ impl<'a> Checker<'a, '_> {
                 self.require_tile(secret.tile, "doors.secret.tile", role, is_secret);
             }
         }
-        let Accretion { first, rooms, .. } = &profile.accretion;
+        let Some(Accretion { first, rooms, .. }) = &profile.accretion else { return };
         for (rooms, path) in [(first, "accretion.first"), (rooms, "accretion.rooms")] {
             self.require_by_depth(profile.depth, path, "room to draw", |depth| {
                 profile.weight_at(depth) == 0 || rooms.at(depth).any(|(_, weight)| weight > 0)
             });
         }
+    }
+
+    fn layout(&mut self, profile: &Profile) {
+        let (has_table, tables) = match profile.layout {
+            Layout::Accretion => (profile.accretion.is_some(), "an `accretion` table"),
+            Layout::Bsp => {
+                (profile.bsp.is_some() && profile.links.is_some(), "`bsp` and `links` tables")
+            }
+            Layout::Growth => {
+                (profile.growth.is_some() && profile.links.is_some(), "`growth` and `links` tables")
+            }
+        };
+        self.require(has_table, "layout", format_args!("its layout needs {tables}"));
+        let has_room = profile.bsp.as_ref().is_none_or(|bsp| bsp.least_leaf.holds(Size::new(3, 3)));
+        self.require(has_room, "bsp.least_leaf", "a leaf needs 3x3 for its walls and floor");
+        let Some(scenario) = &profile.scenario else { return };
+        self.require(!scenario.locks.is_empty(), "scenario.locks", "it needs one lock or more");
+        if let Some(role) = &scenario.hand_to {
+            self.require_guards(role, "scenario.hand_to.role");
+        }
+    }
+
+    fn lock(&mut self, lock: &LockKind) {
+        for (tile, path) in [
+            (lock.door, "door"),
+            (lock.gate, "gate"),
+            (lock.switch, "switch"),
+            (lock.thrown, "thrown"),
+        ] {
+            self.require_wall(tile, path);
+            self.require_tile(tile, path, "in plain sight", |tile| tile.disguise.is_none());
+        }
+        for (gate, path) in [(lock.door, "door"), (lock.gate, "gate")] {
+            if let Some(open) = self.tables[gate].opens_to {
+                self.require_tile(open, path, "safe ground for a gate to open to", |open| {
+                    open.layer == Layer::Ground && !open.traits.intersects(Traits::UNSAFE)
+                });
+            }
+        }
+        self.require(
+            self.tables[lock.key].vital,
+            "key",
+            "a key must be `vital`, or it could be lost",
+        );
     }
 
     fn supply(&mut self, supply: &Supply) {

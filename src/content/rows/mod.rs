@@ -1,5 +1,6 @@
 //! What each kind of row holds. A field's comment is its meaning in TOML.
 
+mod building;
 mod creatures;
 mod features;
 mod loot;
@@ -9,6 +10,7 @@ mod rule;
 mod settings;
 mod tile;
 
+pub use building::*;
 pub use creatures::*;
 pub use features::*;
 pub use loot::*;

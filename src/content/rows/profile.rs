@@ -1,6 +1,6 @@
 //! Profiles: the parameters of every stage.
 
-use super::{Automaton, Length, Room, Tile, usual_weight};
+use super::{Automaton, Bsp, Growth, Length, Links, Room, Scenario, Tile, usual_weight};
 use crate::content::{Amount, Color, Curve, Depths, Id, Number, Percent, Weight, Weights};
 use crate::grid::Size;
 use serde::{Deserialize, Serialize};
@@ -19,8 +19,19 @@ pub struct Profile {
     pub ambient: Curve<Color>,
     /// What it is built of.
     pub tiles: Materials,
+    /// Which of the next three lays out its rooms.
+    #[serde(default)]
+    pub layout: Layout,
     /// Rooms, added one against another.
-    pub accretion: Accretion,
+    pub accretion: Option<Accretion>,
+    /// Rooms in the leaves of a split map.
+    pub bsp: Option<Bsp>,
+    /// Rooms that grow to fill an outline.
+    pub growth: Option<Growth>,
+    /// How the rooms of those last two are joined.
+    pub links: Option<Links>,
+    /// Zones, gates and openers.
+    pub scenario: Option<Scenario>,
     /// Openings that shorten long walks.
     pub loops: Option<Loops>,
     /// What stands in the openings.
@@ -38,18 +49,24 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// The algorithm that lays out its rooms.
-    pub fn layout(&self) -> Layout {
-        Layout::Accretion
+    /// Whether a gate is to stand before its down stairs.
+    pub fn wants_exit_switch(&self) -> bool {
+        self.scenario.as_ref().is_some_and(|scenario| scenario.exit_switch)
     }
 }
 
 /// An algorithm that lays out rooms.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum Layout {
     /// Rooms added one against another.
+    #[default]
     Accretion,
+    /// Rooms in the leaves of a split map, with corridors.
+    Bsp,
+    /// Rooms that grow to fill an outline.
+    Growth,
 }
 
 /// The tiles that a profile builds with.
@@ -62,6 +79,8 @@ pub struct Materials {
     pub hard_wall: Option<Id<Tile>>,
     /// Plain and safe.
     pub floor: Id<Tile>,
+    /// Solid, but see-through. Without it there are no windows.
+    pub window: Option<Id<Tile>>,
     /// The stairs up.
     pub up: Id<Tile>,
     /// The stairs down.

@@ -64,6 +64,8 @@ pub enum Cue {
     Burned,
     /// A search sees through its disguise.
     Found,
+    /// The last of the guards posted there is gone.
+    Defeated,
 }
 
 /// `[machine.NAME.rules.NAME]`: a cause and its effects.

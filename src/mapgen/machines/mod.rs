@@ -12,7 +12,9 @@ mod works;
 pub(super) use works::{Order, Works};
 
 use super::{Build, Reason};
-use crate::grid::Rect;
+use crate::content::Role;
+use crate::grid::{Mask, Rect};
+use crate::level::Goods;
 use crate::rng::{Rng, Seed};
 
 /// How many times a planned vault is begun before the level is given up.
@@ -22,11 +24,7 @@ const OVERLAP: i32 = 3;
 
 pub(super) fn build_machines(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let (content, page, depth) = (build.content, build.page, build.depth);
-    let map = build.level.size().rect();
-    let mut works: Vec<_> = map
-        .tiled(content.pack.size)
-        .map(|district| Works::new(district.grown(OVERLAP).within(map)))
-        .collect();
+    let mut works = open_works(build);
     let any = |rng: &mut Rng, works: &[Works]| rng.below(works.len());
 
     for (nth, vault) in page.vaults.iter().enumerate() {
@@ -54,6 +52,33 @@ pub(super) fn build_machines(build: &mut Build, seed: Seed) -> Result<(), Reason
         }
     }
     Ok(())
+}
+
+/// Gives an item to a machine that lies in a `zone`, and that yields it with no secret door or tool.
+/// Gives the item's id.
+pub(super) fn hand_over(
+    build: &mut Build,
+    role: &Role,
+    gift: Goods,
+    zone: &Mask,
+    rng: &mut Rng,
+) -> Option<usize> {
+    let (at, mut works) = (zone.pick(rng)?, open_works(build));
+    let order = Order { gift: Some(gift), zone: Some(zone), ..Order::default() };
+    let district = works.iter_mut().find(|works| works.window.contains(at));
+    let item = district.and_then(|works| works.start_any(build, role, order, rng).ok()?);
+    build.works = works;
+    item
+}
+
+/// The works of each district, with what they have found out so far.
+fn open_works(build: &mut Build) -> Vec<Works> {
+    let map = build.level.size().rect();
+    if build.works.is_empty() {
+        let districts = map.tiled(build.content.pack.size);
+        return districts.map(|district| Works::new(district.grown(OVERLAP).within(map))).collect();
+    }
+    std::mem::take(&mut build.works)
 }
 
 /// The cells that a window holds, short of its edge, past which nothing is known.

@@ -461,15 +461,7 @@ fn peel(ground: &mut Mask, loose: &Mask, rng: &mut Rng) -> Mask {
         left.retain(|&pos| {
             let around = Around::of(pos, |pos| ground.has(pos));
             // A hole in open floor would leave a loop round it for good.
-            let stays = around.is_neck()
-                || around.n
-                    & around.e
-                    & around.s
-                    & around.w
-                    & around.ne
-                    & around.se
-                    & around.sw
-                    & around.nw;
+            let stays = around.is_neck() || around.all_around();
             if !stays {
                 ground.remove(pos);
             }

@@ -1,10 +1,10 @@
 //! Preparing a site: clearing, draining, reshaping and walling it, or razing it to run a layout inside.
 
 use super::site::Site;
-use crate::content::{Id, Layer, MachineKind, Preparation, Profile, SiteKind, Traits};
+use crate::content::{Id, Layer, Layout, MachineKind, Preparation, Profile, SiteKind, Traits};
 use crate::grid::{Mask, Pos};
 use crate::level::Origin;
-use crate::mapgen::{Build, Cause, accretion};
+use crate::mapgen::{Build, Cause, accretion, building, doors};
 use crate::rng::Rng;
 
 pub(super) fn prepare(
@@ -84,7 +84,7 @@ fn enlarge(build: &Build, site: &mut Site) -> Mask {
     &site.cells - &before
 }
 
-/// Fills the site with rock, and accretes another profile's rooms in it from the entrance.
+/// Fills the site with rock, and lays out another profile's rooms in it from the entrance.
 fn rebuild<'a>(
     build: &mut Build<'a>,
     profile: &'a Profile,
@@ -97,8 +97,20 @@ fn rebuild<'a>(
     terrain.paint(&(walls(site) & &plain | &site.cells), Pos::ZERO, &[tiles.wall], origin);
     terrain.put(site.threshold, &[tiles.floor], origin);
     let outer = std::mem::replace(&mut build.profile, profile);
-    accretion::accrete_within(build, &site.cells, site.threshold, origin, rng);
-    build.profile = outer;
+    let doorways = std::mem::take(&mut build.doorways);
+    let laid_out = match profile.layout {
+        Layout::Accretion => {
+            accretion::accrete_within(build, &site.cells, site.threshold, origin, rng);
+            Ok(())
+        }
+        Layout::Bsp | Layout::Growth => {
+            building::lay_out_within(build, &site.cells, site.threshold, origin, rng)
+        }
+    };
+    build.doorways.retain(|doorway| doorway.steps_to(site.threshold) > 1);
+    doors::hang(build, rng);
+    (build.profile, build.doorways) = (outer, doorways);
+    laid_out?;
     let floor = build.level.terrain.view(site.cells.rect()).lacking(Traits::SOLID) & &site.cells;
     // Less than this is a cupboard at the end of a passage.
     if floor.count() * 5 < site.cells.count() * 2 { Err(Cause::NoRoom) } else { Ok(()) }

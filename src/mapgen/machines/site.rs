@@ -209,7 +209,7 @@ fn dig_room(
     let spot = |corner: Pos| {
         let walls = Rect::new(corner, outer);
         let is_clear =
-            allowed.crop(walls) == shape && stencil.spares(&safe.crop(stencil.window(corner)));
+            allowed.holds_rect(walls) && stencil.spares(&safe.crop(stencil.window(corner)));
         let floor = is_clear.then(|| walls.grown(-1))?;
         let doors = Dir::ALL.into_iter().flat_map(|out| {
             floor.cells().filter(move |&pos| !floor.contains(pos + out)).map(move |pos| (pos, out))

@@ -92,9 +92,10 @@ fn wire_part(build: &mut Build, draft: &Draft, part: &Part, cells: &[Pos]) {
         && traits & (Traits::SOLID | Traits::SECRET) == Traits::SOLID;
     let guarded = part.locks.and_then(|place| draft.places[place.0].first().copied());
     if let Some(behind) = guarded.or(bars_entrance.then_some(draft.behind)) {
-        match build.level.locks.iter_mut().find(|lock| lock.behind == behind) {
+        match build.level.locks.iter_mut().find(|lock| lock.behind == behind && lock.zone.is_none())
+        {
             Some(lock) => lock.cells.extend(cells),
-            None => build.level.locks.push(Lock { cells: cells.to_vec(), behind }),
+            None => build.level.locks.push(Lock::new(cells.to_vec(), behind)),
         }
     }
 }

@@ -163,7 +163,8 @@ impl Works {
     ) -> Result<Option<usize>, Reason> {
         let row = &build.content[kind];
         let mut site = site::find(self, build, kind, &order, rng)?;
-        let was_safe = rules::safe_ground(build.level.terrain.view(self.window));
+        let was_safe = rules::safe_ground(build.level.terrain.view(self.window))
+            - &build.gates.window(self.window);
         prepare::prepare(build, kind, &mut site, rng)?;
         let id = build.level.machines.len();
         build.level.machines.push(Machine {
@@ -262,7 +263,9 @@ fn leaves_ways_open(
 ) -> Result<(), Cause> {
     let view = build.level.terrain.view(was_safe.rect());
     let own = own.window(was_safe.rect());
-    let mut after = rules::safe_ground(view) - &was_safe.like(circuit.blocks());
+    let mut after = rules::safe_ground(view)
+        - &was_safe.like(circuit.blocks())
+        - &build.gates.window(was_safe.rect());
     // A gate in the entrance is meant to shut off what lies behind it.
     after.extend((site.kind != SiteKind::Area).then_some(site.entrance));
     // Other machines answer for their own cells, but must not lose the floor that leads to them.
@@ -272,7 +275,8 @@ fn leaves_ways_open(
         let (before, now) = (was_safe.flood(anchor), after.flood(anchor));
         let lost = &before - &now;
         let doorsteps = view.having(Traits::STAIRS | Traits::SECRET | Traits::FRAIL).widened();
-        if lost.meets(&others) || site.kind != SiteKind::Room && lost.meets(&doorsteps) {
+        let needed = &others | &(build.claims.footing.window(was_safe.rect()) - &own);
+        if lost.meets(&needed) || site.kind != SiteKind::Room && lost.meets(&doorsteps) {
             return Err(Cause::BlocksTheWay);
         }
         near -= &(before | &now);

@@ -1,0 +1,195 @@
+//! Each zone's gates, and the key, switch or guards that open them.
+
+use super::gates;
+use super::sectors::Graph;
+use crate::content::{Cue, Id, LockKind, Scenario, Traits};
+use crate::grid::{Mask, Pos};
+use crate::level::{Act, Goods, Item, ItemSource, Lock, Trigger};
+use crate::mapgen::{Build, Cause, machines};
+use crate::rng::Rng;
+use crate::reach;
+use crate::rules;
+
+/// The zones to be opened, in order.
+pub(super) struct Plot(Vec<Chapter>);
+
+struct Chapter {
+    lock: Lock,
+    has_wide_gate: bool,
+    /// Where its opener may lie: ground that is first reached, on foot, just before it is needed.
+    ground: Mask,
+}
+
+impl Plot {
+    /// None if some zone's opener would have nowhere to lie, or there would be no way back.
+    pub fn of(build: &Build, graph: &Graph, zones: &[usize]) -> Option<Plot> {
+        let level = &build.level;
+        let count = zones.iter().copied().max().filter(|&count| count > 0)?;
+        let mut locks: Vec<_> = (1..=count)
+            .map(|zone| (Lock { zone: Some(zone), ..Lock::new(Vec::new(), Pos::ZERO) }, false))
+            .collect();
+        for cut in &graph.cuts {
+            let [first, second] = cut.sectors.map(|sector| zones[sector]);
+            if first != second {
+                let (lock, is_wide) = &mut locks[first.max(second) - 1];
+                let inward = if second > first { cut.through } else { cut.through.opposite() };
+                lock.cells.extend(cut.cells.cells());
+                lock.far_side.extend(cut.cells.moved(inward * 1).cells());
+                lock.behind = cut.cells.min + inward;
+                *is_wide |= cut.cells.size().area() > 1;
+                // Once open, this gate is a way round those of the zones between its two.
+                locks[first.min(second)..first.max(second) - 1]
+                    .iter_mut()
+                    .for_each(|(lock, _)| lock.holds_alone = false);
+            }
+        }
+        let mut ground = rules::safe_ground(&level.terrain);
+        locks.iter().flat_map(|(lock, _)| &lock.cells).for_each(|&pos| ground.remove(pos));
+        let shut = ground.clone();
+        let (mut reached, mut known) =
+            (ground.flood_from(level.up.beside(), false), ground.like([]));
+        let mut chapters = Vec::with_capacity(count);
+        for (mut lock, has_wide_gate) in locks {
+            lock.cells.sort_unstable();
+            // A key is used on the gate, so one must be within reach.
+            let is_met = lock.cells.iter().any(|&pos| reached.is_beside(pos));
+            let fresh = (&reached - &known) & &shut;
+            if !is_met || fresh.count() < 3 {
+                return None;
+            }
+            ground.extend(lock.cells.iter().copied());
+            known = reached.clone();
+            reached |= &(&ground - &known)
+                .flood_from(lock.cells.iter().copied().filter(|&pos| known.is_beside(pos)), false);
+            chapters.push(Chapter { lock, has_wide_gate, ground: fresh });
+        }
+        reach::has_way_back(level, shut, chapters.iter().map(|chapter| &chapter.lock))
+            .then_some(Plot(chapters))
+    }
+
+    pub fn stage(self, build: &mut Build, rules: &Scenario, rng: &mut Rng) -> Result<(), Cause> {
+        let depth = build.depth;
+        let exit = build.exit_passage.filter(|_| rules.exit_switch);
+        let is_exit = |chapter: &Chapter| exit.is_some_and(|exit| chapter.lock.cells == [exit]);
+        if exit.is_some() && !self.0.iter().any(is_exit) {
+            return Err(Cause::NoSite);
+        }
+        let mut keyed: Vec<_> = (0..self.0.len())
+            .filter(|&nth| !self.0[nth].has_wide_gate && !is_exit(&self.0[nth]))
+            .collect();
+        rng.shuffle(&mut keyed);
+        keyed.truncate(rules.keys.roll(depth, rng) as usize);
+        let mut kinds = Vec::new();
+        for (nth, chapter) in self.0.iter().enumerate() {
+            // No name is used twice until all have been.
+            if kinds.is_empty() {
+                kinds = rules.locks.clone();
+            }
+            let kind = rules
+                .exit_lock
+                .filter(|_| is_exit(chapter))
+                .or_else(|| rng.take(&mut kinds))
+                .ok_or(Cause::NoneToDraw)?;
+            let is_guarded = !is_exit(chapter)
+                && build.profile.monsters.is_some()
+                && rng.chance(rules.guarded.at(depth));
+            let (trigger, acts, tile) = match keyed.contains(&nth) {
+                true => None,
+                false if is_guarded => post_guards(build, chapter, kind, rng),
+                false => place_switch(build, chapter, kind, rng),
+            }
+            .or_else(|| {
+                (!chapter.has_wide_gate).then(|| place_key(build, chapter, kind, rules, rng))?
+            })
+            .ok_or(Cause::NoSite)?;
+            let wire = gates::wire(build, &chapter.lock.cells, tile, trigger, acts);
+            build.level.locks.push(Lock { wire: Some(wire), ..chapter.lock.clone() });
+        }
+        Ok(())
+    }
+}
+
+/// What fires a gate's wire, what else that does, and the gate's tile.
+type Opener = (Trigger, Vec<Act>, Id<crate::content::Tile>);
+
+/// Of a few of some cells, the one furthest from the gate and from the stairs.
+fn far_cell(build: &Build, cells: &Mask, chapter: &Chapter, rng: &mut Rng) -> Option<Pos> {
+    let away = |pos: &Pos| {
+        pos.distance_squared(chapter.lock.behind).min(pos.distance_squared(build.level.up))
+    };
+    (0..4).filter_map(|_| cells.pick(rng)).max_by_key(away)
+}
+
+/// The floor of a chapter that nothing else has a claim on.
+fn free_floor(build: &Build, chapter: &Chapter) -> Mask {
+    let terrain = &build.level.terrain;
+    &chapter.ground
+        - &build.claims.all(chapter.ground.rect())
+        - &terrain.having(Traits::UNSAFE | Traits::FIXTURE)
+        - &terrain.mask(Traits::STAIRS).widened()
+}
+
+fn free_cell(build: &mut Build, chapter: &Chapter, rng: &mut Rng) -> Option<Pos> {
+    let floor = free_floor(build, chapter);
+    let roomy = floor.select(|cell| cell.here & !cell.is_neck());
+    let at = far_cell(build, if roomy.is_empty() { &floor } else { &roomy }, chapter, rng)?;
+    build.claims.owned.insert(at);
+    build.claims.footing.insert(at);
+    Some(at)
+}
+
+fn place_key(
+    build: &mut Build,
+    chapter: &Chapter,
+    kind: Id<LockKind>,
+    rules: &Scenario,
+    rng: &mut Rng,
+) -> Option<Opener> {
+    let row = &build.content[kind];
+    let goods = Goods { kind: row.key, quantity: 1, enchantment: 0 };
+    let guard = rules.hand_to.as_ref().filter(|_| rng.chance(rules.handed.at(build.depth)));
+    let key = guard
+        .and_then(|role| machines::hand_over(build, role, goods, &chapter.ground, rng))
+        .or_else(|| {
+            let at = free_cell(build, chapter, rng)?;
+            build.level.items.push(Item::loose(goods, at, ItemSource::Prop));
+            Some(build.level.items.len() - 1)
+        })?;
+    Some((Trigger::Key { key, cells: chapter.lock.cells.clone() }, Vec::new(), row.door))
+}
+
+fn place_switch(
+    build: &mut Build,
+    chapter: &Chapter,
+    kind: Id<LockKind>,
+    rng: &mut Rng,
+) -> Option<Opener> {
+    let (terrain, floor) = (&build.level.terrain, free_floor(build, chapter));
+    // It must not be within reach of anyone who has yet to get here.
+    let elsewhere =
+        (terrain.lacking(Traits::SOLID) | terrain.mask(Traits::SECRET)) - &chapter.ground;
+    let mut walls = floor.widened() & &rules::sites(terrain, crate::content::Site::Wall);
+    walls = walls - &elsewhere.widened() - &build.claims.all(floor.rect());
+    walls.clear_border();
+    let at = far_cell(build, &walls, chapter, rng)?;
+    let stand = at.beside().into_iter().find(|&pos| floor.has(pos))?;
+    let (trigger, acts) = gates::switch(build, at, &[stand], kind);
+    Some((trigger, acts, build.content[kind].gate))
+}
+
+fn post_guards(
+    build: &mut Build,
+    chapter: &Chapter,
+    kind: Id<LockKind>,
+    rng: &mut Rng,
+) -> Option<Opener> {
+    let post = free_cell(build, chapter, rng)?;
+    build.posts.push(post);
+    let gate = build.content[kind].gate;
+    let news = format!("The last guard is gone, and the {} opens.", build.content[gate].name());
+    Some((
+        Trigger::On { cue: Cue::Defeated, cells: vec![post] },
+        vec![Act::Say(news.as_str().into())],
+        gate,
+    ))
+}

@@ -1,0 +1,296 @@
+//! The scenario and the three layouts, in built levels.
+
+mod common;
+
+use common::{dungeon, frozen, levels};
+use serde_json::Value;
+use undercroft::content::{Layout, Traits};
+use undercroft::grid::{Mask, Pos};
+use undercroft::sim::{Command, Game, Route};
+use undercroft::{Content, Dungeon, Level, Options, export, proof};
+
+const BUILT: &str = include_str!("packs/built.toml");
+
+fn station() -> Content {
+    Content::builtin("station").unwrap()
+}
+
+fn zones(level: &Level) -> usize {
+    level.locks.iter().filter(|lock| lock.zone.is_some()).count()
+}
+
+/// Whether the stairs are parted even for someone who swims, searches and squeezes past corners.
+fn is_gated(level: &Level) -> bool {
+    let ground =
+        level.terrain.lacking(Traits::SOLID | Traits::HAZARD) | level.terrain.mask(Traits::SECRET);
+    level.down.is_some_and(|down| !ground.flood_from([level.up], true).has(down))
+}
+
+fn play(level: &Level) {
+    let steps = proof::walkthrough(level, &proof::solve(level).unwrap());
+    assert_eq!(
+        proof::replay(level, &steps),
+        Ok(()),
+        "seed {}, depth {}\n{level}",
+        level.seed,
+        level.depth
+    );
+}
+
+#[test]
+fn most_levels_have_a_plot_and_zones_are_places() {
+    let all: Vec<_> = levels(&dungeon(""), 60).filter(|level| level.depth <= 26).collect();
+    let share =
+        |measure: &dyn Fn(&Level) -> f64| all.iter().map(measure).sum::<f64>() / all.len() as f64;
+    let gated = share(&|level| f64::from(is_gated(level)));
+    let two = share(&|level| f64::from(zones(level) >= 2));
+    let start = share(&|level| {
+        let floor = level.terrain.lacking(Traits::UNSAFE);
+        floor.filter(|pos| level.zone_at(pos) == Some(0)).count() as f64 / floor.count() as f64
+    });
+    println!("gated {gated:.2}, two zones or more {two:.2}, floor in the start {start:.2}");
+    assert!(gated >= 0.75 && two >= 1.0 / 3.0 && start <= 2.0 / 3.0);
+    for level in &all {
+        let landing = undercroft::rules::landing(&level.terrain, level.down.unwrap()).unwrap();
+        assert!(level.zone_at(landing) == Some(0) || is_gated(level), "{level}");
+    }
+}
+
+#[test]
+fn the_station_is_peeled_to_the_start_and_has_exit_switches() {
+    let all: Vec<_> = levels(&station(), 40).collect();
+    let exits = all.iter().filter(|level| level.down.is_some()).count();
+    let mean = (all.iter().map(zones).sum::<usize>() - exits) as f64 / all.len() as f64;
+    println!("zones to unlock, not counting the exit: {mean:.1}");
+    assert!(mean >= 5.0);
+    for level in all.iter().filter(|level| level.down.is_some()) {
+        let exit = level.locks.iter().max_by_key(|lock| lock.zone).unwrap();
+        assert!(is_gated(level) && exit.cells[0].steps_to(level.down.unwrap()) <= 4, "{level}");
+        assert!(
+            level.wires[exit.wire.unwrap()]
+                .trigger
+                .cells()
+                .iter()
+                .all(|&at| level.content()[level.terrain.cell(at).tiles().next().unwrap()].key()
+                    == "lift_breaker")
+        );
+    }
+    all.iter().for_each(play);
+}
+
+#[test]
+fn every_layout_plays_and_keeps_its_stairs_out_of_secret_rooms() {
+    let content = dungeon("");
+    for layout in [Layout::Accretion, Layout::Bsp, Layout::Growth] {
+        let mut with_secrets = 0;
+        for seed in 1..=120 {
+            let options = Options { layout: Some(layout), ..Options::default() };
+            let level = Dungeon::with_options(&content, seed, &options)
+                .unwrap()
+                .level(seed as u8 % 40 + 1)
+                .unwrap();
+            assert_eq!(content[level.profile].layout, layout);
+            let sectors = level.sectors.as_ref().unwrap();
+            let secret = sectors.regions.union(|sector| sectors.list[sector].secret);
+            assert!(level.stairs().all(|stairs| !secret.is_beside(stairs)));
+            with_secrets += usize::from(!secret.is_empty());
+            play(&level);
+        }
+        assert!(layout == Layout::Accretion || with_secrets > 80, "{layout:?}: {with_secrets}");
+    }
+}
+
+/// Walks to a cell, and says whether there was a way.
+fn walk(game: &mut Game<Dungeon>, goal: Pos) -> bool {
+    let Some(path) = game.scene().route(Route::default(), |pos| pos == goal) else { return false };
+    for next in path.into_iter().rev() {
+        game.play(Command::Step(next - game.scene().player.at)).unwrap();
+    }
+    true
+}
+
+#[test]
+fn a_player_who_falls_past_a_depths_gates_climbs_back_out_through_it() {
+    let content = frozen(
+        &format!("{BUILT}\n[remove]\nquota = ['vaults']").replace("bulkhead = \"only\", ", ""),
+    );
+    let mut climbed = 0;
+    for seed in 1..=80 {
+        let mut game = Game::new(Dungeon::new(&content, seed), 2).unwrap();
+        let level = game.scene().floor.level.clone();
+        let chasm = level.terrain.mask(Traits::FALLS).first();
+        let Some(chasm) = chasm.filter(|_| is_gated(&level)) else { continue };
+        game.scene_mut().player.is_unharmed = true;
+        game.scene_mut().place_player(chasm);
+        game.play(Command::Rest).unwrap();
+        assert_eq!(game.depth(), 3);
+        let way_up = game.scene().floor.level.up;
+        assert!(walk(&mut game, way_up) && game.depth() == 2);
+        let mut shut: Vec<_> = level.locks.iter().collect();
+        while !walk(&mut game, level.up) {
+            let nth =
+                shut.iter().position(|lock| lock.far_side.iter().any(|&pos| walk(&mut game, pos)));
+            let (gate, from) =
+                (&shut.swap_remove(nth.expect("a gate is in reach")).cells, game.scene().player.at);
+            game.play(Command::Step(
+                from.beside().into_iter().find(|pos| gate.contains(pos)).unwrap() - from,
+            ))
+            .unwrap();
+        }
+        assert_eq!(game.depth(), 1);
+        climbed += 1;
+    }
+    assert!(climbed >= 15, "{climbed}");
+}
+
+#[test]
+fn a_gate_says_what_it_needs_and_a_switch_what_it_opened() {
+    for level in levels(&dungeon(""), 2) {
+        for lock in level.locks.iter().filter(|lock| lock.zone.is_some()) {
+            let Ok(mut game) = Game::new(level.clone(), level.depth);
+            let colour = game
+                .scene()
+                .floor
+                .top_tile(lock.cells[0])
+                .name()
+                .split(' ')
+                .next()
+                .unwrap()
+                .to_owned();
+            let mut bump = |at: Pos| {
+                let from = at.beside().into_iter().find(|&pos| {
+                    !level.terrain.is(pos, Traits::UNSAFE) && !lock.far_side.contains(&pos)
+                });
+                game.scene_mut().place_player(from.unwrap());
+                let Ok(()) = game.play(Command::Step(at - from.unwrap()));
+                assert!(
+                    game.scene()
+                        .messages
+                        .iter()
+                        .any(|message| message.matches(&colour).count() == 2),
+                    "{:?}",
+                    game.scene().messages
+                );
+                game.scene_mut().messages.clear();
+            };
+            bump(lock.cells[0]);
+            bump(level.wires[lock.wire.unwrap()].trigger.cells()[0]);
+        }
+    }
+}
+
+#[test]
+fn guards_can_hold_a_zone_shut() {
+    let content = frozen(&BUILT.replace("keys = \"0-3\"", "keys = 0, guarded = 100"));
+    for level in levels(&content, 6).filter(|level| zones(level) > 0) {
+        play(&level);
+        let lock = level.locks.iter().find(|lock| lock.zone == Some(1)).unwrap();
+        let post = level.wires[lock.wire.unwrap()].trigger.cells()[0];
+        let Ok(mut game) = Game::new(level.clone(), level.depth);
+        let guards: Vec<_> =
+            level.monsters.iter().filter(|monster| monster.post == Some(post)).collect();
+        assert!(!guards.is_empty());
+        for guard in guards {
+            assert!(game.scene().floor.level.terrain.is(lock.cells[0], Traits::SOLID));
+            let from = guard
+                .at
+                .beside()
+                .into_iter()
+                .find(|&pos| !level.terrain.is(pos, Traits::UNSAFE))
+                .unwrap();
+            game.scene_mut().player.at = from;
+            let Ok(()) = game.play(Command::Step(guard.at - from));
+        }
+        assert!(!game.scene().floor.level.terrain.is(lock.cells[0], Traits::SOLID));
+    }
+}
+
+#[test]
+fn names_stay_text_in_a_graph() {
+    let content = frozen(&format!("{BUILT}\n[patch.tile.up]\nname = '\"]; evil [x=\"\\'"));
+    let graph = export::dot(&Dungeon::new(&content, 1).level(2).unwrap()).unwrap();
+    assert!(graph.contains(r#"up [shape=house, label="\"]; evil [x=\"\\"];"#), "{graph}");
+}
+
+/// What a script makes of a level's JSON, knowing nothing else.
+struct Script(Value);
+
+impl Script {
+    fn list(value: &Value) -> impl Iterator<Item = &Value> {
+        value.as_array().unwrap().iter()
+    }
+
+    fn pos(value: &Value) -> Pos {
+        Pos::new(value[0].as_i64().unwrap() as i32, value[1].as_i64().unwrap() as i32)
+    }
+
+    fn cells(&self, signs: &str) -> Mask {
+        let size = format!("{}x{}", self.0["width"], self.0["height"]).parse().unwrap();
+        (!Mask::new(size)).filter(|pos| {
+            signs.contains(
+                self.0["walk"][pos.y as usize].as_str().unwrap().as_bytes()[pos.x as usize] as char,
+            )
+        })
+    }
+
+    /// All that is reached over `ground` by using every opener that is `allowed`.
+    fn explore(&self, mut ground: Mask, allowed: impl Fn(&Value) -> bool) -> Mask {
+        let mut used = Vec::new();
+        loop {
+            let reached = ground.flood_from(Script::pos(&self.0["up"]).beside(), false);
+            let is_met =
+                |needs: &Value, used: &[Value]| Script::list(needs).all(|need| used.contains(need));
+            let is_next = |it: &&Value| {
+                allowed(it)
+                    && !used.contains(&it["id"])
+                    && is_met(&it["needs"], &used)
+                    && reached.has(Script::pos(&it["from"]))
+            };
+            let Some(opener) = Script::list(&self.0["openers"]).find(is_next) else {
+                return reached;
+            };
+            used.push(opener["id"].clone());
+            let open = Script::list(&self.0["gates"]).filter(|gate| is_met(&gate["needs"], &used));
+            ground.extend(open.flat_map(|gate| Script::list(&gate["cells"])).map(Script::pos));
+        }
+    }
+}
+
+#[test]
+fn the_json_alone_shows_four_guarantees() {
+    for level in levels(&dungeon(""), 10).chain(levels(&station(), 10)) {
+        let script = Script(serde_json::from_str(&export::json(&level).unwrap()).unwrap());
+        let field = |name: &str| Script::list(&script.0[name]);
+        let sure = script.explore(script.cells(".+"), |opener| {
+            !["tool", "throw"].contains(&opener["kind"].as_str().unwrap())
+        });
+        assert!(level.stairs().all(|stairs| sure.is_beside(stairs)));
+
+        let mut all = script.explore(script.cells(".+S="), |_| true);
+        assert!(
+            field("items")
+                .chain(field("openers"))
+                .all(|it| it["from"].is_null() || all.has(Script::pos(&it["from"])))
+        );
+
+        field("openers")
+            .flat_map(|opener| Script::list(&opener["blocks"]))
+            .for_each(|cell| all.remove(Script::pos(cell)));
+        let left = all.flood_from(level.up.beside(), false);
+        assert!(
+            level.stairs().all(|stairs| left.is_beside(stairs))
+                && field("openers").all(|it| left.has(Script::pos(&it["retreat"])))
+        );
+
+        for behind in field("gates").map(|gate| &gate["behind"]).filter(|behind| !behind.is_null())
+        {
+            let mut ground = script.cells(".+S=~^");
+            let others = field("gates").filter(|gate| gate["behind"] != *behind);
+            ground.extend(others.flat_map(|gate| Script::list(&gate["cells"])).map(Script::pos));
+            assert!(
+                !ground.flood_from(level.up.beside(), true).has(Script::pos(behind)),
+                "{level}"
+            );
+        }
+    }
+}
