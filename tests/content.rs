@@ -59,6 +59,7 @@ fn mistakes_name_their_line_and_cause() {
     check_problem("[patch.profile.plain]\ntiles.floor = 'trap'", 2, &["plain ground"]);
     check_problem("[patch.pack]\nsize = '20x20'", 2, &["under the least"]);
     check_problem("[remove]\nlake = ['larva']", 2, &["`lava`?"]);
+    check_problem("[remove]\nhorde = ['rats.size']", 2, &["has no `size`"]);
     check_problem("format = 2", 1, &["cannot read that format"]);
     check_problem("\n\n[tile.a\n", 3, &["unclosed table"]);
 }
@@ -91,6 +92,12 @@ fn like_follows_its_model_through_patches_and_extra_is_passed_on() {
         frozen("[horde.more]\nlike = 'ogre'\nextra = { xp = 7 }\n[patch.horde.ogre]\nweight = 3");
     let more = &content[content.hordes.id("more").unwrap()];
     assert_eq!((content[more.leader].key(), more.weight.at(6)), ("ogre", 3));
+    assert!(
+        frozen("[horde.lone]\nlike = 'rats'\n[remove]\nhorde = ['lone.members']")
+            .hordes
+            .iter()
+            .any(|(_, row)| row.key() == "lone" && row.members.is_empty())
+    );
     assert_eq!(more.extra().unwrap()["xp"], 7);
 }
 

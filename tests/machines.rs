@@ -69,7 +69,10 @@ fn runs_have_their_vaults_early_and_often_and_keys_come_in_chains() {
     assert!(runs.iter().all(|run| vaults(run, 3) >= 1));
     // One of each run's vaults holds the amulet, and is not counted.
     assert!(runs.iter().map(|run| vaults(run, 26) - 1).sum::<usize>() >= 7 * runs.len());
-    let machines: Vec<_> = levels(&content, 40).filter(|level| level.depth <= 26).map(|level| level.machines.len()).collect();
+    let machines: Vec<_> = levels(&content, 40)
+        .filter(|level| level.depth <= 26)
+        .map(|level| level.machines.len())
+        .collect();
     let mean = machines.iter().sum::<usize>() as f64 / machines.len() as f64;
     println!("machines a level: {mean:.2}");
     assert!(mean >= 3.2);

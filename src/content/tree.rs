@@ -26,6 +26,14 @@ pub(super) struct RawRow<'a> {
 
 pub(super) type RawTable<'a> = BTreeMap<String, RawRow<'a>>;
 
+/// A field to take out of a row.
+struct Removal {
+    word: &'static str,
+    name: String,
+    field: String,
+    span: Span,
+}
+
 /// Rows by kind and name.
 pub(super) struct Tree<'a>(BTreeMap<&'static str, RawTable<'a>>);
 
@@ -33,7 +41,7 @@ impl<'a> Tree<'a> {
     /// Applies each source in turn: its rows, then its patches, then its removals.
     pub fn merge(sources: impl Iterator<Item = &'a Source>, report: &mut Report) -> Tree<'a> {
         let mut tree = Tree(words().map(|word| (word, RawTable::new())).collect());
-        let mut file_numbers = 0..;
+        let (mut file_numbers, mut inherited) = (0.., Vec::new());
         for source in sources {
             let mut entries = Vec::new();
             for (file, nth) in source.files.iter().zip(&mut file_numbers) {
@@ -46,12 +54,18 @@ impl<'a> Tree<'a> {
                 match key.get_ref().as_ref() {
                     "format" => check_format(&value, report),
                     "patch" => tree.patch(value, report),
-                    "remove" => tree.remove(value, report),
+                    "remove" => inherited.extend(tree.remove(value, report)),
                     _ => tree.add(&key, value, report),
                 }
             }
         }
         tree.0.iter_mut().for_each(|(word, rows)| resolve_likes(word, rows, report));
+        for Removal { word, name, field, span } in inherited {
+            let row = tree.0.get_mut(word).and_then(|rows| rows.get_mut(&name));
+            if row.is_some_and(|row| !remove_field(&mut row.fields, &field)) {
+                report.add(span, format!("{} has no `{field}`", title(word, &name)), None);
+            }
+        }
         tree
     }
 
@@ -103,8 +117,10 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// `[remove]` lists, for each kind, rows or the dotted paths of fields in them.
-    fn remove(&mut self, lists: Value<'a>, report: &mut Report) {
+    /// `[remove]` lists, for each kind, rows or the dotted paths of fields in them. Gives the fields
+    /// that their rows do not have yet, but may get from a model.
+    fn remove(&mut self, lists: Value<'a>, report: &mut Report) -> Vec<Removal> {
+        let mut inherited = Vec::new();
         for (kind, list) in into_table(lists, "[remove]", report) {
             let Some((word, rows)) = self.kind(&kind, report) else { continue };
             let names = list.get_ref().as_array().and_then(|names| {
@@ -125,16 +141,18 @@ impl<'a> Tree<'a> {
                     (Some(_), None) => drop(rows.remove(name)),
                     (Some(row), Some(field)) => {
                         if !remove_field(&mut row.fields, field) {
-                            report.add(
+                            inherited.push(Removal {
+                                word,
+                                name: name.into(),
+                                field: field.into(),
                                 span,
-                                format!("{} has no `{field}`", title(word, name)),
-                                None,
-                            );
+                            });
                         }
                     }
                 }
             }
         }
+        inherited
     }
 
     fn kind(

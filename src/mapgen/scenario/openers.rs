@@ -6,8 +6,8 @@ use crate::content::{Cue, Id, LockKind, Scenario, Traits};
 use crate::grid::{Mask, Pos};
 use crate::level::{Act, Goods, Item, ItemSource, Lock, Trigger};
 use crate::mapgen::{Build, Cause, machines};
-use crate::rng::Rng;
 use crate::reach;
+use crate::rng::Rng;
 use crate::rules;
 
 /// The zones to be opened, in order.

@@ -5,6 +5,12 @@ use crate::content::Scenario;
 use crate::plan::Scale;
 use crate::rng::Rng;
 
+/// A group of more sectors than this is taken to be joined to the start, without looking further.
+const FURTHEST_LOOK: usize = 100;
+
+/// How many sectors are looked at for one choice.
+const MOST_LOOKS: usize = 24;
+
 /// For each sector, its zone. Zone 0 is the start, and the rest are opened in order.
 pub(super) fn peel(
     graph: &Graph,
@@ -13,19 +19,11 @@ pub(super) fn peel(
     scale: Scale,
     rng: &mut Rng,
 ) -> Vec<usize> {
-    let mut peeler = Peeler {
-        graph,
-        left: vec![true; graph.sizes.len()],
-        peeled: vec![None; graph.sizes.len()],
-        zone: 0,
-        area: 0,
-    };
-    // What no cut leads to is no part of any zone.
-    peeler.left = peeler.joined_without(usize::MAX);
+    let mut peeler = Peeler::new(graph);
     let mut down = graph.down.filter(|&down| down != graph.up && peeler.left[down]);
     if let Some(exit) = down.filter(|_| rules.exit_switch) {
         peeler.take(exit);
-        peeler.zone += 1;
+        peeler.close_zone();
         down = graph.neighbours[exit]
             .iter()
             .copied()
@@ -33,25 +31,22 @@ pub(super) fn peel(
     }
     let least = scale.count(rules.least_area.at(depth), rng) as usize;
     for _ in 0..rules.zones.roll(depth, rng) {
-        let Some(first) = down.take().or_else(|| peeler.choose(|_| true, rng)) else { break };
-        peeler.area = 0;
+        let Some(first) =
+            down.take().or_else(|| peeler.choose((0..graph.sizes.len()).collect(), rng))
+        else {
+            break;
+        };
+        let before = peeler.area_left;
         peeler.take(first);
-        while peeler.area < least || rng.chance(rules.grow.at(depth)) {
-            let is_beside = |sector: usize| {
-                graph.neighbours[sector]
-                    .iter()
-                    .any(|&other| peeler.peeled[other] == Some(peeler.zone))
-            };
+        while before - peeler.area_left < least || rng.chance(rules.grow.at(depth)) {
             // The start is a place too.
-            let has_room = |sector: usize| peeler.area_left() >= least + graph.sizes[sector];
-            let Some(next) = peeler.choose(|sector| is_beside(sector) && has_room(sector), rng)
-            else {
-                break;
-            };
+            let has_room = |&sector: &usize| peeler.area_left >= least + graph.sizes[sector];
+            let beside = peeler.frontier.iter().copied().filter(has_room).collect();
+            let Some(next) = peeler.choose(beside, rng) else { break };
             peeler.take(next);
         }
-        peeler.zone += 1;
-        if peeler.area_left() < least + least / 2 {
+        peeler.close_zone();
+        if peeler.area_left < least + least / 2 {
             break;
         }
     }
@@ -61,75 +56,109 @@ pub(super) fn peel(
 struct Peeler<'a> {
     graph: &'a Graph,
     left: Vec<bool>,
+    area_left: usize,
     /// For each sector that is gone, how many zones went before it.
     peeled: Vec<Option<usize>>,
     zone: usize,
-    /// The area of the zone being peeled.
-    area: usize,
+    /// The sectors left that are beside the zone being peeled.
+    frontier: Vec<usize>,
+    /// For each sector, the last search that met it; and the number of searches so far.
+    met: Vec<usize>,
+    searches: usize,
 }
 
 impl Peeler<'_> {
-    /// The sectors that would still be joined to the start.
-    fn joined_without(&self, gone: usize) -> Vec<bool> {
-        let (mut joined, mut stack) = (vec![false; self.left.len()], vec![self.graph.up]);
+    fn new(graph: &Graph) -> Peeler<'_> {
+        let count = graph.sizes.len();
+        // What no cut leads to is no part of any zone.
+        let (mut left, mut stack, mut area_left) = (vec![false; count], vec![graph.up], 0);
         while let Some(sector) = stack.pop() {
-            if sector != gone && self.left[sector] && !std::mem::replace(&mut joined[sector], true)
-            {
-                stack.extend(&self.graph.neighbours[sector]);
+            if !std::mem::replace(&mut left[sector], true) {
+                area_left += graph.sizes[sector];
+                stack.extend(&graph.neighbours[sector]);
             }
         }
-        joined
+        Peeler {
+            graph,
+            left,
+            area_left,
+            peeled: vec![None; count],
+            zone: 0,
+            frontier: Vec::new(),
+            met: vec![0; count],
+            searches: 0,
+        }
     }
 
-    fn area_left(&self) -> usize {
-        self.graph
-            .sizes
-            .iter()
-            .zip(&self.left)
-            .filter(|(_, left)| **left)
-            .map(|(size, _)| size)
-            .sum()
+    fn close_zone(&mut self) {
+        self.zone += 1;
+        self.frontier.clear();
     }
 
-    /// A sector that passes `test`, with the fewest links left. If one can go without splitting the
-    /// rest, secret rooms apart, it is one of those.
-    fn choose(&self, test: impl Fn(usize) -> bool, rng: &mut Rng) -> Option<usize> {
+    /// The sectors that are joined to the start only through one.
+    fn hanging_on(&mut self, gone: usize) -> Vec<usize> {
+        let (graph, earlier, mut found) = (self.graph, self.searches, Vec::with_capacity(32));
+        for &side in &graph.neighbours[gone] {
+            if !self.left[side] || self.met[side] > earlier {
+                continue;
+            }
+            self.searches += 1;
+            self.met[side] = self.searches;
+            let (first, mut next, mut is_joined) = (found.len(), found.len(), false);
+            found.push(side);
+            while let Some(&sector) = found.get(next).filter(|_| !is_joined) {
+                next += 1;
+                is_joined = sector == graph.up || found.len() - first > FURTHEST_LOOK;
+                for &other in graph.neighbours[sector]
+                    .iter()
+                    .filter(|&&other| other != gone && self.left[other])
+                {
+                    if self.met[other] <= earlier {
+                        self.met[other] = self.searches;
+                        found.push(other);
+                    }
+                    // A search that ran to its end left nothing to meet, so this one was joined.
+                    is_joined |= self.met[other] != self.searches;
+                }
+            }
+            if is_joined {
+                found.truncate(first);
+            }
+        }
+        found
+    }
+
+    /// One of some sectors, with the fewest links left. If one can go without splitting the rest,
+    /// secret rooms apart, it is one of those.
+    fn choose(&mut self, mut sectors: Vec<usize>, rng: &mut Rng) -> Option<usize> {
         let graph = self.graph;
         let is_room = |sector: usize| self.left[sector] && !graph.is_secret[sector];
-        let links = |sector: usize| {
-            graph.neighbours[sector].iter().filter(|&&other| is_room(other)).count()
-        };
-        let candidates = (0..self.left.len())
-            .filter(|&sector| sector != graph.up && is_room(sector) && test(sector));
-        let mut candidates: Vec<_> =
-            candidates.map(|sector| (links(sector), rng.bits(), sector)).collect();
-        candidates.sort_unstable();
-        let cut_off = |&(links, _, sector): &(usize, u32, usize)| {
-            let joined = (links > 1).then(|| self.joined_without(sector));
-            let lost = (0..self.left.len()).filter(|&other| {
-                other != sector
-                    && is_room(other)
-                    && joined.as_ref().is_some_and(|joined| !joined[other])
-            });
-            lost.map(|other| graph.sizes[other]).sum::<usize>()
-        };
-        let whole = candidates.iter().find(|candidate| cut_off(candidate) == 0);
-        let least_lost = || {
-            candidates
-                .iter()
-                .min_by_key(|candidate| cut_off(candidate))
-                .filter(|best| 3 * cut_off(best) < self.area_left())
-        };
-        whole.or_else(least_lost).map(|&(.., sector)| sector)
+        sectors.retain(|&sector| sector != graph.up && is_room(sector));
+        sectors.sort_by_cached_key(|&sector| {
+            (graph.neighbours[sector].iter().filter(|&&other| is_room(other)).count(), rng.bits())
+        });
+        let mut least_lost = None;
+        for sector in sectors.into_iter().take(MOST_LOOKS) {
+            let rooms =
+                self.hanging_on(sector).into_iter().filter(|&other| !graph.is_secret[other]);
+            let lost: usize = rooms.map(|other| graph.sizes[other]).sum();
+            if lost == 0 {
+                return Some(sector);
+            }
+            least_lost = least_lost.into_iter().chain([(lost, sector)]).min();
+        }
+        least_lost.filter(|&(lost, _)| 3 * lost < self.area_left).map(|(_, sector)| sector)
     }
 
     /// Puts a sector in the zone, with all that hangs only on it.
     fn take(&mut self, sector: usize) {
-        let joined = self.joined_without(sector);
-        for gone in (0..joined.len()).filter(|&other| self.left[other] && !joined[other]) {
-            self.peeled[gone] = Some(self.zone);
-            self.area += self.graph.sizes[gone];
+        for gone in self.hanging_on(sector).into_iter().chain([sector]) {
+            (self.left[gone], self.peeled[gone]) = (false, Some(self.zone));
+            self.area_left -= self.graph.sizes[gone];
         }
-        self.left = joined;
+        self.frontier
+            .retain(|other| self.left[*other] && !self.graph.neighbours[sector].contains(other));
+        self.frontier
+            .extend(self.graph.neighbours[sector].iter().filter(|&&other| self.left[other]));
     }
 }
