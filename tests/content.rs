@@ -108,7 +108,7 @@ fn a_pack_is_the_same_however_it_was_saved() {
     let folder = tempfile::Builder::new().prefix("mon donjon é ").tempdir().unwrap();
     let save = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
     save("pack.toml", &format!("\u{feff}{}", settings.replace('\n', "  \r\n\r\n")));
-    save("A.TOML", &rows.replace(" = ", "\t=\t"));
+    save("A.TOML", &rows.replace("tries    = 24", "tries = '24'").replace(" = ", "\t=\t"));
     ["pack.toml~", ".#pack.toml", "pack.toml.bak"]
         .iter()
         .for_each(|backup| save(backup, "not TOML"));

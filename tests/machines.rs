@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{dungeon, frozen, levels, try_frozen};
+use common::{dungeon, frozen, levels, play, try_frozen};
 use undercroft::content::{Cue, Traits};
 use undercroft::grid::{Mask, Pos};
 use undercroft::level::{ItemSource, Trigger};
@@ -10,19 +10,6 @@ use undercroft::mapgen::{Cause, Event};
 use undercroft::rng::{Rng, Seed};
 use undercroft::sim::{Command, Game, Scene};
 use undercroft::{Content, Dungeon, Error, Level, Options, proof};
-
-#[track_caller]
-fn play(level: &Level) -> Vec<proof::Step> {
-    let steps = proof::walkthrough(level, &proof::solve(level).unwrap());
-    assert_eq!(
-        proof::replay(level, &steps),
-        Ok(()),
-        "seed {}, depth {}\n{level}",
-        level.seed,
-        level.depth
-    );
-    steps
-}
 
 fn forcing(content: &Content, machine: &str, seed: u64) -> Dungeon {
     let options =

@@ -2,12 +2,12 @@
 
 mod common;
 
-use common::{dungeon, frozen, levels};
+use common::{dungeon, frozen, levels, play};
 use serde_json::Value;
 use undercroft::content::{Layout, Traits};
 use undercroft::grid::{Mask, Pos};
 use undercroft::sim::{Command, Game, Route};
-use undercroft::{Content, Dungeon, Level, Options, export, proof};
+use undercroft::{Content, Dungeon, Level, Options, export};
 
 const BUILT: &str = include_str!("packs/built.toml");
 
@@ -24,17 +24,6 @@ fn is_gated(level: &Level) -> bool {
     let ground =
         level.terrain.lacking(Traits::SOLID | Traits::HAZARD) | level.terrain.mask(Traits::SECRET);
     level.down.is_some_and(|down| !ground.flood_from([level.up], true).has(down))
-}
-
-fn play(level: &Level) {
-    let steps = proof::walkthrough(level, &proof::solve(level).unwrap());
-    assert_eq!(
-        proof::replay(level, &steps),
-        Ok(()),
-        "seed {}, depth {}\n{level}",
-        level.seed,
-        level.depth
-    );
 }
 
 #[test]
@@ -75,7 +64,7 @@ fn the_station_is_peeled_to_the_start_and_has_exit_switches() {
                     == "lift_breaker")
         );
     }
-    all.iter().for_each(play);
+    all.iter().for_each(|level| drop(play(level)));
 }
 
 #[test]

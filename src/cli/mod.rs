@@ -28,7 +28,7 @@ struct Arguments {
 enum Command {
     /// Walk a dungeon, in a window or the terminal
     Play(play::Play),
-    /// Write levels as text, JSON or pictures
+    /// Write levels as text, JSON, pictures or graphs
     Generate(generate::Generate),
     /// Print a level's walkthrough
     Solve(solve::Solve),

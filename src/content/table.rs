@@ -247,7 +247,8 @@ fn digest(seed: Seed, value: &Json, ordered: bool) -> Seed {
         Json::Array(values) => {
             values.iter().fold(seed.nth(3), |seed, value| digest(seed, value, false)).nth(4)
         }
-        Json::String(text) => seed.nth(5).named(text),
+        // A number in quotes means what it does without them.
+        Json::String(text) => seed.named(text),
         plain => seed.named(&plain.to_string()),
     }
 }

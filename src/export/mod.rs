@@ -1,4 +1,4 @@
-//! Levels as text, JSON and pictures.
+//! Levels as text, JSON, pictures and graphs.
 
 mod dot;
 mod json;

@@ -22,12 +22,22 @@ impl Mask {
 
     /// Whether every cell of a rectangle is in the mask.
     pub fn holds_rect(&self, rect: Rect) -> bool {
-        let holds_column = |(x, bits): (i32, u32)| {
-            let rows =
-                self.words()[self.word_of(Pos::new(x, rect.min.y))..].iter().step_by(self.stride);
-            rows.take(rect.size().height as usize).fold(bits, |all, word| all & word) == bits
-        };
-        rect.within(self.rect()) == rect && word_spans(rect.min.x..rect.end.x).all(holds_column)
+        rect.within(self.rect()) == rect && !self.any_word(rect, |word, bits| word & bits != bits)
+    }
+
+    /// Whether any cell of a rectangle is in the mask.
+    pub fn meets_rect(&self, rect: Rect) -> bool {
+        self.any_word(rect.within(self.rect()), |word, bits| word & bits != 0)
+    }
+
+    /// Whether any word under a rectangle on the grid passes `test`, given the rectangle's bits in it.
+    #[inline]
+    fn any_word(&self, rect: Rect, test: impl Fn(u32, u32) -> bool) -> bool {
+        let words = self.words();
+        word_spans(rect.min.x..rect.end.x).any(|(x, bits)| {
+            let top = self.word_of(Pos::new(x, rect.min.y));
+            (0..rect.size().height as usize).any(|row| test(words[top + row * self.stride], bits))
+        })
     }
 
     /// Any place where the mask holds `shape` while `handle`, an offset from the shape's corner,

@@ -149,6 +149,7 @@ fn an_outline_encloses_its_region() {
     for_masks(|mask, rng| {
         let (regions, rect) =
             (mask.regions(true), Rect::around(mask.rect().pick(rng), rng.between(0, 1)));
+        assert_eq!(mask.meets_rect(rect), rect.cells().any(|pos| mask.has(pos)));
         assert_eq!(mask.holds_rect(rect), rect.cells().all(|pos| mask.has(pos)));
         for (region, corners) in regions.outlines().into_iter().enumerate() {
             let cells = regions.union(|own| own == region);

@@ -1,4 +1,4 @@
-//! Building one level from its page of the plan. Each stage is one file.
+//! Building one level from its page of the plan. Each stage is one file or folder.
 
 mod accretion;
 mod autogenerators;

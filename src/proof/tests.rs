@@ -267,3 +267,11 @@ fn a_gate_can_wait_for_several_switches_and_a_fuse() {
         .wired(Trigger::All { wires: vec![1, 2] }, vec![Act::Change { tile: floor, cells: vec![(pos([3, 2]), 0)] }]);
     check_solved(level.owned(), &[Action::Pull, Action::Pull, Action::Take, Action::Leave]);
 }
+
+#[test]
+fn a_player_who_fell_past_the_gates_meets_them_shut_on_the_way_back_up() {
+    let mut level = level("######### #<.k.G.># #########").keyed([3, 1], [5, 1]).locking([5, 1], [6, 1]);
+    check(NoWayBack, [7, 1], level.clone());
+    level.locks[0].far_side = vec![pos([6, 1])];
+    check_solved(level, &[Action::Take, Action::Unlock, Action::Leave]);
+}

@@ -2,7 +2,7 @@
 #![allow(dead_code, reason = "each test crate uses its own part")]
 
 use undercroft::content::Problems;
-use undercroft::{Content, Dungeon, Level, Source};
+use undercroft::{Content, Dungeon, Level, Source, proof};
 
 pub const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/packs/frozen");
 
@@ -26,4 +26,18 @@ pub fn levels(content: &Content, seeds: u64) -> impl Iterator<Item = Level> {
     let last = content.pack.last_depth();
     let dungeons = (1..=seeds).map(|seed| Dungeon::new(content, seed));
     dungeons.flat_map(move |dungeon| (1..=last).map(move |depth| dungeon.level(depth).unwrap()))
+}
+
+/// Checks that a level's walkthrough can be played, and gives it.
+#[track_caller]
+pub fn play(level: &Level) -> Vec<proof::Step> {
+    let steps = proof::walkthrough(level, &proof::solve(level).unwrap());
+    assert_eq!(
+        proof::replay(level, &steps),
+        Ok(()),
+        "seed {}, depth {}\n{level}",
+        level.seed,
+        level.depth
+    );
+    steps
 }

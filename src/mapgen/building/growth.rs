@@ -74,22 +74,24 @@ fn seeds(free: &mut Mask, room_area: usize, rng: &mut Rng) -> Vec<Rect> {
 
 /// The rooms take turns, each pushing its longest side that is still free out by one cell.
 pub(super) fn grow_rectangles(rooms: &mut [Rect], free: &mut Mask) {
-    let mut growing: Vec<_> = (0..rooms.len()).map(|room| (room, Dir::ALL.to_vec())).collect();
+    // Each room's sides that are still free, the one pushed longest ago last.
+    let mut growing: Vec<_> = rooms.iter_mut().map(|room| (room, Dir::ALL.map(Some))).collect();
     while !growing.is_empty() {
         growing.retain_mut(|(room, ways)| {
-            let room = &mut rooms[*room];
-            while let Some(nth) =
-                (0..ways.len()).max_by_key(|&nth| room.edge(ways[nth]).size().area())
-            {
-                let way = ways.remove(nth);
+            let Size { width, height } = room.size();
+            let length = |way: Dir| if way.is_across() { height } else { width };
+            let open = |ways: &[Option<Dir>; 4]| {
+                (0..4).filter_map(|nth| Some((nth, ways[nth]?))).max_by_key(|&(_, way)| length(way))
+            };
+            while let Some((nth, way)) = open(ways) {
                 let strip = room.edge(way).moved(way * 1);
                 if free.holds_rect(strip) {
                     free.remove_rect(strip);
-                    *room = room.joined(strip);
-                    // Of two equal sides, the other one goes next.
-                    ways.insert(0, way);
+                    **room = room.joined(strip);
+                    ways[..=nth].rotate_right(1);
                     return true;
                 }
+                ways[nth] = None;
             }
             false
         });
@@ -102,6 +104,9 @@ pub(super) fn grow_wings(rooms: Vec<Rect>, free: &mut Mask) -> Vec<Vec<Rect>> {
     let mut rooms: Vec<_> = rooms.into_iter().map(|room| vec![room]).collect();
     while let Some((room, rect)) = queue.pop_front() {
         for way in Dir::ALL {
+            if !free.meets_rect(rect.edge(way).moved(way * 1)) {
+                continue;
+            }
             let side: Vec<_> =
                 rect.edge(way).moved(way * 1).cells().filter(|&pos| free.has(pos)).collect();
             for part in side.chunk_by(|a, b| a.steps_to(*b) == 1) {

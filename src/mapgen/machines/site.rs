@@ -103,33 +103,28 @@ fn grow(open: &Mask, start: Pos, size: usize) -> Mask {
 
 fn pockets(build: &Build, window: Rect) -> Vec<Pocket> {
     let view = build.level.terrain.view(window);
-    let (ground, walls) =
+    let (mut ground, walls) =
         (rules::open_ground(view), view.having(Traits::SOLID) - &view.having(Traits::SECRET));
     let necks =
         walls.select(|wall| !wall.here & (wall.is_gap_across() | wall.is_gap_down())) & &ground;
     let rooms = &ground - &necks;
     let mut pockets = Vec::new();
     for entrance in (necks & &rooms.widened()).cells() {
-        for inward in Dir::ALL
-            .into_iter()
-            .filter(|&dir| rooms.has(entrance + dir) && ground.has(entrance + dir.opposite()))
-        {
-            let rest = &ground - &ground.like([entrance]);
-            let stop = entrance + inward.opposite();
-            pockets.extend(
-                rest.flood_short_of(entrance + inward, stop, LARGEST_POCKET).map(|size| Pocket {
-                    entrance,
-                    inward,
-                    size,
-                }),
-            );
+        ground.remove(entrance);
+        for inward in Dir::ALL {
+            let (inside, outside) = (entrance + inward, entrance + inward.opposite());
+            if rooms.has(inside) && ground.has(outside) {
+                let size = ground.flood_short_of(inside, outside, LARGEST_POCKET);
+                pockets.extend(size.map(|size| Pocket { entrance, inward, size }));
+            }
         }
+        ground.insert(entrance);
     }
     pockets
 }
 
 /// No more ground than this counts as a dead end.
-const LARGEST_POCKET: usize = 400;
+const LARGEST_POCKET: usize = 250;
 
 fn find_room(
     works: &mut Works,
