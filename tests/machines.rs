@@ -191,6 +191,8 @@ fn content_that_would_break_a_guarantee_is_refused_at_load() {
         ),
         ("[patch.machine.vault]\nparts.key.hand_to.role = 'gaurd'", "did you mean `guard`?"),
         ("[patch.machine.niche]\nparts.more = { loot = 'common' }", "hold no loot"),
+        ("[patch.machine.vault]\nparts.door.tile = 'floor'", "needs a solid"),
+        ("[patch.machine.vault]\nparts.door.tile = 'glass'", "would do nothing"),
         ("[patch.item.key]\nvital = false", "could be lost"),
         ("[patch.item.wisp]\nthrown = [{ change = { to = 'chasm' } }]", "only a machine may"),
         ("[patch.tile.glass]\non.bumped = [{ change = { to = 'floor' } }]", "only a machine may"),

@@ -327,7 +327,9 @@ impl<'a> Explorer<'a> {
                     .any(|&(wired, first)| wired == item && !self.used[first]);
                 standing_place(terrain, ground, at).filter(|_| !waits)
             }
-            Means::Unlock { key } => beside(ground, at).filter(|_| self.used[key]),
+            Means::Unlock { key } => {
+                beside(ground, at).filter(|_| self.used[key] && terrain.is(at, Traits::SOLID))
+            }
             Means::Cue(Cue::Found) => {
                 beside(ground, at).filter(|_| self.licence != Licence::Sure && self.is_hidden(at))
             }

@@ -321,6 +321,12 @@ impl Checker<'_, '_> {
                 &field("either"),
                 "a lock is always built, since its key is",
             );
+            let is_solid = part.tile.is_some_and(|tile| self.tables[tile].is(Property::Solid));
+            self.require(
+                is_solid,
+                &field("tile"),
+                "a lock is walked into, so it needs a solid `tile`",
+            );
             let is_unlocked = |rule: &Rule| matches!(rule.when, When::Unlocked(lock) if lock.part().is_some_and(|lock| std::ptr::eq(&machine.parts[lock], part)));
             let does_something = part.tile.is_some_and(|tile| self.tables[tile].opens_to.is_some())
                 || machine.rules.values().any(is_unlocked);

@@ -49,15 +49,10 @@ impl<'a> Draft<'a> {
             .having(Traits::DOOR | Traits::SECRET | Traits::STAIRS | Traits::FRAIL);
         let mut footing = ways.widened() | &build.claims.footing.window(window);
         footing.extend((site.kind != SiteKind::Area).then_some(site.threshold));
-        let names_site = row.rules.values().next().is_some()
-            || row.parts.values().any(|part| part.at == Some(Place::SITE));
         let mut draft = Draft {
             id,
             row,
-            places: vec![
-                vec![site.entrance],
-                if names_site { site.cells.cells().collect() } else { Vec::new() },
-            ],
+            places: vec![vec![site.entrance], site.cells.cells().collect()],
             built: choose_alternatives(row, rng),
             items: vec![None; row.parts.len()],
             adopted: None,
