@@ -16,15 +16,7 @@ pub fn dot(level: &Level) -> Result<String, Fault> {
             (0..level.size().width).flat_map(|radius| crate::grid::Rect::ring(pos, radius));
         near.find_map(|pos| level.zone_at(pos)).unwrap_or(0)
     };
-    let tile = |pos: Pos| {
-        level
-            .terrain
-            .cell(pos)
-            .tiles()
-            .next_back()
-            .map(|tile| content[tile].name())
-            .unwrap_or_default()
-    };
+    let tile = |pos: Pos| content[level.terrain.cell(pos).top()].name();
     let node = |id: String, shape: &str, label: &str| {
         format!("{id} [shape={shape}, label={}];", quoted(label))
     };

@@ -1,6 +1,8 @@
 //! The cells of a level, with one write path that keeps a mask for each trait up to date.
 
-use crate::content::{Autogenerator, Content, Id, Lake, Layer, MachineKind, Room, Tile, Traits};
+use crate::content::{
+    Autogenerator, Content, Id, Lake, Layer, MachineKind, Property, Room, Tile, Traits,
+};
 use crate::grid::{Grid, Mask, Pos, Rect, Size, Strip};
 use std::fmt;
 
@@ -76,6 +78,11 @@ impl Cell {
     /// Its tiles, lowest first.
     pub fn tiles(&self) -> impl DoubleEndedIterator<Item = Id<Tile>> + use<> {
         self.layers.tiles()
+    }
+
+    /// Its uppermost tile.
+    pub fn top(&self) -> Id<Tile> {
+        self.tiles().next_back().expect("every cell has ground")
     }
 
     /// The traits of all its tiles.
@@ -192,6 +199,16 @@ impl Terrain {
     #[inline]
     pub fn traits(&self, pos: Pos) -> Traits {
         self.cells.get(pos).map_or(Traits::SOLID | Traits::OPAQUE, |cell| cell.traits)
+    }
+
+    /// Whether any tile of a cell has a property.
+    pub fn has_property(&self, pos: Pos, property: Property) -> bool {
+        self.cell(pos).tiles().any(|tile| self.content[tile].is(property))
+    }
+
+    /// Whether any tile of a cell passes for another until it is found.
+    pub fn is_disguised(&self, pos: Pos) -> bool {
+        self.cell(pos).tiles().any(|tile| self.content[tile].disguise.is_some())
     }
 
     /// The cells that have one trait.

@@ -124,8 +124,7 @@ impl Bot {
     fn recover(&mut self) -> Outcome {
         for _ in 0..PATIENCE {
             let (Scene { floor, player, .. }, content) = (self.scene(), self.scene().content());
-            let is_carried =
-                player.states.keys().any(|&state| content[state].flies || content[state].fireproof);
+            let is_carried = player.states.keys().any(|&state| content[state].carries());
             if is_carried || !floor.is_restless() && player.health == content.player.health.0 {
                 break;
             }

@@ -53,11 +53,7 @@ pub fn walkthrough(level: &Level, solution: &Solution) -> Vec<Step> {
             Deed::Take { item, from } => steps.push(take(level, item, from)),
             Deed::Search { door, from } => steps.push(search(level, door, from)),
             Deed::Use(used) if used.helps => {
-                let is_hidden = level
-                    .terrain
-                    .cell(used.at)
-                    .tiles()
-                    .any(|tile| level.content()[tile].disguise.is_some());
+                let is_hidden = level.terrain.is_disguised(used.at);
                 let step = using(level, solution, &used);
                 steps.extend(
                     (is_hidden && step.action == Action::Pull)
@@ -92,7 +88,7 @@ pub fn walkthrough(level: &Level, solution: &Solution) -> Vec<Step> {
 
 /// "lever at [3, 4]".
 fn place(level: &Level, at: Pos) -> String {
-    let tile = level.terrain.cell(at).tiles().next_back().expect("every cell has ground");
+    let tile = level.terrain.cell(at).top();
     format!("{} at {at}", level.content()[tile].name())
 }
 

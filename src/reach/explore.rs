@@ -330,11 +330,10 @@ impl<'a> Explorer<'a> {
             Means::Unlock { key } => {
                 beside(ground, at).filter(|_| self.used[key] && terrain.is(at, Traits::SOLID))
             }
-            Means::Cue(Cue::Found) => {
-                beside(ground, at).filter(|_| self.licence != Licence::Sure && self.is_hidden(at))
-            }
+            Means::Cue(Cue::Found) => beside(ground, at)
+                .filter(|_| self.licence != Licence::Sure && terrain.is_disguised(at)),
             Means::Cue(Cue::Bumped) => {
-                let is_known = self.licence != Licence::Sure || !self.is_hidden(at);
+                let is_known = self.licence != Licence::Sure || !terrain.is_disguised(at);
                 beside(ground, at).filter(|_| is_known && terrain.is(at, Traits::SOLID))
             }
             // A trap can be stepped on, though no route counts on it.
@@ -370,7 +369,8 @@ impl<'a> Explorer<'a> {
                     .filter(is_held)
                     .find(|&tool| self.is_missile(tool, row.machine))?;
                 throw(missile, &|at| {
-                    terrain.is(at, Traits::SOLID) == (cue == Cue::Bumped) && !self.is_hidden(at)
+                    terrain.is(at, Traits::SOLID) == (cue == Cue::Bumped)
+                        && !terrain.is_disguised(at)
                 })
             }
             Means::Cross { tool, turns } => {
@@ -412,14 +412,6 @@ impl<'a> Explorer<'a> {
             || self.level.items[self.scope.items..]
                 .iter()
                 .any(|item| item.at == at && item.choice.is_some())
-    }
-
-    fn is_hidden(&self, at: Pos) -> bool {
-        self.level
-            .terrain
-            .cell(at)
-            .tiles()
-            .any(|tile| self.level.content()[tile].disguise.is_some())
     }
 }
 

@@ -147,8 +147,7 @@ fn locks_hold(level: &Level, circuit: &Circuit, scope: Scope, outside: &Mask) ->
         return Ok(());
     };
     let view = level.terrain.view(scope.window);
-    let passable = view.lacking(Traits::SOLID | Traits::HAZARD | Traits::STAIRS)
-        | &view.having(Traits::SECRET);
+    let passable = view.lacking(Traits::BARRIER) | &view.having(Traits::SECRET);
     let lasting = || circuit.outcomes.iter().filter(|outcome| !circuit.is_passing(outcome));
     let mut opened = passable;
     lasting()

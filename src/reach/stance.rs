@@ -8,8 +8,7 @@ use crate::rules;
 
 /// Where to stand, among `ground`, to reach what is at a cell: on it, or beside it if it is a stand.
 pub(super) fn standing_place(terrain: &Terrain, ground: &Mask, at: Pos) -> Option<Pos> {
-    let is_stand =
-        || terrain.cell(at).tiles().any(|tile| terrain.content()[tile].is(Property::Stand));
+    let is_stand = || terrain.has_property(at, Property::Stand);
     if ground.has(at) { Some(at) } else { beside(ground, at).filter(|_| is_stand()) }
 }
 

@@ -40,9 +40,7 @@ impl Scene {
     pub(super) fn burn(&mut self) {
         let content = self.content.clone();
         let mut sparks: Vec<_> = self.floor.fires.keys().flat_map(|pos| pos.beside()).collect();
-        let is_hot = |&pos: &Pos| {
-            self.floor.level.terrain.cell(pos).tiles().any(|tile| content[tile].is(Property::Hot))
-        };
+        let is_hot = |&pos: &Pos| self.floor.level.terrain.has_property(pos, Property::Hot);
         sparks.extend(self.floor.gas.keys().copied().filter(is_hot));
         // Gas goes up all at once.
         while let Some(pos) = sparks.pop() {

@@ -82,15 +82,13 @@ impl Floor {
     /// The uppermost tile of a cell, as the player takes it to be.
     pub fn top_tile(&self, pos: Pos) -> &Row<Tile> {
         let content = self.level.content();
-        let tile = self.level.terrain.cell(pos).tiles().next_back().expect("every cell has ground");
+        let tile = self.level.terrain.cell(pos).top();
         &content[content[tile].disguise.filter(|_| !self.found.has(pos)).unwrap_or(tile)]
     }
 
     /// Whether a cell passes for something that it is not.
     pub fn hides_something(&self, pos: Pos) -> bool {
-        let content = self.level.content();
-        !self.found.has(pos)
-            && self.level.terrain.cell(pos).tiles().any(|tile| content[tile].disguise.is_some())
+        !self.found.has(pos) && self.level.terrain.is_disguised(pos)
     }
 
     /// The uppermost item in a cell.

@@ -176,8 +176,7 @@ impl Scene {
     }
 
     fn is_over_a_pit(&self) -> bool {
-        let mut tiles = self.floor.level.terrain.cell(self.player.at).tiles();
-        let is_pit = tiles.any(|tile| self.content[tile].is(Property::Pit));
+        let is_pit = self.floor.level.terrain.has_property(self.player.at, Property::Pit);
         is_pit && !self.player.flies(&self.content) && self.floor.level.down.is_some()
     }
 

@@ -11,10 +11,7 @@ impl Scene {
     /// of any shut gates.
     fn reach(&self, ground: &Mask) -> Mask {
         let (level, near) = (&self.floor.level, self.player.at.beside());
-        let ways = level
-            .terrain
-            .lacking(Traits::SOLID | Traits::HAZARD | Traits::STAIRS)
-            .flood_from(near, false);
+        let ways = level.terrain.lacking(Traits::BARRIER).flood_from(near, false);
         let own = level.stairs().find(|&stairs| ways.is_beside(stairs)).unwrap_or(level.up);
         ground.flood_from(own.beside(), false)
     }
@@ -74,7 +71,7 @@ impl Scene {
         let is_stuck =
             !here.is_empty() && !here.meets(&self.reach(&ways)) && !here.widened().meets(&pits);
         self.messages.extend(Some(content[state].ends.to_string()).filter(|text| !text.is_empty()));
-        if is_stuck && (content[state].flies || content[state].fireproof) {
+        if is_stuck && content[state].carries() {
             self.place_player(self.nearest_haven(self.player.at));
             self.say("The last of it carries you back to firm ground.");
         }
@@ -98,8 +95,7 @@ impl Scene {
         let reach = self.reach(&rules::open_ground(&self.floor.level.terrain));
         for (mut at, thing) in std::mem::take(&mut self.floor.things) {
             let (level, name) = (&self.floor.level, thing.goods.name(&content));
-            let is_stand =
-                level.terrain.cell(at).tiles().any(|tile| content[tile].is(Property::Stand));
+            let is_stand = level.terrain.has_property(at, Property::Stand);
             let is_gone = level.terrain.is(at, Traits::HAZARD);
             // Where it was made, the proof has answered for it, unless the ground itself has gone.
             let is_as_made =

@@ -38,11 +38,7 @@ impl Scene {
             }
         }
         let flies = self.player.flies(content);
-        let carrying = self
-            .player
-            .states
-            .iter()
-            .filter(|(state, _)| content[**state].flies || content[**state].fireproof);
+        let carrying = self.player.states.iter().filter(|(state, _)| content[**state].carries());
         let borne_for = carrying.map(|(_, &turns)| turns as u32).min().unwrap_or(0);
         for pos in level.terrain.mask(Traits::HAZARD).cells() {
             lasts[pos] = lasts[pos].min(borne_for.saturating_sub(1));

@@ -227,3 +227,10 @@ pub struct State {
     /// How many cells away they can see, at most.
     pub sight: Option<Number<1, 200>>,
 }
+
+impl State {
+    /// Whether it gets a creature across some hazard.
+    pub fn carries(&self) -> bool {
+        self.flies || self.fireproof
+    }
+}

@@ -221,6 +221,9 @@ impl Traits {
     pub const NO_FOOTING: Traits =
         Traits::SOLID.union(Traits::DEEP).union(Traits::HAZARD).union(Traits::TRAP);
 
+    /// What stops even someone who swims and steps on traps. Stairs end any path.
+    pub const BARRIER: Traits = Traits::SOLID.union(Traits::HAZARD).union(Traits::STAIRS);
+
     /// What keeps a cell off the way between the stairs.
     pub const UNSAFE: Traits = Traits::NO_FOOTING.union(Traits::FRAIL).union(Traits::STAIRS);
 }

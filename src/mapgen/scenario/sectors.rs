@@ -33,8 +33,7 @@ pub(super) struct Graph {
 impl Graph {
     pub fn of(build: &Build, rng: &mut Rng) -> Graph {
         let (level, terrain) = (&build.level, &build.level.terrain);
-        let mut open = terrain.lacking(Traits::SOLID | Traits::HAZARD | Traits::STAIRS)
-            | terrain.mask(Traits::SECRET);
+        let mut open = terrain.lacking(Traits::BARRIER) | terrain.mask(Traits::SECRET);
         // No gate may stand where someone arrives by the stairs.
         let mut spare = open.clone();
         level.stairs().flat_map(Pos::beside).for_each(|pos| spare.remove(pos));
