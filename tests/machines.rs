@@ -150,7 +150,7 @@ fn a_machine_that_cannot_be_solved_is_not_placed_and_leaves_no_trace() {
     );
     let mut unsolved = 0;
     for plain in levels(&frozen(""), 10) {
-        let count = &mut |event, _: &Level| {
+        let count = &mut |event: Event, _: &Level| {
             unsolved += usize::from(
                 matches!(event, Event::Rejected(_, reason) if matches!(reason.cause(), Cause::Unsolved(_))),
             );

@@ -102,7 +102,7 @@ fn some_hordes_are_out_of_depth_and_deep_ones_are_mutated() {
         .flat_map(|level| level.monsters.into_iter().map(move |it| (level.depth, it)))
         .collect();
     let early = monsters.iter().filter(|(depth, it)| {
-        it.horde.is_some_and(|(_, kind)| !content[kind].depth.contains(*depth))
+        it.horde_kind.is_some_and(|kind| !content[kind].depth.contains(*depth))
     });
     assert!((1..10).contains(&(early.count() * 200 / monsters.len())));
     let mutated = monsters.iter().filter(|(_, it)| it.mutation.is_some());

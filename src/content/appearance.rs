@@ -1,8 +1,9 @@
 //! Colours, glyphs and text, checked so that any screen can show them as they are.
 
 use super::number::{Bounded, Curve, Point, from_text};
-use super::table::HINT;
-use serde::{Deserialize, Deserializer};
+use super::problem::HINT;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
 use std::fmt;
 use std::ops::Deref;
 
@@ -34,7 +35,7 @@ impl Point for Color {
         let digits = text.trim().strip_prefix('#').filter(|digits| digits.len() == 6);
         let digits = digits.filter(|digits| !digits.starts_with('+'));
         let rgb = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        rgb.map(Color::hex).ok_or(format!("`{text}` is not {}", Self::WRITTEN))
+        rgb.map(Color::hex).ok_or_else(|| Self::refusal(text))
     }
 }
 
@@ -49,7 +50,7 @@ impl Curve<Color> {
 }
 
 /// A glow that fades with distance.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Light {
     /// What it adds at its source.
@@ -79,7 +80,9 @@ impl Glyph {
 impl<'de> Deserialize<'de> for Glyph {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Glyph, D::Error> {
         from_text(deserializer, "one character in quotes", |text| {
-            let glyph: char = text.parse().map_err(|_| "a glyph is one character".to_owned())?;
+            let glyph: char = text
+                .parse()
+                .map_err(|_| format!("a glyph is one character{HINT}write one, such as \"#\""))?;
             if Glyph::nearest(glyph).0 != glyph {
                 return Err(format!("{glyph:?} is not in the font{HINT}use code page 437"));
             }
@@ -89,7 +92,7 @@ impl<'de> Deserialize<'de> for Glyph {
 }
 
 /// Words for people to read: one line, with no control characters.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Text(String);
 
 impl<'de> Deserialize<'de> for Text {
@@ -98,8 +101,12 @@ impl<'de> Deserialize<'de> for Text {
         from_text(deserializer, "text in quotes", |text| {
             let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
             match text.chars().find(|c| c.is_control()) {
-                Some(control) => Err(format!("text cannot hold the control code {control:?}")),
-                None if text.len() > LONGEST => Err(format!("text is over {LONGEST} bytes long")),
+                Some(control) => {
+                    Err(format!("text cannot hold the control code {control:?}{HINT}take it out"))
+                }
+                None if text.len() > LONGEST => {
+                    Err(format!("text is over {LONGEST} bytes long{HINT}shorten it"))
+                }
                 None => Ok(Text(text)),
             }
         })
@@ -108,7 +115,7 @@ impl<'de> Deserialize<'de> for Text {
 
 impl From<&str> for Text {
     fn from(text: &str) -> Text {
-        Text(text.replace(char::is_control, " "))
+        Text(text.replace(char::is_control, " ").trim().to_owned())
     }
 }
 

@@ -1,28 +1,42 @@
 //! Content: TOML text in, [`Content`] or [`Problems`] out.
 //!
-//! `source` reads files, `tree` lays mods over the pack, `table` turns names into ids, `rows` says
+//! `source` reads files, `tree` lays mods over the pack, `names` turns names into ids, `rows` says
 //! what each kind of row holds, and `check` looks at what one row asks of another.
 
 mod appearance;
 mod check;
+mod mechanics;
+mod names;
 mod number;
 mod problem;
+mod review;
+mod row;
 mod rows;
+mod schema;
 mod source;
+mod stored;
 mod table;
 mod tree;
 
 pub use appearance::{Color, Glyph, Light, Text};
+pub use names::{AnyId, Id, Kind};
 pub use number::{Amount, Bounded, Curve, Depths, Number, Percent, Weight};
+pub(crate) use problem::nearest;
 pub use problem::{Problem, Problems};
+pub use review::Remark;
+pub use row::{Head, Row};
 pub use rows::*;
+pub use schema::{reference, schema};
 pub use source::Source;
-pub use table::{Id, Kind, Row, Table, Weighted, Weights};
+pub use stored::Definitions;
+pub use table::{Table, Weighted, Weights};
 
 use crate::rng::Seed;
+use check::Extent;
+use names::Names;
 use problem::Report;
 use std::collections::BTreeMap;
-use std::ops::{Deref, Index};
+use std::ops::{Deref, Index, RangeInclusive};
 use std::sync::Arc;
 use tree::Tree;
 
@@ -42,16 +56,39 @@ impl Content {
 
     /// Loads a pack, and lays mods over it in order.
     pub fn load(pack: &Source, mods: &[Source]) -> Result<Content, Problems> {
-        let sources = || std::iter::once(pack).chain(mods);
-        let mut report = Report::new(sources());
-        let tree = Tree::merge(sources(), &mut report);
-        report.verdict()?;
-        let tables = Tables::read(&tree, pack.origin(), &mut report);
-        if let Some(tables) = &tables {
-            check::check(tables, &tree, &mut report);
+        Content::load_to(Extent::Whole, pack, mods, None)
+    }
+
+    fn load_to(
+        extent: Extent,
+        pack: &Source,
+        mods: &[Source],
+        digest: Option<u64>,
+    ) -> Result<Content, Problems> {
+        let sources: Vec<_> = std::iter::once(pack).chain(mods).cloned().collect();
+        let mut report = Report::new(sources.iter());
+        let mut tree = Tree::merge(sources.iter(), &mut report);
+        // A file that does not parse would make every name in it look misspelt elsewhere.
+        let mut tables = if tree.is_torn { None } else { Tables::read(&tree, &mut report) };
+        let mut extent = extent;
+        if let Some(partial) = tables.take_if(|tables| tables.rows().count() < tree.row_count()) {
+            // The rows that owe nothing to a broken one can still be checked against each other.
+            tree.keep_sound(&partial);
+            tables = Tables::read(&tree, &mut Report::new(sources.iter()));
+            extent = extent.min(Extent::Fragment);
         }
+        let tables = tables.filter(|tables| tables.rows().count() == tree.row_count());
+        let tables = tables.map(|mut tables| {
+            tables.derive();
+            check::check(&tables, &tree, extent, &mut report);
+            tables
+        });
         report.verdict()?;
-        Ok(Content(Arc::new(tables.expect("a row that cannot be read is reported"))))
+        let mut tables = tables.expect("a row that cannot be read is reported");
+        tables.leave_out_unsupported();
+        tables.digest = digest.unwrap_or_else(|| tables.digest_rows());
+        tables.sources = sources.clone();
+        Ok(Content(Arc::new(tables)))
     }
 }
 
@@ -76,7 +113,8 @@ macro_rules! tables {
             $(#[doc = concat!("The `[", $word, ".NAME]` rows.")]
             pub $field: Table<$Row>,)*
             roles: BTreeMap<String, Vec<Id<MachineKind>>>,
-            origin: String,
+            names: Names,
+            sources: Vec<Source>,
             digest: u64,
         }
 
@@ -85,25 +123,54 @@ macro_rules! tables {
         /// Tables of named rows.
         const KINDS: &[&str] = &[$($word),*];
 
+        enum Nth {
+            $($Row,)*
+        }
+
         impl Tables {
-            fn read(tree: &Tree, origin: &str, report: &mut Report) -> Option<Tables> {
-                let _names = table::Names::of(tree);
-                $(let $setting = Row::read_setting(stringify!($setting), tree, report);)*
-                $(let $field = Table::read(tree, report);)*
-                let (roles, origin, digest) = (BTreeMap::new(), origin.to_owned(), 0);
-                let mut tables =
-                    Tables { $($setting: $setting?,)* $($field: $field?,)* roles, origin, digest };
-                let digests = [$(tables.$setting.digest(),)* $(tables.$field.digest(),)*];
-                // An empty table counts for nothing, so a new kind of row changes no digest.
-                let digests = digests.into_iter().filter(|&digest| digest != 0);
-                tables.digest = digests.fold(Seed(0), Seed::nth).0;
-                tables.derive();
-                Some(tables)
+            /// None if the settings cannot be read. Rows that cannot are reported and left out.
+            fn read(tree: &Tree, report: &mut Report) -> Option<Tables> {
+                let names = Names::of(tree);
+                names.clone().during(None, || {
+                    $(let $setting = read_setting(stringify!($setting), tree, report);)*
+                    $(let $field = Table::read(tree, report);)*
+                    let (roles, sources, digest) = Default::default();
+                    Some(Tables { $($setting: $setting?,)* $($field,)* roles, names, sources, digest })
+                })
+            }
+
+            /// An empty table counts for nothing, so a new kind of row changes no digest.
+            fn digest_rows(&self) -> u64 {
+                let digests = [$(self.$setting.head.digest(),)* $(self.$field.digest(),)*];
+                digests.into_iter().filter(|&digest| digest != 0).fold(Seed(0), Seed::nth).0
+            }
+
+            fn settings(&self) -> Vec<(&'static str, &Head)> {
+                vec![$((stringify!($setting), &self.$setting.head)),*]
+            }
+
+            fn schemas(generator: &mut schemars::SchemaGenerator) -> Vec<schemars::Schema> {
+                vec![$(generator.subschema_for::<$Setting>(),)* $(generator.subschema_for::<$Row>(),)*]
+            }
+
+            /// Every row of every table, in order.
+            pub fn rows(&self) -> impl Iterator<Item = AnyId> + use<> {
+                let counts = [$(self.$field.iter().len() as u16),*].into_iter().zip(0..);
+                counts.flat_map(|(count, kind)| (0..count).map(move |index| AnyId { kind, index }))
+            }
+
+            /// What is known of a row of any table.
+            pub fn head(&self, row: AnyId) -> &Head {
+                $(if let Some(id) = row.typed::<$Row>() {
+                    return &self[id].head;
+                })*
+                unreachable!("every id has a kind")
             }
         }
 
         $(impl Kind for $Row {
             const WORD: &str = $word;
+            const NTH: u8 = Nth::$Row as u8;
         }
 
         impl Index<Id<$Row>> for Tables {
@@ -116,11 +183,33 @@ macro_rules! tables {
     };
 }
 
+/// A table of settings that is left out has its defaults, if it has one for every field.
+fn read_setting<T: serde::de::DeserializeOwned>(
+    word: &str,
+    tree: &Tree,
+    report: &mut Report,
+) -> Option<Row<T>> {
+    if let Some(raw) = tree.table(word).get("") {
+        return Row::read(word, "", raw, report);
+    }
+    let nothing = Source::from_text("", "");
+    let empty = tree::RawRow { span: 0..0, fields: Default::default() };
+    let row = Row::read(word, "", &empty, &mut Report::new([&nothing].into_iter()));
+    if row.is_none() {
+        let hint = "`undercroft init --minimal` shows the least that a pack needs".into();
+        report.add(None, format!("the pack has no `[{word}]` table"), Some(hint));
+    }
+    row
+}
+
 tables! {
     settings {
         pack: PackSettings,
         plan: PlanSettings,
         player: PlayerSettings,
+        combat: CombatSettings,
+        hunger: HungerSettings,
+        score: ScoreSettings,
     }
     rows {
         tiles: Tile = "tile",
@@ -146,7 +235,36 @@ tables! {
 impl Tables {
     /// Where the pack came from: its folder, or its name if it is embedded.
     pub fn origin(&self) -> &str {
-        &self.origin
+        self.sources[0].origin()
+    }
+
+    /// The pack, and then its mods.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    /// Where a row is defined, as `file:line`.
+    pub fn place(&self, row: impl Into<AnyId>) -> String {
+        Report::new(self.sources.iter()).place(&self.head(row.into()).span)
+    }
+
+    /// Every depth of the dungeon.
+    pub fn depths(&self) -> RangeInclusive<u8> {
+        1..=self.pack.last_depth()
+    }
+
+    /// The hordes that a machine may draw for a role.
+    pub fn troupe<'a>(
+        &'a self,
+        role: &'a Role,
+    ) -> impl Iterator<Item = (Id<Horde>, &'a Row<Horde>)> + Clone {
+        self.hordes.iter().filter(|(_, horde)| horde.role.as_ref() == Some(&role.role))
+    }
+
+    /// The tile of a spread, and those of the spreads that follow it.
+    pub(crate) fn poured(&self, spread: Option<Id<Spread>>) -> impl Iterator<Item = Id<Tile>> {
+        let chain = std::iter::successors(spread, |&spread| self[spread].then);
+        chain.take(Spread::LONGEST_CHAIN + 1).map(|spread| self[spread].tile)
     }
 
     /// A digest of every row. Comments, spacing and the order of files and rows do not count.

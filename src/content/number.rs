@@ -2,10 +2,11 @@
 //!
 //! Each type carries its limits, so a value out of range is refused where it stands.
 
-use super::table::HINT;
+use super::problem::HINT;
 use crate::grid::Size;
 use crate::rng::Rng;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
+use serde::{Serialize, Serializer};
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -20,7 +21,7 @@ pub type Amount<const LOW: i32, const HIGH: i32> = Curve<Dice<LOW, HIGH>>;
 
 /// One value, or `{ depth = value }` points. Between two points it runs straight; before the first
 /// and after the last it stays level.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Curve<P> {
     first: (u8, P),
     rest: Vec<(u8, P)>,
@@ -32,6 +33,11 @@ pub trait Point: Copy {
     const WRITTEN: &str;
     /// Reads a value that was written as a number or as text.
     fn parse(text: &str) -> Result<Self, String>;
+
+    /// The message for text that is no such value.
+    fn refusal(text: &str) -> String {
+        format!("`{text}` cannot be read{HINT}write {}", Self::WRITTEN)
+    }
 }
 
 impl<P: Point> Curve<P> {
@@ -61,14 +67,22 @@ impl<P: Point> Curve<P> {
 }
 
 /// A whole number within limits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Bounded<const LOW: i32, const HIGH: i32>(pub i32);
 
 impl<const LOW: i32, const HIGH: i32> Point for Bounded<LOW, HIGH> {
     const WRITTEN: &str = "a whole number";
     fn parse(text: &str) -> Result<Self, String> {
         let number = text.trim().parse().ok().filter(|number| (LOW..=HIGH).contains(number));
-        number.map(Bounded).ok_or(format!("`{text}` is not a whole number from {LOW} to {HIGH}"))
+        number.map(Bounded).ok_or_else(|| {
+            format!("`{text}` is out of range{HINT}write a whole number from {LOW} to {HIGH}")
+        })
+    }
+}
+
+impl<const LOW: i32, const HIGH: i32> Bounded<LOW, HIGH> {
+    pub(super) fn of<const VALUE: i32>() -> Self {
+        Bounded(VALUE)
     }
 }
 
@@ -136,10 +150,10 @@ impl<const LOW: i32, const HIGH: i32> Point for Dice<LOW, HIGH> {
             }
         };
         match read() {
-            None => Err(format!("`{written}` is not {}", Self::WRITTEN)),
+            None => Err(Self::refusal(written)),
             Some((_, ..0, _)) => Err(format!("`{written}` runs backward{HINT}put the least first")),
             Some((count, top, plus)) if plus < LOW.into() || plus + count * top > HIGH.into() => {
-                Err(format!("`{written}` is not within {LOW} to {HIGH}"))
+                Err(format!("`{written}` is out of range{HINT}keep it within {LOW} to {HIGH}"))
             }
             Some((count, top, plus)) => {
                 Ok(Dice { count: count as i32, top: top as i32, plus: plus as i32 })
@@ -191,6 +205,9 @@ pub struct Depths {
 }
 
 impl Depths {
+    /// No depth at all.
+    pub const NONE: Depths = Depths { first: 1, last: 0 };
+
     /// Whether the depth is in the range.
     pub fn contains(self, depth: u8) -> bool {
         (self.first..=self.last).contains(&depth)
@@ -207,7 +224,7 @@ impl Point for Depths {
     const WRITTEN: &str = "depths such as 5, \"2-12\" or \"17+\"";
     fn parse(text: &str) -> Result<Depths, String> {
         if text.contains(['d', 'D']) {
-            return Err(format!("`{text}` is not {}", Self::WRITTEN));
+            return Err(Self::refusal(text));
         }
         let open = text.trim_end().strip_suffix('+');
         let range = Dice::<1, 255>::parse(open.unwrap_or(text))
@@ -220,7 +237,7 @@ impl Point for Depths {
 impl Point for Size {
     const WRITTEN: &str = "a size such as \"79x29\"";
     fn parse(text: &str) -> Result<Size, String> {
-        text.parse()
+        text.parse().map_err(|why| format!("`{text}` cannot be read{HINT}{why}"))
     }
 }
 
@@ -239,6 +256,10 @@ pub(super) fn from_text<'de, D: Deserializer<'de>, T>(
         fn visit_i64<E: de::Error>(self, number: i64) -> Result<T, E> {
             self.visit_str(&number.to_string())
         }
+        fn visit_u64<E: de::Error>(self, number: u64) -> Result<T, E> {
+            self.visit_str(&number.to_string())
+        }
+
         fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
             self.1(text).map_err(E::custom)
         }
@@ -274,6 +295,31 @@ impl<'de, P: Point> Deserialize<'de> for Curve<P> {
     }
 }
 
+impl<P: Serialize> Serialize for Curve<P> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.rest[..] {
+            [] => self.first.1.serialize(serializer),
+            _ => serializer.collect_map(
+                [&self.first].into_iter().chain(&self.rest).map(|(depth, point)| (depth, point)),
+            ),
+        }
+    }
+}
+
+impl<const LOW: i32, const HIGH: i32> Serialize for Dice<LOW, HIGH> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Dice { count: 0, plus, .. } => serializer.serialize_i32(plus),
+            Dice { count: 1, top, plus } => {
+                serializer.collect_str(&format_args!("{plus}-{}", plus + top))
+            }
+            Dice { count, top, plus } => {
+                serializer.collect_str(&format_args!("{count}d{}{:+}", top + 1, plus - count))
+            }
+        }
+    }
+}
+
 struct CurveVisitor<P>(PhantomData<P>);
 
 impl<'de, P: Point> Visitor<'de> for CurveVisitor<P> {
@@ -284,6 +330,10 @@ impl<'de, P: Point> Visitor<'de> for CurveVisitor<P> {
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<Curve<P>, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Curve<P>, E> {
         self.visit_str(&number.to_string())
     }
 
@@ -298,7 +348,9 @@ impl<'de, P: Point> Visitor<'de> for CurveVisitor<P> {
         }
         points.sort_by_key(|&(depth, _)| depth);
         if points.is_empty() || points.windows(2).any(|pair| pair[0].0 == pair[1].0) {
-            return Err(de::Error::custom("a curve needs one point or more, one to a depth"));
+            return Err(de::Error::custom(format!(
+                "a curve needs one point or more, one to a depth{HINT}write `{{ 1 = 10, 26 = 30 }}`"
+            )));
         }
         Ok(Curve { first: points.remove(0), rest: points })
     }

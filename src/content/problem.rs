@@ -8,6 +8,9 @@ use std::ops::Range;
 /// Bytes in the files of a pack and its mods, laid end to end.
 pub(super) type Span = Range<usize>;
 
+/// Parts a message from its mend on their way through serde, which carries one string.
+pub(super) const HINT: &str = "\n= ";
+
 /// More than this many problems are seldom separate mistakes.
 const MOST_PROBLEMS: usize = 100;
 
@@ -29,12 +32,19 @@ struct Quote {
 
 impl Problem {
     pub(super) fn new(message: String, hint: Option<String>) -> Problem {
-        Problem { message, hint, quote: None }
+        // Both may quote what a user wrote.
+        let inert = |text: String| text.replace(char::is_control, "?");
+        Problem { message: inert(message), hint: hint.map(inert), quote: None }
     }
 
     /// What is wrong.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// What to do about it.
+    pub fn mend(&self) -> Option<&str> {
+        self.hint.as_deref()
     }
 
     /// The file and line, if it has one.
@@ -95,7 +105,7 @@ pub(super) struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(sources: impl Iterator<Item = &'a Source>) -> Report<'a> {
-        let files = sources.flat_map(|source| &source.files).scan(0, |next, file| {
+        let files = sources.flat_map(|source| source.files.iter()).scan(0, |next, file| {
             let start = std::mem::replace(next, *next + file.text.len() + 1);
             Some((start, file))
         });
@@ -119,7 +129,7 @@ impl<'a> Report<'a> {
         let known = span.is_some() && self.found.iter().any(|(other, _)| *other == span);
         if !known && !self.is_full() {
             let quote = span.as_ref().map(|span| self.quote(span));
-            self.found.push((span, Problem { message, hint, quote }));
+            self.found.push((span, Problem { quote, ..Problem::new(message, hint) }));
         }
     }
 
@@ -150,16 +160,17 @@ impl<'a> Report<'a> {
         let text = file.text[line_start..].split('\n').next().unwrap_or_default();
         let end = text.ceil_char_boundary((span.end - offset).max(start) - line_start);
         Quote {
-            path: file.path.clone(),
+            path: file.path.replace(char::is_control, "?"),
             line: file.text[..start].matches('\n').count() + 1,
-            text: text.to_owned(),
+            // The renderer makes the lower control codes visible. The upper ones take two bytes each.
+            text: text.replace(|c| ('\u{80}'..'\u{a0}').contains(&c), "¿"),
             marked: start - line_start..end,
         }
     }
 }
 
 /// "did you mean …?", if one of `known` is near enough to `given`.
-pub(super) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+pub(crate) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
     let given: String = given.to_lowercase().chars().take(64).collect();
     let scored = known.map(|name| (strsim::osa_distance(&given, &name.to_lowercase()), name));
     let (distance, name) = scored.min()?;

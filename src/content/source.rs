@@ -3,7 +3,8 @@
 use super::problem::{Problem, Problems, nearest};
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use walkdir::WalkDir;
 
 /// Each file under `data/` as it was at build time: `pack/path.toml`, and its text.
@@ -18,7 +19,9 @@ const MOST_ENTRIES: usize = 10_000;
 #[derive(Clone, Debug)]
 pub struct Source {
     origin: String,
-    pub(super) files: Vec<File>,
+    /// The file or folder that it was read from.
+    path: Option<PathBuf>,
+    pub(super) files: Arc<[File]>,
 }
 
 #[derive(Clone, Debug)]
@@ -107,7 +110,10 @@ impl Source {
         if files.is_empty() {
             return Err(failed(root, &"it holds no `.toml` file").into());
         }
-        Ok(Source::from_files(&root.display().to_string(), files))
+        Ok(Source {
+            path: Some(root.to_owned()),
+            ..Source::from_files(&root.display().to_string(), files)
+        })
     }
 
     /// TOML held in memory. `name` stands for the file in messages.
@@ -120,6 +126,21 @@ impl Source {
         &self.origin
     }
 
+    /// The file or folder that this was read from, unless it came from memory.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Each file's path within its pack or mod, and its text.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &str)> {
+        self.files.iter().map(|file| {
+            let path = Path::new(&file.path);
+            // An embedded file's path starts with the name of its pack.
+            let root = self.path().or_else(|| path.iter().next().map(Path::new));
+            (root.and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path), file.text.as_str())
+        })
+    }
+
     fn from_files(
         origin: &str,
         files: impl IntoIterator<Item = (impl Into<String>, impl AsRef<str>)>,
@@ -129,7 +150,7 @@ impl Source {
         let files = files.into_iter();
         let files =
             files.map(|(path, text)| File { path: path.into(), text: clean(text.as_ref()) });
-        Source { origin: origin.to_owned(), files: files.collect() }
+        Source { origin: origin.replace(char::is_control, "?"), path: None, files: files.collect() }
     }
 }
 

@@ -4,7 +4,7 @@
 //! brackets replaces the old one whole.
 
 use super::problem::{Report, Span, nearest};
-use super::{KINDS, PACK_FORMAT, SETTINGS, Source};
+use super::{AnyId, KINDS, PACK_FORMAT, SETTINGS, Source, Tables};
 use std::collections::BTreeMap;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
@@ -35,17 +35,24 @@ struct Removal {
 }
 
 /// Rows by kind and name.
-pub(super) struct Tree<'a>(BTreeMap<&'static str, RawTable<'a>>);
+pub(super) struct Tree<'a> {
+    tables: BTreeMap<&'static str, RawTable<'a>>,
+    /// Whether some file is not TOML.
+    pub is_torn: bool,
+}
 
 impl<'a> Tree<'a> {
     /// Applies each source in turn: its rows, then its patches, then its removals.
     pub fn merge(sources: impl Iterator<Item = &'a Source>, report: &mut Report) -> Tree<'a> {
-        let mut tree = Tree(words().map(|word| (word, RawTable::new())).collect());
+        let tables = words().map(|word| (word, RawTable::new())).collect();
+        let mut tree = Tree { tables, is_torn: false };
         let (mut file_numbers, mut inherited) = (0.., Vec::new());
         for source in sources {
             let mut entries = Vec::new();
             for (file, nth) in source.files.iter().zip(&mut file_numbers) {
-                entries.extend(parse(&file.text, report.start_of(nth), report));
+                let parsed = parse(&file.text, report.start_of(nth), report);
+                tree.is_torn |= parsed.is_none();
+                entries.extend(parsed.into_iter().flatten());
             }
             let turn =
                 |key: &Key| ["patch", "remove"].iter().position(|word| key.get_ref() == word);
@@ -59,25 +66,52 @@ impl<'a> Tree<'a> {
                 }
             }
         }
-        tree.0.iter_mut().for_each(|(word, rows)| resolve_likes(word, rows, report));
+        tree.tables.iter_mut().for_each(|(word, rows)| resolve_likes(word, rows, report));
         for Removal { word, name, field, span } in inherited {
-            let row = tree.0.get_mut(word).and_then(|rows| rows.get_mut(&name));
+            let row = tree.tables.get_mut(word).and_then(|rows| rows.get_mut(&name));
             if row.is_some_and(|row| !remove_field(&mut row.fields, &field)) {
-                report.add(span, format!("{} has no `{field}`", title(word, &name)), None);
+                let hint = "take it out of this list".into();
+                report.add(span, format!("{} has no `{field}`", title(word, &name)), Some(hint));
             }
         }
         tree
     }
 
     pub fn table(&self, word: &str) -> &RawTable<'a> {
-        &self.0[word]
+        &self.tables[word]
     }
 
-    /// Where a field of a row stands, or else the nearest thing that holds it.
-    pub fn span(&self, word: &str, name: &str, path: &[&str]) -> Option<Span> {
+    /// How many named rows there are.
+    pub fn row_count(&self) -> usize {
+        KINDS.iter().map(|word| self.table(word).len()).sum()
+    }
+
+    /// Takes out the rows that `partial` lacks, and all rows that name one of those in turn.
+    pub fn keep_sound(&mut self, partial: &Tables) {
+        let mut sound: BTreeMap<_, _> = partial
+            .rows()
+            .map(|row| ((row.word(), partial.head(row).key()), partial.head(row)))
+            .collect();
+        loop {
+            let is_sound =
+                |&used: &AnyId| sound.contains_key(&(used.word(), partial.names.name(used)));
+            let tainted = sound.iter().filter(|(_, head)| !head.uses.iter().all(is_sound));
+            let tainted: Vec<_> = tainted.map(|(&row, _)| row).collect();
+            if tainted.is_empty() {
+                break;
+            }
+            sound.retain(|row, _| !tainted.contains(row));
+        }
+        for (word, rows) in self.tables.iter_mut().filter(|(word, _)| KINDS.contains(word)) {
+            rows.retain(|name, _| sound.contains_key(&(*word, name.as_str())));
+        }
+    }
+
+    /// Where the dotted `path` of a row stands, or else the nearest thing that holds it.
+    pub fn span(&self, word: &str, name: &str, path: &str) -> Option<Span> {
         let row = self.table(word).get(name)?;
         let (mut span, mut fields) = (row.span.clone(), Some(&row.fields));
-        for &key in path {
+        for key in path.split('.') {
             let Some(value) = fields.and_then(|fields| fields.get(key)) else { break };
             (span, fields) = (value.span(), value.get_ref().as_table());
         }
@@ -161,7 +195,7 @@ impl<'a> Tree<'a> {
         report: &mut Report,
     ) -> Option<(&'static str, &mut RawTable<'a>)> {
         let given = key.get_ref().as_ref();
-        let found = self.0.iter_mut().find(|(word, _)| **word == given);
+        let found = self.tables.iter_mut().find(|(word, _)| **word == given);
         if found.is_none() {
             let known = || words().chain(["patch", "remove", "format"]);
             let all = || format!("expected one of: {}", known().collect::<Vec<_>>().join(", "));
@@ -184,18 +218,26 @@ pub(super) fn title(word: &str, name: &str) -> String {
 fn no_such_row(word: &str, name: &str, rows: &RawTable, span: Span, report: &mut Report) {
     if !report.is_full() {
         let hint = nearest(name, rows.keys().map(String::as_str));
+        let hint = hint.or_else(|| Some(format!("add it first, as `[{word}.{name}]`")));
         report.add(span, format!("there is no {word} named `{name}`"), hint);
     }
 }
 
 /// The top-level entries of a file whose spans start at `offset`.
-fn parse<'a>(text: &'a str, offset: usize, report: &mut Report) -> DeTable<'a> {
+fn parse<'a>(text: &'a str, offset: usize, report: &mut Report) -> Option<DeTable<'a>> {
     match DeTable::parse(text) {
-        Ok(table) => shift_table(table.into_inner(), offset),
+        Ok(table) => Some(shift_table(table.into_inner(), offset)),
         Err(error) => {
             let span = error.span().unwrap_or_default();
-            report.add(span.start + offset..span.end + offset, error.message().into(), None);
-            DeTable::new()
+            let (cause, hint) = match error.message().split_once(", expected ") {
+                Some((cause, wanted)) => (cause, format!("expected {wanted}")),
+                None if error.message() == "duplicate key" => {
+                    (error.message(), "keep one of the two".into())
+                }
+                None => (error.message(), "this is not TOML".into()),
+            };
+            report.add(span.start + offset..span.end + offset, cause.into(), Some(hint));
+            None
         }
     }
 }
@@ -281,6 +323,26 @@ fn remove_field(fields: &mut DeTable, path: &str) -> bool {
     }
 }
 
+/// Takes out the key, value or element of a list that stands at `span`.
+pub(super) fn remove_at(fields: &mut DeTable, span: &Span) -> bool {
+    fn within(value: &mut Value, span: &Span) -> bool {
+        match value.get_mut() {
+            DeValue::Table(fields) => remove_at(fields, span),
+            DeValue::Array(list) => {
+                let count = list.len();
+                *list = list.iter().filter(|value| value.span() != *span).cloned().collect();
+                list.len() < count || list.as_mut().iter_mut().any(|value| within(value, span))
+            }
+            _ => false,
+        }
+    }
+    let found = fields.iter().find(|(key, value)| key.span() == *span || value.span() == *span);
+    match found.map(|(key, _)| key.get_ref().to_string()) {
+        Some(key) => fields.remove(key.as_str()).is_some(),
+        None => fields.iter_mut().any(|(_, value)| within(value, span)),
+    }
+}
+
 /// Replaces each row that is `like` another with the merge of its whole chain.
 fn resolve_likes(word: &str, rows: &mut RawTable, report: &mut Report) {
     let mut resolved = Vec::new();
@@ -291,7 +353,12 @@ fn resolve_likes(word: &str, rows: &mut RawTable, report: &mut Report) {
             match rows.get(model) {
                 None => no_such_row(word, model, rows, like.span(), report),
                 Some(model) if chain.iter().any(|link| link.span == model.span) => {
-                    report.add(like.span(), format!("these {word} rows are like each other"), None);
+                    let hint = "write one of them out in full".into();
+                    report.add(
+                        like.span(),
+                        format!("these {word} rows are like each other"),
+                        Some(hint),
+                    );
                 }
                 Some(_) if chain.len() > LONGEST_LIKE_CHAIN => {
                     let message = format!("over {LONGEST_LIKE_CHAIN} `like` rows in a chain");

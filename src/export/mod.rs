@@ -1,15 +1,17 @@
-//! Levels as text, JSON, pictures and graphs.
+//! Levels as text, JSON, pictures and graphs, and read back from JSON.
 
 mod dot;
 mod json;
 #[cfg(feature = "png")]
 mod picture;
 mod routes;
+mod stamp;
 mod text;
-mod wiring;
 
 pub use dot::dot;
-pub use json::{LEVEL_FORMAT, json};
+pub use json::{json, read_json};
 #[cfg(feature = "png")]
 pub use picture::png;
+use stamp::Stamp;
+pub use stamp::{LEVEL_FORMAT, ReadError};
 pub use text::{inventory, text};

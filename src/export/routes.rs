@@ -119,6 +119,7 @@ fn kind(level: &Level, means: Means, used: &Use) -> &'static str {
             "trap"
         }
         Means::Cue(Cue::Defeated) => "guards",
+        Means::Cue(Cue::Weighed) => "lure",
         Means::Cue(Cue::Found) => "search",
         Means::Cue(_) => "switch",
     }

@@ -1,6 +1,6 @@
 //! Connected parts of a mask, found by a stack of words.
 
-use super::{Dir, Mask, Pos, Strip};
+use super::{Dir, Mask, Pos, Rect, Size, Strip};
 use std::collections::BTreeMap;
 
 /// Drains connected cells out of a mask, and keeps its stack from one part to the next.
@@ -224,6 +224,18 @@ impl Regions {
         let mut pieces = Vec::with_capacity(cells.words().len() * 3);
         pieces.push([u32::MAX, 0, 0]);
         Regions { cells: cells.clone(), heads: vec![0; cells.words().len()], pieces, count: 0 }
+    }
+
+    /// Regions that are each made of some rectangles. A cell goes to the first that has it.
+    pub fn of_rects(size: Size, regions: impl Iterator<Item = Vec<Rect>>) -> Regions {
+        let mut all = Regions::new(&Mask::new(size));
+        for rects in regions {
+            for rect in rects.into_iter().filter(|rect| rect.size().area() > 0) {
+                all.assign(&!all.cells.crop(rect), rect.min, all.count);
+            }
+            all.count += 1;
+        }
+        all
     }
 
     /// How many there are.

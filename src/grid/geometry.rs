@@ -1,6 +1,6 @@
 //! Positions, directions, sizes and rectangles.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 use std::ops::{Add, Mul, Neg, Sub};
 use std::str::FromStr;
@@ -94,6 +94,14 @@ impl fmt::Display for Pos {
 impl Serialize for Pos {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         [self.x, self.y].serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Pos {
+    /// Sixteen bits hold any cell, and leave arithmetic on them room.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Pos, D::Error> {
+        let [x, y] = <[i16; 2]>::deserialize(deserializer)?.map(|part| part.clamp(-9999, 9999));
+        Ok(Pos::new(x.into(), y.into()))
     }
 }
 

@@ -2,15 +2,17 @@
 
 #[cfg(test)]
 pub(crate) mod sketch;
+mod stored;
 mod terrain;
 mod wiring;
 
+pub(crate) use stored::{Stacks, Stored};
 pub use terrain::{Cell, Origin, Terrain, View};
 pub use wiring::{Act, Lock, Machine, Trigger, Wire};
 
 use crate::content::{Content, Horde, Id, ItemKind, MonsterKind, Mutation, Profile};
-use crate::grid::{Mask, Pos, Regions, Size};
-use serde::Serialize;
+use crate::grid::{Grid, Mask, Pos, Regions, Size};
+use serde::{Deserialize, Serialize};
 
 /// One depth of a dungeon, as it starts.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,9 +89,17 @@ impl Level {
 
     /// Whether some lock takes the item with this id.
     pub fn is_key(&self, item: usize) -> bool {
-        self.wires
-            .iter()
-            .any(|wire| matches!(wire.trigger, Trigger::Key { key, .. } if key == item))
+        self.wires.iter().any(|wire| wire.trigger.key() == Some(item))
+    }
+
+    /// The monster that starts with the item of this id.
+    pub fn carrier(&self, item: usize) -> Option<usize> {
+        let item = &self.items[item];
+        let is_held = item.source == ItemSource::Carried || item.machine.is_some();
+        let holds = |monster: &Monster| {
+            monster.at == item.at && !monster.dormant && self.content()[monster.kind].carries
+        };
+        is_held.then(|| self.monsters.iter().position(holds)).flatten()
     }
 
     /// The cells that belong to machines.
@@ -116,7 +126,7 @@ impl Level {
 }
 
 /// Some of one kind of item, wherever it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Goods {
     /// What it is.
     pub kind: Id<ItemKind>,
@@ -141,9 +151,10 @@ impl Goods {
 }
 
 /// An item in its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Item {
     /// What it is.
+    #[serde(flatten)]
     pub goods: Goods,
     /// Its cell, or that of the monster that carries it.
     pub at: Pos,
@@ -163,7 +174,7 @@ impl Item {
 }
 
 /// How an item's place is chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ItemSource {
     /// By tickets, which favour hidden places.
@@ -179,14 +190,18 @@ pub enum ItemSource {
 }
 
 /// A monster in its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Monster {
     /// What it is.
     pub kind: Id<MonsterKind>,
     /// Its cell.
     pub at: Pos,
-    /// The number of its horde on this level, and the row that the horde was drawn from.
-    pub horde: Option<(usize, Id<Horde>)>,
+    /// The number of its horde on this level.
+    pub horde: Option<usize>,
+    /// The row that its horde was drawn from.
+    pub horde_kind: Option<Id<Horde>>,
+    /// Whether it is a prisoner, and becomes an ally when it is freed.
+    pub captive: bool,
     /// Whether it lies hidden until it is woken.
     pub dormant: bool,
     /// The cell that it guards, with the rest of its horde.
@@ -200,7 +215,8 @@ pub struct Monster {
 impl Monster {
     /// A monster of no horde or machine.
     pub fn lone(kind: Id<MonsterKind>, at: Pos) -> Monster {
-        Monster { kind, at, horde: None, dormant: false, post: None, machine: None, mutation: None }
+        let (horde, horde_kind, captive, dormant, post, machine, mutation) = Default::default();
+        Monster { kind, at, horde, horde_kind, captive, dormant, post, machine, mutation }
     }
 
     /// What players call it, mutation included.

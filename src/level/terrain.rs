@@ -9,7 +9,7 @@ use std::fmt;
 const TRAITS: usize = Traits::all().bits().count_ones() as usize;
 
 /// One cell: a tile in each layer that has one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 #[repr(align(8))]
 pub struct Cell {
     layers: Layers,
@@ -64,11 +64,24 @@ pub enum Origin {
     Autogenerator(Id<Autogenerator>),
     /// A machine.
     Machine(Id<MachineKind>),
-    /// Something that happened in the game.
+    /// Something that happened in the game, or a file that the level was read from.
     Play,
 }
 
+/// Cells with the same tiles are equal, whatever laid them.
+impl PartialEq for Cell {
+    #[inline]
+    fn eq(&self, other: &Cell) -> bool {
+        self.layers == other.layers
+    }
+}
+
 impl Cell {
+    /// A cell of some tiles, lowest first.
+    pub(crate) fn of(content: &Content, tiles: &[Id<Tile>]) -> Cell {
+        Stroke::new(content, tiles, Origin::Play).over(Layers::default(), content)
+    }
+
     /// The tile in one layer. Every cell has ground.
     #[inline]
     pub fn tile(&self, layer: Layer) -> Option<Id<Tile>> {

@@ -1,7 +1,8 @@
 //! Machines as they were built, and the wires that join their causes to their effects.
 
-use crate::content::{Cue, Id, MachineKind, State, Text, Tile};
+use crate::content::{Cue, Effect, Id, MachineKind, Text, Tile};
 use crate::grid::{Mask, Pos};
+use serde::{Deserialize, Serialize};
 
 /// A machine in its place. Its id is its place in the level's list.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,20 +16,46 @@ pub struct Machine {
 }
 
 /// A rule, with its parts turned into cells and its dice rolled.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wire {
     /// The machine that it belongs to.
     pub machine: Option<usize>,
     /// What fires it.
+    #[serde(rename = "when")]
     pub trigger: Trigger,
     /// What it does.
+    #[serde(rename = "then")]
     pub acts: Vec<Act>,
     /// Whether it fires every time, and not just the first.
     pub repeats: bool,
 }
 
+impl Wire {
+    /// The cells where it is set off, and those that it works on.
+    pub fn cells(&self) -> impl Iterator<Item = Pos> {
+        self.trigger.cells().iter().copied().chain(self.acts.iter().flat_map(Act::cells))
+    }
+
+    /// Whether a wire from a file is one that a machine could have made.
+    pub(super) fn is_sound(&self) -> bool {
+        const LONGEST_WAIT: u32 = 10_000;
+        let is_sound = |act: &Act| match act {
+            Act::Change { cells, .. } => {
+                cells.iter().all(|&(_, turns)| turns <= 100 * LONGEST_WAIT)
+            }
+            Act::Gas { volume, .. } => (0..=100_000).contains(volume),
+            Act::Effect(effect) => !effect.is_aimed(),
+            _ => true,
+        };
+        let has_cause = !self.trigger.cells().is_empty() || !self.trigger.causes().is_empty();
+        let is_late = matches!(self.trigger, Trigger::After { turns, .. } if turns > LONGEST_WAIT);
+        has_cause && !is_late && self.acts.iter().all(is_sound)
+    }
+}
+
 /// What fires a wire. Other wires are named by their places in the level's list.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Trigger {
     /// A cue at any of some cells.
@@ -42,6 +69,20 @@ pub enum Trigger {
 }
 
 impl Trigger {
+    /// The id of the item that sets it off.
+    pub fn key(&self) -> Option<usize> {
+        if let Trigger::Key { key, .. } = *self { Some(key) } else { None }
+    }
+
+    /// The wires that it waits on.
+    pub fn causes(&self) -> &[usize] {
+        match self {
+            Trigger::After { wire, .. } => std::slice::from_ref(wire),
+            Trigger::All { wires } => wires,
+            Trigger::On { .. } | Trigger::Key { .. } => &[],
+        }
+    }
+
     /// Where it is set off; nowhere, if it waits on other wires.
     pub fn cells(&self) -> &[Pos] {
         match self {
@@ -52,7 +93,8 @@ impl Trigger {
 }
 
 /// An effect, aimed at cells.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Act {
     Say(Text),
@@ -73,14 +115,10 @@ pub enum Act {
         cells: Vec<Pos>,
     },
     Wake(Vec<Pos>),
-    Harm(i32),
-    Heal(i32),
-    Give {
-        state: Id<State>,
-        turns: i32,
-    },
-    /// To a safe cell at least this far away.
-    Teleport(i32),
+    /// Moves the guardians that began on these cells.
+    March(Vec<Pos>),
+    /// An effect on creatures, whose dice are rolled when it happens.
+    Effect(Effect),
 }
 
 impl Act {
@@ -99,7 +137,8 @@ impl Act {
             Act::Cage { cells, .. }
             | Act::Ignite(cells)
             | Act::Gas { cells, .. }
-            | Act::Wake(cells) => (&[], cells),
+            | Act::Wake(cells)
+            | Act::March(cells) => (&[], cells),
             _ => (&[], &[]),
         };
         timed.iter().map(|&(pos, _)| pos).chain(plain.iter().copied())
@@ -107,7 +146,7 @@ impl Act {
 }
 
 /// A promise that one cell cannot be reached while some others are shut.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lock {
     /// The cells that shut it in.
     pub cells: Vec<Pos>,

@@ -12,12 +12,8 @@ pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reas
     // Nothing falls from the last depth.
     let is_last = build.level.down.is_none();
     let falls = |row: &Autogenerator| {
-        let spreads = std::iter::successors(row.spread, |&spread| content[spread].then);
-        is_last
-            && spreads
-                .map(|spread| content[spread].tile)
-                .chain(row.tile)
-                .any(|tile| content[tile].traits.contains(Traits::FALLS))
+        let mut tiles = content.poured(row.spread).chain(row.tile);
+        is_last && tiles.any(|tile| content[tile].traits.contains(Traits::FALLS))
     };
     let ways = Traits::DOOR | Traits::SECRET | Traits::STAIRS | Traits::FRAIL;
     let mut ways = build.level.terrain.having(ways);
@@ -29,7 +25,7 @@ pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reas
         .iter()
         .filter(|(_, row)| row.depth.contains(depth) && row.machine.is_none() && !falls(row))
         .collect();
-    rows.sort_by_key(|(_, row)| row.order);
+    rows.sort_by_key(|(_, row)| row.order.0);
     let mut shared = [None, None];
     for (id, row) in rows {
         let rng = &mut row.rng(seed);

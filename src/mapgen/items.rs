@@ -2,7 +2,7 @@
 //! cells behind secret doors far more.
 
 use super::chambers::Chambers;
-use super::{Build, Cause, Reason};
+use super::{Build, Cause, Event, Reason};
 use crate::content::{Lottery, Traits};
 use crate::grid::{Grid, Mask, Picker, Pos, Rect, Run};
 use crate::level::{Item, ItemSource};
@@ -12,6 +12,7 @@ use crate::rules;
 pub(super) fn place_items(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let (rng, depth) = (&mut seed.rng(), build.depth);
     let mut tickets = Tickets::new(build);
+    build.tell(Event::Lottery(&tickets.cells));
     let mut in_the_open = Picker::new(tickets.in_the_open.clone());
 
     let mut items = Vec::with_capacity(build.page.loot.len());

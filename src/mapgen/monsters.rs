@@ -41,7 +41,10 @@ pub(super) fn place_hordes(build: &mut Build, seed: Seed) -> Result<(), Reason> 
     for &post in &build.posts {
         let first = level.monsters.len();
         muster.add_horde(level, Some(post), rng);
-        level.monsters[first..].iter_mut().for_each(|guard| guard.post = Some(post));
+        let guards = level.monsters[first..]
+            .iter_mut()
+            .filter(|guard| muster.content[guard.kind].can_be_cornered());
+        guards.for_each(|guard| guard.post = Some(post));
     }
     let count = muster.rules.hordes.roll(depth, rng) + rng.streak(muster.rules.more.at(depth));
     for _ in muster.hordes..build.scale.count(count, rng) as usize {
@@ -70,8 +73,9 @@ impl Muster<'_> {
         }
         let found = match post {
             Some(post) => {
-                let can_carry =
-                    |horde: &Horde| horde.within.is_none() && content[horde.leader].carries;
+                let can_carry = |horde: &Horde| {
+                    horde.within.is_none() && !horde.captive && content[horde.leader].carries
+                };
                 let carriers = content.hordes.iter().filter(|(_, horde)| can_carry(horde));
                 rng.weighted(carriers.map(|(id, horde)| ((id, post), horde.weight_at(depth))))
             }
@@ -109,8 +113,13 @@ impl Muster<'_> {
         let is_mutated = rng.chance(self.rules.mutated.at(depth));
         let mutation = is_mutated.then(|| content.mutations.draw(depth, rng)).flatten();
         let horde = &content[id];
-        let leader =
-            Monster { horde: Some((self.hordes, id)), mutation, ..Monster::lone(horde.leader, at) };
+        let leader = Monster {
+            horde: Some(self.hordes),
+            horde_kind: Some(id),
+            captive: horde.captive,
+            mutation,
+            ..Monster::lone(horde.leader, at)
+        };
         self.hordes += 1;
         self.taken.insert(at);
         level.monsters.push(leader);
@@ -125,7 +134,7 @@ impl Muster<'_> {
         for (&kind, count) in &horde.members {
             for at in (0..count.roll(depth, rng)).map_while(|_| rng.take(&mut cells)) {
                 self.taken.insert(at + near.min);
-                level.monsters.push(Monster { kind, at: at + near.min, ..leader });
+                level.monsters.push(Monster { kind, at: at + near.min, captive: false, ..leader });
             }
         }
     }

@@ -11,7 +11,7 @@ fn run(step: Step, changes: &str, seed: u64, picture: &str, edit: impl Fn(&mut P
     let content = sketch::content(changes);
     let mut page = Plan::new(&content, seed, Options::default()).page(2).unwrap().clone();
     edit(&mut page);
-    let observer = &mut |_, _: &Level| ();
+    let observer = &mut |_: crate::mapgen::Event, _: &Level| ();
     let mut build = Build::new(&content, seed, content.pack.size, &page, observer);
     build.level = sketch::level_of(&content, picture);
     build.claims = claims::Claims::new(build.level.size());

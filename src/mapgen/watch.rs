@@ -1,6 +1,7 @@
 //! What the stages tell an observer. Watching a level being built cannot change it.
 
 use crate::content::{Id, MachineKind, Place};
+use crate::grid::Grid;
 use crate::level::{Level, Origin};
 use crate::reach::FaultKind;
 
@@ -9,15 +10,17 @@ pub type Observer<'a> = &'a mut dyn FnMut(Event, &Level);
 
 /// One step in the building of a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
+pub enum Event<'a> {
     /// An attempt begins, in solid rock.
     Begun,
     /// A room, lake or other feature was added.
     Placed(Origin),
-    /// One was tried and left out.
+    /// One was tried, and is left out. A machine is still there as far as it got.
     Rejected(Origin, Reason),
     /// A blob found no place as a lake.
     LakeRejected,
+    /// Loot is about to be placed, by these tickets.
+    Lottery(&'a Grid<u32>),
     /// A stage is over.
     Finished(Stage),
 }

@@ -66,7 +66,7 @@ impl Bot {
         let held = slot(self).ok_or("the item is not in the pack");
         let take = if step.at == step.from { Command::Take } else { bump };
         match step.action {
-            Action::Retreat | Action::Tread | Action::Fight => Ok(()),
+            Action::Retreat | Action::Tread | Action::Fight | Action::Lure => Ok(()),
             Action::Search => self.play(Command::Search),
             Action::Pull => self.play(bump),
             Action::Unlock => self.play(held.map(|_| bump)?),

@@ -37,6 +37,8 @@ pub enum Action {
     Tread,
     /// Defeats the guards of a cell, and stands on it.
     Fight,
+    /// Leads a guardian onto a cell.
+    Lure,
     Throw,
     Apply,
     /// Gets away from what was just set off.
@@ -95,7 +97,9 @@ fn place(level: &Level, at: Pos) -> String {
 fn take(level: &Level, id: usize, from: Pos) -> Step {
     let (item, content) = (&level.items[id], level.content());
     let (name, at) = (item.goods.name(content), item.at);
-    let source = if level.terrain.is(at, Traits::FIXTURE) {
+    let source = if let Some(carrier) = level.carrier(id) {
+        format!("from the {} at {at}, by force", level.monsters[carrier].name(content))
+    } else if level.terrain.is(at, Traits::FIXTURE) {
         format!("from the {}", place(level, at))
     } else {
         format!("at {at}")
@@ -149,6 +153,7 @@ fn using(level: &Level, solution: &Solution, used: &Use) -> Step {
         }
         Means::Cue(Cue::Bumped) => (Action::Pull, format!("Work the {place}.")),
         Means::Cue(Cue::Defeated) => (Action::Fight, format!("Defeat the guards at {at}.")),
+        Means::Cue(Cue::Weighed) => (Action::Lure, format!("Lead the guardian onto the {place}.")),
         Means::Cue(Cue::Found) => return search(level, at, from),
         Means::Cue(Cue::ReturnedTo) => {
             item = level.items.iter().position(|item| item.at == at);

@@ -1,7 +1,7 @@
 //! From wires to openers, and to what each finally does to the terrain.
 
 use super::{Fault, FaultKind, Scope};
-use crate::content::{Cue, Effect, Id, Property, State, Tile, Traits};
+use crate::content::{Cue, Effect, Id, Property, Quality, State, Tile, Traits};
 use crate::grid::{Mask, Pos};
 use crate::level::{Act, ItemSource, Level, Trigger, Wire};
 use crate::rules;
@@ -347,5 +347,5 @@ fn carries_over(level: &Level, state: &State, pos: Pos) -> bool {
         })
     };
     cell.traits().intersects(Traits::HAZARD | Traits::DEEP)
-        && (state.flies || state.fireproof && is_hot())
+        && (state.is(Quality::Flying) || state.is(Quality::Fireproof) && is_hot())
 }

@@ -373,6 +373,14 @@ impl<'a> Explorer<'a> {
                         && !terrain.is_disguised(at)
                 })
             }
+            Means::Cue(Cue::Weighed) => {
+                const MOST_POSITIONS: usize = 600;
+                let (machine, plate) = (row.machine?, *row.cells.first()?);
+                let lure = rules::Lure::of(self.level, machine)?;
+                let mut starts = self.level.machines[machine].cells.cells();
+                let from = starts.find(|&pos| ground.has(pos) && pos != lure.home)?;
+                lure.walk(from, lure.home, plate, MOST_POSITIONS).map(|_| (plate, from, None))
+            }
             Means::Cross { tool, turns } => {
                 let (at, from) =
                     row.cells.iter().find_map(|&at| Some((at, beside(ground, at)?)))?;

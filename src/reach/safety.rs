@@ -2,7 +2,7 @@
 //! to their own cells, and nobody is left without a way out.
 
 use super::{Circuit, Fault, FaultKind, Means, Scope};
-use crate::content::{Cue, Traits};
+use crate::content::{Cue, Mechanic, Traits};
 use crate::grid::{Mask, Pos};
 use crate::level::{Act, Level, Lock};
 use crate::rules;
@@ -78,9 +78,7 @@ fn machines_keep_to_their_own(level: &Level, scope: Scope) -> Result<(), Fault> 
     };
     let wires = &level.wires[scope.wires..];
     for wire in wires {
-        let mut cells =
-            wire.trigger.cells().iter().copied().chain(wire.acts.iter().flat_map(Act::cells));
-        FaultKind::Trespass.unless(cells.find(|&pos| is_foreign(wire.machine, pos)))?;
+        FaultKind::Trespass.unless(wire.cells().find(|&pos| is_foreign(wire.machine, pos)))?;
     }
     let monsters = &level.monsters[scope.monsters..];
     let items = level.items[scope.items..].iter().map(|item| (item.machine, item.at));
@@ -186,13 +184,16 @@ fn nobody_is_stranded(
     ground -= &lost;
 
     let hazards = view.having(Traits::HAZARD);
-    let mut ways = (view.having(Traits::DEEP | Traits::TRAP) - &hazards) | &ground;
+    let supports = |mechanic| level.content().pack.supports(mechanic);
+    let swum = if supports(Mechanic::Swimming) { Traits::DEEP } else { Traits::empty() };
+    let mut ways = (view.having(swum | Traits::TRAP) - &hazards) | &ground;
     let mut pits = view.having(Traits::FALLS) & &(hazards | &lost);
     for outcome in lasting {
         ways.extend(outcome.wades.iter().copied());
         pits.extend(outcome.pits.iter().copied());
     }
-    let exits = pits.widened() | outside;
+    let exits =
+        if supports(Mechanic::Falling) { pits.widened() | outside } else { outside.clone() };
     let saved = &ways & &exits;
     let saved = (&ways - &saved).flood_from((saved.widened() - &saved).cells(), false) | &saved;
     FaultKind::Stranded.unless((trodden & &ground).filter(|pos| !saved.has(pos)).first())

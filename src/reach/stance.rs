@@ -1,7 +1,7 @@
 //! Where a player stands to take, pull or throw, and how they get away afterwards.
 
 use super::Circuit;
-use crate::content::{Property, Traits};
+use crate::content::{Mechanic, Property, Traits};
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::{Level, Terrain};
 use crate::rules;
@@ -37,7 +37,9 @@ pub(super) fn retreat(
     let mut deadlines: Vec<_> = outcomes.flat_map(|outcome| &outcome.deadlines).collect();
     deadlines.sort_unstable_by_key(|&&(_, turn)| std::cmp::Reverse(turn));
     let swum = level.terrain.view(ground.rect());
-    let mut open = (swum.having(Traits::DEEP) - &swum.having(Traits::HAZARD)) | ground;
+    let can_swim = level.content().pack.supports(Mechanic::Swimming);
+    let deep = swum.having(if can_swim { Traits::DEEP } else { Traits::empty() });
+    let mut open = (deep - &swum.having(Traits::HAZARD)) | ground;
     let mut wave = open.like([from]);
     // The turn on which the opener is used is turn 0, and a cell changes at the end of its turn.
     for turn in 0.. {

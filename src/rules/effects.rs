@@ -55,12 +55,8 @@ impl Aim<'_> {
                 Act::Gas { tile: *tile, volume: volume.roll(depth, rng), cells: cells(from) }
             }
             Effect::Wake(place) => Act::Wake(cells(place)),
-            Effect::Harm(amount) => Act::Harm(amount.roll(depth, rng)),
-            Effect::Heal(amount) => Act::Heal(amount.roll(depth, rng)),
-            Effect::Give { state, turns } => {
-                Act::Give { state: *state, turns: turns.roll(depth, rng) }
-            }
-            Effect::Teleport(distance) => Act::Teleport(distance.0),
+            Effect::March(place) => Act::March(cells(place)),
+            _ => Act::Effect(effect.clone()),
         }
     }
 }

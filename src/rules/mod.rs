@@ -3,6 +3,7 @@
 mod effects;
 mod fire;
 mod footing;
+mod guardian;
 mod sight;
 mod spread;
 
@@ -10,5 +11,6 @@ pub(crate) use effects::{Aim, can_lay, laid};
 pub(crate) use fire::{burnt, fire_reach, fuel};
 pub use footing::{Footing, can_step, landing, walking_distances};
 pub(crate) use footing::{is_site, open_ground, safe_ground, sites};
-pub use sight::{flight, light, view};
+pub use guardian::{Lure, march};
+pub use sight::{flight, light, line, view};
 pub(crate) use spread::pour;

@@ -25,21 +25,30 @@ pub fn light(terrain: &Terrain, source: Pos, light: Light, mut add: impl FnMut(P
     }
 }
 
-/// The way of an item thrown at `target`: the cell that it strikes, and the cell that it lands in.
-/// They differ if it strikes something solid, or a shut door.
-pub fn flight(terrain: &Terrain, from: Pos, target: Pos) -> (Pos, Pos) {
+/// The cells of a straight line toward `target`, for at most `range` steps. It ends with the first
+/// that stops a missile: something solid, a shut door, or stairs.
+pub fn line(terrain: &Terrain, from: Pos, target: Pos, range: i32) -> impl Iterator<Item = Pos> {
     let (way, steps) = (target - from, from.steps_to(target));
-    let along = |full: i32, step: i32| (2 * full * step + steps * full.signum()) / (2 * steps);
-    let mut lands = from;
-    for step in 1..=steps.min(terrain.content().player.throw_range.0) {
-        let next = from + Pos::new(along(way.x, step), along(way.y, step));
-        let corners = [Pos::new(lands.x, next.y), Pos::new(next.x, lands.y)];
-        if terrain.is(next, Traits::SOLID | Traits::DOOR | Traits::STAIRS) {
-            return (next, lands);
-        } else if corners.iter().all(|&pos| terrain.is(pos, Traits::SOLID)) {
-            break;
-        }
-        lands = next;
-    }
-    (lands, lands)
+    let along = move |full: i32, step: i32| (2 * full * step + steps * full.signum()) / (2 * steps);
+    let cells = (1..=steps.min(range))
+        .map(move |step| from + Pos::new(along(way.x, step), along(way.y, step)));
+    cells.scan(Some(from), |last, next| {
+        let last = std::mem::replace(
+            last,
+            Some(next).filter(|&next| !terrain.is(next, Traits::STOPS_MISSILES)),
+        )?;
+        let is_pinched = [Pos::new(last.x, next.y), Pos::new(next.x, last.y)]
+            .iter()
+            .all(|&pos| terrain.is(pos, Traits::SOLID));
+        (!is_pinched || terrain.is(next, Traits::STOPS_MISSILES)).then_some(next)
+    })
+}
+
+/// The way of an item thrown at `target`: the cell that it strikes, and the cell that it lands in.
+/// They differ if something stops it.
+pub fn flight(terrain: &Terrain, from: Pos, target: Pos) -> (Pos, Pos) {
+    let cells = line(terrain, from, target, terrain.content().player.throw_range.0);
+    cells.fold((from, from), |(_, lands), next| {
+        (next, if terrain.is(next, Traits::STOPS_MISSILES) { lands } else { next })
+    })
 }

@@ -198,7 +198,7 @@ impl Scene {
             }
         }
         self.turn += 1;
-        if self.turn.is_multiple_of(content.player.heals_every.0 as u32) {
+        if self.turn.is_multiple_of((content.player.heals_in.0 / content.player.health.0) as u32) {
             self.player.heal(&content, 1);
         }
         self.search(1, content.player.notice.at(depth));

@@ -33,14 +33,17 @@ impl Player {
 
     /// Whether they are clear of the ground.
     pub fn flies(&self, content: &Content) -> bool {
-        self.states.keys().any(|&state| content[state].flies)
+        self.states.keys().any(|&state| content[state].is(crate::content::Quality::Flying))
     }
 
     /// What a turn in a tile does to them; below zero, it heals.
     pub fn harm_from(&self, content: &Content, tile: &Tile) -> i32 {
         let is_above = self.flies(content) && tile.layer != Layer::Gas;
-        let is_proof =
-            tile.is(Property::Hot) && self.states.keys().any(|&state| content[state].fireproof);
+        let is_proof = tile.is(Property::Hot)
+            && self
+                .states
+                .keys()
+                .any(|&state| content[state].is(crate::content::Quality::Fireproof));
         if is_above || is_proof { 0 } else { tile.harm.0 }
     }
 

@@ -150,13 +150,16 @@ impl Scene {
                 self.floor.is_disturbed = true;
             }
             _ if !on_player => {}
-            Act::Harm(harm) => self.hurt(harm, "a trap"),
-            Act::Heal(amount) => self.player.heal(&self.content, amount),
-            Act::Give { state, turns } => {
-                let left = self.player.states.entry(state).or_default();
-                *left = turns.max(*left);
+            Act::Effect(Effect::Harm(harm)) => {
+                let harm = harm.roll(self.floor.level.depth, &mut self.rng);
+                self.hurt(harm, "a trap")
             }
-            Act::Teleport(distance) => self.teleport(distance),
+            Act::Effect(Effect::Heal(amount)) => self.player.heal(&self.content, amount.least()),
+            Act::Effect(Effect::Give { state, turns }) => {
+                drop(self.player.states.insert(state, turns.least()))
+            }
+            Act::Effect(Effect::Teleport(distance)) => self.teleport(distance.0),
+            Act::Effect(_) | Act::March(_) => {}
         }
     }
 }

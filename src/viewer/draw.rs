@@ -45,7 +45,7 @@ impl Viewer {
         let level = &floor.level;
         let window = camera(player, area.size(), level.size());
         let mut lighting = Lighting::new(level, window);
-        lighting.add(player, content.player.light);
+        content.player.light.into_iter().for_each(|light| lighting.add(player, light));
         let shown = if self.revealed { look::exposed(level) } else { floor.in_view.clone() };
         let mut looks = Grid::from_fn(window.size(), |offset| {
             match (offset + window.min, floor.memory.get(offset + window.min)) {

@@ -1,6 +1,6 @@
-//! Checks on machines, and on the effects of tiles and items.
+//! Checks on machines.
 
-use super::Checker;
+use super::{Checker, Extent};
 use crate::content::problem::nearest;
 use crate::content::*;
 
@@ -20,14 +20,15 @@ impl Checker<'_, '_> {
         fits: impl Fn(&MachineKind) -> bool,
     ) {
         let (tables, name) = (self.tables, &role.role);
-        let hint = || {
-            nearest(name, tables.roles.keys().map(String::as_str)).map(|hint| format!("; {hint}"))
-        };
-        if tables.cast(role).next().is_none() {
+        let hint = || nearest(name, tables.roles.keys().map(String::as_str));
+        if self.extent == Extent::Whole && tables.cast(role).next().is_none() {
             self.require(
                 false,
                 path,
-                format_args!("no machine has the role `{name}`{}", hint().unwrap_or_default()),
+                format_args!(
+                    "no machine has the role `{name}`; {}",
+                    hint().unwrap_or("give one that role".into())
+                ),
             );
         }
         if let Some((_, unfit)) = tables.cast(role).find(|(_, machine)| !fits(machine)) {
@@ -35,7 +36,7 @@ impl Checker<'_, '_> {
                 false,
                 path,
                 format_args!(
-                    "machines of role `{name}` must {need}, and `{}` does not",
+                    "machine `{}` does not suit; those of role `{name}` must {need}",
                     unfit.key()
                 ),
             );
@@ -53,106 +54,6 @@ impl Checker<'_, '_> {
 
     pub(super) fn quota(&mut self, quota: &Quota) {
         self.require_cast(&quota.machine, "machine.role", "stand alone", MachineKind::stands_alone);
-    }
-
-    fn effects(&mut self, effects: &[Effect], path: &str) {
-        for effect in effects {
-            match *effect {
-                Effect::Gas { tile, .. } => self.require_gas(tile, path),
-                Effect::Change { to, .. } => self.require_tile(
-                    to,
-                    path,
-                    "one to change to: gas is let out with `gas`, and stairs stay put",
-                    |tile| tile.layer != Layer::Gas && !tile.is(Property::Stairs),
-                ),
-                Effect::Pour { spread, .. } => {
-                    self.require(
-                        self.tables[spread].then.is_none(),
-                        path,
-                        "an effect pours one spread, so it cannot have a `then`",
-                    );
-                }
-                Effect::Ignite(_) | Effect::IgniteBeside(_) => {
-                    self.require(
-                        self.tables.pack.flame.is_some(),
-                        path,
-                        "fire needs a `flame` in `[pack]`",
-                    );
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// The proof follows machines only, so tiles and items may neither open a way nor close one.
-    fn loose_effects(&mut self, effects: &[Effect], path: &str, own: Option<&Tile>) {
-        self.effects(effects, path);
-        let role = "free of any bearing on where one can walk; only a machine may change that";
-        for effect in effects {
-            match (effect, own) {
-                (Effect::Change { to, .. }, Some(own)) => {
-                    self.require_tile(*to, path, role, |to| {
-                        let is_solid = |tile: &Tile| tile.traits.contains(Traits::SOLID);
-                        is_solid(own) == is_solid(to)
-                            && (own.traits.intersects(Traits::UNSAFE)
-                                || !to.traits.intersects(Traits::UNSAFE))
-                    })
-                }
-                (Effect::Change { to, .. }, None) => {
-                    self.require_tile(*to, path, role, is_mere_surface)
-                }
-                (Effect::Pour { spread, .. }, _) => {
-                    self.require_tile(self.tables[*spread].tile, path, role, is_mere_surface)
-                }
-                _ => {}
-            }
-        }
-    }
-
-    pub(super) fn item(&mut self, item: &ItemKind) {
-        self.loose_effects(&item.applied, "applied", None);
-        self.loose_effects(&item.thrown, "thrown", None);
-        let is_used_up = !item.applied.is_empty() || !item.thrown.is_empty();
-        self.require(!(item.vital && is_used_up), "vital", "a vital item cannot be used up");
-    }
-
-    pub(super) fn tile_rules(&mut self, tile: &Tile) {
-        tile.on.values().for_each(|effects| self.loose_effects(effects, "on", Some(tile)));
-        let is_gas = tile.layer == Layer::Gas;
-        self.require(
-            !is_gas || (tile.traits - Traits::OPAQUE - Traits::FUEL - Traits::FUMES).is_empty(),
-            "is",
-            "gas can only be opaque or hot",
-        );
-        let Some(burns) = &tile.burns else { return };
-        self.require(self.tables.pack.flame.is_some(), "burns", "fire needs a `flame` in `[pack]`");
-        burns.flame.into_iter().for_each(|flame| self.require_gas(flame, "burns.flame"));
-        let is_ground = tile.layer == Layer::Ground;
-        self.require(
-            burns.leaves.is_some() || !is_ground,
-            "burns",
-            "ground that burns needs `leaves`",
-        );
-        self.require(
-            !tile.traits.intersects(Traits::STAIRS | Traits::SECRET),
-            "burns",
-            "stairs and secret doors cannot burn",
-        );
-        if let Some(ash) = burns.leaves {
-            self.require_tile(
-                ash,
-                "burns.leaves",
-                "a tile of the same layer that does not burn",
-                |ash| ash.layer == tile.layer && ash.burns.is_none(),
-            );
-            let is_bridge = tile.layer == Layer::Liquid;
-            self.require_tile(
-                ash,
-                "burns.leaves",
-                "safe; only a bridge may burn away to a hazard",
-                |ash| is_bridge || !ash.traits.intersects(Traits::UNSAFE),
-            );
-        }
     }
 
     pub(super) fn machine(&mut self, machine: &MachineKind) {
@@ -209,7 +110,9 @@ impl Checker<'_, '_> {
                     place.part().is_some_and(|part| machine.parts[part].opens_with.is_some());
                 self.require(has_key, &when, "that part has no `opens_with`");
             }
-            self.effects(&rule.then, &format!("rules.{name}.then"));
+            let then = format!("rules.{name}.then");
+            self.effects(&rule.then, &then);
+            self.require(rule.then.iter().all(|effect| spares_cells(effect.inner())), &then, "the proof must know which cells change; move such effects out of `burst`, `maybe` and `itself`");
         }
     }
 
@@ -259,10 +162,11 @@ impl Checker<'_, '_> {
             "this part must be built exactly once",
         );
         self.require(
-            part.monster.is_some() || !part.dormant,
-            &field("dormant"),
-            "it needs a `monster`",
+            part.has_creatures() || !(part.dormant || part.captive),
+            path,
+            "nobody is there to be `dormant` or `captive`; add a `monster` or a `horde`",
         );
+        self.part_creatures(machine, part, path);
         self.require(
             part.at != Some(Place::ENTRANCE) || machine.door.is_none(),
             &field("at"),
@@ -281,18 +185,13 @@ impl Checker<'_, '_> {
                 );
             }
         }
-        if let Some(spread) = part.spread {
-            for spread in std::iter::successors(Some(spread), |&spread| self.tables[spread].then)
-                .take(MOST_PARTS)
-                .collect::<Vec<_>>()
-            {
-                self.require_tile(
-                    self.tables[spread].tile,
-                    &field("spread"),
-                    "safe, so the part must say that it `seals`",
-                    |tile| part.seals || !tile.traits.intersects(Traits::UNSAFE),
-                );
-            }
+        for tile in self.tables.poured(part.spread) {
+            self.require_tile(
+                tile,
+                &field("spread"),
+                "safe, so the part must say that it `seals`",
+                |tile| part.seals || !tile.traits.intersects(Traits::UNSAFE),
+            );
         }
         if let Some(role) = &part.hand_to {
             let has_item = part.item.is_some() || part.holds.is_some();
@@ -312,7 +211,7 @@ impl Checker<'_, '_> {
             self.require(
                 has_lock && is_one,
                 &field("item"),
-                "a key is built once, and one part `opens_with` it",
+                "this key opens nothing, or is not built exactly once; have one part that `opens_with` it",
             );
         }
         if let Some(key) = part.opens_with {
@@ -330,7 +229,7 @@ impl Checker<'_, '_> {
             let is_unlocked = |rule: &Rule| matches!(rule.when, When::Unlocked(lock) if lock.part().is_some_and(|lock| std::ptr::eq(&machine.parts[lock], part)));
             let does_something = part.tile.is_some_and(|tile| self.tables[tile].opens_to.is_some())
                 || machine.rules.values().any(is_unlocked);
-            self.require(does_something, path, "its key would do nothing: its tile needs `opens_to`, or a rule must wait for `unlocked`");
+            self.require(does_something, path, "its key would do nothing; its tile needs `opens_to`, or a rule must wait for `unlocked`");
             let key = key.part().and_then(|key| machine.parts[key].item);
             let is_vital = key.is_some_and(|key| self.tables[key].vital);
             self.require(
@@ -351,6 +250,7 @@ impl Checker<'_, '_> {
     }
 }
 
-fn is_mere_surface(tile: &Tile) -> bool {
-    tile.layer == Layer::Surface && !tile.traits.intersects(Traits::UNSAFE)
+/// Whether some inner effects leave every cell alone.
+fn spares_cells(effects: &[Effect]) -> bool {
+    effects.iter().all(|effect| !effect.is_aimed() && spares_cells(effect.inner()))
 }

@@ -1,6 +1,8 @@
 //! What rows ask of each other: content that would break a guarantee is refused here, where that
 //! can be known without building a level.
 
+mod creatures;
+mod effects;
 mod machines;
 
 use super::problem::Report;
@@ -11,28 +13,44 @@ use crate::grid::Size;
 /// Two stairs in their recesses and a room between them need this much.
 const SMALLEST_MAP: Size = Size::new(16, 12);
 
-pub(super) fn check(tables: &Tables, tree: &Tree, report: &mut Report) {
-    let mut checker = Checker { tables, tree, report, word: "pack", name: "" };
+/// How much of a pack some tables are.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Extent {
+    /// The rows that one level needs to be played.
+    Play,
+    /// What is left once broken rows are taken out. Nothing is missed for being absent.
+    Fragment,
+    Whole,
+}
+
+pub(super) fn check(tables: &Tables, tree: &Tree, extent: Extent, report: &mut Report) {
+    let mut checker = Checker { tables, tree, extent, report, word: "pack", name: "" };
     checker.settings();
     checker.each(&tables.tiles, Checker::tile);
-    checker.each(&tables.rooms, Checker::room);
-    checker.each(&tables.lakes, Checker::lake);
-    checker.each(&tables.spreads, Checker::spread);
-    checker.each(&tables.autogenerators, Checker::autogenerator);
-    checker.each(&tables.profiles, Checker::profile);
-    checker.each(&tables.supplies, Checker::supply);
-    checker.each(&tables.hordes, Checker::horde);
     checker.each(&tables.tiles, Checker::tile_rules);
+    checker.each(&tables.spreads, Checker::spread);
     checker.each(&tables.items, Checker::item);
-    checker.each(&tables.machines, Checker::machine);
-    checker.each(&tables.locks, Checker::lock);
-    checker.each(&tables.quotas, Checker::quota);
+    checker.each(&tables.monsters, Checker::monster);
+    checker.each(&tables.mutations, Checker::mutation);
+    checker.each(&tables.states, Checker::state);
+    if extent > Extent::Play {
+        checker.each(&tables.rooms, Checker::room);
+        checker.each(&tables.lakes, Checker::lake);
+        checker.each(&tables.autogenerators, Checker::autogenerator);
+        checker.each(&tables.profiles, Checker::profile);
+        checker.each(&tables.supplies, Checker::supply);
+        checker.each(&tables.hordes, Checker::horde);
+        checker.each(&tables.machines, Checker::machine);
+        checker.each(&tables.locks, Checker::lock);
+        checker.each(&tables.quotas, Checker::quota);
+    }
 }
 
 /// Looks at one row at a time, and knows where its fields stand.
 struct Checker<'a, 'r> {
     tables: &'a Tables,
     tree: &'a Tree<'a>,
+    extent: Extent,
     report: &'a mut Report<'r>,
     word: &'a str,
     name: &'a str,
@@ -46,11 +64,16 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Reports the field at the dotted `path` unless it is `sound`.
+    /// Reports the field at the dotted `path` unless it is `sound`. A semicolon parts the cause from
+    /// the mend; a complaint without one states the rule that is broken, and so is its own mend.
     fn require(&mut self, sound: bool, path: &str, complaint: impl std::fmt::Display) {
         if !sound {
-            let span = self.tree.span(self.word, self.name, &path.split('.').collect::<Vec<_>>());
-            self.report.add(span, format!("in {}: {complaint}", title(self.word, self.name)), None);
+            let (complaint, row) = (complaint.to_string(), title(self.word, self.name));
+            let field = if path.is_empty() { "this row".into() } else { format!("`{path}`") };
+            let unsound = format!("{field} cannot stand as it is");
+            let (cause, mend) = complaint.split_once("; ").unwrap_or((&unsound, &complaint));
+            let span = self.tree.span(self.word, self.name, path);
+            self.report.add(span, format!("in {row}: {cause}"), Some(mend.into()));
         }
     }
 
@@ -63,8 +86,12 @@ impl<'a> Checker<'a, '_> {
         sound: impl Fn(u8) -> bool,
     ) {
         let mut all = (1..=self.tables.pack.last_depth()).filter(|&depth| depths.contains(depth));
-        if let Some(depth) = all.find(|&depth| !sound(depth)) {
-            self.require(false, path, format_args!("depth {depth} has no {lack}"));
+        if let Some(depth) = all.find(|&depth| self.extent == Extent::Whole && !sound(depth)) {
+            self.require(
+                false,
+                path,
+                format_args!("depth {depth} has no {lack}; give one a weight there"),
+            );
         }
     }
 
@@ -75,8 +102,17 @@ impl<'a> Checker<'a, '_> {
         role: &str,
         fits: impl Fn(&Tile) -> bool,
     ) {
-        let tile = &self.tables[tile];
-        self.require(fits(tile), path, format_args!("tile `{}` is not {role}", tile.key()));
+        let (tables, tile) = (self.tables, &self.tables[tile]);
+        if !fits(tile) {
+            let others = tables.tiles.iter().filter(|(_, other)| fits(other)).take(4);
+            let others: Vec<_> = others.map(|(_, other)| format!("`{}`", other.key())).collect();
+            let mend = if others.is_empty() {
+                "add one that is".into()
+            } else {
+                format!("some that are: {}", others.join(", "))
+            };
+            self.require(false, path, format_args!("tile `{}` is not {role}; {mend}", tile.key()));
+        }
     }
 
     fn require_floor(&mut self, tile: Id<Tile>, path: &str) {
@@ -96,11 +132,17 @@ impl<'a> Checker<'a, '_> {
         let Tables { pack, plan, profiles, items, .. } = self.tables;
         let complaint = format_args!("the least size must be {SMALLEST_MAP} or more");
         self.require(pack.least_size.holds(SMALLEST_MAP), "least_size", complaint);
-        self.require(pack.size.holds(pack.least_size), "size", "the size is under the least size");
+        self.require(
+            pack.size.holds(pack.least_size),
+            "size",
+            "the size is under the least size; raise it, or lower `least_size`",
+        );
         self.require_by_depth(Depths::default(), "depths", "profile", |depth| {
             profiles.iter().any(|(_, profile)| profile.weight_at(depth) > 0)
         });
         pack.flame.into_iter().for_each(|flame| self.require_gas(flame, "flame"));
+        let is_kept = pack.goal.is_none_or(|goal| items[goal].vital);
+        self.require(is_kept, "goal", "the goal could be lost; make that item `vital`");
         self.word = "plan";
         self.require_by_depth(Depths::default(), "food_floor", "food to draw", |depth| {
             let foods = items.iter().filter(|(_, item)| item.weight_at(depth) > 0);
@@ -198,11 +240,16 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn spread(&mut self, spread: &Spread) {
-        const LONGEST_CHAIN: usize = 16;
-        self.require(!spread.over.is_empty(), "over", "it can run over nothing");
+        const LONGEST_CHAIN: usize = Spread::LONGEST_CHAIN;
+        self.require(
+            !spread.over.is_empty(),
+            "over",
+            "it can run over nothing; list a site, or leave `over` out",
+        );
         spread.over.iter().for_each(|&site| self.require_suits(spread.tile, site, "tile"));
         let mut chain = std::iter::successors(spread.then, |&next| self.tables[next].then);
-        let complaint = format_args!("`then` loops, or chains over {LONGEST_CHAIN} spreads");
+        let complaint =
+            format_args!("`then` loops, or chains over {LONGEST_CHAIN} spreads; end the chain");
         self.require(chain.nth(LONGEST_CHAIN).is_none(), "then", complaint);
     }
 
@@ -220,8 +267,10 @@ impl<'a> Checker<'a, '_> {
         }
         row.tile.into_iter().for_each(|tile| self.require_suits(tile, row.on, "tile"));
         if let Some(spread) = row.spread.map(|spread| &self.tables[spread]) {
-            let complaint =
-                format_args!("spread `{}` cannot run over the cells it is `on`", spread.key());
+            let complaint = format_args!(
+                "spread `{}` cannot run over the cells it is `on`; add them to its `over`",
+                spread.key()
+            );
             self.require(spread.over.contains(&row.on), "spread", complaint);
         }
     }
@@ -268,6 +317,12 @@ impl<'a> Checker<'a, '_> {
         let has_room = profile.bsp.as_ref().is_none_or(|bsp| bsp.least_leaf.holds(Size::new(3, 3)));
         self.require(has_room, "bsp.least_leaf", "a leaf needs 3x3 for its walls and floor");
         let Some(scenario) = &profile.scenario else { return };
+        let has_switches = self.tables.pack.supports(Mechanic::Switches);
+        self.require(
+            has_switches,
+            "scenario",
+            "a scenario needs switches; add them to the pack's `mechanics`",
+        );
         self.require(!scenario.locks.is_empty(), "scenario.locks", "it needs one lock or more");
         if let Some(role) = &scenario.hand_to {
             self.require_guards(role, "scenario.hand_to.role");
@@ -310,16 +365,5 @@ impl<'a> Checker<'a, '_> {
                 .any(|(item, weight)| weight > 0 && tables[item].depth.contains(depth))
                 || loot.categories.at(depth).any(|(id, weight)| weight > 0 && stocked(id))
         });
-    }
-
-    fn horde(&mut self, horde: &Horde) {
-        let Some(tile) = horde.within else { return };
-        for &monster in horde.members.keys().chain([&horde.leader]) {
-            let monster = &self.tables[monster];
-            let role = format!("a place where monster `{}` can be", monster.key());
-            self.require_tile(tile, "within", &role, |tile| {
-                !tile.traits.intersects(monster.moves.barred())
-            });
-        }
     }
 }

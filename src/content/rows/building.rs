@@ -3,10 +3,11 @@
 use super::{ItemKind, Length, Role, Tile};
 use crate::content::{Amount, Id, Number, Percent};
 use crate::grid::Size;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// The BSP layout.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Bsp {
     /// No split leaves less than this, walls included.
@@ -21,7 +22,7 @@ pub struct Bsp {
 }
 
 /// The growth layout.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Growth {
     /// How many rectangles make the outline.
@@ -35,7 +36,7 @@ pub struct Growth {
 }
 
 /// How the sectors of a built layout are joined.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Links {
     /// The chance that a link outside the spanning tree is put back.
@@ -55,7 +56,7 @@ pub struct Links {
 }
 
 /// The scenario stage.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     /// How many zones there are to unlock, as far as the level has sectors for them.
@@ -90,7 +91,7 @@ pub struct Scenario {
 }
 
 /// `[lock.NAME]`: gates and openers that share a name and a colour.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LockKind {
     /// The key.

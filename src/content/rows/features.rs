@@ -1,14 +1,15 @@
 //! What is laid on a map: rooms, lakes, spreads and the autogenerators that scatter them.
 
 use super::{Role, Tile, usual_weight};
-use crate::content::{Amount, Depths, Id, Number, Percent, Weight};
+use crate::content::{Amount, Bounded, Depths, Id, Number, Percent, Weight};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// A length in cells.
 pub type Length = Amount<1, 200>;
 
 /// `[room.NAME]`: one kind of room for accretion.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Room {
     /// How its floor is drawn.
@@ -18,7 +19,7 @@ pub struct Room {
 }
 
 /// The ways to draw a room.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "snake_case")]
 pub enum Shape {
     /// A rectangle.
@@ -70,7 +71,7 @@ pub enum Shape {
 }
 
 /// A cellular automaton that turns noise into blobs.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Automaton {
     /// The percentage of cells that start as floor.
@@ -84,7 +85,7 @@ pub struct Automaton {
 }
 
 /// `[lake.NAME]`: what a lake may be filled with.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Lake {
     /// The liquid.
@@ -102,7 +103,7 @@ pub struct Lake {
 }
 
 /// The shore of a lake.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Wreath {
     /// What it is made of.
@@ -112,7 +113,7 @@ pub struct Wreath {
 }
 
 /// `[spread.NAME]`: a tile poured from one cell, like paint on an uneven floor.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Spread {
     /// What is poured.
@@ -128,8 +129,13 @@ pub struct Spread {
     pub then: Option<Id<Spread>>,
 }
 
+impl Spread {
+    /// The most spreads that may follow one.
+    pub(crate) const LONGEST_CHAIN: usize = 16;
+}
+
 /// A class of cells that something can be put on.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum Site {
     /// Plain, dry floor.
@@ -150,7 +156,7 @@ impl Site {
 }
 
 /// `[autogenerator.NAME]`: a local feature, scattered over each level in its range.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Autogenerator {
     /// A tile to put on the chosen cell.
@@ -171,9 +177,9 @@ pub struct Autogenerator {
     #[serde(default = "Percent::fixed::<100>")]
     pub chance: Percent,
     /// How many a level then has.
-    #[serde(default = "Amount::fixed::<1>")]
+    #[serde(default = "Amount::<0, 200>::fixed::<1>")]
     pub count: Amount<0, 200>,
     /// Rows with a lower number are placed first, and so lie beneath.
     #[serde(default)]
-    pub order: i32,
+    pub order: Bounded<-1000, 1000>,
 }

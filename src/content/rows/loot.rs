@@ -1,12 +1,13 @@
 //! Items, and how many of them a run is given.
 
-use super::{Effect, usual_weight, yes};
+use super::{Effect, Reactions, State, usual_weight, yes};
 use crate::content::{Amount, Bounded, Color, Depths, Glyph, Id, Number, Percent};
 use crate::content::{Text, Weight, Weights};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// `[category.NAME]`: a family of items that look alike.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Category {
     /// How its items are drawn.
@@ -19,13 +20,16 @@ pub struct Category {
     /// By how much.
     #[serde(default)]
     pub enchantment: Amount<-99, 99>,
+    /// How many of its items can be worn or wielded at once.
+    #[serde(default)]
+    pub slots: Bounded<0, 10>,
     /// The items that name it.
     #[serde(skip)]
     pub items: Vec<Id<ItemKind>>,
 }
 
 /// `[item.NAME]`: one kind of item.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ItemKind {
     /// What players call it. The default is the row's name, with spaces.
@@ -46,9 +50,9 @@ pub struct ItemKind {
     /// A rubber band that evens out how many a run holds.
     pub meter: Option<Meter>,
     /// How many make one find.
-    #[serde(default = "Amount::fixed::<1>")]
+    #[serde(default = "Amount::<1, 100_000>::fixed::<1>")]
     pub quantity: Amount<1, 100_000>,
-    /// What each counts toward the food floor.
+    /// How many turns of hunger each one ends when it is eaten. It counts toward the food floor.
     #[serde(default)]
     pub nutrition: Bounded<0, 100_000>,
     /// Whether it ignores the lottery's bias toward hidden places.
@@ -57,16 +61,57 @@ pub struct ItemKind {
     /// Whether it can never be lost, as keys and the goal must not be.
     #[serde(default)]
     pub vital: bool,
-    /// What it does when it is applied, which uses it up.
+    /// What it does when it is applied, which uses up the item or a charge.
     #[serde(default)]
     pub applied: Vec<Effect>,
     /// What it does where it strikes when it is thrown, which uses it up.
     #[serde(default)]
     pub thrown: Vec<Effect>,
+    /// What it does to the first creature or cell in the line that it is aimed along, which uses up
+    /// the item or a charge.
+    #[serde(default)]
+    pub zapped: Vec<Effect>,
+    /// Lets it be applied or zapped more than once.
+    pub charges: Option<Charges>,
+    /// The harm that it does when it is wielded, or thrown at a creature.
+    pub damage: Option<Amount<0, 10_000>>,
+    /// How many cells in a line its blow strikes.
+    #[serde(default = "Bounded::<1, 10>::of::<1>")]
+    pub reach: Bounded<1, 10>,
+    /// Whether its blow strikes every foe beside the wielder.
+    #[serde(default)]
+    pub sweeps: bool,
+    /// The defence that it gives when it is worn.
+    #[serde(default)]
+    pub defence: Bounded<0, 10_000>,
+    /// The strength that it takes to use it well.
+    #[serde(default)]
+    pub strength: Bounded<0, 1000>,
+    /// States that whoever wears it is in.
+    #[serde(default)]
+    pub states: Vec<Id<State>>,
+    /// What it does at certain moments, while it is worn.
+    #[serde(default)]
+    pub on: Reactions,
+    /// What each adds to the score. Such treasure takes no room in the pack.
+    #[serde(default)]
+    pub value: Bounded<0, 1_000_000>,
+}
+
+/// How often an item can be used.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Charges {
+    /// How many it holds. Each point of enchantment adds one.
+    #[serde(default)]
+    pub count: Bounded<0, 100>,
+    /// The turns in which one comes back; 0 for never.
+    #[serde(default)]
+    pub every: Bounded<0, 100_000>,
 }
 
 /// How a metered item's weight moves over a run.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Meter {
     /// Added at each depth.
@@ -76,7 +121,7 @@ pub struct Meter {
 }
 
 /// `[loot.NAME]`: a bag to draw items from.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Loot {
     /// Categories, by weight. An item is then drawn by its weight in the category.
@@ -90,7 +135,7 @@ pub struct Loot {
 }
 
 /// `[supply.NAME]`: loot that the plan gives to each level in a range.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Supply {
     /// The bag that it is drawn from.

@@ -3,10 +3,11 @@
 use super::{ItemKind, Loot, MonsterKind, Place, Profile, Rule, Spread, Tile, usual_weight, yes};
 use crate::content::{Amount, Bounded, Depths, Id, Number, Text, Weight};
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// `[machine.NAME]`.
-#[derive(Debug, Deserialize)]
+/// `[machine.NAME]`: parts and rules, fitted to the terrain as it is found.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MachineKind {
     /// What it may be drawn as: one word, or several with spaces between.
@@ -62,8 +63,8 @@ impl MachineKind {
     }
 }
 
-/// Asks for any machine of a role, by weight.
-#[derive(Debug, Deserialize)]
+/// Asks for any machine or horde of a role, by weight.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Role {
     /// The role.
@@ -71,7 +72,7 @@ pub struct Role {
 }
 
 /// Where a machine is built.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum SiteKind {
     /// All that lies behind one chokepoint, its entrance.
@@ -83,7 +84,7 @@ pub enum SiteKind {
 }
 
 /// One thing done to a site before its parts go in.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum Preparation {
     /// Takes away growth, doors, traps and statues.
@@ -102,7 +103,7 @@ pub enum Preparation {
 
 /// One part of a machine: what it is, where it goes, and how many. With nothing in it, it only
 /// names cells for rules.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Part {
     /// A tile for each of its cells.
@@ -115,8 +116,13 @@ pub struct Part {
     pub loot: Option<Id<Loot>>,
     /// The item that the machine `receives`.
     pub holds: Option<Text>,
-    /// A monster for each.
+    /// A monster for each. It carries any item of the same part.
     pub monster: Option<Id<MonsterKind>>,
+    /// In place of that, the monsters of one horde of this role, drawn by depth: its leader first.
+    pub horde: Option<Role>,
+    /// Whether the monster is a prisoner, and becomes an ally when it is freed.
+    #[serde(default)]
+    pub captive: bool,
     /// Whether the monster lies hidden until it is woken.
     #[serde(default)]
     pub dormant: bool,
@@ -165,7 +171,7 @@ pub struct Part {
     pub seals: bool,
 
     /// How many.
-    #[serde(default = "Amount::fixed::<1>")]
+    #[serde(default = "Amount::<0, 200>::fixed::<1>")]
     pub count: Amount<0, 200>,
     /// The fewest that will do. The default is the least that `count` can be.
     pub least: Option<Bounded<0, 200>>,
@@ -176,8 +182,15 @@ pub struct Part {
     pub either: Option<Text>,
 }
 
+impl Part {
+    /// Whether it puts monsters on its cells.
+    pub fn has_creatures(&self) -> bool {
+        self.monster.is_some() || self.horde.is_some()
+    }
+}
+
 /// What a part is set in.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum Mount {
     /// Safe ground.
@@ -188,7 +201,7 @@ pub enum Mount {
 }
 
 /// `[quota.NAME]`: machines that the plan gives a run, prizes and all.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Quota {
     /// Which machines.

@@ -8,6 +8,7 @@ mod machine;
 mod profile;
 mod rule;
 mod settings;
+mod state;
 mod tile;
 
 pub use building::*;
@@ -18,6 +19,7 @@ pub use machine::*;
 pub use profile::*;
 pub use rule::*;
 pub use settings::*;
+pub use state::*;
 pub use tile::*;
 
 use super::{Depths, Row, Weight, Weighted};
@@ -40,7 +42,13 @@ macro_rules! weighted {
         }
     )*};
 }
-weighted!(Horde, ItemKind, Lake, MachineKind, Mutation, Profile);
+weighted!(ItemKind, Lake, MachineKind, Mutation, Profile);
+
+impl Weighted for Horde {
+    fn odds(&self) -> (Depths, &Weight) {
+        (if self.role.is_some() { Depths::NONE } else { self.depth }, &self.weight)
+    }
+}
 
 macro_rules! named {
     ($($Row:ident),*) => {$(

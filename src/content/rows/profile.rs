@@ -3,10 +3,11 @@
 use super::{Automaton, Bsp, Growth, Length, Links, Room, Scenario, Tile, usual_weight};
 use crate::content::{Amount, Color, Curve, Depths, Id, Number, Percent, Weight, Weights};
 use crate::grid::Size;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// `[profile.NAME]`: one way to build a level. A stage whose table is left out does not run.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Profile {
     /// Where it occurs.
@@ -17,6 +18,9 @@ pub struct Profile {
     pub weight: Weight,
     /// The light that lies everywhere; `#808080` shows tiles in their own colours.
     pub ambient: Curve<Color>,
+    /// How many cells away the player makes out a cell that no light falls on. The default is as far
+    /// as they can see.
+    pub gloom: Option<Number<1, 200>>,
     /// What it is built of.
     pub tiles: Materials,
     /// Which of the next three lays out its rooms.
@@ -56,7 +60,7 @@ impl Profile {
 }
 
 /// An algorithm that lays out rooms.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum Layout {
@@ -70,7 +74,7 @@ pub enum Layout {
 }
 
 /// The tiles that a profile builds with.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Materials {
     /// Plain and solid.
@@ -88,7 +92,7 @@ pub struct Materials {
 }
 
 /// The accretion layout.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Accretion {
     /// How many rooms are drawn and slid over the level.
@@ -102,7 +106,7 @@ pub struct Accretion {
 }
 
 /// The hallway that a room may trail.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Hallways {
     /// The chance that a room has one.
@@ -120,7 +124,7 @@ pub struct Hallways {
 }
 
 /// The loops stage.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Loops {
     /// A wall is opened if its two sides are more straight steps apart than this.
@@ -128,7 +132,7 @@ pub struct Loops {
 }
 
 /// Doors and secret doors.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Doors {
     /// The door.
@@ -140,7 +144,7 @@ pub struct Doors {
 }
 
 /// Secret doors.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SecretDoors {
     /// The secret door.
@@ -150,7 +154,7 @@ pub struct SecretDoors {
 }
 
 /// The lakes stage.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Lakes {
     /// How many blobs are drawn, each on a smaller grid than the last.
@@ -169,7 +173,7 @@ pub struct Lakes {
 }
 
 /// The bridges stage.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Bridges {
     /// How many crossings are looked at.
@@ -183,7 +187,7 @@ pub struct Bridges {
 }
 
 /// The stairs stage.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Stairs {
     /// The longest passage that is dug to bring stairs to their planned spot.
@@ -191,7 +195,7 @@ pub struct Stairs {
 }
 
 /// The tickets that decide where loot lies.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Lottery {
     /// The tickets of any cell.
@@ -207,7 +211,7 @@ pub struct Lottery {
 }
 
 /// The monsters stage.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Population {
     /// How many hordes.
@@ -219,7 +223,7 @@ pub struct Population {
     #[serde(default)]
     pub out_of_depth: Percent,
     /// How much deeper.
-    #[serde(default = "Amount::fixed::<1>")]
+    #[serde(default = "Amount::<0, 255>::fixed::<1>")]
     pub deeper: Amount<0, 255>,
     /// The chance that a horde carries a mutation.
     #[serde(default)]

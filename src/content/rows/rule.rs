@@ -1,9 +1,10 @@
 //! The one vocabulary of triggers and effects, shared by tiles, items and machines.
 
-use super::{Spread, Tile};
-use crate::content::table::local_name;
-use crate::content::{Amount, Bounded, Id, Number, Text};
-use serde::{Deserialize, Deserializer, Serialize};
+use super::{MonsterKind, Spread, State, Tile};
+use crate::content::names::{part_name, rule_name};
+use crate::content::{Amount, Bounded, Id, Text};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Some cells, by name. In a machine: `entrance`, `site`, or one of its parts. Elsewhere: `here`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,6 +17,9 @@ impl Place {
     pub const SITE: Place = Place(1);
     /// The names that every machine has, before those of its parts.
     pub(in crate::content) const GIVEN: [&str; 2] = ["entrance", "site"];
+
+    /// The one name that other rows have.
+    pub(in crate::content) const HERE: &str = "here";
 
     /// The place of a machine's `nth` part.
     pub fn of_part(nth: usize) -> Place {
@@ -30,7 +34,14 @@ impl Place {
 
 impl<'de> Deserialize<'de> for Place {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Place, D::Error> {
-        local_name(deserializer, "part").map(Place)
+        part_name(deserializer).map(Place)
+    }
+}
+
+/// An effect that is stored has been aimed already, or else falls on the cell where it happens.
+impl Serialize for Place {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(Place::HERE)
     }
 }
 
@@ -40,12 +51,14 @@ pub struct RuleName(pub usize);
 
 impl<'de> Deserialize<'de> for RuleName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<RuleName, D::Error> {
-        local_name(deserializer, "rule").map(RuleName)
+        rule_name(deserializer).map(RuleName)
     }
 }
 
 /// Something that happens at a cell.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Deserialize, JsonSchema, Serialize, PartialEq, Eq, PartialOrd, Ord,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Cue {
     /// A creature comes in, on foot or not.
@@ -66,10 +79,12 @@ pub enum Cue {
     Found,
     /// The last of the guards posted there is gone.
     Defeated,
+    /// A guardian steps on it.
+    Weighed,
 }
 
 /// `[machine.NAME.rules.NAME]`: a cause and its effects.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     /// The cause.
@@ -82,22 +97,33 @@ pub struct Rule {
     pub repeats: bool,
 }
 
-/// What fires a rule: a [`Cue`] at any cell of a part, or other rules.
-#[derive(Debug, Deserialize)]
+/// What fires a rule: something that happens at any cell of a part, or other rules.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "snake_case")]
-#[allow(missing_docs)]
 pub enum When {
+    /// The player comes in, on foot or not.
     Entered(Place),
+    /// A creature steps on it, or an item lands on it.
     Pressed(Place),
+    /// The player walks into it while it is solid, or a thrown item strikes it.
     Bumped(Place),
+    /// Its item is lifted.
     TakenFrom(Place),
+    /// Its item is put back.
     ReturnedTo(Place),
+    /// Its key is used on it.
     Unlocked(Place),
+    /// It catches fire.
     Burned(Place),
+    /// A search sees through its disguise.
     Found(Place),
+    /// A guardian steps on it.
+    Weighed(Place),
     /// Some turns after another rule fires.
     After {
+        /// The rule.
         rule: RuleName,
+        /// How many turns.
         #[serde(default)]
         turns: Bounded<0, 1000>,
     },
@@ -117,6 +143,7 @@ impl When {
             When::Unlocked(place) => (Cue::Unlocked, place),
             When::Burned(place) => (Cue::Burned, place),
             When::Found(place) => (Cue::Found, place),
+            When::Weighed(place) => (Cue::Weighed, place),
             When::After { .. } | When::All(_) => return None,
         })
     }
@@ -131,8 +158,9 @@ impl When {
     }
 }
 
-/// Something that a rule, a tile or an item does.
-#[derive(Debug, Deserialize)]
+/// Something that a rule, a tile, an item or a creature does. Its subject is whoever set it off in
+/// person, or was struck by it. Outside a machine, the only part is `here`.
+#[derive(Clone, Debug, Deserialize, JsonSchema, Serialize, PartialEq)]
 #[serde(deny_unknown_fields, rename_all = "snake_case")]
 pub enum Effect {
     /// Tells the player.
@@ -181,56 +209,123 @@ pub enum Effect {
     },
     /// Brings dormant monsters out.
     Wake(Place),
-    /// Hurts whoever set it off.
+    /// Has each guardian of a part take one step toward the player, or strike.
+    March(Place),
+    /// Hurts the subject.
     Harm(Amount<0, 1000>),
-    /// Heals whoever set it off.
-    Heal(Amount<0, 1000>),
-    /// Puts whoever set it off in a state for a time.
+    /// Heals the subject.
+    Heal(Amount<0, 100_000>),
+    /// Puts the subject in a state for a time.
     Give {
         /// The state.
         state: Id<State>,
         /// For how long.
         turns: Amount<1, 10_000>,
     },
-    /// Moves whoever set it off to a safe cell at least this far away, if there is one.
+    /// Ends some of the subject's states.
+    Cure(Vec<Id<State>>),
+    /// Moves the subject to a safe cell at least this far away, if there is one.
     Teleport(Bounded<0, 1000>),
+    /// Drives the subject this many cells from its cause; toward it, if negative.
+    Shove(Bounded<-50, 50>),
+    /// Moves the user to where the effect falls, if one could walk back from there. Anyone who
+    /// stands there changes places with them.
+    Leap,
+    /// Adds to the subject's full health, for good.
+    Toughen(Amount<1, 1000>),
+    /// Adds to the player's strength, for good.
+    Strengthen(Amount<1, 100>),
+    /// Adds to the player's nutrition, or takes from it.
+    Feed(Amount<-100_000, 100_000>),
+    /// Adds to the enchantment of an item that the player chooses; from a tile or a machine, of the
+    /// first that they wear.
+    Enchant(Amount<1, 20>),
+    /// Fills the charges of all that the player carries.
+    Recharge,
+    /// Shows the player something of the level.
+    Reveal(Knowledge),
+    /// The cause takes something loose from the player's pack, and runs.
+    Steal,
+    /// Makes the subject an ally of the player.
+    Tame,
+    /// Turns the subject into some other monster of this depth.
+    Transform,
+    /// The cause gives half of its health to a copy of itself.
+    Split,
+    /// Brings monsters to the cells nearby. They side with whoever called them.
+    Summon {
+        /// Which.
+        monster: Id<MonsterKind>,
+        /// How many.
+        count: Amount<1, 50>,
+        /// How many turns they last. The default is for good.
+        turns: Option<Amount<1, 10_000>>,
+    },
+    /// Sets every monster within this many cells on the player's trail.
+    Alarm(Bounded<1, 200>),
+    /// Does more to each creature in view nearby, other than the cause.
+    Burst {
+        /// How many cells away.
+        radius: Bounded<1, 50>,
+        /// What is done to each.
+        then: Vec<Effect>,
+    },
+    /// Does more, by chance.
+    Maybe {
+        /// The chance.
+        chance: Bounded<1, 100>,
+        /// What is done.
+        then: Vec<Effect>,
+    },
+    /// Does more, to the cause and not the subject.
+    Itself(Vec<Effect>),
+}
+
+/// What a `reveal` shows.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Knowledge {
+    /// Every wall and floor.
+    Map,
+    /// Every trap, secret door and hidden lever.
+    Secrets,
+    /// Where the items lie.
+    Items,
 }
 
 impl Effect {
-    /// Whether it makes a cell that does it no place to tread.
-    pub(in crate::content) fn is_hostile(&self) -> bool {
-        !matches!(
+    /// The effects that it holds.
+    pub fn inner(&self) -> &[Effect] {
+        match self {
+            Effect::Burst { then, .. } | Effect::Maybe { then, .. } | Effect::Itself(then) => then,
+            _ => &[],
+        }
+    }
+
+    /// Whether it works on cells, and not on creatures.
+    pub fn is_aimed(&self) -> bool {
+        use Effect::*;
+        matches!(
             self,
-            Effect::Say(_) | Effect::Heal(_) | Effect::Change { .. } | Effect::Pour { .. }
+            Change { .. }
+                | Pour { .. }
+                | Ignite(_)
+                | IgniteBeside(_)
+                | Gas { .. }
+                | Wake(_)
+                | March(_)
         )
     }
-}
 
-/// `[state.NAME]`: something that a creature can be for a time.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct State {
-    /// What players call it. The default is the row's name, with spaces.
-    pub name: Option<Text>,
-    /// What the player is told when it ends.
-    #[serde(default)]
-    pub ends: Text,
-    /// Whether it lifts them clear of the ground and all liquid.
-    #[serde(default)]
-    pub flies: bool,
-    /// Whether hot tiles do them no harm.
-    #[serde(default)]
-    pub fireproof: bool,
-    /// Harm each turn.
-    #[serde(default)]
-    pub harm: Number<0, 1000>,
-    /// How many cells away they can see, at most.
-    pub sight: Option<Number<1, 200>>,
-}
-
-impl State {
-    /// Whether it gets a creature across some hazard.
-    pub fn carries(&self) -> bool {
-        self.flies || self.fireproof
+    /// Whether it makes a cell that does it no place to tread.
+    pub(in crate::content) fn is_hostile(&self) -> bool {
+        use Effect::*;
+        match self {
+            Say(_) | Heal(_) | Cure(_) | Change { .. } | Pour { .. } | Reveal(_) | Recharge => {
+                false
+            }
+            Maybe { then, .. } => then.iter().any(Effect::is_hostile),
+            _ => true,
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! The tables that stand once in a pack.
 
-use super::Tile;
+use super::{ItemKind, Tile};
 use crate::content::{Amount, Bounded, Color, Glyph, Id, Light, Number, Percent, Text};
 use crate::grid::Size;
+use schemars::JsonSchema;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 
 /// `[pack]`: what the pack is, and how large.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PackSettings {
     /// What players call it.
@@ -19,6 +21,11 @@ pub struct PackSettings {
     pub least_size: Size,
     /// The tile that shows where something burns. Without one there is no fire.
     pub flame: Option<Id<Tile>>,
+    /// The item that wins the game, once it is carried up the first stairs.
+    pub goal: Option<Id<ItemKind>>,
+    /// All that the host game can do. Machines, lakes and autogenerators that need more are left
+    /// out, and the proof relies on nothing else. The default is everything.
+    pub mechanics: Option<Vec<Mechanic>>,
 }
 
 impl PackSettings {
@@ -26,13 +33,51 @@ impl PackSettings {
     pub fn last_depth(&self) -> u8 {
         self.depths.0 as u8
     }
+
+    /// Whether the host game has a mechanic.
+    pub fn supports(&self, mechanic: Mechanic) -> bool {
+        self.mechanics.as_ref().is_none_or(|all| all.contains(&mechanic))
+    }
 }
 
-/// `[plan]`: what is settled for a whole run before any map is made.
-#[derive(Debug, Deserialize)]
+/// Something that a host game may or may not be able to do.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Mechanic {
+    /// A key opens its lock.
+    Keys,
+    /// A lever or a plate opens a gate. Any scenario needs this.
+    Switches,
+    /// Secret doors, and all else that is disguised.
+    Searching,
+    /// Items are thrown at plates and levers.
+    Throwing,
+    /// A tool is applied, to float or to wade through fire.
+    Potions,
+    /// Things burn.
+    Fire,
+    /// Gas drifts.
+    Gas,
+    /// Deep water can be crossed. Without this it is only an obstacle.
+    Swimming,
+    /// A pit leads to the depth below.
+    Falling,
+    /// Tiles and machines do things to whoever sets them off.
+    Traps,
+    /// Terrain changes over time, or for the worse.
+    Shifting,
+    /// Of some prizes only one may be taken.
+    Choices,
+    /// Monsters.
+    Creatures,
+}
+
+/// `[plan]`: what is settled for a whole run before any map is made. It may be left out.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PlanSettings {
     /// The least distance between a level's two stairs, as a percentage of the map's width.
+    #[serde(default)]
     pub stairs_apart: Number<0, 50>,
     /// The least nutrition that a run holds by each depth.
     #[serde(default)]
@@ -40,7 +85,7 @@ pub struct PlanSettings {
 }
 
 /// `[player]`: who walks the dungeon.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PlayerSettings {
     /// How the player is drawn.
@@ -48,19 +93,110 @@ pub struct PlayerSettings {
     /// The glyph's colour.
     pub color: Color,
     /// The light that the player carries.
-    pub light: Light,
+    pub light: Option<Light>,
     /// How many cells away the player can see.
     pub sight: Number<1, 200>,
     /// How many cells away a search finds hidden things.
+    #[serde(default = "Number::<1, 30>::fixed::<1>")]
     pub search_radius: Number<1, 30>,
     /// The chance each turn to notice a hidden thing in the next cell.
+    #[serde(default)]
     pub notice: Percent,
-    /// How much harm the player can take.
+    /// How much harm the player can take at first.
+    #[serde(default = "Bounded::<1, 100_000>::of::<1>")]
     pub health: Bounded<1, 100_000>,
-    /// The turns that it takes to heal one point.
-    pub heals_every: Bounded<1, 10_000>,
+    /// The turns that it takes to heal from nothing to full; 0 for never.
+    #[serde(default)]
+    pub heals_in: Bounded<0, 100_000>,
     /// The harm of falling one depth.
+    #[serde(default)]
     pub fall_harm: Amount<0, 1000>,
-    /// How many cells the player can throw.
+    /// How many cells the player can throw or zap.
+    #[serde(default = "Bounded::<1, 50>::of::<1>")]
     pub throw_range: Bounded<1, 50>,
+    /// The chance to hit something with no defence.
+    #[serde(default = "Bounded::<0, 10_000>::of::<100>")]
+    pub accuracy: Bounded<0, 10_000>,
+    /// The harm of a bare hand.
+    #[serde(default = "Amount::<0, 10_000>::fixed::<1>")]
+    pub damage: Amount<0, 10_000>,
+    /// Strength at first, to set against what weapons and armor ask.
+    #[serde(default)]
+    pub strength: Bounded<0, 1000>,
+    /// How many stacks the pack holds. Keys, tools and treasure come on top of that.
+    #[serde(default = "Bounded::<1, 40>::of::<26>")]
+    pub capacity: Bounded<1, 40>,
+    /// What the player starts with, and how many of each. What can be worn is.
+    #[serde(default)]
+    pub kit: BTreeMap<Id<ItemKind>, Bounded<1, 1000>>,
+}
+
+/// `[combat]`: the figures of fighting and sneaking. It may be left out.
+///
+/// A blow lands `100 * accuracy / (100 + defence)` times in a hundred.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CombatSettings {
+    /// The percentage that each point of enchantment adds to a weapon's harm and accuracy, and to
+    /// the amounts in an item's effects.
+    #[serde(default)]
+    pub enchantment: Bounded<0, 1000>,
+    /// The defence that each point adds to armor.
+    #[serde(default)]
+    pub enchanted_defence: Bounded<0, 1000>,
+    /// The points of enchantment that gear loses for each point of strength that its user lacks.
+    #[serde(default)]
+    pub too_heavy: Bounded<0, 100>,
+    /// The percentage added to a blow against someone asleep, unaware or stunned. It cannot miss.
+    #[serde(default)]
+    pub sneak: Bounded<0, 1000>,
+    /// How many cells away a monster can notice the player.
+    #[serde(default = "Bounded::<1, 200>::of::<200>")]
+    pub noticed_within: Bounded<1, 200>,
+    /// The chance each turn that a sleeper does.
+    #[serde(default = "Percent::fixed::<100>")]
+    pub sleeper_notices: Percent,
+    /// The chance each turn that a waking monster does.
+    #[serde(default = "Percent::fixed::<100>")]
+    pub watcher_notices: Percent,
+    /// For how many turns a hunter keeps on after losing sight of the player.
+    #[serde(default)]
+    pub pursuit: Bounded<0, 10_000>,
+    /// The percentage of its health under which a monster that `flees` does.
+    #[serde(default)]
+    pub flight_below: Bounded<0, 100>,
+    /// The speed of a monster that runs off with something, as a percentage of its own. Under 100,
+    /// so that a thief can be caught.
+    #[serde(default = "Bounded::<1, 99>::of::<75>")]
+    pub laden_speed: Bounded<1, 99>,
+}
+
+/// `[hunger]`: nutrition, of which each turn uses one. Without this table nobody eats.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct HungerSettings {
+    /// The most that the player can hold, and what they start with.
+    #[serde(default)]
+    pub full: Bounded<0, 1_000_000>,
+    /// Under this much, the player is warned.
+    #[serde(default)]
+    pub hungry: Bounded<0, 1_000_000>,
+    /// With none left, the turns between two points of harm. Wounds then do not heal.
+    #[serde(default = "Bounded::<1, 1000>::of::<1>")]
+    pub starves_every: Bounded<1, 1000>,
+}
+
+/// `[score]`: what a run is worth, on top of the `value` of all that is carried. It may be left out.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ScoreSettings {
+    /// For each depth down to the deepest reached.
+    #[serde(default)]
+    pub depth: Bounded<0, 1_000_000>,
+    /// For each monster that the player kills.
+    #[serde(default)]
+    pub kill: Bounded<0, 1_000_000>,
+    /// For getting out with the goal.
+    #[serde(default)]
+    pub victory: Bounded<0, 1_000_000>,
 }

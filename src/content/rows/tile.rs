@@ -1,12 +1,13 @@
 //! Tiles: what a cell is made of.
 
-use super::{Cue, Effect};
+use super::{Cue, Effect, State};
 use crate::content::{Amount, Bounded, Color, Curve, Glyph, Id, Light, Table, Text};
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// `[tile.NAME]`: one kind of terrain.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Tile {
     /// What players call it. The default is the row's name, with spaces.
@@ -26,6 +27,9 @@ pub struct Tile {
     /// By what percentage its shade differs from cell to cell.
     #[serde(default)]
     pub mottle: Bounded<0, 100>,
+    /// Whether that shade keeps shifting, as water and flame do.
+    #[serde(default)]
+    pub shimmers: bool,
     /// The light that it gives.
     pub light: Option<Light>,
     /// How it meets bodies and sight.
@@ -45,6 +49,8 @@ pub struct Tile {
     /// For a gas, the percentage that is lost each turn.
     #[serde(default)]
     pub fades: Bounded<0, 100>,
+    /// For a gas, a state that it puts creatures in for a few turns at a time.
+    pub gives: Option<Whiff>,
     /// What it does when something happens to it.
     #[serde(default)]
     pub on: BTreeMap<Cue, Vec<Effect>>,
@@ -53,8 +59,18 @@ pub struct Tile {
     pub traits: Traits,
 }
 
+/// What breathing a gas does.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Whiff {
+    /// The state.
+    pub state: Id<State>,
+    /// For how long.
+    pub turns: Amount<1, 1000>,
+}
+
 /// How a tile burns.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Burning {
     /// The chance each turn that it catches from a fire beside it. Only at 100 can a puzzle count on it.
@@ -68,7 +84,9 @@ pub struct Burning {
 }
 
 /// The layers of a cell, lowest first.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, Deserialize, JsonSchema, Serialize, PartialEq, Eq, PartialOrd, Ord,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Layer {
     /// Floors, walls, doors and all else that is built. Every cell has one.
@@ -93,7 +111,7 @@ impl Layer {
 }
 
 /// A word in a tile's `is` list.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum Property {
     /// Bare floor or wall, which later stages may build over.
@@ -116,6 +134,8 @@ pub enum Property {
     Hot,
     /// No place to tread, though its own rules do no harm: a plate that a machine is wired to.
     Trap,
+    /// Swallows light: what is in it shows only from close by, unless a lamp of the level shines there.
+    Dark,
 }
 
 bitflags::bitflags! {
@@ -168,16 +188,6 @@ impl Tile {
             || self.harm.0 > 0 && self.layer != Layer::Gas
     }
 
-    /// The other tiles that it names.
-    pub fn relatives(&self) -> impl Iterator<Item = Id<Tile>> {
-        let burnt = self.burns.iter().flat_map(|burns| [burns.leaves, burns.flame]);
-        let made = self.on.values().flatten().map(|effect| match *effect {
-            Effect::Change { to: tile, .. } | Effect::Gas { tile, .. } => Some(tile),
-            _ => None,
-        });
-        [self.disguise, self.found, self.opens_to].into_iter().chain(burnt).chain(made).flatten()
-    }
-
     pub(in crate::content) fn implied(&self, tiles: &Table<Tile>) -> Traits {
         let opens = self.found.is_some_and(|found| !tiles[found].is(Property::Solid));
         let ash = self.burns.as_ref().and_then(|burns| burns.leaves).map(|ash| &tiles[ash]);
@@ -210,7 +220,7 @@ impl Tile {
             (Traits::FRAIL, !self.is_impassable() && ash.is_some_and(|ash| ash.is_impassable())),
             (Traits::FUEL, self.burns.is_some()),
             (Traits::FALLS, is_pit(self) || becomes(is_pit) || ash.is_some_and(|ash| is_pit(ash))),
-            (Traits::FUMES, self.harm.0 > 0 && is_gas),
+            (Traits::FUMES, (self.harm.0 > 0 || self.gives.is_some()) && is_gas),
         ];
         tests.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)).collect()
     }
@@ -224,6 +234,8 @@ impl Traits {
     /// What stops even someone who swims and steps on traps. Stairs end any path.
     pub const BARRIER: Traits = Traits::SOLID.union(Traits::HAZARD).union(Traits::STAIRS);
 
+    /// What a missile cannot pass.
+    pub const STOPS_MISSILES: Traits = Traits::SOLID.union(Traits::DOOR).union(Traits::STAIRS);
     /// What keeps a cell off the way between the stairs.
     pub const UNSAFE: Traits = Traits::NO_FOOTING.union(Traits::FRAIL).union(Traits::STAIRS);
 }

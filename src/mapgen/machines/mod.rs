@@ -6,6 +6,7 @@
 mod parts;
 mod prepare;
 mod site;
+mod stock;
 mod wiring;
 mod works;
 

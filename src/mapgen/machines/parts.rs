@@ -3,9 +3,11 @@
 use super::prepare::walls;
 use super::site::Site;
 use super::works::Order;
-use crate::content::{Effect, MachineKind, Mount, Part, Place, SiteKind, Traits};
+use crate::content::{
+    Behaviour, Effect, MachineKind, MonsterKind, Mount, Part, Place, SiteKind, Traits,
+};
 use crate::grid::{Around, Mask, Pos, Rect, Stencil};
-use crate::level::{Goods, Item, ItemSource, Monster, Origin};
+use crate::level::Origin;
 use crate::mapgen::{Build, Cause, Reason};
 use crate::rng::Rng;
 use crate::rules;
@@ -139,7 +141,7 @@ impl<'a> Draft<'a> {
             self.taken.extend(cells.iter().copied());
         }
         self.pour(build, part, &cells, rng);
-        self.stock(build, nth, part, order, &cells);
+        self.stock(build, nth, part, order, &cells, rng);
         Ok(cells)
     }
 
@@ -307,7 +309,7 @@ impl<'a> Draft<'a> {
             || part.item.is_some()
             || part.loot.is_some()
             || part.holds.is_some()
-            || part.monster.is_some()
+            || part.has_creatures()
             || part.opens_with.is_some()
     }
 
@@ -394,39 +396,6 @@ impl<'a> Draft<'a> {
             }
         }
     }
-
-    /// Puts a part's items and monsters on its cells.
-    fn stock(&mut self, build: &mut Build, nth: usize, part: &Part, order: &Order, cells: &[Pos]) {
-        let (level, machine) = (&mut build.level, Some(self.id));
-        let first = level.items.len();
-        let prop = part.item.map(|kind| Goods { kind, quantity: 1, enchantment: 0 });
-        let props = std::iter::repeat(prop)
-            .map_while(|prop| prop)
-            .chain(order.gift.filter(|_| part.holds.is_some()));
-        let prizes = order
-            .prizes
-            .iter()
-            .filter(|(own, _)| *own == nth)
-            .map(|&(_, goods)| (goods, ItemSource::Reward));
-        let stock = props.map(|goods| (goods, ItemSource::Prop)).chain(prizes).zip(cells);
-        let choice = part.choose_one.map(|_| first);
-        level.items.extend(stock.map(|((goods, source), &at)| Item {
-            goods,
-            at,
-            source,
-            choice,
-            machine,
-        }));
-        self.items[nth] = (level.items.len() > first).then_some(first);
-        self.adopted = self.adopted.or(self.items[nth].filter(|_| part.holds.is_some()));
-        if let Some(kind) = part.monster {
-            level.monsters.extend(cells.iter().map(|&at| Monster {
-                dormant: part.dormant,
-                machine,
-                ..Monster::lone(kind, at)
-            }));
-        }
-    }
 }
 
 fn choose_alternatives(row: &MachineKind, rng: &mut Rng) -> Vec<bool> {
@@ -443,7 +412,10 @@ fn choose_alternatives(row: &MachineKind, rng: &mut Rng) -> Vec<bool> {
 }
 
 fn blocks(build: &Build, part: &Part) -> bool {
+    let is_rooted =
+        |monster: &MonsterKind| monster.does(Behaviour::Marches) || monster.does(Behaviour::Stands);
     part.tile.is_some_and(|tile| build.content[tile].traits.intersects(Traits::UNSAFE))
+        || part.monster.is_some_and(|monster| is_rooted(&build.content[monster]))
 }
 
 /// Takes cells of `loose` out of `ground` at random for as long as that parts nothing, which leaves

@@ -139,6 +139,7 @@ impl Works {
             (Scope::from_now(&build.level, self.window), build.level.terrain.checkpoint());
         let claims = build.claims.save(self.window);
         let outcome = self.construct(build, kind, order, scope, rng);
+        build.report(Origin::Machine(kind), outcome.map(drop));
         if outcome.is_err() {
             let level = &mut build.level;
             level.terrain.roll_back(checkpoint);
@@ -149,7 +150,6 @@ impl Works {
             level.locks.truncate(scope.locks);
             build.claims.restore(&claims);
         }
-        build.report(Origin::Machine(kind), outcome.map(drop));
         outcome
     }
 

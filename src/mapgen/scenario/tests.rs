@@ -13,7 +13,7 @@ fn run(scenario: &str, seed: u64, picture: &str) -> Level {
          [patch.profile.plain.scenario]\nlocks = ['only']\nleast_area = 0\n{scenario}"
     ));
     let plan = Plan::new(&content, seed, Options::default());
-    let observer = &mut |_, _: &Level| ();
+    let observer = &mut |_: crate::mapgen::Event, _: &Level| ();
     let mut build = Build::new(&content, seed, content.pack.size, plan.page(2).unwrap(), observer);
     build.level = sketch::level_of(&content, picture);
     build.doorways = build.level.terrain.mask(crate::content::Traits::DOOR).cells().collect();

@@ -1,0 +1,88 @@
+//! Checks on monsters, hordes and states, and on the parts of machines that place creatures.
+
+use super::Checker;
+use crate::content::*;
+
+impl Checker<'_, '_> {
+    pub(super) fn monster(&mut self, monster: &MonsterKind) {
+        self.reactions(&monster.on);
+        monster.casts.iter().for_each(|cast| self.loose_effects(&cast.then, "casts", None));
+        let complaint = "what it carries could be put out of reach; have it walk, and not march";
+        self.require(!monster.carries || monster.can_be_cornered(), "carries", complaint);
+    }
+
+    pub(super) fn mutation(&mut self, mutation: &Mutation) {
+        let tables = self.tables;
+        let flies = mutation.states.iter().any(|&state| tables[state].is(Quality::Flying));
+        self.require(
+            !flies,
+            "states",
+            "a guard that flies could not be fought on foot; leave that state out",
+        );
+    }
+
+    pub(super) fn state(&mut self, state: &State) {
+        self.reactions(&state.on);
+    }
+
+    /// The states of something that the player wears.
+    pub(super) fn lasting_states(&mut self, states: &[Id<State>]) {
+        for state in states.iter().map(|&state| &self.tables[state]) {
+            let is_sound =
+                !state.is(Quality::Stunned) && !state.carries() || state.is == [Quality::Fireproof];
+            let complaint = format_args!(
+                "state `{}` could leave its wearer stuck; give it for a time, with `applied`",
+                state.key()
+            );
+            self.require(is_sound, "states", complaint);
+        }
+    }
+
+    pub(super) fn horde(&mut self, horde: &Horde) {
+        let Some(tile) = horde.within else { return };
+        self.require(
+            horde.role.is_none(),
+            "within",
+            "a machine places this horde; leave `within` out",
+        );
+        for &monster in horde.members.keys().chain([&horde.leader]) {
+            let monster = &self.tables[monster];
+            let role = format!("a place where monster `{}` can be", monster.key());
+            self.require_tile(tile, "within", &role, |tile| {
+                !tile.traits.intersects(monster.moves.barred())
+            });
+        }
+    }
+
+    pub(super) fn part_creatures(&mut self, machine: &MachineKind, part: &Part, path: &str) {
+        let tables = self.tables;
+        self.require(
+            part.monster.is_none() || part.horde.is_none(),
+            path,
+            "`monster` and `horde` rule each other out",
+        );
+        let mut leaders = Vec::from_iter(part.monster);
+        if let Some(role) = &part.horde {
+            let lack = format!("horde of role `{}`", role.role);
+            self.require_by_depth(machine.depth, &format!("{path}.horde"), &lack, |depth| {
+                machine.weight_at(depth) == 0
+                    || tables.troupe(role).any(|(_, horde)| horde.troupe_weight(depth) > 0)
+            });
+            leaders.extend(tables.troupe(role).map(|(_, horde)| horde.leader));
+        }
+        let has_goods = part.item.is_some() || part.loot.is_some() || part.holds.is_some();
+        for leader in leaders.into_iter().filter(|_| has_goods).map(|leader| &tables[leader]) {
+            let complaint = format_args!(
+                "monster `{}` cannot hold this part's item; say that it `carries`",
+                leader.key()
+            );
+            self.require(leader.carries, path, complaint);
+        }
+        let is_free = !(has_goods && part.has_creatures() && (part.dormant || part.captive));
+        self.require(
+            is_free,
+            path,
+            "a monster that carries an item is neither `dormant` nor `captive`",
+        );
+    }
+}

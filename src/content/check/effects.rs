@@ -1,0 +1,145 @@
+//! Checks on effects, and on the tiles and items that have them.
+
+use super::Checker;
+use crate::content::*;
+
+impl Checker<'_, '_> {
+    pub(super) fn effects(&mut self, effects: &[Effect], path: &str) {
+        for effect in effects {
+            match *effect {
+                Effect::Gas { tile, .. } => self.require_gas(tile, path),
+                Effect::Change { to, .. } => self.require_tile(
+                    to,
+                    path,
+                    "one to change to: gas is let out with `gas`, and stairs stay put",
+                    |tile| tile.layer != Layer::Gas && !tile.is(Property::Stairs),
+                ),
+                Effect::Pour { spread, .. } => {
+                    self.require(
+                        self.tables[spread].then.is_none(),
+                        path,
+                        "an effect pours one spread, so it cannot have a `then`",
+                    );
+                }
+                Effect::Ignite(_) | Effect::IgniteBeside(_) => {
+                    self.require(
+                        self.tables.pack.flame.is_some(),
+                        path,
+                        "fire needs a `flame` in `[pack]`",
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn reactions(&mut self, reactions: &Reactions) {
+        reactions.values().for_each(|effects| self.loose_effects(effects, "on", None));
+    }
+
+    /// The proof follows machines only, so other rows may neither open a way nor close one.
+    pub(super) fn loose_effects(&mut self, effects: &[Effect], path: &str, own: Option<&Tile>) {
+        self.effects(effects, path);
+        let role = "free of any bearing on where one can walk, which only a machine may change";
+        for effect in effects {
+            self.loose_effects(effect.inner(), path, None);
+            match (effect, own) {
+                (Effect::Change { to, .. }, Some(own)) => {
+                    self.require_tile(*to, path, role, |to| {
+                        let is_solid = |tile: &Tile| tile.traits.contains(Traits::SOLID);
+                        is_solid(own) == is_solid(to)
+                            && (own.traits.intersects(Traits::UNSAFE)
+                                || !to.traits.intersects(Traits::UNSAFE))
+                    })
+                }
+                (Effect::Change { to, .. }, None) => {
+                    self.require_tile(*to, path, role, is_mere_surface)
+                }
+                (Effect::Pour { spread, .. }, _) => {
+                    self.require_tile(self.tables[*spread].tile, path, role, is_mere_surface)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn item(&mut self, item: &ItemKind) {
+        self.loose_effects(&item.applied, "applied", None);
+        self.loose_effects(&item.thrown, "thrown", None);
+        self.loose_effects(&item.zapped, "zapped", None);
+        self.reactions(&item.on);
+        self.lasting_states(&item.states);
+        let has_use = !item.applied.is_empty() || !item.zapped.is_empty() || item.nutrition.0 > 0;
+        let is_used_up = has_use && item.charges.is_none() || !item.thrown.is_empty();
+        self.require(
+            !(item.vital && is_used_up),
+            "vital",
+            "a vital item cannot be used up; take away its uses, or `vital`",
+        );
+        self.require(
+            item.zapped.is_empty() || item.applied.is_empty(),
+            "zapped",
+            "an item is `applied` or `zapped`, and not both",
+        );
+        self.require(
+            has_use || item.charges.is_none(),
+            "charges",
+            "its charges do nothing; give it `applied` or `zapped` effects",
+        );
+        let is_worn = !item.states.is_empty() || !item.on.is_empty() || item.defence.0 > 0;
+        let can_be_worn = self.tables[item.category].slots.0 > 0;
+        self.require(
+            can_be_worn || !is_worn,
+            "category",
+            "it works only while worn; give its category `slots`",
+        );
+    }
+
+    pub(super) fn tile_rules(&mut self, tile: &Tile) {
+        tile.on.values().for_each(|effects| self.loose_effects(effects, "on", Some(tile)));
+        let is_gas = tile.layer == Layer::Gas;
+        self.require(
+            !is_gas || (tile.traits - Traits::OPAQUE - Traits::FUEL - Traits::FUMES).is_empty(),
+            "is",
+            "gas can only be opaque or hot",
+        );
+        self.require(
+            is_gas || tile.gives.is_none(),
+            "gives",
+            "only a gas gives a state; use `on.entered`",
+        );
+        let Some(burns) = &tile.burns else { return };
+        self.require(self.tables.pack.flame.is_some(), "burns", "fire needs a `flame` in `[pack]`");
+        burns.flame.into_iter().for_each(|flame| self.require_gas(flame, "burns.flame"));
+        let is_ground = tile.layer == Layer::Ground;
+        self.require(
+            burns.leaves.is_some() || !is_ground,
+            "burns",
+            "ground that burns needs `leaves`",
+        );
+        self.require(
+            !tile.traits.intersects(Traits::STAIRS | Traits::SECRET),
+            "burns",
+            "stairs and secret doors cannot burn",
+        );
+        if let Some(ash) = burns.leaves {
+            self.require_tile(
+                ash,
+                "burns.leaves",
+                "a tile of the same layer that does not burn",
+                |ash| ash.layer == tile.layer && ash.burns.is_none(),
+            );
+            let is_bridge = tile.layer == Layer::Liquid;
+            self.require_tile(
+                ash,
+                "burns.leaves",
+                "safe, and only a bridge may burn away to a hazard",
+                |ash| is_bridge || !ash.traits.intersects(Traits::UNSAFE),
+            );
+        }
+    }
+}
+
+fn is_mere_surface(tile: &Tile) -> bool {
+    tile.layer == Layer::Surface && !tile.traits.intersects(Traits::UNSAFE)
+}
