@@ -37,7 +37,9 @@ impl Tables {
         depths.filter(|&(_, is_out)| is_out).for_each(|(depths, _)| *depths = Depths::NONE);
         for profile in self.profiles.rows_mut() {
             profile.monsters.take_if(|_| !creatures);
-            profile.doors.iter_mut().for_each(|doors| drop(doors.secret.take_if(|_| !searching)));
+            for doors in profile.doors.iter_mut().filter(|_| !searching) {
+                doors.secret = None;
+            }
             for scenario in profile.scenario.iter_mut().filter(|_| !keys) {
                 scenario.keys = Amount::default();
             }

@@ -1,7 +1,7 @@
 //! A level as one JSON object. `docs/formats.md` describes each field.
 
 use super::routes::{Gate, Opener, routes};
-use super::{ReadError, Stamp};
+use super::{ReadError, Stamp, without_bom};
 use crate::content::{AnyId, Definitions, Layout};
 use crate::grid::{Mask, Pos};
 use crate::level::{Act, ItemSource, Level, Stored};
@@ -52,6 +52,7 @@ pub fn read_json(origin: &str, text: &str) -> Result<Level, ReadError> {
     struct Summary {
         walk: Vec<String>,
     }
+    let text = without_bom(text);
     let content = Stamp::content(origin, text)?;
     let level: Level = content.naming(|| serde_json::from_str(text))?;
     // `walk` is the first thing that someone would edit, and nothing is built from it.

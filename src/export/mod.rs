@@ -1,4 +1,4 @@
-//! Levels as text, JSON, pictures and graphs, and read back from JSON.
+//! Levels as text, JSON, Tiled maps, pictures and graphs, and read back from JSON and Tiled.
 
 mod dot;
 mod json;
@@ -7,6 +7,8 @@ mod picture;
 mod routes;
 mod stamp;
 mod text;
+#[cfg(feature = "tmx")]
+mod tmx;
 
 pub use dot::dot;
 pub use json::{json, read_json};
@@ -15,3 +17,10 @@ pub use picture::png;
 use stamp::Stamp;
 pub use stamp::{LEVEL_FORMAT, ReadError};
 pub use text::{inventory, text};
+#[cfg(feature = "tmx")]
+pub use tmx::{read_tmx, tileset, tmx};
+
+/// Editors on Windows may start a file with a byte-order mark.
+fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}

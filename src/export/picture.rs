@@ -1,43 +1,67 @@
-//! A level as a PNG.
+//! A level as a PNG, and the drawing of glyphs.
 
 use crate::content::Color;
+use crate::grid::{Pos, Size};
 use crate::level::Level;
 use crate::look;
 use ibm437::framebuffer::FbFont;
 use std::io::{self, Write};
 
+/// The pixels of one cell.
+pub(super) const CELL: Size = Size::new(9, 14);
+
+/// Red, green, blue and opacity, from the lowest byte up.
+pub(super) type Pixel = u32;
+
 /// Writes the whole level, lit, at 9 by 14 pixels a cell.
 pub fn png(level: &Level, out: impl Write) -> io::Result<()> {
-    let font = FbFont::regular_9x14();
-    let width = level.size().width as usize * font.char_width();
-    let height = level.size().height as usize * font.char_height();
+    let looks = look::overview(level, true);
+    write_rows(level.size(), png::ColorType::Rgb, out, |row, strip| {
+        for x in 0..level.size().width {
+            let look = looks[Pos::new(x, row as i32)];
+            draw_glyph(strip, x as usize, look.glyph, opaque(look.color), opaque(look.back));
+        }
+    })
+}
+
+/// Writes a picture of some cells, one row of them at a time, so that a large map needs little
+/// memory. `draw` fills the strip of pixels of each row.
+pub(super) fn write_rows(
+    cells: Size,
+    colors: png::ColorType,
+    out: impl Write,
+    draw: impl Fn(usize, &mut [Pixel]),
+) -> io::Result<()> {
+    let (width, height) = (cells.width * CELL.width, cells.height * CELL.height);
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
-    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_color(colors);
     encoder.set_filter(png::Filter::Up);
     encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer()?;
 
-    // One row of cells at a time, so that a large map needs little memory.
-    let mut strip = vec![0; width * font.char_height()];
-    let pixel = |Color([red, green, blue]): Color| u32::from_le_bytes([red, green, blue, 0]);
-    for row in look::overview(level, true).rows() {
-        for (column, look) in row.iter().enumerate() {
-            let x = column * font.char_width();
-            font.draw_char(
-                &mut strip,
-                width,
-                x,
-                0,
-                look.glyph,
-                pixel(look.color),
-                Some(pixel(look.back)),
-            );
-        }
-        let bytes: Vec<_> =
-            strip.iter().map(|pixel| [0, 8, 16].map(|shift| (pixel >> shift) as u8)).collect();
-        stream.write_all(bytes.as_flattened())?;
+    let mut strip = vec![0; (width * CELL.height) as usize];
+    for row in 0..cells.height as usize {
+        draw(row, &mut strip);
+        stream.write_all(&match colors {
+            png::ColorType::Rgb => channels::<3>(&strip),
+            _ => channels::<4>(&strip),
+        })?;
     }
     stream.finish()?;
     Ok(writer.finish()?)
+}
+
+fn channels<const N: usize>(strip: &[Pixel]) -> Vec<u8> {
+    let split = |pixel: &Pixel| std::array::from_fn::<_, N, _>(|nth| (pixel >> (8 * nth)) as u8);
+    Vec::from_iter(strip.iter().map(split)).into_flattened()
+}
+
+pub(super) fn draw_glyph(strip: &mut [Pixel], column: usize, glyph: char, ink: Pixel, back: Pixel) {
+    let (width, x) = (strip.len() / CELL.height as usize, column * CELL.width as usize);
+    FbFont::regular_9x14().draw_char(strip, width, x, 0, glyph, ink, Some(back));
+}
+
+pub(super) fn opaque(Color([red, green, blue]): Color) -> Pixel {
+    Pixel::from_le_bytes([red, green, blue, u8::MAX])
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 #[derive(Serialize)]
 pub(super) struct Gate<'a> {
     pub id: usize,
-    role: &'static str,
+    pub role: &'static str,
     pub cells: &'a [Pos],
     pub needs: Vec<usize>,
     behind: Option<Pos>,
@@ -25,13 +25,15 @@ pub(super) struct Gate<'a> {
 #[derive(Serialize)]
 pub(super) struct Opener {
     pub id: usize,
-    kind: &'static str,
+    pub kind: &'static str,
     pub at: Pos,
     pub from: Pos,
     pub needs: Vec<usize>,
     blocks: Vec<Pos>,
     retreat: Pos,
     pub machine: Option<usize>,
+    /// The id of the item, if it is had by taking one.
+    pub item: Option<usize>,
 }
 
 pub(super) fn routes<'a>(level: &Level, solution: &'a Solution) -> (Vec<Gate<'a>>, Vec<Opener>) {
@@ -80,6 +82,10 @@ pub(super) fn routes<'a>(level: &Level, solution: &'a Solution) -> (Vec<Gate<'a>
             .collect(),
         retreat: used.retreat,
         machine: circuit.openers[used.opener].machine,
+        item: match circuit.openers[used.opener].means {
+            Means::Take(item) => Some(item),
+            _ => None,
+        },
     });
     let opening = circuit.outcomes.iter().filter(|outcome| !outcome.opens.is_empty());
     let opening = opening.filter_map(|outcome| {

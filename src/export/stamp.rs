@@ -14,7 +14,7 @@ pub enum ReadError {
     #[error("{0}")]
     Json(#[from] serde_json::Error),
     /// A later version wrote it.
-    #[error("it is in format {0}, and this version reads format {LEVEL_FORMAT}")]
+    #[error("it is in format {0}, and this version reads format {LEVEL_FORMAT}; update Undercroft")]
     Format(u32),
     /// The rows that it carries are not sound.
     #[error("{0}")]
@@ -22,6 +22,12 @@ pub enum ReadError {
     /// Its parts do not fit together.
     #[error("{0}")]
     Level(String),
+}
+
+impl From<String> for ReadError {
+    fn from(why: String) -> ReadError {
+        ReadError::Level(why)
+    }
 }
 
 #[derive(Serialize)]
@@ -48,17 +54,24 @@ impl Stamp {
             content: String,
             definitions: serde_json::Value,
         }
-        match serde_json::from_str::<Format>(text)?.format {
-            LEVEL_FORMAT => {}
-            other => return Err(ReadError::Format(other)),
-        }
+        Stamp::check_format(serde_json::from_str::<Format>(text)?.format)?;
         let Rows { content, definitions } = serde_json::from_str(text)?;
-        let digest = u64::from_str_radix(&content, 16);
+        Stamp::restore(origin, &content, &definitions)
+    }
+
+    /// This comes first, since another format may lay out all else differently.
+    pub fn check_format(format: u32) -> Result<(), ReadError> {
+        if format == LEVEL_FORMAT { Ok(()) } else { Err(ReadError::Format(format)) }
+    }
+
+    /// The content of some definitions, which keeps the digest of what they were taken from.
+    pub fn restore(
+        origin: &str,
+        digest: &str,
+        definitions: &serde_json::Value,
+    ) -> Result<Content, ReadError> {
+        let digest = u64::from_str_radix(digest, 16);
         let digest = digest.map_err(|_| ReadError::Level("`content` is not a digest".into()))?;
-        Ok(Content::restore_for_play(
-            &format!("the definitions in {origin}"),
-            &definitions,
-            digest,
-        )?)
+        Ok(Content::restore_for_play(&format!("the definitions in {origin}"), definitions, digest)?)
     }
 }

@@ -40,6 +40,13 @@ pub(crate) struct StoredItem {
     pub from: Option<Pos>,
 }
 
+impl From<Item> for StoredItem {
+    /// With only what is read back.
+    fn from(item: Item) -> StoredItem {
+        StoredItem { id: 0, item, category: None, from: None }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredMachine {
     #[serde(skip_deserializing)]
@@ -66,7 +73,7 @@ pub(crate) struct StoredSector {
 pub(crate) type Stack = BTreeMap<Layer, Id<Tile>>;
 
 /// A map as the different stacks of tiles on it, and rows of places in that list.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Stacks {
     pub stacks: Vec<Stack>,
     pub cells: Vec<Vec<u32>>,
@@ -171,22 +178,13 @@ impl Sectors {
 impl Stored {
     /// The level, if all that it names is there: no cell is off the map, and no id past its list.
     pub fn restore(self, content: &Content) -> Result<Level, String> {
-        const LEAST: i32 = 3;
-        let sides = LEAST..=Size::LONGEST;
-        if !sides.contains(&self.width) || !sides.contains(&self.height) || self.depth == 0 {
-            return Err(format!(
-                "a map is {LEAST} to {} cells each way, at depth 1 or more",
-                Size::LONGEST
-            ));
-        }
+        self.check()?;
         let size = Size::new(self.width, self.height);
         let cells = self.tiles.restore(content, size)?;
         let mut terrain = Terrain::new(content, size, content[self.profile].tiles.wall);
         for pos in size.rect().cells() {
             terrain.set(pos, cells[pos].ok_or_else(|| format!("the cell at {pos} has no ground"))?);
         }
-        self.check_cells(size)?;
-        self.check_ids()?;
         let machine = |machine: &StoredMachine| {
             let bounds = machine.cells.iter().map(|&pos| Rect::around(pos, 0)).reduce(Rect::joined);
             let cells = Mask::over(bounds.unwrap_or(Rect::around(self.up, 0)))
@@ -220,6 +218,20 @@ impl Stored {
             locks: self.locks,
             sectors: Some(sectors).filter(|sectors| !sectors.list.is_empty()),
         })
+    }
+
+    /// Whether all but the tiles is in range.
+    pub fn check(&self) -> Result<(), String> {
+        const LEAST: i32 = 3;
+        let sides = LEAST..=Size::LONGEST;
+        if !sides.contains(&self.width) || !sides.contains(&self.height) || self.depth == 0 {
+            return Err(format!(
+                "a map is {LEAST} to {} cells each way, at depth 1 or more",
+                Size::LONGEST
+            ));
+        }
+        self.check_cells(Size::new(self.width, self.height))?;
+        self.check_ids()
     }
 
     fn check_cells(&self, size: Size) -> Result<(), String> {

@@ -1,0 +1,81 @@
+//! The objects that are shapes: sectors, machines, gates and openers.
+
+use super::properties::{Fields, fields};
+use super::{Group, NUMBER};
+use crate::export::routes::routes;
+use crate::grid::{Pos, Rect};
+use crate::level::{Level, Stored};
+use crate::reach::Solution;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+/// The property that names the tile which a gate or an opener must lie on.
+pub(super) const TILE: &str = "tile";
+
+/// One shape, as it was exported.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Mark {
+    pub group: Group,
+    pub number: usize,
+    pub name: String,
+    /// The cells that move with it; for a sector or a machine, the corners of its shape.
+    pub cells: Vec<Pos>,
+    /// The item that is taken, if that is how an opener is had.
+    pub item: Option<usize>,
+    pub properties: Fields,
+}
+
+impl Mark {
+    pub fn all(level: &Level, stored: &Stored, solution: &Solution) -> Vec<Mark> {
+        let (content, (gates, openers)) = (level.content(), routes(level, solution));
+        let tile = |pos| content[level.terrain.cell(pos).top()].key();
+        let mark = |group, number, name: &str, cells, properties| {
+            let mut properties = fields(properties);
+            properties.insert(NUMBER.into(), json!(number));
+            Mark { group, number, name: name.into(), cells, item: None, properties }
+        };
+        let sectors = stored.sectors.iter().enumerate().map(|(id, sector)| {
+            let properties = json!({ "zone": sector.zone, "secret": sector.secret });
+            mark(Group::Sectors, id, "", sector.outline.clone(), properties)
+        });
+        let machines = level.machines.iter().enumerate().map(|(id, machine)| {
+            let (row, bounds) = (&content[machine.kind], bounds(machine.cells.cells()));
+            let properties =
+                json!({ "kind": row.site, "within": machine.parent, "extra": row.extra() });
+            let corners = vec![bounds.min, bounds.end - Pos::new(1, 1)];
+            mark(Group::Machines, id, row.key(), corners, properties)
+        });
+        let gates = gates.iter().map(|gate| {
+            let properties = json!({
+                TILE: tile(gate.cells[0]), "role": gate.role, "needs": gate.needs,
+                "zone": gate.zone, "machine": gate.machine,
+            });
+            mark(Group::Gates, gate.id, tile(gate.cells[0]), gate.cells.to_vec(), properties)
+        });
+        let openers = openers.iter().map(|opener| {
+            let properties = json!({
+                TILE: opener.item.is_none().then(|| tile(opener.at)),
+                "needs": opener.needs, "machine": opener.machine,
+            });
+            let mark = mark(Group::Openers, opener.id, opener.kind, vec![opener.at], properties);
+            Mark { item: opener.item, ..mark }
+        });
+        sectors.chain(machines).chain(gates).chain(openers).collect()
+    }
+
+    /// The cell at its object's position, and the far corner of its shape.
+    pub fn frame(&self) -> Rect {
+        bounds(self.cells.iter().copied())
+    }
+
+    /// What messages call it.
+    pub fn title(&self) -> String {
+        let name = if self.name.is_empty() { String::new() } else { format!(" `{}`", self.name) };
+        format!("{} {}{name} at {}", self.group.singular(), self.number, self.frame().min)
+    }
+}
+
+fn bounds(cells: impl Iterator<Item = Pos>) -> Rect {
+    let cells = cells.map(|pos| Rect::around(pos, 0));
+    cells.reduce(Rect::joined).unwrap_or(Rect::around(Pos::ZERO, 0))
+}
