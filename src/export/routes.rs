@@ -3,8 +3,9 @@
 use crate::content::{Cue, Traits};
 use crate::grid::Pos;
 use crate::level::Level;
-use crate::reach::{Deed, Means, Solution, Use};
+use crate::reach::{Circuit, Deed, Means, Solution, Use};
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 #[derive(Serialize)]
 pub(super) struct Gate<'a> {
@@ -38,79 +39,87 @@ pub(super) struct Opener {
 
 pub(super) fn routes<'a>(level: &Level, solution: &'a Solution) -> (Vec<Gate<'a>>, Vec<Opener>) {
     let circuit = &solution.circuit;
-    let uses: Vec<_> = solution
-        .deeds
-        .iter()
-        .filter_map(|deed| if let Deed::Use(used) = deed { Some(used) } else { None })
-        .collect();
+    let (listed, ids) = list(solution);
+    let openers = listed.iter().enumerate().map(|(id, used)| {
+        let opener = &circuit.openers[used.opener];
+        let outcomes = circuit.outcomes_of(used.opener);
+        Opener {
+            id,
+            kind: kind(level, opener.means, used),
+            at: used.at,
+            from: used.from,
+            needs: used.with.and_then(|tool| ids[tool]).into_iter().collect(),
+            blocks: outcomes.flat_map(|outcome| outcome.blocks.iter().copied()).collect(),
+            retreat: used.retreat,
+            machine: opener.machine,
+            item: if let Means::Take(item) = opener.means { Some(item) } else { None },
+        }
+    });
+    (gates(level, circuit, &ids), openers.collect())
+}
+
+/// The uses that are worth listing; and for each opener of the circuit, the place in that list of
+/// the use that stands for it.
+fn list(solution: &Solution) -> (Vec<&Use>, Vec<Option<usize>>) {
+    let circuit = &solution.circuit;
+    let uses = (solution.deeds.iter())
+        .filter_map(|deed| if let Deed::Use(used) = deed { Some(used) } else { None });
     // A lock that only opens itself is no opener of its own: having the key is enough.
-    let stands_for = |used: &Use| {
+    let key_of = |used: &Use| {
         let row = &circuit.openers[used.opener];
         let is_plain = circuit
             .outcomes_of(used.opener)
             .all(|outcome| outcome.opens == row.cells && outcome.blocks.is_empty());
-        used.with
-            .filter(|_| is_plain && matches!(row.means, Means::Unlock { .. }))
-            .unwrap_or(used.opener)
+        used.with.filter(|_| is_plain && matches!(row.means, Means::Unlock { .. }))
     };
-    let changes_ways = |used: &Use| {
+    let changes_ways = |used: &&Use| {
         circuit
             .outcomes_of(used.opener)
             .any(|outcome| !outcome.opens.is_empty() || !outcome.blocks.is_empty())
     };
-    let is_needed = |used: &Use| {
-        uses.iter().any(|other| other.with == Some(used.opener) && changes_ways(other))
-    };
-    let listed: Vec<_> = uses
-        .iter()
-        .filter(|used| stands_for(used) == used.opener && (changes_ways(used) || is_needed(used)))
-        .collect();
-    let id = |opener: usize| {
-        let opener = stands_for(uses.iter().find(|used| used.opener == opener)?);
-        listed.iter().position(|used| used.opener == opener)
-    };
+    let mut matters = vec![false; circuit.openers.len()];
+    for used in uses.clone().filter(changes_ways) {
+        used.with.into_iter().chain([used.opener]).for_each(|opener| matters[opener] = true);
+    }
+    let (mut listed, mut ids) = (Vec::new(), vec![None; circuit.openers.len()]);
+    for used in uses.filter(|used| matters[used.opener]) {
+        ids[used.opener] = match key_of(used) {
+            Some(key) => ids[key],
+            None => {
+                listed.push(used);
+                Some(listed.len() - 1)
+            }
+        };
+    }
+    (listed, ids)
+}
 
-    let openers = listed.iter().enumerate().map(|(nth, used)| Opener {
-        id: nth,
-        kind: kind(level, circuit.openers[used.opener].means, used),
-        at: used.at,
-        from: used.from,
-        needs: used.with.and_then(id).into_iter().collect(),
-        blocks: circuit
-            .outcomes_of(used.opener)
-            .flat_map(|outcome| outcome.blocks.iter().copied())
-            .collect(),
-        retreat: used.retreat,
-        machine: circuit.openers[used.opener].machine,
-        item: match circuit.openers[used.opener].means {
-            Means::Take(item) => Some(item),
-            _ => None,
-        },
-    });
+fn gates<'a>(level: &Level, circuit: &'a Circuit, ids: &[Option<usize>]) -> Vec<Gate<'a>> {
+    // Backwards, so that a cell is left with the first lock that has it.
+    let locks: BTreeMap<_, _> = (level.locks.iter().enumerate().rev())
+        .flat_map(|(id, lock)| lock.cells.iter().map(move |pos| (pos, id)))
+        .collect();
     let opening = circuit.outcomes.iter().filter(|outcome| !outcome.opens.is_empty());
     let opening = opening.filter_map(|outcome| {
-        Some((outcome, outcome.needs.iter().map(|&need| id(need)).collect::<Option<Vec<_>>>()?))
+        Some((outcome, outcome.needs.iter().map(|&need| ids[need]).collect::<Option<Vec<_>>>()?))
     });
     let gates = opening.enumerate().map(|(id, (outcome, needs))| {
         let machine = circuit.openers[outcome.needs[0]].machine;
-        let lock = level.locks.iter().find(|lock| outcome.opens_any(&lock.cells));
-        let behind = lock.filter(|lock| lock.holds_alone).map(|lock| lock.behind);
-        let (zone, far_side) =
-            lock.map(|lock| (lock.zone, lock.far_side.clone())).unwrap_or_default();
-        let role = if machine.is_some() { "machine" } else { "scenario" };
+        let lock = outcome.opens.iter().filter_map(|pos| locks.get(pos)).min();
+        let lock = lock.map(|&lock| &level.locks[lock]);
         Gate {
             id,
-            role,
+            role: if machine.is_some() { "machine" } else { "scenario" },
             cells: &outcome.opens,
             needs,
-            behind,
-            zone,
-            far_side,
+            behind: lock.filter(|lock| lock.holds_alone).map(|lock| lock.behind),
+            zone: lock.and_then(|lock| lock.zone),
+            far_side: lock.map(|lock| lock.far_side.clone()).unwrap_or_default(),
             machine,
             passing: circuit.is_passing(outcome),
         }
     });
-    (gates.collect(), openers.collect())
+    gates.collect()
 }
 
 fn kind(level: &Level, means: Means, used: &Use) -> &'static str {

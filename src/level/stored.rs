@@ -171,7 +171,25 @@ impl Sectors {
                 .runs
                 .extend(strip.runs().map(|run| [run.start.x, run.start.y, run.len]));
         });
+        sectors.iter_mut().for_each(StoredSector::tidy);
         sectors
+    }
+}
+
+impl StoredSector {
+    /// Makes the same cells give the same runs and outline, however their region was put together.
+    fn tidy(&mut self) {
+        let first = self.outline.iter().enumerate().min_by_key(|(_, pos)| (pos.y, pos.x));
+        let first = first.map_or(0, |(nth, _)| nth);
+        self.outline.rotate_left(first);
+        self.runs.sort_unstable_by_key(|&[x, y, _]| (y, x));
+        self.runs.dedup_by(|&mut [x, y, len], [start, row, total]| {
+            let touches = (*start + *total, *row) == (x, y);
+            if touches {
+                *total += len;
+            }
+            touches
+        });
     }
 }
 

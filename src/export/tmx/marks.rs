@@ -3,7 +3,7 @@
 use super::properties::{Fields, fields};
 use super::{Group, NUMBER};
 use crate::export::routes::routes;
-use crate::grid::{Pos, Rect};
+use crate::grid::{Mask, Pos, Rect};
 use crate::level::{Level, Stored};
 use crate::reach::Solution;
 use serde::{Deserialize, Serialize};
@@ -45,12 +45,14 @@ impl Mark {
             let corners = vec![bounds.min, bounds.end - Pos::new(1, 1)];
             mark(Group::Machines, id, row.key(), corners, properties)
         });
-        let gates = gates.iter().map(|gate| {
+        let pieces = gates.iter().flat_map(|gate| pieces(gate.cells).map(move |it| (gate, it)));
+        let gates = pieces.enumerate().map(|(number, (gate, cells))| {
+            let name = tile(cells[0]);
             let properties = json!({
-                TILE: tile(gate.cells[0]), "role": gate.role, "needs": gate.needs,
+                TILE: name, "gate": gate.id, "role": gate.role, "needs": gate.needs,
                 "zone": gate.zone, "machine": gate.machine,
             });
-            mark(Group::Gates, gate.id, tile(gate.cells[0]), gate.cells.to_vec(), properties)
+            mark(Group::Gates, number, name, cells, properties)
         });
         let openers = openers.iter().map(|opener| {
             let properties = json!({
@@ -63,7 +65,7 @@ impl Mark {
         sectors.chain(machines).chain(gates).chain(openers).collect()
     }
 
-    /// The cell at its object's position, and the far corner of its shape.
+    /// The rectangle round its cells. Its object stands at the top left corner.
     pub fn frame(&self) -> Rect {
         bounds(self.cells.iter().copied())
     }
@@ -73,6 +75,16 @@ impl Mark {
         let name = if self.name.is_empty() { String::new() } else { format!(" `{}`", self.name) };
         format!("{} {}{name} at {}", self.group.singular(), self.number, self.frame().min)
     }
+}
+
+/// One gate may shut several ways, far apart. Each gets an object, so that it can be moved alone.
+fn pieces(cells: &[Pos]) -> impl Iterator<Item = Vec<Pos>> + use<> {
+    let mut left = Mask::over(bounds(cells.iter().copied())).like(cells.iter().copied());
+    std::iter::from_fn(move || {
+        let piece = left.flood(left.first()?);
+        left -= &piece;
+        Some(piece.cells().collect())
+    })
 }
 
 fn bounds(cells: impl Iterator<Item = Pos>) -> Rect {

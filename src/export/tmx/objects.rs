@@ -175,8 +175,7 @@ fn is_corner(canvas: &Canvas, pos: Pos) -> bool {
 
 fn has_span(object: &Object, cells: Pos) -> bool {
     let Pos { x, y } = pixels(cells);
-    matches!(object.shape, ObjectShape::Rect { width, height } | ObjectShape::Ellipse { width, height }
-        if (width, height) == (x as f32, y as f32))
+    object.shape == ObjectShape::Rect { width: x as f32, height: y as f32 }
 }
 
 fn title(object: &Object, group: Group) -> String {

@@ -69,7 +69,7 @@ struct Object {
     attributes: Attributes,
     properties: Fields,
     /// None for a rectangle or a picture.
-    shape: Option<(&'static str, Attributes)>,
+    polygon: Option<Attributes>,
 }
 
 impl Map<'_> {
@@ -172,7 +172,7 @@ impl Map<'_> {
             width = CELL.width,
             height = CELL.height,
         ];
-        Object { attributes, properties, shape: None }
+        Object { attributes, properties, polygon: None }
     }
 }
 
@@ -180,15 +180,15 @@ fn shape(mark: &Mark) -> Object {
     let frame = mark.frame();
     let (corner, span) = (pixels(frame.min), pixels(frame.end - frame.min));
     let mut attributes = attributes![name = mark.name, x = corner.x, y = corner.y];
-    let shape = if mark.group == Group::Sectors {
+    let polygon = if mark.group == Group::Sectors {
         let points = mark.cells.iter().map(|&pos| pixels(pos - frame.min));
         let points: Vec<_> = points.map(|Pos { x, y }| format!("{x},{y}")).collect();
-        Some(("polygon", attributes![points = points.join(" ")]))
+        Some(attributes![points = points.join(" ")])
     } else {
         attributes.extend(attributes![width = span.x, height = span.y]);
-        (mark.group == Group::Openers).then(|| ("ellipse", Vec::new()))
+        None
     };
-    Object { attributes, properties: mark.properties.clone(), shape }
+    Object { attributes, properties: mark.properties.clone(), polygon }
 }
 
 fn write_group(
@@ -215,7 +215,7 @@ fn write_group(
         objects.into_iter().zip(ids).try_for_each(|(object, id)| {
             element(xml, "object", &[attributes![id = id], object.attributes].concat(), |xml| {
                 write_properties(xml, &object.properties)?;
-                object.shape.iter().try_for_each(|(name, attributes)| empty(xml, name, attributes))
+                object.polygon.iter().try_for_each(|points| empty(xml, "polygon", points))
             })
         })
     })
