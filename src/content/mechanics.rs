@@ -24,8 +24,11 @@ impl Tables {
         };
         let features: Vec<_> =
             self.autogenerators.iter().map(|(_, row)| lacks(scattered(row))).collect();
-        let lakes: Vec<_> =
-            self.lakes.iter().map(|(_, row)| lacks(self.tile_needs(row.tile))).collect();
+        let filled = |row: &Lake| {
+            let tiles = row.wreath.iter().map(|wreath| wreath.tile).chain(row.bridge);
+            tiles.chain([row.tile]).flat_map(|tile| self.tile_needs(tile)).collect()
+        };
+        let lakes: Vec<_> = self.lakes.iter().map(|(_, row)| lacks(filled(row))).collect();
         let [keys, searching, creatures, fire] =
             [Mechanic::Keys, Mechanic::Searching, Mechanic::Creatures, Mechanic::Fire]
                 .map(|mechanic| self.pack.supports(mechanic));
@@ -57,8 +60,9 @@ impl Tables {
             (Mechanic::Traps, tile.traits.contains(Traits::TRAP) || !tile.on.is_empty()),
             (Mechanic::Falling, tile.traits.contains(Traits::FALLS)),
             (Mechanic::Fire, tile.traits.contains(Traits::SOLID | Traits::FUEL)),
+            (Mechanic::Gas, tile.layer == Layer::Gas),
         ];
-        held(own).chain(tile.on.values().flatten().filter_map(effect_needs)).collect()
+        held(own).chain(tile.on.values().flatten().flat_map(effect_needs)).collect()
     }
 
     fn machine_needs(&self, machine: &MachineKind) -> Vec<Mechanic> {
@@ -72,6 +76,7 @@ impl Tables {
                 (Mechanic::Potions, tool.is_some_and(|tool| !tool.applied.is_empty())),
                 (Mechanic::Throwing, tool.is_some_and(|tool| tool.applied.is_empty())),
             ]));
+            needs.extend(tool.iter().flat_map(|tool| &tool.thrown).flat_map(effect_needs));
             needs.extend(
                 self.poured(part.spread).chain(part.tile).flat_map(|tile| self.tile_needs(tile)),
             );
@@ -114,8 +119,8 @@ fn held<const N: usize>(tests: [(Mechanic, bool); N]) -> impl Iterator<Item = Me
     tests.into_iter().filter_map(|(mechanic, holds)| holds.then_some(mechanic))
 }
 
-fn effect_needs(effect: &Effect) -> Option<Mechanic> {
-    match effect {
+fn effect_needs(effect: &Effect) -> Vec<Mechanic> {
+    let own = match effect {
         Effect::Say(_) | Effect::Change { .. } | Effect::Pour { .. } => None,
         Effect::Ignite(_) | Effect::IgniteBeside(_) => Some(Mechanic::Fire),
         Effect::Gas { .. } => Some(Mechanic::Gas),
@@ -123,5 +128,6 @@ fn effect_needs(effect: &Effect) -> Option<Mechanic> {
             Some(Mechanic::Creatures)
         }
         _ => Some(Mechanic::Traps),
-    }
+    };
+    effect.inner().iter().flat_map(effect_needs).chain(own).collect()
 }
