@@ -13,7 +13,7 @@ mod tmx;
 pub use dot::dot;
 pub use json::{json, read_json};
 #[cfg(feature = "png")]
-pub use picture::png;
+pub use picture::{png, png_of};
 use stamp::Stamp;
 pub use stamp::{LEVEL_FORMAT, ReadError};
 pub use text::{inventory, text};

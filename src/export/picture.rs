@@ -1,7 +1,7 @@
 //! A level as a PNG, and the drawing of glyphs.
 
 use crate::content::Color;
-use crate::grid::{Pos, Size};
+use crate::grid::{Pos, Rect, Size};
 use crate::level::Level;
 use crate::look;
 use ibm437::framebuffer::FbFont;
@@ -15,10 +15,15 @@ pub(super) type Pixel = u32;
 
 /// Writes the whole level, lit, at 9 by 14 pixels a cell.
 pub fn png(level: &Level, out: impl Write) -> io::Result<()> {
-    let looks = look::overview(level, true);
-    write_rows(level.size(), png::ColorType::Rgb, out, |row, strip| {
-        for x in 0..level.size().width {
-            let look = looks[Pos::new(x, row as i32)];
+    png_of(level, level.size().rect(), out)
+}
+
+/// As [`png()`], for a part of the level.
+pub fn png_of(level: &Level, window: Rect, out: impl Write) -> io::Result<()> {
+    let (looks, window) = (look::overview(level, true), window.within(level.size().rect()));
+    write_rows(window.size(), png::ColorType::Rgb, out, |row, strip| {
+        for x in 0..window.size().width {
+            let look = looks[window.min + Pos::new(x, row as i32)];
             draw_glyph(strip, x as usize, look.glyph, opaque(look.color), opaque(look.back));
         }
     })

@@ -202,6 +202,11 @@ impl Terrain {
         self.cells.get(pos).expect("the cell is on the map")
     }
 
+    /// The rows of cells, top first.
+    pub fn rows(&self) -> impl Iterator<Item = &[Cell]> {
+        self.cells.rows()
+    }
+
     /// Whether a cell has any of `traits`. Off the map, all is solid and opaque.
     #[inline]
     pub fn is(&self, pos: Pos, traits: Traits) -> bool {

@@ -72,7 +72,7 @@ impl Stage {
 }
 
 /// Why something could not be placed, and which piece of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
     /// The thing itself.
     Itself(Cause),
@@ -102,7 +102,7 @@ impl From<Cause> for Reason {
 }
 
 /// What went wrong with a placement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Cause {
     /// Too few cells met the demands of one of its parts.
     #[error("too few cells suit one of its parts")]
