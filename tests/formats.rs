@@ -394,9 +394,43 @@ fn a_damaged_file_gives_an_error_or_a_level_that_can_be_judged() {
     let samples = [(SAMPLE_JSON, read_json as Reader, 1500), (SAMPLE_TMX, read_tmx, 1500)];
     for (nth, (text, read, tries)) in files.chain(samples).enumerate() {
         let damaged = (0..tries).map(|n| corrupt(text, &mut Seed(nth as u64).nth(n).rng()));
-        let loaded = damaged.filter_map(|text| read(&text).ok());
         // Exporting solves the level, and then walks through it.
-        let loaded = loaded.map(|level| export::json(&level)).count() as u64;
-        assert!(0 < loaded && loaded < tries, "{loaded} of {tries} loaded");
+        let verdicts = damaged.filter_map(|text| Some(export::json(&read(&text).ok()?).is_ok()));
+        let verdicts: Vec<_> = verdicts.collect();
+        assert!(verdicts.contains(&true) && verdicts.len() < tries as usize, "file {nth}");
     }
+}
+
+/// Changes one value somewhere inside, and leaves it valid JSON.
+fn mutate(value: &mut Value, rng: &mut Rng) {
+    match value {
+        Value::Array(list) if !list.is_empty() => match (rng.below(12), rng.below(list.len())) {
+            (0, _) => list.clear(),
+            (1, nth) => list.push(list[nth].clone()),
+            (_, nth) => mutate(&mut list[nth], rng),
+        },
+        Value::Object(fields) if !fields.is_empty() => {
+            let nth = rng.below(fields.len());
+            mutate(fields.values_mut().nth(nth).unwrap(), rng)
+        }
+        Value::Bool(truth) => *truth = !*truth,
+        _ if rng.chance(10) => *value = Value::Null,
+        _ => *value = rng.between(-1, 8).into(),
+    }
+}
+
+#[test]
+fn parts_that_do_not_fit_give_an_error_or_a_level_that_can_be_judged() {
+    let (content, rng) = (dungeon(""), &mut Seed(1).rng());
+    let mut verdicts = std::collections::BTreeSet::new();
+    for level in levels(&content, 1) {
+        let stored = content.naming(|| serde_json::to_value(&level).unwrap());
+        for field in ["wiring", "locks", "items", "monsters", "machines", "sectors"].repeat(8) {
+            let mut stored = stored.clone();
+            mutate(&mut stored[field], rng);
+            let level = content.naming(|| serde_json::from_value::<Level>(stored));
+            verdicts.insert(level.ok().map(|level| export::json(&level).is_ok()));
+        }
+    }
+    assert_eq!(Vec::from_iter(verdicts), [None, Some(false), Some(true)]);
 }

@@ -155,6 +155,17 @@ impl From<&Level> for Stored {
 }
 
 impl Sectors {
+    fn restore(size: Size, stored: &[StoredSector]) -> Result<Sectors, String> {
+        let rect = |&[x, y, len]: &[i32; 3]| Rect::new(Pos::new(x, y), Size::new(len, 1));
+        let rects = stored.iter().map(|sector| sector.runs.iter().map(rect).collect());
+        let regions = Regions::of_rects(size, rects);
+        if let Some(id) = regions.sizes().iter().position(|&cells| cells == 0) {
+            return Err(format!("sector {id} has no cell of its own"));
+        }
+        let list = stored.iter().map(|sector| Sector { zone: sector.zone, secret: sector.secret });
+        Ok(Sectors { regions, list: list.collect() })
+    }
+
     fn stored(&self) -> Vec<StoredSector> {
         let sectors = self.list.iter().zip(self.regions.outlines()).enumerate();
         let mut sectors: Vec<_> = sectors
@@ -209,19 +220,7 @@ impl Stored {
                 .like(machine.cells.iter().copied());
             Machine { kind: machine.name, parent: machine.parent, cells }
         };
-        let runs = |sector: &StoredSector| {
-            Vec::from_iter(
-                sector.runs.iter().map(|&[x, y, len]| Rect::new(Pos::new(x, y), Size::new(len, 1))),
-            )
-        };
-        let sectors = Sectors {
-            regions: Regions::of_rects(size, self.sectors.iter().map(runs)),
-            list: self
-                .sectors
-                .iter()
-                .map(|sector| Sector { zone: sector.zone, secret: sector.secret })
-                .collect(),
-        };
+        let sectors = Sectors::restore(size, &self.sectors)?;
         Ok(Level {
             seed: self.seed.trim().parse().map_err(|_| "`seed` is not a number")?,
             depth: self.depth,
