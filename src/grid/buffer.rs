@@ -1,20 +1,34 @@
 //! Words for masks, used again and again. A level makes and drops some hundreds of small masks,
 //! and the allocator would take a tenth of its time.
 
+use bitvec::array::BitArray;
 use bitvec::vec::BitVec;
-use std::cell::RefCell;
+use std::cell::Cell;
 
-/// How many spare buffers a thread keeps.
-const KEPT: usize = 48;
+/// The words in a block: enough for a map, or a window, of the usual size.
+pub(super) const BLOCK: usize = 256;
+/// How many spare blocks a thread keeps.
+const KEPT: u32 = 96;
 
 thread_local! {
-    static SPARE: RefCell<Vec<BitVec<u32>>> = const { RefCell::new(Vec::new()) };
+    /// The first of the spare blocks, and how many there are.
+    static SPARE: (Cell<Option<Box<Block>>>, Cell<u32>) = const { (Cell::new(None), Cell::new(0)) };
 }
 
-/// Bits that go back to their thread's spares when they are dropped.
+/// Its words are reached at no cost, where a `BitVec` must work out each time where they end.
+#[repr(C, align(16))]
+struct Block {
+    bits: BitArray<[u32; BLOCK]>,
+    /// While it is spare, the next spare block.
+    next: Option<Box<Block>>,
+}
+
+/// Bits in a block, which goes back to its thread's spares when it is dropped; or, if they are too
+/// many for that, in a vector.
 pub(super) struct Buffer {
-    bits: BitVec<u32>,
-    /// How many of its words are in use.
+    block: Option<Box<Block>>,
+    large: Option<Box<BitVec<u32>>>,
+    /// How many words are in use.
     len: usize,
 }
 
@@ -22,34 +36,95 @@ impl Buffer {
     /// `len` words, holding whatever they held before.
     #[inline]
     pub fn stale(len: usize) -> Buffer {
-        let spare = SPARE.try_with(|spare| spare.borrow_mut().pop()).ok().flatten();
-        let bits = spare
-            .filter(|bits| bits.len() >= len * 32)
-            .unwrap_or_else(|| BitVec::from_vec(vec![0; len]));
-        Buffer { bits, len }
+        if len > BLOCK {
+            return Buffer { block: None, large: Some(new_vector(len)), len };
+        }
+        Buffer { block: Some(take_block()), large: None, len }
     }
 
     #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The whole of its block, if it has one.
+    #[inline]
+    pub fn block_mut(&mut self) -> Option<&mut [u32; BLOCK]> {
+        self.block.as_mut().map(|block| &mut block.bits.data)
+    }
+
+    /// One of the words in use.
+    #[inline(always)]
+    pub fn word(&self, at: usize) -> u32 {
+        self.block.as_ref().map_or_else(|| self.words()[at], |block| block.bits.data[at])
+    }
+
+    /// As [`Buffer::word`], to change it.
+    #[inline(always)]
+    pub fn word_mut(&mut self, at: usize) -> &mut u32 {
+        match self.block {
+            Some(ref mut block) => &mut block.bits.data[at],
+            None => {
+                &mut self.large.as_mut().map_or(&mut [][..], |bits| bits.as_raw_mut_slice())[at]
+            }
+        }
+    }
+
+    #[inline(always)]
     pub fn words(&self) -> &[u32] {
-        &self.bits.as_raw_slice()[..self.len]
+        match &self.block {
+            Some(block) => &block.bits.data[..self.len],
+            None => self.large.as_ref().map_or(&[], |bits| bits.as_raw_slice()),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn words_mut(&mut self) -> &mut [u32] {
-        &mut self.bits.as_raw_mut_slice()[..self.len]
+        match &mut self.block {
+            Some(block) => &mut block.bits.data[..self.len],
+            None => self.large.as_mut().map_or(&mut [], |bits| bits.as_raw_mut_slice()),
+        }
     }
+}
+
+#[cold]
+fn new_vector(len: usize) -> Box<BitVec<u32>> {
+    Box::new(BitVec::from_vec(vec![0; len]))
+}
+
+#[cold]
+fn new_block() -> Box<Block> {
+    Box::new(Block { bits: BitArray::ZERO, next: None })
+}
+
+fn take_block() -> Box<Block> {
+    let top = SPARE.try_with(|(first, count)| {
+        let mut block = first.take()?;
+        first.set(block.next.take());
+        count.set(count.get() - 1);
+        Some(block)
+    });
+    top.ok().flatten().unwrap_or_else(new_block)
+}
+
+#[inline(never)]
+fn give_back(mut block: Box<Block>) {
+    // While the thread ends there are no spares, and the block is simply freed.
+    let _ = SPARE.try_with(|(first, count)| {
+        if count.get() < KEPT {
+            count.set(count.get() + 1);
+            // A block in use has no next. Forgetting that spares the code that would drop one.
+            std::mem::forget(std::mem::replace(&mut block.next, first.take()));
+            first.set(Some(block));
+        }
+    });
 }
 
 impl Drop for Buffer {
     #[inline]
     fn drop(&mut self) {
-        let bits = std::mem::take(&mut self.bits);
-        // While the thread ends there are no spares, and the words are simply freed.
-        let _ = SPARE.try_with(|spare| {
-            let mut spare = spare.borrow_mut();
-            if spare.len() < KEPT {
-                spare.push(bits);
-            }
-        });
+        if let Some(block) = self.block.take() {
+            give_back(block);
+        }
     }
 }

@@ -59,6 +59,8 @@ pub struct Land {
     holes: Regions,
     /// Which holes have merged. The outside is numbered next after the first holes.
     merged: Groups,
+    /// The gaps that the last shape touched.
+    touched: Vec<usize>,
 }
 
 impl Land {
@@ -67,7 +69,7 @@ impl Land {
         let gaps = !cells.clone();
         let holes = (&gaps - &gaps.flood_from([Pos::ZERO], true)).regions(true);
         let merged = Groups::new(holes.count() + 1);
-        Land { cells, holes, merged }
+        Land { cells, holes, merged, touched: Vec::new() }
     }
 
     /// Takes out a shape at `at`, if it covers some land and leaves the rest whole.
@@ -80,25 +82,24 @@ impl Land {
         }
         let (gaps, outside) = (&stencil.with_rim - &under, self.holes.count());
         let holes = self.holes.cells().crop(window) & &gaps;
-        let mut touched = Vec::with_capacity(8);
-        if holes != gaps {
-            touched.push(outside);
-        }
-        if rise > 0 && holes.is_empty() {
-            return false;
-        }
-        self.holes.split_shape(&holes, window.min, |_, hole| {
+        // Each hole that is touched has a first cell here, and few other cells look like one.
+        let firsts = holes.select_among(&holes, |cell| !(cell.w | cell.nw | cell.n | cell.ne));
+        let mut touched = std::mem::take(&mut self.touched);
+        touched.clear();
+        touched.extend((holes != gaps).then_some(outside));
+        for hole in firsts.cells().filter_map(|pos| self.holes.at(pos + window.min)) {
             let root = self.merged.find(hole);
             if !touched.contains(&root) {
                 touched.push(root);
             }
-        });
-        if rise != touched.len() as i32 - 1 {
-            return false;
         }
-        self.cells.erase(&stencil.shape, window.min);
-        self.merge(&touched, &stencil.shape, window.min);
-        true
+        let is_whole = rise == touched.len() as i32 - 1;
+        if is_whole {
+            self.cells.erase(&stencil.shape, window.min);
+            self.merge(&touched, &stencil.shape, window.min);
+        }
+        self.touched = touched;
+        is_whole
     }
 
     /// Makes one gap of `shape` and the gaps that it touches.

@@ -22,7 +22,8 @@ impl<T> Grid<T> {
 
     /// A grid of what `value` gives for each cell.
     pub fn from_fn(size: Size, value: impl FnMut(Pos) -> T) -> Grid<T> {
-        let values = size.rect().cells().map(value).collect();
+        let mut values = Vec::with_capacity(size.area());
+        values.extend(size.rect().cells().map(value));
         Grid { size, values }
     }
 

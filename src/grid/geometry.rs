@@ -36,8 +36,9 @@ impl Pos {
     }
 
     /// The four cells that share a side with this one.
+    #[inline]
     pub fn beside(self) -> [Pos; 4] {
-        Dir::ALL.map(|dir| self + dir)
+        [self + Dir::North, self + Dir::East, self + Dir::South, self + Dir::West]
     }
 
     /// All eight neighbours.
@@ -129,7 +130,7 @@ impl Dir {
 
     /// The two directions at right angles.
     pub fn sides(self) -> [Dir; 2] {
-        [1, 3].map(|turn| Dir::ALL[(self as usize + turn) % 4])
+        [Dir::ALL[(self as usize + 1) % 4], Dir::ALL[(self as usize + 3) % 4]]
     }
 
     /// Whether this is east or west.
@@ -304,8 +305,15 @@ impl Rect {
 
     /// Every cell, in reading order.
     pub fn cells(self) -> impl Iterator<Item = Pos> + Clone {
-        let row = move |y| (self.min.x..self.end.x).map(move |x| Pos::new(x, y));
-        (self.min.y..self.end.y).flat_map(row)
+        let mut next = if self.min.x < self.end.x { self.min } else { self.end };
+        std::iter::from_fn(move || {
+            let pos = next;
+            next.x += 1;
+            if next.x >= self.end.x {
+                next = Pos::new(self.min.x, next.y + 1);
+            }
+            (pos.y < self.end.y).then_some(pos)
+        })
     }
 
     /// The cells `radius` steps from `center`, and no nearer.

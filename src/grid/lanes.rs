@@ -1,5 +1,7 @@
 //! Eight words of a mask at a time, in the processor's vector registers.
 
+use crate::rng::Rng;
+
 /// How many words are worked on at once.
 pub(super) const LANES: usize = 8;
 
@@ -27,7 +29,59 @@ pub(super) fn update(out: &mut [u32], mut make: impl FnMut(usize, Lanes) -> Lane
     }
 }
 
-#[inline(always)]
-pub(super) fn is_clear(lanes: Lanes) -> bool {
-    lanes == Lanes::splat(0)
+/// Each word of some whole lanes that is not clear, with its place.
+#[inline]
+pub(super) fn occupied(words: &[u32]) -> impl Iterator<Item = (usize, u32)> {
+    let (mut next, mut marks) = (0, 0_u64);
+    std::iter::from_fn(move || {
+        while marks == 0 {
+            marks = mark_occupied(words.get(next..)?);
+            next += MARKED;
+        }
+        let at = next - MARKED + marks.trailing_zeros() as usize;
+        marks &= marks - 1;
+        Some((at, words[at]))
+    })
+}
+
+/// How many words are looked through at one go.
+const MARKED: usize = u64::BITS as usize;
+
+/// A bit for each of the first words that is not clear.
+#[inline(never)]
+fn mark_occupied(words: &[u32]) -> u64 {
+    let lanes = words[..words.len().min(MARKED)].as_chunks::<LANES>().0;
+    lanes.iter().rev().fold(0, |marks, &lane| {
+        let clear = Lanes::from(lane).simd_eq(Lanes::splat(0)).to_bitmask();
+        marks << LANES | u64::from(!clear as u8)
+    })
+}
+
+/// Random bits, each set by chance, from a 32-bit XorShift stream in each word of a lane.
+pub(super) struct Noise {
+    state: Lanes,
+    /// In 64ths.
+    odds: i32,
+}
+
+impl Noise {
+    pub fn new(percent: i32, rng: &mut Rng) -> Noise {
+        // A stream that starts at zero stays there.
+        let seeds: [u32; LANES] = std::array::from_fn(|_| rng.bits().max(1));
+        Noise { state: Lanes::from(seeds), odds: (percent * 64 + 50) / 100 }
+    }
+
+    #[inline]
+    pub fn next(&mut self) -> Lanes {
+        if self.odds >= 64 {
+            return Lanes::splat(u32::MAX);
+        }
+        // Each binary digit of the odds, from the lowest that is set, halves the gap to 0 or to 1.
+        (self.odds.trailing_zeros()..6).fold(Lanes::splat(0), |bits, digit| {
+            self.state ^= self.state << 13_u32;
+            self.state ^= self.state >> 17_u32;
+            self.state ^= self.state << 5_u32;
+            if self.odds >> digit & 1 == 1 { bits | self.state } else { bits & self.state }
+        })
+    }
 }

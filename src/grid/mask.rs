@@ -15,11 +15,11 @@
 //! deal with a remainder.
 
 use super::buffer::Buffer;
-use super::lanes::{LANES, Lanes, load, update, whole_lanes};
-use super::{Pos, Rect, Run, Size, Strip};
+use super::lanes::{LANES, Lanes, Noise, update, whole_lanes};
+use super::{Pos, Rect, Size, Strip};
 use crate::rng::Rng;
 use std::fmt;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Range, Sub, SubAssign};
+use std::ops::Range;
 
 /// A set of the cells of a grid, or of a window on one. Combine masks of one window with `&`, `|`, `-` and `!`.
 pub struct Mask {
@@ -28,7 +28,7 @@ pub struct Mask {
     size: Size,
     /// Words in a row.
     pub(super) stride: usize,
-    bits: Buffer,
+    pub(super) bits: Buffer,
 }
 
 impl Mask {
@@ -57,7 +57,8 @@ impl Mask {
 
     /// Some other cells, on the same window.
     pub fn like(&self, cells: impl IntoIterator<Item = Pos>) -> Mask {
-        let mut mask = Mask::over(self.rect());
+        let mut mask = self.stale();
+        mask.words_mut().fill(0);
         mask.extend(cells);
         mask
     }
@@ -82,7 +83,8 @@ impl Mask {
     /// Each cell by chance.
     pub fn noise(size: Size, percent: i32, rng: &mut Rng) -> Mask {
         let mut mask = Mask::new(size);
-        mask.body_mut().fill_with(|| rng.bits_at(percent));
+        let mut noise = Noise::new(percent, rng);
+        update(mask.lanes_mut(), |_, _| noise.next());
         mask.clear_spare();
         mask
     }
@@ -101,14 +103,14 @@ impl Mask {
 
     /// Whether any of the four cells beside `pos` is in.
     pub fn is_beside(&self, pos: Pos) -> bool {
-        pos.beside().into_iter().any(|pos| self.has(pos))
+        Pos::STEPS[..4].iter().any(|&step| self.has(pos + step))
     }
 
     /// False for a cell off the grid.
     #[inline]
     pub fn has(&self, pos: Pos) -> bool {
         self.size.contains(pos - self.origin)
-            && self.words()[self.word_of(pos)] >> (pos.x & 31) & 1 == 1
+            && self.bits.word(self.word_of(pos)) >> (pos.x & 31) & 1 == 1
     }
 
     /// Adds a cell, if it is on the grid.
@@ -116,7 +118,7 @@ impl Mask {
     pub fn insert(&mut self, pos: Pos) {
         if self.size.contains(pos - self.origin) {
             let at = self.word_of(pos);
-            self.words_mut()[at] |= 1 << (pos.x & 31);
+            *self.bits.word_mut(at) |= 1 << (pos.x & 31);
         }
     }
 
@@ -125,7 +127,7 @@ impl Mask {
     pub fn remove(&mut self, pos: Pos) {
         if self.size.contains(pos - self.origin) {
             let at = self.word_of(pos);
-            self.words_mut()[at] &= !(1 << (pos.x & 31));
+            *self.bits.word_mut(at) &= !(1 << (pos.x & 31));
         }
     }
 
@@ -133,10 +135,19 @@ impl Mask {
     /// the grid.
     #[inline]
     pub fn toggle(&mut self, strip: Strip) {
-        let (at, [low, high]) = (self.word_of(strip.origin), strip.aligned());
-        let pair = &mut self.words_mut()[at..at + 2];
-        pair[0] ^= low.bits;
-        pair[1] ^= high.bits;
+        Mask::toggle_each(std::slice::from_mut(self), 1, strip);
+    }
+
+    /// As [`Mask::toggle`], in some masks of one window: one for each set bit of `chosen`.
+    #[inline]
+    pub fn toggle_each(masks: &mut [Mask], mut chosen: u64, strip: Strip) {
+        let (at, [low, high]) = (masks[0].word_of(strip.origin), strip.aligned());
+        while chosen != 0 {
+            let pair = &mut masks[chosen.trailing_zeros() as usize].words_mut()[at..at + 2];
+            pair[0] ^= low.bits;
+            pair[1] ^= high.bits;
+            chosen &= chosen - 1;
+        }
     }
 
     /// Adds a rectangle, as far as it is on the grid.
@@ -164,13 +175,16 @@ impl Mask {
     pub fn disc(radius: i32) -> Mask {
         let mut disc = Mask::new(Rect::around(Pos::ZERO, radius).size());
         let mut half = radius;
+        // The `+ radius` rounds off the single cell that would stick out on each side.
+        let is_out =
+            |dx: i32, dy: i32| dx * dx + dy * dy > radius * radius + radius - radius.min(1);
         for dy in 0..=radius {
-            // The `+ radius` rounds off the single cell that would stick out on each side.
-            while half * half + dy * dy > radius * radius + radius - radius.min(1) {
+            while is_out(half, dy) {
                 half -= 1;
             }
-            for y in [radius - dy, radius + dy] {
-                disc.insert_rect(Rect::new(Pos::new(radius - half, y), Size::new(2 * half + 1, 1)));
+            if dy == radius || is_out(half, dy + 1) {
+                let (middle, corner) = (Pos::new(radius, radius), Pos::new(half, dy));
+                disc.insert_rect(Rect::spanning(middle - corner, middle + corner));
             }
         }
         disc
@@ -190,46 +204,6 @@ impl Mask {
     pub fn meets(&self, other: &Mask) -> bool {
         let pairs = self.words().iter().zip(other.words());
         pairs.fold(0, |any, (a, b)| any | a & b) != 0
-    }
-
-    /// The cells that pass a test.
-    #[inline]
-    pub fn filter(&self, mut test: impl FnMut(Pos) -> bool) -> Mask {
-        let mut kept = self.like([]);
-        for strip in self.strips() {
-            let bit = |pos: Pos| u32::from(test(pos)) << (pos.x & 31);
-            kept.toggle(Strip { bits: strip.cells().map(bit).sum(), ..strip });
-        }
-        kept
-    }
-
-    /// The first cell in reading order.
-    pub fn first(&self) -> Option<Pos> {
-        self.cells().next()
-    }
-
-    /// The cells, in reading order.
-    pub fn cells(&self) -> impl Iterator<Item = Pos> + '_ {
-        self.strips().flat_map(Strip::cells)
-    }
-
-    /// The cells as runs, in reading order. A long run may come in several parts.
-    pub fn runs(&self) -> impl Iterator<Item = Run> + '_ {
-        self.strips().flat_map(Strip::runs)
-    }
-
-    /// The cells as strips, in reading order.
-    #[inline]
-    pub fn strips(&self) -> impl Iterator<Item = Strip> + '_ {
-        let (left, right) = (self.origin.x, self.origin.x + self.stride as i32 * 32);
-        let mut origin = self.origin - Pos::new(32, 0);
-        self.body().iter().filter_map(move |&bits| {
-            origin.x += 32;
-            if origin.x == right {
-                origin = Pos::new(left, origin.y + 1);
-            }
-            (bits != 0).then_some(Strip { origin, bits })
-        })
     }
 
     /// The least rectangle that holds every cell.
@@ -260,7 +234,7 @@ impl Mask {
     /// Adds the cells of a mask of any window.
     #[inline]
     pub fn absorb(&mut self, other: &Mask) {
-        if self.rect() == other.rect() { *self |= other } else { self.stamp(other, Pos::ZERO) }
+        if self.shares_window(other) { *self |= other } else { self.stamp(other, Pos::ZERO) }
     }
 
     /// The mask on the least grid that holds its cells; none if it has no cell.
@@ -283,37 +257,76 @@ impl Mask {
     pub(super) fn blend(&mut self, shape: &Mask, at: Pos, mix: impl Fn(u32, u32) -> u32) {
         let shared = shape.rect().moved(at).within(self.rect());
         let (from_stride, to_stride) = (shape.stride, self.stride);
-        for (x, inside) in word_spans(shared.min.x..shared.end.x) {
-            let source = Pos::new(x, shared.min.y) - at;
-            let (mut from, shift) = (shape.word_of(source), source.x & 31);
-            let mut to = self.word_of(Pos::new(x, shared.min.y));
-            let (words, from_words) = (self.words_mut(), shape.words());
-            for _ in shared.min.y..shared.end.y {
-                words[to] = mix(words[to], window(from_words, from, shift) & inside);
+        if shared.min.y >= shared.end.y {
+            return;
+        }
+        let source = Pos::new(shared.min.x & !31, shared.min.y) - at;
+        let (mut from_top, shift) = (shape.word_of(source), source.x & 31);
+        let (mut top, below) =
+            (self.word_of(shared.min), (shared.end.y - shared.min.y - 1) as usize * to_stride);
+        let (words, from_words) = (self.words_mut(), shape.words());
+        for (_, inside) in word_spans(shared.min.x..shared.end.x) {
+            let (column, mut to, mut from) = (&mut words[top..top + below + 1], 0, from_top);
+            while let Some(word) = column.get_mut(to) {
+                *word = mix(*word, window(from_words, from, shift) & inside);
                 (from, to) = (from + from_stride, to + to_stride);
             }
+            (from_top, top) = (from_top + 1, top + 1);
         }
     }
 
     #[inline]
     pub(super) fn edit_rect(&mut self, rect: Rect, mix: impl Fn(u32, u32) -> u32) {
         let (rect, stride) = (rect.within(self.rect()), self.stride);
-        for (x, bits) in word_spans(rect.min.x..rect.end.x) {
-            let mut at = self.word_of(Pos::new(x, rect.min.y));
-            let words = self.words_mut();
-            for _ in rect.min.y..rect.end.y {
-                words[at] = mix(words[at], bits);
+        if rect.min.y >= rect.end.y {
+            return;
+        }
+        let (mut top, below) =
+            (self.word_of(rect.min), (rect.end.y - rect.min.y - 1) as usize * stride);
+        let words = self.words_mut();
+        for (_, bits) in word_spans(rect.min.x..rect.end.x) {
+            let (column, mut at) = (&mut words[top..top + below + 1], 0);
+            while let Some(word) = column.get_mut(at) {
+                *word = mix(*word, bits);
                 at += stride;
             }
+            top += 1;
         }
     }
 
+    /// A mask of the same window, whose every word must yet be written.
     #[inline]
+    pub(super) fn stale(&self) -> Mask {
+        Mask { bits: Buffer::stale(self.bits.len()), ..*self }
+    }
+
+    /// A mask of the same window, whose [`Mask::lanes`] must yet be written.
+    pub(super) fn blank(&self) -> Mask {
+        let mut blank = self.stale();
+        let words = blank.words_mut();
+        if self.stride < LANES {
+            let tail = words.len() - 2 * LANES;
+            words[..LANES].fill(0);
+            words[tail..][..2 * LANES].fill(0);
+            words[self.body_range().end..][..LANES].fill(0);
+        } else {
+            words[..=self.stride].fill(0);
+            words[self.body_range().end..].fill(0);
+        }
+        blank
+    }
+
+    #[inline]
+    pub(super) fn shares_window(&self, other: &Mask) -> bool {
+        self.origin == other.origin && self.size == other.size
+    }
+
+    #[inline(always)]
     pub(super) fn words(&self) -> &[u32] {
         self.bits.words()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn words_mut(&mut self) -> &mut [u32] {
         self.bits.words_mut()
     }
@@ -367,11 +380,7 @@ impl Mask {
         if stride == 1 {
             update(self.lanes_mut(), |_, own| own & Lanes::splat(keep));
         } else {
-            let (rows, mut last) = (self.body_mut(), stride - 1);
-            while let Some(word) = rows.get_mut(last) {
-                *word &= keep;
-                last += stride;
-            }
+            self.body_mut().chunks_exact_mut(stride).for_each(|row| row[stride - 1] &= keep);
         }
         self.words_mut()[body.end..][..LANES].fill(0);
     }
@@ -386,53 +395,21 @@ pub(super) fn low_bits(count: i32) -> u32 {
 /// The 32 bits that begin `shift` bits into word `at`.
 #[inline]
 pub(super) fn window(words: &[u32], at: usize, shift: i32) -> u32 {
-    let pair = &words[at..at + 2];
-    ((u64::from(pair[1]) << 32 | u64::from(pair[0])) >> shift) as u32
+    // Asked this way, the bounds take one test.
+    assert!(at < words.len().saturating_sub(1));
+    ((u64::from(words[at + 1]) << 32 | u64::from(words[at])) >> shift) as u32
 }
 
 /// For each word that `columns` reach into: the column of its lowest bit, and their bits in it.
 #[inline]
 pub(super) fn word_spans(columns: Range<i32>) -> impl Iterator<Item = (i32, u32)> {
-    let Range { start, end } = columns;
-    let words = if start < end { start >> 5..(end + 31) >> 5 } else { 0..0 };
-    words.map(move |word| {
-        let x = word * 32;
-        (x, low_bits((end - x).min(32)) & !low_bits((start - x).max(0)))
+    let Range { mut start, end } = columns;
+    std::iter::from_fn(move || {
+        let (x, from) = (start & !31, start);
+        start = x + 32;
+        (from < end).then(|| (x, u32::MAX << (from & 31) & u32::MAX >> (start - end).max(0)))
     })
 }
-
-macro_rules! set_operator {
-    ($Op:ident $op:ident, $Assign:ident $assign:ident, $mix:expr) => {
-        impl $Assign<&Mask> for Mask {
-            #[inline]
-            fn $assign(&mut self, other: &Mask) {
-                assert!(
-                    self.origin == other.origin && self.size == other.size,
-                    "masks of two windows"
-                );
-                let (mix, words): (fn(Lanes, Lanes) -> Lanes, _) = ($mix, self.words_mut());
-                let other = &other.words()[..words.len()];
-                update(words, |at, own| mix(own, load(other, at)));
-            }
-        }
-        impl $Op<&Mask> for Mask {
-            type Output = Mask;
-            fn $op(mut self, other: &Mask) -> Mask {
-                self.$assign(other);
-                self
-            }
-        }
-        impl $Op<&Mask> for &Mask {
-            type Output = Mask;
-            fn $op(self, other: &Mask) -> Mask {
-                self.clone().$op(other)
-            }
-        }
-    };
-}
-set_operator!(BitAnd bitand, BitAndAssign bitand_assign, |a, b| a & b);
-set_operator!(BitOr bitor, BitOrAssign bitor_assign, |a, b| a | b);
-set_operator!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
 
 impl Extend<Pos> for Mask {
     fn extend<T: IntoIterator<Item = Pos>>(&mut self, cells: T) {
@@ -440,26 +417,17 @@ impl Extend<Pos> for Mask {
     }
 }
 
-impl Not for Mask {
-    type Output = Mask;
-    fn not(mut self) -> Mask {
-        update(self.lanes_mut(), |_, own| !own);
-        self.clear_spare();
-        self
-    }
-}
-
 impl Clone for Mask {
     fn clone(&self) -> Mask {
-        let mut bits = Buffer::stale(self.words().len());
-        bits.words_mut().copy_from_slice(self.words());
-        Mask { bits, ..*self }
+        let mut copy = self.stale();
+        copy.words_mut().copy_from_slice(self.words());
+        copy
     }
 }
 
 impl PartialEq for Mask {
     fn eq(&self, other: &Mask) -> bool {
-        self.rect() == other.rect() && self.words() == other.words()
+        self.shares_window(other) && self.words() == other.words()
     }
 }
 

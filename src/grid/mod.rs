@@ -5,28 +5,37 @@
 
 mod buffer;
 mod cut;
+mod dead_ends;
+mod drain;
 mod field;
 mod fit;
 mod flood;
 mod geometry;
 mod groups;
 mod lanes;
+mod list;
 mod mask;
 mod neighbours;
 mod pick;
+mod regions;
+mod seep;
+mod sets;
 mod shadow;
 mod strip;
 #[cfg(test)]
 mod tests;
 
 pub use cut::{Land, Stencil};
+pub use dead_ends::DeadEnd;
 pub use field::Grid;
-pub use flood::Regions;
+pub use fit::Fitting;
+pub use flood::Flood;
 pub use geometry::{Dir, Pos, Rect, Size};
 pub use groups::Groups;
 pub use lanes::Lanes;
 pub use mask::Mask;
 pub use neighbours::Around;
 pub use pick::Picker;
+pub use regions::Regions;
 pub use shadow::cast_sight;
 pub use strip::{Run, Strip};

@@ -1,6 +1,7 @@
 //! Masks made by asking the same question of every cell's neighbourhood.
 
 use super::lanes::{Lanes, load, update};
+use super::mask::window;
 use super::{Dir, Mask, Pos, Rect};
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -24,8 +25,10 @@ impl Around<bool> {
     /// The neighbourhood of one cell.
     #[inline(always)]
     pub fn of(pos: Pos, has: impl Fn(Pos) -> bool) -> Self {
-        let [n, e, s, w, ne, se, sw, nw] = pos.around().map(&has);
-        Around { nw, n, ne, w, here: has(pos), e, sw, s, se }
+        let row =
+            |y| [has(pos + Pos::new(-1, y)), has(pos + Pos::new(0, y)), has(pos + Pos::new(1, y))];
+        let ([nw, n, ne], [w, here, e], [sw, s, se]) = (row(-1), row(0), row(1));
+        Around { nw, n, ne, w, here, e, sw, s, se }
     }
 }
 
@@ -124,21 +127,62 @@ impl Around {
     }
 }
 
-/// Whether a count in binary digits is at least `least`, given the same way.
+/// Whether a count in binary digits is at least `least`.
 #[inline(always)]
-fn at_least(count: [Lanes; 4], least: [Lanes; 4]) -> Lanes {
-    let carry = |so_far: Lanes, at: usize| count[at] & so_far | !least[at] & (count[at] | so_far);
-    carry(carry(carry(count[0] | !least[0], 1), 2), 3)
+fn at_least(count: [Lanes; 4], least: i32) -> Lanes {
+    let [ones, twos, fours, eights] = count;
+    match least {
+        ..=0 => Lanes::splat(u32::MAX),
+        1 => eights | fours | twos | ones,
+        2 => eights | fours | twos,
+        3 => eights | fours | twos & ones,
+        4 => eights | fours,
+        5 => eights | fours & (twos | ones),
+        6 => eights | fours & twos,
+        7 => eights | fours & twos & ones,
+        8 => eights,
+        9.. => Lanes::splat(0),
+    }
 }
 
 impl Mask {
     /// The cells whose neighbourhood passes `test`.
     #[inline]
     pub fn select(&self, test: impl Fn(Around) -> Lanes) -> Mask {
-        let mut chosen = self.clone();
+        let mut chosen = self.blank();
         self.select_into(&mut chosen, test);
         chosen.clear_spare();
         chosen
+    }
+
+    /// The cells of `among` whose neighbourhood in this mask passes `test`.
+    #[inline]
+    pub fn select_among(&self, among: &Mask, test: impl Fn(Around) -> Lanes) -> Mask {
+        assert!(self.shares_window(among), "masks of two windows");
+        let mut chosen = self.blank();
+        let out = chosen.lanes_mut();
+        let among = &among.lanes()[..out.len()];
+        select_words(
+            self.words(),
+            self.stride,
+            out,
+            #[inline(always)]
+            |at, cell| test(cell) & load(among, at),
+        );
+        chosen
+    }
+
+    /// The neighbourhood of one cell of the grid.
+    #[inline]
+    pub fn around(&self, pos: Pos) -> Around<bool> {
+        let (words, at) = (self.words(), self.word_of(pos + Dir::West));
+        let row = |at: usize| {
+            let bits = window(words, at, (pos.x - 1) & 31);
+            [bits & 1 != 0, bits & 2 != 0, bits & 4 != 0]
+        };
+        let ([nw, n, ne], [w, here, e]) = (row(at - self.stride), row(at));
+        let [sw, s, se] = row(at + self.stride);
+        Around { nw, n, ne, w, here, e, sw, s, se }
     }
 
     /// With every cell that shares a side with one of its own.
@@ -151,32 +195,17 @@ impl Mask {
         self.select(|cell| cell.here | cell.any_around())
     }
 
-    /// The cells outside the mask that have it `ahead`, and on neither hand.
-    pub fn faces(&self, ahead: Dir) -> Mask {
-        let test = |cell: Around| cell.n & !(cell.here | cell.w | cell.e);
-        // One arm for each way, so that the turn is made while compiling.
-        match ahead {
-            Dir::North => self.select(test),
-            Dir::East => self.select(|cell| test(cell.facing(Dir::East))),
-            Dir::South => self.select(|cell| test(cell.facing(Dir::South))),
-            Dir::West => self.select(|cell| test(cell.facing(Dir::West))),
-        }
-    }
-
     /// Rounds of a cellular automaton: a cell joins if at least `birth` of its eight neighbours
     /// are in, and stays if at least `survival` are.
     pub fn smoothed(mut self, rounds: i32, birth: i32, survival: i32) -> Mask {
-        let digits = |count: i32| [0, 1, 2, 3].map(|at| Lanes::splat((-(count >> at & 1)) as u32));
-        let (birth, change) = (digits(birth), digits(birth ^ survival));
-        let mut next = self.clone();
+        let mut next = self.blank();
         for _ in 0..rounds {
             self.select_into(
                 &mut next,
                 #[inline(always)]
                 |cell| {
                     let count = cell.count();
-                    let needed = |at: usize| birth[at] ^ cell.here & change[at];
-                    at_least(count, [needed(0), needed(1), needed(2), needed(3)])
+                    cell.here & at_least(count, survival) | !cell.here & at_least(count, birth)
                 },
             );
             next.clear_spare();

@@ -1,6 +1,6 @@
 //! Drawing cells from a mask at random.
 
-use super::{Mask, Pos, Strip};
+use super::{Mask, Pos};
 use crate::rng::Rng;
 
 /// Draws cells from a mask, each as likely as the next, at a cost that does not grow with the grid.
@@ -39,37 +39,21 @@ impl Mask {
         self.pick_with(&mut Vec::new(), rng)
     }
 
-    /// Those of the four cells beside `pos` that are in the mask, each by chance.
-    #[inline]
-    pub fn some_beside(
-        &self,
-        pos: Pos,
-        percent: i32,
-        rng: &mut Rng,
-    ) -> impl Iterator<Item = Pos> + use<> {
-        let (words, at, x) = (self.words(), self.word_of(pos), pos.x & 31);
-        let west = (words[at] << 1 | words[at - 1] >> 31) >> x;
-        let east = (words[at] >> 1 | words[at + 1] << 31) >> x;
-        let sides = [words[at - self.stride] >> x, east, words[at + self.stride] >> x, west];
-        // One byte of a roll for each side.
-        let (rolls, odds) = (rng.bits().to_le_bytes(), percent * 256 / 100);
-        let bit = |side: usize| (sides[side] & u32::from(i32::from(rolls[side]) < odds)) << side;
-        let chosen = Strip { origin: Pos::ZERO, bits: bit(0) | bit(1) | bit(2) | bit(3) };
-        chosen.cells().map(move |side| pos + Pos::STEPS[side.x as usize & 3])
-    }
-
     fn pick_with(&self, totals: &mut Vec<u32>, rng: &mut Rng) -> Option<Pos> {
-        const DARTS: usize = 12;
+        const DARTS: usize = 24;
         if totals.is_empty() {
-            let mut darts = (0..DARTS).map(|_| self.rect().pick(rng));
-            if let Some(hit) = darts.find(|&pos| self.has(pos)) {
-                return Some(hit);
+            let body = self.body();
+            let mut darts = (0..DARTS).map(|_| rng.below(body.len() * 32));
+            if let Some(hit) = darts.find(|&bit| body[bit / 32] >> (bit % 32) & 1 == 1) {
+                return Some(self.pos_of(self.body_range().start + hit / 32, hit as u32 % 32));
             }
+            // Counted apart from the running sum, so that many words are counted at once.
+            totals.extend(self.words().iter().map(|word| word.count_ones()));
             let mut total = 0;
-            totals.extend(self.words().iter().map(|word| {
-                total += word.count_ones();
-                total
-            }));
+            for count in totals.iter_mut() {
+                total += *count;
+                *count = total;
+            }
         }
         let nth = rng.below(*totals.last()? as usize) as u32;
         let at = totals.partition_point(|&total| total <= nth);

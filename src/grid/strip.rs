@@ -50,11 +50,15 @@ impl Strip {
     /// Its cells, from the left.
     #[inline]
     pub fn cells(mut self) -> impl Iterator<Item = Pos> {
-        std::iter::from_fn(move || {
-            let x = (self.bits != 0).then(|| self.bits.trailing_zeros() as i32)?;
-            self.bits &= self.bits - 1;
-            Some(self.origin + Pos::new(x, 0))
-        })
+        std::iter::from_fn(move || self.pop())
+    }
+
+    /// Takes away its leftmost cell.
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<Pos> {
+        let x = (self.bits != 0).then(|| self.bits.trailing_zeros() as i32)?;
+        self.bits &= self.bits - 1;
+        Some(self.origin + Pos::new(x, 0))
     }
 
     /// Its runs, from the left.

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 fn for_masks(mut check: impl FnMut(&Mask, &mut Rng)) {
     for seed in 0..240 {
         let rng = &mut Seed(seed).rng();
-        let width = [1, 5, 30, 31, 32, 33, 63, 64, 65, 79, 96, 130][seed as usize % 12];
+        let width = [1, 5, 30, 31, 32, 33, 63, 64, 65, 79, 96, 130, 200, 700][seed as usize % 14];
         let size = Size::new(width, rng.between(1, 14));
         check(&Mask::noise(size, rng.between(0, 100), rng), rng);
     }
@@ -48,6 +48,31 @@ fn set_operations() {
         assert_eq!(!a.clone(), plain(size, |pos| !a.has(pos)));
         assert_eq!(a.meets(b), a.cells().any(|pos| b.has(pos)));
     });
+}
+
+#[test]
+fn noise_is_as_dense_as_asked_and_has_no_grain() {
+    let rng = &mut Seed(1).rng();
+    for percent in [0, 25, 55, 62, 100] {
+        let noise = Mask::noise(Size::new(500, 400), percent, rng);
+        let is_near = |mask: Mask, share: i32| (mask.count() as i32 / 20 - share).abs() <= 100;
+        assert!(is_near(noise.clone(), percent * 100), "{percent}");
+        for way in [Dir::East, Dir::South] {
+            let pairs = noise.select(|cell| cell.here & cell.facing(way).n);
+            assert!(is_near(pairs, percent * percent), "{percent}");
+        }
+    }
+}
+
+#[test]
+fn a_disc_holds_the_cells_within_its_radius() {
+    for radius in 1..40 {
+        let (disc, middle) = (Mask::disc(radius), Pos::new(radius, radius));
+        assert_eq!(
+            disc,
+            plain(disc.size(), |pos| pos.distance_squared(middle) < radius * (radius + 1))
+        );
+    }
 }
 
 #[test]
@@ -111,14 +136,21 @@ fn neighbourhoods() {
         let lives = |pos: Pos| near(&pos.around()) >= if mask.has(pos) { survival } else { birth };
         assert_eq!(mask.clone().smoothed(1, birth, survival), plain(size, lives));
         let pos = size.rect().pick(rng);
-        let sides: Vec<_> = pos.beside().into_iter().filter(|&pos| mask.has(pos)).collect();
-        assert_eq!(mask.some_beside(pos, 100, rng).collect::<Vec<_>>(), sides);
-        assert_eq!(mask.some_beside(pos, 0, rng).count(), 0);
+        let among = Mask::noise(size, 50, rng);
+        assert_eq!(
+            mask.select_among(&among, |cell| !cell.ne),
+            mask.select(|cell| !cell.ne) & &among
+        );
+        let Around { nw, n, ne, w, here, e, sw, s, se } = mask.around(pos);
+        let block = Rect::around(pos, 1).cells().map(|pos| mask.has(pos));
+        assert!(block.eq([nw, n, ne, w, here, e, sw, s, se]));
         for dir in Dir::ALL {
             let ahead_right = plain(size, |pos| mask.has(pos + dir + dir.sides()[0]));
             assert_eq!(mask.select(|cell| cell.facing(dir).ne), ahead_right);
-            let clear = |pos: Pos| !mask.has(pos) && near(&dir.sides().map(|side| pos + side)) == 0;
-            assert_eq!(mask.faces(dir), plain(size, |pos| mask.has(pos + dir) && clear(pos)));
+            let line = (-700..700).map(|steps| pos + dir.opposite() * steps);
+            let mut met =
+                line.filter(|&pos| mask.has(pos) || near(&dir.sides().map(|side| pos + side)) > 0);
+            assert_eq!(mask.landfall(dir, pos), met.next().filter(|&pos| mask.has(pos)));
         }
     });
 }
@@ -133,14 +165,48 @@ fn floods_and_regions() {
             let regions = mask.regions(corners);
             assert_eq!(plain(mask.size(), |pos| regions.at(pos) == regions.at(start)), part);
         }
-        let (part, stop) = (mask.flood(start), mask.rect().pick(rng));
-        assert_eq!(
-            mask.flood_short_of(start, stop, 40),
-            Some(part.count()).filter(|&count| count <= 40 && !part.has(stop))
-        );
         let largest = mask.clone().largest_part();
         assert!(largest.is_connected());
         assert_eq!(Some(largest.count()), mask.cells().map(|pos| mask.flood(pos).count()).max());
+    });
+}
+
+#[test]
+fn a_flood_goes_on_through_what_is_opened() {
+    for_masks(|ground, rng| {
+        let starts = Mask::noise(ground.size(), 2, rng) & ground;
+        let mut flood = Flood::beyond(starts.clone(), ground);
+        assert_eq!(flood.reached(), Flood::new(ground.clone(), starts.cells()).reached());
+        let opened = Mask::noise(ground.size(), 10, rng);
+        flood.open(opened.cells());
+        assert_eq!(flood.into_reached(), (opened | ground).flood_from(starts.cells(), false));
+    });
+}
+
+#[test]
+fn a_dead_end_is_what_one_neck_cuts_off() {
+    for_masks(|ground, rng| {
+        let (necks, mut found) = (Mask::noise(ground.size(), 8, rng) & ground, Vec::new());
+        for (entrance, inward) in necks.cells().flat_map(|pos| Dir::ALL.map(|way| (pos, way))) {
+            let behind = (ground - &ground.like([entrance])).flood(entrance + inward);
+            let sides = entrance.beside().into_iter().filter(|&side| behind.has(side));
+            if sides.count() == 1 && !necks.has(entrance + inward) {
+                found.push(DeadEnd { entrance, inward, size: behind.count() });
+            }
+        }
+        assert_eq!(ground.dead_ends(&necks), found);
+    });
+}
+
+#[test]
+fn a_patch_seeps_a_step_with_each_wave() {
+    for_masks(|mask, rng| {
+        let Some(start) = mask.pick(rng) else { return };
+        let mut seep = |odds| Mask::seep(mask.rect(), start, odds, |pos| mask.has(pos), rng);
+        let near = plain_steps(mask, start, 4).into_iter().filter(|&(_, steps)| steps <= 9);
+        assert_eq!(seep([900, 100]), mask.like(near.map(|(pos, _)| pos)));
+        assert_eq!(seep([0, 1]), mask.like([start]));
+        assert!(seep([70, 5]).is_connected());
     });
 }
 
@@ -199,7 +265,7 @@ fn fitting() {
         let (shape, anchors) = (blob(rng), Mask::noise(mask.size(), 20, rng));
         let handle = shape.size().rect().grown(2).pick(rng);
         let fits = |corner: Pos| shape.cells().all(|pos| mask.has(pos + corner));
-        match mask.fit(&shape, handle, &anchors, rng) {
+        match mask.fitting(&shape).and_then(|fitting| fitting.pick(handle, &anchors, rng)) {
             Some(corner) => {
                 assert!(fits(corner) && anchors.has(corner + handle));
                 fitted += 1;

@@ -8,6 +8,9 @@ use std::fmt;
 
 const TRAITS: usize = Traits::all().bits().count_ones() as usize;
 
+/// Traits that are so often asked for together that the cells with any of them have a mask too.
+const COMMON: Traits = Traits::UNSAFE.difference(Traits::FRAIL);
+
 /// One cell: a tile in each layer that has one.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(8))]
@@ -160,7 +163,9 @@ impl Stroke {
 pub struct Terrain {
     content: Content,
     cells: Grid<Cell>,
-    masks: [Mask; TRAITS],
+    /// One for each trait, and then one for [`COMMON`].
+    masks: [Mask; TRAITS + 1],
+    every_cell: Mask,
     /// While it is kept: cells that were alike, and what they were, for each write.
     journal: Option<Vec<(Strip, Cell)>>,
 }
@@ -170,11 +175,13 @@ impl Terrain {
     pub(crate) fn new(content: &Content, size: Size, ground: Id<Tile>) -> Terrain {
         let traits = content[ground].traits;
         let cell = Cell { layers: Layers::of(ground, Layer::Ground), traits, origin: Origin::Rock };
-        let masks = std::array::from_fn(|bit| match traits.bits() >> bit & 1 {
+        let every_cell = !Mask::new(size);
+        let masks = std::array::from_fn(|bit| match masks_holding(traits) >> bit & 1 {
             0 => Mask::new(size),
-            _ => !Mask::new(size),
+            _ => every_cell.clone(),
         });
-        Terrain { content: content.clone(), cells: Grid::new(size, cell), masks, journal: None }
+        let (content, cells) = (content.clone(), Grid::new(size, cell));
+        Terrain { content, cells, masks, every_cell, journal: None }
     }
 
     /// The tables that its tiles come from.
@@ -238,12 +245,26 @@ impl Terrain {
 
     /// The cells that have any of `traits`.
     pub fn having(&self, traits: Traits) -> Mask {
-        View::from(self).having(traits)
+        let mut masks = self.masks_of(traits);
+        match (masks.next(), masks.next()) {
+            (Some(first), Some(second)) => masks.fold(first | second, |all, mask| all | mask),
+            (first, _) => first.map_or_else(|| Mask::new(self.size()), Mask::clone),
+        }
     }
 
     /// The cells that have none of `traits`.
     pub fn lacking(&self, traits: Traits) -> Mask {
-        !self.having(traits)
+        let mut masks = self.masks_of(traits);
+        let Some(first) = masks.next() else { return self.every_cell.clone() };
+        masks.fold(&self.every_cell - first, |rest, mask| rest - mask)
+    }
+
+    /// The fewest masks that together hold the cells with any of `traits`.
+    #[inline]
+    fn masks_of(&self, traits: Traits) -> impl Iterator<Item = &Mask> {
+        let common = traits.contains(COMMON);
+        let rest = if common { traits - COMMON } else { traits };
+        bits(u64::from(rest.bits()) | u64::from(common) << TRAITS).map(|bit| &self.masks[bit])
     }
 
     /// A part of the map, for work whose cost must not grow with the whole.
@@ -254,16 +275,15 @@ impl Terrain {
     /// As [`Terrain::lacking`], cropped to a rectangle.
     pub(crate) fn lacking_in(&self, rect: Rect, traits: Traits) -> Mask {
         let mut part = Mask::of_rect(rect.size(), self.size().rect().moved(-rect.min));
-        bits(traits).for_each(|bit| part.erase(&self.masks[bit], -rect.min));
+        self.masks_of(traits).for_each(|mask| part.erase(mask, -rect.min));
         part
     }
 
     /// The cells that hold a tile.
     pub fn holding(&self, tile: Id<Tile>) -> Mask {
         let Tile { traits, layer, .. } = *self.content[tile];
-        let mut masks = bits(traits).map(|bit| &self.masks[bit]);
-        let first = masks.next().map_or_else(|| !Mask::new(self.size()), Mask::clone);
-        let likely = masks.fold(first, |all, mask| all & mask);
+        let masks = bits(traits.bits().into()).map(|bit| &self.masks[bit]);
+        let likely = masks.fold(self.every_cell.clone(), |all, mask| all & mask);
         likely.filter(|pos| self.cells[pos].tile(layer) == Some(tile))
     }
 
@@ -280,7 +300,7 @@ impl Terrain {
 
     /// A moment to roll back to. Writes are journalled from now until [`Terrain::commit`].
     pub(crate) fn checkpoint(&mut self) -> usize {
-        self.journal.get_or_insert_default().len()
+        self.journal.get_or_insert_with(|| Vec::with_capacity(256)).len()
     }
 
     /// Undoes every write since a checkpoint.
@@ -312,17 +332,21 @@ impl Terrain {
 
     #[inline]
     fn write(&mut self, strips: impl Iterator<Item = Strip>, stroke: &Stroke) {
-        let Terrain { content, cells, masks, journal } = self;
+        let Terrain { content, cells, masks, journal, .. } = self;
         // Most cells under one stroke are alike, so the last result is kept.
-        let mut last: Option<(Layers, Cell)> = None;
+        let mut last: Option<(Layers, Cell, u64)> = None;
         for mut strip in strips {
             while let Some(old) = strip.first().map(|pos| cells[pos]) {
-                let new = match last {
-                    Some((layers, new)) if layers == old.layers => new,
-                    _ => last.insert((old.layers, stroke.over(old.layers, content))).1,
+                let (_, new, changed) = match last {
+                    Some(last) if last.0 == old.layers => last,
+                    _ => {
+                        let new = stroke.over(old.layers, content);
+                        let changed = masks_holding(old.traits) ^ masks_holding(new.traits);
+                        *last.insert((old.layers, new, changed))
+                    }
                 };
                 let [alike, rest] = cells.replace(strip, |cell| cell.layers == old.layers, new);
-                bits(old.traits ^ new.traits).for_each(|bit| masks[bit].toggle(alike));
+                Mask::toggle_each(masks, changed, alike);
                 if let Some(journal) = journal {
                     journal.push((alike, old));
                 }
@@ -348,25 +372,33 @@ impl<'a> From<&'a Terrain> for View<'a> {
 impl View<'_> {
     /// The cells that have any of `traits`.
     pub fn having(self, traits: Traits) -> Mask {
-        let mut masks = bits(traits).map(|bit| &self.terrain.masks[bit]);
-        let first =
-            masks.next().map_or_else(|| Mask::over(self.window), |mask| mask.window(self.window));
-        masks.fold(first, |mut all, mask| {
-            all.absorb(mask);
-            all
-        })
+        if self.is_whole() {
+            return self.terrain.having(traits);
+        }
+        let mut all = Mask::over(self.window);
+        self.terrain.masks_of(traits).for_each(|mask| all.absorb(mask));
+        all
     }
 
     /// The cells that have none of `traits`.
     pub fn lacking(self, traits: Traits) -> Mask {
-        !self.having(traits)
+        if self.is_whole() { self.terrain.lacking(traits) } else { !self.having(traits) }
     }
+
+    fn is_whole(self) -> bool {
+        self.window == self.terrain.size().rect()
+    }
+}
+
+/// A bit for each of a map's masks that holds a cell with these traits.
+#[inline]
+fn masks_holding(traits: Traits) -> u64 {
+    u64::from(traits.bits()) | u64::from(traits.intersects(COMMON)) << TRAITS
 }
 
 /// The places of the set bits.
 #[inline]
-fn bits(traits: Traits) -> impl Iterator<Item = usize> {
-    let mut left = traits.bits();
+fn bits(mut left: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (left != 0).then(|| left.trailing_zeros() as usize);
         left &= left.wrapping_sub(1);

@@ -38,12 +38,7 @@ pub(super) fn accrete_within(
 ) {
     let Some(window) = site.bounds().map(|bounds| bounds.grown(1)) else { return };
     let floor = Mask::of(window.size(), [start - window.min]);
-    let mut rock = Rock {
-        window,
-        free: site.crop(window) - &floor.with_rim(),
-        floor,
-        walls: [const { None }; 4],
-    };
+    let mut rock = Rock { window, free: site.crop(window) - &floor.with_rim(), floor };
     add_rooms(build, &mut rock, settings(build).tries.at(build.depth), Some(origin), rng);
 }
 
@@ -127,8 +122,6 @@ struct Rock {
     floor: Mask,
     /// Where new floor may go without touching the old.
     free: Mask,
-    /// For each direction, once asked for: the walls that have floor on that side.
-    walls: [Option<Mask>; 4],
 }
 
 impl Rock {
@@ -138,22 +131,30 @@ impl Rock {
         free.clear_border();
         // Rock is left at each planned spot, for the stairs to be cut into.
         build.level.stairs().for_each(|spot| free.remove_rect(Rect::around(spot - window.min, 1)));
-        Rock { window, floor, free, walls: [const { None }; 4] }
+        Rock { window, floor, free }
     }
 
     fn add(&mut self, shape: &Mask, corner: Pos, doorway: Pos) {
         self.floor.stamp(shape, corner);
         self.floor.insert(doorway);
-        // The doorway's own rim lies within those of the two floors that it joins.
-        self.free
-            .erase(&shape.crop(shape.size().rect().grown(1)).with_rim(), corner - Pos::new(1, 1));
-        self.walls = [const { None }; 4];
+        self.free = self.floor.select_among(&self.free, |cell| !(cell.here | cell.any_around()));
     }
 
-    /// Where the corner of `shape` goes for its `door` to open onto floor.
-    fn fit(&mut self, shape: &Mask, door: Door, rng: &mut Rng) -> Option<Pos> {
-        let walls = self.walls[door.out as usize].get_or_insert_with(|| self.floor.faces(door.out));
-        self.free.fit(shape, door.at, walls, rng)
+    /// Where the corner of `shape` goes for the first of some `doors` that can open onto floor.
+    fn fit(
+        &self,
+        shape: &Mask,
+        mut doors: impl FnMut(&mut Rng) -> Option<Door>,
+        rng: &mut Rng,
+    ) -> Option<(Pos, Door)> {
+        let fitting = self.free.fitting(shape)?;
+        loop {
+            let door = doors(rng)?;
+            // No floor touches a shape that fits, so the doorway has a wall on either hand.
+            if let Some(corner) = fitting.pick(door.at + door.out, &self.floor, rng) {
+                return Some((corner, door));
+            }
+        }
     }
 }
 
@@ -176,17 +177,14 @@ fn attach(
     let mut shape = shape.ok_or(Cause::NoBlob)?;
     let mut ways = Dir::ALL;
     rng.shuffle(&mut ways);
+    let mut ways = ways.into_iter();
+    let mut next_door = |shape: &Mask, rng: &mut Rng| ways.find_map(|out| door_in(shape, out, rng));
     let placed = match hallway {
-        None => ways.into_iter().find_map(|out| {
-            let door = door_in(&shape, out, rng)?;
-            Some((rock.fit(&shape, door, rng)?, door))
+        None => rock.fit(&shape, |rng| next_door(&shape, rng), rng),
+        Some(rules) => next_door(&shape, rng).and_then(|door| {
+            let mut door = Some(add_hallway(&mut shape, door, rules, build.depth, rng));
+            rock.fit(&shape, |_| door.take(), rng)
         }),
-        Some(rules) => {
-            ways.into_iter().find_map(|out| door_in(&shape, out, rng)).and_then(|door| {
-                let door = add_hallway(&mut shape, door, rules, build.depth, rng);
-                Some((rock.fit(&shape, door, rng)?, door))
-            })
-        }
     };
     let inside = |&(corner, door): &(Pos, Door)| {
         rock.window.grown(-1).contains(rock.window.min + corner + door.at)
@@ -203,20 +201,8 @@ fn attach(
 /// A doorway on one side of a shape, from which a straight hallway would touch none of its floor.
 fn door_in(shape: &Mask, out: Dir, rng: &mut Rng) -> Option<Door> {
     const TRIES: usize = 4;
-    let (rect, inward, [left, right]) = (shape.size().rect(), out.opposite(), out.sides());
-    (0..TRIES).find_map(|_| {
-        let any = rect.pick(rng);
-        let edge = match out {
-            Dir::North => Pos::new(any.x, 0),
-            Dir::East => Pos::new(rect.end.x - 1, any.y),
-            Dir::South => Pos::new(any.x, rect.end.y - 1),
-            Dir::West => Pos::new(0, any.y),
-        };
-        let line = (0..).map(|steps| edge + inward * steps).take_while(|&pos| rect.contains(pos));
-        let mut hits =
-            line.filter(|&pos| shape.has(pos) | shape.has(pos + left) | shape.has(pos + right));
-        hits.next().filter(|&pos| shape.has(pos)).map(|pos| Door { at: pos + out, out })
-    })
+    let any = |_| shape.landfall(out, shape.rect().pick(rng));
+    (0..TRIES).find_map(any).map(|pos| Door { at: pos + out, out })
 }
 
 /// Trails a hallway from `door`, and gives the doorway at its end.
@@ -228,14 +214,13 @@ fn add_hallway(shape: &mut Mask, door: Door, rules: &Hallways, depth: u8, rng: &
     *shape = shape.crop(whole);
     shape.insert_rect(hallway.moved(-whole.min));
     let turns =
-        !shape_is_near(shape, end - whole.min, door.out) && rng.chance(rules.turn.at(depth));
+        rng.chance(rules.turn.at(depth)) && !shape_is_near(shape, end - whole.min, door.out);
     let out = if turns { door.out.sides()[rng.below(2)] } else { door.out };
     Door { at: end - whole.min + out, out }
 }
 
 /// Whether the room comes so near the hallway's end that a side doorway would touch it.
 fn shape_is_near(shape: &Mask, end: Pos, along: Dir) -> bool {
-    let flank =
-        |side: Dir| [-1, 0, 1].map(|ahead| [1, 2].map(|aside| end + along * ahead + side * aside));
-    along.sides().into_iter().flat_map(flank).flatten().any(|pos| shape.has(pos))
+    let flank = |side: Dir| Rect::spanning(end - along * 1 + side, end + along + side * 2);
+    along.sides().into_iter().any(|side| shape.meets_rect(flank(side)))
 }

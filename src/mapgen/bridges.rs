@@ -13,6 +13,9 @@ pub(super) fn build_bridges(build: &mut Build, seed: Seed) -> Result<(), Reason>
         let Some(planks) = row.bridge else { continue };
         let (rng, origin) = (&mut row.rng(seed), Origin::Bridge(lake));
         let mut gulf = build.level.terrain.holding(row.tile);
+        if gulf.is_empty() {
+            continue;
+        }
         let mut ground = rules::open_ground(&build.level.terrain);
         let mut spans = spans(build, bridges, &gulf);
         for _ in 0..build.scale.count(bridges.tries.at(build.depth), rng) {
@@ -54,7 +57,7 @@ impl Span {
     fn is_clear(&self, gulf: &Mask) -> bool {
         let middle = self.start + self.way * (self.length / 2);
         let flanks = self.way.sides().map(|side| middle + side);
-        self.cells().cells().chain(flanks).all(|pos| gulf.has(pos))
+        flanks.iter().all(|&pos| gulf.has(pos)) && gulf.holds_rect(self.cells())
     }
 }
 
@@ -63,21 +66,21 @@ fn spans(build: &Build, bridges: &Bridges, gulf: &Mask) -> Vec<Span> {
     let terrain = &build.level.terrain;
     let lengths = bridges.shortest.at(build.depth)..=bridges.longest.at(build.depth);
     let mut spans = Vec::new();
+    let (safe, solid) = (rules::safe_ground(terrain), terrain.mask(Traits::SOLID));
     for way in [Dir::East, Dir::South] {
-        let starts = match way {
-            Dir::East => gulf.select(|cell| cell.here & !cell.w),
-            _ => gulf.select(|cell| cell.here & !cell.n),
-        };
-        let is_open =
-            |pos: Pos| way.sides().iter().all(|&side| !terrain.is(pos + side, Traits::SOLID));
-        for start in starts.cells().filter(|&pos| !terrain.is(pos + way * -1, Traits::UNSAFE)) {
+        let (open, starts);
+        if way == Dir::East {
+            open = solid.select_among(gulf, |wall| !(wall.n | wall.s));
+            starts = safe.select_among(&open, |bank| bank.w);
+        } else {
+            open = solid.select_among(gulf, |wall| !(wall.w | wall.e));
+            starts = safe.select_among(&open, |bank| bank.n);
+        }
+        for start in starts.cells() {
             let line = (0..=*lengths.end()).map(|steps| start + way * steps);
-            let length = line.take_while(|&pos| gulf.has(pos) && is_open(pos)).count() as i32;
+            let length = line.take_while(|&pos| open.has(pos)).count() as i32;
             let span = Span { start, way, length };
-            if lengths.contains(&length)
-                && !terrain.is(span.banks()[1], Traits::UNSAFE)
-                && span.is_clear(gulf)
-            {
+            if lengths.contains(&length) && safe.has(span.banks()[1]) && span.is_clear(gulf) {
                 spans.push(span);
             }
         }

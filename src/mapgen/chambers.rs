@@ -6,8 +6,18 @@ use std::collections::BinaryHeap;
 
 pub(super) struct Chambers {
     pub regions: Regions,
-    /// Each way through a door, as (from, to, door), in order.
-    links: Vec<(usize, usize, Pos)>,
+    /// Each way through a door.
+    links: Vec<Link>,
+    /// For each chamber, the last link that leaves it.
+    exits: Vec<Option<u32>>,
+}
+
+struct Link {
+    from: usize,
+    to: usize,
+    door: Pos,
+    /// The link before it that leaves the same chamber.
+    before: Option<u32>,
 }
 
 /// The cheapest way from one chamber to each of the others.
@@ -21,33 +31,40 @@ impl Chambers {
     /// Parts `ground` at its `doors`.
     pub fn new(ground: &Mask, doors: &Mask) -> Chambers {
         let regions = (ground - doors).regions(false);
-        let mut links = Vec::with_capacity(32);
+        let (mut links, mut exits) = (Vec::with_capacity(32), vec![None; regions.count()]);
         for door in doors.cells() {
-            let sides = door.beside().map(|pos| regions.at(pos));
-            for from in sides.into_iter().flatten() {
-                let others = sides.into_iter().flatten().filter(|&to| to != from);
-                links.extend(others.map(|to| (from, to, door)));
+            let (mut sides, mut count) = ([0; 4], 0);
+            for from in door.beside().into_iter().filter_map(|pos| regions.at(pos)) {
+                for &to in sides[..count].iter().filter(|&&to| to != from) {
+                    for (from, to) in [(from, to), (to, from)] {
+                        let before = exits[from].replace(links.len() as u32);
+                        links.push(Link { from, to, door, before });
+                    }
+                }
+                (sides[count], count) = (from, count + 1);
             }
         }
-        links.sort_unstable();
-        Chambers { regions, links }
+        Chambers { regions, links, exits }
     }
 
     /// The cheapest routes from the chamber before `stairs`, where each door takes a `toll`.
     pub fn routes(&self, stairs: Pos, toll: impl Fn(Pos) -> u64) -> Routes<'_> {
         let mut best = vec![None; self.regions.count()];
-        let mut queue: BinaryHeap<_> =
-            self.before(stairs).map(|at| Reverse((0, at, None))).into_iter().collect();
-        while let Some(Reverse((cost, chamber, link))) = queue.pop() {
-            if best[chamber].is_none() {
-                best[chamber] = Some((cost, link));
-                let first = self.links.partition_point(|&(from, ..)| from < chamber);
-                let exits = self.links.iter().enumerate().skip(first);
-                for (link, &(_, to, door)) in exits.take_while(|(_, link)| link.0 == chamber) {
-                    if best[to].is_none() {
-                        queue.push(Reverse((cost + toll(door), to, Some(link))));
-                    }
+        let mut queue = BinaryHeap::with_capacity(16);
+        if let Some(start) = self.before(stairs) {
+            best[start] = Some((0, None));
+            queue.push(Reverse((0, start)));
+        }
+        while let Some(Reverse((so_far, chamber))) = queue.pop() {
+            let mut exit = self.exits[chamber];
+            while let Some(link) = exit.map(|link| link as usize) {
+                let Link { to, door, before, .. } = self.links[link];
+                let cost = so_far + toll(door);
+                if best[to].is_none_or(|(known, _)| cost < known) {
+                    best[to] = Some((cost, Some(link)));
+                    queue.push(Reverse((cost, to)));
                 }
+                exit = before;
             }
         }
         Routes { chambers: self, best }
@@ -66,8 +83,8 @@ impl Routes<'_> {
 
     /// The doors on the way to other stairs, last first.
     pub fn doors_to(&self, stairs: Pos) -> impl Iterator<Item = Pos> {
-        let into = |chamber: usize| Some(self.chambers.links[self.best[chamber]?.1?]);
+        let into = |chamber: usize| Some(&self.chambers.links[self.best[chamber]?.1?]);
         let last = self.chambers.before(stairs).and_then(into);
-        std::iter::successors(last, move |&(from, ..)| into(from)).map(|(.., door)| door)
+        std::iter::successors(last, move |link| into(link.from)).map(|link| link.door)
     }
 }

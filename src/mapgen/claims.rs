@@ -24,7 +24,11 @@ impl Claims {
         Claims { owned, walls, footing }
     }
 
-    pub fn restore(&mut self, saved: &Claims) {
+    pub fn restore(&mut self, saved: Claims) {
+        if saved.owned.rect() == self.owned.rect() {
+            *self = saved;
+            return;
+        }
         for (mask, saved) in [
             (&mut self.owned, &saved.owned),
             (&mut self.walls, &saved.walls),

@@ -62,7 +62,7 @@ impl Tickets {
             chambers.routes(level.up, |pos| if is_secret(pos) { secret_door } else { door });
         let secrets = chambers.routes(level.up, |pos| is_secret(pos).into());
 
-        let roomy = ground.select(|cell| cell.here & !cell.is_neck())
+        let roomy = ground.select_among(&ground, |cell| !cell.is_neck())
             - &terrain.having(Traits::FIXTURE | Traits::FRAIL)
             - machines;
         let (cells, rows) = (Grid::new(size, 0), vec![0; size.height as usize]);

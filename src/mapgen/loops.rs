@@ -13,10 +13,9 @@ const STRETCH: i32 = 3;
 pub(super) fn open_loops(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let Some(loops) = &build.profile.loops else { return Ok(()) };
     let mut floor = rules::safe_ground(&build.level.terrain);
-    let mut thin = floor.select(|cell| !cell.here & (cell.is_gap_across() | cell.is_gap_down()))
-        & &rules::sites(&build.level.terrain, Site::Wall);
-    thin -= &build.claims.walls;
-    let mut walls: Vec<_> = thin.cells().collect();
+    let rock = rules::sites(&build.level.terrain, Site::Wall) - &build.claims.walls;
+    let mut thin = floor.select_among(&rock, |cell| cell.is_gap_across() | cell.is_gap_down());
+    let mut walls = thin.list();
     let rng = &mut seed.rng();
     while let Some(wall) = rng.take(&mut walls) {
         if !thin.has(wall) {

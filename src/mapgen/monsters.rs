@@ -130,7 +130,7 @@ impl Muster<'_> {
         let mut room =
             Muster::haunt(&mut self.haunts, level, horde).mask().crop(near).flood(at - near.min);
         room.erase(&self.taken, -near.min);
-        let mut cells: Vec<_> = room.cells().collect();
+        let mut cells = room.list();
         for (&kind, count) in &horde.members {
             for at in (0..count.roll(depth, rng)).map_while(|_| rng.take(&mut cells)) {
                 self.taken.insert(at + near.min);

@@ -64,7 +64,8 @@ fn disc(radius: i32, hole: Option<i32>) -> Mask {
 }
 
 fn lumps(radii: &[i32], rng: &mut Rng) -> Mask {
-    let mut discs = vec![(Pos::ZERO, radii[0])];
+    let mut discs = Vec::with_capacity(radii.len());
+    discs.push((Pos::ZERO, radii[0]));
     for &radius in &radii[1..] {
         let (center, reach) = discs[rng.below(discs.len())];
         let way = Dir::ALL[rng.below(4)];

@@ -42,13 +42,20 @@ fn place(build: &mut Build, spot: Pos, stairs: Id<Tile>, shortest: i32) -> Resul
             && line.cells().all(|pos| !build.secret_rooms.has(pos) && !build.claims.walls.has(pos))
     };
     let best_at = |radius| {
-        let walls = Rect::ring(spot, radius).filter(|&pos| is_rock(terrain, pos));
-        let recesses =
-            walls.flat_map(|at| Dir::ALL.map(|facing| recess(terrain, at, facing, longest)));
-        recesses
-            .flatten()
-            .filter(is_allowed)
-            .min_by_key(|recess| (recess.at.distance_squared(spot), recess.passage))
+        let mut best: Option<Recess> = None;
+        let merit = |recess: &Recess| (recess.at.distance_squared(spot), recess.passage);
+        for at in Rect::ring(spot, radius).filter(|&pos| is_rock(terrain, pos)) {
+            for facing in Dir::ALL {
+                let is_better =
+                    |new: &Recess| best.as_ref().is_none_or(|old| merit(new) < merit(old));
+                if let Some(new) =
+                    recess(terrain, at, facing, longest).filter(is_better).filter(is_allowed)
+                {
+                    best = Some(new);
+                }
+            }
+        }
+        best
     };
     let furthest = terrain.size().width.max(terrain.size().height);
     let Recess { at, facing, passage } = (0..furthest).find_map(best_at).ok_or(Cause::NoSite)?;
@@ -63,14 +70,15 @@ fn is_rock(terrain: &Terrain, pos: Pos) -> bool {
 }
 
 fn recess(terrain: &Terrain, at: Pos, facing: Dir, longest: i32) -> Option<Recess> {
-    let is_walled =
-        |pos: Pos| facing.sides().iter().all(|&side| terrain.is(pos + side, Traits::SOLID));
+    let (solid, [left, right]) = (terrain.mask(Traits::SOLID), facing.sides());
+    // Most lines never leave the rock, so their ends are looked for first.
+    let dug = (1..=longest + 1).find(|&steps| !solid.has(at + facing * steps))?;
+    let is_walled = |pos: Pos| solid.has(pos + left) && solid.has(pos + right);
     let back = at + facing.opposite();
-    if !(terrain.is(back, Traits::SOLID) && is_walled(back)) {
-        return None;
-    }
-    let line = (0..=longest).map(|steps| at + facing * steps);
-    let dug = line.take_while(|&pos| is_rock(terrain, pos) && is_walled(pos)).count() as i32;
-    let is_reached = !terrain.is(at + facing * dug, Traits::UNSAFE | Traits::FIXTURE);
-    (dug > 0 && is_reached).then_some(Recess { at, facing, passage: dug - 1 })
+    let mut line = (0..dug).map(|steps| at + facing * steps);
+    let is_sound = !terrain.is(at + facing * dug, Traits::UNSAFE | Traits::FIXTURE)
+        && solid.has(back)
+        && is_walled(back)
+        && line.all(|pos| is_rock(terrain, pos) && is_walled(pos));
+    is_sound.then_some(Recess { at, facing, passage: dug - 1 })
 }

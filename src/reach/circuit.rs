@@ -2,7 +2,7 @@
 
 use super::{Fault, FaultKind, Scope};
 use crate::content::{Cue, Effect, Id, Property, Quality, State, Tile, Traits};
-use crate::grid::{Mask, Pos};
+use crate::grid::Pos;
 use crate::level::{Act, ItemSource, Level, Trigger, Wire};
 use crate::rules;
 
@@ -72,7 +72,13 @@ pub struct Outcome {
 
 impl Circuit {
     pub(crate) fn trace(level: &Level, scope: Scope) -> Result<Circuit, Fault> {
-        let mut circuit = Circuit::default();
+        let most = level.wires.len() - scope.wires + level.items.len() - scope.items;
+        let mut circuit = Circuit {
+            openers: Vec::with_capacity(most),
+            outcomes: Vec::with_capacity(level.wires.len() - scope.wires),
+            parts: Vec::with_capacity(most),
+            wired_items: Vec::new(),
+        };
         for (id, item) in level.items.iter().enumerate().skip(scope.items) {
             if item.source == ItemSource::Prop {
                 circuit.add_prop(level, scope, id);
@@ -286,7 +292,10 @@ impl Outcome {
     /// Plays each cell's events in order, and notes how it ends.
     fn settle(&mut self, level: &Level) -> Result<(), Fault> {
         let content = level.content();
-        self.events.sort_by_key(|&(pos, turn, _)| (pos, turn));
+        // By cell and then by turn, as one number.
+        let order =
+            |Pos { x, y }, turn| (i64::from(x) << 48) + (i64::from(y) << 32) + i64::from(turn);
+        self.events.sort_by_key(|&(pos, turn, _)| order(pos, turn));
         for events in self.events.chunk_by(|a, b| a.0 == b.0) {
             let (pos, first) = (events[0].0, *level.terrain.cell(events[0].0));
             let (mut cell, mut was_open, mut is_blocked) = (first, false, false);
@@ -325,11 +334,6 @@ impl Outcome {
     /// Whether it opens any of these cells.
     pub fn opens_any(&self, cells: &[Pos]) -> bool {
         cells.iter().any(|pos| self.opens.contains(pos))
-    }
-
-    /// Its opened cells, on the window of `model`.
-    pub(super) fn opened(&self, model: &Mask) -> Mask {
-        model.like(self.opens.iter().copied())
     }
 }
 

@@ -3,9 +3,10 @@
 use super::stance::{beside, retreat, standing_place, throwing_place};
 use super::{Circuit, Fault, FaultKind, Means, Scope, safety};
 use crate::content::{Cue, Traits};
-use crate::grid::{Mask, Pos};
+use crate::grid::{Flood, Mask, Pos};
 use crate::level::{ItemSource, Level};
 use crate::rules;
+use std::cell::LazyCell;
 
 /// One thing that the player does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +64,8 @@ pub(super) struct Explorer<'a> {
     blocked: Mask,
     /// Ground only while a tool carries the player.
     aloft: Mask,
-    pub reached: Mask,
+    /// Over all the ground that is never blocked.
+    walked: Flood,
     used: Vec<bool>,
     /// The openers whose items have been thrown.
     spent: Vec<usize>,
@@ -87,13 +89,14 @@ impl<'a> Explorer<'a> {
         let blocked = ground.like(circuit.blocks().filter(|_| !hopeful));
         let has_opener =
             |item| circuit.openers.iter().any(|opener| opener.means == Means::Take(item));
-        let mut explorer = Explorer {
+        let lasting = &ground - &blocked;
+        Explorer {
             level,
             circuit,
             scope,
             licence: Licence::Sure,
             aloft: ground.like([]),
-            reached: (&ground & start) - &blocked,
+            walked: Flood::beyond(&lasting & start, &lasting),
             ground,
             blocked,
             used: vec![false; circuit.openers.len()],
@@ -101,9 +104,11 @@ impl<'a> Explorer<'a> {
             wanted: (scope.items..level.items.len()).filter(|&item| !has_opener(item)).collect(),
             deeds: Vec::new(),
             stances: level.items[scope.items..].iter().map(|item| item.at).collect(),
-        };
-        explorer.walk();
-        explorer
+        }
+    }
+
+    pub fn reached(&self) -> &Mask {
+        self.walked.reached()
     }
 
     /// Does all that the licence allows.
@@ -113,8 +118,9 @@ impl<'a> Explorer<'a> {
         if licence != Licence::Sure {
             let secrets =
                 if licence == Licence::Thorough { Traits::SECRET } else { Traits::empty() };
-            self.ground |= &(view.having(Traits::FRAIL | secrets) - &view.having(Traits::HAZARD));
-            self.walk();
+            self.walk_over(
+                (view.having(Traits::FRAIL | secrets) - &view.having(Traits::HAZARD)).cells(),
+            );
         }
         // Harmless things first, so that nothing is lost that could have been had.
         while {
@@ -154,18 +160,19 @@ impl<'a> Explorer<'a> {
             .map(|opener| opener.cells[0]);
         FaultKind::ItemOutOfReach
             .unless(props.chain(self.wanted.iter().map(|&item| level.items[item].at)).next())?;
-        safety::check(level, circuit, self.scope, &(&self.reached - &self.aloft), outside)?;
+        safety::check(level, circuit, self.scope, &(self.reached() - &self.aloft), outside)?;
         Ok((self.deeds, self.stances))
     }
 
-    /// Walks on from what was reached, over all that is never blocked.
-    fn walk(&mut self) {
-        self.reached = spread(&self.reached, &(&self.ground - &self.blocked));
+    /// Makes some cells ground, and walks on over those that are never blocked.
+    fn walk_over(&mut self, cells: impl Iterator<Item = Pos>) {
+        let cells = cells.inspect(|&pos| self.ground.insert(pos));
+        self.walked.open(cells.filter(|&pos| !self.blocked.has(pos)));
     }
 
     /// Takes the wanted items that can be reached; or those on some `ground` that is about to go.
     fn collect(&mut self, ground: Option<&Mask>) {
-        let (level, ground) = (self.level, ground.unwrap_or(&self.reached));
+        let (level, ground) = (self.level, ground.unwrap_or(self.walked.reached()));
         let (circuit, used, deeds) = (self.circuit, &self.used, &mut self.deeds);
         self.wanted.retain(|&id| {
             let item = &level.items[id];
@@ -217,7 +224,7 @@ impl<'a> Explorer<'a> {
         }
         let secrets =
             self.level.terrain.view(self.scope.window).having(Traits::SECRET) - &self.ground;
-        let hidden = (&self.ground | &secrets) - &self.reached;
+        let hidden = (&self.ground | &secrets) - self.reached();
         let unused = self.circuit.openers.iter().zip(&self.used).filter(|(_, used)| !**used);
         let unused = unused.filter(|(opener, _)| opener.means != Means::Cue(Cue::Burned));
         let goals = unused.flat_map(|(opener, _)| opener.cells.iter().copied());
@@ -226,25 +233,23 @@ impl<'a> Explorer<'a> {
             .iter()
             .map(|&item| &self.level.items[item])
             .filter(|item| item.machine.is_some());
-        let goals = self.reached.like(goals.chain(prizes.map(|item| item.at)));
+        let goals = self.reached().like(goals.chain(prizes.map(|item| item.at)));
         let machines = self.level.machine_cells().window(self.scope.window);
         let goals = (machines.flood_from(goals.cells(), true) | &goals).widened();
         let mut doors =
-            secrets.cells().filter_map(|door| Some((door, beside(&self.reached, door)?)));
+            secrets.cells().filter_map(|door| Some((door, beside(self.reached(), door)?)));
         let is_wanted = |&(door, _): &(Pos, Pos)| {
             if last_resort { !goals.is_empty() } else { hidden.flood(door).meets(&goals) }
         };
         let Some((door, from)) = doors.find(is_wanted) else {
             // What is left hides only loot, which the walkthrough passes over.
             if last_resort {
-                self.ground |= &secrets;
-                self.walk();
+                self.walk_over(secrets.cells());
             }
             return last_resort && !secrets.is_empty();
         };
         self.deeds.push(Deed::Search { door, from });
-        self.ground.insert(door);
-        self.walk();
+        self.walk_over([door].into_iter());
         true
     }
 
@@ -257,14 +262,11 @@ impl<'a> Explorer<'a> {
                 let others = circuit.outcomes.iter().filter(|outcome| !is_own(outcome));
                 let others =
                     self.ground.like(others.flat_map(|outcome| outcome.blocks.iter().copied()));
-                spread(&self.reached, &(&self.ground - &others))
+                Flood::beyond(self.reached().clone(), &(&self.ground - &others)).into_reached()
             });
-        let ground = before.as_ref().unwrap_or(&self.reached);
-        let stance = if with_tool {
-            self.tool_stance(opener, &(ground - &self.aloft))
-        } else {
-            self.stance(opener, ground)
-        };
+        let ground = before.as_ref().unwrap_or(self.reached());
+        let stance =
+            if with_tool { self.tool_stance(opener, ground) } else { self.stance(opener, ground) };
         let Some((at, from, with)) = stance else { return Ok(false) };
         let means = circuit.openers[opener].means;
         if before.is_some() && !matches!(means, Means::Cue(Cue::Entered | Cue::Pressed)) {
@@ -282,8 +284,8 @@ impl<'a> Explorer<'a> {
                 circuit,
                 opener,
                 from,
-                &(before | &self.reached),
-                &(&self.reached - &self.aloft),
+                &(before | self.reached()),
+                &(self.reached() - &self.aloft),
             ),
             None => Some(from),
         };
@@ -295,21 +297,23 @@ impl<'a> Explorer<'a> {
         Ok(true)
     }
 
-    /// Opens what an opener completes, and says whether that leads to new ground.
+    /// Opens what an opener completes, and says whether it carries the player to new ground.
     fn open(&mut self, opener: usize) -> bool {
         let (circuit, mut gains) = (self.circuit, false);
         for outcome in circuit.outcomes_of(opener) {
-            if !outcome.opens.is_empty() && outcome.needs.iter().all(|&need| self.used[need]) {
-                let (opened, known) =
-                    (outcome.opened(&self.ground) - &self.ground, self.reached.clone());
-                if circuit.is_passing(outcome) {
-                    self.aloft |= &opened;
-                } else {
-                    self.aloft -= &outcome.opened(&self.ground);
-                }
-                self.ground |= &opened;
-                self.walk();
-                gains |= !(&self.reached - &known - &opened).is_empty();
+            if outcome.opens.is_empty() || !outcome.needs.iter().all(|&need| self.used[need]) {
+                continue;
+            }
+            let opens = outcome.opens.iter().copied();
+            if circuit.is_passing(outcome) {
+                let opened = self.ground.like(opens) - &self.ground;
+                let known = &opened | self.reached();
+                self.aloft |= &opened;
+                self.walk_over(opened.cells());
+                gains |= !(self.reached() - &known).is_empty();
+            } else {
+                opens.clone().for_each(|pos| self.aloft.remove(pos));
+                self.walk_over(opens);
             }
         }
         gains
@@ -358,9 +362,11 @@ impl<'a> Explorer<'a> {
     fn tool_stance(&self, opener: usize, ground: &Mask) -> Option<(Pos, Pos, Option<usize>)> {
         let (terrain, row) = (&self.level.terrain, &self.circuit.openers[opener]);
         let is_held = |&tool: &usize| self.used[tool] && !self.spent.contains(&tool);
+        // Most openers have no tool at hand, and need not pay for this.
+        let ground = LazyCell::new(|| ground - &self.aloft);
         let throw = |tool, can_hit: &dyn Fn(Pos) -> bool| {
             let mut targets = row.cells.iter().filter(|&&at| can_hit(at));
-            targets.find_map(|&at| Some((at, throwing_place(terrain, ground, at)?, Some(tool))))
+            targets.find_map(|&at| Some((at, throwing_place(terrain, &ground, at)?, Some(tool))))
         };
         match row.means {
             Means::Burn { tool } => throw(Some(tool).filter(is_held)?, &|_| true),
@@ -381,15 +387,17 @@ impl<'a> Explorer<'a> {
                 let from = starts.find(|&pos| ground.has(pos) && pos != lure.home)?;
                 lure.walk(from, lure.home, plate, MOST_POSITIONS).map(|_| (plate, from, None))
             }
-            Means::Cross { tool, turns } => {
+            Means::Cross { tool, turns } if is_held(&tool) => {
                 let (at, from) =
-                    row.cells.iter().find_map(|&at| Some((at, beside(ground, at)?)))?;
-                let mut site = self.ground.like([from]);
-                site.absorb(&self.level.machines[row.machine?].cells);
-                site &= &(self.ground.like(row.cells.iter().copied()) | &self.ground);
+                    row.cells.iter().find_map(|&at| Some((at, beside(&ground, at)?)))?;
+                let own = &self.level.machines[row.machine?].cells;
+                let ways = self.ground.window(own.rect().grown(1).within(self.ground.rect()));
+                let mut site = ways.like([from]);
+                site.absorb(own);
+                site &= &(ways.like(row.cells.iter().copied()) | &ways);
                 // There and back, and as far again for what is done there.
                 let furthest = site.waves(&site.like([from])).count() as i32;
-                (is_held(&tool) && turns >= 3 * furthest).then_some((at, from, Some(tool)))
+                (turns >= 3 * furthest).then_some((at, from, Some(tool)))
             }
             _ => None,
         }
@@ -421,10 +429,4 @@ impl<'a> Explorer<'a> {
                 .iter()
                 .any(|item| item.at == at && item.choice.is_some())
     }
-}
-
-/// `reached`, and all of `ground` that joins it.
-fn spread(reached: &Mask, ground: &Mask) -> Mask {
-    let rest = ground - reached;
-    rest.flood_from((reached.widened() & &rest).cells(), false) | reached
 }

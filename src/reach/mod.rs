@@ -69,7 +69,7 @@ pub(crate) fn solve(level: &Level, narrated: bool) -> Result<Solution, Fault> {
     let circuit = Circuit::trace(level, scope)?;
     let start = Mask::of(level.size(), level.up.beside());
     let cut_off =
-        |explorer: &Explorer| level.stairs().find(|&stairs| !explorer.reached.is_beside(stairs));
+        |explorer: &Explorer| level.stairs().find(|&stairs| !explorer.reached().is_beside(stairs));
     let mut explorer = Explorer::new(level, &circuit, scope, &start, false);
     let sure = explorer.go(Licence::Sure);
     if let Some(stairs) = cut_off(&explorer) {

@@ -3,7 +3,7 @@
 
 use super::{Circuit, Fault, FaultKind, Means, Scope};
 use crate::content::{Cue, Mechanic, Traits};
-use crate::grid::{Mask, Pos};
+use crate::grid::{Flood, Mask, Pos, Rect};
 use crate::level::{Act, Level, Lock};
 use crate::rules;
 
@@ -28,22 +28,15 @@ pub(super) fn check(
 /// their far sides.
 pub(crate) fn has_way_back<'a>(
     level: &Level,
-    mut ground: Mask,
+    ground: Mask,
     locks: impl Iterator<Item = &'a Lock>,
 ) -> bool {
     let Some(down) = level.down else { return true };
-    let (mut shut, mut reached): (Vec<_>, _) =
-        (locks.collect(), ground.flood_from(down.beside(), false));
-    while !reached.is_beside(level.up) {
-        let Some(nth) =
-            shut.iter().position(|lock| lock.far_side.iter().any(|&pos| reached.has(pos)))
-        else {
-            return false;
-        };
-        let cells = &shut.swap_remove(nth).cells;
-        ground.extend(cells.iter().copied());
-        reached |= &(&ground - &reached)
-            .flood_from(cells.iter().copied().filter(|&pos| reached.is_beside(pos)), false);
+    let (mut shut, mut walked): (Vec<_>, _) = (locks.collect(), Flood::new(ground, down.beside()));
+    while !walked.reached().is_beside(level.up) {
+        let is_met = |lock: &&Lock| lock.far_side.iter().any(|&pos| walked.reached().has(pos));
+        let Some(nth) = shut.iter().position(is_met) else { return false };
+        walked.open(shut.swap_remove(nth).cells.iter().copied());
     }
     true
 }
@@ -150,11 +143,12 @@ fn locks_hold(level: &Level, circuit: &Circuit, scope: Scope, outside: &Mask) ->
     let mut opened = passable;
     lasting()
         .for_each(|outcome| opened.extend(outcome.opens.iter().chain(&outcome.wades).copied()));
+    let solid = view.having(Traits::SOLID);
     for lock in locks {
         // The openers of later zones lie behind this lock, so their gates are still shut.
         let later = locks.iter().filter(|other| !lock.holds_alone && other.zone > lock.zone);
         let shut = opened.like(later.chain([lock]).flat_map(|lock| lock.cells.iter().copied()));
-        let gates = shut & &view.having(Traits::SOLID);
+        let gates = shut & &solid;
         let is_bypassed = (&opened - &gates).flood_from([lock.behind], true).meets(outside);
         FaultKind::LockBypassed.unless(is_bypassed.then_some(lock.behind))?;
     }
@@ -180,7 +174,7 @@ fn nobody_is_stranded(
     }
     let mut ground = rules::open_ground(view);
     lasting.iter().for_each(|outcome| ground.extend(outcome.opens.iter().copied()));
-    let trodden = ground.flood_from((reached.widened() & &lost).cells(), false) | reached;
+    let trodden = Flood::beyond(reached.clone(), &ground).into_reached();
     ground -= &lost;
 
     let hazards = view.having(Traits::HAZARD);
@@ -194,9 +188,8 @@ fn nobody_is_stranded(
     }
     let exits =
         if supports(Mechanic::Falling) { pits.widened() | outside } else { outside.clone() };
-    let saved = &ways & &exits;
-    let saved = (&ways - &saved).flood_from((saved.widened() - &saved).cells(), false) | &saved;
-    FaultKind::Stranded.unless((trodden & &ground).filter(|pos| !saved.has(pos)).first())
+    let saved = Flood::beyond(exits & &ways, &ways);
+    FaultKind::Stranded.unless(((trodden & &ground) - saved.reached()).first())
 }
 
 /// Gas and fire that are let loose on a player can get to the cell where that player set them off.
@@ -215,26 +208,36 @@ pub(super) fn traps_reach(
             matches!(opener.means, Means::Take(_) | Means::Cue(Cue::Entered | Cue::Pressed))
                 && outcome.opens.is_empty();
         for act in wire.acts.iter().filter(|_| is_trap) {
-            let (sources, reach) = match act {
+            let (sources, reaches) = match act {
                 Act::Gas { cells, volume, .. } => {
-                    let air = view.lacking(Traits::SOLID | Traits::DOOR);
-                    let vents = air.like(cells.iter().copied()).widened();
-                    let waves = air.waves(&vents).take(volume.isqrt() as usize + 1);
-                    (cells, waves.fold(vents, |all, wave| all | &wave))
+                    (cells, gas_reaches(level, scope, cells, *volume, &opener.cells))
                 }
                 Act::Ignite(cells) => {
                     let [mut may, _] =
                         rules::fire_reach(&level.terrain, &view.having(Traits::FUEL), cells);
                     may.extend(cells.iter().copied());
-                    (cells, may)
+                    (cells, opener.cells.iter().any(|&pos| may.meets_rect(Rect::around(pos, 1))))
                 }
                 _ => continue,
             };
-            let reach = reach.with_rim();
-            let misses = !opener.cells.iter().any(|&pos| reach.has(pos));
             FaultKind::TrapFallsShort
-                .unless(misses.then(|| sources.first().copied().unwrap_or(opener.cells[0])))?;
+                .unless((!reaches).then(|| sources.first().copied().unwrap_or(opener.cells[0])))?;
         }
     }
     Ok(())
+}
+
+/// Whether some gas from `vents` gets to a cell that touches one of `targets`.
+fn gas_reaches(level: &Level, scope: Scope, vents: &[Pos], volume: i32, targets: &[Pos]) -> bool {
+    let steps = volume.isqrt() + 1;
+    let near = vents.iter().map(|&pos| Rect::around(pos, steps)).reduce(Rect::joined);
+    let Some(near) =
+        near.map(|near| near.within(scope.window)).filter(|near| near.size().area() > 0)
+    else {
+        return false;
+    };
+    let air = level.terrain.view(near).lacking(Traits::SOLID | Traits::DOOR);
+    let vents = air.like(vents.iter().copied()).widened();
+    let touches = |gas: &Mask| targets.iter().any(|&pos| gas.meets_rect(Rect::around(pos, 1)));
+    touches(&vents) || air.waves(&vents).take(steps as usize).any(|wave| touches(&wave))
 }

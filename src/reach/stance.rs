@@ -2,7 +2,7 @@
 
 use super::Circuit;
 use crate::content::{Mechanic, Property, Traits};
-use crate::grid::{Mask, Pos, Rect};
+use crate::grid::{Around, Mask, Pos, Rect};
 use crate::level::{Level, Terrain};
 use crate::rules;
 
@@ -51,7 +51,7 @@ pub(super) fn retreat(
             break;
         }
         open -= &wave;
-        wave = wave.widened();
+        wave = wave.select_among(&open, Around::any_beside);
     }
     (wave & haven).first()
 }

@@ -31,19 +31,21 @@ impl Aim<'_> {
             },
             Effect::Pour { spread, from, delay, pace } => {
                 let (spread, sources) = (&content[*spread], cells(from));
-                let mut covered = Vec::new();
+                let mut shapes = Vec::new();
                 for &source in &sources {
                     // From a wall or an altar, it runs out onto the floor.
                     let mut starts = [source].into_iter().chain(source.beside());
-                    let poured = starts.find_map(|start| {
+                    shapes.extend(starts.find_map(|start| {
                         pour(self.terrain, spread, depth, start, self.allowed, rng)
-                    });
-                    poured
-                        .iter()
-                        .for_each(|(shape, at)| covered.extend(shape.cells().map(|pos| pos + *at)));
+                    }));
                 }
-                covered.sort_unstable();
-                covered.dedup();
+                let bounds =
+                    shapes.iter().map(|(shape, at)| shape.rect().moved(*at)).reduce(Rect::joined);
+                let covered = bounds.map_or(Vec::new(), |bounds| {
+                    let mut covered = Mask::over(bounds);
+                    shapes.iter().for_each(|(shape, at)| covered.stamp(shape, *at));
+                    covered.list()
+                });
                 Act::Change { tile: spread.tile, cells: timed(covered, &sources, delay.0, pace.0) }
             }
             Effect::Ignite(place) => Act::Ignite(cells(place)),

@@ -16,7 +16,7 @@ pub(crate) fn pour(
     allowed: impl Fn(Pos) -> bool,
     rng: &mut Rng,
 ) -> Option<(Mask, Pos)> {
-    let (mut chance, falloff) = (spread.chance.at(depth), spread.falloff.at(depth));
+    let (chance, falloff) = (spread.chance.at(depth), spread.falloff.at(depth));
     let reach = Rect::around(start, (chance + falloff - 1) / falloff).within(terrain.interior());
     let admits = |pos| {
         let traits = terrain.traits(pos);
@@ -25,22 +25,5 @@ pub(crate) fn pour(
     if !reach.contains(start) || !admits(start) {
         return None;
     }
-    let mut dry = !Mask::new(reach.size());
-    dry.remove(start - reach.min);
-    let (mut cells, mut done) = (Vec::with_capacity(128), 0);
-    cells.push(start);
-    while chance > 0 && done < cells.len() {
-        let front = done..cells.len();
-        done = cells.len();
-        for from in front {
-            for to in dry.some_beside(cells[from] - reach.min, chance, rng) {
-                if admits(to + reach.min) {
-                    dry.remove(to);
-                    cells.push(to + reach.min);
-                }
-            }
-        }
-        chance -= falloff;
-    }
-    Some((!dry, reach.min))
+    Some((Mask::seep(reach, start, [chance, falloff], admits, rng), reach.min))
 }

@@ -157,7 +157,15 @@ impl Scheme {
             })
             .collect();
         ends.sort_by_key(|&(sector, _)| sizes[sector]);
-        ends.truncate(secrets);
+        let mut hidden: Vec<Pos> = Vec::new();
+        ends.retain(|(_, link)| {
+            // Two doors may not touch.
+            let door = link.wall.center();
+            let is_taken =
+                hidden.len() < secrets && hidden.iter().all(|other| other.steps_to(door) > 1);
+            hidden.extend(is_taken.then_some(door));
+            is_taken
+        });
         doors.retain(|link| ends.iter().all(|(_, secret)| secret.sectors != link.sectors));
         Scheme { kept, doors, passages, secrets: ends }
     }

@@ -18,7 +18,7 @@ mod tests;
 
 use super::{Build, Cause, Reason};
 use crate::content::Layout;
-use crate::grid::{Mask, Pos, Rect};
+use crate::grid::{Flood, Mask, Pos, Rect};
 use crate::level::Origin;
 use crate::rng::{Rng, Seed};
 
@@ -80,7 +80,8 @@ fn keep_whole_blocks(mut sectors: Vec<Mask>, area: &Mask) -> Vec<Mask> {
         let near = offcuts.window(window);
         if !near.is_empty() {
             let own = sector.window(window);
-            *sector = in_blocks(&(near | &own)).flood_from((own.widened()).cells(), false) | &own;
+            let blocks = in_blocks(&(near | &own));
+            *sector = Flood::beyond(own, &blocks).into_reached();
             offcuts.erase(sector, Pos::ZERO);
         }
     }

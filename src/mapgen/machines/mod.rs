@@ -5,6 +5,7 @@
 
 mod parts;
 mod prepare;
+mod queue;
 mod site;
 mod stock;
 mod wiring;
@@ -14,7 +15,7 @@ pub(super) use works::{Order, Works};
 
 use super::{Build, Reason};
 use crate::content::Role;
-use crate::grid::{Mask, Rect};
+use crate::grid::Mask;
 use crate::level::Goods;
 use crate::rng::{Rng, Seed};
 
@@ -80,9 +81,4 @@ fn open_works(build: &mut Build) -> Vec<Works> {
         return districts.map(|district| Works::new(district.grown(OVERLAP).within(map))).collect();
     }
     std::mem::take(&mut build.works)
-}
-
-/// The cells that a window holds, short of its edge, past which nothing is known.
-fn inside(window: Rect) -> Rect {
-    window.grown(-1)
 }

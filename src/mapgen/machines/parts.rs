@@ -1,6 +1,7 @@
 //! Placing a machine's parts in its site, one after another.
 
 use super::prepare::walls;
+use super::queue::Queue;
 use super::site::Site;
 use super::works::Order;
 use crate::content::{
@@ -51,10 +52,12 @@ impl<'a> Draft<'a> {
             .having(Traits::DOOR | Traits::SECRET | Traits::STAIRS | Traits::FRAIL);
         let mut footing = ways.widened() | &build.claims.footing.window(window);
         footing.extend((site.kind != SiteKind::Area).then_some(site.threshold));
+        let mut places = Vec::with_capacity(Place::of_part(row.parts.len()).0);
+        places.extend([vec![site.entrance], site.cells.list()]);
         let mut draft = Draft {
             id,
             row,
-            places: vec![vec![site.entrance], site.cells.cells().collect()],
+            places,
             built: choose_alternatives(row, rng),
             items: vec![None; row.parts.len()],
             adopted: None,
@@ -91,14 +94,16 @@ impl<'a> Draft<'a> {
         }
         let claims = &mut build.claims;
         claims.owned.absorb(&cells);
-        claims.footing.absorb(&(&self.footing & &cells.widened()));
+        claims
+            .footing
+            .absorb(&cells.select_among(&self.footing, |cell| cell.here | cell.any_beside()));
         if self.site.kind == SiteKind::Room {
             claims.walls.absorb(&walls(&self.site));
             claims.walls.insert_rect(Rect::around(self.site.entrance, 0));
             claims.footing.insert(self.site.entrance + (self.site.entrance - self.site.threshold));
         }
         build.level.machines[self.id].cells =
-            cells.bounds().map_or(cells.clone(), |bounds| cells.window(bounds));
+            cells.bounds().map_or_else(|| cells.clone(), |bounds| cells.window(bounds));
     }
 
     fn place(
@@ -163,9 +168,9 @@ impl<'a> Draft<'a> {
         }
         let mut cells = match part.on {
             Mount::Floor if part.fill && !blocks(build, part) => floor,
-            Mount::Floor => {
-                (0..part.clearance.0).fold(floor - &self.footing, |cells, _| !(!cells).with_rim())
-            }
+            Mount::Floor => (0..part.clearance.0).fold(floor - &self.footing, |cells, _| {
+                cells.select_among(&cells, Around::all_around)
+            }),
             Mount::Wall => {
                 let rock = view.having(Traits::SOLID)
                     - &(view.having(Traits::FIXTURE) - &self.own_walls(build));
@@ -188,7 +193,8 @@ impl<'a> Draft<'a> {
             }
         };
         if !part.corridors {
-            cells -= &rules::safe_ground(view).select(|cell| cell.here & cell.is_neck());
+            cells -=
+                &rules::safe_ground(view).select_among(&cells, |cell| cell.here & cell.is_neck());
         }
         if let Some(&eye) = part.in_view_of.and_then(|place| self.places[place.0].first()) {
             cells = {
@@ -234,18 +240,8 @@ impl<'a> Draft<'a> {
         count: usize,
         rng: &mut Rng,
     ) -> Vec<Pos> {
-        let mut left: Vec<_> = self.candidates(build, nth, part, order).cells().collect();
-        let distance = |pos: Pos, place: Option<Place>| {
-            let cells = place.into_iter().flat_map(|place| &self.places[place.0]);
-            cells.map(|&other| (pos.distance_squared(other) * 16).isqrt()).min().unwrap_or(0)
-        };
-        let is_guided = part.near.or(part.far_from).is_some();
-        if is_guided {
-            // Best last, in quarters of a cell, blurred by two cells so that machines differ.
-            left.sort_by_cached_key(|&pos| {
-                distance(pos, part.far_from) - distance(pos, part.near) + rng.between(0, 8)
-            });
-        }
+        let mut left =
+            Queue::new(self.candidates(build, nth, part, order).list(), part, &self.places, rng);
         let (terrain, mut cells) = (&build.level.terrain, Vec::<Pos>::with_capacity(count));
         let (blocks, is_handled) = (blocks(build, part), self.is_handled(nth, part));
         // What is to be fenced in needs a way round the fence.
@@ -261,9 +257,7 @@ impl<'a> Draft<'a> {
             )
         });
         while cells.len() < count {
-            let Some(pos) = (if is_guided { left.pop() } else { rng.take(&mut left) }) else {
-                break;
-            };
+            let Some(pos) = left.next(rng) else { break };
             let is_open =
                 |pos| !(terrain.is(pos, Traits::UNSAFE) || blocks && cells.contains(&pos));
             let is_crowded = cells.iter().any(|other| other.steps_to(pos) < part.spacing.0);
@@ -334,7 +328,7 @@ impl<'a> Draft<'a> {
             let mut ground = rules::safe_ground(build.level.terrain.view(area.rect()));
             area = peel(&mut ground, &area, rng);
         }
-        let cells: Vec<_> = area.cells().collect();
+        let cells = area.list();
         if cells.len() < part.least.map_or(1, |least| least.0 as usize) {
             return Err(Cause::NoCell);
         }
@@ -363,16 +357,11 @@ impl<'a> Draft<'a> {
     }
 
     fn lay(&self, build: &mut Build, part: &Part, cells: &[Pos]) {
-        if let Some(tile) = part.tile {
-            let terrain = &mut build.level.terrain;
-            let shape = self.taken.like(
-                cells
-                    .iter()
-                    .copied()
-                    .filter(|&pos| rules::can_lay(terrain.traits(pos), &build.content[tile])),
-            );
-            terrain.paint(&shape, Pos::ZERO, &[tile], self.origin);
-        }
+        let Some(tile) = part.tile else { return };
+        let (terrain, row) = (&mut build.level.terrain, &build.content[tile]);
+        let fit = cells.iter().copied().filter(|&pos| rules::can_lay(terrain.traits(pos), row));
+        let shape = self.taken.like(fit);
+        terrain.paint(&shape, Pos::ZERO, &[tile], self.origin);
     }
 
     fn pour(&self, build: &mut Build, part: &Part, cells: &[Pos], rng: &mut Rng) {
@@ -421,14 +410,14 @@ fn blocks(build: &Build, part: &Part) -> bool {
 /// Takes cells of `loose` out of `ground` at random for as long as that parts nothing, which leaves
 /// winding paths between the cells that stay. Gives the cells taken.
 fn peel(ground: &mut Mask, loose: &Mask, rng: &mut Rng) -> Mask {
-    let (before, mut left): (_, Vec<_>) = (ground.clone(), loose.cells().collect());
+    let (before, mut left) = (ground.clone(), loose.list());
     rng.shuffle(&mut left);
     loop {
         let count = left.len();
         left.retain(|&pos| {
-            let around = Around::of(pos, |pos| ground.has(pos));
+            let around = ground.around(pos);
             // A hole in open floor would leave a loop round it for good.
-            let stays = around.is_neck() || around.all_around();
+            let stays = around.is_neck() | around.all_around();
             if !stays {
                 ground.remove(pos);
             }

@@ -2,7 +2,7 @@
 
 use super::works::{Order, Works};
 use crate::content::{Id, MachineKind, Preparation, Site as Class, SiteKind, Traits};
-use crate::grid::{Dir, Mask, Pos, Rect, Size, Stencil};
+use crate::grid::{DeadEnd, Dir, Mask, Pos, Rect, Size, Stencil};
 use crate::level::Origin;
 use crate::mapgen::{Build, Cause};
 use crate::rng::Rng;
@@ -21,13 +21,6 @@ pub struct Site {
     pub size: usize,
 }
 
-/// The ground behind one chokepoint.
-pub struct Pocket {
-    entrance: Pos,
-    inward: Dir,
-    size: usize,
-}
-
 pub(super) fn find(
     works: &mut Works,
     build: &mut Build,
@@ -38,27 +31,16 @@ pub(super) fn find(
     let (row, window) = (&build.content[kind], works.window);
     let size = row.size.roll(build.depth, rng) as usize;
     let view = build.level.terrain.view(window);
-    let mut off_limits = build.claims.all(window) | &view.having(Traits::STAIRS).widened();
-    off_limits |= &!{
-        let mut inside = off_limits.like([]);
-        inside.insert_rect(super::inside(window));
-        inside
-    };
-    let mut ground = rules::safe_ground(view);
-    if let Some(zone) = order.zone {
-        off_limits |= &(rules::open_ground(view) - &zone.window(window));
-    }
-    ground -= &off_limits;
     match (row.site, order.doorway) {
-        (SiteKind::Room, _) => {
-            find_room(works, build, row, &off_limits, size, rng).or_else(|cause| match order.digs {
-                true => dig_room(build, Origin::Machine(kind), &off_limits, size, rng),
-                false => Err(cause),
-            })
-        }
+        (SiteKind::Room, _) => find_room(works, build, row, order, size, rng).or_else(|cause| {
+            let off_limits = order.digs.then(|| off_limits(build, window, order)).ok_or(cause)?;
+            dig_room(build, Origin::Machine(kind), &off_limits, size, rng)
+        }),
         (SiteKind::Door, Some((entrance, inside))) => {
             let threshold = entrance + (entrance - inside);
-            let open = (ground.clone() - &view.having(Traits::FIXTURE)) | &ground.like([threshold]);
+            let off_limits = off_limits(build, window, order);
+            let mut open = view.lacking(Traits::UNSAFE | Traits::FIXTURE) - &off_limits;
+            open.insert(threshold);
             let cells = grow(&open, threshold, size) - &off_limits;
             let is_large = cells.count() + 1 >= row.size.least() as usize;
             is_large
@@ -67,10 +49,10 @@ pub(super) fn find(
         }
         _ => {
             const TRIES: usize = 4;
-            let open = ground
-                - &view.having(Traits::DOOR | Traits::SECRET | Traits::FRAIL).widened()
-                - &view.having(Traits::FIXTURE);
-            let roomy = open.select(|cell| cell.here & cell.n & cell.e & cell.s & cell.w);
+            let open = view.lacking(Traits::UNSAFE | Traits::FIXTURE)
+                - &off_limits(build, window, order)
+                - &view.having(Traits::DOOR | Traits::SECRET | Traits::FRAIL).widened();
+            let roomy = open.select_among(&open, |cell| cell.n & cell.e & cell.s & cell.w);
             let sites = std::iter::from_fn(|| roomy.pick(rng))
                 .take(TRIES)
                 .map(|at| (at, grow(&open, at, size)));
@@ -86,6 +68,22 @@ pub(super) fn find(
     }
 }
 
+/// The cells of a window that no site may take.
+fn off_limits(build: &Build, window: Rect, order: &Order) -> Mask {
+    let mut cells = build.claims.all(window);
+    let rim = cells.rect();
+    for side in Dir::ALL {
+        cells.insert_rect(window.edge(side).joined(rim.edge(side)));
+    }
+    for stairs in build.level.stairs() {
+        cells.extend(stairs.beside().into_iter().chain([stairs]));
+    }
+    if let Some(zone) = order.zone {
+        cells |= &(rules::open_ground(build.level.terrain.view(window)) - &zone.window(window));
+    }
+    cells
+}
+
 /// The cells of `open` nearest to `start`, a whole wave at a time, until there are enough.
 fn grow(open: &Mask, start: Pos, size: usize) -> Mask {
     let near = open.window(Rect::around(start, size.isqrt() as i32 + 2).within(open.rect()));
@@ -93,7 +91,10 @@ fn grow(open: &Mask, start: Pos, size: usize) -> Mask {
     let mut count = 1;
     for wave in 0.. {
         // Every other wave turns corners too, which keeps the site round.
-        cells = if wave % 2 == 0 { cells.widened() } else { cells.with_rim() } & &near;
+        cells = match wave % 2 {
+            0 => cells.select_among(&near, |cell| cell.here | cell.any_beside()),
+            _ => cells.select_among(&near, |cell| cell.here | cell.any_around()),
+        };
         if std::mem::replace(&mut count, cells.count()) == count || count >= size {
             break;
         }
@@ -101,25 +102,18 @@ fn grow(open: &Mask, start: Pos, size: usize) -> Mask {
     cells.flood(start).window(open.rect())
 }
 
-fn pockets(build: &Build, window: Rect) -> Vec<Pocket> {
+fn pockets(build: &Build, window: Rect) -> Vec<DeadEnd> {
     let view = build.level.terrain.view(window);
-    let (mut ground, walls) =
+    let (ground, walls) =
         (rules::open_ground(view), view.having(Traits::SOLID) - &view.having(Traits::SECRET));
-    let necks =
-        walls.select(|wall| !wall.here & (wall.is_gap_across() | wall.is_gap_down())) & &ground;
-    let rooms = &ground - &necks;
-    let mut pockets = Vec::new();
-    for entrance in (necks & &rooms.widened()).cells() {
-        ground.remove(entrance);
-        for inward in Dir::ALL {
-            let (inside, outside) = (entrance + inward, entrance + inward.opposite());
-            if rooms.has(inside) && ground.has(outside) {
-                let size = ground.flood_short_of(inside, outside, LARGEST_POCKET);
-                pockets.extend(size.map(|size| Pocket { entrance, inward, size }));
-            }
-        }
-        ground.insert(entrance);
-    }
+    let necks = walls.select_among(&ground, |wall| wall.is_gap_across() | wall.is_gap_down());
+    let entrances = (&ground - &necks).select_among(&necks, |room| room.any_beside());
+    let mut pockets = ground.dead_ends(&entrances);
+    pockets.retain(|&DeadEnd { entrance, inward, size }| {
+        size <= LARGEST_POCKET
+            && !necks.has(entrance + inward)
+            && ground.has(entrance + inward.opposite())
+    });
     pockets
 }
 
@@ -130,7 +124,7 @@ fn find_room(
     works: &mut Works,
     build: &Build,
     row: &MachineKind,
-    off_limits: &Mask,
+    order: &Order,
     size: usize,
     rng: &mut Rng,
 ) -> Result<Site, Cause> {
@@ -139,12 +133,17 @@ fn find_room(
         row.size.least() as usize / if row.prepare.contains(&Preparation::Enlarge) { 3 } else { 1 };
     let sizes = least..=row.size.most() as usize;
     let all = works.pockets.get_or_insert_with(|| pockets(build, window));
-    let mut fitting: Vec<_> = all.iter().filter(|pocket| sizes.contains(&pocket.size)).collect();
+    let is_near = |pocket: &&DeadEnd| order.zone.is_none_or(|zone| zone.has(pocket.entrance));
+    let fitting = all.iter().filter(|pocket| sizes.contains(&pocket.size));
+    let mut fitting: Vec<_> = fitting.filter(is_near).collect();
+    if fitting.is_empty() {
+        return Err(Cause::NoSite);
+    }
     let view = terrain.view(window);
-    let site = |pocket: &Pocket| {
+    let (ground, off_limits) = (rules::open_ground(view), &off_limits(build, window, order));
+    let site = |pocket: &DeadEnd| {
         let (entrance, threshold) = (pocket.entrance, pocket.entrance + pocket.inward);
         let front = entrance + pocket.inward.opposite();
-        let mut ground = rules::open_ground(view);
         let is_doorway = ground.has(entrance)
             && !terrain.is(entrance, Traits::FRAIL)
             && !terrain.is(front, Traits::UNSAFE | Traits::DOOR);
@@ -161,8 +160,12 @@ fn find_room(
         {
             return None;
         }
+        let mut ground = ground.clone();
         ground.remove(entrance);
         let floor = ground.flood(threshold);
+        if !sizes.contains(&floor.count()) || floor.meets(off_limits) || floor.has(front) {
+            return None;
+        }
         let mut unwalled = view.lacking(Traits::SOLID) | &ground;
         unwalled.remove(entrance);
         let enclosed = unwalled.flood_from([threshold], true);
@@ -175,9 +178,9 @@ fn find_room(
                 && !(floor.with_rim() - &floor).meets(&(off_limits & &unwalled | &ground))
         };
         let cells = if is_enclosed { enclosed } else { can_be_walled().then(|| floor.clone())? };
-        let is_free =
-            sizes.contains(&floor.count()) && !cells.meets(off_limits) && !cells.has(front);
-        is_free.then_some(Site { kind: SiteKind::Room, cells, entrance, threshold, size })
+        // What another machine has put up is no wall: it may open.
+        let leans = cells.with_rim().meets(&build.claims.owned.window(window));
+        (!leans).then_some(Site { kind: SiteKind::Room, cells, entrance, threshold, size })
     };
     std::iter::from_fn(|| rng.take(&mut fitting)).find_map(site).ok_or(Cause::NoSite)
 }

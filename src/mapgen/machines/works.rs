@@ -1,10 +1,10 @@
 //! Building one machine, with those that it sends for, or else leaving no trace of it.
 
 use super::parts::Draft;
-use super::site::{Pocket, Site};
+use super::site::Site;
 use super::{prepare, site, wiring};
 use crate::content::{Id, MachineKind, Place, Role, SiteKind, Traits, Weighted};
-use crate::grid::{Mask, Pos, Rect};
+use crate::grid::{DeadEnd, Mask, Pos, Rect};
 use crate::level::{Goods, Machine, Origin};
 use crate::mapgen::{Build, Cause, Reason};
 use crate::plan;
@@ -39,7 +39,7 @@ pub struct Order<'a> {
 pub struct Works {
     pub window: Rect,
     /// Dead ends that might hold a room, once they are looked for.
-    pub pockets: Option<Vec<Pocket>>,
+    pub pockets: Option<Vec<DeadEnd>>,
     budget: u32,
 }
 
@@ -137,8 +137,11 @@ impl Works {
         self.budget = self.budget.checked_sub(1).ok_or(Cause::OutOfBudget)?;
         let (scope, checkpoint) =
             (Scope::from_now(&build.level, self.window), build.level.terrain.checkpoint());
-        let claims = build.claims.save(self.window);
-        let outcome = self.construct(build, kind, order, scope, rng);
+        let site = site::find(self, build, kind, &order, rng);
+        let claims = site.is_ok().then(|| build.claims.save(self.window));
+        let outcome = site
+            .map_err(Reason::from)
+            .and_then(|site| self.construct(build, kind, site, order, scope, rng));
         build.report(Origin::Machine(kind), outcome.map(drop));
         if outcome.is_err() {
             let level = &mut build.level;
@@ -148,7 +151,7 @@ impl Works {
             level.items.truncate(scope.items);
             level.monsters.truncate(scope.monsters);
             level.locks.truncate(scope.locks);
-            build.claims.restore(&claims);
+            claims.into_iter().for_each(|claims| build.claims.restore(claims));
         }
         outcome
     }
@@ -157,12 +160,12 @@ impl Works {
         &mut self,
         build: &mut Build,
         kind: Id<MachineKind>,
+        mut site: Site,
         order: Order,
         scope: Scope,
         rng: &mut Rng,
     ) -> Result<Option<usize>, Reason> {
         let row = &build.content[kind];
-        let mut site = site::find(self, build, kind, &order, rng)?;
         let was_safe = rules::safe_ground(build.level.terrain.view(self.window))
             - &build.gates.window(self.window);
         prepare::prepare(build, kind, &mut site, rng)?;

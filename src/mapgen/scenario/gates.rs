@@ -108,17 +108,20 @@ pub(super) fn wire(
 fn add_windows(build: &mut Build, graph: &Graph, zones: &[usize], rules: &Scenario, rng: &mut Rng) {
     let Some(window) = build.profile.tiles.window else { return };
     let terrain = &build.level.terrain;
-    let thin = rules::safe_ground(terrain).select(|cell| cell.is_gap_across() | cell.is_gap_down())
-        & &rules::sites(terrain, Site::Wall);
+    let walls = rules::sites(terrain, Site::Wall) - &build.claims.walls;
+    let thin = rules::safe_ground(terrain)
+        .select_among(&walls, |cell| cell.is_gap_across() | cell.is_gap_down());
     let zone = |pos: Pos| graph.regions.at(pos).map(|sector| zones[sector]);
     let parts_zones = |&wall: &Pos| {
         [Dir::East, Dir::South].iter().any(|&way| {
             zone(wall + way).zip(zone(wall + way.opposite())).is_some_and(|(a, b)| a != b)
         })
     };
-    let mut walls: Vec<_> = (thin - &build.claims.walls).cells().filter(parts_zones).collect();
+    let mut walls = thin.list();
     for _ in 0..build.scale.count(rules.windows.roll(build.depth, rng), rng) {
-        let Some(wall) = rng.take(&mut walls) else { break };
+        let Some(wall) = std::iter::from_fn(|| rng.take(&mut walls)).find(parts_zones) else {
+            break;
+        };
         build.put(wall, window, Origin::Scenario);
     }
 }

@@ -15,8 +15,10 @@ mod zones;
 pub(super) use gates::shut_gates;
 
 use super::{Build, Cause, Reason};
+use crate::content::Scenario;
 use crate::level::{Sector, Sectors};
-use crate::rng::Seed;
+use crate::rng::{Rng, Seed};
+use openers::{Flaw, Plot};
 use sectors::Graph;
 
 /// How many times zones are drawn before the level goes without.
@@ -26,10 +28,8 @@ pub(super) fn write_scenario(build: &mut Build, seed: Seed) -> Result<(), Reason
     let rng = &mut seed.rng();
     let graph = Graph::of(build, rng);
     let drawn = build.profile.scenario.as_ref().and_then(|rules| {
-        (0..TRIES).find_map(|_| {
-            let zones = zones::peel(&graph, rules, build.depth, build.scale, rng);
-            openers::Plot::of(build, &graph, &zones).map(|plot| (rules, zones, plot))
-        })
+        let (zones, plot) = draw_plot(build, &graph, rules, rng)?;
+        Some((rules, zones, plot))
     });
     if drawn.is_none() && build.exit_passage.is_some() {
         return Err(Cause::NoSite.into());
@@ -47,4 +47,32 @@ pub(super) fn write_scenario(build: &mut Build, seed: Seed) -> Result<(), Reason
         plot.stage(build, rules, rng)?;
     }
     Ok(())
+}
+
+/// The zone of each sector, and how they are opened.
+fn draw_plot(
+    build: &Build,
+    graph: &Graph,
+    rules: &Scenario,
+    rng: &mut Rng,
+) -> Option<(Vec<usize>, Plot)> {
+    let (mut zones, mut flaw) = (Vec::new(), Flaw::Whole);
+    for tried in 0.. {
+        if tried < TRIES {
+            zones = zones::peel(graph, rules, build.depth, build.scale, rng);
+        } else if let Flaw::Zone(flawed) = flaw
+            && build.exit_passage.is_some()
+            && zones.iter().any(|&zone| zone > flawed + 1)
+        {
+            // A level with an exit gate cannot go without, so the zone joins the next.
+            zones.iter_mut().for_each(|zone| *zone -= usize::from(*zone > flawed));
+        } else {
+            break;
+        }
+        match Plot::of(build, graph, &zones) {
+            Ok(plot) => return Some((zones, plot)),
+            Err(found) => flaw = found,
+        }
+    }
+    None
 }

@@ -2,8 +2,8 @@
 
 use super::gates;
 use super::sectors::Graph;
-use crate::content::{Cue, Id, LockKind, Scenario, Traits};
-use crate::grid::{Mask, Pos};
+use crate::content::{Cue, Id, LockKind, Scenario, Site, Traits};
+use crate::grid::{Around, Flood, Mask, Picker, Pos};
 use crate::level::{Act, Goods, Item, ItemSource, Lock, Trigger};
 use crate::mapgen::{Build, Cause, machines};
 use crate::reach;
@@ -20,11 +20,18 @@ struct Chapter {
     ground: Mask,
 }
 
+/// Why some zones make no plot.
+pub(super) enum Flaw {
+    /// This zone cannot be walked to in its turn, or has no ground for the next one's opener.
+    Zone(usize),
+    /// There is no gate, or no way back.
+    Whole,
+}
+
 impl Plot {
-    /// None if some zone's opener would have nowhere to lie, or there would be no way back.
-    pub fn of(build: &Build, graph: &Graph, zones: &[usize]) -> Option<Plot> {
+    pub fn of(build: &Build, graph: &Graph, zones: &[usize]) -> Result<Plot, Flaw> {
         let level = &build.level;
-        let count = zones.iter().copied().max().filter(|&count| count > 0)?;
+        let count = zones.iter().copied().max().filter(|&count| count > 0).ok_or(Flaw::Whole)?;
         let mut locks: Vec<_> = (1..=count)
             .map(|zone| (Lock { zone: Some(zone), ..Lock::new(Vec::new(), Pos::ZERO) }, false))
             .collect();
@@ -45,26 +52,27 @@ impl Plot {
         }
         let mut ground = rules::safe_ground(&level.terrain);
         locks.iter().flat_map(|(lock, _)| &lock.cells).for_each(|&pos| ground.remove(pos));
-        let shut = ground.clone();
-        let (mut reached, mut known) =
-            (ground.flood_from(level.up.beside(), false), ground.like([]));
+        let (mut walked, mut unknown) =
+            (Flood::new(ground.clone(), level.up.beside()), ground.clone());
         let mut chapters = Vec::with_capacity(count);
-        for (mut lock, has_wide_gate) in locks {
+        for (nth, (mut lock, has_wide_gate)) in locks.into_iter().enumerate() {
             lock.cells.sort_unstable();
             // A key is used on the gate, so one must be within reach.
-            let is_met = lock.cells.iter().any(|&pos| reached.is_beside(pos));
-            let fresh = (&reached - &known) & &shut;
+            let is_met = lock.cells.iter().any(|&pos| walked.reached().is_beside(pos));
+            let fresh = walked.reached() & &unknown;
             if !is_met || fresh.count() < 3 {
-                return None;
+                return Err(Flaw::Zone(if is_met { nth } else { nth + 1 }));
             }
-            ground.extend(lock.cells.iter().copied());
-            known = reached.clone();
-            reached |= &(&ground - &known)
-                .flood_from(lock.cells.iter().copied().filter(|&pos| known.is_beside(pos)), false);
+            unknown -= &fresh;
+            // No opener lies behind the last gate.
+            if nth + 1 < count {
+                walked.open(lock.cells.iter().copied());
+            }
             chapters.push(Chapter { lock, has_wide_gate, ground: fresh });
         }
-        reach::has_way_back(level, shut, chapters.iter().map(|chapter| &chapter.lock))
+        reach::has_way_back(level, ground, chapters.iter().map(|chapter| &chapter.lock))
             .then_some(Plot(chapters))
+            .ok_or(Flaw::Whole)
     }
 
     pub fn stage(self, build: &mut Build, rules: &Scenario, rng: &mut Rng) -> Result<(), Cause> {
@@ -99,7 +107,12 @@ impl Plot {
                 false => place_switch(build, chapter, kind, rng),
             }
             .or_else(|| {
-                (!chapter.has_wide_gate).then(|| place_key(build, chapter, kind, rules, rng))?
+                (!chapter.has_wide_gate && !is_exit(chapter))
+                    .then(|| place_key(build, chapter, kind, rules, rng))?
+            })
+            .or_else(|| {
+                let mut earlier = self.0[..nth].iter().rev();
+                earlier.find_map(|earlier| place_switch(build, earlier, kind, rng))
             })
             .ok_or(Cause::NoSite)?;
             let wire = gates::wire(build, &chapter.lock.cells, tile, trigger, acts);
@@ -113,10 +126,11 @@ impl Plot {
 type Opener = (Trigger, Vec<Act>, Id<crate::content::Tile>);
 
 /// Of a few of some cells, the one furthest from the gate and from the stairs.
-fn far_cell(build: &Build, cells: &Mask, chapter: &Chapter, rng: &mut Rng) -> Option<Pos> {
+fn far_cell(build: &Build, cells: Mask, chapter: &Chapter, rng: &mut Rng) -> Option<Pos> {
     let away = |pos: &Pos| {
         pos.distance_squared(chapter.lock.behind).min(pos.distance_squared(build.level.up))
     };
+    let mut cells = Picker::new(cells);
     (0..4).filter_map(|_| cells.pick(rng)).max_by_key(away)
 }
 
@@ -131,8 +145,8 @@ fn free_floor(build: &Build, chapter: &Chapter) -> Mask {
 
 fn free_cell(build: &mut Build, chapter: &Chapter, rng: &mut Rng) -> Option<Pos> {
     let floor = free_floor(build, chapter);
-    let roomy = floor.select(|cell| cell.here & !cell.is_neck());
-    let at = far_cell(build, if roomy.is_empty() { &floor } else { &roomy }, chapter, rng)?;
+    let roomy = floor.select_among(&floor, |cell| !cell.is_neck());
+    let at = far_cell(build, if roomy.is_empty() { floor } else { roomy }, chapter, rng)?;
     build.claims.owned.insert(at);
     build.claims.footing.insert(at);
     Some(at)
@@ -168,10 +182,18 @@ fn place_switch(
     // It must not be within reach of anyone who has yet to get here.
     let elsewhere =
         (terrain.lacking(Traits::SOLID) | terrain.mask(Traits::SECRET)) - &chapter.ground;
-    let mut walls = floor.widened() & &rules::sites(terrain, crate::content::Site::Wall);
-    walls = walls - &elsewhere.widened() - &build.claims.all(floor.rect());
-    walls.clear_border();
-    let at = far_cell(build, &walls, chapter, rng)?;
+    let mut rock = rules::sites(terrain, Site::Wall) - &build.claims.all(floor.rect());
+    rock.clear_border();
+    let rock = floor.select_among(&rock, Around::any_beside);
+    let apart = |elsewhere: &Mask| elsewhere.select_among(&rock, |cell| !cell.any_beside());
+    let mut walls = apart(&elsewhere);
+    if let Some(sectors) = build.level.sectors.as_ref().filter(|_| walls.is_empty()) {
+        // A room amid others shares every wall. Whoever is in a later zone has been here.
+        let later =
+            sectors.regions.union(|sector| Some(sectors.list[sector].zone) >= chapter.lock.zone);
+        walls = apart(&(elsewhere - &later));
+    }
+    let at = far_cell(build, walls, chapter, rng)?;
     let stand = at.beside().into_iter().find(|&pos| floor.has(pos))?;
     let (trigger, acts) = gates::switch(build, at, &[stand], kind);
     Some((trigger, acts, build.content[kind].gate))

@@ -23,8 +23,9 @@ pub(super) struct Graph {
     /// For each sector, whether only secret doors lead to it.
     pub is_secret: Vec<bool>,
     pub cuts: Vec<Cut>,
-    /// For each sector, the sector at the other end of each of its cuts.
-    pub neighbours: Vec<Vec<usize>>,
+    /// The sector at the other end of each cut, sector by sector; and where each sector's begin.
+    others: Vec<usize>,
+    starts: Vec<usize>,
     /// The sectors before the stairs.
     pub up: usize,
     pub down: Option<usize>,
@@ -39,7 +40,8 @@ impl Graph {
         level.stairs().flat_map(Pos::beside).for_each(|pos| spare.remove(pos));
         let mut lines = Vec::with_capacity(48);
         let mut cut = |cells: Rect, apart: i32| {
-            if cells.cells().all(|pos| spare.has(pos))
+            if spare.has(cells.min)
+                && spare.holds_rect(cells)
                 && let Some(through) = way_through(terrain, cells)
             {
                 spare.remove_rect(cells.grown(apart));
@@ -68,20 +70,34 @@ impl Graph {
             let [a, b] = [through.opposite(), through].map(|side| regions.at(cells.min + side));
             Some(Cut { cells, through, sectors: [a?, b?] }).filter(|_| a != b)
         };
-        let cuts: Vec<_> = lines.iter().filter_map(sides).collect();
-        let (mut neighbours, mut is_secret) =
-            (vec![Vec::new(); regions.count()], vec![true; regions.count()]);
+        let mut cuts = Vec::with_capacity(lines.len());
+        cuts.extend(lines.iter().filter_map(sides));
+        let (mut starts, mut is_secret) =
+            (vec![0; regions.count() + 1], vec![true; regions.count()]);
         for cut in &cuts {
-            for (own, other) in [(cut.sectors[0], cut.sectors[1]), (cut.sectors[1], cut.sectors[0])]
-            {
-                neighbours[own].push(other);
+            for own in cut.sectors {
+                starts[own] += 1;
                 is_secret[own] &= terrain.is(cut.cells.min, Traits::SECRET);
+            }
+        }
+        // Each sector's count becomes its end, and then steps back to its start.
+        (1..starts.len()).for_each(|sector| starts[sector] += starts[sector - 1]);
+        let mut others = vec![0; 2 * cuts.len()];
+        for &Cut { sectors: [a, b], .. } in cuts.iter().rev() {
+            for (own, other) in [(a, b), (b, a)] {
+                starts[own] -= 1;
+                others[starts[own]] = other;
             }
         }
         let before = |stairs| regions.at(rules::landing(terrain, stairs)?);
         let (up, down) = (before(level.up).unwrap_or(0), level.down.and_then(before));
         [up].into_iter().chain(down).for_each(|sector| is_secret[sector] = false);
-        Graph { sizes: regions.sizes(), regions, is_secret, cuts, neighbours, up, down }
+        Graph { sizes: regions.sizes(), regions, is_secret, cuts, others, starts, up, down }
+    }
+
+    /// The sector at the other end of each of a sector's cuts.
+    pub fn neighbours(&self, sector: usize) -> &[usize] {
+        &self.others[self.starts[sector]..self.starts[sector + 1]]
     }
 }
 
@@ -110,17 +126,17 @@ fn necks(terrain: &Terrain) -> Vec<Rect> {
     let mut necks = Vec::with_capacity(64);
     for along in [Dir::East, Dir::South] {
         let ahead = |mask: &Mask| match along {
-            Dir::East => mask.select(|cell| cell.e),
-            _ => mask.select(|cell| cell.s),
+            Dir::East => mask.select_among(&ground, |cell| cell.e),
+            _ => mask.select_among(&ground, |cell| cell.s),
         };
         // The first cell has a wall behind it that ends there.
         let starts = match along {
-            Dir::East => walls.select(|wall| wall.w & !(wall.nw & wall.sw)),
-            _ => walls.select(|wall| wall.n & !(wall.nw & wall.ne)),
+            Dir::East => walls.select_among(&ground, |wall| wall.w & !(wall.nw & wall.sw)),
+            _ => walls.select_among(&ground, |wall| wall.n & !(wall.nw & wall.ne)),
         };
         let mut ends = walls.clone();
         for length in 0..3 {
-            ends = ahead(&ends) & &ground;
+            ends = ahead(&ends);
             necks.extend(
                 (&ends & &starts)
                     .cells()

@@ -22,17 +22,19 @@ pub(super) fn peel(
     let mut peeler = Peeler::new(graph);
     let mut down = graph.down.filter(|&down| down != graph.up && peeler.left[down]);
     if let Some(exit) = down.filter(|_| rules.exit_switch) {
-        peeler.take(exit);
+        let branch = peeler.branch(exit);
+        peeler.take(branch);
         peeler.close_zone();
-        down = graph.neighbours[exit]
+        down = graph
+            .neighbours(exit)
             .iter()
             .copied()
             .find(|&next| next != graph.up && peeler.left[next]);
     }
     let least = scale.count(rules.least_area.at(depth), rng) as usize;
     for _ in 0..rules.zones.roll(depth, rng) {
-        let Some(first) =
-            down.take().or_else(|| peeler.choose((0..graph.sizes.len()).collect(), rng))
+        let first = down.take().map(|down| peeler.branch(down));
+        let Some(first) = first.or_else(|| peeler.choose((0..graph.sizes.len()).collect(), rng))
         else {
             break;
         };
@@ -51,6 +53,12 @@ pub(super) fn peel(
         }
     }
     peeler.peeled.iter().map(|peeled| peeled.map_or(0, |nth| peeler.zone - nth)).collect()
+}
+
+/// A sector, and those that are joined to the start only through it.
+struct Branch {
+    sector: usize,
+    hanging: Vec<usize>,
 }
 
 struct Peeler<'a> {
@@ -75,7 +83,7 @@ impl Peeler<'_> {
         while let Some(sector) = stack.pop() {
             if !std::mem::replace(&mut left[sector], true) {
                 area_left += graph.sizes[sector];
-                stack.extend(&graph.neighbours[sector]);
+                stack.extend(graph.neighbours(sector));
             }
         }
         Peeler {
@@ -84,7 +92,7 @@ impl Peeler<'_> {
             area_left,
             peeled: vec![None; count],
             zone: 0,
-            frontier: Vec::new(),
+            frontier: Vec::with_capacity(16),
             met: vec![0; count],
             searches: 0,
         }
@@ -95,13 +103,17 @@ impl Peeler<'_> {
         self.frontier.clear();
     }
 
-    /// The sectors that are joined to the start only through one.
-    fn hanging_on(&mut self, gone: usize) -> Vec<usize> {
-        let (graph, earlier, mut found) = (self.graph, self.searches, Vec::with_capacity(32));
-        for &side in &graph.neighbours[gone] {
-            if !self.left[side] || self.met[side] > earlier {
+    fn branch(&mut self, gone: usize) -> Branch {
+        let (graph, earlier, mut found) = (self.graph, self.searches, Vec::new());
+        let (sides, mut is_start_found) = (graph.neighbours(gone), false);
+        for (nth, &side) in sides.iter().enumerate() {
+            let is_new = |side: usize| self.left[side] && self.met[side] <= earlier;
+            // The start lies on some side, so the last need not be searched for it.
+            let is_last = || !sides[nth..].iter().any(|&other| other != side && is_new(other));
+            if !is_new(side) || !is_start_found && is_last() {
                 continue;
             }
+            found.reserve(32);
             self.searches += 1;
             self.met[side] = self.searches;
             let (first, mut next, mut is_joined) = (found.len(), found.len(), false);
@@ -109,7 +121,8 @@ impl Peeler<'_> {
             while let Some(&sector) = found.get(next).filter(|_| !is_joined) {
                 next += 1;
                 is_joined = sector == graph.up || found.len() - first > FURTHEST_LOOK;
-                for &other in graph.neighbours[sector]
+                for &other in graph
+                    .neighbours(sector)
                     .iter()
                     .filter(|&&other| other != gone && self.left[other])
                 {
@@ -123,42 +136,49 @@ impl Peeler<'_> {
             }
             if is_joined {
                 found.truncate(first);
+                is_start_found = true;
             }
         }
-        found
+        Branch { sector: gone, hanging: found }
     }
 
     /// One of some sectors, with the fewest links left. If one can go without splitting the rest,
     /// secret rooms apart, it is one of those.
-    fn choose(&mut self, mut sectors: Vec<usize>, rng: &mut Rng) -> Option<usize> {
+    fn choose(&mut self, mut sectors: Vec<usize>, rng: &mut Rng) -> Option<Branch> {
         let graph = self.graph;
         let is_room = |sector: usize| self.left[sector] && !graph.is_secret[sector];
         sectors.retain(|&sector| sector != graph.up && is_room(sector));
-        sectors.sort_by_cached_key(|&sector| {
-            (graph.neighbours[sector].iter().filter(|&&other| is_room(other)).count(), rng.bits())
-        });
-        let mut least_lost = None;
-        for sector in sectors.into_iter().take(MOST_LOOKS) {
-            let rooms =
-                self.hanging_on(sector).into_iter().filter(|&other| !graph.is_secret[other]);
-            let lost: usize = rooms.map(|other| graph.sizes[other]).sum();
+        // The links, a roll and the sector, as one number.
+        let mut rank = |sector: usize| {
+            let links = graph.neighbours(sector).iter().filter(|&&other| is_room(other)).count();
+            (links as u64) << 48 | u64::from(rng.bits() >> 8) << 24 | sector as u64
+        };
+        let mut ranks: Vec<_> = sectors.into_iter().map(&mut rank).collect();
+        ranks.sort_unstable();
+        let mut least_lost: Option<(usize, Branch)> = None;
+        for sector in ranks.into_iter().take(MOST_LOOKS).map(|rank| rank as usize & 0xff_ffff) {
+            let branch = self.branch(sector);
+            let rooms = branch.hanging.iter().filter(|&&other| !graph.is_secret[other]);
+            let lost: usize = rooms.map(|&other| graph.sizes[other]).sum();
             if lost == 0 {
-                return Some(sector);
+                return Some(branch);
             }
-            least_lost = least_lost.into_iter().chain([(lost, sector)]).min();
+            if least_lost.as_ref().is_none_or(|&(least, _)| lost < least) {
+                least_lost = Some((lost, branch));
+            }
         }
-        least_lost.filter(|&(lost, _)| 3 * lost < self.area_left).map(|(_, sector)| sector)
+        least_lost.filter(|&(lost, _)| 3 * lost < self.area_left).map(|(_, branch)| branch)
     }
 
-    /// Puts a sector in the zone, with all that hangs only on it.
-    fn take(&mut self, sector: usize) {
-        for gone in self.hanging_on(sector).into_iter().chain([sector]) {
+    /// Puts a branch in the zone.
+    fn take(&mut self, Branch { sector, hanging }: Branch) {
+        for gone in hanging.into_iter().chain([sector]) {
             (self.left[gone], self.peeled[gone]) = (false, Some(self.zone));
             self.area_left -= self.graph.sizes[gone];
         }
         self.frontier
-            .retain(|other| self.left[*other] && !self.graph.neighbours[sector].contains(other));
+            .retain(|other| self.left[*other] && !self.graph.neighbours(sector).contains(other));
         self.frontier
-            .extend(self.graph.neighbours[sector].iter().filter(|&&other| self.left[other]));
+            .extend(self.graph.neighbours(sector).iter().filter(|&&other| self.left[other]));
     }
 }
