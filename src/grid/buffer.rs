@@ -6,7 +6,7 @@ use bitvec::vec::BitVec;
 use std::cell::Cell;
 
 /// The words in a block: enough for a map, or a window, of the usual size.
-pub(super) const BLOCK: usize = 256;
+const BLOCK: usize = 256;
 /// How many spare blocks a thread keeps.
 const KEPT: u32 = 96;
 
@@ -45,12 +45,6 @@ impl Buffer {
     #[inline]
     pub fn len(&self) -> usize {
         self.len
-    }
-
-    /// The whole of its block, if it has one.
-    #[inline]
-    pub fn block_mut(&mut self) -> Option<&mut [u32; BLOCK]> {
-        self.block.as_mut().map(|block| &mut block.bits.data)
     }
 
     /// One of the words in use.

@@ -76,17 +76,23 @@ impl Land {
     pub fn take(&mut self, stencil: &Stencil, at: Pos) -> bool {
         let window = stencil.window(at);
         let under = self.cells.crop(window);
-        let rise = stencil.rise(&under);
-        if rise >= self.merged.things() as i32 || !under.meets(&stencil.shape) {
+        if !under.meets(&stencil.shape) {
             return false;
         }
-        let (gaps, outside) = (&stencil.with_rim - &under, self.holes.count());
-        let holes = self.holes.cells().crop(window) & &gaps;
+        let rise = stencil.rise(&under);
+        if rise >= self.merged.things() as i32 {
+            return false;
+        }
+        let (holes, outside) =
+            (self.holes.cells().crop(window) & &stencil.with_rim, self.holes.count());
         // Each hole that is touched has a first cell here, and few other cells look like one.
         let firsts = holes.select_among(&holes, |cell| !(cell.w | cell.nw | cell.n | cell.ne));
+        if rise > 0 && firsts.cells().nth(rise as usize - 1).is_none() {
+            return false;
+        }
         let mut touched = std::mem::take(&mut self.touched);
         touched.clear();
-        touched.extend((holes != gaps).then_some(outside));
+        touched.extend((holes != &stencil.with_rim - &under).then_some(outside));
         for hole in firsts.cells().filter_map(|pos| self.holes.at(pos + window.min)) {
             let root = self.merged.find(hole);
             if !touched.contains(&root) {

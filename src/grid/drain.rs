@@ -1,6 +1,5 @@
-//! The one flood fill: it drains connected cells out of a mask, by a queue of words.
+//! The one flood fill: it drains connected cells out of a mask, a stroke up or down at a time.
 
-use super::buffer::BLOCK;
 use super::{Mask, Pos};
 use std::cell::Cell;
 
@@ -8,46 +7,48 @@ use std::cell::Cell;
 pub(super) type Piece = (u32, u32);
 
 thread_local! {
-    static SPARE: Cell<Vec<Piece>> = const { Cell::new(Vec::new()) };
+    static SPARE: Cell<Lists> = const { Cell::new((Vec::new(), Vec::new())) };
 }
 
-/// The queue, which is also the record of what was drained.
+/// Where a stroke is to begin: a piece, and the number of words from each row to its next.
+type Start = (Piece, i32);
+type Lists = (Vec<Start>, Vec<Piece>);
+
+/// The strokes that wait, and the record of what was drained. Both lists are longer than their counts.
 pub(super) struct Drain {
-    queue: Vec<Piece>,
-    /// The pieces before `done` have been followed, and those from there to `len` wait.
+    starts: Vec<Start>,
+    waiting: usize,
+    pieces: Vec<Piece>,
     done: usize,
-    len: usize,
     /// No cell is left in the words before this one.
     scanned: usize,
 }
 
 impl Drain {
     pub fn new() -> Drain {
-        let queue = SPARE.try_with(Cell::take).unwrap_or_default();
-        Drain { queue, done: 0, len: 0, scanned: 0 }
+        let (starts, pieces) = SPARE.try_with(Cell::take).unwrap_or_default();
+        Drain { starts, waiting: 0, pieces, done: 0, scanned: 0 }
     }
 
     /// All that was drained, in order. No cell comes twice.
     pub fn drained(&self) -> &[Piece] {
-        &self.queue[..self.done]
+        &self.pieces[..self.done]
     }
 
-    /// Queues those of some cells that are `left`.
+    /// Marks those of some cells that are `left` as places to drain from.
     #[inline]
     pub fn seed(&mut self, left: &mut Mask, at: usize, bits: u32) {
-        let word = &mut left.words_mut()[at];
+        let word = left.bits.word_mut(at);
         let bits = bits & *word;
         if bits != 0 {
             *word ^= bits;
-            if self.queue.len() == self.len {
-                lengthen(&mut self.queue);
-            }
-            self.queue[self.len] = (at as u32, bits);
-            self.len += 1;
+            make_room(&mut self.starts, self.waiting + 1);
+            self.starts[self.waiting] = ((at as u32, bits), left.stride as i32);
+            self.waiting += 1;
         }
     }
 
-    /// Queues a cell, if it is `left`.
+    /// As [`Drain::seed`], for one cell.
     pub fn seed_cell(&mut self, left: &mut Mask, pos: Pos) {
         if left.has(pos) {
             self.seed(left, left.word_of(pos), 1 << (pos.x & 31));
@@ -62,113 +63,98 @@ impl Drain {
         Some(self.run(left, corners))
     }
 
-    /// Drains all that is joined to the queued cells, by `corners` too if asked, and gives it.
+    /// Drains all that is joined to the seeds, by `corners` too if asked, and gives it.
     pub fn run(&mut self, left: &mut Mask, corners: bool) -> &[Piece] {
-        let start = self.done;
-        while self.done < self.len {
-            if self.queue.len() < self.len + MOST_SPILLS {
-                lengthen(&mut self.queue);
-            }
-            let (stride, queue, waiting) =
-                (left.stride, &mut self.queue[..], (self.done, self.len));
-            (self.done, self.len) = match (left.bits.block_mut(), corners) {
-                (Some(block), true) => follow::<true>(block, stride, queue, waiting),
-                (Some(block), false) => follow::<false>(block, stride, queue, waiting),
-                (None, true) => follow::<true>(left.words_mut(), stride, queue, waiting),
-                (None, false) => follow::<false>(left.words_mut(), stride, queue, waiting),
-            };
+        let (first, rows) = (self.done, left.size().height as usize);
+        match corners {
+            true => self.follow::<true>(left.words_mut(), rows),
+            false => self.follow::<false>(left.words_mut(), rows),
         }
-        &self.queue[start..self.done]
+        &self.pieces[first..self.done]
+    }
+
+    /// A stroke goes on from row to row in registers, and leaves its branches for later.
+    #[inline(never)]
+    fn follow<const CORNERS: bool>(&mut self, words: &mut [u32], rows: usize) {
+        let (mut waiting, mut done) = (self.waiting, self.done);
+        while waiting > 0 {
+            make_room(&mut self.starts, waiting + MOST_BRANCHES * rows);
+            make_room(&mut self.pieces, done + rows);
+            let (starts, pieces) = (&mut self.starts[..], &mut self.pieces[..]);
+            waiting -= 1;
+            let ((at, mut seeds), step) = starts[waiting];
+            let (mut at, ahead) = (at as usize, step as isize);
+            // Seeds leave the mask as they are found, so that no cell is drained twice.
+            let mut open = words[at] | seeds;
+            while seeds != 0 {
+                let filled = fill_runs(seeds, open);
+                words[at] = open & !filled;
+                pieces[done] = (at as u32, filled);
+                done += 1;
+                let (behind, next) =
+                    (at.wrapping_add_signed(-ahead), at.wrapping_add_signed(ahead));
+                let wide = if CORNERS { filled | filled << 1 | filled >> 1 } else { filled };
+                let (west, east) = (filled << 31, filled >> 31);
+                let sides = |row: usize| west & words[row - 1] | east & words[row + 1];
+                let beside =
+                    if CORNERS { sides(behind) | sides(at) | sides(next) } else { sides(at) };
+                let mut branch = |to: usize, bits: u32, step: i32| {
+                    let bits = bits & words[to];
+                    words[to] ^= bits;
+                    starts[waiting] = ((to as u32, bits), step);
+                    waiting += usize::from(bits != 0);
+                };
+                branch(behind, wide, -step);
+                if beside != 0 {
+                    branch(at - 1, west, step);
+                    branch(at + 1, east, step);
+                    if CORNERS {
+                        branch(behind - 1, west, -step);
+                        branch(behind + 1, east, -step);
+                        branch(next - 1, west, step);
+                        branch(next + 1, east, step);
+                    }
+                }
+                (at, open) = (next, words[next]);
+                seeds = wide & open;
+            }
+        }
+        (self.waiting, self.done) = (0, done);
     }
 }
 
 impl Drop for Drain {
     fn drop(&mut self) {
-        let _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.queue)));
+        let lists = (std::mem::take(&mut self.starts), std::mem::take(&mut self.pieces));
+        let _ = SPARE.try_with(|spare| spare.set(lists));
     }
 }
 
-/// A piece spills into its own word and the eight round it.
-const MOST_SPILLS: usize = 9;
+/// A stroke may branch from a word into any of those round it, but the one ahead.
+const MOST_BRANCHES: usize = 7;
 
-/// The words of a mask.
-trait Words {
-    fn at(&mut self, at: usize) -> &mut u32;
-}
-
-impl Words for [u32] {
-    #[inline(always)]
-    fn at(&mut self, at: usize) -> &mut u32 {
-        &mut self[at]
-    }
-}
-
-impl Words for [u32; BLOCK] {
-    /// The remainder changes nothing, and spares a test of the bounds.
-    #[inline(always)]
-    fn at(&mut self, at: usize) -> &mut u32 {
-        &mut self[at % BLOCK]
-    }
-}
-
-#[cold]
-fn lengthen(queue: &mut Vec<Piece>) {
-    queue.resize(queue.len() * 2 + 256, (0, 0));
-}
-
-/// Follows waiting pieces until there are none or the queue is full. Gives the new `done` and `len`.
-#[inline(never)]
-fn follow<const CORNERS: bool>(
-    words: &mut (impl Words + ?Sized),
-    stride: usize,
-    queue: &mut [Piece],
-    (mut done, mut len): (usize, usize),
-) -> (usize, usize) {
-    while let Some((queued, free)) = queue.split_at_mut_checked(len)
-        && let Some(free) = free.first_chunk_mut::<MOST_SPILLS>()
-        && let Some((at, seeds)) = queued.get_mut(done)
-    {
-        // Seeds leave the mask as they are queued, so that no cell is queued twice.
-        let (at, open) = (*at as usize, *words.at(*at as usize) | *seeds);
-        let run = lowest_run(*seeds, open);
-        *words.at(at) &= !run;
-        free[0] = (at as u32, std::mem::replace(seeds, run) & !run);
-        let mut spills = usize::from(free[0].1 != 0);
-        let (west, east) = (run << 31, run >> 31);
-        let beside = if CORNERS { 0 } else { west & *words.at(at - 1) | east & *words.at(at + 1) };
-        let mut spill = |to: usize, bits: u32| {
-            let bits = bits & *words.at(to);
-            *words.at(to) ^= bits;
-            free[spills] = (to as u32, bits);
-            spills += usize::from(bits != 0);
-        };
-        let wide = if CORNERS { run | run << 1 | run >> 1 } else { run };
-        spill(at - stride, wide);
-        spill(at + stride, wide);
-        // The words to either side are seldom reached, and so are worth a test.
-        if beside != 0 {
-            spill(at - 1, west);
-            spill(at + 1, east);
-        }
-        for (side, bits) in [(at - 1, west), (at + 1, east)] {
-            if CORNERS && bits != 0 {
-                spill(side - stride, bits);
-                spill(side, bits);
-                spill(side + stride, bits);
-            }
-        }
-        (done, len) = (done + 1, len + spills);
-    }
-    (done, len)
-}
-
-/// The run of set bits in `open` that holds the lowest of `seeds`.
 #[inline]
-fn lowest_run(seeds: u32, open: u32) -> u32 {
-    let gaps_below = !open & !seeds & seeds.wrapping_sub(1);
-    let start = 1 << (gaps_below << 1 | 1).ilog2();
-    // Adding its first bit carries through the run, and clears it.
-    open & !open.wrapping_add(start)
+fn make_room<T: Copy + Default>(list: &mut Vec<T>, len: usize) {
+    #[cold]
+    fn lengthen<T: Copy + Default>(list: &mut Vec<T>, len: usize) {
+        list.resize(len * 2, T::default());
+    }
+    if list.len() < len {
+        lengthen(list, len);
+    }
+}
+
+/// The runs of set bits in `open` that hold one of `seeds`.
+#[inline]
+fn fill_runs(seeds: u32, open: u32) -> u32 {
+    // Adding carries a seed up to the top of its run; doubling shifts take it down.
+    let up = (open.wrapping_add(seeds) ^ open) & open;
+    let (mut down, mut through) = (seeds, open);
+    for shift in [1, 2, 4, 8, 16] {
+        down |= down >> shift & through;
+        through &= through >> shift;
+    }
+    up | down
 }
 
 impl Mask {

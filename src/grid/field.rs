@@ -1,5 +1,6 @@
 //! A value for every cell.
 
+use super::lanes::{LANES, Lanes, update};
 use super::{Pos, Run, Size, Strip};
 use std::ops::{Index, IndexMut};
 
@@ -97,5 +98,22 @@ impl<T> IndexMut<Pos> for Grid<T> {
     fn index_mut(&mut self, pos: Pos) -> &mut T {
         let offset = self.offset(pos);
         &mut self.values[offset]
+    }
+}
+
+impl Grid<u32> {
+    /// Sets the cells of a strip that starts on the grid.
+    #[inline]
+    pub(super) fn fill(&mut self, strip: Strip, value: u32) {
+        let start = self.offset(strip.origin);
+        let Some(values) = self.values[start..].first_chunk_mut::<32>() else {
+            return strip.cells().for_each(|pos| self[pos] = value);
+        };
+        // Every cell is written, whether it changes or not, which takes no branch.
+        let own = Lanes::from(std::array::from_fn::<_, LANES, _>(|lane| 1_u32 << lane));
+        update(values, |at, old| {
+            let is_in = (Lanes::splat(strip.bits) & own << at as u32).simd_eq(own << at as u32);
+            is_in & Lanes::splat(value) | !is_in & old
+        });
     }
 }

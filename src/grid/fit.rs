@@ -18,8 +18,9 @@ pub struct Fitting<'a> {
 
 impl Fitting<'_> {
     /// Any place that fits while `handle`, an offset from the shape's corner, lies on one of
-    /// `anchors`. Gives the place of that corner.
-    pub fn pick(&self, handle: Pos, anchors: &Mask, rng: &mut Rng) -> Option<Pos> {
+    /// `anchors`. Gives the place of that corner. `near` is a cell of the shape, and the nearer it
+    /// is to the handle the fewer places are tried in full.
+    pub fn pick(&self, handle: Pos, near: Pos, anchors: &Mask, rng: &mut Rng) -> Option<Pos> {
         let Fitting { mask, shape, .. } = *self;
         // Only these rows keep the handle on the grid.
         let (top, bottom) = ((-handle.y).max(0), self.rows.min(mask.size().height - handle.y));
@@ -29,10 +30,11 @@ impl Fitting<'_> {
         let left = left.words_mut();
         left.copy_from_slice(self.corners.words().get(start..start + left.len())?);
         anchors.sift(left, handle + Dir::South * top);
+        mask.sift(left, near + Dir::South * top);
         let mut corners = Vec::new();
         for (at, bits) in occupied(left) {
             if corners.is_empty() {
-                corners.reserve(64);
+                corners = Vec::with_capacity(64);
             }
             let strip =
                 Strip { origin: mask.pos_of(mask.body_range().start + start + at, 0), bits };

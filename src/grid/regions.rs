@@ -1,7 +1,7 @@
 //! The connected parts of a mask, numbered so that a cell's part can be looked up.
 
 use super::drain::{Drain, Piece};
-use super::{Dir, Mask, Pos, Rect, Size, Strip};
+use super::{Dir, Grid, Mask, Pos, Rect, Size, Strip};
 
 impl Mask {
     /// Numbers the connected parts, joined by `corners` too if asked.
@@ -21,15 +21,25 @@ pub struct Regions {
     cells: Mask,
     /// For each word of the mask, the last of its pieces.
     heads: Vec<u32>,
-    /// Some bits of a word, their region, and the word's piece before. The first ends each chain.
-    pieces: Vec<[u32; 3]>,
+    /// The first ends each chain.
+    pieces: Vec<Part>,
     count: usize,
+}
+
+/// The cells that one region has in one word, or some of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Part {
+    word: u32,
+    bits: u32,
+    region: u32,
+    /// The word's piece before this one.
+    before: u32,
 }
 
 impl Regions {
     fn new(cells: &Mask) -> Regions {
-        let mut pieces = Vec::with_capacity(cells.words().len() * 3);
-        pieces.push([u32::MAX, 0, 0]);
+        let mut pieces = Vec::with_capacity(cells.words().len() * 2);
+        pieces.push(Part { word: 0, bits: u32::MAX, region: 0, before: 0 });
         Regions { cells: cells.clone(), heads: vec![0; cells.words().len()], pieces, count: 0 }
     }
 
@@ -55,19 +65,37 @@ impl Regions {
         let mut sizes = vec![0; self.count];
         self.pieces[1..]
             .iter()
-            .for_each(|&[bits, region, _]| sizes[region as usize] += bits.count_ones() as usize);
+            .for_each(|part| sizes[part.region as usize] += part.bits.count_ones() as usize);
         sizes
     }
 
     /// The cells of the regions that pass a test.
     pub fn union(&self, test: impl Fn(usize) -> bool) -> Mask {
         let mut all = self.cells.like([]);
-        self.split(&self.cells, |strip, region| {
-            if test(region) {
-                all.toggle(strip)
-            }
-        });
+        let (words, parts) = (all.words_mut(), self.pieces[1..].iter());
+        for part in parts.filter(|part| test(part.region as usize)) {
+            words[part.word as usize] |= part.bits;
+        }
         all
+    }
+
+    /// Sets each cell of `mask` that lies in a region to the `value` of that region, and gives the
+    /// sum in each row. The grid and the mask are of the regions' size.
+    #[inline]
+    pub fn spread(
+        &self,
+        mask: &Mask,
+        grid: &mut Grid<u32>,
+        value: impl Fn(usize) -> u32,
+    ) -> Vec<u64> {
+        let (mut sums, words) = (vec![0; grid.size().height as usize], mask.words());
+        for part in &self.pieces[1..] {
+            let (word, value) = (part.word as usize, value(part.region as usize));
+            let strip = Strip { origin: mask.pos_of(word, 0), bits: part.bits & words[word] };
+            grid.fill(strip, value);
+            sums[strip.origin.y as usize] += u64::from(value) * u64::from(strip.bits.count_ones());
+        }
+        sums
     }
 
     /// For each region, the corners of the rectilinear polygon round it, clockwise. A corner is named
@@ -107,10 +135,10 @@ impl Regions {
             return None;
         }
         let mut piece = self.pieces[self.heads[self.cells.word_of(pos)] as usize];
-        while piece[0] >> (pos.x & 31) & 1 == 0 {
-            piece = self.pieces[piece[2] as usize];
+        while piece.bits >> (pos.x & 31) & 1 == 0 {
+            piece = self.pieces[piece.before as usize];
         }
-        Some(piece[1] as usize)
+        Some(piece.region as usize)
     }
 
     /// The cells of `mask` that lie in a region, a strip at a time, with that region.
@@ -124,7 +152,7 @@ impl Regions {
         let word = self.cells.word_of(origin);
         let (mut left, mut next) = (bits & self.cells.words()[word], self.heads[word]);
         while left != 0 {
-            let [bits, region, before] = self.pieces[next as usize];
+            let Part { bits, region, before, .. } = self.pieces[next as usize];
             if left & bits != 0 {
                 visit(Strip { origin, bits: left & bits }, region as usize);
             }
@@ -147,7 +175,8 @@ impl Regions {
     fn add(&mut self, pieces: impl ExactSizeIterator<Item = Piece>, region: usize) {
         let (first, heads) = (self.pieces.len(), &mut self.heads[..]);
         self.pieces.extend(pieces.enumerate().map(|(nth, (at, bits))| {
-            [bits, region as u32, std::mem::replace(&mut heads[at as usize], (first + nth) as u32)]
+            let before = std::mem::replace(&mut heads[at as usize], (first + nth) as u32);
+            Part { word: at, bits, region: region as u32, before }
         }));
     }
 }

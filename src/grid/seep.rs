@@ -2,6 +2,11 @@
 
 use super::{Mask, Pos, Rect};
 use crate::rng::Rng;
+use std::cell::Cell;
+
+thread_local! {
+    static SPARE: Cell<(Vec<bool>, Vec<u32>)> = const { Cell::new((Vec::new(), Vec::new())) };
+}
 
 impl Mask {
     /// The cells that a patch covers from `start`, on a grid the size of `within`. Each cell passes
@@ -19,9 +24,13 @@ impl Mask {
         // With a margin, so that no step needs a test for the edge.
         let shift = (size.width as u32 + 2).next_power_of_two().ilog2();
         let (pitch, corner) = (1 << shift, within.min - Pos::new(1, 1));
-        let mut is_dry = vec![true; pitch * (size.height as usize + 2)];
+        let (mut is_dry, mut queue) = SPARE.try_with(Cell::take).unwrap_or_default();
+        is_dry.clear();
+        is_dry.resize(pitch * (size.height as usize + 2), true);
         let first = ((start.y - corner.y) << shift | (start.x - corner.x)) as u32;
-        let (mut patch, mut queue) = (Mask::new(size), vec![first; 128]);
+        let mut patch = Mask::new(size);
+        queue.resize(queue.len().max(128), 0);
+        queue[0] = first;
         is_dry[first as usize] = false;
         let (mut done, mut len) = (0, 1);
         while done < len {
@@ -48,6 +57,7 @@ impl Mask {
             }
         }
         *rng = stream;
+        let _ = SPARE.try_with(|spare| spare.set((is_dry, queue)));
         patch
     }
 }

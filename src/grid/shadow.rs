@@ -20,15 +20,17 @@ pub fn cast_sight(opaque: &Mask, eye: Pos, radius: i32, mut see: impl FnMut(Pos)
             }
             let first = (2 * depth * start.0 + start.1).div_euclid(2 * start.1);
             let last = -(end.1 - 2 * depth * end.0).div_euclid(2 * end.1);
-            let mut was_wall = None;
-            for column in first..=last {
-                let pos = eye + ahead * depth + side * column;
+            // A clear cell is seen only if its middle lies between the slopes.
+            let is_centered = |column: i32, start: Slope| {
+                column * start.1 >= depth * start.0 && column * end.1 <= depth * end.0
+            };
+            let (mut was_wall, mut pos) = (None, eye + ahead * depth + side * (first - 1));
+            let widest = radius * (radius + 1) - depth * depth;
+            for column in first..last + 1 {
+                pos = pos + side;
                 let on_grid = opaque.size().contains(pos);
-                let wall = !on_grid || opaque.has(pos);
-                let centered =
-                    column * start.1 >= depth * start.0 && column * end.1 <= depth * end.0;
-                let in_range = pos.distance_squared(eye) <= radius * (radius + 1);
-                if on_grid && in_range && (wall || centered) {
+                let wall = !on_grid | opaque.has(pos);
+                if on_grid & (column * column <= widest) & (wall | is_centered(column, start)) {
                     see(pos);
                 }
                 let edge = (2 * column - 1, 2 * depth);

@@ -165,6 +165,12 @@ fn floods_and_regions() {
             let regions = mask.regions(corners);
             assert_eq!(plain(mask.size(), |pos| regions.at(pos) == regions.at(start)), part);
         }
+        let (regions, among) = (mask.regions(false), Mask::noise(mask.size(), 70, rng));
+        let mut grid = Grid::new(mask.size(), 0);
+        let sums = regions.spread(&among, &mut grid, |region| region as u32 + 1);
+        let value = |pos| regions.at(pos).filter(|_| among.has(pos)).map_or(0, |at| at as u32 + 1);
+        assert_eq!(grid, Grid::from_fn(mask.size(), value));
+        assert!(grid.rows().map(|row| u64::from(row.iter().sum::<u32>())).eq(sums));
         let largest = mask.clone().largest_part();
         assert!(largest.is_connected());
         assert_eq!(Some(largest.count()), mask.cells().map(|pos| mask.flood(pos).count()).max());
@@ -265,7 +271,10 @@ fn fitting() {
         let (shape, anchors) = (blob(rng), Mask::noise(mask.size(), 20, rng));
         let handle = shape.size().rect().grown(2).pick(rng);
         let fits = |corner: Pos| shape.cells().all(|pos| mask.has(pos + corner));
-        match mask.fitting(&shape).and_then(|fitting| fitting.pick(handle, &anchors, rng)) {
+        match mask
+            .fitting(&shape)
+            .and_then(|fitting| fitting.pick(handle, shape.pick(rng)?, &anchors, rng))
+        {
             Some(corner) => {
                 assert!(fits(corner) && anchors.has(corner + handle));
                 fitted += 1;

@@ -300,7 +300,7 @@ impl Terrain {
 
     /// A moment to roll back to. Writes are journalled from now until [`Terrain::commit`].
     pub(crate) fn checkpoint(&mut self) -> usize {
-        self.journal.get_or_insert_with(|| Vec::with_capacity(256)).len()
+        self.journal.get_or_insert_with(|| Vec::with_capacity(128)).len()
     }
 
     /// Undoes every write since a checkpoint.

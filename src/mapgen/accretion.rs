@@ -151,7 +151,8 @@ impl Rock {
         loop {
             let door = doors(rng)?;
             // No floor touches a shape that fits, so the doorway has a wall on either hand.
-            if let Some(corner) = fitting.pick(door.at + door.out, &self.floor, rng) {
+            let (outside, inside) = (door.at + door.out, door.at + door.out.opposite());
+            if let Some(corner) = fitting.pick(outside, inside, &self.floor, rng) {
                 return Some((corner, door));
             }
         }

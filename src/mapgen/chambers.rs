@@ -13,8 +13,8 @@ pub(super) struct Chambers {
 }
 
 struct Link {
-    from: usize,
-    to: usize,
+    from: u32,
+    to: u32,
     door: Pos,
     /// The link before it that leaves the same chamber.
     before: Option<u32>,
@@ -38,7 +38,7 @@ impl Chambers {
                 for &to in sides[..count].iter().filter(|&&to| to != from) {
                     for (from, to) in [(from, to), (to, from)] {
                         let before = exits[from].replace(links.len() as u32);
-                        links.push(Link { from, to, door, before });
+                        links.push(Link { from: from as u32, to: to as u32, door, before });
                     }
                 }
                 (sides[count], count) = (from, count + 1);
@@ -59,7 +59,7 @@ impl Chambers {
             let mut exit = self.exits[chamber];
             while let Some(link) = exit.map(|link| link as usize) {
                 let Link { to, door, before, .. } = self.links[link];
-                let cost = so_far + toll(door);
+                let (to, cost) = (to as usize, so_far + toll(door));
                 if best[to].is_none_or(|(known, _)| cost < known) {
                     best[to] = Some((cost, Some(link)));
                     queue.push(Reverse((cost, to)));
@@ -85,6 +85,6 @@ impl Routes<'_> {
     pub fn doors_to(&self, stairs: Pos) -> impl Iterator<Item = Pos> {
         let into = |chamber: usize| Some(&self.chambers.links[self.best[chamber]?.1?]);
         let last = self.chambers.before(stairs).and_then(into);
-        std::iter::successors(last, move |link| into(link.from)).map(|link| link.door)
+        std::iter::successors(last, move |link| into(link.from as usize)).map(|link| link.door)
     }
 }

@@ -65,20 +65,12 @@ impl Tickets {
         let roomy = ground.select_among(&ground, |cell| !cell.is_neck())
             - &terrain.having(Traits::FIXTURE | Traits::FRAIL)
             - machines;
-        let (cells, rows) = (Grid::new(size, 0), vec![0; size.height as usize]);
-        let mut tickets = Tickets { cells, rows, in_the_open: Mask::new(size) };
-        chambers.regions.split(&roomy, |strip, chamber| {
-            let Some(toll) = tolls.cost(chamber) else { return };
-            let each = ((cell + toll) * Tickets::PARTS).min(u32::MAX.into());
-            for run in strip.runs() {
-                tickets.cells.run_mut(run).fill(each as u32);
-                tickets.rows[run.start.y as usize] += each * run.len as u64;
-            }
-            if secrets.cost(chamber) == Some(0) {
-                tickets.in_the_open.toggle(strip);
-            }
-        });
-        tickets
+        let each = |toll: u64| ((cell + toll) * Tickets::PARTS).min(u32::MAX.into()) as u32;
+        let (regions, mut cells) = (&chambers.regions, Grid::new(size, 0));
+        let rows =
+            regions.spread(&roomy, &mut cells, |chamber| tolls.cost(chamber).map_or(0, each));
+        let in_the_open = regions.union(|chamber| secrets.cost(chamber) == Some(0)) & &roomy;
+        Tickets { cells, rows, in_the_open }
     }
 
     fn draw(&self, rng: &mut Rng) -> Option<Pos> {

@@ -71,6 +71,7 @@ pub(crate) fn solve(level: &Level, narrated: bool) -> Result<Solution, Fault> {
     let cut_off =
         |explorer: &Explorer| level.stairs().find(|&stairs| !explorer.reached().is_beside(stairs));
     let mut explorer = Explorer::new(level, &circuit, scope, &start, false);
+    let home = explorer.reached().clone();
     let sure = explorer.go(Licence::Sure);
     if let Some(stairs) = cut_off(&explorer) {
         let mut hopeful = Explorer::new(level, &circuit, scope, &start, true);
@@ -80,7 +81,7 @@ pub(crate) fn solve(level: &Level, narrated: bool) -> Result<Solution, Fault> {
     }
     sure?;
     FaultKind::NoWayBack
-        .unless(level.down.filter(|_| !safety::opens_from_below(level, &circuit)))?;
+        .unless(level.down.filter(|_| !safety::opens_from_below(level, &circuit, &home)))?;
     explorer.go(if narrated { Licence::Narrated } else { Licence::Thorough })?;
     let (deeds, stances) = explorer.finish(&start)?;
     Ok(Solution { circuit, deeds, stances })

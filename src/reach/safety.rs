@@ -25,24 +25,33 @@ pub(super) fn check(
 }
 
 /// Whether someone at the down stairs gets to the up stairs over `ground`, pushing gates open from
-/// their far sides.
+/// their far sides. `home` is all of the ground that joins the up stairs.
 pub(crate) fn has_way_back<'a>(
     level: &Level,
-    ground: Mask,
+    ground: &Mask,
+    home: &Mask,
     locks: impl Iterator<Item = &'a Lock>,
 ) -> bool {
-    let Some(down) = level.down else { return true };
-    let (mut shut, mut walked): (Vec<_>, _) = (locks.collect(), Flood::new(ground, down.beside()));
-    while !walked.reached().is_beside(level.up) {
+    let Some(down) = level.down.filter(|&down| !home.is_beside(down)) else { return true };
+    let (mut shut, mut walked): (Vec<_>, _) =
+        (locks.collect(), Flood::new(ground - home, down.beside()));
+    let mut opened: Vec<Pos> = Vec::with_capacity(16);
+    loop {
         let is_met = |lock: &&Lock| lock.far_side.iter().any(|&pos| walked.reached().has(pos));
         let Some(nth) = shut.iter().position(is_met) else { return false };
-        walked.open(shut.swap_remove(nth).cells.iter().copied());
+        let cells = &shut.swap_remove(nth).cells;
+        walked.open(cells.iter().copied());
+        opened.extend(cells);
+        // Only an opened cell can lead home.
+        let leads_home = |pos: Pos| home.is_beside(pos) || level.up.beside().contains(&pos);
+        if opened.iter().any(|&pos| walked.reached().has(pos) && leads_home(pos)) {
+            return true;
+        }
     }
-    true
 }
 
 /// As [`has_way_back`], for a finished level.
-pub(super) fn opens_from_below(level: &Level, circuit: &Circuit) -> bool {
+pub(super) fn opens_from_below(level: &Level, circuit: &Circuit, home: &Mask) -> bool {
     if level.wires.iter().all(|wire| wire.machine.is_some()) {
         return true;
     }
@@ -62,7 +71,7 @@ pub(super) fn opens_from_below(level: &Level, circuit: &Circuit) -> bool {
     let (switched, mut ground): (Vec<_>, _) =
         (switched.collect(), rules::safe_ground(&level.terrain));
     circuit.blocks().for_each(|pos| ground.remove(pos));
-    has_way_back(level, ground, level.locks.iter().chain(&switched))
+    has_way_back(level, &ground, home, level.locks.iter().chain(&switched))
 }
 
 fn machines_keep_to_their_own(level: &Level, scope: Scope) -> Result<(), Fault> {

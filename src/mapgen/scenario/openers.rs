@@ -70,9 +70,14 @@ impl Plot {
             }
             chapters.push(Chapter { lock, has_wide_gate, ground: fresh });
         }
-        reach::has_way_back(level, ground, chapters.iter().map(|chapter| &chapter.lock))
-            .then_some(Plot(chapters))
-            .ok_or(Flaw::Whole)
+        reach::has_way_back(
+            level,
+            &ground,
+            &chapters[0].ground,
+            chapters.iter().map(|chapter| &chapter.lock),
+        )
+        .then_some(Plot(chapters))
+        .ok_or(Flaw::Whole)
     }
 
     pub fn stage(self, build: &mut Build, rules: &Scenario, rng: &mut Rng) -> Result<(), Cause> {
