@@ -1,6 +1,6 @@
 //! The way in: plan a run, then build, prove and if need be retry each level.
 
-use crate::content::Content;
+use crate::content::{Content, Depths};
 use crate::grid::Size;
 use crate::level::Level;
 use crate::mapgen::{self, Event, Observer, Reason, Stage};
@@ -8,7 +8,7 @@ use crate::plan::{self, Options, Plan};
 use crate::proof;
 use crate::reach::Fault;
 use crate::rng::Seed;
-use crate::sim::LevelSource;
+use crate::sim::{Game, LevelSource};
 use std::fmt;
 use std::str::FromStr;
 
@@ -19,7 +19,7 @@ pub const DUNGEON_VERSION: u32 = 1;
 const ATTEMPTS: u32 = 60;
 
 /// The dungeon that one master seed names. Its levels can be built in any order, on any thread.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Dungeon {
     content: Content,
     options: Options,
@@ -42,6 +42,8 @@ pub enum Error {
     NoSuchLayout,
     #[error("no machine sends for machine `{machine}`, and it cannot stand alone")]
     Unwanted { machine: String },
+    #[error("machine `{machine}` needs a mechanic that this pack does not list")]
+    Unsupported { machine: String },
     #[error("depth {depth} could not be built in {ATTEMPTS} attempts; most often, {why}")]
     Unbuildable { depth: u8, commonest: Setback, why: String },
 }
@@ -78,6 +80,11 @@ impl Dungeon {
             return Err(Error::BadSize { size, least });
         }
         if let Some(machine) =
+            options.machine.filter(|&machine| content[machine].depth == Depths::NONE)
+        {
+            return Err(Error::Unsupported { machine: content[machine].key().to_owned() });
+        }
+        if let Some(machine) =
             options.machine.filter(|&machine| plan::hosts(content, machine).is_empty())
         {
             return Err(Error::Unwanted { machine: content[machine].key().to_owned() });
@@ -94,6 +101,28 @@ impl Dungeon {
     pub fn with_seed(&self, seed: u64) -> Dungeon {
         let plan = Plan::new(&self.content, seed, self.options);
         Dungeon { content: self.content.clone(), options: self.options, seed, plan }
+    }
+
+    /// The dungeon with a plan that was stored, if that is a whole one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_pages(self, pages: Vec<plan::Page>) -> Option<Dungeon> {
+        Some(Dungeon { plan: self.plan.with_pages(pages)?, ..self })
+    }
+
+    /// Every level, from the first, each built when it is asked for.
+    pub fn levels(&self) -> impl Iterator<Item = Result<Level, Error>> {
+        self.content.depths().map(|depth| self.level(depth))
+    }
+
+    /// A game that starts at the first stairs.
+    pub fn play(self) -> Result<Game<Dungeon>, Error> {
+        let first = self.level(1)?;
+        Ok(Game::new(self, first))
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// Builds and proves one level.
@@ -164,8 +193,8 @@ impl Dungeon {
 
 impl LevelSource for Dungeon {
     type Error = Error;
-    fn level(&self, depth: u8) -> Result<Level, Error> {
-        Dungeon::level(self, depth)
+    fn level(&self, depth: u8) -> Result<Option<Level>, Error> {
+        self.content.depths().contains(&depth).then(|| Dungeon::level(self, depth)).transpose()
     }
 }
 
@@ -180,6 +209,14 @@ impl Setback {
             Setback::Stage(stage, reason) => {
                 format!("the {} stage could not place something: {}", stage.name(), reason.cause())
             }
+        }
+    }
+
+    /// As [`Setback::describe`], without the cell where it showed.
+    pub fn cause(&self, content: &Content) -> String {
+        match self {
+            Setback::Proof(fault) => format!("the proof found that {}", fault.kind),
+            Setback::Stage(..) => self.describe(content),
         }
     }
 

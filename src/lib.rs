@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub mod bot;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -13,8 +14,13 @@ pub mod mapgen;
 pub mod plan;
 pub mod proof;
 pub mod reach;
+#[cfg(feature = "cli")]
+mod report;
 pub mod rng;
 pub mod rules;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod run;
 pub mod sim;
 #[cfg(feature = "cli")]
 mod viewer;

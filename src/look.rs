@@ -1,8 +1,8 @@
 //! How a level looks: a glyph and two colours for each cell, and the light on them. Text, pictures
 //! and the viewer all draw from here.
 
-use crate::content::{Color, Content, Id, Light, Tile, Traits};
-use crate::grid::{Grid, Mask, Pos, Rect};
+use crate::content::{Color, Content, Id, Light, Tile};
+use crate::grid::{Grid, Pos, Rect};
 use crate::level::{Cell, Goods, Level, Monster};
 use crate::rng::Seed;
 use crate::rules;
@@ -24,10 +24,18 @@ impl Look {
 
     /// A cell's tiles, unlit. Until `found`, a disguised tile shows its disguise.
     pub fn of_cell(level: &Level, pos: Pos, cell: &Cell, found: bool) -> Look {
+        Look::at_beat(level, pos, cell, found, 0)
+    }
+
+    /// As [`Look::of_cell`], some beats on: tiles that shimmer take a new shade every few.
+    pub fn at_beat(level: &Level, pos: Pos, cell: &Cell, found: bool, beat: u32) -> Look {
+        const BEATS_TO_A_SHADE: u64 = 4;
         let (content, depth) = (level.content(), level.depth);
         let dice = Seed(level.seed).nth((pos.y << 16 | pos.x) as u64 | u64::from(depth) << 32).0;
         cell.tiles().fold(Look::BLANK, |under, tile| {
-            let tile = &content[shown(content, tile, found)];
+            let tile = &content[if found { tile } else { level.guise(tile) }];
+            let shade = (u64::from(beat) + dice % BEATS_TO_A_SHADE) / BEATS_TO_A_SHADE;
+            let dice = if tile.shimmers && shade > 0 { Seed(dice).nth(shade).0 } else { dice };
             let mottled = |color: Color, shift: u32| {
                 let roll = |byte: u32| i32::from((dice >> (shift + 8 * byte)) as i8);
                 // Mostly a change of shade, with a little change of hue.
@@ -71,11 +79,6 @@ impl Look {
     }
 }
 
-/// The tile that is seen in place of `tile`.
-pub fn shown(content: &Content, tile: Id<Tile>, found: bool) -> Id<Tile> {
-    content[tile].disguise.filter(|_| !found).unwrap_or(tile)
-}
-
 /// The light on a part of a level.
 pub struct Lighting<'a> {
     level: &'a Level,
@@ -86,13 +89,8 @@ pub struct Lighting<'a> {
 impl<'a> Lighting<'a> {
     /// The light of every glowing tile, as it falls in `window`.
     pub fn new(level: &'a Level, window: Rect) -> Lighting<'a> {
-        let content = level.content();
         let mut lighting = Lighting { level, window, glow: Grid::new(window.size(), [0; 3]) };
-        let reach = content.tiles.iter().filter_map(|(_, tile)| Some(tile.light?.radius.0)).max();
-        for pos in window.grown(reach.unwrap_or(0)).within(level.size().rect()).cells() {
-            let lights = level.terrain.cell(pos).tiles().filter_map(|tile| content[tile].light);
-            lights.for_each(|light| lighting.add(pos, light));
-        }
+        rules::lamps(&level.terrain, window).for_each(|(pos, light)| lighting.add(pos, light));
         lighting
     }
 
@@ -124,15 +122,9 @@ impl<'a> Lighting<'a> {
     }
 }
 
-/// The cells that could ever be seen: all but the rock behind the walls.
-pub fn exposed(level: &Level) -> Mask {
-    let terrain = &level.terrain;
-    (!(terrain.mask(Traits::SOLID) & terrain.mask(Traits::OPAQUE))).with_rim()
-}
-
 /// The whole level with nothing hidden, as its designer wants to see it.
 pub fn overview(level: &Level, is_lit: bool) -> Grid<Look> {
-    let (content, exposed) = (level.content(), exposed(level));
+    let (content, exposed) = (level.content(), rules::exposed(&level.terrain));
     let lighting = is_lit.then(|| Lighting::new(level, level.size().rect()));
     let mut looks = Grid::new(level.size(), Look::BLANK);
     for pos in exposed.cells() {

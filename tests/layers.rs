@@ -13,8 +13,10 @@ const LAYERS: &[&[&str]] = &[
     &["plan", "reach", "look"],
     &["mapgen", "sim"],
     &["proof"],
-    &["dungeon"],
-    &["export", "viewer"],
+    &["bot", "dungeon"],
+    &["export", "run"],
+    &["report"],
+    &["viewer"],
     &["cli"],
 ];
 

@@ -16,7 +16,7 @@ pub struct Generate {
     /// How to write the levels [default: by the ending of -o, or else text]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
-    /// The file to write; a folder, for several pictures [default: standard output]
+    /// The file to write; a folder, for several pictures or maps [default: standard output]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// Replace files that are there already
@@ -34,6 +34,8 @@ enum Format {
     Json,
     /// A picture of each level
     Png,
+    /// A map of each level for the Tiled editor, with its tileset beside it
+    Tmx,
     /// A Graphviz graph of zones, gates, openers and machines
     Dot,
 }
@@ -42,21 +44,19 @@ impl Generate {
     pub fn run(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Unsaid::OneLevel)?;
         let path = self.output.as_deref();
-        let by_ending =
-            || Format::from_str(path?.extension()?.to_str()?.trim_end_matches('l'), true).ok();
-        let format = self.format.or_else(by_ending).unwrap_or(Format::Text);
+        let format = output::format(self.format, path).unwrap_or(Format::Text);
         let to_terminal = path.is_none() && io::stdout().is_terminal();
-        if format == Format::Png {
+        if matches!(format, Format::Png | Format::Tmx) {
             let names_folder = |path: &Path| {
                 path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
             };
             match path {
                 Some(folder) if levels.count() > 1 || names_folder(folder) => {
-                    return self.fill_folder(&levels, folder);
+                    return self.fill_folder(&levels, format, folder);
                 }
-                None if to_terminal || levels.count() > 1 => {
+                None if to_terminal || levels.count() > 1 || format == Format::Tmx => {
                     return Err(Failure::Usage(
-                        "say where pictures go with -o: a file for one, a folder for several"
+                        "say where it goes with -o: a file for one level, a folder for several"
                             .into(),
                     ));
                 }
@@ -65,8 +65,16 @@ impl Generate {
                 }
             }
         }
+        let tileset =
+            path.filter(|_| format == Format::Tmx).map(|path| path.with_extension("tiles.png"));
+        if let Some((map, tileset)) = path.zip(tileset.as_deref()) {
+            output::refuse_to_replace(map, self.force)?;
+            self.write_tileset(&levels, *levels.depths.start(), tileset)?;
+        }
+        let tileset =
+            tileset.as_deref().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
         let palette = if path.is_none() { super::palette() } else { Palette::Plain };
-        let render = |dungeon: &Dungeon, depth| render(dungeon, depth, format, palette);
+        let render = |dungeon: &Dungeon, depth| render(dungeon, depth, format, palette, &tileset);
         output::write_to(path, self.force, |out| {
             self.sweep.run(&levels, path.is_some(), render, |done| {
                 Ok(out.write_all(&done.outcome.map_err(Failure::Found)?)?)
@@ -74,19 +82,35 @@ impl Generate {
         })
     }
 
-    fn fill_folder(&self, levels: &Levels, folder: &Path) -> Result<(), Failure> {
-        let made = std::fs::create_dir_all(folder);
-        made.map_err(|error| {
-            Failure::Found(format!("cannot make the folder `{}`: {error}", folder.display()))
-        })?;
-        let render = |dungeon: &Dungeon, depth| render(dungeon, depth, Format::Png, Palette::Full);
+    fn fill_folder(&self, levels: &Levels, format: Format, folder: &Path) -> Result<(), Failure> {
+        output::make_folder(folder)?;
+        let tileset = |depth: u8| {
+            format!("tiles-{:08x}-depth-{depth:02}.png", levels.first.content().digest() as u32)
+        };
+        for depth in levels.depths.clone().filter(|_| format == Format::Tmx) {
+            // Its name says what is in it, so one that is there already is the same.
+            let path = folder.join(tileset(depth));
+            if !path.exists() {
+                self.write_tileset(levels, depth, &path)?;
+            }
+        }
+        let render = |dungeon: &Dungeon, depth| {
+            render(dungeon, depth, format, Palette::Full, &tileset(depth))
+        };
+        let ending = if format == Format::Png { "png" } else { "tmx" };
         self.sweep.run(levels, true, render, |done| {
-            let path = folder.join(format!("seed-{}-depth-{:02}.png", done.seed, done.depth));
+            let path = folder.join(format!("seed-{}-depth-{:02}.{ending}", done.seed, done.depth));
             let bytes = done.outcome.map_err(Failure::Found)?;
             output::write_to(Some(&path), self.force, |out| Ok(out.write_all(&bytes)?))
         })?;
-        eprintln!("Pictures written to {}: {}", folder.display(), levels.count());
+        eprintln!("Levels written to {}: {}", folder.display(), levels.count());
         Ok(())
+    }
+
+    fn write_tileset(&self, levels: &Levels, depth: u8, path: &Path) -> Result<(), Failure> {
+        output::write_to(Some(path), self.force, |out| {
+            Ok(export::tileset(levels.first.content(), depth, out)?)
+        })
     }
 }
 
@@ -95,6 +119,7 @@ fn render(
     depth: u8,
     format: Format,
     palette: Palette,
+    tileset: &str,
 ) -> Result<Vec<u8>, String> {
     let level = dungeon.level(depth).map_err(|error| error.to_string())?;
     Ok(match format {
@@ -105,6 +130,9 @@ fn render(
         }
         Format::Json => {
             (export::json(&level).map_err(|fault| fault.to_string())? + "\n").into_bytes()
+        }
+        Format::Tmx => {
+            export::tmx(&level, tileset).map_err(|fault| fault.to_string())?.into_bytes()
         }
         Format::Dot => export::dot(&level).map_err(|fault| fault.to_string())?.into_bytes(),
         Format::Png => {

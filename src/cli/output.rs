@@ -54,3 +54,44 @@ pub fn refuse_to_replace(path: &Path, force: bool) -> Result<(), Failure> {
     }
     Ok(())
 }
+
+pub fn make_folder(folder: &Path) -> Result<(), Failure> {
+    fs::create_dir_all(folder).map_err(|error| {
+        Failure::Found(format!("cannot make the folder `{}`: {error}", folder.display()))
+    })
+}
+
+/// The format that was asked for, or else the one that the file's ending names.
+pub fn format<F: clap::ValueEnum>(asked: Option<F>, path: Option<&Path>) -> Option<F> {
+    let ending =
+        || path?.extension()?.to_str().map(|ending| ending.to_lowercase().replace("jsonl", "json"));
+    asked.or_else(|| F::from_str(&ending()?, true).ok())
+}
+
+/// Where a command's one result goes.
+#[derive(clap::Args)]
+pub struct Output {
+    /// The file to write [default: standard output]
+    #[arg(short = 'o', long = "output", value_name = "PATH")]
+    pub path: Option<std::path::PathBuf>,
+    /// Replace a file that is there already
+    #[arg(long)]
+    force: bool,
+}
+
+impl Output {
+    pub fn write(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        write_to(self.path.as_deref(), self.force, write)
+    }
+}
+
+/// The error of the stream beneath, so that a closed pipe is still known for one.
+pub fn csv_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}

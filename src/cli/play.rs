@@ -1,52 +1,192 @@
-//! `undercroft play`.
+//! `undercroft play` and `undercroft inspect`, and the choice of a presenter.
 
-use super::Failure;
 use super::selection::{Selection, Unsaid};
-use crate::viewer::{Viewer, terminal};
+use super::{Failure, files, reload};
+use crate::run::{self, Recorder, RunError, World};
+use crate::viewer::{self, App, Archive, Inspector, Reload, terminal};
 use clap::Args;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Args)]
-pub struct Play {
-    #[command(flatten)]
-    selection: Selection,
+pub struct Presenter {
     /// Stay in the terminal, even where there is a display
     #[arg(long)]
     terminal: bool,
 }
 
+#[derive(Args)]
+pub struct Play {
+    /// A saved run to go on with, or a level as JSON or TMX
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    /// The run file to start [default: a new one in your data folder]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Turn off the designer's keys and live reload
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    presenter: Presenter,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    presenter: Presenter,
+}
+
 impl Play {
     pub fn run(&self) -> Result<(), Failure> {
-        let levels = self.selection.open(Unsaid::OneLevel)?;
-        if levels.count() > 1 {
-            return Err(Failure::Usage("play takes one seed and one depth, not a range".into()));
-        }
-        let (seed, depth) = (levels.first.seed(), *levels.depths.start());
-        let (again, report_panic) = (levels.command("play", seed, depth), std::panic::take_hook());
-        std::panic::set_hook(Box::new(move |panic| {
-            report_panic(panic);
-            eprintln!("This game began as: {again}");
-        }));
-        let viewer = Viewer::new(levels.first.with_seed(seed), depth);
-        let mut viewer = viewer.map_err(|error| Failure::Found(error.to_string()))?;
+        let (world, depth, reload) = match &self.file {
+            Some(file) => {
+                self.selection.yield_to(file)?;
+                let mut start = Vec::new();
+                files::open(file)?
+                    .take(32)
+                    .read_to_end(&mut start)
+                    .map_err(|why| files::unreadable(file, why))?;
+                if run::is_run_file(&start) {
+                    return self.resume(file);
+                }
+                let path = file.clone();
+                (
+                    one_level(file)?,
+                    0,
+                    reload::watch([file.as_path()].into_iter(), move || one_level(&path)),
+                )
+            }
+            None => {
+                let levels = self.selection.open(Unsaid::OneLevel)?;
+                let depth = levels.single()?;
+                name_on_panic(levels.command("play", levels.first.seed(), depth));
+                (
+                    World::Dungeon(Arc::new(levels.first.clone())),
+                    depth,
+                    watch_tables(&self.selection, &levels.first),
+                )
+            }
+        };
+        let (game, reload) = (world.start(depth)?, or_warn(reload).filter(|_| !self.strict));
+        self.presenter.show(|| {
+            let start = |path: &PathBuf| {
+                Recorder::create(path, &game, true).map_err(|error| match error {
+                    RunError::Io(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                        Failure::Usage(format!(
+                            "`{0}` is there already; `undercroft play {0}` goes on with it",
+                            path.display()
+                        ))
+                    }
+                    _ => Failure::Found(format!("cannot write `{}`: {error}", path.display())),
+                })
+            };
+            let recorder = self.save.as_ref().map(start).transpose()?;
+            let archive = self.save.as_deref().map_or_else(
+                || runs_folder().map(Archive::in_folder),
+                |path| Ok(Archive::beside(path)),
+            )?;
+            Ok(viewer::Play::new(game, recorder, archive, self.strict, reload))
+        })
+    }
 
+    fn resume(&self, file: &Path) -> Result<(), Failure> {
+        if self.save.is_some() {
+            return Err(Failure::Usage(
+                "a run goes on in its own file; to branch it, copy the file".into(),
+            ));
+        }
+        let (recorder, game) =
+            Recorder::resume(file).map_err(|why| files::unreadable(file, why))?;
+        self.presenter.show(|| {
+            Ok(viewer::Play::new(game, Some(recorder), Archive::beside(file), self.strict, None))
+        })
+    }
+}
+
+impl Inspect {
+    pub fn run(&self) -> Result<(), Failure> {
+        let levels = self.selection.open(Unsaid::OneLevel)?;
+        let (mut depth, content) = (levels.single()?, levels.first.content());
+        // A forced machine is best seen at a depth of its own.
+        if let Some(machine) =
+            levels.first.options().machine.filter(|_| !self.selection.has_depth())
+        {
+            depth = content
+                .depths()
+                .find(|&depth| content[machine].depth.contains(depth))
+                .unwrap_or(depth);
+        }
+        name_on_panic(levels.command("inspect", levels.first.seed(), depth));
+        let reload = or_warn(watch_tables(&self.selection, &levels.first));
+        self.presenter.show(|| Ok(Inspector::new(levels.first.clone(), depth, reload)))
+    }
+}
+
+impl Presenter {
+    /// Runs an app, which is made only once there is somewhere to show it.
+    pub fn show<A: App + 'static>(
+        &self,
+        make: impl FnOnce() -> Result<A, Failure>,
+    ) -> Result<(), Failure> {
         #[cfg(feature = "window")]
-        if !self.terminal && crate::viewer::window::has_display() {
-            match crate::viewer::window::Window::open() {
+        if !self.terminal && viewer::window::has_display() {
+            match viewer::window::Window::open() {
                 Ok(window) => {
-                    eprintln!("Seed {}", viewer.share_code());
-                    return window.run(viewer).map_err(|error| Failure::Found(error.to_string()));
+                    return window.run(make()?).map_err(|error| Failure::Found(error.to_string()));
                 }
                 Err(why) => eprintln!("No window could be opened: {why}."),
             }
         }
         if !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
             return Err(Failure::Usage(
-                "play needs a display or a terminal; `undercroft generate` prints levels".into(),
+                "this needs a display or a terminal; `undercroft generate` prints levels".into(),
             ));
         }
-        terminal::run(&mut viewer, super::palette())?;
-        eprintln!("That was seed {}", viewer.share_code());
-        Ok(())
+        let mut app = make()?;
+        let outcome = terminal::run(&mut app, super::palette());
+        eprintln!("{}", super::inert(&app.close()));
+        Ok(outcome?)
     }
+}
+
+/// Where runs are kept unless the player says otherwise.
+pub fn runs_folder() -> Result<PathBuf, Failure> {
+    let folder = dirs::data_dir()
+        .ok_or(Failure::Usage("you have no data folder; name a run file with --save".into()))?;
+    Ok(folder.join("undercroft").join("runs"))
+}
+
+fn one_level(file: &Path) -> Result<World, Failure> {
+    let mut levels = files::levels(file)?;
+    match (levels.next().transpose()?, levels.next()) {
+        (Some(level), None) => Ok(World::Level(Arc::new(level))),
+        _ => Err(Failure::Usage(format!(
+            "`{}` holds several levels; play takes one",
+            file.display()
+        ))),
+    }
+}
+
+fn watch_tables(selection: &Selection, first: &crate::Dungeon) -> notify::Result<Reload> {
+    let selection = selection.with_seed(first.seed());
+    let paths = first.content().sources().iter().filter_map(|source| source.path());
+    reload::watch(paths, move || {
+        Ok(World::Dungeon(Arc::new(selection.open(Unsaid::OneLevel)?.first)))
+    })
+}
+
+fn or_warn(reload: notify::Result<Reload>) -> Option<Reload> {
+    reload.inspect_err(|why| eprintln!("The files will not be reloaded: {why}.")).ok()
+}
+
+fn name_on_panic(command: String) {
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report_panic(panic);
+        eprintln!("This began as: {command}");
+    }));
 }

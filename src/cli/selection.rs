@@ -1,7 +1,7 @@
 //! The options that say which levels are meant. They mean the same in every command.
 
 use super::Failure;
-use crate::content::Layout;
+use crate::content::{Layout, Problems};
 use crate::grid::Size;
 use crate::{Content, Dungeon, Error, Options, ShareCode, Source};
 use clap::{Args, ValueEnum};
@@ -10,7 +10,18 @@ use std::path::{Path, PathBuf};
 
 const DEFAULT_PACK: &str = "dungeon";
 
-#[derive(Args)]
+/// The options that say which content is meant.
+#[derive(Args, Clone)]
+pub struct Tables {
+    /// A built-in pack, or a folder that holds one [default: dungeon]
+    #[arg(long, value_name = "NAME_OR_DIR")]
+    pack: Option<PathBuf>,
+    /// A file or folder to lay over the pack; repeat it for more, applied in order
+    #[arg(long = "mod", value_name = "PATH")]
+    pub mods: Vec<PathBuf>,
+}
+
+#[derive(Args, Clone)]
 pub struct Selection {
     /// A master seed, a share code such as 42@9f3a1c, or a range such as 1-1000
     #[arg(long = "seed", visible_alias = "seeds", value_name = "SEED", value_parser = seeds)]
@@ -18,12 +29,8 @@ pub struct Selection {
     /// A depth, or a range such as 1-26
     #[arg(long = "depth", value_name = "DEPTH", value_parser = depths)]
     depths: Option<RangeInclusive<u8>>,
-    /// A built-in pack, or a folder that holds one
-    #[arg(long, value_name = "NAME_OR_DIR", default_value = DEFAULT_PACK)]
-    pack: PathBuf,
-    /// A file or folder to lay over the pack; repeat it for more, applied in order
-    #[arg(long = "mod", value_name = "PATH")]
-    mods: Vec<PathBuf>,
+    #[command(flatten)]
+    pub tables: Tables,
     /// The size of the map, such as 250x92 [default: the pack's]
     #[arg(long)]
     size: Option<Size>,
@@ -41,6 +48,10 @@ pub enum Unsaid {
     OneLevel,
     /// Every depth of the first hundred seeds.
     Sample,
+    /// Every depth of a random seed.
+    OneRun,
+    /// Every depth of every seed.
+    Everything,
 }
 
 /// The levels that a selection names.
@@ -55,15 +66,15 @@ pub struct Levels {
 
 impl Selection {
     pub fn open(&self, unsaid: Unsaid) -> Result<Levels, Failure> {
-        let content = self.content()?;
+        let content = self.tables.load()?;
         let last = content.pack.last_depth();
+        // Short enough to read out.
+        let any = rand::random_range(1..1_000_000_000);
         let (seeds, depths) = match unsaid {
-            Unsaid::OneLevel => {
-                // Short enough to read out.
-                let seed = rand::random_range(1..1_000_000_000);
-                (seed..=seed, 1..=1)
-            }
+            Unsaid::OneLevel => (any..=any, 1..=1),
             Unsaid::Sample => (1..=100, 1..=last),
+            Unsaid::OneRun => (any..=any, 1..=last),
+            Unsaid::Everything => (1..=u64::MAX, 1..=last),
         };
         let seeds =
             self.seeds.as_ref().map_or(seeds, |codes| codes.start().seed..=codes.end().seed);
@@ -90,36 +101,80 @@ impl Selection {
         Ok(Levels { first, seeds, depths, options: self.options() })
     }
 
-    fn content(&self) -> Result<Content, Failure> {
-        // Naming something that is not there is a wrong call; anything else is bad content.
-        let blame = |path: &Path| {
-            let exists = path.exists();
-            move |problems: crate::content::Problems| match exists {
-                true => Failure::Content(problems),
-                false => Failure::Usage(problems.to_string().replacen("error: ", "", 1)),
-            }
-        };
-        let pack = Source::pack(&self.pack).map_err(blame(&self.pack))?;
-        let mods = self.mods.iter().map(|path| Source::read(path).map_err(blame(path)));
-        Ok(Content::load(&pack, &mods.collect::<Result<Vec<_>, _>>()?)?)
+    /// The same selection with some seed, without the tail that ties a share code to its content.
+    pub fn with_seed(&self, seed: u64) -> Selection {
+        let code = ShareCode { seed, tail: None };
+        Selection { seeds: Some(code..=code), ..self.clone() }
+    }
+
+    pub fn has_depth(&self) -> bool {
+        self.depths.is_some()
+    }
+
+    /// The seed that was asked for; the first, of a range.
+    pub fn code(&self) -> Option<ShareCode> {
+        self.seeds.as_ref().map(|codes| *codes.start())
+    }
+
+    /// Refuses any option beside a file, which says all of that for itself.
+    pub fn yield_to(&self, file: &Path) -> Result<(), Failure> {
+        match self.seeds.is_some() || self.depths.is_some() || !self.options().is_empty() {
+            true => Err(Failure::Usage(format!(
+                "`{}` holds its own seed, depth and content; leave those options out",
+                file.display()
+            ))),
+            false => Ok(()),
+        }
     }
 
     fn options(&self) -> String {
-        let path = |option, path: &Path| {
-            let text = path.to_string_lossy();
-            format!(" --{option} {}", shlex::try_quote(&text).unwrap_or_default())
-        };
-        let pack = (self.pack != Path::new(DEFAULT_PACK)).then(|| path("pack", &self.pack));
-        let mods = self.mods.iter().map(|file| path("mod", file));
-        pack.into_iter()
-            .chain(mods)
-            .chain(self.size.map(|size| format!(" --size {size}")))
-            .chain(self.layout.and_then(|layout| {
-                Some(format!(" --layout {}", layout.to_possible_value()?.get_name()))
-            }))
-            .chain(self.machine.as_ref().map(|name| format!(" --machine {name}")))
-            .collect()
+        let layout = self.layout.and_then(|layout| {
+            Some(format!(" --layout {}", layout.to_possible_value()?.get_name()))
+        });
+        let machine = self.machine.as_ref().map(|name| format!(" --machine {name}"));
+        self.size
+            .map(|size| format!(" --size {size}"))
+            .into_iter()
+            .chain(layout)
+            .chain(machine)
+            .fold(self.tables.options(), |all, one| all + &one)
     }
+}
+
+impl Tables {
+    pub fn pack(&self) -> Result<Source, Failure> {
+        let path = self.pack.as_deref().unwrap_or(Path::new(DEFAULT_PACK));
+        Source::pack(path).map_err(|problems| blame(path, problems))
+    }
+
+    pub fn load(&self) -> Result<Content, Failure> {
+        let mods = self
+            .mods
+            .iter()
+            .map(|path| Source::read(path).map_err(|problems| blame(path, problems)));
+        Ok(Content::load(&self.pack()?, &mods.collect::<Result<Vec<_>, _>>()?)?)
+    }
+
+    /// The options that name this content again.
+    pub fn options(&self) -> String {
+        let pack = self.pack.iter().map(|path| format!(" --pack {}", quoted(path)));
+        pack.chain(self.mods.iter().map(|path| format!(" --mod {}", quoted(path)))).collect()
+    }
+}
+
+/// Naming something that is not there is a wrong call; anything else is bad content.
+fn blame(path: &Path, problems: Problems) -> Failure {
+    match path.exists() {
+        true => Failure::Content(problems),
+        false => Failure::Usage(problems.to_string().replacen("error: ", "", 1)),
+    }
+}
+
+/// A path as a shell would need it typed.
+pub fn quoted(path: &Path) -> String {
+    shlex::try_quote(&path.to_string_lossy().replace(char::is_control, "?"))
+        .unwrap_or_default()
+        .into_owned()
 }
 
 impl Levels {
@@ -128,6 +183,14 @@ impl Levels {
         (self.seeds.end() - self.seeds.start())
             .saturating_add(1)
             .saturating_mul(self.depths.len() as u64)
+    }
+
+    /// Refuses a range, for a command that shows one level.
+    pub fn single(&self) -> Result<u8, Failure> {
+        match self.count() {
+            1 => Ok(*self.depths.start()),
+            _ => Err(Failure::Usage("this takes one seed and one depth, not a range".into())),
+        }
     }
 
     /// The command line that runs `command` on one of them.

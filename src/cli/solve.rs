@@ -2,12 +2,15 @@
 
 use super::selection::{Selection, Unsaid};
 use super::sweep::Sweep;
-use super::{Failure, output};
-use crate::{Dungeon, proof};
+use super::{Failure, files, output};
+use crate::{Dungeon, Level, proof};
 use clap::Args;
+use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Solve {
+    /// A level as JSON or TMX, in place of seeds
+    file: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -16,24 +19,33 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(&self) -> Result<(), Failure> {
-        let levels = self.selection.open(Unsaid::OneLevel)?;
         output::write_to(None, false, |out| {
-            self.sweep.run(&levels, false, describe, |done| {
-                Ok(writeln!(out, "{}", done.outcome.map_err(Failure::Found)?)?)
+            let mut print = |text: Result<String, String>| {
+                Ok(writeln!(out, "{}", text.map_err(Failure::Found)?)?)
+            };
+            if let Some(file) = &self.file {
+                self.selection.yield_to(file)?;
+                return files::levels(file)?.try_for_each(|level| {
+                    level.and_then(|level| print(describe(&level, level.seed)))
+                });
+            }
+            let work = |dungeon: &Dungeon, depth| {
+                describe(
+                    &dungeon.level(depth).map_err(|error| error.to_string())?,
+                    dungeon.share_code(),
+                )
+            };
+            self.sweep.run(&self.selection.open(Unsaid::OneLevel)?, false, work, |done| {
+                print(done.outcome)
             })
         })
     }
 }
 
-fn describe(dungeon: &Dungeon, depth: u8) -> Result<String, String> {
-    let level = dungeon.level(depth).map_err(|error| error.to_string())?;
-    let solution = proof::solve(&level).map_err(|fault| fault.to_string())?;
-    let steps = proof::walkthrough(&level, &solution).into_iter().zip(1..);
+fn describe(level: &Level, seed: impl std::fmt::Display) -> Result<String, String> {
+    let solution = proof::solve(level).map_err(|fault| fault.to_string())?;
+    let steps = proof::walkthrough(level, &solution).into_iter().zip(1..);
     let steps: String =
         steps.map(|(step, number)| format!("{number:3}. {}\n", step.text)).collect();
-    Ok(format!(
-        "Seed {}, depth {depth}, from the stairs at {}\n{steps}",
-        dungeon.share_code(),
-        level.up
-    ))
+    Ok(format!("Seed {seed}, depth {}, from the stairs at {}\n{steps}", level.depth, level.up))
 }

@@ -3,13 +3,17 @@
 use super::Failure;
 use super::selection::{Selection, Unsaid};
 use super::sweep::Sweep;
-use crate::{Built, Dungeon, Setback, proof};
+use crate::report::plural;
+use crate::{Built, Dungeon, Level, Setback, proof};
 use clap::Args;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 #[command(after_help = "Without --seeds and --depth, it proves every depth of seeds 1-100.")]
 pub struct Verify {
+    /// A level as JSON or TMX, in place of seeds
+    file: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
     /// Also play each walkthrough, move by move, in the game
@@ -28,7 +32,33 @@ struct Retries {
 }
 
 impl Verify {
+    fn check_file(&self, file: &Path) -> Result<(), Failure> {
+        let (mut out, mut count, mut faults) = (io::stdout(), 0, 0);
+        for level in super::files::levels(file)? {
+            let level = level?;
+            count += 1;
+            if let Err(fault) = if self.play {
+                play(&level)
+            } else {
+                proof::prove(&level).map_err(|fault| fault.to_string())
+            } {
+                faults += 1;
+                writeln!(out, "fault: seed {}, depth {}: {fault}", level.seed, level.depth)?;
+            }
+        }
+        writeln!(out, "{}", self.verdict(count, faults))?;
+        failed(faults)
+    }
+
+    fn verdict(&self, levels: u64, faults: u64) -> String {
+        let played = if self.play { " and played" } else { "" };
+        format!("{} proved{played}, {}", plural(levels - faults, "level"), plural(faults, "fault"))
+    }
+
     pub fn run(&self) -> Result<(), Failure> {
+        if let Some(file) = &self.file {
+            return self.selection.yield_to(file).and_then(|()| self.check_file(file));
+        }
         let mut levels = self.selection.open(Unsaid::Sample)?;
         levels.options += if self.play { " --play" } else { "" };
         let (mut out, mut faults, mut retries) = (io::stdout(), 0, Vec::<Retries>::new());
@@ -36,9 +66,7 @@ impl Verify {
             let Built { level, setbacks } =
                 dungeon.watch(depth, &mut |_, _| ()).map_err(|error| error.to_string())?;
             if self.play {
-                let solution = proof::solve(&level).map_err(|fault| fault.to_string())?;
-                proof::replay(&level, &proof::walkthrough(&level, &solution))
-                    .map_err(|mishap| mishap.to_string())?;
+                play(&level)?;
             }
             Ok(setbacks)
         };
@@ -71,20 +99,19 @@ impl Verify {
         let rejected =
             retries.iter().filter(|retries| matches!(retries.example, Setback::Proof(_)));
         let rejected = plural(rejected.map(|retries| retries.count).sum(), "attempt");
-        let proved = plural(levels.count() - faults, "level");
-        let played = if self.play { " and played" } else { "" };
-        writeln!(
-            out,
-            "{proved} proved{played}, {}; the proof rejected {rejected}",
-            plural(faults, "fault")
-        )?;
-        match faults {
-            0 => Ok(()),
-            _ => Err(Failure::Found(format!("{} failed", plural(faults, "level")))),
-        }
+        writeln!(out, "{}; the proof rejected {rejected}", self.verdict(levels.count(), faults))?;
+        failed(faults)
     }
 }
 
-fn plural(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+fn failed(faults: u64) -> Result<(), Failure> {
+    match faults {
+        0 => Ok(()),
+        _ => Err(Failure::Found(format!("{} failed", plural(faults, "level")))),
+    }
+}
+
+fn play(level: &Level) -> Result<(), String> {
+    let solution = proof::solve(level).map_err(|fault| fault.to_string())?;
+    proof::replay(level, &proof::walkthrough(level, &solution)).map_err(|mishap| mishap.to_string())
 }

@@ -14,6 +14,7 @@ mod row;
 mod rows;
 mod schema;
 mod source;
+mod stock;
 mod stored;
 mod table;
 mod tree;
@@ -28,6 +29,7 @@ pub use row::{Head, Row};
 pub use rows::*;
 pub use schema::{reference, schema};
 pub use source::Source;
+pub(crate) use stock::Stock;
 pub use stored::Definitions;
 pub use table::{Table, Weighted, Weights};
 
@@ -37,7 +39,7 @@ use names::Names;
 use problem::Report;
 use std::collections::BTreeMap;
 use std::ops::{Deref, Index, RangeInclusive};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use tree::Tree;
 
 /// The format of packs and mods that this version reads.
@@ -113,6 +115,8 @@ macro_rules! tables {
             $(#[doc = concat!("The `[", $word, ".NAME]` rows.")]
             pub $field: Table<$Row>,)*
             roles: BTreeMap<String, Vec<Id<MachineKind>>>,
+            /// For each depth, once it is asked for.
+            stocks: Vec<OnceLock<Box<Stock>>>,
             names: Names,
             sources: Vec<Source>,
             digest: u64,
@@ -135,7 +139,8 @@ macro_rules! tables {
                     $(let $setting = read_setting(stringify!($setting), tree, report);)*
                     $(let $field = Table::read(tree, report);)*
                     let (roles, sources, digest) = Default::default();
-                    Some(Tables { $($setting: $setting?,)* $($field,)* roles, names, sources, digest })
+                    let stocks = (0..=u8::MAX).map(|_| OnceLock::new()).collect();
+                    Some(Tables { $($setting: $setting?,)* $($field,)* roles, stocks, names, sources, digest })
                 })
             }
 

@@ -320,6 +320,12 @@ impl<const LOW: i32, const HIGH: i32> Serialize for Dice<LOW, HIGH> {
     }
 }
 
+impl Serialize for Size {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 struct CurveVisitor<P>(PhantomData<P>);
 
 impl<'de, P: Point> Visitor<'de> for CurveVisitor<P> {

@@ -10,7 +10,9 @@ pub(crate) use stored::{Stacks, Stored};
 pub use terrain::{Cell, Origin, Terrain, View};
 pub use wiring::{Act, Lock, Machine, Trigger, Wire};
 
-use crate::content::{Content, Horde, Id, ItemKind, MonsterKind, Mutation, Profile};
+use crate::content::{
+    AnyId, Content, Horde, Id, ItemKind, MonsterKind, Mutation, Profile, Property, Tile,
+};
 use crate::grid::{Grid, Mask, Pos, Regions, Size};
 use serde::{Deserialize, Serialize};
 
@@ -102,6 +104,21 @@ impl Level {
         is_held.then(|| self.monsters.iter().position(holds)).flatten()
     }
 
+    /// What a tile passes for until it is found. Plain wall or floor is taken to mean this level's own.
+    pub fn guise(&self, tile: Id<Tile>) -> Id<Tile> {
+        let (content, own) = (self.content(), &self.content()[self.profile].tiles);
+        match content[tile].disguise {
+            Some(plain) if content[plain].is(Property::Plain) => {
+                if content[plain].is(Property::Solid) {
+                    own.wall
+                } else {
+                    own.floor
+                }
+            }
+            other => other.unwrap_or(tile),
+        }
+    }
+
     /// The cells that belong to machines.
     pub fn machine_cells(&self) -> Mask {
         let mut all = Mask::new(self.size());
@@ -122,6 +139,19 @@ impl Level {
     /// The stairs up, then any stairs down.
     pub fn stairs(&self) -> impl Iterator<Item = Pos> + use<> {
         std::iter::once(self.up).chain(self.down)
+    }
+}
+
+impl Origin {
+    /// The row that it names.
+    pub fn row(self) -> Option<AnyId> {
+        match self {
+            Origin::Room(row) => Some(row.into()),
+            Origin::Lake(row) | Origin::Bridge(row) => Some(row.into()),
+            Origin::Autogenerator(row) => Some(row.into()),
+            Origin::Machine(row) => Some(row.into()),
+            _ => None,
+        }
     }
 }
 

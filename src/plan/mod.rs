@@ -3,8 +3,10 @@
 //! A page depends only on the pages above it, and is written when it is first asked for.
 
 mod loot;
+mod scout;
 mod vaults;
 
+pub use scout::Scout;
 pub use vaults::Vault;
 pub(crate) use vaults::{hosts, nearest_to};
 
@@ -12,11 +14,12 @@ use crate::content::{Content, Id, Layout, MachineKind, Profile, Weighted};
 use crate::grid::{Pos, Size};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
-use loot::Ledger;
+use loot::{Draw, Ledger};
+use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
 /// Choices that change the levels of a seed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     /// The size of every map, in place of the pack's.
     pub size: Option<Size>,
@@ -39,7 +42,7 @@ pub(crate) fn profiles_of(
 }
 
 /// The plan for every depth.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Plan {
     content: Content,
     size: Size,
@@ -49,11 +52,12 @@ pub struct Plan {
 }
 
 /// What the plan holds for one depth.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Page {
     /// The depth, from 1.
     pub depth: u8,
     /// The level's seed.
+    #[serde(skip)]
     pub seed: Seed,
     /// The profile that builds it.
     pub profile: Id<Profile>,
@@ -66,9 +70,8 @@ pub struct Page {
     /// The machines that the level must hold.
     pub vaults: Vec<Vault>,
     /// What the run has been given, this page included.
+    #[serde(skip)]
     ledger: Ledger,
-    /// For each quota, how many machines the run has been given.
-    quotas: Vec<i32>,
 }
 
 /// How a map's area compares with the pack's usual one, for which counts are written.
@@ -83,20 +86,57 @@ impl Scale {
         Scale { area: size.area() as i64, usual: content.pack.size.area() as i64 }
     }
 
+    #[inline]
+    fn is_usual(self) -> bool {
+        self.area == self.usual
+    }
+
     /// A count for this area, right on average.
     pub fn count(self, usual: i32, rng: &mut Rng) -> i32 {
         rng.share(i64::from(usual) * self.area, self.usual)
     }
 }
 
+/// The seed of each level, from the first.
+#[inline]
+fn level_seeds(master: u64) -> impl Iterator<Item = Seed> {
+    let mut rng = Seed(master).rng();
+    std::iter::repeat_with(move || rng.seed())
+}
+
 impl Plan {
     /// The plan that a master seed gives.
     pub(crate) fn new(content: &Content, master: u64, options: Options) -> Plan {
         let size = options.size.unwrap_or(content.pack.size);
-        let mut rng = Seed(master).rng();
-        let seeds: Vec<_> = (0..content.pack.last_depth()).map(|_| rng.seed()).collect();
+        let seeds: Vec<_> = level_seeds(master).take(content.depths().len()).collect();
         let pages = seeds.iter().map(|_| OnceLock::new()).collect();
         Plan { content: content.clone(), size, options, seeds, pages }
+    }
+
+    /// Every page.
+    pub fn pages(&self) -> impl Iterator<Item = &Page> {
+        self.content.depths().filter_map(|depth| self.page(depth))
+    }
+
+    /// The plan with stored pages in place of its own, if they are a whole plan for this size of map.
+    pub(crate) fn with_pages(self, pages: Vec<Page>) -> Option<Plan> {
+        let spots = self.size.rect().grown(-2);
+        let is_sound = |(page, depth): (&Page, u8)| {
+            let has_parts = |vault: &Vault| {
+                vault.prizes.iter().all(|&(part, _)| part < self.content[vault.machine].parts.len())
+            };
+            page.depth == depth
+                && page.down.iter().chain([&page.up]).all(|&spot| spots.contains(spot))
+                && page.vaults.iter().all(has_parts)
+        };
+        let is_whole = pages.len() == self.seeds.len()
+            && pages.iter().zip(self.content.depths()).all(is_sound);
+        let pages = pages
+            .into_iter()
+            .zip(&self.seeds)
+            .map(|(page, &seed)| Page { seed, ..page }.into())
+            .collect();
+        is_whole.then_some(Plan { pages, ..self })
     }
 
     /// The page for a depth, if the dungeon has that depth.
@@ -111,27 +151,25 @@ impl Plan {
         let up = above.and_then(|page| page.down).unwrap_or_else(|| self.any_spot(rng));
         let down =
             (depth < self.content.pack.last_depth()).then(|| self.spot_far_from(up, depth, rng));
-        let mut ledger =
-            above.map_or_else(|| Ledger::new(&self.content), |page| page.ledger.clone());
         let (content, scale) = (&self.content, Scale::of(self.size, &self.content));
-        let loot = ledger.supply(content, depth, seed, scale);
-        let mut quotas =
-            above.map_or_else(|| vec![0; content.quotas.iter().len()], |page| page.quotas.clone());
-        let mut vaults = Vec::from_iter(
-            self.options.machine.and_then(|forced| vaults::force(content, forced, depth, seed)),
-        );
-        vaults.extend(vaults::draw(content, &mut quotas, depth, seed, scale));
-        Page {
+        let (mut ledger, mut loot, mut vaults) =
+            (Ledger::default(), Vec::with_capacity(16), Vec::new());
+        match above {
+            Some(page) => ledger.clone_from(&page.ledger),
+            None => ledger.open(content),
+        }
+        Draw { ledger: &mut ledger, content, stock: content.stock(depth), depth, loot: &mut loot }
+            .all(seed, scale, |_| true);
+        vaults::draw(
+            content,
+            self.options.machine,
+            &mut ledger.quotas,
             depth,
             seed,
-            profile: self.profile(depth, seed),
-            up,
-            down,
-            loot,
-            vaults,
-            ledger,
-            quotas,
-        }
+            scale,
+            &mut vaults,
+        );
+        Page { depth, seed, profile: self.profile(depth, seed), up, down, loot, vaults, ledger }
     }
 
     fn profile(&self, depth: u8, seed: Seed) -> Id<Profile> {

@@ -1,16 +1,18 @@
 //! The machines that the plan holds, and their prizes.
 
 use super::Scale;
-use super::loot::Ledger;
-use crate::content::{Content, Id, MachineKind, Weighted};
+use crate::content::{Content, Id, MachineKind, Quota};
 use crate::level::Goods;
 use crate::rng::{Rng, Seed};
+use serde::{Deserialize, Serialize};
 
 /// A machine that a level must hold.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Vault {
     /// Which.
     pub machine: Id<MachineKind>,
+    /// The quota that asked for it, unless it was forced.
+    pub quota: Option<Id<Quota>>,
     /// Its prizes, each with the number of its part.
     pub prizes: Vec<(usize, Goods)>,
     /// A forced machine that it must send for, directly or through others.
@@ -18,41 +20,39 @@ pub struct Vault {
 }
 
 /// Draws a depth's vaults. `counts` holds, for each quota, how many the run has had.
+#[inline]
 pub(super) fn draw(
     content: &Content,
+    forced: Option<Id<MachineKind>>,
     counts: &mut [i32],
     depth: u8,
     seed: Seed,
     scale: Scale,
-) -> Vec<Vault> {
-    let mut vaults = Vec::new();
-    for ((_, quota), count) in content.quotas.iter().zip(counts) {
+    vaults: &mut Vec<Vault>,
+) {
+    vaults.extend(forced.and_then(|forced| force(content, forced, depth, seed)));
+    for ((id, quota), count) in content.quotas.iter().zip(counts) {
         let due = quota.due.at(depth);
         if due <= 100 * *count {
             continue;
         }
-        let rng = &mut quota.rng(seed);
-        let cast = content.cast(&quota.machine).map(|(id, row)| (id, row.weight_at(depth)));
-        while cast.clone().any(|(_, weight)| weight > 0) && rng.chance(due - 100 * *count) {
+        let (rng, cast) = (&mut quota.rng(seed), &content.stock(depth).vaults[id.index()]);
+        while rng.chance(due - 100 * *count)
+            && let Some(first) = cast.draw(rng)
+        {
             *count += 1;
             // A small map keeps its vaults: a run must have its early one.
-            for _ in 0..if quota.scales { scale.count(1, rng).max(1) } else { 1 } {
-                vaults.extend(
-                    rng.weighted(cast.clone()).map(|machine| stocked(content, machine, depth, rng)),
-                );
+            let more = if quota.scales && !scale.is_usual() { scale.count(1, rng) - 1 } else { 0 };
+            for nth in 0..=more.max(0) {
+                let machine = if nth == 0 { first } else { cast.draw(rng).unwrap_or(first) };
+                vaults.push(Vault { quota: Some(id), ..stocked(content, machine, depth, rng) });
             }
         }
     }
-    vaults
 }
 
 /// A vault that is the `forced` machine, or else one that sends for it.
-pub(super) fn force(
-    content: &Content,
-    forced: Id<MachineKind>,
-    depth: u8,
-    seed: Seed,
-) -> Option<Vault> {
+fn force(content: &Content, forced: Id<MachineKind>, depth: u8, seed: Seed) -> Option<Vault> {
     let rng = &mut seed.named("forced machine").rng();
     let host = rng.take(&mut hosts(content, forced))?;
     Some(Vault {
@@ -98,11 +98,11 @@ fn stocked(content: &Content, machine: Id<MachineKind>, depth: u8, rng: &mut Rng
         if let Some(bag) = part.loot {
             let count = part.count.roll(depth, rng);
             prizes.extend(
-                Ledger::prizes(content, &content[bag], count, depth, rng)
+                super::loot::prizes(content, bag, count, depth, rng)
                     .into_iter()
                     .map(|goods| (nth, goods)),
             );
         }
     }
-    Vault { machine, prizes, leads_to: None }
+    Vault { machine, quota: None, prizes, leads_to: None }
 }

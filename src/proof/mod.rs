@@ -2,6 +2,7 @@
 //! the finished level.
 
 mod cells;
+mod guide;
 mod replay;
 #[cfg(test)]
 #[rustfmt::skip]
@@ -9,6 +10,7 @@ mod tests;
 mod walkthrough;
 
 pub use crate::reach::{Fault, FaultKind};
+pub use guide::{Guide, Snag, Walk, shelter};
 pub use replay::{Mishap, replay};
 pub use walkthrough::{Action, Step, walkthrough};
 

@@ -12,5 +12,5 @@ pub(crate) use fire::{burnt, fire_reach, fuel};
 pub use footing::{Footing, can_step, landing, walking_distances};
 pub(crate) use footing::{is_site, open_ground, safe_ground, sites};
 pub use guardian::{Lure, march};
-pub use sight::{flight, light, line, view};
+pub use sight::{can_reach, exposed, flight, lamps, light, line, view};
 pub(crate) use spread::pour;

@@ -1,7 +1,7 @@
 //! What can be seen from a cell, and how light falls.
 
 use crate::content::{Light, Traits};
-use crate::grid::{Mask, Pos, cast_sight};
+use crate::grid::{Mask, Pos, Rect, cast_sight};
 use crate::level::Terrain;
 
 /// The cells in view of `eye`, within `radius`. Sight is symmetric.
@@ -16,13 +16,36 @@ pub fn view(terrain: &Terrain, eye: Pos, radius: i32) -> Mask {
 pub fn light(terrain: &Terrain, source: Pos, light: Light, mut add: impl FnMut(Pos, [i32; 3])) {
     let radius = light.radius.0;
     let corner = source - Pos::new(radius, radius);
-    let mut lit = Mask::new(crate::grid::Rect::around(source, radius).size());
+    let mut lit = Mask::new(Rect::around(source, radius).size());
     cast_sight(terrain.mask(Traits::OPAQUE), source, radius, |pos| lit.insert(pos - corner));
     let edge = (radius + 1) * 16;
     for pos in lit.cells().map(|pos| pos + corner) {
         let left = edge - (pos.distance_squared(source) * 256).isqrt();
         add(pos, light.color.0.map(|full| i32::from(full) * left * left / (edge * edge)));
     }
+}
+
+/// The tiles that give light which may fall in `window`, each with its cell.
+pub fn lamps(terrain: &Terrain, window: Rect) -> impl Iterator<Item = (Pos, Light)> {
+    let content = terrain.content();
+    let reach = content.tiles.iter().filter_map(|(_, tile)| Some(tile.light?.radius.0)).max();
+    let cells = window.grown(reach.unwrap_or(0)).within(terrain.size().rect()).cells();
+    cells.flat_map(move |pos| {
+        terrain.cell(pos).tiles().filter_map(move |tile| Some((pos, content[tile].light?)))
+    })
+}
+
+/// The cells that could ever be seen: all but the rock behind the walls.
+pub fn exposed(terrain: &Terrain) -> Mask {
+    (!(terrain.mask(Traits::SOLID) & terrain.mask(Traits::OPAQUE))).with_rim()
+}
+
+/// Whether a blow can pass between two cells that touch: none goes round a solid corner.
+pub fn can_reach(terrain: &Terrain, from: Pos, to: Pos) -> bool {
+    let corners = [Pos::new(from.x, to.y), Pos::new(to.x, from.y)];
+    from.x == to.x
+        || from.y == to.y
+        || !corners.into_iter().any(|pos| terrain.is(pos, Traits::SOLID))
 }
 
 /// The cells of a straight line toward `target`, for at most `range` steps. It ends with the first

@@ -15,7 +15,7 @@ const FLASH: i32 = 2;
 
 impl Scene {
     pub(super) fn ignite(&mut self, pos: Pos) {
-        let (content, terrain) = (self.content.clone(), &self.floor.level.terrain);
+        let (content, terrain) = (self.content().clone(), &self.floor.level.terrain);
         let Some(cell) = terrain.interior().contains(pos).then(|| *terrain.cell(pos)) else {
             return;
         };
@@ -31,14 +31,17 @@ impl Scene {
         self.floor.fires.insert(pos, turns);
         self.floor.gas.remove(&pos);
         if fuel.is_some() {
-            self.cue(Cue::Burned, pos, false);
+            self.cue(Cue::Burned, pos, None);
         }
         self.floor.set(pos, cell.with(&content, flame));
     }
 
     /// Each fire tries the cells beside it, and burns down.
     pub(super) fn burn(&mut self) {
-        let content = self.content.clone();
+        if self.floor.fires.is_empty() && self.floor.gas.is_empty() {
+            return;
+        }
+        let content = self.content().clone();
         let mut sparks: Vec<_> = self.floor.fires.keys().flat_map(|pos| pos.beside()).collect();
         let is_hot = |&pos: &Pos| self.floor.level.terrain.has_property(pos, Property::Hot);
         sparks.extend(self.floor.gas.keys().copied().filter(is_hot));
@@ -82,7 +85,7 @@ impl Scene {
         if self.floor.gas.is_empty() {
             return;
         }
-        let (content, before) = (self.content.clone(), std::mem::take(&mut self.floor.gas));
+        let (content, before) = (self.content().clone(), std::mem::take(&mut self.floor.gas));
         let terrain = &self.floor.level.terrain;
         let mut after = before.clone();
         // Two half steps a turn, so that a cloud keeps up with someone walking.

@@ -1,76 +1,144 @@
 //! One level as it is being played, with what the player knows of it.
 
+use super::senses::Sight;
 use super::wires::Task;
-use crate::content::{Id, Row, Tile, Traits};
-use crate::grid::{Grid, Mask, Pos};
-use crate::level::{Cell, Goods, ItemSource, Level, Origin};
-use crate::rules;
-use std::collections::BTreeMap;
+use super::{Creature, Crowd};
+use crate::content::{Content, Id, Row, Tile, Traits};
+use crate::grid::{Grid, Pos, Size};
+use crate::level::{Cell, Goods, ItemSource, Level, Origin, Stacks};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A level in play.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Floor {
-    /// The level as it now is; but its list of items stays as it started.
+    /// The level as it now is; but its lists of items and monsters stay as they started.
     pub level: Level,
     /// The items that lie about now.
     pub things: Vec<(Pos, Thing)>,
+    /// The creatures.
+    pub crowd: Crowd,
     /// What the player sees now.
-    pub in_view: Mask,
+    #[serde(skip)]
+    pub sight: Sight,
     /// Each cell as the player last saw it.
+    #[serde(serialize_with = "write_memory", deserialize_with = "read_memory")]
     pub memory: Grid<Option<Cell>>,
     /// The cells whose disguises the player has seen through.
-    pub found: Mask,
+    pub found: BTreeSet<Pos>,
     /// For each wire, whether it has fired.
     pub fired: Vec<bool>,
+    /// How many times the whole map has been revealed.
+    pub(super) mapped: u32,
     /// The turns that have passed on this level.
     pub(super) clock: u32,
     /// What is yet to happen, by the turn on which it does.
     pub(super) pending: BTreeMap<u32, Vec<Task>>,
     /// Burning cells, each with the turns that it has left.
+    #[serde(serialize_with = "write_pairs", deserialize_with = "read_pairs")]
     pub(super) fires: BTreeMap<Pos, i32>,
     /// Gas, and how much of it.
+    #[serde(serialize_with = "write_pairs", deserialize_with = "read_pairs")]
     pub(super) gas: BTreeMap<Pos, (Id<Tile>, i32)>,
-    /// Whether anything has moved or changed that could put an item out of reach.
+    /// Whether anything has moved or changed that could put an item or a guard out of reach.
     pub(super) is_disturbed: bool,
 }
 
 /// An item in play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Thing {
     /// What it is.
     pub goods: Goods,
     /// The depth that it comes from, and its id there.
-    pub id: (u8, usize),
+    pub origin: Option<(u8, usize)>,
     /// The cell in which a machine held it.
     pub home: Option<Pos>,
+    /// Whether it is a key or a tool that a machine made.
+    pub is_prop: bool,
+    /// Whether the player wears or wields it.
+    pub is_worn: bool,
+    /// Whether the player knows where it lies.
+    pub is_known: bool,
+    /// Whether the player put it down on purpose, and so does not pick it up in passing.
+    pub is_cast_off: bool,
+    /// How many of its charges are used up.
+    pub spent: u16,
+    /// The turn on which the next of those comes back.
+    pub recharges: u32,
+}
+
+impl Thing {
+    pub(super) fn new(goods: Goods) -> Thing {
+        let (origin, home, is_prop, is_worn, is_known, is_cast_off, spent, recharges) =
+            Default::default();
+        Thing { goods, origin, home, is_prop, is_worn, is_known, is_cast_off, spent, recharges }
+    }
+
+    /// The charges that it has, and can have; none if it is used up at once.
+    pub fn charges(&self, content: &Content) -> Option<[i32; 2]> {
+        let most =
+            (content[self.goods.kind].charges.as_ref()?.count.0 + self.goods.enchantment).max(1);
+        Some([most - i32::from(self.spent), most])
+    }
+
+    pub(super) fn stacks_with(&self, content: &Content, other: &Thing) -> bool {
+        let kind = &content[self.goods.kind];
+        let is_single = |thing: &Thing| thing.is_prop || thing.home.is_some() && kind.value.0 == 0;
+        (self.goods.kind, self.goods.enchantment) == (other.goods.kind, other.goods.enchantment)
+            && !(is_single(self) || is_single(other) || kind.vital)
+            && kind.charges.is_none()
+            && content[kind.category].slots.0 == 0
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.goods.quantity > 0 && self.goods.enchantment.unsigned_abs() <= 1000
+    }
 }
 
 impl Floor {
     pub(super) fn new(level: Level) -> Floor {
-        let loose =
-            level.items.iter().enumerate().filter(|(_, item)| item.source != ItemSource::Carried);
-        let things = loose.map(|(id, item)| {
-            (
-                item.at,
-                Thing {
-                    goods: item.goods,
-                    id: (level.depth, id),
-                    home: item.machine.map(|_| item.at),
-                },
-            )
-        });
-        let (size, (pending, fires, gas)) = (level.size(), Default::default());
+        let content = level.content();
+        let mut creatures: Vec<_> =
+            level.monsters.iter().map(|&monster| Creature::new(content, monster)).collect();
+        let mut things = Vec::new();
+        for (id, item) in level.items.iter().enumerate() {
+            let (origin, is_prop) = (Some((level.depth, id)), item.source == ItemSource::Prop);
+            let thing = Thing { origin, is_prop, ..Thing::new(item.goods) };
+            match level.carrier(id) {
+                Some(carrier) => creatures[carrier].pack.push(thing),
+                None => {
+                    things.push((item.at, Thing { home: item.machine.map(|_| item.at), ..thing }))
+                }
+            }
+        }
+        let (mut crowd, sight, found, mapped, clock, pending, fires, gas): (
+            Crowd,
+            _,
+            _,
+            _,
+            _,
+            _,
+            _,
+            _,
+        ) = Default::default();
+        for creature in creatures {
+            crowd.add(creature);
+        }
+        let (memory, fired) = (Grid::new(level.size(), None), vec![false; level.wires.len()]);
         Floor {
-            things: things.collect(),
-            in_view: Mask::new(size),
-            memory: Grid::new(size, None),
-            found: Mask::new(size),
-            fired: vec![false; level.wires.len()],
-            clock: 0,
+            level,
+            things,
+            crowd,
+            sight,
+            memory,
+            found,
+            fired,
+            mapped,
+            clock,
             pending,
             fires,
             gas,
             is_disturbed: false,
-            level,
         }
     }
 
@@ -81,14 +149,33 @@ impl Floor {
 
     /// The uppermost tile of a cell, as the player takes it to be.
     pub fn top_tile(&self, pos: Pos) -> &Row<Tile> {
+        &self.level.content()[self.seeming(pos, self.level.terrain.cell(pos).top())]
+    }
+
+    /// The tile that the player takes one at `pos` for.
+    pub fn seeming(&self, pos: Pos, tile: Id<Tile>) -> Id<Tile> {
+        Some(self.level.guise(tile))
+            .filter(|&guise| guise == tile || !self.found.contains(&pos))
+            .unwrap_or(tile)
+    }
+
+    /// The traits that the player takes a cell to have, if they have ever seen it.
+    #[inline]
+    pub fn known(&self, pos: Pos) -> Option<Traits> {
+        let cell = match self.sight.has(pos) {
+            true => *self.level.terrain.cell(pos),
+            false => (*self.memory.get(pos)?)?,
+        };
         let content = self.level.content();
-        let tile = self.level.terrain.cell(pos).top();
-        &content[content[tile].disguise.filter(|_| !self.found.has(pos)).unwrap_or(tile)]
+        Some(match cell.traits().intersects(Traits::FIXTURE | Traits::TRAP) {
+            true => cell.tiles().map(|tile| content[self.seeming(pos, tile)].traits).collect(),
+            false => cell.traits(),
+        })
     }
 
     /// Whether a cell passes for something that it is not.
     pub fn hides_something(&self, pos: Pos) -> bool {
-        !self.found.has(pos) && self.level.terrain.is_disguised(pos)
+        self.level.terrain.is_disguised(pos) && !self.found.contains(&pos)
     }
 
     /// The uppermost item in a cell.
@@ -96,18 +183,18 @@ impl Floor {
         self.things.iter().rev().find(|(at, _)| *at == pos).map(|(_, thing)| thing)
     }
 
-    pub(super) fn look_from(&mut self, eye: Pos, sight: i32) {
-        self.in_view = rules::view(&self.level.terrain, eye, sight);
-        for pos in self.in_view.cells() {
-            let cell = *self.level.terrain.cell(pos);
-            self.memory[pos] = Some(cell.without(self.level.content(), crate::content::Layer::Gas));
-        }
+    /// Whether some wire that has yet to fire is set off at a cell.
+    pub fn is_armed(&self, pos: Pos) -> bool {
+        self.level
+            .wires
+            .iter()
+            .zip(&self.fired)
+            .any(|(wire, fired)| !fired && wire.trigger.cells().contains(&pos))
     }
 
     /// Sees through a cell's disguise, and names what was hidden.
     pub(super) fn unmask(&mut self, pos: Pos) -> String {
-        let content = self.level.content().clone();
-        let mut name = String::new();
+        let (content, mut name) = (self.level.content().clone(), String::new());
         self.found.insert(pos);
         for tile in self.level.terrain.cell(pos).tiles().map(|tile| &content[tile]) {
             if tile.disguise.is_some() {
@@ -115,21 +202,64 @@ impl Floor {
                 self.level.terrain.put(pos, tile.found.as_slice(), Origin::Play);
             }
         }
+        self.memory[pos] = Some(*self.level.terrain.cell(pos));
+        self.sight.forget();
         name
     }
 
-    /// Replaces a cell, and notes if that changes where one can walk.
+    /// Replaces a cell, and notes what that may have changed.
     pub(super) fn set(&mut self, pos: Pos, cell: Cell) {
-        self.is_disturbed |=
-            (self.level.terrain.traits(pos) ^ cell.traits()).intersects(Traits::UNSAFE);
-        self.level.terrain.set(pos, cell);
+        let old = *self.level.terrain.cell(pos);
+        if old != cell {
+            self.is_disturbed |= (old.traits() ^ cell.traits()).intersects(Traits::UNSAFE);
+            self.sight.note_change(self.level.content(), &old, &cell);
+            self.level.terrain.set(pos, cell);
+        }
     }
 
-    /// Moves any waking monster at `from` to `to`.
-    pub(super) fn move_monster(&mut self, from: Pos, to: Pos) {
-        let monsters = self.level.monsters.iter_mut();
-        monsters
-            .filter(|monster| monster.at == from && !monster.dormant)
-            .for_each(|monster| monster.at = to);
+    /// Whether all that a stored floor names is there.
+    pub fn is_sound(&self) -> bool {
+        let (size, inside) = (self.level.size(), self.level.terrain.interior());
+        let is_sound = |it: &Creature| {
+            it.body.is_sound(size)
+                && it.monster.post.iter().chain([&it.monster.at]).all(|&pos| size.contains(pos))
+                && it.pack.iter().all(Thing::is_sound)
+                && it.monster.machine.is_none_or(|machine| machine < self.level.machines.len())
+        };
+        self.memory.size() == size
+            && self.fired.len() == self.level.wires.len()
+            && self.clock < u32::MAX / 2
+            && self.things.iter().all(|(at, thing)| size.contains(*at) && thing.is_sound())
+            && self.crowd.iter().all(is_sound)
+            && self.fires.keys().chain(self.gas.keys()).all(|&pos| inside.contains(pos))
+            && self.pending.iter().all(|(&turn, tasks)| {
+                turn >= self.clock && tasks.iter().all(|task| task.is_sound(&self.level))
+            })
     }
+}
+
+fn write_memory<S: Serializer>(memory: &Grid<Option<Cell>>, out: S) -> Result<S::Ok, S::Error> {
+    Stacks::of(memory.size(), |pos| memory[pos]).serialize(out)
+}
+
+fn read_memory<'de, D: Deserializer<'de>>(input: D) -> Result<Grid<Option<Cell>>, D::Error> {
+    let (stacks, content) =
+        (Stacks::deserialize(input)?, Content::in_force().map_err(de::Error::custom)?);
+    let size =
+        Size::new(stacks.cells.first().map_or(0, Vec::len) as i32, stacks.cells.len() as i32);
+    stacks.restore(&content, size).map_err(de::Error::custom)
+}
+
+// JSON has only strings for keys.
+fn write_pairs<S: Serializer, T: Serialize>(
+    map: &BTreeMap<Pos, T>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.collect_seq(map)
+}
+
+fn read_pairs<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    input: D,
+) -> Result<BTreeMap<Pos, T>, D::Error> {
+    Ok(Vec::deserialize(input)?.into_iter().collect())
 }

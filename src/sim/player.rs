@@ -1,76 +1,178 @@
-//! The player's body and belongings.
+//! The player's body and belongings, and the figures that follow from them.
 
-use super::Thing;
-use crate::content::{Content, Id, Layer, Property, State, Tile};
+use super::body::percent_of;
+use super::{Body, Thing};
+use crate::content::{Content, Id, ItemKind, Light};
 use crate::grid::Pos;
-use std::collections::BTreeMap;
+use crate::level::Goods;
+use serde::{Deserialize, Serialize};
 
 /// The player.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Player {
-    /// Their cell.
-    pub at: Pos,
-    /// The harm that they can still take.
-    pub health: i32,
-    /// Their states, each with the turns that it has left.
-    pub states: BTreeMap<Id<State>, i32>,
+    /// Where they are, and how they fare.
+    pub body: Body,
     /// What they carry.
     pub pack: Vec<Thing>,
-    /// Whether nothing can hurt them.
-    pub is_unharmed: bool,
+    /// Their own strength, without what states add.
+    pub strength: i32,
+    /// The turns that they can go without food.
+    pub nutrition: i32,
+    /// The deepest level that they have been on.
+    pub deepest: u8,
+    /// How many monsters they have killed.
+    pub kills: i32,
+    /// What cannot touch them.
+    pub ward: Ward,
+    /// Whether the whole map is shown.
+    pub is_all_seeing: bool,
+    /// Whether a designer's powers have been used.
+    pub is_marked: bool,
+}
+
+/// What cannot touch the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ward {
+    /// Anything can.
+    None,
+    /// Nothing takes away health.
+    Harm,
+    /// Monsters do nothing but move, and fall at a blow. Walkthroughs are tested this way.
+    Monsters,
 }
 
 impl Player {
-    pub(super) fn new(content: &Content, at: Pos) -> Player {
-        let (states, pack) = Default::default();
-        Player { at, health: content.player.health.0, states, pack, is_unharmed: false }
-    }
-
-    /// Whether the run is over.
-    pub fn is_dead(&self) -> bool {
-        self.health <= 0
-    }
-
-    /// Whether they are clear of the ground.
-    pub fn flies(&self, content: &Content) -> bool {
-        self.states.keys().any(|&state| content[state].is(crate::content::Quality::Flying))
-    }
-
-    /// What a turn in a tile does to them; below zero, it heals.
-    pub fn harm_from(&self, content: &Content, tile: &Tile) -> i32 {
-        let is_above = self.flies(content) && tile.layer != Layer::Gas;
-        let is_proof = tile.is(Property::Hot)
-            && self
-                .states
-                .keys()
-                .any(|&state| content[state].is(crate::content::Quality::Fireproof));
-        if is_above || is_proof { 0 } else { tile.harm.0 }
+    pub(super) fn new(content: &Content, at: Pos, depth: u8) -> Player {
+        let mut player = Player {
+            body: Body::new(at, content.player.health.0),
+            pack: Vec::new(),
+            strength: content.player.strength.0,
+            nutrition: content.hunger.full.0,
+            deepest: depth,
+            kills: 0,
+            ward: Ward::None,
+            is_all_seeing: false,
+            is_marked: depth > 1,
+        };
+        for (&kind, quantity) in &content.player.kit {
+            let is_worn = player.free_slots(content, kind) > 0;
+            let thing = Thing::new(Goods { kind, quantity: quantity.0, enchantment: 0 });
+            player.pack.push(Thing { is_worn, ..thing });
+        }
+        player.refit(content);
+        player
     }
 
     /// Where in their pack the item with an id on a depth is.
     pub fn holding(&self, depth: u8, item: usize) -> Option<usize> {
-        self.pack.iter().position(|thing| thing.id == (depth, item))
+        self.pack.iter().position(|thing| thing.origin == Some((depth, item)))
     }
 
-    pub(super) fn sight(&self, content: &Content, depth: u8) -> i32 {
-        let limits = self.states.keys().filter_map(|&state| content[state].sight.as_ref());
-        limits.map(|sight| sight.at(depth)).fold(content.player.sight.at(depth), i32::min)
+    /// Whether they carry what wins the game.
+    pub fn has_goal(&self, content: &Content) -> bool {
+        self.pack.iter().any(|thing| Some(thing.goods.kind) == content.pack.goal)
     }
 
-    pub(super) fn heal(&mut self, content: &Content, amount: i32) {
-        if !self.is_dead() {
-            self.health = (self.health + amount).min(content.player.health.0);
+    /// What they wear and wield.
+    pub fn worn(&self) -> impl Iterator<Item = &Thing> {
+        self.pack.iter().filter(|thing| thing.is_worn)
+    }
+
+    /// What they strike with, if not a bare hand.
+    pub fn weapon(&self, content: &Content) -> Option<&Thing> {
+        self.worn().find(|thing| content[thing.goods.kind].damage.is_some())
+    }
+
+    /// Their strength, with what states add.
+    pub fn might(&self, content: &Content) -> i32 {
+        self.strength + self.body.bonus(content, |state| state.strength.0)
+    }
+
+    /// An item's enchantment, less what it loses for being too heavy for them.
+    pub fn mastery(&self, content: &Content, goods: &Goods) -> i32 {
+        let lack = (content[goods.kind].strength.0 - self.might(content)).max(0);
+        goods.enchantment - lack * content.combat.too_heavy.0
+    }
+
+    /// The percentage of its written amounts that an item has in their hands.
+    pub fn force(&self, content: &Content, goods: &Goods) -> i32 {
+        const LEAST: i32 = 10;
+        (100 + self.mastery(content, goods).clamp(-1000, 1000) * content.combat.enchantment.0)
+            .max(LEAST)
+    }
+
+    /// The defence that an item gives them when it is worn.
+    pub fn defence_of(&self, content: &Content, goods: &Goods) -> i32 {
+        match content[goods.kind].defence.0 {
+            0 => 0,
+            own => (own
+                + self.mastery(content, goods).clamp(-1000, 1000)
+                    * content.combat.enchanted_defence.0)
+                .max(0),
         }
     }
 
-    /// Puts a thing in the pack. Plain loot joins its like.
-    pub(super) fn stow(&mut self, thing: Thing) {
-        let stacks = |other: &&mut Thing| {
-            let (own, other_goods) = (thing.goods, other.goods);
-            thing.home.or(other.home).is_none()
-                && (own.kind, own.enchantment) == (other_goods.kind, other_goods.enchantment)
+    /// The defence of all that they wear, without what states add.
+    pub fn armor(&self, content: &Content) -> i32 {
+        self.worn().map(|thing| self.defence_of(content, &thing.goods)).sum()
+    }
+
+    /// The least and the most harm that an item does in their hands.
+    pub fn harm_of(&self, content: &Content, goods: &Goods) -> Option<[i32; 2]> {
+        let damage = content[goods.kind].damage.as_ref()?;
+        Some(
+            [damage.least(), damage.most()]
+                .map(|harm| percent_of(harm, self.force(content, goods))),
+        )
+    }
+
+    /// The light that they carry.
+    pub fn light(&self, content: &Content) -> Option<Light> {
+        let mut light = content.player.light?;
+        light.radius.0 =
+            (light.radius.0 + self.body.bonus(content, |state| state.light.0)).clamp(0, 30);
+        Some(light)
+    }
+
+    /// Whether their stomach has begun to complain.
+    pub fn is_hungry(&self, content: &Content) -> bool {
+        self.nutrition < content.hunger.hungry.0
+    }
+
+    /// Whether the pack can take a thing. Keys, tools and treasure always fit.
+    pub fn has_room_for(&self, content: &Content, thing: &Thing) -> bool {
+        let is_bulky = |thing: &Thing| {
+            let kind = &content[thing.goods.kind];
+            !(kind.vital || kind.value.0 > 0 || thing.is_prop)
         };
-        match self.pack.iter_mut().find(stacks) {
+        !is_bulky(thing)
+            || self.pack.iter().any(|other| other.stacks_with(content, thing))
+            || self.pack.iter().filter(|thing| is_bulky(thing)).count()
+                < content.player.capacity.0 as usize
+    }
+
+    /// How many more items of this one's category could be worn.
+    pub fn free_slots(&self, content: &Content, kind: Id<ItemKind>) -> i32 {
+        let category = content[kind].category;
+        let worn = self.worn().filter(|thing| content[thing.goods.kind].category == category);
+        content[category].slots.0 - worn.count() as i32
+    }
+
+    /// Brings their lasting states into line with what they wear.
+    pub(super) fn refit(&mut self, content: &Content) {
+        let states = self.worn().flat_map(|thing| {
+            let is_ring = content[thing.goods.kind].damage.is_none()
+                && content[thing.goods.kind].defence.0 == 0;
+            let times = if is_ring { thing.goods.enchantment.clamp(1, 1000) } else { 1 };
+            content[thing.goods.kind].states.iter().map(move |&state| (state, times as i16))
+        });
+        self.body.lasting = states.collect();
+    }
+
+    /// Puts a thing in the pack. Plain loot joins its like.
+    pub(super) fn stow(&mut self, content: &Content, thing: Thing) {
+        match self.pack.iter_mut().find(|other| other.stacks_with(content, &thing)) {
             Some(stack) => {
                 stack.goods.quantity = stack.goods.quantity.saturating_add(thing.goods.quantity)
             }
@@ -78,15 +180,20 @@ impl Player {
         }
     }
 
+    /// Takes a whole stack out of the pack.
+    pub(super) fn give_up(&mut self, content: &Content, slot: usize) -> Thing {
+        let thing = self.pack.remove(slot);
+        self.refit(content);
+        Thing { is_worn: false, ..thing }
+    }
+
     /// Takes one of a stack out of the pack. Part of a prize can no longer be put back.
-    pub(super) fn draw_one(&mut self, slot: usize) -> Option<Thing> {
-        let stack = self.pack.get_mut(slot)?;
+    pub(super) fn draw_one(&mut self, content: &Content, slot: usize) -> Thing {
+        let stack = &mut self.pack[slot];
         if stack.goods.quantity == 1 {
-            return Some(self.pack.remove(slot));
+            return self.give_up(content, slot);
         }
         (stack.goods.quantity, stack.home) = (stack.goods.quantity - 1, None);
-        let mut one = *stack;
-        one.goods.quantity = 1;
-        Some(one)
+        Thing { goods: Goods { quantity: 1, ..stack.goods }, is_worn: false, ..*stack }
     }
 }

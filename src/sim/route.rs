@@ -1,17 +1,17 @@
 //! Finding the player a way, as the level is now and is about to be.
 
-use super::Scene;
-use crate::content::{Cue, Property, Traits};
+use super::{Scene, Side};
+use crate::content::{Cue, Traits};
 use crate::grid::{Grid, Pos};
 use crate::level::Trigger;
 use crate::rules;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 /// What a way may go through.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Route {
-    /// Whether it keeps to cells that the player has seen.
+    /// Whether it goes only by what the player has seen, and so may cross a hidden trap.
     pub known_only: bool,
     /// Whether speed is all: it swims, and goes through fumes, as readily as it walks.
     pub hurried: bool,
@@ -24,69 +24,107 @@ impl Scene {
     /// The cheapest way to any `goal` cell, last step first. It meets no hazard or trap, and no cell
     /// that will have changed for the worse by then. Only its end may be stairs.
     pub fn route(&self, how: Route, goal: impl Fn(Pos) -> bool) -> Option<Vec<Pos>> {
-        let (content, level) = (&self.content, &self.floor.level);
-        let mut lasts = Grid::new(level.size(), u32::MAX);
+        let (content, floor, start) = (self.content(), &self.floor, self.here());
+        let terrain = &floor.level.terrain;
+        let mut deadlines = BTreeMap::new();
         for (pos, tile, turns) in self.coming_changes() {
             if content[tile].traits.intersects(Traits::SOLID | Traits::HAZARD) {
-                lasts[pos] = lasts[pos].min(turns);
+                deadlines.entry(pos).or_insert(turns);
             }
         }
-        let mut armed = self.floor.found.like([]);
-        for (wire, _) in level.wires.iter().zip(&self.floor.fired).filter(|(_, fired)| !**fired) {
-            if let Trigger::On { cue: Cue::Entered | Cue::Pressed, cells } = &wire.trigger {
-                armed.extend(cells.iter().copied());
-            }
-        }
-        let flies = self.player.flies(content);
-        let carrying = self.player.states.iter().filter(|(state, _)| content[**state].carries());
-        let borne_for = carrying.map(|(_, &turns)| turns as u32).min().unwrap_or(0);
-        for pos in level.terrain.mask(Traits::HAZARD).cells() {
-            lasts[pos] = lasts[pos].min(borne_for.saturating_sub(1));
-        }
-        let cost = |pos: Pos| {
-            let traits = level.terrain.traits(pos);
+        let carrying =
+            self.player.body.states.iter().filter(|(state, _)| content[**state].carries());
+        let borne_for =
+            carrying.map(|(_, &ends)| ends.saturating_sub(self.turn + 1)).min().unwrap_or(0);
+        let tolls = self.tolls(how);
+        let cost = |pos: Pos, steps: u32| {
+            let traits = if how.known_only { floor.known(pos)? } else { terrain.traits(pos) };
             let is_borne = || {
-                level.terrain.cell(pos).tiles().map(|tile| &content[tile]).all(|tile| {
-                    !tile.traits.contains(Traits::HAZARD)
-                        || if tile.is(Property::Pit) {
-                            flies
-                        } else {
-                            self.player.harm_from(content, tile) <= 0
-                        }
-                })
+                let mut tiles = terrain.cell(pos).tiles().map(|tile| &content[tile]);
+                steps < borne_for
+                    && tiles.all(|tile| {
+                        !tile.traits.contains(Traits::HAZARD)
+                            || !self.player.body.is_touched_by(content, tile)
+                    })
             };
-            let is_barred = traits.intersects(Traits::TRAP | Traits::STAIRS) && !goal(pos)
-                || traits.contains(Traits::HAZARD) && !is_borne();
+            let is_barred = traits.contains(Traits::SOLID)
+                || traits.intersects(Traits::TRAP | Traits::STAIRS) && !goal(pos)
+                || traits.contains(Traits::HAZARD) && !is_borne()
+                || deadlines.get(&pos).is_some_and(|&turns| steps >= turns);
             let is_unpleasant =
-                traits.intersects(Traits::FUMES | Traits::DEEP | Traits::HAZARD) || armed.has(pos);
-            (!is_barred && (!how.known_only || self.floor.memory[pos].is_some()))
-                .then_some(if is_unpleasant && !how.hurried { DETOUR } else { 1 })
+                !how.hurried && traits.intersects(Traits::FUMES | Traits::DEEP | Traits::HAZARD);
+            let toll = if is_barred { None } else { tolls.get(&pos).copied().unwrap_or(Some(0)) };
+            Some(1 + toll? + if is_unpleasant { DETOUR } else { 0 })
         };
 
-        let start = self.player.at;
-        let mut came_from = Grid::new(level.size(), None);
-        let mut queue = BinaryHeap::from([Reverse((0, 0, start, start))]);
-        while let Some(Reverse((spent, steps, pos, from))) = queue.pop() {
-            if came_from[pos].is_some() {
-                continue;
-            }
-            came_from[pos] = Some(from);
+        // Entering a cell costs the same from any side, so the first way to it is the cheapest.
+        let mut came_from = Grid::new(terrain.size(), None);
+        let mut queue = BinaryHeap::from([Reverse((0, 0, 0, start))]);
+        let mut order = 0u32;
+        came_from[start] = Some(Pos::ZERO);
+        while let Some(Reverse((spent, _, steps, pos))) = queue.pop() {
             if goal(pos) {
-                return Some(
-                    std::iter::successors(Some(pos), |&pos| came_from[pos])
-                        .take_while(|&pos| pos != start)
-                        .collect(),
-                );
+                let trail = std::iter::successors(Some(pos), |&pos| came_from[pos]);
+                return Some(trail.take_while(|&pos| pos != start).collect());
             }
             for to in pos.around() {
-                if rules::can_step(&level.terrain, pos, to)
-                    && came_from[to].is_none()
-                    && steps < lasts[to]
+                if came_from.get(to) == Some(&None)
+                    && let Some(cost) = cost(to, steps)
+                    && rules::can_step(terrain, pos, to)
                 {
-                    queue.extend(cost(to).map(|cost| Reverse((spent + cost, steps + 1, to, pos))));
+                    (came_from[to], order) = (Some(pos), order + 1);
+                    queue.push(Reverse((spent + cost, order, steps + 1, to)));
                 }
             }
         }
         None
+    }
+
+    /// What it costs to pass triggers and creatures; none for one that cannot be passed.
+    fn tolls(&self, how: Route) -> BTreeMap<Pos, Option<u32>> {
+        let (content, floor, mut tolls) = (self.content(), &self.floor, BTreeMap::new());
+        for (wire, _) in floor
+            .level
+            .wires
+            .iter()
+            .zip(&floor.fired)
+            .filter(|(_, fired)| !**fired && !how.hurried && !how.known_only)
+        {
+            if let Trigger::On { cue: Cue::Entered | Cue::Pressed, cells } = &wire.trigger {
+                tolls.extend(cells.iter().map(|&pos| (pos, Some(DETOUR))));
+            }
+        }
+        for creature in
+            floor.crowd.iter().filter(|it| it.mood != super::Mood::Dormant && it.side != Side::Ally)
+        {
+            let is_immovable = !creature.is_foe(content)
+                && creature.side == Side::Wild
+                && creature.body.at == creature.monster.at;
+            if !how.known_only
+                || self.sees(creature)
+                || creature.is_fixed(content) && floor.memory[creature.body.at].is_some()
+            {
+                tolls.insert(creature.body.at, (!is_immovable).then_some(DETOUR / 5));
+            }
+        }
+        tolls
+    }
+
+    /// The way to the nearest item that is worth a detour, or cell that borders on the unseen.
+    pub fn explore(&self, is_wanted: impl Fn(Pos, &super::Thing) -> bool) -> Option<Vec<Pos>> {
+        let floor = &self.floor;
+        let wanted = floor.things.iter().filter(|(at, thing)| {
+            thing.is_known && !thing.is_cast_off && thing.home != Some(*at) && is_wanted(*at, thing)
+        });
+        let wanted: Vec<_> = wanted.map(|&(at, _)| at).collect();
+        let is_frontier = |pos: Pos| {
+            pos.beside().into_iter().any(|side| floor.memory.get(side) == Some(&None))
+                && floor.known(pos).is_some_and(|traits| {
+                    !traits
+                        .intersects(Traits::STAIRS | Traits::TRAP | Traits::DEEP | Traits::HAZARD)
+                })
+        };
+        let how = Route { known_only: true, ..Route::default() };
+        self.route(how, |pos| pos != self.here() && (wanted.contains(&pos) || is_frontier(pos)))
     }
 }

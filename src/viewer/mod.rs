@@ -1,151 +1,102 @@
 //! The viewer: it reads its own keys and draws into its own grid, so it needs no screen. A
 //! presenter shows that grid in a terminal or a window.
 
-mod draw;
-mod keys;
+mod inspect;
+mod map;
 mod panels;
-mod prompt;
+mod play;
+mod playback;
 mod screen;
+mod sidebar;
+mod stage;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "window")]
 pub mod window;
 
-use crate::grid::Pos;
-use crate::sim::{Command, Game, Route, Scene};
-use crate::{Dungeon, Error, ShareCode};
-use keys::{Action, Key, Verb};
+pub use inspect::Inspector;
+pub use play::{Archive, Play};
+pub use playback::Playback;
+pub use screen::Screen;
 
-/// What the keys are doing.
-#[derive(Debug, PartialEq)]
-enum Mode {
-    Play,
-    Help,
-    /// Typing a seed.
-    Seed(String),
-    /// Choosing an item.
-    Pack(Verb),
-    /// Aiming a throw.
-    Aim {
-        slot: usize,
-        target: Pos,
-    },
-    /// Asking before a perilous step.
-    Confirm(Pos),
-    Quit,
+use crate::grid::{Pos, Size};
+use crate::run::World;
+use std::time::Duration;
+
+/// Something that the user does, from either presenter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Char(char),
+    /// An arrow, or a key that stands for a diagonal.
+    Arrow(Pos),
+    /// The same, with Shift.
+    Dash(Pos),
+    Enter,
+    Tab,
+    Backspace,
+    Escape,
+    /// The mouse has moved to a cell of the screen.
+    Hover(Pos),
+    Click(Pos),
+    /// Ctrl-C, a signal, or the window's close button.
+    Interrupt,
 }
 
-pub struct Viewer {
-    game: Game<Dungeon>,
-    mode: Mode,
-    /// Whether the whole map is shown.
-    revealed: bool,
-    /// How many messages there were before the last key.
-    read: usize,
+impl Key {
+    /// The step that a key stands for.
+    fn step(self) -> Option<Pos> {
+        const KEYS: [&str; 8] = ["k8", "l6", "j2", "h4", "u9", "n3", "b1", "y7"];
+        match self {
+            Key::Arrow(step) => Some(step),
+            Key::Char(c) => {
+                KEYS.iter().position(|keys| keys.contains(c)).map(|nth| Pos::STEPS[nth])
+            }
+            _ => None,
+        }
+    }
+
+    /// The step that a key with Shift stands for.
+    fn dash(self) -> Option<Pos> {
+        match self {
+            Key::Dash(step) => Some(step),
+            Key::Char(c) if c.is_ascii_uppercase() => Key::Char(c.to_ascii_lowercase()).step(),
+            _ => None,
+        }
+    }
+
+    /// Adds to or takes from a line that is being typed.
+    fn edit(self, typed: &mut String) {
+        const LONGEST: usize = 70;
+        match self {
+            Key::Backspace => drop(typed.pop()),
+            Key::Char(c) if typed.len() < LONGEST => typed.push(c),
+            _ => {}
+        }
+    }
 }
 
-impl Viewer {
-    pub fn new(dungeon: Dungeon, depth: u8) -> Result<Viewer, Error> {
-        let welcome = format!(
-            "Welcome to {}. Walk with the arrow keys, and press ? for the rest.",
-            dungeon.content().pack.title
-        );
-        let mut viewer =
-            Viewer { game: Game::new(dungeon, depth)?, mode: Mode::Play, revealed: false, read: 0 };
-        viewer.say(welcome);
-        Ok(viewer)
-    }
+/// What a presenter shows.
+pub trait App {
+    fn press(&mut self, key: Key);
+    /// Lets time pass, up to `now` since the start. Says whether the screen may have changed.
+    fn tick(&mut self, now: Duration) -> bool;
+    /// With no colours, more is said in glyphs.
+    fn draw(&mut self, size: Size, has_color: bool) -> Screen;
+    fn has_quit(&self) -> bool;
+    /// Puts away what must be kept, and gives a last word for the terminal.
+    fn close(&mut self) -> String;
+}
 
-    fn scene(&self) -> &Scene {
-        self.game.scene()
-    }
+/// Gives the world again, or what is wrong with its files, whenever one of those has been saved.
+pub type Reload = Box<dyn FnMut() -> Option<Result<World, String>>>;
 
-    fn say(&mut self, message: impl Into<String>) {
-        self.game.scene_mut().say(message);
-    }
-
-    pub fn share_code(&self) -> ShareCode {
-        self.game.source().share_code()
-    }
-
-    fn has_quit(&self) -> bool {
-        self.mode == Mode::Quit
-    }
-
-    fn press(&mut self, key: Key) {
-        self.read = self.scene().messages.len();
-        let outcome = match (std::mem::replace(&mut self.mode, Mode::Play), key) {
-            (Mode::Quit, _) | (_, Key::Interrupt) => self.act(Action::Quit),
-            (Mode::Help, _) => Ok(()),
-            (Mode::Seed(typed), _) => self.type_seed(typed, key),
-            (Mode::Pack(verb), _) => self.choose_item(verb, key),
-            (Mode::Aim { slot, target }, _) => self.aim(slot, target, key),
-            (Mode::Confirm(step), Key::Enter) => self.game.play(Command::Step(step)),
-            (Mode::Confirm(_), _) => Ok(()),
-            (Mode::Play, _) => keys::action(key).map_or(Ok(()), |action| self.act(action)),
-        };
-        if let Err(error) = outcome {
-            self.say(sentence(&error.to_string()));
-        }
-    }
-
-    fn act(&mut self, action: Action) -> Result<(), Error> {
-        let seed = self.share_code().seed;
-        match action {
-            Action::Play(Command::Step(step)) => self.step(step)?,
-            Action::Choose(verb) => self.mode = Mode::Pack(verb),
-            Action::Unharm => self.game.scene_mut().player.is_unharmed ^= true,
-            Action::Play(command) => self.game.play(command)?,
-            Action::Travel { down } => self.travel(down)?,
-            Action::Reveal => self.revealed = !self.revealed,
-            Action::Depth(step) => {
-                self.game.change_depth(self.game.depth().saturating_add_signed(step))?
-            }
-            Action::Seed(step) => self.restart(seed.wrapping_add_signed(step))?,
-            Action::AskSeed => self.mode = Mode::Seed(String::new()),
-            Action::ShowSeed => {
-                let (code, origin) = (self.share_code(), self.scene().content().origin());
-                self.say(format!("Seed {code}, from {origin}."));
-            }
-            Action::Help => self.mode = Mode::Help,
-            Action::Quit => self.mode = Mode::Quit,
-        }
-        Ok(())
-    }
-
-    /// Walks to stairs and takes them, unless something happens on the way.
-    fn travel(&mut self, down: bool) -> Result<(), Error> {
-        let floor = &self.scene().floor;
-        let stairs = if down { floor.level.down } else { Some(floor.level.up) };
-        let Some(stairs) = stairs.filter(|&at| self.revealed || floor.memory[at].is_some()) else {
-            self.say("You have not found those stairs.");
-            return Ok(());
-        };
-        let how = Route { known_only: !self.revealed, ..Route::default() };
-        let Some(mut path) = self.scene().route(how, |pos| pos == stairs) else {
-            self.say("You know of no safe way there.");
-            return Ok(());
-        };
-        while let Some(next) = path.pop().filter(|_| self.scene().messages.len() == self.read) {
-            self.game.play(Command::Step(next - self.scene().player.at))?;
-            if self.scene().floor.is_restless() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn restart(&mut self, seed: u64) -> Result<(), Error> {
-        self.game = Game::new(self.game.source().with_seed(seed), self.game.depth())?;
-        self.say(format!("This is seed {}.", self.share_code()));
-        self.read = 0;
-        Ok(())
-    }
+/// The beat that water and flame shimmer to.
+fn beat(now: Duration) -> u32 {
+    (now.as_millis() / 250) as u32
 }
 
 /// With a capital and a full stop.
 fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    crate::sim::capitalized(text) + "."
 }

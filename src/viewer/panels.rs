@@ -1,72 +1,134 @@
-//! The panels that are drawn over the map: the help, and the pack.
+//! The panels that are drawn over the map.
 
-use super::keys::{BINDINGS, Verb};
-use super::prompt::SLOTS;
-use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, line};
+use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, line, wrap};
+use crate::content::Color;
 use crate::grid::{Pos, Rect, Size};
-use crate::look::Look;
-use crate::sim::Scene;
+use crate::sim::{Ending, Scene};
 
-const WIDTH: i32 = 76;
+const WIDTH: i32 = 78;
+/// The columns that a panel has for text.
+pub const INSIDE: i32 = WIDTH - 4;
 
-/// Draws an empty panel with a title and a last line, and gives the `rows` between them.
-fn panel(screen: &mut Screen, area: Rect, rows: i32, title: &str, footer: &str) -> Rect {
-    let size = Size::new(WIDTH, rows + 6);
+/// Words side by side, each in its colour.
+pub type Words = Vec<(String, Color)>;
+
+/// Draws lines in a panel in the middle of the screen, in as many columns as it takes to fit them.
+pub fn draw(screen: &mut Screen, title: &str, lines: &[Words], footer: &str) {
+    let area = screen.0.size().rect();
+    let rows = (lines.len() as i32).min(most_lines(screen) as i32).max(1);
+    let size = Size::new(WIDTH.min(area.size().width), rows + 5);
     let panel = Rect::new(area.center() - size.rect().center(), size);
     screen.fill(panel, PANEL);
-    let inside = Rect { min: panel.min + Pos::new(2, 1), end: panel.end - Pos::new(2, 1) };
+    let inside = Rect { min: panel.min + Pos::new(2, 1), end: panel.end - Pos::new(2, 0) };
     screen.write(line(inside, 0), title, BRIGHT);
     screen.write(line(inside, rows + 3), footer, FAINT);
-    Rect { min: inside.min + Pos::new(0, 2), ..inside }
+    let width = inside.size().width / (lines.len() as u32).div_ceil(rows as u32).max(1) as i32;
+    for (nth, words) in (0..).zip(lines) {
+        let place = Rect::new(
+            inside.min + Pos::new(nth / rows * width, 2 + nth % rows),
+            Size::new(width.max(0), 1),
+        );
+        words.iter().fold(place, |rest, (text, color)| screen.write(rest, text, *color));
+    }
 }
 
-/// The `nth` place in columns of `rows`, of which there are `columns`.
-fn entry(inside: Rect, rows: i32, columns: i32, nth: i32) -> Rect {
-    let width = inside.size().width / columns;
-    Rect::new(inside.min + Pos::new(nth / rows * width, nth % rows), Size::new(width - 1, 1))
+/// How many lines fit in one column.
+pub fn most_lines(screen: &Screen) -> usize {
+    (screen.0.size().height - 5).max(1) as usize
 }
 
-pub(super) fn draw_help(screen: &mut Screen, area: Rect) {
-    const WALKING: [&str; 3] = [
-        "y k u    7 8 9    Walk with these, or with the arrows. Walk into",
-        "h @ l    4 @ 6    a door, a lock, a lever, a plinth or the stairs",
-        "b j n    1 2 3    to use it.",
+/// Text in one colour, broken to fit a panel.
+pub fn prose(text: &str, color: Color) -> Vec<Words> {
+    wrap(text, INSIDE).into_iter().map(|text| vec![(text, color)]).collect()
+}
+
+/// Keys and what they do, in two columns under their headings.
+pub fn draw_help(screen: &mut Screen, columns: [(&str, Vec<(&str, &str)>); 2]) {
+    let rows = columns.iter().map(|(_, keys)| keys.len()).max().unwrap_or(0);
+    let entry = |nth: usize| {
+        columns.iter().flat_map(move |(_, keys)| {
+            let (keys, text) = keys.get(nth).copied().unwrap_or_default();
+            [(format!("{keys:9}"), ACCENT), (format!("{text:28}"), PLAIN)]
+        })
+    };
+    let lines: Vec<_> = (0..rows).map(|nth| entry(nth).collect()).collect();
+    draw(screen, &format!("{:37}{}", columns[0].0, columns[1].0), &lines, "Any key closes this.");
+}
+
+/// What is wrong with the files, as a compiler would show it.
+pub fn draw_error(screen: &mut Screen, error: &str) {
+    const ALARM: Color = Color::hex(0xff8870);
+    let color = |text: &str| match text {
+        _ if text.starts_with("error") => ALARM,
+        _ if text.contains('^') => ACCENT,
+        _ => PLAIN,
+    };
+    // The mend follows the marks, and may be far to the right.
+    let parted = error.replace("^ ", "^\n  = ");
+    let lines = parted
+        .lines()
+        .flat_map(|text| prose(text, if text.starts_with("  = ") { ACCENT } else { color(text) }));
+    let lines: Vec<_> = lines.take(most_lines(screen)).collect();
+    draw(
+        screen,
+        "The files were not loaded",
+        &lines,
+        "The last good level is kept. Mend and save, or press any key.",
+    );
+}
+
+pub fn draw_messages(screen: &mut Screen, scene: &Scene, scroll: usize) {
+    let lines: Vec<_> = scene.messages.iter().flat_map(|message| prose(message, PLAIN)).collect();
+    let end = lines.len().saturating_sub(scroll).max(most_lines(screen)).min(lines.len());
+    draw(
+        screen,
+        "Messages",
+        &lines[end.saturating_sub(most_lines(screen))..end],
+        "Up and down scroll. Any other key closes this.",
+    );
+}
+
+/// How the run ended, and what it was worth.
+pub fn draw_ending(
+    screen: &mut Screen,
+    scene: &Scene,
+    ending: &Ending,
+    notes: &[String],
+    footer: &str,
+) {
+    let (content, player) = (scene.content(), &scene.player);
+    let title = match ending {
+        Ending::Died(cause) => format!("You died at depth {}: {cause}", scene.floor.level.depth),
+        Ending::Won => format!("You have escaped from {}", content.pack.title),
+        Ending::Left => "You have left the level".into(),
+    };
+    let figures = [
+        ("Score", scene.score()),
+        ("Deepest", player.deepest.into()),
+        ("Kills", player.kills.into()),
+        ("Turns", scene.turn.into()),
     ];
-    let rows = BINDINGS.len().div_ceil(2) as i32;
-    let inside = panel(screen, area, rows + 4, "Keys", "Any key closes this.");
-    for (row, text) in (0..).zip(WALKING) {
-        let (keys, words) = text.split_at(18);
-        let rest = screen.write(line(inside, row), keys, ACCENT);
-        screen.write(rest, words, PLAIN);
-    }
-    for (nth, (keys, _, text)) in (0..).zip(BINDINGS) {
-        let keys: Vec<_> = keys.chars().map(String::from).collect();
-        let place = entry(inside.moved(Pos::new(0, 4)), rows, 2, nth);
-        let rest = screen.write(place, &format!("{:7}", keys.join(" ")), ACCENT);
-        screen.write(rest, text, PLAIN);
-    }
+    let mut lines: Vec<Words> = figures
+        .map(|(name, figure)| vec![(format!("{name:10}"), PLAIN), (figure.to_string(), ACCENT)])
+        .into();
+    lines.push(Vec::new());
+    let mark =
+        player.is_marked.then(|| "A designer's keys were used, so this run is marked.".to_owned());
+    lines.extend(mark.iter().chain(notes).flat_map(|note| prose(note, PLAIN)));
+    draw(screen, &title, &lines, footer);
 }
 
-pub(super) fn draw_pack(screen: &mut Screen, area: Rect, scene: &Scene, verb: Verb) {
-    let count = scene.player.pack.len().min(SLOTS.len()) as i32;
-    let rows = count.clamp(1, (area.size().height - 6).max(1));
-    let title = match verb {
-        Verb::Look => "Your pack",
-        Verb::Apply => "Use what?",
-        Verb::Drop => "Put down what?",
-        Verb::Throw => "Throw what?",
-    };
-    let footer = if count == 0 {
-        "It is empty. Any key closes this."
-    } else {
-        "A letter chooses. Esc closes this."
-    };
-    let inside = panel(screen, area, rows, title, footer);
-    for ((nth, letter), thing) in (0..).zip(SLOTS.chars()).zip(&scene.player.pack) {
-        let place = entry(inside, rows, (count + rows - 1) / rows, nth);
-        let rest = screen.write(place, &format!("{letter} "), ACCENT);
-        let look = Look::BLANK.with_item(&thing.goods, scene.content());
-        let rest = screen.write(rest, &format!("{} ", look.glyph), look.color);
-        screen.write(rest, &thing.goods.name(scene.content()), PLAIN);
+/// A few lines at the top or the bottom of `area`, whichever is further from its row `y`.
+pub fn draw_note(screen: &mut Screen, area: Rect, y: i32, lines: &[String]) {
+    let Size { width, height } = area.size();
+    let lines: Vec<_> = lines.iter().flat_map(|text| wrap(text, width - 2)).collect();
+    let top = if 2 * y < height { height + 1 - lines.len() as i32 } else { 0 };
+    for (nth, text) in (0..).zip(&lines) {
+        screen.fill(line(area, top + nth), PANEL);
+        screen.write(
+            line(area, top + nth),
+            &format!(" {text}"),
+            if nth == 0 { BRIGHT } else { PLAIN },
+        );
     }
 }

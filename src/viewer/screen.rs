@@ -31,7 +31,7 @@ impl Screen {
     /// Writes on the first line of `rect`, and gives what is left of that line.
     pub fn write(&mut self, rect: Rect, text: &str, color: Color) -> Rect {
         let mut pos = rect.min;
-        for glyph in text.chars().take(rect.size().width as usize) {
+        for glyph in text.chars().take(rect.size().width.max(0) as usize) {
             if let Some(cell) = self.0.get_mut(pos) {
                 (cell.glyph, cell.color) = (Glyph::nearest(glyph).0, color);
             }

@@ -1,20 +1,24 @@
 //! Shows the viewer in the terminal that it was started in.
 
 use super::screen::Screen;
-use super::{Key, Viewer};
+use super::{App, Key};
 use crate::grid::{Pos, Size};
 use crate::look::Palette;
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::event::{
+    self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+};
 use crossterm::{cursor, execute, queue, terminal};
 use signal_hook::consts::TERM_SIGNALS;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Runs until the player quits or a signal comes, and leaves the terminal as it found it.
-pub fn run(viewer: &mut Viewer, palette: Palette) -> io::Result<()> {
+pub fn run(viewer: &mut dyn App, palette: Palette) -> io::Result<()> {
     let signalled = Arc::new(AtomicBool::new(false));
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, signalled.clone())?;
     for &signal in TERM_SIGNALS {
         signal_hook::flag::register(signal, signalled.clone())?;
     }
@@ -29,6 +33,7 @@ pub fn run(viewer: &mut Viewer, palette: Palette) -> io::Result<()> {
         io::stdout(),
         terminal::EnterAlternateScreen,
         terminal::DisableLineWrap,
+        event::EnableMouseCapture,
         cursor::Hide
     )
     .and_then(|()| present(viewer, palette, &signalled));
@@ -38,6 +43,7 @@ pub fn run(viewer: &mut Viewer, palette: Palette) -> io::Result<()> {
 fn restore() -> io::Result<()> {
     let screen = execute!(
         io::stdout(),
+        event::DisableMouseCapture,
         terminal::EnableLineWrap,
         cursor::Show,
         terminal::LeaveAlternateScreen
@@ -45,22 +51,30 @@ fn restore() -> io::Result<()> {
     terminal::disable_raw_mode().and(screen)
 }
 
-fn present(viewer: &mut Viewer, palette: Palette, signalled: &AtomicBool) -> io::Result<()> {
-    let mut shown = None;
-    while !viewer.has_quit() {
-        let (width, height) = terminal::size()?;
-        let screen = viewer.draw(Size::new(width.into(), height.into()));
-        show(&screen, shown.as_ref(), palette)?;
-        shown = Some(screen);
-        while !event::poll(Duration::from_millis(200))? {
-            if signalled.load(Ordering::Relaxed) {
-                return Ok(());
-            }
+fn present(viewer: &mut dyn App, palette: Palette, signalled: &AtomicBool) -> io::Result<()> {
+    const TICK: Duration = Duration::from_millis(25);
+    let (start, mut shown, mut is_stale) = (Instant::now(), None, true);
+    while !viewer.has_quit() && !signalled.load(Ordering::Relaxed) {
+        if viewer.tick(start.elapsed()) | std::mem::take(&mut is_stale) {
+            let (width, height) = terminal::size()?;
+            let screen =
+                viewer.draw(Size::new(width.into(), height.into()), palette != Palette::Plain);
+            show(&screen, shown.as_ref(), palette)?;
+            shown = Some(screen);
         }
         // Take every key that is waiting, so that fast typing never queues up frames.
-        while !viewer.has_quit() && event::poll(Duration::ZERO)? {
+        while !viewer.has_quit() && event::poll(if is_stale { Duration::ZERO } else { TICK })? {
+            is_stale = true;
             match event::read()? {
                 Event::Key(event) => key(event).into_iter().for_each(|key| viewer.press(key)),
+                Event::Mouse(mouse) => {
+                    let spot = Pos::new(mouse.column.into(), mouse.row.into());
+                    match mouse.kind {
+                        MouseEventKind::Moved => viewer.press(Key::Hover(spot)),
+                        MouseEventKind::Down(MouseButton::Left) => viewer.press(Key::Click(spot)),
+                        _ => {}
+                    }
+                }
                 Event::Resize(..) => shown = None,
                 _ => {}
             }
@@ -69,14 +83,19 @@ fn present(viewer: &mut Viewer, palette: Palette, signalled: &AtomicBool) -> io:
     Ok(())
 }
 
-/// Writes the rows that differ from those last `shown`.
+/// Writes the part of each row that differs from the one last `shown`.
 fn show(screen: &Screen, shown: Option<&Screen>, palette: Palette) -> io::Result<()> {
     let mut frame = Vec::new();
-    let mut old_rows = shown.into_iter().flat_map(|shown| shown.0.rows());
+    let mut old_rows = shown
+        .filter(|shown| shown.0.size() == screen.0.size())
+        .into_iter()
+        .flat_map(|shown| shown.0.rows());
     for (row, y) in screen.0.rows().zip(0..) {
-        if old_rows.next() != Some(row) {
-            queue!(frame, cursor::MoveTo(0, y))?;
-            frame.extend(palette.line(row).bytes());
+        let old = old_rows.next();
+        let mut changed = (0..row.len()).filter(|&x| old.is_none_or(|old| old[x] != row[x]));
+        if let Some(first) = changed.next() {
+            queue!(frame, cursor::MoveTo(first as u16, y))?;
+            frame.extend(palette.line(&row[first..=changed.next_back().unwrap_or(first)]).bytes());
         }
     }
     let mut out = io::stdout().lock();
@@ -85,7 +104,13 @@ fn show(screen: &Screen, shown: Option<&Screen>, palette: Palette) -> io::Result
 }
 
 fn key(event: KeyEvent) -> Option<Key> {
-    let arrow = |x, y| Key::Arrow(Pos::new(x, y));
+    let arrow = |x, y| {
+        if event.modifiers == KeyModifiers::SHIFT {
+            Key::Dash(Pos::new(x, y))
+        } else {
+            Key::Arrow(Pos::new(x, y))
+        }
+    };
     let with_control = event.modifiers == KeyModifiers::CONTROL;
     Some(match event.code {
         _ if event.kind == KeyEventKind::Release => return None,
@@ -100,6 +125,7 @@ fn key(event: KeyEvent) -> Option<Key> {
         KeyCode::PageUp => arrow(1, -1),
         KeyCode::PageDown => arrow(1, 1),
         KeyCode::Enter => Key::Enter,
+        KeyCode::Tab => Key::Tab,
         KeyCode::Backspace => Key::Backspace,
         KeyCode::Esc => Key::Escape,
         _ => return None,

@@ -1,11 +1,12 @@
 //! Shows the viewer in a bracket-lib window. No other file knows of that library.
 
-use super::draw::FULL_SIZE;
-use super::{Key, Viewer};
+use super::stage::FULL_SIZE;
+use super::{App, Key};
 use crate::content::Color;
 use crate::grid::Pos;
 use bracket_lib::terminal::{BError, BEvent, BTerm, BTermBuilder, GameState, INPUT};
 use bracket_lib::terminal::{RGB, VirtualKeyCode, main_loop, to_cp437};
+use std::time::Instant;
 
 /// Whether there is a display to open a window on. Without one, bracket-lib panics.
 pub fn has_display() -> bool {
@@ -34,30 +35,56 @@ impl Window {
     }
 
     /// Runs until the player quits, and then ends the process.
-    pub fn run(self, viewer: Viewer) -> BError {
-        main_loop(self.0, Presenter { viewer, is_stale: true })
+    pub fn run(self, viewer: impl App + 'static) -> BError {
+        main_loop(
+            self.0,
+            Presenter {
+                viewer,
+                start: Instant::now(),
+                is_stale: true,
+                is_shifted: false,
+                is_closed: false,
+            },
+        )
     }
 }
 
-struct Presenter {
-    viewer: Viewer,
+struct Presenter<A> {
+    viewer: A,
+    start: Instant,
     is_stale: bool,
+    is_shifted: bool,
+    is_closed: bool,
 }
 
-impl GameState for Presenter {
+impl<A: App + 'static> GameState for Presenter<A> {
     fn tick(&mut self, window: &mut BTerm) {
+        let (x, y) = window.mouse_pos();
         // `window.key` holds one key a frame, and drops the rest.
         while let Some(event) = INPUT.lock().pop() {
             self.is_stale |= matches!(event, BEvent::Resized { .. });
-            if let Some(key) = key(&event) {
+            if let BEvent::KeyboardInput {
+                key: VirtualKeyCode::LShift | VirtualKeyCode::RShift,
+                pressed,
+                ..
+            } = event
+            {
+                self.is_shifted = pressed;
+            }
+            if let Some(key) = key(&event, Pos::new(x, y), self.is_shifted) {
                 self.viewer.press(key);
                 self.is_stale = true;
             }
         }
+        self.is_stale |= self.viewer.tick(self.start.elapsed());
         if self.viewer.has_quit() {
+            // The loop never returns, so this is the last chance to save.
+            if !std::mem::replace(&mut self.is_closed, true) {
+                eprintln!("{}", self.viewer.close());
+            }
             window.quit();
         } else if std::mem::take(&mut self.is_stale) {
-            let screen = self.viewer.draw(FULL_SIZE);
+            let screen = self.viewer.draw(FULL_SIZE, true);
             let rgb = |Color([red, green, blue])| RGB::from_u8(red, green, blue);
             for pos in FULL_SIZE.rect().cells() {
                 let look = screen.0[pos];
@@ -67,11 +94,14 @@ impl GameState for Presenter {
     }
 }
 
-fn key(event: &BEvent) -> Option<Key> {
-    let arrow = |x, y| Key::Arrow(Pos::new(x, y));
+fn key(event: &BEvent, mouse: Pos, is_shifted: bool) -> Option<Key> {
+    let arrow =
+        |x, y| if is_shifted { Key::Dash(Pos::new(x, y)) } else { Key::Arrow(Pos::new(x, y)) };
     Some(match *event {
         BEvent::CloseRequested | BEvent::Character { c: '\u{3}' } => Key::Interrupt,
         BEvent::Character { c } if !c.is_control() => Key::Char(c),
+        BEvent::CursorMoved { .. } => Key::Hover(mouse),
+        BEvent::MouseButtonDown { button: 0 } => Key::Click(mouse),
         BEvent::KeyboardInput { key, pressed: true, .. } => match key {
             VirtualKeyCode::Up => arrow(0, -1),
             VirtualKeyCode::Down => arrow(0, 1),
@@ -82,6 +112,7 @@ fn key(event: &BEvent) -> Option<Key> {
             VirtualKeyCode::PageUp => arrow(1, -1),
             VirtualKeyCode::PageDown => arrow(1, 1),
             VirtualKeyCode::Return | VirtualKeyCode::NumpadEnter => Key::Enter,
+            VirtualKeyCode::Tab => Key::Tab,
             VirtualKeyCode::Back => Key::Backspace,
             VirtualKeyCode::Escape => Key::Escape,
             _ => return None,

@@ -354,16 +354,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn supply(&mut self, supply: &Supply) {
-        let (tables, loot) = (self.tables, &self.tables[supply.loot]);
+        let tables = self.tables;
         self.require_by_depth(supply.depth, "loot", "item to draw from this bag", |depth| {
-            let stocked = |category: Id<Category>| {
-                let mut items = tables[category].items.iter().map(|&item| &tables[item]);
-                items.any(|item| item.meter.is_some() || item.weight_at(depth) > 0)
-            };
-            loot.items
-                .at(depth)
-                .any(|(item, weight)| weight > 0 && tables[item].depth.contains(depth))
-                || loot.categories.at(depth).any(|(id, weight)| weight > 0 && stocked(id))
+            !tables.bag(supply.loot, depth).is_empty()
         });
     }
 }

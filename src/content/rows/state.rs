@@ -9,7 +9,8 @@ use serde::Deserialize;
 pub type Change = Bounded<-100, 10_000>;
 
 /// `[state.NAME]`: something that a creature can be. Effects give one for a time; monsters,
-/// mutations and worn items have them for good. An item's enchantment multiplies its states' numbers.
+/// mutations and worn items have them for good. On an item that is neither weapon nor armor, enchantment
+/// multiplies their numbers.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct State {

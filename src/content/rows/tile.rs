@@ -35,7 +35,7 @@ pub struct Tile {
     /// How it meets bodies and sight.
     #[serde(default)]
     pub is: Vec<Property>,
-    /// The tile that it passes for until it is found.
+    /// The tile that it passes for until it is found. Any plain wall or floor stands for the level's own.
     pub disguise: Option<Id<Tile>>,
     /// The tile that it becomes when it is found.
     pub found: Option<Id<Tile>>,

@@ -1,0 +1,208 @@
+//! A player made of rules of thumb. It gives only a player's commands and goes by what it has seen,
+//! except that it takes the solutions of puzzles from the walkthrough.
+
+mod care;
+
+use crate::content::Traits;
+use crate::grid::Pos;
+use crate::proof::{self, Action, Guide, Step, Walk};
+use crate::sim::{Command, Game, LevelSource, Route, Scene};
+use std::collections::{BTreeMap, BTreeSet};
+
+const KNOWN: Route = Route { known_only: true, hurried: false };
+
+/// The bot's mind.
+#[derive(Default)]
+pub struct Bot {
+    visit: Option<Visit>,
+    /// Where the goal was seen to lie.
+    goal_depth: Option<u8>,
+    /// The depths that it has finished with.
+    done: BTreeSet<u8>,
+}
+
+/// Why the bot has stopped before the run has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Halt {
+    /// It is at the bottom of a dungeon that has no goal.
+    #[error("there is nowhere further to go")]
+    Bottom,
+    /// It can find nothing more to try.
+    #[error("the bot has stalled")]
+    Stalled,
+    /// A level could not be built or solved.
+    #[error("a level could not be had")]
+    NoLevel,
+}
+
+/// What the bot keeps in mind on one level.
+struct Visit {
+    depth: u8,
+    /// The level's walkthrough, without the leaving.
+    steps: Vec<Step>,
+    guide: Guide,
+    walk: Walk,
+    commands: usize,
+    /// The command before which there is no use in looking for more to explore.
+    explored_until: usize,
+    /// The gates and levers that it has tried, each with the cell that it tried from.
+    tried: BTreeSet<(Pos, Pos)>,
+    /// The turns that it has spent on each foe.
+    fought: BTreeMap<u32, u32>,
+}
+
+impl Bot {
+    /// What to do now.
+    pub fn command<S: LevelSource>(&mut self, game: &Game<S>) -> Result<Command, Halt> {
+        let (scene, depth) = (game.scene(), game.depth());
+        let (content, level) = (scene.content(), &scene.floor.level);
+        if self.visit.as_ref().is_none_or(|visit| visit.depth != depth) {
+            let fresh = game.source().level(depth).ok().flatten().ok_or(Halt::NoLevel)?;
+            let mut steps =
+                proof::walkthrough(&fresh, &proof::solve(&fresh).map_err(|_| Halt::NoLevel)?);
+            steps.retain(|step| step.action != Action::Leave);
+            let has_goal =
+                fresh.items.iter().any(|item| Some(item.goods.kind) == content.pack.goal);
+            self.goal_depth = self.goal_depth.or(has_goal.then_some(depth));
+            let (walk, commands, explored_until, tried, fought) = Default::default();
+            let guide = Guide::new(steps.clone(), true);
+            self.visit =
+                Some(Visit { depth, steps, guide, walk, commands, explored_until, tried, fought });
+        }
+        let visit = self.visit.as_mut().expect("it was just made");
+        visit.commands += 1;
+        if visit.commands > 10 * level.size().area() {
+            return Err(Halt::Stalled);
+        } else if let Some(command) = visit.fight(scene).or_else(|| care::look_after(scene)) {
+            return Ok(command);
+        }
+        let has_goal = scene.player.has_goal(content);
+        let is_leaving = has_goal || self.goal_depth.is_some_and(|goal| depth > goal);
+        let needs_goal = !has_goal && self.goal_depth == Some(depth);
+        if !is_leaving && (needs_goal || !self.done.contains(&depth)) {
+            match visit.work(scene) {
+                Some(command) => return Ok(command),
+                None => self.done.insert(depth),
+            };
+        }
+        let stairs = if is_leaving { level.up } else { level.down.ok_or(Halt::Bottom)? };
+        let way = (!needs_goal).then(|| visit.walk.toward(scene, KNOWN, stairs)).flatten();
+        Ok(way.unwrap_or_else(|| visit.try_everything(scene)))
+    }
+
+    /// Plays until the run ends. `watch` is shown each command that is carried out.
+    pub fn play<S: LevelSource>(
+        game: &mut Game<S>,
+        mut watch: impl FnMut(&Game<S>, Command),
+    ) -> Result<(), Halt> {
+        let mut bot = Bot::default();
+        while game.scene().ending.is_none() {
+            // What cannot be done now may be once a turn has passed.
+            for command in [bot.command(game)?, Command::Rest] {
+                if game.play(command).map_err(|_| Halt::NoLevel)? {
+                    watch(game, command);
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Visit {
+    /// Explores, and with nothing left to see follows the walkthrough.
+    fn work(&mut self, scene: &Scene) -> Option<Command> {
+        const LOOK_AGAIN: usize = 12;
+        let (steps, nth) = self.guide.progress();
+        let is_borne =
+            scene.player.body.states.keys().any(|&state| scene.content()[state].carries());
+        let is_urgent = steps.get(nth).is_some_and(|step| {
+            is_borne || scene.floor.is_restless() || step.action == Action::Retreat
+        });
+        // A level that takes this long has something on it that undoes the exploring.
+        let has_time = self.commands < 2 * scene.floor.level.size().area();
+        let mut has_looked = false;
+        loop {
+            if !is_urgent && has_time && self.commands >= self.explored_until {
+                if let Some(command) = self.explore(scene) {
+                    return Some(command);
+                }
+                (self.explored_until, has_looked) = (self.commands + LOOK_AGAIN, true);
+            }
+            match self.guide.next(scene) {
+                Ok(Some(command)) => return Some(command),
+                _ if !has_looked && has_time && !is_urgent => self.explored_until = 0,
+                Ok(None) => return None,
+                Err(_) if !has_looked && let Some(command) = self.explore(scene) => {
+                    return Some(command);
+                }
+                Err(_) => self.guide.skip(),
+            }
+        }
+    }
+
+    fn explore(&mut self, scene: &Scene) -> Option<Command> {
+        let path = || scene.explore(|_, thing| care::wants(scene, thing));
+        self.walk.resume(scene).or_else(|| self.walk.along(scene, path()?))
+    }
+
+    /// With no way on: looks round, pushes at every gate and lever, and starts the walkthrough again.
+    fn try_everything(&mut self, scene: &Scene) -> Command {
+        let (floor, here) = (&scene.floor, scene.here());
+        let is_untried = |from: Pos, at: Pos| {
+            floor.known(at).is_some_and(|traits| traits.contains(Traits::SOLID | Traits::FIXTURE))
+                && !self.tried.contains(&(from, at))
+                && (floor.is_armed(at)
+                    || floor.level.locks.iter().any(|lock| lock.cells.contains(&at)))
+        };
+        let target = |from: Pos| from.beside().into_iter().find(|&at| is_untried(from, at));
+        if let Some(at) = target(here) {
+            self.tried.insert((here, at));
+            return Command::Step(at - here);
+        }
+        let path = scene.route(KNOWN, |pos| target(pos).is_some());
+        let push = path.and_then(|path| Walk::default().along(scene, path));
+        push.or_else(|| self.explore(scene)).or_else(|| self.work(scene)).unwrap_or_else(|| {
+            self.guide = Guide::new(self.steps.clone(), true);
+            self.tried.clear();
+            Command::Search
+        })
+    }
+
+    /// Deals with the nearest foe that is worth the trouble.
+    fn fight(&mut self, scene: &Scene) -> Option<Command> {
+        const NEAR: usize = 7;
+        /// What a turn of chasing and one of striking count for, of what any one foe is worth.
+        const EFFORT: [u32; 3] = [8, 1, 300];
+        let (here, terrain) = (scene.here(), &scene.floor.level.terrain);
+        let foes = scene.foes_in_view();
+        if let Some(command) = care::last_resort(scene, &foes) {
+            return Some(command);
+        }
+        let is_fleeing_fire = terrain.is(here, Traits::FUMES | Traits::HAZARD)
+            || scene.coming_changes().next().is_some();
+        for foe in foes.into_iter().filter(|_| !is_fleeing_fire) {
+            let (at, effort) = (foe.body.at, self.fought.entry(foe.id).or_default());
+            if *effort > EFFORT[2] {
+                continue;
+            } else if at.steps_to(here) == 1 && crate::rules::can_reach(terrain, here, at) {
+                *effort += EFFORT[1];
+                return Some(care::zap(scene, foe).unwrap_or(Command::Step(at - here)));
+            } else if foe.mood == crate::sim::Mood::Hunting && at.steps_to(here) <= NEAR as i32 {
+                *effort += EFFORT[0];
+                let is_short = |path: &Vec<Pos>| {
+                    path.len() <= NEAR
+                        && path.iter().all(|&pos| !terrain.is(pos, Traits::DEEP | Traits::FUMES))
+                };
+                let step = || {
+                    Walk::default()
+                        .along(scene, scene.route(KNOWN, |pos| pos == at).filter(is_short)?)
+                };
+                if let Some(command) = care::zap(scene, foe).or_else(step) {
+                    return Some(command);
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,73 @@
+//! The loot of many runs, read with nothing kept and nothing else planned.
+
+use super::loot::{Draw, Ledger};
+use super::{Options, Scale, Vault, level_seeds, vaults};
+use crate::content::{Content, Id, ItemKind, MachineKind};
+use crate::level::{Goods, ItemSource};
+
+/// Reads what the plans of many seeds hold, as [`Plan`](super::Plan) would give it.
+#[derive(Clone)]
+pub struct Scout {
+    content: Content,
+    scale: Scale,
+    forced: Option<Id<MachineKind>>,
+    /// For each supply, whether it can bear on what is looked for.
+    matters: Vec<bool>,
+    ledger: Ledger,
+    loot: Vec<(Goods, ItemSource)>,
+    vaults: Vec<Vault>,
+}
+
+impl Scout {
+    /// A scout that is sure to report every item that is `wanted`, and may leave others out.
+    pub fn new(
+        content: &Content,
+        options: &Options,
+        wanted: impl Fn(Id<ItemKind>) -> bool,
+    ) -> Scout {
+        let is_booked =
+            |item: Id<ItemKind>| content[item].meter.is_some() || content[item].nutrition.0 > 0;
+        let matters = content.supplies.iter().map(|(_, supply)| {
+            supply.feeds
+                || content
+                    .depths()
+                    .flat_map(|depth| content.bag(supply.loot, depth))
+                    .any(|item| wanted(item) || is_booked(item))
+        });
+        let (scale, (ledger, loot, vaults)) =
+            (Scale::of(options.size.unwrap_or(content.pack.size), content), Default::default());
+        Scout {
+            content: content.clone(),
+            scale,
+            forced: options.machine,
+            matters: matters.collect(),
+            ledger,
+            loot,
+            vaults,
+        }
+    }
+
+    /// Shows `visit` the loot and the vaults of each depth in turn, for as long as it returns true.
+    #[inline]
+    pub fn scan(
+        &mut self,
+        master: u64,
+        mut visit: impl FnMut(u8, &[(Goods, ItemSource)], &[Vault]) -> bool,
+    ) {
+        let Scout { content, scale, forced, matters, ledger, loot, vaults } = self;
+        ledger.open(content);
+        for (depth, seed) in content.depths().zip(level_seeds(master)) {
+            loot.clear();
+            vaults.clear();
+            Draw { ledger, content, stock: content.stock(depth), depth, loot }.all(
+                seed,
+                *scale,
+                |supply| matters[supply.index()],
+            );
+            vaults::draw(content, *forced, &mut ledger.quotas, depth, seed, *scale, vaults);
+            if !visit(depth, loot, vaults) {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! A walkthrough turned into commands, one turn at a time, for whatever state the game is in.
+
+use super::{Action, Step};
+use crate::content::Traits;
+use crate::grid::Pos;
+use crate::rules::Lure;
+use crate::sim::{Command, Creature, Route, Scene};
+
+/// The most turns spent on waiting for anything.
+const PATIENCE: usize = 600;
+/// The most positions looked at for a way to lead a guardian.
+const MOST_POSITIONS: usize = 20_000;
+
+/// Why a step cannot be done.
+pub type Snag = &'static str;
+
+/// Follows the steps of a walkthrough.
+#[derive(Clone, Debug)]
+pub struct Guide {
+    steps: Vec<Step>,
+    nth: usize,
+    /// Whether it goes only by what the player has seen.
+    known_only: bool,
+    /// How many of this step's own commands have been given.
+    given: u8,
+    turns: usize,
+    /// Whether this step is done, and only the waiting is left.
+    is_done: bool,
+    walk: Walk,
+}
+
+/// A path that is being followed.
+#[derive(Clone, Debug, Default)]
+pub struct Walk(Vec<Pos>);
+
+impl Walk {
+    /// Sets out along a path, given last step first.
+    pub fn along(&mut self, scene: &Scene, path: Vec<Pos>) -> Option<Command> {
+        self.0 = path;
+        self.0.pop().map(|next| Command::Step(next - scene.here()))
+    }
+
+    /// The next step, as long as nothing stirs and the way is as it was.
+    pub fn resume(&mut self, scene: &Scene) -> Option<Command> {
+        let (here, terrain) = (scene.here(), &scene.floor.level.terrain);
+        let is_clear = |&next: &Pos| {
+            next.steps_to(here) == 1
+                && !scene.floor.is_restless()
+                && !scene.is_peril(next)
+                && crate::rules::can_step(terrain, here, next)
+                && scene.floor.crowd.at(next).is_none()
+        };
+        let next = self.0.pop().filter(is_clear);
+        if next.is_none() {
+            self.0.clear();
+        }
+        next.map(|next| Command::Step(next - here))
+    }
+
+    /// A step toward a cell; none if there is no way.
+    pub fn toward(&mut self, scene: &Scene, how: Route, goal: Pos) -> Option<Command> {
+        let known = (self.0.first() == Some(&goal)).then(|| self.resume(scene)).flatten();
+        known.or_else(|| self.along(scene, scene.route(how, |pos| pos == goal)?))
+    }
+}
+
+impl Guide {
+    /// A guide at the first step.
+    pub fn new(steps: Vec<Step>, known_only: bool) -> Guide {
+        Guide {
+            steps,
+            nth: 0,
+            known_only,
+            given: 0,
+            turns: 0,
+            is_done: false,
+            walk: Walk::default(),
+        }
+    }
+
+    /// Every step, and how many of them are behind.
+    pub fn progress(&self) -> (&[Step], usize) {
+        (&self.steps, self.nth)
+    }
+
+    /// Gives up on the present step.
+    pub fn skip(&mut self) {
+        (self.nth, self.given, self.turns, self.is_done) = (self.nth + 1, 0, 0, false);
+    }
+
+    /// What to do now; none once every step is behind.
+    pub fn next(&mut self, scene: &Scene) -> Result<Option<Command>, Snag> {
+        while let Some(step) = self.steps.get(self.nth).cloned() {
+            self.turns += 1;
+            if !self.is_done {
+                if self.turns > PATIENCE + scene.floor.level.size().area() {
+                    return Err("it takes too long");
+                } else if let Some(command) = self.follow(scene, &step)? {
+                    return Ok(Some(command));
+                }
+                (self.is_done, self.turns) = (true, 0);
+            }
+            let is_in_haste =
+                self.steps.get(self.nth + 1).is_none_or(|next| next.action == Action::Retreat);
+            if !is_in_haste && self.turns < PATIENCE && self.must_wait(scene) {
+                return Ok(Some(shelter(scene, self.how(false))));
+            }
+            self.skip();
+        }
+        Ok(None)
+    }
+
+    /// Whether to wait until all is still and wounds have healed. Not while a potion is running out.
+    fn must_wait(&self, scene: &Scene) -> bool {
+        let (content, body) = (scene.content(), &scene.player.body);
+        let is_hurt = !self.known_only && body.health < body.full && content.player.heals_in.0 > 0;
+        !body.states.keys().any(|&state| content[state].carries())
+            && (scene.floor.is_restless() || is_hurt)
+    }
+
+    fn how(&self, hurried: bool) -> Route {
+        Route { known_only: self.known_only, hurried }
+    }
+
+    /// The next command for a step; none if it is done.
+    fn follow(&mut self, scene: &Scene, step: &Step) -> Result<Option<Command>, Snag> {
+        let (floor, depth) = (&scene.floor, scene.floor.level.depth);
+        let slot = step.item.and_then(|item| scene.player.holding(depth, item));
+        let held = slot.ok_or("the item is not in the pack");
+        let is_spent = floor.level.wires.iter().any(|wire| wire.trigger.cells().contains(&step.at))
+            && !floor.is_armed(step.at);
+        let bump = Command::Step(step.at - step.from);
+        let command = match step.action {
+            Action::Take if slot.is_some() => return Ok(None),
+            Action::Take => return self.fetch(scene, step).map(Some),
+            Action::Return if self.given > 0 && slot.is_some() => return Ok(None),
+            Action::Return if self.given > 0 => return self.fetch(scene, step).map(Some),
+            Action::Search if !floor.hides_something(step.at) => return Ok(None),
+            Action::Search => Command::Search,
+            Action::Unlock if !floor.level.terrain.is(step.at, Traits::SOLID) => return Ok(None),
+            _ if is_spent
+                && !matches!(
+                    step.action,
+                    Action::Retreat | Action::Leave | Action::Return | Action::Apply
+                ) =>
+            {
+                return Ok(None);
+            }
+            Action::Lure => return self.lure(scene, step).map(Some),
+            Action::Fight => {
+                let guards = floor.crowd.iter().filter(|it| it.monster.post == Some(step.at));
+                return match guards.min_by_key(|it| it.body.at.distance_squared(scene.here())) {
+                    Some(guard) => self.hunt(scene, guard).map(Some),
+                    None => self.go(scene, step.at, false),
+                };
+            }
+            Action::Retreat | Action::Tread => {
+                return self.go(scene, step.from, step.action == Action::Retreat);
+            }
+            Action::Leave => bump,
+            // A stagger or a monster in the way can waste a pull, so that is tried again.
+            Action::Pull | Action::Unlock if self.given > 20 => return Err("it does nothing"),
+            Action::Pull => bump,
+            Action::Unlock => held.map(|_| bump)?,
+            _ if self.given > 0 => return Ok(None),
+            Action::Return if step.at == step.from => Command::Drop(held?),
+            Action::Return => held.map(|_| bump)?,
+            Action::Throw => Command::Throw(held?, step.at),
+            Action::Apply => Command::Apply(held?),
+        };
+        let way = self.go(scene, step.from, false)?;
+        self.given = self.given.saturating_add(way.is_none().into());
+        Ok(way.or(Some(command)))
+    }
+
+    /// Takes an item from wherever it is now.
+    fn fetch(&mut self, scene: &Scene, step: &Step) -> Result<Command, Snag> {
+        let origin = step.item.map(|item| (scene.floor.level.depth, item));
+        if let Some(bearer) =
+            scene.floor.crowd.iter().find(|it| it.pack.iter().any(|thing| thing.origin == origin))
+        {
+            return self.hunt(scene, bearer);
+        }
+        let &(at, thing) = scene
+            .floor
+            .things
+            .iter()
+            .find(|(_, thing)| thing.origin == origin)
+            .ok_or("the item is gone")?;
+        if !scene.player.has_room_for(scene.content(), &thing) {
+            return Err("the pack is full");
+        }
+        let from = if at == step.at { step.from } else { at };
+        let way = self.go(scene, from, false)?;
+        self.given = self.given.saturating_add(way.is_none().into());
+        match way {
+            Some(command) => Ok(command),
+            None if self.given > 20 => Err("the item could not be taken"),
+            None if at == from => Ok(Command::Take),
+            None => Ok(Command::Step(at - from)),
+        }
+    }
+
+    fn hunt(&mut self, scene: &Scene, quarry: &Creature) -> Result<Command, Snag> {
+        Ok(self.go(scene, quarry.body.at, false)?.unwrap_or(Command::Rest))
+    }
+
+    fn lure(&mut self, scene: &Scene, step: &Step) -> Result<Command, Snag> {
+        let level = &scene.floor.level;
+        let machine = level.machines.iter().position(|machine| machine.cells.has(step.at));
+        let lure =
+            machine.and_then(|machine| Lure::of(level, machine)).ok_or("there is no guardian")?;
+        let guardian = scene
+            .floor
+            .crowd
+            .iter()
+            .find(|it| it.monster.at == lure.home)
+            .ok_or("there is no guardian")?;
+        if self.given == 0
+            && let Some(command) = self.go(scene, step.from, false)?
+        {
+            return Ok(command);
+        }
+        self.given = 1;
+        let path = lure.walk(scene.here(), guardian.body.at, step.at, MOST_POSITIONS);
+        Ok(self
+            .walk
+            .along(scene, path.ok_or("the guardian cannot be led there")?)
+            .unwrap_or(Command::Rest))
+    }
+
+    /// A step toward a cell, or a wait for the way to open; none on arrival.
+    fn go(&mut self, scene: &Scene, goal: Pos, hurried: bool) -> Result<Option<Command>, Snag> {
+        if scene.here() == goal {
+            return Ok(None);
+        }
+        let how = self.how(hurried);
+        let wait = || scene.floor.is_restless().then(|| shelter(scene, how));
+        self.walk.toward(scene, how, goal).or_else(wait).map(Some).ok_or("there is no way there")
+    }
+}
+
+/// Spends a turn: on the way to somewhere that fire and gas will spare, if need be.
+pub fn shelter(scene: &Scene, how: Route) -> Command {
+    let level = &scene.floor.level;
+    let fumes = level.terrain.mask(Traits::FUMES);
+    if fumes.is_empty() && !level.terrain.is(scene.here(), Traits::UNSAFE) {
+        return Command::Rest;
+    }
+    let exposed = fumes.with_rim().with_rim()
+        | &level.terrain.having(Traits::FUEL | Traits::UNSAFE)
+        | &level.machine_cells();
+    let path = scene.route(how, |pos| !exposed.has(pos));
+    path.and_then(|path| Walk::default().along(scene, path)).unwrap_or(Command::Rest)
+}
