@@ -23,7 +23,8 @@ pub mod rules;
 pub mod run;
 pub mod sim;
 #[cfg(feature = "cli")]
-mod viewer;
+#[doc(hidden)]
+pub mod viewer;
 
 pub use content::{Content, Source};
 pub use dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, Setback, ShareCode};

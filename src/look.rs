@@ -1,7 +1,7 @@
 //! How a level looks: a glyph and two colours for each cell, and the light on them. Text, pictures
 //! and the viewer all draw from here.
 
-use crate::content::{Color, Content, Id, Light, Tile};
+use crate::content::{Color, Content, Light, Property, Traits};
 use crate::grid::{Grid, Pos, Rect};
 use crate::level::{Cell, Goods, Level, Monster};
 use crate::rng::Seed;
@@ -79,6 +79,11 @@ impl Look {
     }
 }
 
+/// Whether a cell is drawn as the item in it. Bars are drawn as bars, whatever they hold.
+pub fn shows_items(level: &Level, pos: Pos) -> bool {
+    !level.terrain.is(pos, Traits::SOLID) || level.terrain.has_property(pos, Property::Stand)
+}
+
 /// The light on a part of a level.
 pub struct Lighting<'a> {
     level: &'a Level,
@@ -131,7 +136,7 @@ pub fn overview(level: &Level, is_lit: bool) -> Grid<Look> {
         let look = Look::of_cell(level, pos, level.terrain.cell(pos), true);
         looks[pos] = lighting.as_ref().map_or(look, |lighting| lighting.on(pos, look));
     }
-    for item in &level.items {
+    for item in level.items.iter().filter(|item| shows_items(level, item.at)) {
         looks[item.at] = looks[item.at].with_item(&item.goods, content);
     }
     for monster in level.monsters.iter().filter(|monster| !monster.dormant) {

@@ -8,7 +8,7 @@ use undercroft::grid::{Mask, Pos};
 use undercroft::level::{ItemSource, Trigger};
 use undercroft::mapgen::{Cause, Event};
 use undercroft::rng::{Rng, Seed};
-use undercroft::sim::{Command, Game, Scene};
+use undercroft::sim::{Command, Game, Scene, Ward};
 use undercroft::{Content, Dungeon, Error, Level, Options, proof};
 
 fn forcing(content: &Content, machine: &str, seed: u64) -> Dungeon {
@@ -82,11 +82,11 @@ fn of_a_choose_one_vault_only_one_prize_can_be_held() {
     let stances = proof::solve(&level).unwrap().stances;
     let prizes: Vec<_> =
         (0..level.items.len()).filter(|&id| level.items[id].choice == Some(0)).collect();
-    let Ok(mut game) = Game::new(level.clone(), 2);
+    let mut game = Game::new(level.clone(), level.clone());
     let held = [0, 1, 0, 1].map(|nth| {
         game.scene_mut().place_player(stances[prizes[nth]]);
-        let Ok(()) = game.play(Command::Step(level.items[prizes[nth]].at - stances[prizes[nth]]));
-        game.scene().player.pack.iter().map(|thing| thing.id.1).collect::<Vec<_>>()
+        let Ok(_) = game.play(Command::Step(level.items[prizes[nth]].at - stances[prizes[nth]]));
+        game.scene().player.pack.iter().map(|thing| thing.origin.unwrap().1).collect::<Vec<_>>()
     });
     assert_eq!(held, [vec![prizes[0]], vec![prizes[0]], vec![], vec![prizes[1]]]);
 }
@@ -209,7 +209,7 @@ fn within_reach(scene: &Scene) -> Mask {
     let terrain = &scene.floor.level.terrain;
     (terrain.lacking(Traits::SOLID | Traits::HAZARD | Traits::STAIRS)
         | terrain.mask(Traits::SECRET))
-    .flood(scene.player.at)
+    .flood(scene.here())
 }
 
 /// As [`within_reach`], once the scenario's gates are open too.
@@ -220,7 +220,7 @@ fn within_reach_at_last(scene: &Scene) -> Mask {
     let gates =
         wires.iter().filter(|wire| wire.machine.is_none()).filter_map(|wire| wire.acts.last());
     ground.extend(gates.flat_map(|opening| opening.cells()));
-    ground.flood(scene.player.at)
+    ground.flood(scene.here())
 }
 
 /// Goes to any trigger or item in reach and sets it off, or throws something away; then stands still.
@@ -228,11 +228,7 @@ fn meddle(game: &mut Game<Level>, rng: &mut Rng) {
     let (scene, reach) = (game.scene(), within_reach(game.scene()));
     let level = &scene.floor.level;
     let triggers = level.wires.iter().flat_map(|wire| wire.trigger.cells()).copied();
-    let props = scene
-        .floor
-        .things
-        .iter()
-        .filter(|(_, thing)| level.items[thing.id.1].source == ItemSource::Prop);
+    let props = scene.floor.things.iter().filter(|(_, thing)| thing.is_prop);
     let mut targets: Vec<_> = triggers.chain(props.map(|(at, _)| *at)).collect();
     let ground = reach - level.terrain.mask(Traits::SECRET);
     let stance = |at: Pos| Some((at, at.beside().into_iter().find(|&pos| ground.has(pos))?));
@@ -255,11 +251,16 @@ fn meddle(game: &mut Game<Level>, rng: &mut Rng) {
         commands.push(Command::Throw(slot, game.scene().floor.level.size().rect().pick(rng)));
     }
     for command in commands {
-        let Ok(()) = game.play(command);
+        let Ok(_) = game.play(command);
     }
     for _ in 0..300 {
         if game.scene().floor.is_restless() {
-            let Ok(()) = game.play(Command::Rest);
+            // The level goes on, though the player has fallen out of it.
+            if game.scene_mut().ending.take().is_some() {
+                let at = game.scene().here();
+                game.scene_mut().land_from_a_fall(at);
+            }
+            let Ok(_) = game.play(Command::Rest);
         }
     }
 }
@@ -269,8 +270,8 @@ fn whatever_a_player_sets_off_both_stairs_and_every_key_stay_in_reach() {
     let content = dungeon("[patch.quota.vaults]\ndue = { 1 = 100, 40 = 4000 }");
     for level in levels(&content, 25) {
         let (depth, rng) = (level.depth, &mut Seed(level.seed).nth(level.depth.into()).rng());
-        let Ok(mut game) = Game::new(level.clone(), depth);
-        game.scene_mut().player.is_unharmed = true;
+        let mut game = Game::new(level.clone(), level.clone());
+        game.scene_mut().player.ward = Ward::Harm;
         for round in 0..4 + 3 * level.wires.len() {
             meddle(&mut game, rng);
             // One who fell comes back from above; so, now and then, does one who did not.
@@ -280,8 +281,7 @@ fn whatever_a_player_sets_off_both_stairs_and_every_key_stay_in_reach() {
                 level.stairs().all(|stairs| within_reach_at_last(scene).is_beside(stairs))
             };
             let jumps = !is_out(game.scene()) && within_reach(game.scene()).meets(&pits);
-            if game.depth() != depth || jumps || round % 5 == 0 {
-                let Ok(()) = game.change_depth(depth);
+            if game.scene_mut().ending.take().is_some() || jumps || round % 5 == 0 {
                 game.scene_mut().land_from_a_fall(level.size().rect().pick(rng));
             }
             let (scene, reach) = (game.scene(), within_reach(game.scene()));
@@ -289,14 +289,14 @@ fn whatever_a_player_sets_off_both_stairs_and_every_key_stay_in_reach() {
                 is_out(scene),
                 "seed {}, depth {depth}, at {}\n{}",
                 level.seed,
-                scene.player.at,
+                scene.here(),
                 scene.floor.level
             );
             for (at, thing) in
                 scene.floor.things.iter().filter(|(_, thing)| content[thing.goods.kind].vital)
             {
                 assert!(
-                    level.items[thing.id.1].at == *at || reach.has(*at),
+                    level.items[thing.origin.unwrap().1].at == *at || reach.has(*at),
                     "seed {}, depth {depth}, key at {at}",
                     level.seed
                 );

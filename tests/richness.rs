@@ -7,8 +7,10 @@ use undercroft::level::{ItemSource, Level, Origin};
 use undercroft::mapgen::Event;
 use undercroft::{Content, Dungeon, Options, rules};
 
-const GREENERY: &[&str] = &["grass", "dry_grass", "ferns", "brambles", "reeds"];
-const FUNGUS: &[&str] = &["glowcaps", "toadstools", "ember_moss"];
+const GREENERY: &[&str] =
+    &["grass", "dry_grass", "ferns", "brambles", "reeds", "bluebells", "feverfew", "match_grass"];
+const FUNGUS: &[&str] =
+    &["glowcaps", "toadstools", "ember_moss", "shy_caps", "inkcaps", "starwort"];
 
 /// A level, and what its stages placed.
 struct Sample(Level, Vec<Origin>);

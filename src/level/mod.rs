@@ -109,11 +109,7 @@ impl Level {
         let (content, own) = (self.content(), &self.content()[self.profile].tiles);
         match content[tile].disguise {
             Some(plain) if content[plain].is(Property::Plain) => {
-                if content[plain].is(Property::Solid) {
-                    own.wall
-                } else {
-                    own.floor
-                }
+                if content[plain].is(Property::Solid) { own.wall } else { own.floor }
             }
             other => other.unwrap_or(tile),
         }

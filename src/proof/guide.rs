@@ -221,7 +221,16 @@ impl Guide {
         {
             return Ok(command);
         }
+        // The walk is kept to, since another from half-way may lead back to where this one began.
+        let planned = self
+            .walk
+            .0
+            .pop()
+            .filter(|next| self.given > 0 && next.beside().contains(&scene.here()));
         self.given = 1;
+        if let Some(next) = planned {
+            return Ok(Command::Step(next - scene.here()));
+        }
         let path = lure.walk(scene.here(), guardian.body.at, step.at, MOST_POSITIONS);
         Ok(self
             .walk

@@ -1,6 +1,6 @@
 //! Finding the player a way, as the level is now and is about to be.
 
-use super::{Scene, Side};
+use super::{Creature, Mood, Scene};
 use crate::content::{Cue, Traits};
 use crate::grid::{Grid, Pos};
 use crate::level::Trigger;

@@ -5,16 +5,30 @@ use crate::content::Cue;
 use crate::level::sketch::{self, assert_drawn, level, on, pos};
 use crate::level::Act;
 
-/// Starts at depth 2, and plays steps as vi keys, `s` to search, `g` to take, `a` to apply, `t` to
-/// throw far to the east, and `z` to rest.
-fn play(level: Level, keys: &str) -> Game<Level> {
-    let Ok(mut game) = Game::new(level, 2);
+/// The same level at every depth.
+#[derive(Clone)]
+struct Copies(Level);
+
+impl LevelSource for Copies {
+    type Error = Infallible;
+    fn level(&self, depth: u8) -> Result<Option<Level>, Infallible> {
+        Ok(Some(Level { depth, ..self.0.clone() }))
+    }
+}
+
+/// Starts at depth 2, and plays steps as vi keys, `s` to search, `g` to take and `z` to rest. With the
+/// first item, `a` applies, `e` equips, and `t` and `p` throw and point far to the east.
+fn play(level: Level, keys: &str) -> Game<Copies> {
+    let mut game = Game::new(Copies(level.clone()), level);
     for key in keys.chars() {
-        let Ok(()) = game.play(match key {
+        let east = game.scene.here() + Pos::new(20, 0);
+        let Ok(_) = game.play(match key {
             's' => Command::Search,
             'g' => Command::Take,
             'a' => Command::Apply(0),
-            't' => Command::Throw(0, game.scene.player.at + Pos::new(20, 0)),
+            'e' => Command::Equip(0),
+            't' => Command::Throw(0, east),
+            'p' => Command::Zap(0, east),
             'z' => Command::Rest,
             _ => Command::Step(Pos::STEPS["kljhunby".find(key).unwrap()]),
         });
@@ -22,9 +36,25 @@ fn play(level: Level, keys: &str) -> Game<Level> {
     game
 }
 
-fn place(game: &Game<Level>) -> (u8, [i32; 2]) {
-    (game.depth(), [game.scene.player.at.x, game.scene.player.at.y])
+fn place(game: &Game<Copies>) -> (u8, [i32; 2]) {
+    (game.depth(), [game.scene.here().x, game.scene.here().y])
 }
+
+/// A drawn level whose rat (`r`) has these fields, with more changes to the pack.
+fn with_rat(fields: &str, changes: &str, picture: &str) -> Level {
+    sketch::level_of(&sketch::content(&format!("{changes}\n[patch.monster.rat]\n{fields}")), picture)
+}
+
+/// The column and the health of each creature.
+fn crowd(game: &Game<Copies>) -> Vec<[i32; 2]> {
+    game.scene.floor.crowd.iter().map(|it| [it.body.at.x, it.body.health]).collect()
+}
+
+fn health(game: &Game<Copies>) -> i32 {
+    game.scene.player.body.health
+}
+
+const HALL: &str = "############ #<......r..# ############";
 
 #[test]
 fn no_step_enters_a_wall_or_cuts_its_corner() {
@@ -37,7 +67,7 @@ fn no_step_enters_a_wall_or_cuts_its_corner() {
 fn a_door_hides_what_is_behind_it_and_what_was_seen_is_remembered() {
     let knowledge = |keys| {
         let floor = play(level("####### #<.+..# #######"), keys).scene.floor;
-        (floor.in_view.has(pos([5, 1])), floor.memory[pos([5, 1])].is_some())
+        (floor.sight.has(pos([5, 1])), floor.memory[pos([5, 1])].is_some())
     };
     assert_eq!(["", "l", "lh"].map(knowledge), [(false, false), (true, true), (false, true)]);
 }
@@ -64,8 +94,8 @@ fn fire_runs_through_fuel_burns_bridges_and_goes_out() {
     assert_drawn(&play(lit(), "kz").scene.floor.level, "########## #<.▲▲B=.,# ##########");
     let after = play(lit(), "kzzzzzzzzz").scene;
     assert_drawn(&after.floor.level, "########## #<....:.,# ##########");
-    assert!(!after.floor.is_restless() && after.player.health == 30);
-    assert!(play(lit(), "kl").scene.player.health < 30);
+    assert!(!after.floor.is_restless() && after.player.body.health == 30);
+    assert!(play(lit(), "kl").scene.player.body.health < 30);
 }
 
 #[test]
@@ -76,7 +106,7 @@ fn gas_drifts_up_to_a_door_harms_and_thins_away() {
         play(level.wired(on(Cue::Bumped, [2, 0]), vec![Act::Gas { tile, volume: 12, cells: vec![pos([4, 1])] }]), keys).scene
     };
     assert_drawn(&vented("kzz").floor.level, "######### #░░░░░+.# #########");
-    assert!(vented("kzz").player.health < 30);
+    assert!(vented("kzz").player.body.health < 30);
     assert!(!vented(&format!("k{}", "z".repeat(90))).floor.is_restless());
 }
 
@@ -92,7 +122,7 @@ fn gas_that_burns_goes_up_all_at_once() {
 fn a_chasm_drops_all_but_those_who_float() {
     let gulf = || level("######## #<.:..># ########").with_prop("wings", [2, 1]);
     let fallen = play(gulf(), "l");
-    assert_eq!((fallen.depth(), fallen.scene.player.health), (3, 27));
+    assert_eq!((fallen.depth(), fallen.scene.player.body.health), (3, 27));
     assert_eq!(place(&play(gulf(), "gal")), (2, [3, 1]));
     assert_eq!(play(gulf(), &format!("gal{}", "z".repeat(60))).depth(), 3);
 }
@@ -121,11 +151,149 @@ fn a_gate_takes_only_its_own_key() {
 #[test]
 fn lava_kills_and_the_dead_stay_put() {
     let game = play(level("###### #<.!.# ######"), "lzll");
-    assert!(game.scene.player.is_dead() && place(&game) == (2, [3, 1]));
+    assert!(game.scene.ending == Some(Ending::Died("lava".into())) && place(&game) == (2, [3, 1]));
 }
 
 #[test]
 fn a_wall_that_rises_under_the_player_shoves_them_aside() {
     let closing = level("###### #<...# ######").changing(Cue::Entered, [4, 1], "wall", &[[4, 1]], 0);
     assert_eq!(place(&play(closing, "ll")), (2, [3, 1]));
+}
+
+#[test]
+fn behaviours_decide_where_a_monster_goes() {
+    let column = |does: &str, keys| crowd(&play(with_rat(&format!("does = [{does}]\nhealth = 9"), "", HALL), keys))[0][0];
+    assert_eq!([column("", "zzz"), column("'hunts'", "zzz"), column("'hunts', 'stands'", "zzz")], [8, 5, 8]);
+    assert_eq!([column("'keeps_away'", "llll"), column("'hunts', 'lurks'", "zzz")], [9, 8]);
+    assert_ne!(column("'wanders', 'lurks'", "z"), 8);
+}
+
+#[test]
+fn speed_gives_more_moves_or_fewer() {
+    let column = |speed, changes| crowd(&play(with_rat(&format!("does = ['hunts']\nspeed = {speed}"), changes, HALL), "zz"))[0][0];
+    let hasted = "[state.quick]\nspeed = 100\n[patch.category.key]\nslots = 1\n[patch.item.key]\nstates = ['quick']\n[patch.player]\nkit = { key = 1 }";
+    assert_eq!([column(50, ""), column(200, ""), column(100, hasted)], [7, 4, 7]);
+}
+
+#[test]
+fn blows_are_traded_until_one_dies_and_a_sleeper_is_hit_harder() {
+    let duel = |does: &str, keys| {
+        let combat = "[combat]\nsneak = 200\nsleeper_notices = 0\n[patch.player]\ndamage = 2\nheals_in = 0";
+        play(with_rat(&format!("health = 7\ndamage = 4\ndoes = [{does}]"), combat, "##### #<.r# #####"), keys)
+    };
+    assert_eq!((crowd(&duel("", "zl")), health(&duel("", "zl"))), (vec![[3, 5]], 22));
+    assert_eq!(crowd(&duel("'sleeps'", "zl")), [[3, 1]]);
+    assert_eq!((crowd(&duel("", "zllll")).len(), duel("", "zllll").scene.player.kills), (0, 1));
+    assert_eq!(duel("", "zzzzzzzz").scene.ending, Some(Ending::Died("rat".into())));
+}
+
+#[test]
+fn armor_turns_blows_and_gear_too_heavy_does_less() {
+    let gear = "[combat]\nenchantment = 10\ntoo_heavy = 2\n[patch.category.weapon]\nslots = 1\n[patch.player]\nkit = { dart = 1 }\nhealth = 9000\nheals_in = 0";
+    let fight = |fields: &str, keys: &str| play(with_rat("health = 100\ndamage = 1", &format!("{gear}\n[patch.item.dart]\n{fields}"), "##### #<.r# #####"), keys);
+    assert!((85..115).contains(&(9000 - health(&fight("defence = 300", &"z".repeat(400))))));
+    assert_eq!(["damage = 10", "damage = 10\nstrength = 2"].map(|fields| crowd(&fight(fields, "zl"))[0][1]).map(|left| left >= 94), [false, true]);
+}
+
+#[test]
+fn a_shot_needs_a_clear_line_and_waits_its_turn() {
+    let archer = "casts = [{ does = 'spits', range = 9, every = 3, then = [{ harm = 2 }] }]";
+    let after = |picture| health(&play(with_rat(archer, "[patch.player]\nheals_in = 0", picture), "zzzz"));
+    assert_eq!([after(HALL), after("########## #<..W...r# ##########")], [26, 30]);
+}
+
+#[test]
+fn a_thief_runs_with_what_it_stole_and_drops_it_when_caught() {
+    let thief = || with_rat("damage = 0\non.hit = ['steal']\ndoes = ['hunts']", "[patch.player]\nkit = { tonic = 1 }\ndamage = 9", "######### #<.r....# #########");
+    let robbed = play(thief(), "zzzz");
+    assert!(robbed.scene.player.pack.is_empty() && crowd(&robbed)[0][0] > 4);
+    assert_eq!(play(thief(), "zzzzlllllll").scene.player.pack.len(), 1);
+}
+
+#[test]
+fn a_key_that_its_bearer_takes_into_lava_comes_back() {
+    let staff = "[patch.item.tonic]\nzapped = [{ shove = 9 }]\n[patch.player]\nkit = { tonic = 1 }";
+    let mut level = with_rat("", staff, "######## #<.r.!!# ########").with_prop("key", [3, 1]);
+    level.items[0].source = crate::level::ItemSource::Carried;
+    let floor = play(level, "pz").scene.floor;
+    assert_eq!((floor.crowd.iter().len(), floor.things[0].0), (0, pos([4, 1])));
+}
+
+#[test]
+fn terrain_has_its_way_with_monsters_too() {
+    let shoved = |picture, fields| crowd(&play(with_rat(fields, "[patch.item.tonic]\nzapped = [{ shove = 1 }]\n[patch.player]\nkit = { tonic = 1 }", picture), "p"));
+    assert!(shoved("####### #<.r:># #######", "health = 99").is_empty());
+    assert_eq!(shoved("####### #<.r!># #######", "health = 99"), [[4, 79]]);
+    assert_eq!(shoved("####### #<.r:># #######", "moves = 'flies'\ncarries = false"), [[4, 1]]);
+}
+
+#[test]
+fn a_freed_captive_fights_for_the_player_and_follows_down_the_stairs() {
+    let mut level = with_rat("damage = 5", "[patch.monster.ogre]\ndoes = ['hunts']", "########## #<.r....O# ##>####### ##########");
+    level.monsters[0].captive = true;
+    let game = play(level.clone(), "lzzzzzzz");
+    assert_eq!(game.scene.floor.crowd.iter().map(|it| it.side).collect::<Vec<_>>(), [Side::Ally]);
+    assert_eq!(play(level, "lj").scene.floor.crowd.iter().filter(|it| it.side == Side::Ally).count(), 1);
+}
+
+#[test]
+fn a_gate_opens_when_the_last_of_its_guards_falls() {
+    let mut level = level("######## #<.rrG.# ########").changing(Cue::Defeated, [3, 1], "floor", &[[5, 1]], 0);
+    level.monsters.iter_mut().for_each(|guard| guard.post = Some(pos([3, 1])));
+    assert_drawn(&play(level.clone(), "ll").scene.floor.level, "######## #<...G.# ########");
+    assert_drawn(&play(level, "lll").scene.floor.level, "######## #<.....# ########");
+}
+
+#[test]
+fn a_guardian_steps_only_at_a_glyph_and_a_blow_sends_it_home() {
+    let gauntlet = || {
+        let mut level = with_rat("does = ['marches']\ncarries = false", "", "######## #<....r# ########");
+        level = level.wired(on(Cue::Entered, [3, 1]), vec![Act::March(vec![pos([6, 1])])]).owned();
+        (level.wires[0].repeats, level.monsters[0].machine) = (true, Some(0));
+        level
+    };
+    assert_eq!(["zz", "l", "lhl", "lhll"].map(|keys| crowd(&play(gauntlet(), keys))[0][0]), [6, 5, 4, 6]);
+}
+
+#[test]
+fn monsters_split_summon_and_burst() {
+    let struck = |fields: &str| play(with_rat(fields, "[patch.player]\nheals_in = 0", "######## #<.r...# ########"), "l");
+    assert_eq!(crowd(&struck("health = 9\non.hurt = ['split']")), [[3, 4], [4, 4]]);
+    assert_eq!(crowd(&struck("on.death = [{ summon = { monster = 'ogre', count = 2 } }]")).len(), 2);
+    assert_eq!(health(&struck("on.death = [{ burst = { radius = 2, then = [{ harm = 7 }] } }]")), 23);
+}
+
+#[test]
+fn hunger_kills_unless_the_player_eats() {
+    let fast = |keys: &str| play(with_rat("", "[hunger]\nfull = 20\n[patch.player]\nkit = { bread = 1 }", "#### #<.# ####"), keys).scene;
+    assert_eq!(fast(&"z".repeat(50)).ending, Some(Ending::Died("hunger".into())));
+    assert!(fast(&format!("{0}a{0}", "z".repeat(25))).ending.is_none());
+}
+
+#[test]
+fn a_staff_spends_charges_and_gets_them_back() {
+    let staff = "[patch.item.tonic]\nzapped = [{ harm = 5 }]\ncharges = { count = 2, every = 10 }\n[patch.player]\nkit = { tonic = 1 }";
+    let left = |keys: &str| crowd(&play(with_rat("health = 99", staff, HALL), keys))[0][1];
+    assert_eq!([left("ppp"), left("ppzzzzzzzzzpp")], [89, 84]);
+}
+
+#[test]
+fn darkness_hides_all_but_what_a_lamp_shows() {
+    let sees = |changes: &str| {
+        let scene = play(with_rat("", &format!("[patch.profile.plain]\ngloom = 2\n{changes}"), "############# #<........rL# #############"), "").scene;
+        (scene.floor.sight.has(pos([5, 1])), scene.foes_in_view().len())
+    };
+    assert_eq!([sees(""), sees("[patch.tile.lever]\nlight = { color = '#ffffff', radius = 1 }")], [(true, 0), (true, 1)]);
+}
+
+#[test]
+fn the_first_stairs_lead_out_only_with_the_goal() {
+    let climb = |keys| play(Level { depth: 1, ..with_rat("", "[patch.pack]\ngoal = 'key'\n[score]\nvictory = 50\ndepth = 3", "###### #<.k># ######") }, keys).scene;
+    assert_eq!((climb("h").ending, climb("lhh").ending, climb("lhh").score()), (None, Some(Ending::Won), 53));
+}
+
+#[test]
+fn a_leap_never_ends_where_there_is_no_way_back() {
+    let leap = |picture| place(&play(with_rat("", "[patch.item.tonic]\nzapped = ['leap']\n[patch.player]\nkit = { tonic = 1 }", picture), "p")).1;
+    assert_eq!([leap("####### #<.!!.# ##....# #######"), leap("####### #<.!!.# #######")], [[5, 1], [2, 1]]);
 }

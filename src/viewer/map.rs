@@ -3,7 +3,7 @@
 use super::screen::{ACCENT, PANEL, Screen};
 use crate::content::{Color, Layer, Traits};
 use crate::grid::{Grid, Pos, Rect, Size};
-use crate::look::{Lighting, Look};
+use crate::look::{self, Lighting, Look};
 use crate::rules;
 use crate::sim::{Scene, Side};
 
@@ -108,7 +108,11 @@ pub fn draw(screen: &mut Screen, camera: Camera, scene: &Scene, beat: u32, has_c
     for &pos in scene.trails.iter().filter(|&&pos| shown.has(pos)) {
         camera.change(screen, pos, |look| look.with('∙', ACCENT));
     }
-    for (at, thing) in floor.things.iter().filter(|(_, thing)| thing.is_known || sees_all) {
+    for (at, thing) in floor
+        .things
+        .iter()
+        .filter(|(at, thing)| (thing.is_known || sees_all) && look::shows_items(level, *at))
+    {
         let dim =
             |color: Color| if shown.has(*at) { color } else { color.toward(remembered(color), 50) };
         camera.change(screen, *at, |look| {

@@ -1,71 +1,200 @@
 //! The viewer, driven by keys and read from its own grid.
 
 use super::*;
-use crate::grid::Size;
+use crate::Dungeon;
 use crate::level::sketch;
 use crate::look::Palette;
 use crate::rng::Seed;
+use crate::run::{Reel, RunFile};
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+use tempfile::TempDir;
 
 const SMALL: Size = Size::new(80, 24);
+const FULL: Size = stage::FULL_SIZE;
 
-fn after(keys: &str) -> Viewer {
-    let mut viewer = Viewer::new(Dungeon::new(&sketch::content(""), 5), 1).unwrap();
-    keys.chars().for_each(|c| viewer.press(if c == '\n' { Key::Enter } else { Key::Char(c) }));
-    viewer
+fn dungeon(changes: &str) -> Dungeon {
+    Dungeon::new(
+        &sketch::content(&format!("{changes}\n{}", include_str!("../../tests/packs/game.toml"))),
+        5,
+    )
 }
 
-fn text(viewer: &Viewer, size: Size) -> String {
-    viewer.draw(size).0.rows().map(|row| Palette::Plain.line(row) + "\n").collect()
+fn world(changes: &str) -> World {
+    World::Dungeon(Arc::new(dungeon(changes)))
+}
+
+fn start(is_strict: bool, reload: Option<Reload>) -> (Play, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    (
+        Play::new(
+            world("").start(1).unwrap(),
+            None,
+            Archive::in_folder(folder.path().into()),
+            is_strict,
+            reload,
+        ),
+        folder,
+    )
+}
+
+/// Presses keys, and gives the screen. A line break is Enter.
+fn press(app: &mut dyn App, keys: &str, size: Size) -> String {
+    keys.chars().for_each(|c| app.press(if c == '\n' { Key::Enter } else { Key::Char(c) }));
+    app.draw(size, false).0.rows().map(|row| Palette::Plain.line(row) + "\n").collect()
+}
+
+#[track_caller]
+fn check(app: &mut dyn App, keys: &str, wanted: &[&str]) {
+    let screen = press(app, keys, FULL);
+    assert!(wanted.iter().all(|text| screen.contains(text)), "{wanted:?}\n{screen}");
+}
+
+/// A reload that gives whatever is put in its box.
+fn mailbox() -> (Reload, Rc<RefCell<Option<Result<World, String>>>>) {
+    let news = Rc::new(RefCell::new(None));
+    let own = news.clone();
+    (Box::new(move || own.take()), news)
 }
 
 #[test]
 fn the_smallest_screen_shows_the_player_the_code_the_pack_and_the_flavour() {
-    let viewer = after("");
-    let screen = text(&viewer, SMALL);
-    for wanted in ["@", &viewer.share_code().to_string(), "pack frozen", "Bare floor.", "Depth 1"] {
+    let screen = press(&mut start(false, None).0, "", SMALL);
+    for wanted in
+        ["@", &world("").share_code().to_string(), "pack frozen", "Bare floor.", "Depth 1", "60/60"]
+    {
         assert!(screen.contains(wanted), "{wanted}\n{screen}");
     }
 }
 
 #[test]
 fn the_help_fits_the_smallest_screen() {
-    let screen = text(&after("?"), SMALL);
-    assert!(keys::BINDINGS.iter().all(|(.., words)| screen.contains(words)), "{screen}");
-}
-
-#[test]
-fn keys_change_the_depth_and_the_seed() {
-    let place = |keys| (after(keys).share_code().seed, after(keys).game.depth());
-    assert_eq!(
-        ["]]", "]][", "[", "]}", "{", "#77\n", "#77@000000\n"].map(place),
-        [(5, 3), (5, 2), (5, 1), (6, 2), (4, 1), (77, 1), (5, 1)]
+    let screen = press(&mut start(false, None).0, "?", SMALL);
+    assert!(
+        play::keys::PLAYERS
+            .iter()
+            .chain(play::keys::DESIGNERS)
+            .all(|(.., words)| screen.contains(words)),
+        "{screen}"
     );
 }
 
 #[test]
-fn a_revealed_dungeon_can_be_walked_to_the_bottom_and_back() {
-    assert_eq!(after(">").game.depth(), 1);
-    let mut viewer = after("r!");
-    for (key, depth) in [('>', 8), ('<', 1)] {
-        (0..60).for_each(|_| viewer.press(Key::Char(key)));
-        assert_eq!(viewer.game.depth(), depth);
-    }
+fn designers_keys_change_the_depth_and_the_seed_and_mark_the_run() {
+    let cases = [
+        ("]]", "Depth 3  marked  seed 5@"),
+        ("]][", "Depth 2 "),
+        ("[", "Depth 1  seed"),
+        ("D7\n", "Depth 7"),
+        ("{", "seed 4@"),
+        ("#77\n", "seed 77@"),
+        ("#77@000000\n", "seed 5@"),
+        ("]-", "Depth 1  marked"),
+        ("Pogre\nl\n", "O ogre"),
+    ];
+    cases.into_iter().for_each(|(keys, wanted)| check(&mut start(false, None).0, keys, &[wanted]));
+    check(&mut start(true, None).0, "]", &["Depth 1  seed", "keys are off"]);
 }
 
 #[test]
-fn the_map_scrolls_with_the_player_and_no_key_or_size_breaks_it() {
-    let (mut viewer, rng) = (after(""), &mut Seed(1).rng());
-    for _ in 0..600 {
-        viewer.press(Key::Char("hjklyubnhjklsz<>r[]{}~giatda".as_bytes()[rng.below(28)].into()));
-        if rng.chance(20) {
-            viewer.press(Key::Enter);
-        }
-        viewer.draw(Size::new(rng.between(0, 130), rng.between(0, 40)));
-        if rng.chance(70) {
-            continue;
-        }
-        viewer.press(Key::Escape);
-        let screen = text(&viewer, Size::new(30, 12));
-        assert!(screen.lines().skip(2).take(8).any(|line| line.contains('@')), "{screen}");
+fn following_the_walkthrough_wins_the_game_and_the_run_plays_back() {
+    let (mut play, folder) = start(false, None);
+    press(&mut play, "r!", FULL);
+    for _ in 0..8 {
+        press(&mut play, "W", FULL);
+        (0..2000).for_each(|_| _ = play.tick(Duration::ZERO));
     }
+    press(&mut play, &"<".repeat(400), FULL);
+    check(&mut play, "", &["You have escaped", "Score     1080", "marked"]);
+
+    let mut playback =
+        Playback::new(Reel::new(RunFile::read(&folder.path().join("5-1.run")).unwrap()).unwrap());
+    check(&mut playback, "t30\n", &["turn 30 of"]);
+    check(&mut playback, "llh", &["turn 31 of", "paused"]);
+    check(&mut playback, "d6\n", &["Depth 6"]);
+    check(&mut playback, "$", &["You have escaped"]);
+}
+
+#[test]
+fn a_reload_goes_on_in_a_marked_copy_and_a_broken_file_keeps_the_level() {
+    let (reload, news) = mailbox();
+    let (mut play, folder) = start(false, Some(reload));
+    let is_player = |line: &str| line.chars().skip(21).position(|c| c == '@');
+    let place = |screen: String| screen.lines().map(is_player).take(32).collect::<Vec<_>>();
+    let before = place(press(&mut play, "xxS", FULL));
+    let first = std::fs::read(folder.path().join("5-1.run")).unwrap();
+
+    news.replace(Some(Err("error: no such thing".into())));
+    assert!(play.tick(Duration::ZERO));
+    check(&mut play, "", &["error: no such thing", "files broken"]);
+    news.replace(Some(Ok(world("[patch.tile.floor]\ntext = 'New floor.'"))));
+    play.tick(Duration::ZERO);
+    check(&mut play, "", &["Reloaded.", "marked"]);
+    assert_eq!(place(press(&mut play, "", FULL))[3..], before[3..]);
+
+    press(&mut play, "zQ", FULL);
+    play.close();
+    assert_eq!(std::fs::read(folder.path().join("5-1.run")).unwrap(), first);
+    let verdict = RunFile::read(&folder.path().join("5-2.run")).unwrap().verify().unwrap();
+    assert_eq!((verdict.is_marked, verdict.differs_at), (true, None));
+}
+
+#[test]
+fn a_step_into_lava_asks_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = World::Level(Arc::new(sketch::level("##### #<.!# #####"))).start(0).unwrap();
+    let mut play = Play::new(game, None, Archive::in_folder(folder.path().into()), false, None);
+    check(&mut play, "l", &["Step into the lava?"]);
+    check(&mut play, "y", &["health 30/30"]);
+    check(&mut play, "l\nz", &["You died at depth 2: lava"]);
+}
+
+#[test]
+fn the_inspector_steps_both_ways_and_names_the_row_behind_a_cell() {
+    let mut inspector = Inspector::new(dungeon(""), 3, None);
+    check(&mut inspector, "", &["finished, and proved"]);
+    check(&mut inspector, "0.", &["Placed room `", "(frozen:", "step 2 of"]);
+    check(&mut inspector, ">>,", &["loops"]);
+    check(&mut inspector, "$t", &["Lottery tickets", "11"]);
+    check(&mut inspector, "w", &["Take the down"]);
+    check(&mut inspector, "0$l", &["stage: ", "tile `"]);
+}
+
+#[test]
+fn no_key_or_size_breaks_any_of_them() {
+    const KEYS: &[u8] = b"hjklyubnHJKLhjklszZx<>r![]{}~giatdeM;TP-wWD0.,$cm ?1a";
+    let ((mut play, folder), rng) = (start(false, None), &mut Seed(1).rng());
+    let mut mash = |app: &mut dyn App| {
+        for nth in 0..1500 {
+            let spot = FULL.rect().pick(rng);
+            let key = Key::Char(KEYS[rng.below(KEYS.len())].into());
+            app.press(
+                [
+                    key,
+                    key,
+                    key,
+                    key,
+                    Key::Enter,
+                    Key::Tab,
+                    Key::Escape,
+                    Key::Hover(spot),
+                    Key::Click(spot),
+                ][rng.below(9)],
+            );
+            app.tick(Duration::from_millis(20 * nth));
+            let size = Size::new(rng.between(0, 130), rng.between(0, 40));
+            assert_eq!(app.draw(size, rng.chance(50)).0.size(), size);
+        }
+        app.close();
+    };
+    mash(&mut play);
+    mash(&mut Inspector::new(dungeon(""), 3, None));
+    for file in std::fs::read_dir(folder.path()).unwrap() {
+        let run = RunFile::read(&file.unwrap().path()).unwrap();
+        assert_eq!(run.verify().unwrap().differs_at, None);
+    }
+    mash(&mut Playback::new(
+        Reel::new(RunFile::read(&folder.path().join("5-1.run")).unwrap()).unwrap(),
+    ));
 }

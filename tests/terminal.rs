@@ -1,0 +1,216 @@
+//! The real terminal presenter, driven through a pseudo-terminal.
+#![cfg(all(feature = "cli", unix))]
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use std::fs;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::Command;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_undercroft");
+const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/packs/frozen");
+
+struct Terminal {
+    child: Box<dyn Child + Send + Sync>,
+    master: Box<dyn MasterPty + Send>,
+    keys: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    bytes: Vec<u8>,
+    screen: vt100::Parser,
+}
+
+fn size(cols: u16, rows: u16) -> PtySize {
+    PtySize { cols, rows, ..PtySize::default() }
+}
+
+impl Terminal {
+    /// Runs a command line in a folder, which is also the user's home.
+    fn open(folder: &Path, line: &str, environment: &[(&str, &str)]) -> Terminal {
+        let (pty, mut command) =
+            (native_pty_system().openpty(size(100, 34)).unwrap(), CommandBuilder::new(BINARY));
+        command.args(
+            line.split(' ').map(|word| word.replace("FROZEN", FROZEN)).chain(["--terminal".into()]),
+        );
+        command.cwd(folder);
+        command.env_clear();
+        [("HOME", folder.to_str().unwrap()), ("TERM", "xterm-256color")]
+            .iter()
+            .chain(environment)
+            .for_each(|(name, value)| command.env(name, value));
+        let ((sender, output), mut reader) = (channel(), pty.master.try_clone_reader().unwrap());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 1 << 14];
+            while reader
+                .read(&mut bytes)
+                .is_ok_and(|count| count > 0 && sender.send(bytes[..count].to_vec()).is_ok())
+            {
+            }
+        });
+        let (child, keys) =
+            (pty.slave.spawn_command(command).unwrap(), pty.master.take_writer().unwrap());
+        Terminal {
+            child,
+            master: pty.master,
+            keys,
+            output,
+            bytes: Vec::new(),
+            screen: vt100::Parser::new(34, 100, 0),
+        }
+    }
+
+    /// Types, and waits until the screen has some text on it.
+    #[track_caller]
+    fn expect(&mut self, keys: &str, text: &str) {
+        self.keys.write_all(keys.as_bytes()).unwrap();
+        while !self.screen.screen().contents().contains(text) {
+            let Ok(bytes) = self.output.recv_timeout(Duration::from_secs(60)) else {
+                panic!("no `{text}` on:\n{}", self.screen.screen().contents())
+            };
+            self.screen.process(&bytes);
+            self.bytes.extend(bytes);
+        }
+    }
+
+    #[track_caller]
+    fn quit(mut self, keys: &str) {
+        self.expect(keys, "That was seed");
+        assert!(self.child.wait().unwrap().success());
+        assert!(!self.screen.screen().alternate_screen() && !self.screen.screen().hide_cursor());
+    }
+}
+
+fn verify(folder: &Path, line: &str) -> String {
+    let words = line.split(' ').map(|word| word.replace("FROZEN", FROZEN));
+    let output = Command::new(BINARY)
+        .args(["replay", "--verify"])
+        .args(words)
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+}
+
+#[test]
+fn fast_keys_all_count_and_a_run_resumes_where_it_was_left() {
+    let folder = tempfile::tempdir().unwrap();
+    for (line, turns) in
+        [("play --pack FROZEN --seed 3 --save a.run", "300 turns"), ("play a.run", "600 turns")]
+    {
+        let mut terminal = Terminal::open(folder.path(), line, &[]);
+        terminal.expect("", "Welcome");
+        terminal.quit(&format!("{}Q", "z".repeat(300)));
+        assert!(verify(folder.path(), "a.run").contains(turns));
+    }
+}
+
+#[test]
+fn the_screen_follows_a_resize_and_ctrl_c_saves_and_gives_the_terminal_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = Terminal::open(folder.path(), "--pack FROZEN --seed 3", &[]);
+    terminal.expect("z", "health 30/30");
+    terminal.master.resize(size(80, 24)).unwrap();
+    terminal.screen.screen_mut().set_size(24, 80);
+    terminal.expect("", "Depth 1  30/30");
+    terminal.quit("\u{3}");
+
+    let mut terminal = Terminal::open(folder.path(), "replay --seed 3", &[]);
+    terminal.expect("", "turn 1 of 1");
+    terminal.quit("q");
+}
+
+#[test]
+fn a_killed_game_leaves_a_file_that_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = Terminal::open(folder.path(), "--pack FROZEN --seed 3 --save a.run", &[]);
+    terminal.expect("", "Welcome");
+    terminal.expect(&format!("{}s", "z".repeat(110)), "You search");
+    let mut second = Terminal::open(folder.path(), "play a.run", &[]);
+    second.expect("", "another game is writing it");
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -9 {}", terminal.child.process_id().unwrap())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    terminal.child.wait().unwrap();
+    let verdict = verify(folder.path(), "a.run");
+    assert!(
+        verdict.contains("verified")
+            && (verdict.contains("100 turns") || verdict.contains("111 turns")),
+        "{verdict}"
+    );
+}
+
+#[test]
+fn colours_are_what_the_terminal_has() {
+    let folder = tempfile::tempdir().unwrap();
+    let codes = |environment: &[(&str, &str)]| {
+        let mut terminal = Terminal::open(folder.path(), "--pack FROZEN", environment);
+        terminal.expect("", "? help");
+        let text = String::from_utf8_lossy(&terminal.bytes).into_owned();
+        terminal.quit("Q");
+        ["[38;5;", "[38;2;"].map(|code| text.contains(code))
+    };
+    assert_eq!(
+        [codes(&[]), codes(&[("COLORTERM", "truecolor")]), codes(&[("NO_COLOR", "1")])],
+        [[true, false], [false, true], [false, false]]
+    );
+}
+
+#[test]
+fn saving_a_mod_by_renaming_reloads_it_and_the_run_outlives_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |text: &str| {
+        fs::write(folder.path().join("draft"), text).unwrap();
+        fs::rename(folder.path().join("draft"), folder.path().join("mod.toml")).unwrap();
+    };
+    save("");
+    let mut terminal =
+        Terminal::open(folder.path(), "--pack FROZEN --mod mod.toml --seed 3 --save a.run", &[]);
+    terminal.expect("", "Welcome");
+    save("[patch.player]\nhelth = 77");
+    terminal.expect("", "did you mean `health`?");
+    save("[patch.tile.floor]\ntext = 'Fresh paint.'\n[patch.tile.grass]\ntext = 'Fresh paint.'");
+    terminal.expect("", "Fresh paint.");
+    terminal.quit("zQ");
+
+    fs::remove_file(folder.path().join("mod.toml")).unwrap();
+    let mut terminal = Terminal::open(folder.path(), "play a-1.run", &[]);
+    terminal.expect("", "Fresh paint.");
+    terminal.quit("Q");
+}
+
+#[test]
+fn a_competition_ranks_fair_runs_and_rejects_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("easy.toml"), "[patch.player]\nhealth = 999").unwrap();
+    for (name, options, keys) in [
+        ("slow", "--seed 3", "zzQ"),
+        ("quick", "--seed 3", "zQ"),
+        ("cheat", "--seed 3", "rQ"),
+        ("other", "--seed 4", "Q"),
+        ("easy", "--seed 3 --mod easy.toml", "Q"),
+    ] {
+        let mut terminal =
+            Terminal::open(folder.path(), &format!("--pack FROZEN {options} --save {name}"), &[]);
+        terminal.expect("", "Welcome");
+        terminal.quit(keys);
+    }
+    let ranking = verify(folder.path(), "--pack FROZEN --seed 3 slow quick cheat other easy");
+    let wanted = [
+        "1. quick: verified",
+        "2. slow: verified",
+        "cheat: rejected: it is marked",
+        "other: rejected: it is of seed 4",
+        "easy: rejected: it was played on other content",
+        "error: 3 runs rejected",
+    ];
+    assert!(
+        ranking.lines().count() == 6
+            && ranking.lines().zip(wanted).all(|(line, start)| line.starts_with(start)),
+        "{ranking}"
+    );
+}
