@@ -5,7 +5,7 @@ mod common;
 use common::{dungeon, frozen, levels, play, try_frozen};
 use undercroft::content::{Cue, Traits};
 use undercroft::grid::{Mask, Pos};
-use undercroft::level::{ItemSource, Trigger};
+use undercroft::level::Trigger;
 use undercroft::mapgen::{Cause, Event};
 use undercroft::rng::{Rng, Seed};
 use undercroft::sim::{Command, Game, Scene, Ward};

@@ -21,6 +21,10 @@ struct Terminal {
     screen: vt100::Parser,
 }
 
+fn cells(count: u16) -> std::num::NonZeroU16 {
+    count.try_into().unwrap()
+}
+
 fn size(cols: u16, rows: u16) -> PtySize {
     PtySize { cols, rows, ..PtySize::default() }
 }
@@ -56,7 +60,7 @@ impl Terminal {
             keys,
             output,
             bytes: Vec::new(),
-            screen: vt100::Parser::new(34, 100, 0),
+            screen: vt100::Parser::new(cells(34), cells(100), 0),
         }
     }
 
@@ -111,7 +115,7 @@ fn the_screen_follows_a_resize_and_ctrl_c_saves_and_gives_the_terminal_back() {
     let mut terminal = Terminal::open(folder.path(), "--pack FROZEN --seed 3", &[]);
     terminal.expect("z", "health 30/30");
     terminal.master.resize(size(80, 24)).unwrap();
-    terminal.screen.screen_mut().set_size(24, 80);
+    terminal.screen.screen_mut().set_size(cells(24), cells(80));
     terminal.expect("", "Depth 1  30/30");
     terminal.quit("\u{3}");
 

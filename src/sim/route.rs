@@ -94,18 +94,17 @@ impl Scene {
                 tolls.extend(cells.iter().map(|&pos| (pos, Some(DETOUR))));
             }
         }
-        for creature in
-            floor.crowd.iter().filter(|it| it.mood != super::Mood::Dormant && it.side != Side::Ally)
+        // What moves is met and dealt with. To go round it is to dance with it for ever.
+        let is_lodged = |it: &&Creature| {
+            it.is_fixed(content) && it.mood != Mood::Dormant && it.body.at == it.monster.at
+        };
+        for creature in floor
+            .crowd
+            .iter()
+            .filter(is_lodged)
+            .filter(|it| !how.known_only || floor.memory[it.body.at].is_some())
         {
-            let is_immovable = !creature.is_foe(content)
-                && creature.side == Side::Wild
-                && creature.body.at == creature.monster.at;
-            if !how.known_only
-                || self.sees(creature)
-                || creature.is_fixed(content) && floor.memory[creature.body.at].is_some()
-            {
-                tolls.insert(creature.body.at, (!is_immovable).then_some(DETOUR / 5));
-            }
+            tolls.insert(creature.body.at, creature.is_foe(content).then_some(DETOUR));
         }
         tolls
     }

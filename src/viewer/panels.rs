@@ -5,7 +5,8 @@ use crate::content::Color;
 use crate::grid::{Pos, Rect, Size};
 use crate::sim::{Ending, Scene};
 
-const WIDTH: i32 = 78;
+const WIDTH: i32 = 80;
+const EDGE: Color = Color::hex(0x4a4568);
 /// The columns that a panel has for text.
 pub const INSIDE: i32 = WIDTH - 4;
 
@@ -16,12 +17,25 @@ pub type Words = Vec<(String, Color)>;
 pub fn draw(screen: &mut Screen, title: &str, lines: &[Words], footer: &str) {
     let area = screen.0.size().rect();
     let rows = (lines.len() as i32).min(most_lines(screen) as i32).max(1);
-    let size = Size::new(WIDTH.min(area.size().width), rows + 5);
+    let size = Size::new(WIDTH.min(area.size().width), rows + 4);
     let panel = Rect::new(area.center() - size.rect().center(), size);
     screen.fill(panel, PANEL);
-    let inside = Rect { min: panel.min + Pos::new(2, 1), end: panel.end - Pos::new(2, 0) };
-    screen.write(line(inside, 0), title, BRIGHT);
-    screen.write(line(inside, rows + 3), footer, FAINT);
+    for y in 0..size.height {
+        let [left, middle, right] = match y {
+            0 => ["┌", "─", "┐"],
+            _ if y == size.height - 1 => ["└", "─", "┘"],
+            _ => ["│", " ", "│"],
+        };
+        screen.write(
+            line(panel, y),
+            &[left, &middle.repeat((size.width - 2).max(0) as usize), right].concat(),
+            EDGE,
+        );
+    }
+    let inside = Rect { min: panel.min + Pos::new(2, 0), end: panel.end - Pos::new(2, 0) };
+    for (y, text, color) in [(0, title, BRIGHT), (rows + 3, footer, FAINT)] {
+        screen.write(line(inside.grown(1), y + 1), &format!(" {text} "), color);
+    }
     let width = inside.size().width / (lines.len() as u32).div_ceil(rows as u32).max(1) as i32;
     for (nth, words) in (0..).zip(lines) {
         let place = Rect::new(
@@ -34,7 +48,7 @@ pub fn draw(screen: &mut Screen, title: &str, lines: &[Words], footer: &str) {
 
 /// How many lines fit in one column.
 pub fn most_lines(screen: &Screen) -> usize {
-    (screen.0.size().height - 5).max(1) as usize
+    (screen.0.size().height - 4).max(1) as usize
 }
 
 /// Text in one colour, broken to fit a panel.
@@ -48,11 +62,16 @@ pub fn draw_help(screen: &mut Screen, columns: [(&str, Vec<(&str, &str)>); 2]) {
     let entry = |nth: usize| {
         columns.iter().flat_map(move |(_, keys)| {
             let (keys, text) = keys.get(nth).copied().unwrap_or_default();
-            [(format!("{keys:9}"), ACCENT), (format!("{text:28}"), PLAIN)]
+            [(format!("{keys:9}"), ACCENT), (format!("{text:29}"), PLAIN)]
         })
     };
     let lines: Vec<_> = (0..rows).map(|nth| entry(nth).collect()).collect();
-    draw(screen, &format!("{:37}{}", columns[0].0, columns[1].0), &lines, "Any key closes this.");
+    draw(
+        screen,
+        &format!("{:─<37} {}", format!("{} ", columns[0].0), columns[1].0),
+        &lines,
+        "Any key closes this.",
+    );
 }
 
 /// What is wrong with the files, as a compiler would show it.

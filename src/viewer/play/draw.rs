@@ -62,7 +62,7 @@ impl Play {
                 let footer = if self.is_strict {
                     "Q quits. Esc shows the map."
                 } else {
-                    "Q quits. R plays this seed again, } the next. - undoes. Esc shows the map."
+                    "Q quits. R plays it again, } the next seed. - undoes. Esc shows the map."
                 };
                 scene.ending.iter().for_each(|ending| {
                     panels::draw_ending(&mut screen, scene, ending, &self.whereabouts(), footer)

@@ -111,6 +111,6 @@ pub fn help(is_strict: bool) -> [(&'static str, Vec<(&'static str, &'static str)
     let designers = lines(DESIGNERS).filter(|_| !is_strict).chain(mouse).collect();
     [
         ("Playing", walking.into_iter().chain(lines(PLAYERS)).collect()),
-        (if is_strict { "" } else { "Designing: these mark the run" }, designers),
+        (if is_strict { "Pointing" } else { "Designing: these mark the run" }, designers),
     ]
 }
