@@ -77,6 +77,13 @@ impl Terminal {
         }
     }
 
+    /// Sends a signal, and waits for the process to end.
+    fn signal(&mut self, name: &str) {
+        let line = format!("kill -s {name} {}", self.child.process_id().unwrap());
+        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+        self.child.wait().unwrap();
+    }
+
     #[track_caller]
     fn quit(mut self, keys: &str) {
         self.expect(keys, "That was seed");
@@ -132,20 +139,22 @@ fn a_killed_game_leaves_a_file_that_opens() {
     terminal.expect(&format!("{}s", "z".repeat(110)), "You search");
     let mut second = Terminal::open(folder.path(), "play a.run", &[]);
     second.expect("", "another game is writing it");
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -9 {}", terminal.child.process_id().unwrap())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    terminal.child.wait().unwrap();
+    terminal.signal("KILL");
     let verdict = verify(folder.path(), "a.run");
     assert!(
         verdict.contains("verified")
             && (verdict.contains("100 turns") || verdict.contains("111 turns")),
         "{verdict}"
     );
+}
+
+#[test]
+fn a_hang_up_saves_the_run_and_ends_the_process() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = Terminal::open(folder.path(), "--pack FROZEN --seed 3 --save a.run", &[]);
+    terminal.expect("zzs", "You search");
+    terminal.signal("HUP");
+    assert!(verify(folder.path(), "a.run").contains("3 turns"));
 }
 
 #[test]

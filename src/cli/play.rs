@@ -5,7 +5,7 @@ use super::{Failure, files, reload};
 use crate::run::{self, Recorder, RunError, World};
 use crate::viewer::{self, App, Archive, Inspector, Reload, terminal};
 use clap::Args;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -148,7 +148,8 @@ impl Presenter {
         }
         let mut app = make()?;
         let outcome = terminal::run(&mut app, super::palette());
-        eprintln!("{}", super::inert(&app.close()));
+        // The terminal may be gone.
+        let _ = writeln!(io::stderr(), "{}", super::inert(&app.close()));
         Ok(outcome?)
     }
 }

@@ -10,8 +10,8 @@ use crossterm::event::{
 use crossterm::{cursor, execute, queue, terminal};
 use signal_hook::consts::TERM_SIGNALS;
 use std::io::{self, Write};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 /// Runs until the player quits or a signal comes, and leaves the terminal as it found it.
@@ -54,6 +54,9 @@ fn restore() -> io::Result<()> {
 fn present(viewer: &mut dyn App, palette: Palette, signalled: &AtomicBool) -> io::Result<()> {
     const TICK: Duration = Duration::from_millis(25);
     let (start, mut shown, mut is_stale) = (Instant::now(), None, true);
+    // On a thread of its own, since it never comes back from a terminal that has hung up.
+    let (sender, events) = mpsc::channel();
+    std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
     while !viewer.has_quit() && !signalled.load(Ordering::Relaxed) {
         if viewer.tick(start.elapsed()) | std::mem::take(&mut is_stale) {
             let (width, height) = terminal::size()?;
@@ -63,9 +66,9 @@ fn present(viewer: &mut dyn App, palette: Palette, signalled: &AtomicBool) -> io
             shown = Some(screen);
         }
         // Take every key that is waiting, so that fast typing never queues up frames.
-        while !viewer.has_quit() && event::poll(if is_stale { Duration::ZERO } else { TICK })? {
+        for event in events.recv_timeout(TICK).into_iter().chain(events.try_iter()) {
             is_stale = true;
-            match event::read()? {
+            match event? {
                 Event::Key(event) => key(event).into_iter().for_each(|key| viewer.press(key)),
                 Event::Mouse(mouse) => {
                     let spot = Pos::new(mouse.column.into(), mouse.row.into());
