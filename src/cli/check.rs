@@ -24,10 +24,15 @@ impl Check {
     pub fn run(&self) -> Result<(), Failure> {
         let content = self.tables.load()?;
         let (mut remarks, mut tried) = (content.review(), 0);
-        try_machines(&content, &self.sweep, |_, trial| {
-            tried += 1;
-            remarks.extend(trial.remark(&content));
-        })?;
+        try_machines(
+            &content,
+            &self.sweep,
+            |_| 1,
+            |_, trial| {
+                tried += 1;
+                remarks.extend(trial.remark(&content));
+            },
+        )?;
         content.blame(remarks)?;
         let again = |error| {
             format!("{error}\n  to see it: undercroft inspect --seed 1{}", self.tables.options())
@@ -61,12 +66,16 @@ impl Gallery {
     pub fn run(&self) -> Result<(), Failure> {
         let (content, mut examples) = (self.tables.load()?, Vec::new());
         self.output.write(|out| {
-            try_machines(&content, &self.sweep, |machine, trial| match trial.example {
-                Some(level) => examples.push((machine, level)),
-                None => eprintln!(
-                    "Left out `{}`, which could not be placed; `check` says why.",
-                    content[machine].key()
-                ),
+            // A seed for each, so that no two pictures have the same rooms.
+            let first_seed = |machine: Id<MachineKind>| machine.index() as u64 + 1;
+            try_machines(&content, &self.sweep, first_seed, |machine, trial| {
+                match trial.example {
+                    Some(level) => examples.push((machine, level)),
+                    None => eprintln!(
+                        "Left out `{}`, which could not be placed; `check` says why.",
+                        content[machine].key()
+                    ),
+                }
             })?;
             Ok(out.write_all(
                 report::gallery(&content, &self.tables.options(), &examples).as_bytes(),
@@ -78,11 +87,15 @@ impl Gallery {
 fn try_machines(
     content: &Content,
     sweep: &Sweep,
+    first_seed: impl Fn(Id<MachineKind>) -> u64 + Sync,
     mut take: impl FnMut(Id<MachineKind>, Trial),
 ) -> Result<(), Failure> {
     let machines: Vec<_> = content.machines.iter().map(|(id, _)| id).collect();
     let progress = progress_bar(machines.len() as u64, "machines", true);
-    let work = |nth: u128| (machines[nth as usize], Trial::of(content, machines[nth as usize]));
+    let work = |nth: u128| {
+        let machine = machines[nth as usize];
+        (machine, Trial::of(content, machine, first_seed(machine)))
+    };
     sweep.in_order(machines.len() as u128, work, |(machine, trial)| {
         progress.inc(1);
         trial.into_iter().for_each(|trial| take(machine, trial));

@@ -56,7 +56,9 @@ impl Init {
         let dir =
             quoted(&if is_builtin { Path::new(".").join(&self.dir) } else { self.dir.clone() });
         eprintln!(
-            "Wrote {} files. Play them, and save any to see the change:\n  undercroft --pack {dir}",
+            "Wrote {} files.\n  \
+             To play them, and see each change that you save:  undercroft --pack {dir}\n  \
+             To look for mistakes in them:                     undercroft check --pack {dir}",
             files.len()
         );
         Ok(())

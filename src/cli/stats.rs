@@ -5,6 +5,7 @@ use super::output::{self, Output};
 use super::selection::{Levels, Selection, Unsaid};
 use super::sweep::{Sweep, caught, progress_bar};
 use crate::content::{AnyId, Content, nearest};
+use crate::level::Level;
 use crate::report::tally::Tally;
 use crate::report::{self, Sheet, plural, stats};
 use clap::{Args, ValueEnum};
@@ -103,32 +104,15 @@ impl Stats {
         now: &Tally,
         before: Option<&Tally>,
     ) -> Result<(), Failure> {
-        let mut sheets = stats::sheets(now);
-        for old in before.map(stats::sheets).unwrap_or_default() {
-            if let Some(sheet) = sheets.iter_mut().find(|sheet| sheet.name == old.name) {
-                sheet.compare(old);
-            }
-        }
-        let (seeds, depths) = (&levels.seeds, &levels.depths);
-        let lead = format!(
-            "{}: seeds {}-{}, depths {}-{}{}.{}",
-            plural(now.runs, "run"),
-            seeds.start(),
-            seeds.end(),
-            depths.start(),
-            depths.end(),
-            levels.options,
-            if before.is_some() {
-                " Where the mods change a figure, it is shown without them first."
-            } else {
-                ""
-            }
-        );
+        let (sheets, lead) = (stats::sheets(now, before), lead(levels, now.runs, before.is_some()));
         match output::format(self.format, self.output.path.as_deref()).unwrap_or(Format::Text) {
             Format::Text => {
                 writeln!(out, "{lead}\n")?;
                 sheets.iter().try_for_each(|sheet| {
-                    sheet.write_text(out, if sheet.name == "rejections" { 25 } else { usize::MAX })
+                    sheet.write_text(
+                        out,
+                        if sheet.name == stats::REJECTIONS { 25 } else { usize::MAX },
+                    )
                 })?;
             }
             Format::Json => sheets.iter().try_for_each(|sheet| sheet.write_json(out))?,
@@ -141,18 +125,33 @@ impl Stats {
                 out.flush()?;
             }
             Format::Html => {
-                const SAMPLES: usize = 8;
-                let depth =
-                    |nth: usize| depths.start() + (nth * (depths.len() - 1) / (SAMPLES - 1)) as u8;
-                let samples = seeds.clone().cycle().zip(0..SAMPLES.min(levels.count() as usize));
-                let samples: Vec<_> = samples
-                    .filter_map(|(seed, nth)| levels.first.with_seed(seed).level(depth(nth)).ok())
-                    .collect();
-                out.write_all(report::page(now.content, &lead, &sheets, &samples).as_bytes())?;
+                out.write_all(
+                    report::page(now.content, &lead, &sheets, &samples(levels)).as_bytes(),
+                )?;
             }
         }
         Ok(())
     }
+}
+
+/// What was counted, in a sentence or two.
+fn lead(levels: &Levels, runs: u64, is_comparison: bool) -> String {
+    let Levels { seeds, depths, options, .. } = levels;
+    let (seeds, depths) = ([seeds.start(), seeds.end()], [depths.start(), depths.end()]);
+    let ranges = format!("--seeds {}-{} --depth {}-{}", seeds[0], seeds[1], depths[0], depths[1]);
+    let key =
+        if is_comparison { " A changed figure reads: without the mods → with them." } else { "" };
+    format!("{} of {ranges}{options}.{key}", plural(runs, "run"))
+}
+
+/// A few levels, from the first depth to the last.
+fn samples(levels: &Levels) -> Vec<Level> {
+    const SAMPLES: usize = 8;
+    let depth = |nth: usize| {
+        levels.depths.start() + (nth * (levels.depths.len() - 1) / (SAMPLES - 1)) as u8
+    };
+    let places = levels.seeds.clone().cycle().zip(0..SAMPLES.min(levels.count() as usize));
+    places.filter_map(|(seed, nth)| levels.first.with_seed(seed).level(depth(nth)).ok()).collect()
 }
 
 /// The rows of any table with a name, or with `table.name` the one.
@@ -186,16 +185,13 @@ fn write_answer(
 ) -> io::Result<()> {
     let name = now.content.head(row).key();
     writeln!(out, "{} `{name}`: {}", row.word(), stats::answer(now, row))?;
-    let old = before.and_then(|before| {
-        Some((
-            before,
-            before
-                .content
-                .rows()
-                .find(|old| old.word() == row.word() && before.content.head(*old).key() == name)?,
-        ))
-    });
-    old.into_iter().try_for_each(|(before, old)| {
-        writeln!(out, "  without the mods: {}", stats::answer(before, old))
-    })
+    if let Some(before) = before {
+        let is_same =
+            |old: &AnyId| old.word() == row.word() && before.content.head(*old).key() == name;
+        if let Some(old) = before.content.rows().find(is_same) {
+            writeln!(out, "  without the mods: {}", stats::answer(before, old))?;
+        }
+    }
+    let rejections = stats::rejections_of(now, row);
+    if rejections.lines.is_empty() { Ok(()) } else { rejections.write_text(out, usize::MAX) }
 }

@@ -1,14 +1,16 @@
 //! Content: TOML text in, [`Content`] or [`Problems`] out.
 //!
-//! `source` reads files, `tree` lays mods over the pack, `names` turns names into ids, `rows` says
-//! what each kind of row holds, and `check` looks at what one row asks of another.
+//! `source` reads files, `node` parses them, `tree` lays mods over the pack, `names` turns names into
+//! ids, `rows` says what each kind of row holds, and `check` looks at what one row asks of another.
 
 mod appearance;
 mod check;
 mod mechanics;
 mod names;
+mod node;
 mod number;
 mod problem;
+mod reader;
 mod review;
 mod row;
 mod rows;
@@ -146,7 +148,7 @@ macro_rules! tables {
 
             /// An empty table counts for nothing, so a new kind of row changes no digest.
             fn digest_rows(&self) -> u64 {
-                let digests = [$(self.$setting.head.digest(),)* $(self.$field.digest(),)*];
+                let digests = [$(self.$setting.head.digest,)* $(self.$field.digest(),)*];
                 digests.into_iter().filter(|&digest| digest != 0).fold(Seed(0), Seed::nth).0
             }
 
@@ -198,11 +200,11 @@ fn read_setting<T: serde::de::DeserializeOwned>(
         return Row::read(word, "", raw, report);
     }
     let nothing = Source::from_text("", "");
-    let empty = tree::RawRow { span: 0..0, fields: Default::default() };
+    let empty = tree::RawRow::default();
     let row = Row::read(word, "", &empty, &mut Report::new([&nothing].into_iter()));
     if row.is_none() {
-        let hint = "`undercroft init --minimal` shows the least that a pack needs".into();
-        report.add(None, format!("the pack has no `[{word}]` table"), Some(hint));
+        let hint = "`undercroft init --minimal` shows the least that a pack needs";
+        report.add(None, format!("the pack has no `[{word}]` table"), hint);
     }
     row
 }

@@ -3,6 +3,7 @@
 //! Serde has no way to hand context to a derived impl, so the names in force are kept per thread.
 //! Without that, each type that holds an id would need a twin that holds strings.
 
+use super::node::Node;
 use super::number::from_text;
 use super::problem::{HINT, nearest};
 use super::tree::{RawRow, Tree};
@@ -161,8 +162,8 @@ const OUT_OF_SCOPE: &str = "ids have names only inside `Content::naming`";
 /// Sets the names that only one row knows.
 pub(super) fn enter_row(word: &str, row: &RawRow) {
     let keys = |field| {
-        let table = row.fields.get(field).and_then(|value| value.get_ref().as_table());
-        table.into_iter().flat_map(|table| table.keys().map(|key| key.get_ref().to_string()))
+        let table = row.fields.get(field).and_then(Node::table);
+        table.into_iter().flat_map(|table| table.0.iter().map(|field| field.key.to_string()))
     };
     let given = if word == MachineKind::WORD { &Place::GIVEN[..] } else { &[Place::HERE] };
     SCOPE.with_borrow_mut(|scope| {
@@ -231,6 +232,7 @@ fn unknown(word: &str, name: &str, names: &[String]) -> String {
     let hint =
         nearest(name, names.iter().map(String::as_str)).unwrap_or_else(|| match names.len() {
             1..FEW => format!("expected one of: {}", names.join(", ")),
+            _ if KINDS.contains(&word) => format!("add it, as `[{word}.{name}]`"),
             _ => format!("add that {word}, or name another"),
         });
     format!("there is no {word} named `{name}`{HINT}{hint}")

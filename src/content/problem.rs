@@ -18,7 +18,7 @@ const MOST_PROBLEMS: usize = 100;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     message: String,
-    hint: Option<String>,
+    mend: String,
     quote: Option<Quote>,
 }
 
@@ -31,10 +31,10 @@ struct Quote {
 }
 
 impl Problem {
-    pub(super) fn new(message: String, hint: Option<String>) -> Problem {
+    pub(super) fn new(message: String, mend: impl Into<String>) -> Problem {
         // Both may quote what a user wrote.
         let inert = |text: String| text.replace(char::is_control, "?");
-        Problem { message: inert(message), hint: hint.map(inert), quote: None }
+        Problem { message: inert(message), mend: inert(mend.into()), quote: None }
     }
 
     /// What is wrong.
@@ -43,8 +43,8 @@ impl Problem {
     }
 
     /// What to do about it.
-    pub fn mend(&self) -> Option<&str> {
-        self.hint.as_deref()
+    pub fn mend(&self) -> &str {
+        &self.mend
     }
 
     /// The file and line, if it has one.
@@ -55,9 +55,9 @@ impl Problem {
     fn group(&self) -> Group<'_> {
         let group = Group::with_title(Level::ERROR.primary_title(&self.message));
         let Some(quote) = &self.quote else {
-            return group.elements(self.hint.iter().map(|hint| Level::HELP.message(hint)));
+            return group.element(Level::HELP.message(&self.mend));
         };
-        let mark = AnnotationKind::Primary.span(quote.marked.clone()).label(self.hint.as_deref());
+        let mark = AnnotationKind::Primary.span(quote.marked.clone()).label(&self.mend);
         let snippet = Snippet::source(&quote.text).line_start(quote.line).path(&quote.path);
         group.element(snippet.annotation(mark))
     }
@@ -85,7 +85,11 @@ impl fmt::Display for Problems {
         let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
         let texts: Vec<_> =
             self.iter().map(|problem| renderer.render(&[problem.group()])).collect();
-        f.write_str(&texts.join("\n\n"))
+        f.write_str(&texts.join("\n\n"))?;
+        if texts.len() >= MOST_PROBLEMS {
+            write!(f, "\n\nOnly the first {MOST_PROBLEMS} problems are shown.")?;
+        }
+        Ok(())
     }
 }
 
@@ -117,19 +121,13 @@ impl<'a> Report<'a> {
         self.files[nth].0
     }
 
-    /// The text from the start of `span` to the end of its file.
-    pub fn text_from(&self, span: &Span) -> &'a str {
-        let (start, file) = self.file_at(span.start);
-        file.text.get(span.start - start..).unwrap_or_default()
-    }
-
     /// Notes a problem, unless its place has one: `like` repeats the mistakes of its model.
-    pub fn add(&mut self, span: impl Into<Option<Span>>, message: String, hint: Option<String>) {
+    pub fn add(&mut self, span: impl Into<Option<Span>>, message: String, mend: impl Into<String>) {
         let span = span.into();
         let known = span.is_some() && self.found.iter().any(|(other, _)| *other == span);
         if !known && !self.is_full() {
             let quote = span.as_ref().map(|span| self.quote(span));
-            self.found.push((span, Problem { quote, ..Problem::new(message, hint) }));
+            self.found.push((span, Problem { quote, ..Problem::new(message, mend) }));
         }
     }
 
@@ -172,7 +170,9 @@ impl<'a> Report<'a> {
 /// "did you mean …?", if one of `known` is near enough to `given`.
 pub(crate) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
     let given: String = given.to_lowercase().chars().take(64).collect();
+    let farthest = given.len().div_ceil(4);
+    let known = known.filter(|name| name.len().abs_diff(given.len()) <= farthest);
     let scored = known.map(|name| (strsim::osa_distance(&given, &name.to_lowercase()), name));
     let (distance, name) = scored.min()?;
-    (distance <= given.len().div_ceil(3)).then(|| format!("did you mean `{name}`?"))
+    (distance <= farthest).then(|| format!("did you mean `{name}`?"))
 }

@@ -27,61 +27,90 @@ impl Remark {
 }
 
 impl Content {
-    /// Looks for rows that can never appear, and for machines that send for nothing.
+    /// Looks for rows that can never appear, and for draws that have nothing to draw.
     pub fn review(&self) -> Vec<Remark> {
-        let used = self.rows_in_use();
-        let unused = self.rows().filter(|row| !used.contains(row));
+        let (used, mut remarks) = (self.rows_in_use(), Vec::new());
         // Leaving rows out is the very point of a list of mechanics.
-        let unused = unused.filter(|_| self.pack.mechanics.is_none());
-        let mut remarks: Vec<_> = unused.map(|row| self.unused(row)).collect();
+        if self.pack.mechanics.is_none() {
+            let unused = self.rows().filter(|row| !used.contains(row));
+            remarks.extend(self.stray_roles());
+            let explained: BTreeSet<_> = remarks.iter().map(|remark| remark.row).collect();
+            remarks
+                .extend(unused.filter(|row| !explained.contains(row)).map(|row| self.unused(row)));
+            remarks.extend(self.quotas.iter().filter_map(|(id, quota)| self.unmet(id, quota)));
+        }
         for (id, machine) in self.machines.iter().filter(|&(id, _)| used.contains(&id.into())) {
-            let handed = machine.parts.iter().filter_map(|(name, part)| {
-                Some((part.hand_to.as_ref()?, format!("parts.{name}.hand_to"), "adopt the item"))
-            });
-            let door = machine.door.iter().map(|role| (role, "door".into(), "guard the door"));
-            for (role, path, job) in handed.chain(door) {
-                let is_cast = |depth| self.cast(role).any(|(_, row)| row.weight_at(depth) > 0);
-                if let Some(depth) =
-                    self.depths().find(|&depth| machine.weight_at(depth) > 0 && !is_cast(depth))
-                {
-                    let cause =
-                        format!("at depth {depth}, no machine of role `{}` can {job}", role.role);
-                    remarks.push(Remark::new(
-                        id,
-                        &path,
-                        cause,
-                        "widen the `depth` of one, or narrow this row's",
-                    ));
-                }
-            }
+            remarks.extend(self.unanswered(id, machine));
+            remarks.extend(lone_choices(id, machine));
         }
-        for (id, quota) in self.quotas.iter().filter(|_| self.pack.mechanics.is_none()) {
-            let is_cast =
-                |depth| self.cast(&quota.machine).any(|(_, row)| row.weight_at(depth) > 0);
-            let rises =
-                |depth| quota.due.at(depth) > if depth > 1 { quota.due.at(depth - 1) } else { 0 };
-            if let Some(depth) = self.depths().find(|&depth| rises(depth) && !is_cast(depth)) {
-                let cause =
-                    format!("at depth {depth} a machine falls due, and there is none to draw");
-                remarks.push(Remark::new(
-                    id,
-                    "machine",
-                    cause,
-                    "widen the `depth` of a machine of this role",
-                ));
-            }
-        }
-        for (id, profile) in self.profiles.iter() {
-            let lacks = |&depth: &u8| {
-                let has_horde = self.hordes.iter().any(|(_, row)| row.weight_at(depth) > 0);
-                profile.weight_at(depth) > 0 && profile.monsters.is_some() && !has_horde
-            };
-            if let Some(depth) = self.depths().find(lacks) {
+        for (id, profile) in self.profiles.iter().filter(|(_, row)| row.monsters.is_some()) {
+            let has_horde = |depth| self.hordes.iter().any(|(_, row)| row.weight_at(depth) > 0);
+            if let Some(depth) =
+                self.depths().find(|&depth| profile.weight_at(depth) > 0 && !has_horde(depth))
+            {
                 let cause = format!("depth {depth} has no horde to draw");
                 remarks.push(Remark::new(id, "monsters", cause, "widen the `depth` of a horde"));
             }
         }
         remarks
+    }
+
+    /// The first depth that `asks` for a role and has no machine of it.
+    fn first_uncast(&self, role: &Role, asks: impl Fn(u8) -> bool) -> Option<u8> {
+        self.depths()
+            .find(|&depth| asks(depth) && self.cast(role).all(|(_, row)| row.weight_at(depth) == 0))
+    }
+
+    fn unmet(&self, id: Id<Quota>, quota: &Quota) -> Option<Remark> {
+        let rises =
+            |depth| quota.due.at(depth) > if depth > 1 { quota.due.at(depth - 1) } else { 0 };
+        let depth = self.first_uncast(&quota.machine, rises)?;
+        let cause = format!("at depth {depth} a machine falls due, and there is none to draw");
+        Some(Remark::new(id, "machine.role", cause, "widen the `depth` of a machine of this role"))
+    }
+
+    /// The calls of a machine that no other answers, at some depth.
+    fn unanswered(&self, id: Id<MachineKind>, machine: &MachineKind) -> Vec<Remark> {
+        let handed = machine.parts.iter().filter_map(|(name, part)| {
+            Some((part.hand_to.as_ref()?, format!("parts.{name}.hand_to.role"), "adopt the item"))
+        });
+        let door = machine.door.iter().map(|role| (role, "door.role".into(), "guard the door"));
+        let remark = |(role, path, job): (&Role, String, _)| {
+            let depth = self.first_uncast(role, |depth| machine.weight_at(depth) > 0)?;
+            let cause = format!("at depth {depth}, no machine of role `{}` can {job}", role.role);
+            Some(Remark::new(id, &path, cause, "widen the `depth` of one, or narrow this row's"))
+        };
+        handed.chain(door).filter_map(remark).collect()
+    }
+
+    /// The machines and hordes that have a role for which nothing asks.
+    fn stray_roles(&self) -> Vec<Remark> {
+        let machines = || self.machines.iter().map(|(_, row)| row);
+        let scenarios = self.profiles.iter().filter_map(|(_, row)| row.scenario.as_ref());
+        let called = (self.quotas.iter().map(|(_, row)| &row.machine))
+            .chain(self.autogenerators.iter().filter_map(|(_, row)| row.machine.as_ref()))
+            .chain(scenarios.filter_map(|scenario| scenario.hand_to.as_ref()))
+            .chain(machines().flat_map(|row| row.calls()));
+        let called: BTreeSet<_> = called.map(|role| &*role.role).collect();
+        let parts = machines().flat_map(|row| row.parts.values());
+        let mustered: BTreeSet<_> =
+            parts.filter_map(|part| Some(&*part.horde.as_ref()?.role)).collect();
+        let stray = |row: AnyId, role: &str, asked: &BTreeSet<&str>, how: &str| {
+            (!asked.contains(role)).then(|| {
+                let mend = problem::nearest(role, asked.iter().copied()).unwrap_or(how.into());
+                Remark::new(row, "role", format!("nothing sends for the role `{role}`"), &mend)
+            })
+        };
+        let how = "ask for it in a `[quota]` or an `[autogenerator]`";
+        let of_machines = self.machines.iter().filter_map(|(id, row)| {
+            row.role.split(' ').find_map(|role| stray(id.into(), role, &called, how))
+        });
+        let how = "ask for it in a part's `horde.role`, or leave `role` out";
+        let of_hordes = self
+            .hordes
+            .iter()
+            .filter_map(|(id, row)| stray(id.into(), row.role.as_ref()?, &mustered, how));
+        of_machines.chain(of_hordes).collect()
     }
 
     /// Remarks as problems, each pointing into its file.
@@ -95,7 +124,7 @@ impl Content {
             report.add(
                 tree.span(word, name, &path),
                 format!("in {}: {cause}", title(word, name)),
-                Some(mend),
+                mend,
             );
         }
         report.verdict()
@@ -117,7 +146,8 @@ impl Content {
         roots.extend(features.map(|(id, _)| AnyId::from(id)));
         let supplies = self.supplies.iter().filter(|(_, row)| occurs(row.depth));
         roots.extend(supplies.map(|(id, _)| AnyId::from(id)));
-        let (machines, items) = (drawn(self, &self.machines), drawn(self, &self.items));
+        let [machines, items] =
+            [drawn(self, &self.machines), drawn(self, &self.items)].map(BTreeSet::from_iter);
         let is_food =
             |row: &&AnyId| row.typed::<ItemKind>().is_some_and(|item| self[item].nutrition.0 > 0);
         roots.extend(
@@ -159,24 +189,9 @@ impl Content {
     }
 
     fn unused(&self, row: AnyId) -> Remark {
-        let never = || "it never appears".to_owned();
         if row.typed::<ItemKind>().is_some_and(|item| self[item].vital) {
             let mend = "name it in a `[lock]`, or in a part that another `opens_with`";
             return Remark::new(row, "", "this key opens nothing".into(), mend);
-        } else if let Some(machine) = row.typed::<MachineKind>().map(|machine| &self[machine])
-            && self.depths().any(|depth| machine.weight_at(depth) > 0)
-        {
-            let asked =
-                self.roles.iter().filter(|(_, cast)| cast.len() > 1).map(|(role, _)| role.as_str());
-            let asked = asked.filter(|&role| role != &*machine.role);
-            let mend = problem::nearest(&machine.role, asked);
-            let mend = mend.unwrap_or("ask for it in a `[quota]` or an `[autogenerator]`".into());
-            return Remark::new(
-                row,
-                "role",
-                format!("nothing sends for the role `{}`", machine.role),
-                &mend,
-            );
         }
         let mend = match row.word() {
             "tile" => "lay it with an autogenerator, a spread, a lake or a machine",
@@ -185,10 +200,24 @@ impl Content {
             "category" | "item" => "give it a weight, and put it or its category in a `[loot]` bag",
             "loot" => "draw from it with a `[supply]` or a part",
             "monster" => "put it in a horde or a machine",
+            "machine" => {
+                "give it a `weight` at some `depth`, as well as whatever sends for its role"
+            }
             "state" => "`give` it with an effect",
             "lock" => "list it in a profile's `scenario.locks`",
             _ => "give it a `weight` at some `depth` of this pack, where something draws it",
         };
-        Remark::new(row, "", never(), mend)
+        Remark::new(row, "", "nothing spawns it, so it never appears".into(), mend)
     }
+}
+
+/// The parts that are alone with their `either` word, and so are always built.
+fn lone_choices(id: Id<MachineKind>, machine: &MachineKind) -> impl Iterator<Item = Remark> {
+    machine.parts.iter().filter_map(move |(name, part)| {
+        let word = part.either.as_ref()?;
+        let sharing = machine.parts.values().filter(|other| other.either == part.either).count();
+        let cause = format!("no other part has `either = \"{word}\"`, so this one is always built");
+        let mend = "give another part the same word, or take it out";
+        (sharing == 1).then(|| Remark::new(id, &format!("parts.{name}.either"), cause, mend))
+    })
 }

@@ -2,24 +2,31 @@
 
 use super::Text;
 use super::names::{self, AnyId};
-use super::problem::{HINT, Report, Span, nearest};
-use super::tree::{RawRow, remove_at, title};
+use super::node::Fields;
+use super::problem::{Report, Span};
+use super::reader::{Entries, Mistake};
+use super::tree::{RawRow, title};
 use crate::rng::{Rng, Seed};
-use serde::de::{Deserialize, DeserializeOwned, IntoDeserializer};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Deserialize, DeserializeOwned};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 use std::ops::Deref;
 use std::sync::OnceLock;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+
+/// The fields that a row of any kind may have.
+const COMMON: &[&str] = &["about", "extra", "like"];
 
 /// What a row has, whatever its kind.
 #[derive(Debug)]
 pub struct Head {
     name: String,
     seed: Seed,
-    definition: Json,
-    written: OnceLock<Box<RawValue>>,
+    /// Zero for a table of settings that was left out.
+    pub(super) digest: u64,
+    /// Its definition as JSON text, and parsed once it is asked for.
+    pub(super) written: Box<RawValue>,
+    definition: OnceLock<Box<Json>>,
     pub(super) span: Span,
     /// The rows that it names.
     pub(super) uses: Vec<AnyId>,
@@ -33,6 +40,21 @@ pub struct Row<T> {
 }
 
 impl Head {
+    /// Of the row that has just been read.
+    fn new(word: &str, name: &str, raw: &RawRow) -> Head {
+        let (seed, is_absent) =
+            (Seed(0).named(word).named(name), name.is_empty() && raw.fields.0.is_empty());
+        Head {
+            name: name.to_owned(),
+            seed,
+            digest: if is_absent { 0 } else { raw.fields.digest(seed, false).0 },
+            written: serde_json::value::to_raw_value(&raw.fields).expect("every key is text"),
+            definition: OnceLock::new(),
+            span: raw.span.clone(),
+            uses: names::rows_named(),
+        }
+    }
+
     /// The row's name in its table.
     pub fn key(&self) -> &str {
         &self.name
@@ -40,19 +62,13 @@ impl Head {
 
     /// Its note for designers; empty if it has none.
     pub fn about(&self) -> Text {
-        self.definition.get("about").and_then(Json::as_str).unwrap_or_default().into()
+        self.definition().get("about").and_then(Json::as_str).unwrap_or_default().into()
     }
 
-    /// Its definition as JSON text.
-    pub(super) fn written(&self) -> &RawValue {
-        let write = || serde_json::value::to_raw_value(&self.definition).expect("it is JSON");
-        self.written.get_or_init(write)
-    }
-
-    /// Zero for a table of settings that was left out.
-    pub(super) fn digest(&self) -> u64 {
-        let is_absent = self.name.is_empty() && self.definition == serde_json::json!({});
-        if is_absent { 0 } else { digest(self.seed, &self.definition, false).0 }
+    /// The row as written, after `like` and patches.
+    pub fn definition(&self) -> &Json {
+        self.definition
+            .get_or_init(|| serde_json::from_str(self.written.get()).expect("it is JSON"))
     }
 }
 
@@ -69,7 +85,7 @@ impl<T> Row<T> {
 
     /// The row as written, after `like` and patches.
     pub fn definition(&self) -> &Json {
-        &self.head.definition
+        self.head.definition()
     }
 
     /// The row's `extra` table, which the engine only passes on.
@@ -98,58 +114,32 @@ impl<T: DeserializeOwned> Row<T> {
         report: &mut Report,
     ) -> Option<Row<T>> {
         const MOST_MISTAKES: usize = 8;
+        if raw.is_broken {
+            return None;
+        }
         names::enter_row(word, raw);
-        let mut error = match Row::read_fields(word, name, &raw.span, &raw.fields) {
-            Ok(row) => return Some(row),
-            Err(error) => error,
+        let mut mistake = match Row::read_fields(&raw.fields) {
+            Ok(fields) => return Some(Row { head: Head::new(word, name, raw), fields }),
+            Err(mistake) => mistake,
         };
         let mut fields = raw.fields.clone();
         for _ in 0..MOST_MISTAKES {
-            let (message, hint) = explain(error.message());
-            let span = error.span().unwrap_or(raw.span.clone());
-            report.add(span.clone(), format!("in {}: {message}", title(word, name)), hint);
-            if !remove_at(&mut fields, &span) {
-                break;
-            }
-            match Row::<T>::read_fields(word, name, &raw.span, &fields) {
+            let Mistake { cause, mend, span, .. } = mistake;
+            let span = span.unwrap_or(raw.span.clone());
+            report.add(span.clone(), format!("in {}: {cause}", title(word, name)), mend);
+            match fields.remove_at(&span).then(|| Row::<T>::read_fields(&fields)) {
                 // What is now missing may be what was taken out.
-                Err(next) if !is_lack(next.message()) => error = next,
+                Some(Err(next)) if !next.is_lack => mistake = next,
                 _ => break,
             }
         }
         None
     }
 
-    fn read_fields(
-        word: &str,
-        name: &str,
-        span: &Span,
-        fields: &DeTable,
-    ) -> Result<Row<T>, toml::de::Error> {
-        let reader =
-            |fields| Spanned::new(span.clone(), DeValue::Table(fields)).into_deserializer();
-        let definition = Json::deserialize(reader(fields.clone()))?;
-        let mut fields = fields.clone();
-        if let Some(about) = fields.remove("about") {
-            Text::deserialize(about.into_deserializer())?;
-        }
-        if let Some(extra) = fields.remove("extra") {
-            let extra = serde_json::Map::deserialize(extra.into_deserializer())?;
-            if extra.values().any(has_null) {
-                let why = format!("JSON cannot hold `nan` or `inf`{HINT}put it in quotes");
-                return Err(serde::de::Error::custom(why));
-            }
-        }
-        let fields = T::deserialize(reader(fields))?;
-        let head = Head {
-            name: name.to_owned(),
-            seed: Seed(0).named(word).named(name),
-            definition,
-            written: OnceLock::new(),
-            span: span.clone(),
-            uses: names::rows_named(),
-        };
-        Ok(Row { head, fields })
+    fn read_fields(fields: &Fields) -> Result<T, Mistake> {
+        fields.get("about").map(Text::deserialize).transpose()?;
+        fields.get("extra").map(serde_json::Map::deserialize).transpose()?;
+        T::deserialize(MapAccessDeserializer::new(Entries::new(&fields.0, COMMON)))
     }
 }
 
@@ -158,81 +148,5 @@ impl<T> Deref for Row<T> {
     #[inline]
     fn deref(&self) -> &T {
         &self.fields
-    }
-}
-
-fn has_null(value: &Json) -> bool {
-    match value {
-        Json::Object(fields) => fields.values().any(has_null),
-        Json::Array(values) => values.iter().any(has_null),
-        plain => plain.is_null(),
-    }
-}
-
-fn is_lack(message: &str) -> bool {
-    ["missing field", "wanted exactly", "invalid length", "a curve needs"]
-        .iter()
-        .any(|start| message.starts_with(start))
-}
-
-/// Splits serde's message into cause and mend, and finds the near miss in its list of words.
-fn explain(message: &str) -> (String, Option<String>) {
-    if let Some((cause, hint)) = message.split_once(HINT) {
-        return (cause.to_owned(), Some(hint.to_owned()));
-    }
-    let given = message.split('`').nth(1).unwrap_or_default();
-    let lists = [", expected ", ", available keys: "];
-    match lists.iter().find_map(|list| message.split_once(list)) {
-        Some((cause, known)) if cause.starts_with("unknown ") => {
-            let hint = nearest(given, known.split('`').skip(1).step_by(2));
-            let cause = cause.replacen("variant", "word", 1);
-            (cause, hint.or_else(|| Some(format!("expected {known}"))))
-        }
-        Some((cause, known)) if cause.starts_with("unexpected keys in table: ") => {
-            let given = cause.rsplit(' ').next().unwrap_or_default();
-            let hint = nearest(given, known.split(", "));
-            (format!("unknown field `{given}`"), hint.or(Some(format!("expected one of: {known}"))))
-        }
-        Some((cause, wanted)) => {
-            let wanted = match wanted {
-                "a sequence" => "a list in brackets",
-                "a boolean" => "`true` or `false`, without quotes",
-                _ if wanted.starts_with("struct ") || wanted == "a map" => "a table in braces",
-                _ => wanted,
-            };
-            (
-                cause.replacen("invalid type: ", "did not expect ", 1),
-                Some(format!("write {wanted}")),
-            )
-        }
-        None if message.starts_with("missing field") => {
-            (message.to_owned(), Some(format!("add `{given} = …`")))
-        }
-        None if message.starts_with("wanted exactly") => (
-            "one word belongs here, with its value".to_owned(),
-            Some("give each its own braces: `[{ a = … }, { b = … }]`".to_owned()),
-        ),
-        None => (message.to_owned(), None),
-    }
-}
-
-/// Folds a value into `seed`. The order of a table's keys counts only where it is `ordered`.
-fn digest(seed: Seed, value: &Json, ordered: bool) -> Seed {
-    match value {
-        Json::Object(fields) => {
-            let field = |(key, value): (&String, _)| {
-                digest(Seed(0).named(key), value, matches!(key.as_str(), "parts" | "rules")).0
-            };
-            match ordered {
-                true => fields.iter().map(field).fold(seed.nth(1), Seed::nth),
-                false => seed.nth(2).nth(fields.iter().map(field).fold(0, u64::wrapping_add)),
-            }
-        }
-        Json::Array(values) => {
-            values.iter().fold(seed.nth(3), |seed, value| digest(seed, value, false)).nth(4)
-        }
-        // A number in quotes means what it does without them.
-        Json::String(text) => seed.named(text),
-        plain => seed.named(&plain.to_string()),
     }
 }

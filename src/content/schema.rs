@@ -13,6 +13,9 @@ use std::fmt::Write;
 /// The keyword under which a schema says, in words, how its value is written.
 const WRITTEN: &str = "x-written";
 
+/// Stands for a table whose keys are names or words of one type.
+pub(super) struct Keyed<K, V>(std::marker::PhantomData<(K, V)>);
+
 macro_rules! inline_schemas {
     ($([$($generics:tt)*] $Type:ty => |$generator:pat_param| $schema:expr;)*) => {$(
         impl<$($generics)*> JsonSchema for $Type {
@@ -39,14 +42,20 @@ inline_schemas! {
     [P: JsonSchema] Curve<P> => |generator| {
         let point = generator.subschema_for::<P>();
         json_schema!({
-            "anyOf": [point, { "type": "object", "additionalProperties": point }],
+            "anyOf": [point, {
+                "type": "object", "propertyNames": { "pattern": "^[0-9]+$" }, "additionalProperties": point
+            }],
             WRITTEN: format!("{}, by depth", written(point.as_value()))
         })
     };
-    [T: Kind] Weights<T> => |generator| json_schema!({
-        "type": "object", "additionalProperties": generator.subschema_for::<Weight>(),
-        WRITTEN: format!("weights, by {}", T::WORD)
-    });
+    [K: JsonSchema, V: JsonSchema] Keyed<K, V> => |generator| {
+        let (key, value) = (generator.subschema_for::<K>(), generator.subschema_for::<V>());
+        let words = format!("for each {}: {}", written(key.as_value()), written(value.as_value()));
+        json_schema!({
+            "type": "object", "propertyNames": key, "additionalProperties": value, WRITTEN: words
+        })
+    };
+    [T: Kind] Weights<T> => |generator| Keyed::<Id<T>, Weight>::json_schema(generator);
     [T: Kind] Id<T> => |_| json_schema!({ "type": "string", WRITTEN: format!("{} name", T::WORD) });
     [] Depths => |_| json_schema!({ "type": ["integer", "string"], WRITTEN: "depths" });
     [] Size => |_| json_schema!({ "type": "string", "examples": ["79x29"], WRITTEN: "size" });
@@ -84,7 +93,12 @@ pub fn schema() -> Value {
         lists[word] = json!({ "type": "array", "items": { "type": "string" } });
     }
     // Any field may come from `like`, or from the row that is patched.
-    types.values_mut().filter_map(Value::as_object_mut).for_each(|it| drop(it.remove("required")));
+    for own in types.values_mut() {
+        let choices = own.get_mut("oneOf").and_then(Value::as_array_mut).into_iter().flatten();
+        let words = choices.filter_map(|choice| choice.get_mut("properties")?.as_object_mut());
+        words.flat_map(|word| word.values_mut()).for_each(require_nothing);
+        require_nothing(own);
+    }
     let table = |description: &str, fields: &Value| json!({ "type": "object", "description": description, "properties": fields, "additionalProperties": false });
     let mut file = rows.clone();
     file["patch"] = table("Changes to rows that are defined elsewhere.", &rows);
@@ -96,52 +110,91 @@ pub fn schema() -> Value {
     schema
 }
 
+fn require_nothing(schema: &mut Value) {
+    schema.as_object_mut().map(|schema| schema.remove("required"));
+}
+
+const OPENING: &str = "\
+# Table reference
+
+`undercroft schema --format markdown` writes this page. [Tables](tables.md) explains the notation and
+how rows fit together, and [Machines](machines.md) how to write one.
+
+- A field in **bold** must be given. Any row may also have `about`, `extra` and `like`.
+- An *amount* is `3`, `\"2-5\"` or `\"2d4+1\"`. *Depths* are `5`, `\"2-12\"` or `\"17+\"`, and every depth if
+  left out. A *size* is `\"79x29\"`, and a *colour* `\"#ff8000\"`.
+- A value that goes *by depth* may also be a curve: `{ 1 = 90, 26 = 10 }`.
+- A word that takes nothing is written `\"word\"`, and any other `{ word = value }`.
+";
+
 /// Every table and field, as Markdown.
 pub fn reference() -> String {
     let (tables, types) = types();
-    let mut page = String::from(
-        "# Table reference\n\n`undercroft schema --format markdown` writes this page. \
-         [Tables](tables.md) explains amounts, depths and values that go by depth. Any row may also \
-         have `about`, `extra` and `like`. A field in bold must be given.\n",
-    );
-    let others = types.keys().filter(|name| !tables.contains(name));
-    for name in tables.iter().chain(others) {
-        let schema = &types[name];
-        let _ = write!(page, "\n## {name}\n\n{}\n\n", described(schema));
-        if let Some(choices) = schema["oneOf"].as_array() {
-            page += "| Word | Takes | Meaning |\n|---|---|---|\n";
-            choices.iter().for_each(|choice| write_choice(&mut page, choice));
-        } else {
-            page += "| Field | Value | Default | Meaning |\n|---|---|---|---|\n";
-            for (key, field) in fields(schema) {
-                let (key, default) = (key_of(schema, key), default_of(field));
-                let _ = writeln!(
-                    page,
-                    "| {key} | {} | {default} | {} |",
-                    written(field),
-                    described(field)
-                );
-            }
+    let words = SETTINGS.iter().chain(KINDS).map(|&word| word.to_owned());
+    let tables: Vec<_> = words.zip(&tables).collect();
+    let values = types.keys().filter(|name| tables.iter().all(|(_, table)| table != name));
+    let mut values: Vec<_> = values.map(|name| (spaced(name), name)).collect();
+    values.sort();
+    let (mut page, chapters) = (String::from(OPENING), [("Tables", tables), ("Values", values)]);
+    for (chapter, sections) in &chapters {
+        let links: Vec<_> = sections.iter().map(|(title, _)| link(title)).collect();
+        let _ = write!(page, "\n**{chapter}:** {}\n", links.join(", "));
+    }
+    for (chapter, sections) in &chapters {
+        let _ = write!(page, "\n## {chapter}\n");
+        for (title, name) in sections {
+            let schema = &types[*name];
+            let _ = write!(page, "\n### {title}\n\n{}\n\n", described(schema));
+            page += &schema["oneOf"]
+                .as_array()
+                .map_or_else(|| field_table(schema), |all| word_table(all));
         }
     }
     page
 }
 
-fn write_choice(page: &mut String, choice: &Value) {
-    let (word, takes) = match fields(choice).next() {
-        Some((word, takes)) => (word.as_str(), takes),
-        None => (choice["const"].as_str().unwrap_or_default(), &Value::Null),
-    };
-    let _ = writeln!(page, "| `{word}` | {} | {} |", written(takes), described(choice));
-    for (key, field) in fields(takes) {
-        let _ = writeln!(
-            page,
-            "| … {} | {} | {} |",
-            key_of(takes, key),
-            written(field),
-            described(field)
-        );
+fn line(cells: &[impl AsRef<str>]) -> String {
+    cells.iter().fold("|".to_owned(), |line, cell| line + " " + cell.as_ref() + " |") + "\n"
+}
+
+fn field_table(schema: &Value) -> String {
+    let lines = fields(schema).map(|(key, field)| {
+        line(&[key_of(schema, key), written(field), default_of(field), described(field)])
+    });
+    "| Field | Value | Default | Meaning |\n|---|---|---|---|\n".to_owned()
+        + &lines.collect::<String>()
+}
+
+fn word_table(choices: &[Value]) -> String {
+    let mut lines = Vec::new();
+    for choice in choices {
+        let (word, takes) = match fields(choice).next() {
+            Some((word, takes)) => (word.as_str(), takes),
+            None => (choice["const"].as_str().unwrap_or_default(), &Value::Null),
+        };
+        lines.push([format!("`{word}`"), written(takes), described(choice)]);
+        lines.extend(fields(takes).map(|(key, field)| {
+            [format!("&emsp;{}", key_of(takes, key)), written(field), described(field)]
+        }));
     }
+    match lines.iter().all(|[_, takes, _]| takes.is_empty()) {
+        true => (lines.iter().map(|[word, _, meaning]| line(&[word, meaning])))
+            .fold("| Word | Meaning |\n|---|---|\n".into(), |table, line| table + &line),
+        false => (lines.iter().map(|cells| line(cells)))
+            .fold("| Word | Takes | Meaning |\n|---|---|---|\n".into(), |table, line| {
+                table + &line
+            }),
+    }
+}
+
+/// `SecretDoors` as "secret doors".
+fn spaced(name: &str) -> String {
+    let letters = name.chars().flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain([c]));
+    letters.collect::<String>().trim().to_lowercase()
+}
+
+fn link(title: &str) -> String {
+    format!("[{title}](#{})", title.replace(' ', "-"))
 }
 
 fn fields(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -163,7 +216,12 @@ fn default_of(field: &Value) -> String {
 }
 
 fn described(schema: &Value) -> String {
-    schema["description"].as_str().unwrap_or_default().replace('\n', " ")
+    schema["description"]
+        .as_str()
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn named(schema: &Value) -> Option<&str> {
@@ -176,13 +234,13 @@ fn written(schema: &Value) -> String {
     let kind = schema["type"].get(0).unwrap_or(&schema["type"]).as_str();
     match (schema[WRITTEN].as_str(), named(schema), inner, kind) {
         (Some(words), ..) => words.to_owned(),
-        (_, Some(name), ..) => format!("[{name}](#{})", name.to_lowercase()),
+        (_, Some(name), ..) => link(&spaced(name)),
         (_, _, Some(inner), _) => written(inner),
         (.., Some("array")) => format!("list of {}", written(&schema["items"])),
         (.., Some("boolean")) => "true or false".into(),
         (.., Some("integer")) => "number".into(),
         (.., Some("object")) if schema["additionalProperties"].is_object() => {
-            format!("table of {}", written(&schema["additionalProperties"]))
+            format!("for each name: {}", written(&schema["additionalProperties"]))
         }
         (.., Some("object")) => "table".into(),
         _ => String::new(),

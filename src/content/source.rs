@@ -14,6 +14,7 @@ const CHECKOUT_DATA: Option<&str> = option_env!("UNDERCROFT_DATA");
 
 const MOST_BYTES: usize = 16 << 20;
 const MOST_ENTRIES: usize = 10_000;
+const CHECK_PATH: &str = "check its name, and that you may read it";
 
 /// The TOML files of one pack or mod.
 #[derive(Clone, Debug)]
@@ -42,7 +43,9 @@ impl Source {
         let checkout = CHECKOUT_DATA.filter(|data| !data.is_empty());
         let folder = checkout.map(|data| Path::new(data).join(name));
         if !Source::builtin_names().any(|builtin| builtin == name) {
-            let hint = nearest(name, Source::builtin_names());
+            let all = || Source::builtin_names().collect::<Vec<_>>().join(", ");
+            let hint = nearest(name, Source::builtin_names())
+                .unwrap_or_else(|| format!("name a folder, or one of: {}", all()));
             return Err(Problem::new(format!("there is no pack named `{name}`"), hint).into());
         }
         if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
@@ -59,7 +62,7 @@ impl Source {
         let name = path.to_string_lossy();
         let is_builtin = Source::builtin_names().any(|builtin| builtin == name);
         let has_pack = path.join("pack.toml").is_file();
-        let refuse = |message, hint| Err(Problem::new(message, Some(hint)).into());
+        let refuse = |message, mend: String| Err(Problem::new(message, mend).into());
         match (is_builtin, has_pack) {
             (true, true) => refuse(
                 format!("`{name}` is both a built-in pack and a folder here"),
@@ -78,9 +81,6 @@ impl Source {
     /// passed over.
     pub fn read(path: impl AsRef<Path>) -> Result<Source, Problems> {
         let root = path.as_ref();
-        let failed = |path: &Path, why: &dyn std::fmt::Display| {
-            Problem::new(format!("cannot read `{}`: {why}", path.display()), None)
-        };
         let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         let (mut files, mut room) = (Vec::new(), MOST_BYTES);
         let mut walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()));
@@ -92,23 +92,25 @@ impl Source {
                 Err(error) => {
                     let path = error.path().unwrap_or(root).to_owned();
                     let why = error.into_io_error().unwrap_or(io::Error::other("its links loop"));
-                    return Err(failed(&path, &why).into());
+                    return Err(unreadable(&path, why, CHECK_PATH));
                 }
             };
             let path = entry.path();
             let is_toml =
                 path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-            if !entry.file_type().is_dir() && (is_toml || entry.depth() == 0) {
-                let text = read_text(path, room).map_err(|why| failed(path, &why))?;
+            let is_named = entry.depth() == 0 && !entry.file_type().is_dir();
+            if is_named || is_toml && entry.file_type().is_file() {
+                let text = read_text(path, room)?;
                 room -= text.len();
                 files.push((path.display().to_string(), text));
             }
         }
         if walk.next().is_some() {
-            return Err(failed(root, &format!("it holds over {MOST_ENTRIES} files")).into());
+            let why = format!("it holds over {MOST_ENTRIES} files");
+            return Err(unreadable(root, why, "give the tables a folder of their own"));
         }
         if files.is_empty() {
-            return Err(failed(root, &"it holds no `.toml` file").into());
+            return Err(unreadable(root, "it holds no `.toml` file", "save one there"));
         }
         Ok(Source {
             path: Some(root.to_owned()),
@@ -146,7 +148,10 @@ impl Source {
         files: impl IntoIterator<Item = (impl Into<String>, impl AsRef<str>)>,
     ) -> Source {
         // TOML keeps CRLF inside multi-line strings, where it would change the digest.
-        let clean = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let clean = |text: &str| match text.trim_start_matches('\u{feff}') {
+            text if text.contains('\r') => text.replace("\r\n", "\n"),
+            text => text.to_owned(),
+        };
         let files = files.into_iter();
         let files =
             files.map(|(path, text)| File { path: path.into(), text: clean(text.as_ref()) });
@@ -158,16 +163,24 @@ fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-fn read_text(path: &Path, room: usize) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(room as u64 + 1).read_to_end(&mut bytes)?;
+fn unreadable(path: &Path, why: impl std::fmt::Display, mend: &str) -> Problems {
+    Problem::new(format!("cannot read `{}`: {why}", path.display()), mend).into()
+}
+
+fn read_text(path: &Path, room: usize) -> Result<String, Problems> {
+    let read = || {
+        let file = fs::File::open(path)?;
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(room as u64) as usize + 1);
+        file.take(room as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = read().map_err(|why| unreadable(path, why, CHECK_PATH))?;
     if bytes.len() > room {
-        let limit = MOST_BYTES >> 20;
-        return Err(io::Error::other(format!("a pack or mod may hold {limit} MB of TOML at most")));
+        let why = format!("a pack or mod may hold {} MB of TOML at most", MOST_BYTES >> 20);
+        return Err(unreadable(path, why, "move some of its rows into another mod"));
     }
     String::from_utf8(bytes).map_err(|error| {
         let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = sound.split(|&byte| byte == b'\n').count();
-        io::Error::other(format!("line {line} is not UTF-8; save the file as UTF-8"))
+        unreadable(path, format!("line {line} is not UTF-8"), "save the file as UTF-8")
     })
 }

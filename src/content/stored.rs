@@ -58,8 +58,12 @@ pub(super) fn closure<I: IntoIterator<Item = AnyId>>(
 }
 
 fn source(origin: &str, definitions: &serde_json::Value) -> Result<Source, Problems> {
-    let failed =
-        |why: String| Problem::new(format!("the rows in {origin} cannot be read: {why}"), None);
+    let failed = |why: String| {
+        Problem::new(
+            format!("the rows in {origin} cannot be read: {why}"),
+            "write the file again from its pack",
+        )
+    };
     let table: toml::Table = serde::Deserialize::deserialize(definitions)
         .map_err(|why: serde_json::Error| failed(why.to_string()))?;
     let text = toml::to_string(&table).map_err(|why| failed(why.to_string()))?;
@@ -72,12 +76,12 @@ impl Serialize for Definitions<'_> {
         impl Serialize for Rows<'_> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let heads = self.1.iter().map(|&row| self.0.head(row));
-                serializer.collect_map(heads.map(|head: &Head| (head.key(), head.written())))
+                serializer.collect_map(heads.map(|head: &Head| (head.key(), &head.written)))
             }
         }
         let mut map = serializer.serialize_map(None)?;
         for (word, head) in self.content.settings() {
-            map.serialize_entry(word, head.written())?;
+            map.serialize_entry(word, &head.written)?;
         }
         for rows in self.rows.chunk_by(|a, b| a.kind == b.kind) {
             map.serialize_entry(rows[0].word(), &Rows(self.content, rows))?;

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 pub struct Table<T> {
     rows: Vec<Row<T>>,
     /// For each depth, once asked for: the rows that can be drawn.
-    odds: Vec<OnceLock<Odds<Id<T>>>>,
+    odds: OnceLock<Vec<OnceLock<Odds<Id<T>>>>>,
 }
 
 impl<T> Table<T> {
@@ -38,7 +38,7 @@ impl<T> Table<T> {
 
     /// Zero if there are no rows.
     pub(super) fn digest(&self) -> u64 {
-        self.rows.iter().map(|row| row.head.digest()).fold(Seed(0), Seed::nth).0
+        self.rows.iter().map(|row| row.head.digest).fold(Seed(0), Seed::nth).0
     }
 }
 
@@ -59,7 +59,7 @@ impl<T: Kind> Table<T> {
             false => Row::read(T::WORD, name, raw, report),
         };
         let rows = tree.table(T::WORD).iter().filter_map(read).collect();
-        Table { rows, odds: (0..=u8::MAX).map(|_| OnceLock::new()).collect() }
+        Table { rows, odds: OnceLock::new() }
     }
 }
 
@@ -87,7 +87,8 @@ impl<T: Weighted> Table<T> {
     /// One row, by its weight at `depth`.
     pub(crate) fn draw(&self, depth: u8, rng: &mut Rng) -> Option<Id<T>> {
         let weights = || Odds::new(self.iter().map(|(id, row)| (id, row.weight_at(depth))));
-        self.odds[usize::from(depth)].get_or_init(weights).draw(rng)
+        let odds = self.odds.get_or_init(|| (0..=u8::MAX).map(|_| OnceLock::new()).collect());
+        odds[usize::from(depth)].get_or_init(weights).draw(rng)
     }
 }
 

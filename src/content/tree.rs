@@ -1,27 +1,26 @@
 //! The rows of a pack and its mods, merged, with every key and value still pointing into its file.
-//!
-//! `like` and `patch` share one merge: headers and dotted keys merge, and a value in braces or
-//! brackets replaces the old one whole.
 
+use super::node::{self, Field, Fields, Node, Value};
 use super::problem::{Report, Span, nearest};
 use super::{AnyId, KINDS, PACK_FORMAT, SETTINGS, Source, Tables};
 use std::collections::BTreeMap;
-use toml::Spanned;
-use toml::de::{DeString, DeTable, DeValue};
-
-type Key<'a> = Spanned<DeString<'a>>;
-pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
 const MOST_ROWS: usize = 50_000;
 const LONGEST_NAME: usize = 64;
 const LONGEST_LIKE_CHAIN: usize = 32;
+/// How much `like` may copy in one table. A small file could otherwise ask for any amount.
+const MOST_COPIED: usize = 128 << 20;
 
 /// A row as written. A table that stands once in a pack is a row with an empty name.
-#[derive(Clone)]
+#[derive(Default)]
 pub(super) struct RawRow<'a> {
     /// Where its name stands.
     pub span: Span,
-    pub fields: DeTable<'a>,
+    /// Where its last patch names it.
+    patch: Option<Span>,
+    pub fields: Fields<'a>,
+    /// Whether a mistake has left it without some of its fields.
+    pub is_broken: bool,
 }
 
 pub(super) type RawTable<'a> = BTreeMap<String, RawRow<'a>>;
@@ -37,7 +36,7 @@ struct Removal {
 /// Rows by kind and name.
 pub(super) struct Tree<'a> {
     tables: BTreeMap<&'static str, RawTable<'a>>,
-    /// Whether some file is not TOML.
+    /// Whether some file is not TOML, or is past a limit.
     pub is_torn: bool,
 }
 
@@ -50,28 +49,30 @@ impl<'a> Tree<'a> {
         for source in sources {
             let mut entries = Vec::new();
             for (file, nth) in source.files.iter().zip(&mut file_numbers) {
-                let parsed = parse(&file.text, report.start_of(nth), report);
+                let parsed = node::parse(&file.text, report.start_of(nth), report);
                 tree.is_torn |= parsed.is_none();
-                entries.extend(parsed.into_iter().flatten());
+                entries.extend(parsed.unwrap_or_default().0);
             }
-            let turn =
-                |key: &Key| ["patch", "remove"].iter().position(|word| key.get_ref() == word);
-            entries.sort_by_key(|(key, _)| turn(key));
-            for (key, value) in entries {
-                match key.get_ref().as_ref() {
-                    "format" => check_format(&value, report),
-                    "patch" => tree.patch(value, report),
-                    "remove" => inherited.extend(tree.remove(value, report)),
-                    _ => tree.add(&key, value, report),
+            entries.sort_by_key(|entry| {
+                ["patch", "remove"].iter().position(|&word| entry.key == word)
+            });
+            for entry in entries {
+                match &*entry.key {
+                    "format" => check_format(&entry.node, report),
+                    "patch" => tree.patch(entry.node, report),
+                    "remove" => inherited.extend(tree.remove(entry.node, report)),
+                    _ => tree.add(entry, report),
                 }
             }
         }
-        tree.tables.iter_mut().for_each(|(word, rows)| resolve_likes(word, rows, report));
+        for (word, rows) in &mut tree.tables {
+            tree.is_torn |= !resolve_likes(word, rows, report);
+        }
         for Removal { word, name, field, span } in inherited {
             let row = tree.tables.get_mut(word).and_then(|rows| rows.get_mut(&name));
-            if row.is_some_and(|row| !remove_field(&mut row.fields, &field)) {
-                let hint = "take it out of this list".into();
-                report.add(span, format!("{} has no `{field}`", title(word, &name)), Some(hint));
+            if row.is_some_and(|row| !row.fields.remove(&field) && !row.is_broken) {
+                let cause = format!("{} has no `{field}` to remove", title(word, &name));
+                report.add(span, cause, "take it out of this list");
             }
         }
         tree
@@ -100,7 +101,7 @@ impl<'a> Tree<'a> {
             if tainted.is_empty() {
                 break;
             }
-            sound.retain(|row, _| !tainted.contains(row));
+            tainted.iter().for_each(|row| _ = sound.remove(row));
         }
         for (word, rows) in self.tables.iter_mut().filter(|(word, _)| KINDS.contains(word)) {
             rows.retain(|name, _| sound.contains_key(&(*word, name.as_str())));
@@ -110,42 +111,50 @@ impl<'a> Tree<'a> {
     /// Where the dotted `path` of a row stands, or else the nearest thing that holds it.
     pub fn span(&self, word: &str, name: &str, path: &str) -> Option<Span> {
         let row = self.table(word).get(name)?;
-        let (mut span, mut fields) = (row.span.clone(), Some(&row.fields));
+        let mut span = row.patch.as_ref().unwrap_or(&row.span);
+        let mut fields = Some(&row.fields);
         for key in path.split('.') {
-            let Some(value) = fields.and_then(|fields| fields.get(key)) else { break };
-            (span, fields) = (value.span(), value.get_ref().as_table());
+            let Some(node) = fields.and_then(|fields| fields.get(key)) else { break };
+            (span, fields) = (&node.span, node.table());
         }
-        Some(span)
+        Some(span.clone())
     }
 
-    fn add(&mut self, kind: &Key<'a>, value: Value<'a>, report: &mut Report) {
-        let Some((word, rows)) = self.kind(kind, report) else { return };
-        for (name, row) in split_rows(word, kind, value, report) {
+    fn add(&mut self, kind: Field<'a>, report: &mut Report) {
+        let Some((word, rows)) = self.kind(&kind, report) else { return };
+        for (name, row) in split_rows(word, kind, report) {
             let sound = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
             let unnamed = name.is_empty() && !SETTINGS.contains(&word);
             if unnamed || name.len() > LONGEST_NAME || !name.chars().all(sound) {
-                let hint = format!("use 1 to {LONGEST_NAME} letters, digits, `_` and `-`");
-                report.add(row.span, format!("this cannot name a {word}"), Some(hint));
+                let mend = format!("use 1 to {LONGEST_NAME} letters, digits, `_` and `-`");
+                report.add(row.span, format!("this cannot name a {word}"), mend);
             } else if let Some(first) = rows.get(&name) {
                 let (title, first) = (title(word, &name), report.place(&first.span));
                 let header = format!("patch.{word}.{name}");
-                let hint = format!("to change it, write `[{}]`", header.trim_end_matches('.'));
-                report.add(row.span, format!("{title} is already defined, at {first}"), Some(hint));
+                let mend = format!("to change it, write `[{}]`", header.trim_end_matches('.'));
+                report.add(row.span, format!("{title} is already defined, at {first}"), mend);
             } else if rows.len() >= MOST_ROWS {
-                return report.add(row.span, format!("over {MOST_ROWS} {word} rows"), None);
+                self.is_torn = true;
+                let cause = format!("there are over {MOST_ROWS} {word} rows");
+                return report.add(row.span, cause, "take some out");
             } else {
                 rows.insert(name, row);
             }
         }
     }
 
-    fn patch(&mut self, patches: Value<'a>, report: &mut Report) {
-        for (kind, value) in into_table(patches, "[patch.KIND.NAME]", report) {
+    fn patch(&mut self, patches: Node<'a>, report: &mut Report) {
+        for kind in into_table(patches, "[patch.KIND.NAME]", report).unwrap_or_default().0 {
             let Some((word, rows)) = self.kind(&kind, report) else { continue };
-            for (name, patch) in split_rows(word, &kind, value, report) {
-                match rows.get_mut(&name) {
-                    Some(row) => merge(&mut row.fields, patch.fields, report),
-                    None => no_such_row(word, &name, rows, patch.span, report),
+            for (name, patch) in split_rows(word, kind, report) {
+                // A table of settings that the pack left out has its defaults to change.
+                if SETTINGS.contains(&word) && rows.is_empty() {
+                    rows.insert(name, patch);
+                } else if let Some(row) = rows.get_mut(&name) {
+                    row.fields.merge(patch.fields);
+                    row.patch = Some(patch.span);
+                } else {
+                    no_such_row(word, &name, rows, patch.span, report);
                 }
             }
         }
@@ -153,35 +162,32 @@ impl<'a> Tree<'a> {
 
     /// `[remove]` lists, for each kind, rows or the dotted paths of fields in them. Gives the fields
     /// that their rows do not have yet, but may get from a model.
-    fn remove(&mut self, lists: Value<'a>, report: &mut Report) -> Vec<Removal> {
+    fn remove(&mut self, lists: Node<'a>, report: &mut Report) -> Vec<Removal> {
         let mut inherited = Vec::new();
-        for (kind, list) in into_table(lists, "[remove]", report) {
+        for kind in into_table(lists, "[remove]", report).unwrap_or_default().0 {
             let Some((word, rows)) = self.kind(&kind, report) else { continue };
-            let names = list.get_ref().as_array().and_then(|names| {
-                let named = |name: &Value| Some((name.get_ref().as_str()?.to_owned(), name.span()));
-                names.iter().map(named).collect::<Option<Vec<_>>>()
-            });
-            let Some(names) = names else {
-                let hint = format!("write `{word} = [\"name\"]`");
-                report.add(list.span(), "expected a list of names".into(), Some(hint));
-                continue;
+            let paths = match &kind.node.value {
+                Value::List(paths) if paths.iter().all(|path| path.text().is_some()) => paths,
+                _ => {
+                    let mend = format!("write `{word} = [\"name\"]`");
+                    report.add(kind.node.span, "a list of names belongs here".into(), mend);
+                    continue;
+                }
             };
-            for (path, span) in names {
-                let full = if SETTINGS.contains(&word) { format!(".{path}") } else { path.clone() };
-                let (name, field) = full.split_once('.').unzip();
-                let name = name.unwrap_or(&full);
+            for path in paths {
+                let (span, path) = (path.span.clone(), path.text().unwrap_or_default());
+                let (name, field) = match path.split_once('.') {
+                    _ if SETTINGS.contains(&word) => ("", Some(path)),
+                    Some((name, field)) => (name, Some(field)),
+                    None => (path, None),
+                };
                 match (rows.get_mut(name), field) {
                     (None, _) => no_such_row(word, name, rows, span, report),
                     (Some(_), None) => drop(rows.remove(name)),
                     (Some(row), Some(field)) => {
-                        if !remove_field(&mut row.fields, field) {
-                            inherited.push(Removal {
-                                word,
-                                name: name.into(),
-                                field: field.into(),
-                                span,
-                            });
-                        }
+                        let later =
+                            || Removal { word, name: name.into(), field: field.into(), span };
+                        inherited.extend((!row.fields.remove(field)).then(later));
                     }
                 }
             }
@@ -191,16 +197,18 @@ impl<'a> Tree<'a> {
 
     fn kind(
         &mut self,
-        key: &Key,
+        kind: &Field,
         report: &mut Report,
     ) -> Option<(&'static str, &mut RawTable<'a>)> {
-        let given = key.get_ref().as_ref();
+        let given = &*kind.key;
         let found = self.tables.iter_mut().find(|(word, _)| **word == given);
         if found.is_none() {
             let known = || words().chain(["patch", "remove", "format"]);
-            let all = || format!("expected one of: {}", known().collect::<Vec<_>>().join(", "));
-            let hint = nearest(given, known()).unwrap_or_else(all);
-            report.add(key.span(), format!("there is no table named `{given}`"), Some(hint));
+            let mend = nearest(given, known()).unwrap_or_else(|| match kind.node.table() {
+                Some(_) => format!("expected one of: {}", known().collect::<Vec<_>>().join(", ")),
+                None => "put it under the header of its row, such as `[tile.NAME]`".into(),
+            });
+            report.add(kind.span.clone(), format!("there is no table named `{given}`"), mend);
         }
         found.map(|(word, rows)| (*word, rows))
     }
@@ -217,164 +225,103 @@ pub(super) fn title(word: &str, name: &str) -> String {
 
 fn no_such_row(word: &str, name: &str, rows: &RawTable, span: Span, report: &mut Report) {
     if !report.is_full() {
-        let hint = nearest(name, rows.keys().map(String::as_str));
-        let hint = hint.or_else(|| Some(format!("add it first, as `[{word}.{name}]`")));
-        report.add(span, format!("there is no {word} named `{name}`"), hint);
+        let mend = nearest(name, rows.keys().map(String::as_str));
+        let mend = mend.unwrap_or_else(|| format!("add it first, as `[{word}.{name}]`"));
+        report.add(span, format!("there is no {word} named `{name}`"), mend);
     }
 }
 
-/// The top-level entries of a file whose spans start at `offset`.
-fn parse<'a>(text: &'a str, offset: usize, report: &mut Report) -> Option<DeTable<'a>> {
-    match DeTable::parse(text) {
-        Ok(table) => Some(shift_table(table.into_inner(), offset)),
-        Err(error) => {
-            let span = error.span().unwrap_or_default();
-            let (cause, hint) = match error.message().split_once(", expected ") {
-                Some((cause, wanted)) => (cause, format!("expected {wanted}")),
-                None if error.message() == "duplicate key" => {
-                    (error.message(), "keep one of the two".into())
-                }
-                None => (error.message(), "this is not TOML".into()),
-            };
-            report.add(span.start + offset..span.end + offset, cause.into(), Some(hint));
-            None
-        }
+fn check_format(node: &Node, report: &mut Report) {
+    if !matches!(node.value, Value::Whole(format) if format == i64::from(PACK_FORMAT)) {
+        let mend = format!("write `format = {PACK_FORMAT}`, or use a newer Undercroft");
+        report.add(node.span.clone(), "this version cannot read that format".into(), mend);
     }
 }
 
-fn shift_table(table: DeTable<'_>, offset: usize) -> DeTable<'_> {
-    let entry = |(key, value)| (shift(key, offset, |key| key), shift_value(value, offset));
-    table.into_iter().map(entry).collect()
-}
-
-fn shift_value(value: Value<'_>, offset: usize) -> Value<'_> {
-    shift(value, offset, |value| match value {
-        DeValue::Table(table) => DeValue::Table(shift_table(table, offset)),
-        DeValue::Array(list) => {
-            DeValue::Array(list.into_iter().map(|value| shift_value(value, offset)).collect())
-        }
-        plain => plain,
-    })
-}
-
-fn shift<T>(spanned: Spanned<T>, offset: usize, inner: impl FnOnce(T) -> T) -> Spanned<T> {
-    let span = spanned.span();
-    Spanned::new(span.start + offset..span.end + offset, inner(spanned.into_inner()))
-}
-
-fn check_format(value: &Value, report: &mut Report) {
-    let given = value.get_ref().as_integer().map(ToString::to_string);
-    if given != Some(PACK_FORMAT.to_string()) {
-        let hint = format!("it reads `format = {PACK_FORMAT}`");
-        report.add(value.span(), "this version cannot read that format".into(), Some(hint));
-    }
-}
-
-fn into_table<'a>(value: Value<'a>, header: &str, report: &mut Report) -> DeTable<'a> {
-    let span = value.span();
-    match value.into_inner() {
-        DeValue::Table(table) => table,
-        other => {
-            let message = format!("expected a table, not this {}", other.type_str());
-            report.add(span, message, Some(format!("put fields under a `{header}` header")));
-            DeTable::new()
-        }
-    }
+fn into_table<'a>(node: Node<'a>, header: &str, report: &mut Report) -> Option<Fields<'a>> {
+    let mend = match node.value {
+        Value::Table(fields) => return Some(fields),
+        Value::List(_) => format!("write `{header}`, in single brackets"),
+        _ => format!("put this under a `{header}` header"),
+    };
+    report.add(node.span, "a table belongs here".into(), mend);
+    None
 }
 
 /// The rows under one kind's key.
-fn split_rows<'a>(
-    word: &str,
-    kind: &Key,
-    value: Value<'a>,
-    report: &mut Report,
-) -> Vec<(String, RawRow<'a>)> {
+fn split_rows<'a>(word: &str, kind: Field<'a>, report: &mut Report) -> Vec<(String, RawRow<'a>)> {
+    let row = |field: Field<'a>, header: &str, report: &mut Report| {
+        let fields = into_table(field.node, header, report);
+        let is_broken = fields.is_none();
+        RawRow { span: field.span, patch: None, fields: fields.unwrap_or_default(), is_broken }
+    };
     if SETTINGS.contains(&word) {
-        let fields = into_table(value, &format!("[{word}]"), report);
-        return vec![(String::new(), RawRow { span: kind.span(), fields })];
+        return vec![(String::new(), row(kind, &format!("[{word}]"), report))];
     }
     let header = format!("[{word}.NAME]");
-    let rows = into_table(value, &header, report).into_iter().map(|(name, row)| {
-        let row = RawRow { span: name.span(), fields: into_table(row, &header, report) };
-        (name.into_inner().into_owned(), row)
-    });
-    rows.collect()
+    let rows = into_table(kind.node, &header, report).unwrap_or_default().0.into_iter();
+    rows.map(|field| (field.key.to_string(), row(field, &header, report))).collect()
 }
 
-fn merge<'a>(old: &mut DeTable<'a>, new: DeTable<'a>, report: &Report) {
-    for (key, value) in new {
-        let (span, in_braces) = (value.span(), report.text_from(&value.span()).starts_with('{'));
-        match (old.get_mut(key.get_ref().as_ref()).map(Spanned::get_mut), value.into_inner()) {
-            (Some(DeValue::Table(old)), DeValue::Table(new)) if !in_braces => {
-                merge(old, new, report)
+/// Replaces each row that is `like` another with the merge of its whole chain. Says whether that
+/// stayed within its limit.
+fn resolve_likes(word: &str, rows: &mut RawTable, report: &mut Report) -> bool {
+    let (mut resolved, mut copied) = (Vec::new(), 0);
+    for (name, row) in rows.iter().filter(|(_, row)| row.fields.get("like").is_some()) {
+        let (mut fields, chain) = (Fields::default(), models(word, row, rows, report));
+        for link in chain.iter().flatten().rev() {
+            copied += link.fields.bulk();
+            if copied > MOST_COPIED {
+                let cause = format!("`like` copies over {} MB of {word} rows", MOST_COPIED >> 20);
+                report.add(row.span.clone(), cause, "make their models smaller");
+                return false;
             }
-            (_, value) => drop(old.insert(key, Spanned::new(span, value))),
+            fields.merge(link.fields.clone());
         }
+        resolved.push((name.clone(), chain.map(|_| fields)));
     }
+    for (name, fields) in resolved {
+        rows.entry(name).and_modify(|row| {
+            (row.is_broken, row.fields) = (fields.is_none(), fields.unwrap_or_default());
+            row.fields.remove("like");
+        });
+    }
+    true
 }
 
-fn remove_field(fields: &mut DeTable, path: &str) -> bool {
-    match path.split_once('.') {
-        None => fields.remove(path).is_some(),
-        Some((key, rest)) => match fields.get_mut(key).map(Spanned::get_mut) {
-            Some(DeValue::Table(inner)) => remove_field(inner, rest),
-            _ => false,
-        },
-    }
-}
-
-/// Takes out the key, value or element of a list that stands at `span`.
-pub(super) fn remove_at(fields: &mut DeTable, span: &Span) -> bool {
-    fn within(value: &mut Value, span: &Span) -> bool {
-        match value.get_mut() {
-            DeValue::Table(fields) => remove_at(fields, span),
-            DeValue::Array(list) => {
-                let count = list.len();
-                *list = list.iter().filter(|value| value.span() != *span).cloned().collect();
-                list.len() < count || list.as_mut().iter_mut().any(|value| within(value, span))
+/// A row, the row that it is like, and so on.
+fn models<'r, 'a>(
+    word: &str,
+    row: &'r RawRow<'a>,
+    rows: &'r RawTable<'a>,
+    report: &mut Report,
+) -> Option<Vec<&'r RawRow<'a>>> {
+    let mut chain = vec![row];
+    while let Some(like) = chain[chain.len() - 1].fields.get("like") {
+        let (name, span) = (like.text().unwrap_or_default(), like.span.clone());
+        let (cause, mend) = match rows.get(name) {
+            _ if like.text().is_none() => {
+                ("`like` names one row".into(), "write its name in quotes")
             }
-            _ => false,
-        }
-    }
-    let found = fields.iter().find(|(key, value)| key.span() == *span || value.span() == *span);
-    match found.map(|(key, _)| key.get_ref().to_string()) {
-        Some(key) => fields.remove(key.as_str()).is_some(),
-        None => fields.iter_mut().any(|(_, value)| within(value, span)),
-    }
-}
-
-/// Replaces each row that is `like` another with the merge of its whole chain.
-fn resolve_likes(word: &str, rows: &mut RawTable, report: &mut Report) {
-    let mut resolved = Vec::new();
-    for (name, row) in rows.iter().filter(|(_, row)| row.fields.contains_key("like")) {
-        let mut chain = vec![row];
-        while let Some(like) = chain[chain.len() - 1].fields.get("like") {
-            let model = like.get_ref().as_str().unwrap_or_default();
-            match rows.get(model) {
-                None => no_such_row(word, model, rows, like.span(), report),
-                Some(model) if chain.iter().any(|link| link.span == model.span) => {
-                    let hint = "write one of them out in full".into();
-                    report.add(
-                        like.span(),
-                        format!("these {word} rows are like each other"),
-                        Some(hint),
-                    );
-                }
-                Some(_) if chain.len() > LONGEST_LIKE_CHAIN => {
-                    let message = format!("over {LONGEST_LIKE_CHAIN} `like` rows in a chain");
-                    report.add(like.span(), message, None);
-                }
-                Some(model) => {
-                    chain.push(model);
-                    continue;
-                }
+            None => {
+                no_such_row(word, name, rows, span, report);
+                return None;
             }
-            break;
-        }
-        let mut fields = DeTable::new();
-        chain.iter().rev().for_each(|link| merge(&mut fields, link.fields.clone(), report));
-        fields.remove("like");
-        resolved.push((name.clone(), RawRow { span: row.span.clone(), fields }));
+            Some(model) if chain.iter().any(|link| link.span == model.span) => (
+                format!("`like` leads round in a circle, back to {word} `{name}`"),
+                "write one row of the circle out in full",
+            ),
+            Some(_) if chain.len() > LONGEST_LIKE_CHAIN => (
+                format!("`like` chains over {LONGEST_LIKE_CHAIN} rows"),
+                "name a row nearer the start of the chain",
+            ),
+            Some(model) => {
+                chain.push(model);
+                continue;
+            }
+        };
+        report.add(span, cause, mend);
+        return None;
     }
-    rows.extend(resolved);
+    chain.iter().all(|link| !link.is_broken).then_some(chain)
 }

@@ -1,10 +1,11 @@
 //! Pages that need no other file: the figures with their charts, and the gallery of machines.
 
-use super::sheet::Sheet;
-use super::stats::{BOT, DEPTHS};
+use super::sheet::{ARROW, Line, Sheet};
+use super::stats::{BOT, DEPTHS, ROWS, rank};
+use super::tally::FIGURES;
 use crate::content::{Content, Id, MachineKind, Weighted};
 use crate::export;
-use crate::grid::Rect;
+use crate::grid::{Pos, Rect};
 use crate::level::Level;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -27,10 +28,15 @@ fn frame(title: &str, lead: &str, body: Markup) -> String {
     .into_string()
 }
 
-fn picture(level: &Level, window: Rect) -> Markup {
+/// Some of a level as a picture, in the form of an address.
+fn picture(level: &Level, window: Rect) -> String {
     let mut bytes = Vec::new();
     export::png_of(level, window, &mut bytes).expect("memory can be written to");
-    html! { img alt={ "Seed " (level.seed) ", depth " (level.depth) } src={ "data:image/png;base64," (BASE64_STANDARD.encode(bytes)) }; }
+    format!("data:image/png;base64,{}", BASE64_STANDARD.encode(bytes))
+}
+
+fn words(name: &str) -> String {
+    name.replace('_', " ")
 }
 
 /// The figures, with a chart for each that goes by depth, and some levels to look at.
@@ -39,44 +45,76 @@ pub fn page(content: &Content, lead: &str, sheets: &[Sheet], samples: &[Level]) 
         nav { @for sheet in sheets { a href={ "#" (sheet.name) } { (sheet.name) } } a href="#samples" { "samples" } }
         @for sheet in sheets {
             h2 #(sheet.name) { (sheet.title) }
-            @if [DEPTHS, BOT].contains(&sheet.name) {
-                div.charts { @for nth in 0..sheet.figures.len() { (chart(sheet, nth)) } }
-                details { summary { "The figures" } (table(sheet)) }
-            } @else if sheet.lines.is_empty() {
-                p { "None." }
-            } @else {
-                div.scroll { (table(sheet)) }
-            }
+            (section(sheet))
         }
         h2 #samples { "Sample levels" }
-        div.levels {
-            @for level in samples {
-                figure { (picture(level, level.size().rect().within(content.pack.size.rect().grown(80)))) figcaption { "Seed " (level.seed) ", depth " (level.depth) } }
-            }
-        }
+        div.levels { @for level in samples { (sample(content, level)) } }
     };
     frame(&format!("Figures for {}", content.pack.title), lead, body)
 }
 
-fn table(sheet: &Sheet) -> Markup {
+fn section(sheet: &Sheet) -> Markup {
+    let mut lines = Vec::from_iter(&sheet.lines);
+    if sheet.name == ROWS {
+        lines.sort_by_key(|line| rank(&line.keys[0]));
+    }
     html! {
-        table {
+        @if [DEPTHS, BOT].contains(&sheet.name) {
+            @if sheet.is_comparison { p.legend { span.before { "╌╌ without the mods" } span { "━ with them" } } }
+            div.charts.(sheet.name) { @for nth in 0..sheet.figures.len() { (chart(sheet, nth)) } }
+            details { summary { "The figures" } (table(sheet, &lines, 0)) }
+        } @else if sheet.name == ROWS {
+            @for (nth, own) in lines.chunk_by(|a, b| a.keys[0] == b.keys[0]).enumerate() {
+                details open[nth == 0] name=(ROWS) {
+                    summary { (super::plural(own.len() as u64, &own[0].keys[0])) }
+                    (table(sheet, own, 1))
+                }
+            }
+        } @else if lines.is_empty() {
+            p { "None." }
+        } @else {
+            (table(sheet, &lines, 0))
+        }
+    }
+}
+
+fn sample(content: &Content, level: &Level) -> Markup {
+    let name = format!("Seed {}, depth {}", level.seed, level.depth);
+    let window = level.size().rect().within(content.pack.size.rect().grown(80));
+    let machines: Vec<_> = level.machines.iter().map(|it| words(content[it.kind].key())).collect();
+    html! {
+        figure {
+            img alt=(name) src=(picture(level, window));
+            figcaption { (name) ": " (words(content[level.profile].key())) p.note { (machines.join(", ")) } }
+        }
+    }
+}
+
+/// Some lines of a sheet, without their first `skipped` keys. A share of runs has a bar behind it.
+fn table(sheet: &Sheet, lines: &[&Line], skipped: usize) -> Markup {
+    let bar = |line: &Line, nth: usize| {
+        let share =
+            line.pair(nth)[1].filter(|_| ["runs_%", "levels_%"].contains(&sheet.figures[nth]));
+        share.map(|share| format!("--share:{share:.0}%"))
+    };
+    html! {
+        div.scroll { table {
             thead { tr {
-                @for key in &sheet.keys { th { (key) } }
-                @for figure in &sheet.figures { th.figure { (figure.replace('_', " ")) } }
+                @for key in &sheet.keys[skipped..] { th { (key) } }
+                @for figure in &sheet.figures { th.figure { (words(figure)) } }
                 th {}
             } }
-            @for line in &sheet.lines {
+            @for line in lines {
                 tr {
-                    @for key in &line.keys { td { (key) } }
+                    @for key in &line.keys[skipped..] { td { (key) } }
                     @for nth in 0..sheet.figures.len() {
                         @let shown = sheet.shown(line, nth);
-                        td.figure.changed[shown.contains('>')] { (shown.replace('>', "→")) }
+                        td.figure.changed[shown.contains(ARROW)] style=[bar(line, nth)] { (shown) }
                     }
                     td.note { (line.note) }
                 }
             }
-        }
+        } }
     }
 }
 
@@ -97,7 +135,7 @@ fn chart(sheet: &Sheet, nth: usize) -> Markup {
         .fold(1.0, |most, &figure| f64::max(most, figure));
     // The first round number that holds it, so that the half-way line is round too.
     let top = (0..)
-        .flat_map(|power| [1.0, 2.0, 4.0, 6.0].map(|step| step * 10f64.powi(power)))
+        .flat_map(|power| [1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0].map(|step| step * 10f64.powi(power)))
         .find(|&top| top >= most)
         .unwrap_or(most);
     let (first, last) =
@@ -109,9 +147,14 @@ fn chart(sheet: &Sheet, nth: usize) -> Markup {
         let places = points.iter().filter_map(|(depth, pair)| Some(place(*depth, pair[side]?)));
         places.map(|(x, y)| format!("{x:.1},{y:.1} ")).collect::<String>()
     };
+    let caption = FIGURES.iter().find(|(name, ..)| *name == sheet.figures[nth]);
+    let overall = sheet.lines.iter().find(|line| line.keys[0] == "all");
     html! {
         figure {
-            figcaption { (sheet.figures[nth].replace('_', " ")) }
+            figcaption {
+                (caption.map_or_else(|| words(sheet.figures[nth]), |(_, caption, _)| (*caption).into()))
+                @if let Some(overall) = overall { b { (sheet.shown(overall, nth)) } }
+            }
             svg viewBox="0 0 260 130" role="img" {
                 @for figure in [0.0, top / 2.0, top] {
                     @let (_, y) = place(first, figure);
@@ -120,6 +163,7 @@ fn chart(sheet: &Sheet, nth: usize) -> Markup {
                 }
                 text x=(LEFT) y="125" { "depth " (first) }
                 text x=(LEFT + WIDTH) y="125" text-anchor="end" { (last) }
+                polygon points={ (LEFT) "," (FLOOR) " " (line(1)) (place(last, 0.0).0) "," (FLOOR) } {}
                 polyline.before points=(line(0)) {}
                 polyline points=(line(1)) {}
             }
@@ -133,43 +177,59 @@ pub fn gallery(content: &Content, options: &str, examples: &[(Id<MachineKind>, L
         |machine: Id<MachineKind>| content[machine].role.split(' ').next().unwrap_or_default();
     let mut examples: Vec<_> = examples.iter().collect();
     examples.sort_by_key(|(machine, _)| role(*machine));
-    let groups = || examples.chunk_by(|a, b| role(a.0) == role(b.0));
+    let mut groups: Vec<_> = examples.chunk_by(|a, b| role(a.0) == role(b.0)).collect();
+    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     let body = html! {
-        nav { @for group in groups() { a href={ "#" (role(group[0].0)) } { (role(group[0].0).replace('_', " ")) } } }
-        @for group in groups() {
-            h2 #(role(group[0].0)) { (role(group[0].0).replace('_', " ")) }
-            div.cards {
-                @for (machine, level) in group {
-                    @let row = &content[*machine];
-                    @let mut depths = content.depths().filter(|&depth| row.weight_at(depth) > 0);
-                    figure {
-                        div.picture { (picture(level, surroundings(level, *machine))) }
-                        figcaption {
-                            h3 { (row.key().replace('_', " ")) }
-                            p { (row.head().about()) }
-                            @if let Some(first) = depths.next() { p.note { "Depths " (first) " to " (depths.last().unwrap_or(first)) } }
-                            code { "undercroft --machine " (row.key()) " --seed " (level.seed) " --depth " (level.depth) (options) }
-                        }
-                    }
+        nav { @for group in &groups { a href={ "#" (role(group[0].0)) } { (words(role(group[0].0))) " (" (group.len()) ")" } } }
+        @for group in &groups {
+            h2 #(role(group[0].0)) { (words(role(group[0].0))) }
+            div.cards { @for (machine, level) in *group { (card(content, options, *machine, level)) } }
+        }
+    };
+    let lead =
+        format!("{}, each as it was built once.", super::plural(examples.len() as u64, "machine"));
+    frame(&format!("The machines of {}", content.pack.title), &lead, body)
+}
+
+fn card(content: &Content, options: &str, machine: Id<MachineKind>, level: &Level) -> Markup {
+    let row = &content[machine];
+    let mut depths = content.depths().filter(|&depth| row.weight_at(depth) > 0);
+    html! {
+        figure {
+            (spotlit(level, machine))
+            figcaption {
+                h3 { (words(row.key())) }
+                p { (row.head().about()) }
+                @if let Some(first) = depths.next() { p.note { "Depths " (first) " to " (depths.last().unwrap_or(first)) } }
+                code {
+                    "undercroft " span { "--machine " (row.key()) } " " span { "--seed " (level.seed) }
+                    " " span { "--depth " (level.depth) } (options)
                 }
             }
         }
-    };
-    frame(
-        &format!("The machines of {}", content.pack.title),
-        &format!("{}, each as it was built once.", super::plural(examples.len() as u64, "machine")),
-        body,
-    )
+    }
 }
 
-/// A machine's cells, and enough round them to see how it sits.
-fn surroundings(level: &Level, machine: Id<MachineKind>) -> Rect {
-    let own = level
-        .machines
-        .iter()
-        .find(|other| other.kind == machine)
-        .and_then(|machine| machine.cells.bounds());
-    own.map_or(level.size().rect(), |own| {
-        own.grown(2).joined(Rect::around(own.center(), 6)).within(level.size().rect())
-    })
+/// A machine and its walls, with enough of the level round them, dimmed, to see how it sits.
+fn spotlit(level: &Level, machine: Id<MachineKind>) -> Markup {
+    /// The width and height of a cell.
+    const CELL: (i32, i32) = (9, 14);
+    let own = level.machines.iter().find(|other| other.kind == machine).map(|it| &it.cells);
+    let window = own.and_then(|own| own.bounds()).map_or(level.size().rect(), |own| {
+        let reach = Pos::new(11, 6);
+        own.grown(2).joined(Rect::spanning(own.center() - reach, own.center() + reach))
+    });
+    let window = window.within(level.size().rect());
+    let is_lit = |pos: Pos| {
+        own.is_none_or(|own| own.has(pos) || pos.around().into_iter().any(|pos| own.has(pos)))
+    };
+    let dimmed = window.cells().filter(|&pos| !is_lit(pos)).map(|pos| pos - window.min);
+    let dimmed: String = dimmed.map(|pos| format!("M{} {}h1v1h-1z", pos.x, pos.y)).collect();
+    let far = window.end - window.min;
+    html! {
+        svg.picture viewBox={ "0 0 " (far.x * CELL.0) " " (far.y * CELL.1) } role="img" {
+            image width=(far.x * CELL.0) height=(far.y * CELL.1) href=(picture(level, window)) {}
+            path transform={ "scale(" (CELL.0) " " (CELL.1) ")" } d=(dimmed) {}
+        }
+    }
 }

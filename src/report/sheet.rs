@@ -4,6 +4,9 @@ use serde_json::{Map, Value, json};
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+/// Stands between a figure without the mods and with them.
+pub const ARROW: char = '→';
+
 /// A table of figures.
 pub struct Sheet {
     /// One word, for scripts.
@@ -14,9 +17,12 @@ pub struct Sheet {
     pub figures: Vec<&'static str>,
     pub lines: Vec<Line>,
     pub is_comparison: bool,
+    /// For each figure, how many decimals are shown.
+    decimals: Vec<usize>,
 }
 
 /// One line of a sheet.
+#[derive(Clone)]
 pub struct Line {
     pub keys: Vec<String>,
     pub figures: Vec<Option<f64>>,
@@ -55,14 +61,20 @@ impl Sheet {
         figures: &[&'static str],
         lines: impl Iterator<Item = Line>,
     ) -> Sheet {
-        Sheet {
-            name,
-            title,
-            keys: keys.into(),
-            figures: figures.into(),
-            lines: lines.collect(),
-            is_comparison: false,
-        }
+        let lines: Vec<_> = lines.collect();
+        let decimals = |nth: usize| {
+            let column = || lines.iter().filter_map(|line| line.pair(nth)[1]);
+            let most_are =
+                |test: fn(&f64) -> bool| 2 * column().filter(test).count() > column().count();
+            match column().all(|figure| figure.fract() == 0.0)
+                || most_are(|&figure| figure >= 100.0)
+            {
+                true => 0,
+                false => 1 + usize::from(most_are(|&figure| figure < 1.0)),
+            }
+        };
+        let (keys, decimals) = (keys.into(), (0..figures.len()).map(decimals).collect());
+        Sheet { name, title, keys, figures: figures.into(), lines, is_comparison: false, decimals }
     }
 
     /// Sets the figures of an earlier sheet beside this one's.
@@ -78,15 +90,20 @@ impl Sheet {
         }
     }
 
-    /// A figure for people to read: `1.5`, or `1.2 > 1.5` if the mods changed it.
+    /// A figure for people to read: `1.5`, or `1.2 → 1.5` if the mods changed it.
     pub fn shown(&self, line: &Line, nth: usize) -> String {
-        let [before, now] = line.pair(nth).map(|figure| match figure {
-            None => "-".to_owned(),
-            Some(figure) if figure >= 100.0 || figure.fract() == 0.0 => format!("{figure:.0}"),
-            Some(figure) if figure >= 1.0 => format!("{figure:.1}"),
-            Some(figure) => format!("{figure:.2}"),
+        let [before, now] = line.pair(nth).map(|figure| {
+            let Some(figure) = figure else { return "-".to_owned() };
+            // What is rare must not look absent.
+            let shows =
+                |&decimals: &usize| figure == 0.0 || figure * 10f64.powi(decimals as i32) >= 1.0;
+            format!("{figure:.*}", (self.decimals[nth]..4).find(shows).unwrap_or(4))
         });
-        if self.is_comparison && before != now { format!("{before} > {now}") } else { now }
+        match &*before {
+            _ if !self.is_comparison || before == now => now,
+            "-" => format!("{ARROW} {now}"),
+            _ => format!("{before} {ARROW} {now}"),
+        }
     }
 
     /// In columns, with at most `most` lines.

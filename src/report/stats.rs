@@ -3,26 +3,73 @@
 use super::sheet::{Line, Sheet};
 use super::tally::{Count, Example, FIGURES, Fate, Pool, Tally};
 use crate::content::{
-    AnyId, Autogenerator, Horde, ItemKind, Kind, Lake, MachineKind, Mutation, Profile, Table,
-    Weighted,
+    AnyId, Autogenerator, Content, Horde, ItemKind, Kind, Lake, MachineKind, Mutation, Profile,
+    Table, Weighted,
 };
 use std::collections::BTreeMap;
 
 pub const DEPTHS: &str = "depths";
 pub const BOT: &str = "bot";
+pub const ROWS: &str = "rows";
+pub const REJECTIONS: &str = "rejections";
+const UNUSED: &str = "unused";
 
-/// All the sheets, with none that is empty.
-pub fn sheets(tally: &Tally) -> Vec<Sheet> {
-    let all = [
-        by_depth(tally),
-        rows(tally),
-        metered(tally),
-        rejections(tally),
-        unused(tally),
-        bot(tally),
-        fates(tally),
-    ];
-    all.into_iter().filter(|sheet| !sheet.lines.is_empty() || sheet.name == "unused").collect()
+/// The tables whose rows are counted, in the order that they are listed.
+const COUNTED: [&str; 10] = [
+    "machine",
+    "horde",
+    "monster",
+    "mutation",
+    "item",
+    "profile",
+    "room",
+    "lake",
+    "autogenerator",
+    "tile",
+];
+
+/// The sheets that have something to say, each with the figures of `before` beside its own.
+pub fn sheets(tally: &Tally, before: Option<&Tally>) -> Vec<Sheet> {
+    let mut all = Vec::new();
+    for make in [by_depth, bot, fates, rows, metered, rejections, unused] {
+        let mut sheet = make(tally);
+        if let Some(before) = before {
+            sheet.compare(make(before));
+            if sheet.name == ROWS {
+                all.insert(0, modded(&sheet, tally.content, before.content));
+            }
+        }
+        all.push(sheet);
+    }
+    all.retain(|sheet| !sheet.lines.is_empty() || sheet.name == UNUSED);
+    all
+}
+
+/// The lines of `rows` whose definitions differ between two contents.
+fn modded(rows: &Sheet, now: &Content, before: &Content) -> Sheet {
+    let [now, before] = [now, before].map(|content| {
+        let entry =
+            |row: AnyId| ((row.word(), content.head(row).key()), content.head(row).definition());
+        content.rows().map(entry).collect::<BTreeMap<_, _>>()
+    });
+    let lines = rows.lines.iter().filter_map(|line| {
+        let row = (&*line.keys[0], &*line.keys[1]);
+        let note = match (before.get(&row), now.get(&row)) {
+            (None, _) => "added",
+            (_, None) => "removed",
+            (before, now) => (before != now).then_some("changed")?,
+        };
+        Some(Line { note: note.into(), ..line.clone() })
+    });
+    let mut sheet =
+        Sheet::new("mods", "Rows that the mods touch", &rows.keys, &rows.figures, lines);
+    sheet.is_comparison = true;
+    sheet
+}
+
+/// The place of a table among those that are counted.
+pub fn rank(word: &str) -> Option<usize> {
+    COUNTED.iter().position(|&counted| counted == word)
 }
 
 fn ratio(part: u64, whole: u64) -> Option<f64> {
@@ -48,7 +95,7 @@ fn by_depth(tally: &Tally) -> Sheet {
     let totals =
         &mut (0..FIGURES.len()).map(|nth| tally.depths.values().map(|(_, sums)| sums[nth]).sum());
     let lines = each.chain([line("all".into(), levels(tally), totals)]);
-    Sheet::new(DEPTHS, "Means for a level", &["depth"], &FIGURES.map(|(name, _)| name), lines)
+    Sheet::new(DEPTHS, "Means for a level", &["depth"], &FIGURES.map(|(name, ..)| name), lines)
 }
 
 /// How many of each row its weight asks for, given how many draws there were.
@@ -110,21 +157,23 @@ fn rows(tally: &Tally) -> Sheet {
     let (due, none) = (due(tally), Count::default());
     let listed =
         tally.content.rows().filter(|row| tally.rows.contains_key(row) || due.contains_key(row));
-    let lines = listed.map(|row| {
+    let mut listed = Vec::from_iter(listed);
+    listed.sort_by_key(|row| rank(row.word()));
+    let lines = listed.into_iter().map(|row| {
         let count = tally.rows.get(&row).unwrap_or(&none);
         let figures = [
             ratio(count.times, tally.runs),
             percent(count.levels, levels(tally)),
             percent(count.runs(), tally.runs),
             count.median_first().map(f64::from),
-            due.get(&row).map(|due| 100.0 * count.times as f64 / due),
+            due.get(&row).map(|due| (100.0 * count.times as f64 / due).round()),
         ];
         Line::new([row.word().into(), tally.content.head(row).key().into()], figures)
     });
     let figures = ["per_run", "levels_%", "runs_%", "first_depth", "of_weight_%"];
     Sheet::new(
-        "rows",
-        "How often each row appears, and against the share that its weight asks for",
+        ROWS,
+        "How often each row appears (at 100% of weight, as often as its weight asks)",
         &["table", "row"],
         &figures,
         lines,
@@ -169,20 +218,19 @@ fn rejections(tally: &Tally) -> Sheet {
     let mut all = BTreeMap::new();
     for (&(row, reason), &example) in &tally.rejections {
         let origin = row.typed().map_or(crate::level::Origin::Rock, crate::level::Origin::Machine);
-        let keys = [
-            format!("{} {}", row.word(), content.head(row).key()),
-            super::rejection(content, origin, reason),
-        ];
+        let keys = [title(content, row), super::rejection(content, origin, reason)];
         all.entry(keys).and_modify(|known: &mut Example| *known += example).or_insert(example);
     }
     all.extend(
         tally.setbacks.iter().map(|(why, &example)| (["level".into(), why.clone()], example)),
     );
     let mut all = Vec::from_iter(all);
-    all.sort_by_key(|(keys, example)| (keys[0] != "level", std::cmp::Reverse(example.times)));
+    // Rooms and features are tried many times by design. A whole level or a machine costs more.
+    let cost = |row: &str| (row != "level", !row.starts_with(MachineKind::WORD));
+    all.sort_by_key(|(keys, example)| (cost(&keys[0]), std::cmp::Reverse(example.times)));
     let lines = all.into_iter().map(|(keys, example)| example_line(keys, &example, tally.runs));
     Sheet::new(
-        "rejections",
+        REJECTIONS,
         "Tries that were left out, each with an example",
         &["row", "reason"],
         &["per_run"],
@@ -217,7 +265,7 @@ fn unused(tally: &Tally) -> Sheet {
         note: content.place(row),
         ..Line::new([row.word().into(), content.head(row).key().into()], [])
     });
-    Sheet::new("unused", "Rows that never appeared", &["table", "row"], &[], lines)
+    Sheet::new(UNUSED, "Rows that never appeared", &["table", "row"], &[], lines)
 }
 
 fn bot(tally: &Tally) -> Sheet {
@@ -258,26 +306,25 @@ fn fates(tally: &Tally) -> Sheet {
     Sheet::new("endings", "How the bot's runs end", &["ending"], &["runs_%"], lines)
 }
 
+/// The tries of one row that were left out.
+pub fn rejections_of(tally: &Tally, row: AnyId) -> Sheet {
+    let (all, own) = (rejections(tally), title(tally.content, row));
+    let lines = all.lines.into_iter().filter(|line| line.keys[0] == own);
+    let lines = lines.map(|line| Line { keys: line.keys[1..].into(), ..line });
+    Sheet::new(all.name, all.title, &all.keys[1..], &all.figures, lines)
+}
+
+fn title(content: &Content, row: AnyId) -> String {
+    format!("{} {}", row.word(), content.head(row).key())
+}
+
 /// How often one row appears, plainly.
 pub fn answer(tally: &Tally, row: AnyId) -> String {
     let Some((count, first)) =
         tally.rows.get(&row).and_then(|count| Some((count, count.median_first()?)))
     else {
-        let is_counted = [
-            "tile",
-            "room",
-            "lake",
-            "autogenerator",
-            "profile",
-            "item",
-            "monster",
-            "horde",
-            "mutation",
-            "machine",
-        ]
-        .contains(&row.word());
-        return if is_counted {
-            format!("on no new level of {}", super::plural(tally.runs, "run"))
+        return if rank(row.word()).is_some() {
+            format!("never, in {}", super::plural(tally.runs, "run"))
         } else {
             "not counted; ask for the rows that it leads to".into()
         };

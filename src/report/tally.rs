@@ -9,34 +9,34 @@ use crate::{Dungeon, Setback};
 use std::collections::BTreeMap;
 use std::ops::{AddAssign, RangeInclusive};
 
-/// A level, and what was placed on the way to it.
-pub struct Built<'a>(&'a Level, &'a [Origin]);
-
-/// A figure's name, and how it is measured.
-pub type Figure = (&'static str, fn(&Built) -> usize);
+/// A figure's name, what it counts, and how.
+pub type Figure = (&'static str, &'static str, fn(&Level) -> usize);
 
 /// What is measured of each level.
-pub const FIGURES: [Figure; 13] = [
-    ("open", |it| it.0.size().area() - it.0.terrain.mask(Traits::SOLID).count()),
-    ("rooms", |it| it.1.iter().filter(|origin| matches!(origin, Origin::Room(_))).count()),
-    ("doors", |it| it.0.terrain.mask(Traits::DOOR).count()),
-    ("secret", |it| it.0.terrain.mask(Traits::SECRET).count()),
-    ("lake", |it| it.0.terrain.having(Traits::DEEP | Traits::HAZARD).count()),
-    ("growth", |it| it.0.terrain.mask(Traits::COVERED).count()),
-    ("traps", |it| it.0.terrain.mask(Traits::TRAP).count()),
-    ("zones", |it| it.0.locks.iter().filter(|lock| lock.zone.is_some()).count()),
-    ("machines", |it| it.0.machines.len()),
-    ("prizes", |it| it.0.items.iter().filter(|item| item.source == ItemSource::Reward).count()),
-    ("items", |it| {
-        it.0.items
+pub const FIGURES: [Figure; 12] = [
+    ("open", "Open cells", |it| it.size().area() - it.terrain.mask(Traits::SOLID).count()),
+    ("lake", "Deep or harmful cells", |it| {
+        it.terrain.having(Traits::DEEP | Traits::HAZARD).count()
+    }),
+    ("growth", "Overgrown cells", |it| it.terrain.mask(Traits::COVERED).count()),
+    ("traps", "Trapped cells", |it| it.terrain.mask(Traits::TRAP).count()),
+    ("doors", "Doors", |it| it.terrain.mask(Traits::DOOR).count()),
+    ("secret", "Secret doors", |it| it.terrain.mask(Traits::SECRET).count()),
+    ("zones", "Locked zones", |it| it.locks.iter().filter(|lock| lock.zone.is_some()).count()),
+    ("machines", "Machines", |it| it.machines.len()),
+    ("prizes", "Prizes", |it| {
+        it.items.iter().filter(|item| item.source == ItemSource::Reward).count()
+    }),
+    ("items", "Other loot", |it| {
+        it.items
             .iter()
             .filter(|item| item.machine.is_none() && item.source != ItemSource::Prop)
             .count()
     }),
-    ("hordes", |it| {
-        it.0.monsters.iter().filter_map(|monster| Some(monster.horde? + 1)).max().unwrap_or(0)
+    ("hordes", "Hordes", |it| {
+        it.monsters.iter().filter_map(|monster| Some(monster.horde? + 1)).max().unwrap_or(0)
     }),
-    ("monsters", |it| it.0.monsters.len()),
+    ("monsters", "Monsters", |it| it.monsters.len()),
 ];
 
 /// Rows that are drawn against each other by weight.
@@ -157,68 +157,15 @@ impl<'a> Tally<'a> {
         let (content, depth) = (self.content, level.depth);
         let (levels, sums) = self.depths.entry(depth).or_default();
         *levels += 1;
-        sums.iter_mut()
-            .zip(FIGURES)
-            .for_each(|(sum, (_, measure))| *sum += measure(&Built(level, placed)) as u64);
+        sums.iter_mut().zip(FIGURES).for_each(|(sum, (.., measure))| *sum += measure(level) as u64);
 
         let (mut rows, mut pools) = (tiles(level), vec![Pool::Profiles]);
         let mut note = |row: AnyId, pool: Option<Pool<'a>>| {
             rows.push((row, 1));
             pools.extend(pool);
         };
-        note(level.profile.into(), None);
-        for (nth, &origin) in placed.iter().enumerate() {
-            match origin {
-                Origin::Room(room) => {
-                    note(room.into(), (nth > 0).then_some(Pool::Rooms(level.profile)))
-                }
-                Origin::Lake(lake) => note(lake.into(), Some(Pool::Lakes)),
-                Origin::Autogenerator(row) => note(row.into(), None),
-                _ => {}
-            }
-        }
-        for item in &level.items {
-            let kind = &content[item.goods.kind];
-            let is_drawn = kind.meter.is_none() && item.source != ItemSource::Prop;
-            note(item.goods.kind.into(), is_drawn.then_some(Pool::Shelf(kind.category)));
-        }
-        let mut last_horde = None;
-        for monster in &level.monsters {
-            note(monster.kind.into(), None);
-            let own = Some((monster.horde, monster.machine, monster.horde_kind));
-            if std::mem::replace(&mut last_horde, own) != own {
-                monster
-                    .horde_kind
-                    .into_iter()
-                    .for_each(|horde| note(horde.into(), monster.horde.map(|_| Pool::Hordes)));
-                monster
-                    .mutation
-                    .into_iter()
-                    .for_each(|mutation| note(mutation.into(), Some(Pool::Mutations)));
-            }
-        }
-        let mut vaults = dungeon
-            .plan()
-            .page(depth)
-            .map(|page| page.vaults.iter().collect::<Vec<_>>())
-            .unwrap_or_default();
-        for machine in &level.machines {
-            let own = || content[machine.kind].role.split(' ');
-            let planned = vaults
-                .iter()
-                .position(|vault| vault.machine == machine.kind && machine.parent.is_none());
-            let role = match (planned, machine.parent) {
-                (Some(nth), _) => {
-                    vaults.remove(nth).quota.map(|quota| &*content[quota].machine.role)
-                }
-                (_, Some(parent)) => own().find(|&role| {
-                    content[level.machines[parent].kind].calls().any(|call| &*call.role == role)
-                }),
-                _ => own().next(),
-            };
-            note(machine.kind.into(), role.map(Pool::Role));
-        }
-
+        contents(content, level, placed, &mut note);
+        machines(content, dungeon, level, &mut note);
         pools.sort_unstable();
         add(
             &mut self.draws,
@@ -271,6 +218,74 @@ impl<'a> Tally<'a> {
         add(&mut self.setbacks, later.setbacks);
         add(&mut self.metered, later.metered);
         add(&mut self.endings, later.endings);
+    }
+}
+
+/// Notes each row of a level but its tiles and machines, with the pool that it was drawn from.
+fn contents<'a>(
+    content: &Content,
+    level: &Level,
+    placed: &[Origin],
+    note: &mut impl FnMut(AnyId, Option<Pool<'a>>),
+) {
+    note(level.profile.into(), None);
+    for (nth, &origin) in placed.iter().enumerate() {
+        match origin {
+            Origin::Room(room) => {
+                note(room.into(), (nth > 0).then_some(Pool::Rooms(level.profile)))
+            }
+            Origin::Lake(lake) => note(lake.into(), Some(Pool::Lakes)),
+            Origin::Autogenerator(row) => note(row.into(), None),
+            _ => {}
+        }
+    }
+    for item in &level.items {
+        let kind = &content[item.goods.kind];
+        let is_drawn = kind.meter.is_none() && item.source != ItemSource::Prop;
+        note(item.goods.kind.into(), is_drawn.then_some(Pool::Shelf(kind.category)));
+    }
+    let mut last_horde = None;
+    for monster in &level.monsters {
+        note(monster.kind.into(), None);
+        let own = Some((monster.horde, monster.machine, monster.horde_kind));
+        if std::mem::replace(&mut last_horde, own) != own {
+            monster
+                .horde_kind
+                .into_iter()
+                .for_each(|horde| note(horde.into(), monster.horde.map(|_| Pool::Hordes)));
+            monster
+                .mutation
+                .into_iter()
+                .for_each(|mutation| note(mutation.into(), Some(Pool::Mutations)));
+        }
+    }
+}
+
+/// Notes each machine of a level, with the role that it was drawn for.
+fn machines<'a>(
+    content: &'a Content,
+    dungeon: &Dungeon,
+    level: &Level,
+    note: &mut impl FnMut(AnyId, Option<Pool<'a>>),
+) {
+    let mut vaults = dungeon
+        .plan()
+        .page(level.depth)
+        .map(|page| page.vaults.iter().collect::<Vec<_>>())
+        .unwrap_or_default();
+    for machine in &level.machines {
+        let own = || content[machine.kind].role.split(' ');
+        let planned = vaults
+            .iter()
+            .position(|vault| vault.machine == machine.kind && machine.parent.is_none());
+        let role = match (planned, machine.parent) {
+            (Some(nth), _) => vaults.remove(nth).quota.map(|quota| &*content[quota].machine.role),
+            (_, Some(parent)) => own().find(|&role| {
+                content[level.machines[parent].kind].calls().any(|call| &*call.role == role)
+            }),
+            _ => own().next(),
+        };
+        note(machine.kind.into(), role.map(Pool::Role));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Checks on monsters, hordes and states, and on the parts of machines that place creatures.
 
 use super::Checker;
+use crate::content::problem::nearest;
 use crate::content::*;
 
 impl Checker<'_, '_> {
@@ -57,13 +58,30 @@ impl Checker<'_, '_> {
     pub(super) fn part_creatures(&mut self, machine: &MachineKind, part: &Part, path: &str) {
         let tables = self.tables;
         self.require(
+            part.has_creatures() || !(part.dormant || part.captive),
+            path,
+            "nobody is there to be `dormant` or `captive`; add a `monster` or a `horde`",
+        );
+        self.require(
             part.monster.is_none() || part.horde.is_none(),
             path,
-            "`monster` and `horde` rule each other out",
+            "a part takes a `monster` or a `horde`, and not both; keep one",
         );
         let mut leaders = Vec::from_iter(part.monster);
         if let Some(role) = &part.horde {
-            let lack = format!("horde of role `{}`", role.role);
+            let roles = tables.hordes.iter().filter_map(|(_, horde)| horde.role.as_deref());
+            if tables.troupe(role).next().is_none() {
+                self.no_such_role("horde", role, roles, &format!("{path}.horde.role"));
+                return;
+            }
+            let lack = std::fmt::from_fn(|f| {
+                write!(f, "horde of role `{}`", role.role)?;
+                let mut near = tables.hordes.iter().filter_map(|(_, horde)| {
+                    let own = horde.role.as_deref().filter(|&own| own != &*role.role)?;
+                    nearest(own, [&*role.role].into_iter()).map(|_| (horde.key(), own))
+                });
+                near.try_for_each(|(horde, own)| write!(f, " (`{horde}` has the role `{own}`)"))
+            });
             self.require_by_depth(machine.depth, &format!("{path}.horde"), &lack, |depth| {
                 machine.weight_at(depth) == 0
                     || tables.troupe(role).any(|(_, horde)| horde.troupe_weight(depth) > 0)
@@ -73,7 +91,7 @@ impl Checker<'_, '_> {
         let has_goods = part.item.is_some() || part.loot.is_some() || part.holds.is_some();
         for leader in leaders.into_iter().filter(|_| has_goods).map(|leader| &tables[leader]) {
             let complaint = format_args!(
-                "monster `{}` cannot hold this part's item; say that it `carries`",
+                "monster `{}` cannot hold this part's item; give that monster `carries = true`",
                 leader.key()
             );
             self.require(leader.carries, path, complaint);
@@ -82,7 +100,7 @@ impl Checker<'_, '_> {
         self.require(
             is_free,
             path,
-            "a monster that carries an item is neither `dormant` nor `captive`",
+            "the item of a `dormant` or `captive` monster could not be had; give the item a part of its own",
         );
     }
 }

@@ -3,6 +3,8 @@
 use super::Checker;
 use crate::content::*;
 
+const NO_FLAME: &str = "the pack has no fire; name a gas tile as `flame` in `[pack]`";
+
 impl Checker<'_, '_> {
     pub(super) fn effects(&mut self, effects: &[Effect], path: &str) {
         for effect in effects {
@@ -11,22 +13,18 @@ impl Checker<'_, '_> {
                 Effect::Change { to, .. } => self.require_tile(
                     to,
                     path,
-                    "one to change to: gas is let out with `gas`, and stairs stay put",
+                    "one that a cell can change to, as gas and stairs are not",
                     |tile| tile.layer != Layer::Gas && !tile.is(Property::Stairs),
                 ),
                 Effect::Pour { spread, .. } => {
                     self.require(
                         self.tables[spread].then.is_none(),
                         path,
-                        "an effect pours one spread, so it cannot have a `then`",
+                        "an effect pours one spread, and this one has a `then`; pour each with an effect of its own",
                     );
                 }
                 Effect::Ignite(_) | Effect::IgniteBeside(_) => {
-                    self.require(
-                        self.tables.pack.flame.is_some(),
-                        path,
-                        "fire needs a `flame` in `[pack]`",
-                    );
+                    self.require(self.tables.pack.flame.is_some(), path, NO_FLAME);
                 }
                 _ => {}
             }
@@ -79,7 +77,7 @@ impl Checker<'_, '_> {
         self.require(
             item.zapped.is_empty() || item.applied.is_empty(),
             "zapped",
-            "an item is `applied` or `zapped`, and not both",
+            "an item is `applied` or `zapped`, and not both; keep one",
         );
         self.require(
             has_use || item.charges.is_none(),
@@ -101,7 +99,7 @@ impl Checker<'_, '_> {
         self.require(
             !is_gas || (tile.traits - Traits::OPAQUE - Traits::FUEL - Traits::FUMES).is_empty(),
             "is",
-            "gas can only be opaque or hot",
+            "gas can only be opaque or hot; take the other words out",
         );
         self.require(
             is_gas || tile.gives.is_none(),
@@ -109,18 +107,18 @@ impl Checker<'_, '_> {
             "only a gas gives a state; use `on.entered`",
         );
         let Some(burns) = &tile.burns else { return };
-        self.require(self.tables.pack.flame.is_some(), "burns", "fire needs a `flame` in `[pack]`");
+        self.require(self.tables.pack.flame.is_some(), "burns", NO_FLAME);
         burns.flame.into_iter().for_each(|flame| self.require_gas(flame, "burns.flame"));
         let is_ground = tile.layer == Layer::Ground;
         self.require(
             burns.leaves.is_some() || !is_ground,
             "burns",
-            "ground that burns needs `leaves`",
+            "burning it would leave no ground; add `leaves = \"TILE\"`",
         );
         self.require(
             !tile.traits.intersects(Traits::STAIRS | Traits::SECRET),
             "burns",
-            "stairs and secret doors cannot burn",
+            "stairs and secret doors cannot burn; take `burns` out",
         );
         if let Some(ash) = burns.leaves {
             self.require_tile(

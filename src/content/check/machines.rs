@@ -5,10 +5,23 @@ use crate::content::problem::nearest;
 use crate::content::*;
 
 const MOST_PARTS: usize = 64;
+const ONCE: &str = "take out `count`, `around`, `between`, `fill`, `either` and `least`";
 
 impl Checker<'_, '_> {
     pub(super) fn require_gas(&mut self, tile: Id<Tile>, path: &str) {
         self.require_tile(tile, path, "in the gas layer", |tile| tile.layer == Layer::Gas);
+    }
+
+    pub(super) fn no_such_role<'n>(
+        &mut self,
+        word: &str,
+        Role { role }: &Role,
+        known: impl Iterator<Item = &'n str>,
+        path: &str,
+    ) {
+        let mend = nearest(role, known).unwrap_or("give one that role".into());
+        let complaint = format_args!("no {word} has the role `{role}`; {mend}");
+        self.require(self.extent < Extent::Whole, path, complaint);
     }
 
     /// Whether a role has machines, and they all `fit`.
@@ -20,23 +33,15 @@ impl Checker<'_, '_> {
         fits: impl Fn(&MachineKind) -> bool,
     ) {
         let (tables, name) = (self.tables, &role.role);
-        let hint = || nearest(name, tables.roles.keys().map(String::as_str));
-        if self.extent == Extent::Whole && tables.cast(role).next().is_none() {
-            self.require(
-                false,
-                path,
-                format_args!(
-                    "no machine has the role `{name}`; {}",
-                    hint().unwrap_or("give one that role".into())
-                ),
-            );
+        if tables.cast(role).next().is_none() {
+            self.no_such_role("machine", role, tables.roles.keys().map(String::as_str), path);
         }
         if let Some((_, unfit)) = tables.cast(role).find(|(_, machine)| !fits(machine)) {
             self.require(
                 false,
                 path,
                 format_args!(
-                    "machine `{}` does not suit; those of role `{name}` must {need}",
+                    "machine `{}` has the role `{name}`, and does not suit it here; give it another role, or make it {need}",
                     unfit.key()
                 ),
             );
@@ -57,9 +62,40 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn machine(&mut self, machine: &MachineKind) {
+        if machine.parts.len().max(machine.rules.len()) > MOST_PARTS {
+            let complaint =
+                format_args!("it has over {MOST_PARTS} parts or rules; split it in two machines");
+            return self.require(false, "", complaint);
+        }
+        self.machine_site(machine);
+        let holders = machine.parts.values().filter(|part| part.holds.is_some()).count();
+        if let Some(gift) = &machine.receives {
+            let complaint = format_args!(
+                "it receives one `{gift}`, and has {holders} parts to hold it; give exactly one part `holds = \"{gift}\"`"
+            );
+            self.require(holders == 1, "receives", complaint);
+        }
+        for (nth, (name, part)) in machine.parts.iter().enumerate() {
+            let path = format!("parts.{name}");
+            let complaint = format_args!(
+                "every machine has a place named `{name}` already; call this part something else"
+            );
+            self.require(!Place::GIVEN.contains(&name.as_str()), &path, complaint);
+            let complaint = "this name cannot be shown; use letters, digits, `_` and `-`";
+            self.require(!name.contains(char::is_control), &path, complaint);
+            self.part_place(machine, nth, part, &path);
+            self.part_goods(machine, part, &path);
+            self.part_creatures(machine, part, &path);
+            self.part_terrain(part, &path);
+            self.part_lock(machine, Place::of_part(nth), part, &path);
+        }
+        for (nth, (name, rule)) in machine.rules.iter().enumerate() {
+            self.rule(machine, nth, rule, &format!("rules.{name}"));
+        }
+    }
+
+    fn machine_site(&mut self, machine: &MachineKind) {
         let is_room = machine.site == SiteKind::Room;
-        let complaint = format_args!("a machine has at most {MOST_PARTS} parts, and as many rules");
-        self.require(machine.parts.len().max(machine.rules.len()) <= MOST_PARTS, "", complaint);
         let is_gentle = machine
             .prepare
             .iter()
@@ -67,187 +103,183 @@ impl Checker<'_, '_> {
         self.require(
             is_room || is_gentle,
             "prepare",
-            "outside a room, a site can only be cleared or drained",
+            "outside a room, a site can only be cleared or drained; keep those two steps, or write `site = \"room\"`",
         );
-        self.require(is_room || machine.rebuild.is_none(), "rebuild", "only a room can be rebuilt");
+        self.require(
+            is_room || machine.rebuild.is_none(),
+            "rebuild",
+            "only a room can be rebuilt; write `site = \"room\"`",
+        );
         machine.walls.into_iter().for_each(|walls| self.require_wall(walls, "walls"));
         if let Some(door) = &machine.door {
-            self.require(is_room, "door", "only a room has a door to guard");
+            self.require(
+                is_room,
+                "door",
+                "only a room has a door to guard; write `site = \"room\"`",
+            );
             self.require_cast(
                 door,
                 "door.role",
-                "have `site = \"door\"`, no loot, and receive nothing",
+                "have `site = \"door\"`, hold no loot and receive nothing",
                 |door| door.site == SiteKind::Door && !door.has_prizes() && door.receives.is_none(),
             );
         }
-        let holders = machine.parts.values().filter(|part| part.holds.is_some()).count();
+    }
+
+    fn rule(&mut self, machine: &MachineKind, nth: usize, rule: &Rule, path: &str) {
+        let (when, then) = (format!("{path}.when"), format!("{path}.then"));
+        let is_after = rule.when.rules().iter().all(|other| other.0 < nth);
         self.require(
-            holders == usize::from(machine.receives.is_some()),
-            "receives",
-            "one part `holds` what the machine `receives`",
+            is_after,
+            &when,
+            "it waits on itself, or on a later rule; name a rule that is written before this one",
         );
-        for (nth, (name, part)) in machine.parts.iter().enumerate() {
-            let path = format!("parts.{name}");
-            self.require(
-                !Place::GIVEN.contains(&name.as_str()),
-                &path,
-                "every machine has a place of that name already",
-            );
-            self.part_place(machine, nth, part, &path);
-            self.part_contents(machine, part, &path);
+        let waits = rule.when.cue().is_some() || !rule.when.rules().is_empty();
+        self.require(waits, &when, "it waits on nothing; list one rule or more");
+        if let When::Unlocked(place) = rule.when {
+            let has_key = place.part().is_some_and(|part| machine.parts[part].opens_with.is_some());
+            self.require(has_key, &when, "no key unlocks that part; give it `opens_with`");
         }
-        for (nth, (name, rule)) in machine.rules.iter().enumerate() {
-            let when = format!("rules.{name}.when");
-            let is_after = rule.when.rules().iter().all(|other| other.0 < nth);
-            let waits = rule.when.cue().is_some() || !rule.when.rules().is_empty();
-            self.require(
-                is_after && waits,
-                &when,
-                "a rule can wait only on rules written before it",
-            );
-            if let When::Unlocked(place) = rule.when {
-                let has_key =
-                    place.part().is_some_and(|part| machine.parts[part].opens_with.is_some());
-                self.require(has_key, &when, "that part has no `opens_with`");
-            }
-            let then = format!("rules.{name}.then");
-            self.effects(&rule.then, &then);
-            self.require(rule.then.iter().all(|effect| spares_cells(effect.inner())), &then, "the proof must know which cells change; move such effects out of `burst`, `maybe` and `itself`");
-        }
+        self.effects(&rule.then, &then);
+        let complaint = "the proof must know which cells change; \
+            move such effects out of `burst`, `maybe` and `itself`";
+        self.require(rule.then.iter().all(|effect| spares_cells(effect.inner())), &then, complaint);
     }
 
     fn part_place(&mut self, machine: &MachineKind, nth: usize, part: &Part, path: &str) {
         let [from, to] = part.between.map_or([None; 2], |ends| ends.map(Some));
         let guides = [part.at, part.around, part.near, part.far_from, part.in_view_of, from, to];
-        let is_placed = |other: usize| other < nth && machine.parts[other].hand_to.is_none();
-        let sound = guides.into_iter().flatten().filter_map(Place::part).all(is_placed);
-        self.require(sound, path, "a part can be placed only by earlier parts that have cells");
+        for other in guides.into_iter().flatten().filter_map(Place::part) {
+            let Some((name, guide)) = machine.parts.get_index(other) else { continue };
+            let complaint = format_args!(
+                "only earlier parts can guide this one; write part `{name}` before it"
+            );
+            self.require(other < nth, path, complaint);
+            let complaint =
+                format_args!("part `{name}` is handed on, and has no cell; go by another");
+            self.require(guide.hand_to.is_none(), path, complaint);
+        }
         let shapes = [part.at.is_some(), part.around.is_some(), part.between.is_some(), part.fill];
         let shapes = shapes.into_iter().filter(|&shape| shape).count();
-        self.require(shapes <= 1, path, "`at`, `around`, `between` and `fill` rule each other out");
+        let complaint = "`at`, `around`, `between` and `fill` rule each other out; keep one";
+        self.require(shapes <= 1, path, complaint);
         let is_guided =
             part.near.or(part.far_from).is_some() || part.anywhere || part.count.most() != 1;
-        self.require(shapes == 0 || !is_guided, path, "with `at`, `around`, `between` or `fill`, a part has no `count`, `near`, `far_from` or `anywhere`");
-        self.require(
-            !part.winding || part.between.is_some(),
-            path,
-            "only a path `between` two places can be `winding`",
-        );
+        let complaint = "`at`, `around`, `between` and `fill` settle every cell of a part; \
+            take out `count`, `near`, `far_from` and `anywhere`";
+        self.require(shapes == 0 || !is_guided, path, complaint);
+        let complaint = "only a path can be `winding`; add `between = [FROM, TO]`";
+        self.require(!part.winding || part.between.is_some(), path, complaint);
+        let complaint = "the entrance belongs to the machine's `door`; take out one of the two";
+        self.require(part.at != Some(Place::ENTRANCE) || machine.door.is_none(), path, complaint);
     }
 
-    fn part_contents(&mut self, machine: &MachineKind, part: &Part, path: &str) {
-        let field = |name: &str| format!("{path}.{name}");
+    fn part_goods(&mut self, machine: &MachineKind, part: &Part, path: &str) {
         let goods = [part.item.is_some(), part.loot.is_some(), part.holds.is_some()];
-        self.require(
-            goods.into_iter().filter(|&has| has).count() <= 1,
-            path,
-            "`item`, `loot` and `holds` rule each other out",
-        );
-        self.require(
-            part.holds.is_none() || part.holds == machine.receives,
-            &field("holds"),
-            "that is not what the machine `receives`",
-        );
-        let is_single = !part.fill && part.around.is_none() && part.between.is_none();
-        let is_sure = is_single && part.either.is_none() && part.least.is_none();
-        self.require(
-            part.loot.is_none() || is_sure && part.at.is_none(),
-            &field("loot"),
-            "every prize must be placed, so this part takes only a `count`",
-        );
-        let is_one = is_sure && (part.count.least(), part.count.most()) == (1, 1);
-        self.require(
-            part.holds.is_none() || is_one,
-            &field("holds"),
-            "this part must be built exactly once",
-        );
-        self.require(
-            part.has_creatures() || !(part.dormant || part.captive),
-            path,
-            "nobody is there to be `dormant` or `captive`; add a `monster` or a `horde`",
-        );
-        self.part_creatures(machine, part, path);
-        self.require(
-            part.at != Some(Place::ENTRANCE) || machine.door.is_none(),
-            &field("at"),
-            "the entrance belongs to the machine's `door`",
-        );
-        if let Some(tile) = part.tile {
-            self.require_tile(tile, &field("tile"), "one that a machine can lay", |tile| {
-                tile.layer != Layer::Gas && !tile.is(Property::Stairs)
-            });
-            if part.on == Mount::Wall {
-                self.require_tile(
-                    tile,
-                    &field("tile"),
-                    "solid, so it cannot go in a wall",
-                    |tile| tile.is(Property::Solid),
-                );
-            }
+        let complaint =
+            "`item`, `loot` and `holds` rule each other out; give each a part of its own";
+        self.require(goods.into_iter().filter(|&has| has).count() <= 1, path, complaint);
+        if let Some(held) = &part.holds {
+            let (path, own) = (format!("{path}.holds"), machine.receives.as_ref());
+            let complaint = match own {
+                Some(own) => format!(
+                    "it receives `{own}`, and this part holds `{held}`; use one word for both"
+                ),
+                None => format!(
+                    "it receives no `{held}` to hold; give the machine `receives = \"{held}\"`"
+                ),
+            };
+            self.require(own == Some(held), &path, complaint);
+            self.require(is_built_once(part), &path, format_args!("there is one `{held}`; {ONCE}"));
         }
-        for tile in self.tables.poured(part.spread) {
-            self.require_tile(
-                tile,
-                &field("spread"),
-                "safe, so the part must say that it `seals`",
-                |tile| part.seals || !tile.traits.intersects(Traits::UNSAFE),
-            );
-        }
+        let complaint = "every prize must be placed; \
+            say how many with `count`, and take out `at`, `around`, `between`, `fill`, `either` and `least`";
+        self.require(part.loot.is_none() || is_sure(part) && part.at.is_none(), path, complaint);
         if let Some(role) = &part.hand_to {
             let has_item = part.item.is_some() || part.holds.is_some();
-            self.require(
-                has_item && part.tile.is_none(),
-                &field("hand_to"),
-                "a part that is handed on is an `item` or what the machine `holds`, alone",
-            );
-            self.require_guards(role, &field("hand_to.role"));
-        }
-        if part.item.is_some_and(|item| self.tables[item].vital) {
-            let is_own =
-                |key: Place| key.part().is_some_and(|key| std::ptr::eq(&machine.parts[key], part));
-            let has_lock =
-                machine.parts.values().filter(|lock| lock.opens_with.is_some_and(is_own)).count()
-                    == 1;
-            self.require(
-                has_lock && is_one,
-                &field("item"),
-                "this key opens nothing, or is not built exactly once; have one part that `opens_with` it",
-            );
-        }
-        if let Some(key) = part.opens_with {
-            self.require(
-                part.either.is_none(),
-                &field("either"),
-                "a lock is always built, since its key is",
-            );
-            let is_solid = part.tile.is_some_and(|tile| self.tables[tile].is(Property::Solid));
-            self.require(
-                is_solid,
-                &field("tile"),
-                "a lock is walked into, so it needs a solid `tile`",
-            );
-            let is_unlocked = |rule: &Rule| matches!(rule.when, When::Unlocked(lock) if lock.part().is_some_and(|lock| std::ptr::eq(&machine.parts[lock], part)));
-            let does_something = part.tile.is_some_and(|tile| self.tables[tile].opens_to.is_some())
-                || machine.rules.values().any(is_unlocked);
-            self.require(does_something, path, "its key would do nothing; its tile needs `opens_to`, or a rule must wait for `unlocked`");
-            let key = key.part().and_then(|key| machine.parts[key].item);
-            let is_vital = key.is_some_and(|key| self.tables[key].vital);
-            self.require(
-                is_vital,
-                &field("opens_with"),
-                "that part must be an `item` that is `vital`, or it could be lost",
-            );
+            let complaint =
+                "only an item can be handed on; give this part `item` or `holds`, and no `tile`";
+            self.require(has_item && part.tile.is_none(), &format!("{path}.hand_to"), complaint);
+            self.require_guards(role, &format!("{path}.hand_to.role"));
         }
         if let Some(cage) = part.choose_one {
-            let is_solid = |tile: Id<Tile>| self.tables[tile].is(Property::Solid);
-            let is_stand = |tile: Id<Tile>| self.tables[tile].is(Property::Stand);
-            let sound = part.loot.is_some()
-                && is_solid(cage)
-                && !is_stand(cage)
-                && part.tile.is_some_and(|tile| is_solid(tile) && is_stand(tile));
-            self.require(sound, &field("choose_one"), "it needs `loot` on a `tile` that is a solid stand, and a cage that is solid and no stand");
+            let path = format!("{path}.choose_one");
+            let is_stand = |tile: &Tile| tile.is(Property::Solid) && tile.is(Property::Stand);
+            let has_prizes =
+                part.loot.is_some() && part.tile.is_some_and(|tile| is_stand(&self.tables[tile]));
+            let complaint = "there is nothing to cage; give this part `loot`, and a `tile` that is a solid stand";
+            self.require(has_prizes, &path, complaint);
+            self.require_tile(cage, &path, "a cage: solid, and no stand", |cage| {
+                cage.is(Property::Solid) && !is_stand(cage)
+            });
         }
     }
+
+    fn part_terrain(&mut self, part: &Part, path: &str) {
+        if let Some(tile) = part.tile {
+            let path = format!("{path}.tile");
+            self.require_tile(
+                tile,
+                &path,
+                "one that a part can lay, as gas and stairs are not",
+                |tile| tile.layer != Layer::Gas && !tile.is(Property::Stairs),
+            );
+            self.require_tile(tile, &path, "solid, so it cannot go in a wall", |tile| {
+                part.on != Mount::Wall || tile.is(Property::Solid)
+            });
+        }
+        let tables = self.tables;
+        for tile in tables.poured(part.spread).map(|tile| &tables[tile]) {
+            let complaint = format_args!(
+                "tile `{}` could block the way; allow that with `seals = true`",
+                tile.key()
+            );
+            self.require(part.seals || !tile.traits.intersects(Traits::UNSAFE), path, complaint);
+        }
+    }
+
+    /// A part as a key, and as a lock.
+    fn part_lock(&mut self, machine: &MachineKind, own: Place, part: &Part, path: &str) {
+        let tables = self.tables;
+        let is_key = |part: &Part| part.item.is_some_and(|item| tables[item].vital);
+        if is_key(part) {
+            let path = format!("{path}.item");
+            let locks = machine.parts.values().filter(|lock| lock.opens_with == Some(own)).count();
+            let complaint = "this key opens nothing; name its part in another's `opens_with`";
+            self.require(locks > 0, &path, complaint);
+            self.require(locks < 2, &path, "a key opens one lock; give each lock a key of its own");
+            self.require(is_built_once(part), &path, format_args!("a lock has one key; {ONCE}"));
+        }
+        let Some(key) = part.opens_with else { return };
+        let tile = part.tile.map(|tile| &tables[tile]);
+        let complaint = "a lock is always built, since its key is; take `either` out";
+        self.require(part.either.is_none(), &format!("{path}.either"), complaint);
+        let complaint = "a lock is walked into, so it needs a solid tile; give it one";
+        self.require(tile.is_some_and(|tile| tile.is(Property::Solid)), path, complaint);
+        let is_awaited = machine
+            .rules
+            .values()
+            .any(|rule| matches!(rule.when, When::Unlocked(lock) if lock == own));
+        let complaint = "its key would do nothing; give its tile `opens_to`, or have a rule wait for `unlocked`";
+        self.require(
+            is_awaited || tile.is_some_and(|tile| tile.opens_to.is_some()),
+            path,
+            complaint,
+        );
+        let complaint = "that part is no key, or could be lost; give it an `item` that is `vital`";
+        let has_key = key.part().is_some_and(|key| is_key(&machine.parts[key]));
+        self.require(has_key, &format!("{path}.opens_with"), complaint);
+    }
+}
+
+/// Whether a part has just the cells that its `count` asks for.
+fn is_sure(part: &Part) -> bool {
+    let is_shape = part.fill || part.around.is_some() || part.between.is_some();
+    !is_shape && part.either.is_none() && part.least.is_none()
+}
+
+fn is_built_once(part: &Part) -> bool {
+    is_sure(part) && (part.count.least(), part.count.most()) == (1, 1)
 }
 
 /// Whether some inner effects leave every cell alone.

@@ -65,15 +65,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Reports the field at the dotted `path` unless it is `sound`. A semicolon parts the cause from
-    /// the mend; a complaint without one states the rule that is broken, and so is its own mend.
+    /// the mend.
     fn require(&mut self, sound: bool, path: &str, complaint: impl std::fmt::Display) {
-        if !sound {
+        if !sound && !self.report.is_full() {
             let (complaint, row) = (complaint.to_string(), title(self.word, self.name));
-            let field = if path.is_empty() { "this row".into() } else { format!("`{path}`") };
-            let unsound = format!("{field} cannot stand as it is");
-            let (cause, mend) = complaint.split_once("; ").unwrap_or((&unsound, &complaint));
+            let (cause, mend) = complaint.rsplit_once("; ").expect("a complaint has a mend");
             let span = self.tree.span(self.word, self.name, path);
-            self.report.add(span, format!("in {row}: {cause}"), Some(mend.into()));
+            self.report.add(span, format!("in {row}: {cause}"), mend);
         }
     }
 
@@ -82,7 +80,7 @@ impl<'a> Checker<'a, '_> {
         &mut self,
         depths: Depths,
         path: &str,
-        lack: &str,
+        lack: impl std::fmt::Display,
         sound: impl Fn(u8) -> bool,
     ) {
         let mut all = (1..=self.tables.pack.last_depth()).filter(|&depth| depths.contains(depth));
@@ -90,7 +88,9 @@ impl<'a> Checker<'a, '_> {
             self.require(
                 false,
                 path,
-                format_args!("depth {depth} has no {lack}; give one a weight there"),
+                format_args!(
+                    "depth {depth} has no {lack}; give one a `depth` and a `weight` that reach it"
+                ),
             );
         }
     }
@@ -99,17 +99,17 @@ impl<'a> Checker<'a, '_> {
         &mut self,
         tile: Id<Tile>,
         path: &str,
-        role: &str,
+        role: impl std::fmt::Display,
         fits: impl Fn(&Tile) -> bool,
     ) {
         let (tables, tile) = (self.tables, &self.tables[tile]);
-        if !fits(tile) {
+        if !fits(tile) && !self.report.is_full() {
             let others = tables.tiles.iter().filter(|(_, other)| fits(other)).take(4);
             let others: Vec<_> = others.map(|(_, other)| format!("`{}`", other.key())).collect();
             let mend = if others.is_empty() {
-                "add one that is".into()
+                "add a tile that is".into()
             } else {
-                format!("some that are: {}", others.join(", "))
+                format!("use one that is, such as {}", others.join(", "))
             };
             self.require(false, path, format_args!("tile `{}` is not {role}; {mend}", tile.key()));
         }
@@ -130,7 +130,8 @@ impl<'a> Checker<'a, '_> {
 
     fn settings(&mut self) {
         let Tables { pack, plan, profiles, items, .. } = self.tables;
-        let complaint = format_args!("the least size must be {SMALLEST_MAP} or more");
+        let complaint =
+            format_args!("no level fits a map this small; write {SMALLEST_MAP} or more");
         self.require(pack.least_size.holds(SMALLEST_MAP), "least_size", complaint);
         self.require(
             pack.size.holds(pack.least_size),
@@ -156,25 +157,33 @@ impl<'a> Checker<'a, '_> {
     fn tile(&mut self, tile: &Tile) {
         let ground = tile.layer == Layer::Ground;
         let drawn = tile.glyph.is_some() && tile.back.is_some();
-        self.require(drawn || !ground, "", "ground needs a `glyph` and a `back` colour");
-        self.require(tile.glyph.is_none() || tile.color.is_some(), "glyph", "it needs a `color`");
+        self.require(drawn || !ground, "", "nothing lies beneath ground to show through; give it a `glyph` and a `back` colour, or another `layer`");
+        self.require(
+            tile.glyph.is_none() || tile.color.is_some(),
+            "glyph",
+            "its glyph has no colour; add `color = …`",
+        );
         let built = [Property::Plain, Property::Solid, Property::Door, Property::Stairs];
         let is_built = built.into_iter().any(|property| tile.is(property));
         self.require(
             ground || !is_built,
             "is",
-            "only ground can be plain, solid, a door or stairs",
+            "only ground can be plain, solid, a door or stairs; take that word out, or leave `layer` out",
         );
         let special = tile.traits - (Traits::SOLID | Traits::OPAQUE);
         let plain = tile.is(Property::Plain);
-        self.require(!plain || special.is_empty(), "is", "plain ground is bare floor or wall");
+        self.require(
+            !plain || special.is_empty(),
+            "is",
+            "plain ground is built over, so it must be bare floor or wall; take `plain` out",
+        );
         let passage = tile.traits.intersects(Traits::DOOR | Traits::STAIRS);
         let blocked = tile.traits.intersects(Traits::NO_FOOTING | Traits::FRAIL);
-        self.require(!(passage && blocked), "is", "doors and stairs must be safe to walk into");
+        self.require(!(passage && blocked), "is", "doors and stairs must be safe to walk into; take away what makes it solid, deep or harmful");
         self.require(
             tile.found.is_none() || tile.disguise.is_some(),
             "found",
-            "it needs a `disguise`",
+            "it is never hidden, so it cannot be found; add a `disguise`",
         );
         for (path, other) in [("disguise", tile.disguise), ("found", tile.found)] {
             if let Some(other) = other {
@@ -220,7 +229,7 @@ impl<'a> Checker<'a, '_> {
         self.require_tile(
             tile,
             path,
-            "a feature: doors, stairs and gas are not scattered",
+            "one that can be scattered, as doors, stairs and gas cannot",
             |tile| {
                 !tile.traits.intersects(Traits::DOOR | Traits::SECRET | Traits::STAIRS)
                     && tile.layer != Layer::Gas
@@ -258,7 +267,7 @@ impl<'a> Checker<'a, '_> {
         self.require(
             is_terrain != row.machine.is_some(),
             "",
-            "it needs a `tile` or a `spread`, or else a `machine`",
+            "it places either terrain or a machine; give it a `tile` or a `spread`, or else `machine.role`",
         );
         if let Some(role) = &row.machine {
             self.require_cast(role, "machine.role", "stand alone, without loot", |machine| {
@@ -313,9 +322,13 @@ impl<'a> Checker<'a, '_> {
                 (profile.growth.is_some() && profile.links.is_some(), "`growth` and `links` tables")
             }
         };
-        self.require(has_table, "layout", format_args!("its layout needs {tables}"));
+        self.require(has_table, "layout", format_args!("its layout has no settings; add {tables}"));
         let has_room = profile.bsp.as_ref().is_none_or(|bsp| bsp.least_leaf.holds(Size::new(3, 3)));
-        self.require(has_room, "bsp.least_leaf", "a leaf needs 3x3 for its walls and floor");
+        self.require(
+            has_room,
+            "bsp.least_leaf",
+            "a leaf has no room for walls and floor; write 3x3 or more",
+        );
         let Some(scenario) = &profile.scenario else { return };
         let has_switches = self.tables.pack.supports(Mechanic::Switches);
         self.require(
@@ -323,7 +336,11 @@ impl<'a> Checker<'a, '_> {
             "scenario",
             "a scenario needs switches; add them to the pack's `mechanics`",
         );
-        self.require(!scenario.locks.is_empty(), "scenario.locks", "it needs one lock or more");
+        self.require(
+            !scenario.locks.is_empty(),
+            "scenario.locks",
+            "zones have nothing to be shut with; list one `[lock]` row or more",
+        );
         if let Some(role) = &scenario.hand_to {
             self.require_guards(role, "scenario.hand_to.role");
         }
@@ -349,7 +366,7 @@ impl<'a> Checker<'a, '_> {
         self.require(
             self.tables[lock.key].vital,
             "key",
-            "a key must be `vital`, or it could be lost",
+            "its key could be lost; give that item `vital = true`",
         );
     }
 

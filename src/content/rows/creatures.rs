@@ -1,9 +1,10 @@
 //! Monsters, the hordes that they come in, and their mutations.
 
 use super::{Effect, State, Tile, usual_weight};
+use crate::content::schema::Keyed;
 use crate::content::{Amount, Bounded, Color, Depths, Glyph, Id, Light, Text, Weight};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// `[monster.NAME]`: one kind of creature.
@@ -55,6 +56,7 @@ pub struct MonsterKind {
     pub immune: Vec<Id<State>>,
     /// What it does at certain moments.
     #[serde(default)]
+    #[schemars(with = "Keyed<Moment, Vec<Effect>>")]
     pub on: Reactions,
     /// What it can do from afar, in the order that it prefers.
     #[serde(default)]
@@ -135,7 +137,7 @@ pub struct Cast {
 }
 
 /// Whom a cast is aimed at.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {
     /// Its foe, along a clear line.
@@ -148,7 +150,7 @@ pub enum Target {
 }
 
 /// How a creature gets about.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum Movement {
     /// On safe ground.
@@ -173,6 +175,7 @@ pub struct Horde {
     pub captive: bool,
     /// The others, and how many of each.
     #[serde(default)]
+    #[schemars(with = "Keyed<Id<MonsterKind>, Amount<0, 50>>")]
     pub members: BTreeMap<Id<MonsterKind>, Amount<0, 50>>,
     /// A tile that they must all stand in. Without one, they stand on safe ground.
     pub within: Option<Id<Tile>>,

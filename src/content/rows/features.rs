@@ -3,7 +3,7 @@
 use super::{Role, Tile, usual_weight};
 use crate::content::{Amount, Bounded, Depths, Id, Number, Percent, Weight};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// A length in cells.
 pub type Length = Amount<1, 200>;
@@ -135,7 +135,7 @@ impl Spread {
 }
 
 /// A class of cells that something can be put on.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum Site {
     /// Plain, dry floor.

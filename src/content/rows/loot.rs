@@ -1,6 +1,7 @@
 //! Items, and how many of them a run is given.
 
 use super::{Effect, Reactions, State, usual_weight, yes};
+use crate::content::schema::Keyed;
 use crate::content::{Amount, Bounded, Color, Depths, Glyph, Id, Number, Percent};
 use crate::content::{Text, Weight, Weights};
 use schemars::JsonSchema;
@@ -92,6 +93,7 @@ pub struct ItemKind {
     pub states: Vec<Id<State>>,
     /// What it does at certain moments, while it is worn.
     #[serde(default)]
+    #[schemars(with = "Keyed<super::Moment, Vec<Effect>>")]
     pub on: Reactions,
     /// What each adds to the score. Such treasure takes no room in the pack.
     #[serde(default)]

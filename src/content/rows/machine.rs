@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MachineKind {
-    /// What it may be drawn as: one word, or several with spaces between.
+    /// What it may be drawn as: one word, or several with spaces between. A quota, an autogenerator,
+    /// a scenario or another machine must ask for each.
     pub role: Text,
     /// Where it occurs.
     #[serde(default)]
@@ -190,7 +191,7 @@ impl Part {
 }
 
 /// What a part is set in.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum Mount {
     /// Safe ground.

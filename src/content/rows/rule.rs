@@ -167,7 +167,7 @@ pub enum Effect {
     Say(Text),
     /// Lays a tile on cells.
     Change {
-        /// The cells.
+        /// The cells. The default is `here`, or in a machine its `entrance`.
         #[serde(default)]
         part: Place,
         /// The tile.
@@ -183,7 +183,7 @@ pub enum Effect {
     Pour {
         /// The spread.
         spread: Id<Spread>,
-        /// Where it starts.
+        /// Where it starts. The default is `here`, or in a machine its `entrance`.
         #[serde(default)]
         from: Place,
         /// Turns before the first cell changes.
@@ -203,7 +203,7 @@ pub enum Effect {
         tile: Id<Tile>,
         /// About how many cells it could fill.
         volume: Amount<1, 2000>,
-        /// Where it comes out.
+        /// Where it comes out. The default is `here`, or in a machine its `entrance`.
         #[serde(default)]
         from: Place,
     },

@@ -1,6 +1,7 @@
 //! The tables that stand once in a pack.
 
 use super::{ItemKind, Tile};
+use crate::content::schema::Keyed;
 use crate::content::{Amount, Bounded, Color, Glyph, Id, Light, Number, Percent, Text};
 use crate::grid::Size;
 use schemars::JsonSchema;
@@ -128,6 +129,7 @@ pub struct PlayerSettings {
     pub capacity: Bounded<1, 40>,
     /// What the player starts with, and how many of each. What can be worn is.
     #[serde(default)]
+    #[schemars(with = "Keyed<Id<ItemKind>, Bounded<1, 1000>>")]
     pub kit: BTreeMap<Id<ItemKind>, Bounded<1, 1000>>,
 }
 

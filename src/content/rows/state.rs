@@ -1,6 +1,7 @@
 //! States: all that makes one creature differ from its kind, for a time or for good.
 
 use super::Reactions;
+use crate::content::schema::Keyed;
 use crate::content::{Bounded, Number, Text};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -59,6 +60,7 @@ pub struct State {
     pub awareness: Bounded<0, 30>,
     /// What they do at certain moments.
     #[serde(default)]
+    #[schemars(with = "Keyed<super::Moment, Vec<super::Effect>>")]
     pub on: Reactions,
 }
 

@@ -1,6 +1,7 @@
 //! Tiles: what a cell is made of.
 
 use super::{Cue, Effect, State};
+use crate::content::schema::Keyed;
 use crate::content::{Amount, Bounded, Color, Curve, Glyph, Id, Light, Table, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -53,6 +54,7 @@ pub struct Tile {
     pub gives: Option<Whiff>,
     /// What it does when something happens to it.
     #[serde(default)]
+    #[schemars(with = "Keyed<Cue, Vec<Effect>>")]
     pub on: BTreeMap<Cue, Vec<Effect>>,
     /// All that follows from the fields above.
     #[serde(skip)]
