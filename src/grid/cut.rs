@@ -4,6 +4,7 @@
 //! can be counted under the shape alone. A connected shape that touches `k` separate gaps makes
 //! them one, which is `k - 1` fewer holes. Any rise beyond that is a new part.
 
+use super::lanes::{LANES, Lanes, count_three, load};
 use super::{Groups, Mask, Pos, Rect, Regions};
 
 /// A connected shape, made ready to be tried in many places.
@@ -34,21 +35,32 @@ impl Stencil {
     /// What taking the shape out of `under` adds to the Euler number.
     fn rise(&self, under: &Mask) -> i32 {
         let (stride, len) = (under.stride, under.lanes().len());
-        let [old, cut] =
-            [under, &self.shape].map(|mask| [0, stride].map(|row| &mask.words()[row..][..len + 1]));
-        (0..len).fold(0, |sum, at| {
-            let corners = |word: &dyn Fn(usize, usize) -> u32| {
-                let west = |row| word(row, at + 1) << 1 | word(row, at) >> 31;
-                let (here, w, n, nw) = (word(1, at + 1), west(1), word(0, at + 1), west(0));
-                (here & !w & !n, here & w & n & !nw)
+        let rows = |words| two_rows(words, stride, len);
+        let (old, cut) = (rows(under.words()), rows(self.shape.words()));
+        let corners = |[nw, n, w, here]: [Lanes; 4]| (here & !w & !n, here & w & n & !nw);
+        let mut total = Lanes::splat(0);
+        for at in (0..len).step_by(LANES) {
+            let block = |word: &dyn Fn(usize, usize) -> Lanes| {
+                let (n, here) = (word(0, at + 1), word(1, at + 1));
+                let carry =
+                    |row| if stride > 1 { word(row, at) >> 31_u32 } else { Lanes::splat(0) };
+                [n << 1_u32 | carry(0), n, here << 1_u32 | carry(1), here]
             };
-            let (outer, inner) = corners(&|row, at| old[row][at]);
-            let (new_outer, new_inner) = corners(&|row, at| old[row][at] & !cut[row][at]);
-            // No cell is both an outer corner before and an inner one after.
-            sum + (new_outer.count_ones() + inner.count_ones()) as i32
-                - (outer | new_inner).count_ones() as i32
-        })
+            let (outer, inner) = corners(block(&|row, at| load(old[row], at)));
+            let (new_outer, new_inner) =
+                corners(block(&|row, at| load(old[row], at) & !load(cut[row], at)));
+            // No cell is both an outer corner before and an inner one after. Those two count against
+            // the rise, so their absence is counted, and a whole mask is taken off at the end.
+            total += count_three([new_outer, inner, !(outer | new_inner)]);
+        }
+        total.to_array().iter().sum::<u32>() as i32 - 32 * len as i32
     }
+}
+
+/// The words of the row above each row, and of that row; each from one word early.
+#[inline(always)]
+fn two_rows(words: &[u32], stride: usize, len: usize) -> [&[u32]; 2] {
+    [&words[..len + 1], &words[stride..][..len + 1]]
 }
 
 /// A connected mask that does not reach its grid's edge, from which shapes are taken only while it

@@ -29,8 +29,8 @@ struct Node {
 }
 
 impl Mask {
-    /// Each way out of one of `necks` that leads to no other neck at once, and never round to
-    /// another side of the same neck. They come in reading order. Steps are straight.
+    /// The ground beside each of `necks`, some cells of the mask, from which straight steps lead to
+    /// no other side of that neck. They come in reading order; a side that is itself a neck has none.
     pub fn dead_ends(&self, necks: &Mask) -> Vec<DeadEnd> {
         let (parts, cells) = ((self - necks).regions(false), necks.list());
         let sizes = parts.sizes().into_iter().chain(cells.iter().map(|_| 1));

@@ -17,7 +17,12 @@ impl<T> Grid<T> {
     where
         T: Clone,
     {
-        let values = vec![value; size.area()];
+        // Copying what is there goes many bytes at a time, whatever the fields of a value.
+        let mut values = Vec::with_capacity(size.area());
+        values.resize(size.area().min(16), value);
+        while values.len() < size.area() {
+            values.extend_from_within(..values.len().min(size.area() - values.len()));
+        }
         Grid { size, values }
     }
 

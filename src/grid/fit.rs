@@ -1,7 +1,7 @@
 //! Sliding a shape over a mask to find where it fits.
 
 use super::buffer::Buffer;
-use super::lanes::{LANES, Lanes, occupied, whole_lanes};
+use super::lanes::{LANES, Lanes, load, occupied, update, whole_lanes};
 use super::mask::{window, word_spans};
 use super::{Dir, Mask, Pos, Rect, Strip};
 use crate::rng::Rng;
@@ -26,16 +26,14 @@ impl Fitting<'_> {
         let (top, bottom) = ((-handle.y).max(0), self.rows.min(mask.size().height - handle.y));
         let (start, len) =
             (top as usize * mask.stride, (bottom - top).max(0) as usize * mask.stride);
-        let mut left = Buffer::stale(whole_lanes(len));
+        let corners = self.corners.words().get(start..start + whole_lanes(len))?;
+        let (mut left, down) = (Buffer::stale(corners.len()), Dir::South * top);
         let left = left.words_mut();
-        left.copy_from_slice(self.corners.words().get(start..start + left.len())?);
-        anchors.sift(left, handle + Dir::South * top);
-        mask.sift(left, near + Dir::South * top);
-        let mut corners = Vec::new();
+        if !sift(left, |at| load(corners, at), [(anchors, handle + down), (mask, near + down)]) {
+            return None;
+        }
+        let mut corners = Vec::with_capacity(64);
         for (at, bits) in occupied(left) {
-            if corners.is_empty() {
-                corners = Vec::with_capacity(64);
-            }
             let strip =
                 Strip { origin: mask.pos_of(mask.body_range().start + start + at, 0), bits };
             strip.cells().for_each(|corner| corners.push(corner));
@@ -90,28 +88,16 @@ impl Mask {
         let len = whole_lanes(rows as usize * self.stride);
         let mut corners = Buffer::stale(len + LANES);
         let words = corners.words_mut();
-        words.fill(u32::MAX);
         // A few cells of the shape rule out most places, many words at a time.
-        for cell in shape.extremes()? {
-            self.sift(&mut words[..len], cell);
-        }
-        words[rows as usize * self.stride..].fill(0);
-        let any = words.iter().fold(0, |any, word| any | word);
-        (any != 0).then_some(Fitting { mask: self, shape, rows, corners })
-    }
-
-    /// Keeps those `cells`, laid out as its own rows are, that lie in the mask once moved by `offset`.
-    /// An offset that leaves the grid sideways wraps into another row, and only lets too many through.
-    #[inline]
-    fn sift(&self, cells: &mut [u32], offset: Pos) {
-        let words =
-            self.words().get(self.word_of(offset)..).and_then(|rest| rest.get(..=cells.len()));
-        let (Some(words), shift) = (words, (offset.x & 31) as u32) else { return };
-        let pairs = words.as_chunks::<LANES>().0.iter().zip(words[1..].as_chunks::<LANES>().0);
-        for (own, (&low, &high)) in cells.as_chunks_mut::<LANES>().0.iter_mut().zip(pairs) {
-            let moved = Lanes::from(low) >> shift | (Lanes::from(high) << 1_u32) << (31 - shift);
-            *own = (Lanes::from(*own) & moved).to_array();
-        }
+        let [a, b, c, d] = shape.extremes()?;
+        let any = sift(
+            &mut words[..len],
+            |_| Lanes::splat(u32::MAX),
+            [(self, a), (self, b), (self, c), (self, d)],
+        );
+        words[rows as usize * self.stride..][..LANES].fill(0);
+        words[len..][..LANES].fill(0);
+        any.then_some(Fitting { mask: self, shape, rows, corners })
     }
 
     /// The first cell met by coming in from one `side` of the grid along the row or column of
@@ -159,4 +145,29 @@ impl Mask {
         };
         Some([left(last / 2)?, right(last / 2)?, left(0)?, right(last)?])
     }
+}
+
+/// Sets `out`, rows of whole lanes, to those of some `cells` that lie in each mask once moved by its
+/// offset, and says whether there are any. An offset that leaves the grid only lets too many through.
+#[inline(always)]
+fn sift<const N: usize>(
+    out: &mut [u32],
+    cells: impl Fn(usize) -> Lanes,
+    probes: [(&Mask, Pos); N],
+) -> bool {
+    let mut rows = [None; N];
+    for (rows, (mask, offset)) in rows.iter_mut().zip(probes) {
+        let words =
+            mask.words().get(mask.word_of(offset)..).and_then(|rest| rest.get(..out.len() + 1));
+        *rows = words.map(|words| (words, (offset.x & 31) as u32));
+    }
+    let mut any = Lanes::splat(0);
+    update(out, |at, _| {
+        let left = rows.iter().flatten().fold(cells(at), |left, &(words, shift)| {
+            left & (load(words, at) >> shift | (load(words, at + 1) << 1_u32) << (31 - shift))
+        });
+        any |= left;
+        left
+    });
+    any != Lanes::splat(0)
 }

@@ -29,6 +29,20 @@ pub(super) fn update(out: &mut [u32], mut make: impl FnMut(usize, Lanes) -> Lane
     }
 }
 
+/// For each word, the number of bits that are set in it over three lanes.
+#[inline(always)]
+pub(super) fn count_three([a, b, c]: [Lanes; 3]) -> Lanes {
+    let halves = |words: Lanes, width: u32, mask: u32| {
+        (words & Lanes::splat(mask)) + (words >> width & Lanes::splat(mask))
+    };
+    let nibbles =
+        |words: Lanes| halves(words - (words >> 1_u32 & Lanes::splat(0x5555_5555)), 2, 0x3333_3333);
+    let (ones, twos) = (nibbles(a ^ b ^ c), nibbles(a & b | c & (a ^ b)));
+    let bytes = halves(ones + twos + twos, 4, 0x0f0f_0f0f);
+    let pairs = bytes + (bytes >> 16_u32);
+    (pairs + (pairs >> 8_u32)) & Lanes::splat(0xff)
+}
+
 /// Each word of some whole lanes that is not clear, with its place.
 #[inline]
 pub(super) fn occupied(words: &[u32]) -> impl Iterator<Item = (usize, u32)> {

@@ -1,6 +1,6 @@
 //! Positions, grids of values and grids of bits. Nothing here knows of dungeons.
 //!
-//! A [`Mask`] works on 32 cells at a time. Each such trick is tested against a plain version that
+//! A [`Mask`] works on 32 cells or more at a time. Each such trick is tested against a plain version that
 //! goes cell by cell.
 
 mod buffer;

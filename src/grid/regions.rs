@@ -80,9 +80,9 @@ impl Regions {
     }
 
     /// Sets each cell of `mask` that lies in a region to the `value` of that region, and gives the
-    /// sum in each row. The grid and the mask are of the regions' size.
+    /// sum in each row. The grid and the mask are of the regions' size, and no two regions overlap.
     #[inline]
-    pub fn spread(
+    pub fn fill(
         &self,
         mask: &Mask,
         grid: &mut Grid<u32>,

@@ -167,7 +167,7 @@ fn floods_and_regions() {
         }
         let (regions, among) = (mask.regions(false), Mask::noise(mask.size(), 70, rng));
         let mut grid = Grid::new(mask.size(), 0);
-        let sums = regions.spread(&among, &mut grid, |region| region as u32 + 1);
+        let sums = regions.fill(&among, &mut grid, |region| region as u32 + 1);
         let value = |pos| regions.at(pos).filter(|_| among.has(pos)).map_or(0, |at| at as u32 + 1);
         assert_eq!(grid, Grid::from_fn(mask.size(), value));
         assert!(grid.rows().map(|row| u64::from(row.iter().sum::<u32>())).eq(sums));

@@ -20,14 +20,15 @@ pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reas
     build.wide_doorways.iter().for_each(|&cells| ways.insert_rect(cells));
     ways.extend(build.exit_passage);
     let thresholds = ways.widened();
-    let mut rows: Vec<_> = content
-        .autogenerators
-        .iter()
-        .filter(|(_, row)| row.depth.contains(depth) && row.machine.is_none() && !falls(row))
-        .collect();
-    rows.sort_by_key(|(_, row)| row.order.0);
+    let mut rows = Vec::with_capacity(content.autogenerators.iter().len());
+    rows.extend(content.autogenerators.iter().filter_map(|(id, row)| {
+        let is_due = row.depth.contains(depth) && row.machine.is_none() && !falls(row);
+        is_due.then_some((row.order.0, id))
+    }));
+    rows.sort_by_key(|&(order, _)| order);
     let mut shared = [None, None];
-    for (id, row) in rows {
+    for (_, id) in rows {
+        let row = &content[id];
         let rng = &mut row.rng(seed);
         let count = count(build, row, rng);
         if count > 0 {

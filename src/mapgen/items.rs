@@ -67,8 +67,7 @@ impl Tickets {
             - machines;
         let each = |toll: u64| ((cell + toll) * Tickets::PARTS).min(u32::MAX.into()) as u32;
         let (regions, mut cells) = (&chambers.regions, Grid::new(size, 0));
-        let rows =
-            regions.spread(&roomy, &mut cells, |chamber| tolls.cost(chamber).map_or(0, each));
+        let rows = regions.fill(&roomy, &mut cells, |chamber| tolls.cost(chamber).map_or(0, each));
         let in_the_open = regions.union(|chamber| secrets.cost(chamber) == Some(0)) & &roomy;
         Tickets { cells, rows, in_the_open }
     }

@@ -44,10 +44,7 @@ fn place_blobs(build: &mut Build, lakes: &Lakes, rng: &mut Rng) -> Vec<(Mask, Po
             let stencil = Stencil::new(&blob);
             let mut places =
                 (0..lakes.tries.at(depth)).map(|_| inside.pick_corner(blob.size(), rng));
-            let covers = |spot: Pos| {
-                let shore = Rect::around(spot, STAIR_SHORE).within(blob.size().rect());
-                shore.cells().any(|pos| blob.has(pos))
-            };
+            let covers = |spot: Pos| blob.meets_rect(Rect::around(spot, STAIR_SHORE));
             match places.find(|&at| {
                 !spots.iter().any(|&spot| covers(spot - at))
                     && dry.as_ref().is_none_or(|dry| dry.holds(&blob, at))

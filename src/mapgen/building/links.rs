@@ -83,8 +83,9 @@ pub(super) fn connect(
         }
     }
     if let Some(secret_door) = secret_door {
-        build.secret_rooms =
-            sectors.union(|sector| scheme.secrets.iter().any(|&(secret, _)| secret == sector));
+        let mut is_secret = vec![false; sectors.count()];
+        scheme.secrets.iter().for_each(|&(sector, _)| is_secret[sector] = true);
+        build.secret_rooms = sectors.union(|sector| is_secret[sector]);
         build.claims.walls |= &(build.secret_rooms.with_rim() - &build.secret_rooms);
         scheme
             .secrets

@@ -359,9 +359,14 @@ impl<'a> Draft<'a> {
     fn lay(&self, build: &mut Build, part: &Part, cells: &[Pos]) {
         let Some(tile) = part.tile else { return };
         let (terrain, row) = (&mut build.level.terrain, &build.content[tile]);
-        let fit = cells.iter().copied().filter(|&pos| rules::can_lay(terrain.traits(pos), row));
-        let shape = self.taken.like(fit);
-        terrain.paint(&shape, Pos::ZERO, &[tile], self.origin);
+        let fits = |pos: Pos| rules::can_lay(terrain.traits(pos), row);
+        match *cells {
+            [pos] if fits(pos) => terrain.put(pos, &[tile], self.origin),
+            _ => {
+                let shape = self.taken.like(cells.iter().copied().filter(|&pos| fits(pos)));
+                terrain.paint(&shape, Pos::ZERO, &[tile], self.origin);
+            }
+        }
     }
 
     fn pour(&self, build: &mut Build, part: &Part, cells: &[Pos], rng: &mut Rng) {

@@ -101,10 +101,11 @@ impl Works {
                 let is_stale =
                     |id| order.parent.is_none() && recent.iter().any(|machine| machine.kind == id);
                 let weight = |id, weight: i32| if is_stale(id) { weight.min(1) } else { weight };
-                content
-                    .cast(role)
-                    .map(|(id, row)| (id, weight(id, row.weight_at(build.depth))))
-                    .collect()
+                let mut cast = Vec::with_capacity(64);
+                let rows = content.cast(role).map(|(id, row)| (id, row.weight_at(build.depth)));
+                rows.filter(|&(_, usual)| usual > 0)
+                    .for_each(|(id, usual)| cast.push((id, weight(id, usual))));
+                cast
             }
         };
         let mut outcome = Err(Cause::NoneToDraw.into());
