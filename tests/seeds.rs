@@ -25,7 +25,7 @@ fn the_frozen_pack_gives_the_levels_that_it_always_has() {
     let digest =
         drawn.fold(Seed(0), |digest, fields| digest.named(&Value::from(fields).to_string()));
     let code = Dungeon::new(&content, 42).share_code().to_string();
-    assert_eq!((DUNGEON_VERSION, code.as_str(), digest.0), (1, "42@bc07c3", 14972088340391897210));
+    assert_eq!((DUNGEON_VERSION, code.as_str(), digest.0), (1, "42@bc07c3", 16728860865027780528));
 }
 
 #[test]

@@ -116,7 +116,9 @@ impl Plot {
                     .then(|| place_key(build, chapter, kind, rules, rng))?
             })
             .or_else(|| {
-                let mut earlier = self.0[..nth].iter().rev();
+                // The gate can then be opened out of turn, and must be no way round another.
+                let earlier = self.0[..nth].iter().rev();
+                let mut earlier = earlier.take_while(|earlier| earlier.lock.holds_alone);
                 earlier.find_map(|earlier| place_switch(build, earlier, kind, rng))
             })
             .ok_or(Cause::NoSite)?;
