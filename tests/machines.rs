@@ -281,7 +281,9 @@ fn whatever_a_player_sets_off_both_stairs_and_every_key_stay_in_reach() {
                 level.stairs().all(|stairs| within_reach_at_last(scene).is_beside(stairs))
             };
             let jumps = !is_out(game.scene()) && within_reach(game.scene()).meets(&pits);
-            if game.scene_mut().ending.take().is_some() || jumps || round % 5 == 0 {
+            // One who stood still in lava would be dead, and not stuck.
+            let is_dead = game.scene().floor.level.terrain.is(game.scene().here(), Traits::HAZARD);
+            if game.scene_mut().ending.take().is_some() || is_dead || jumps || round % 5 == 0 {
                 game.scene_mut().land_from_a_fall(level.size().rect().pick(rng));
             }
             let (scene, reach) = (game.scene(), within_reach(game.scene()));

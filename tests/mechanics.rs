@@ -116,7 +116,6 @@ fn with_a_mechanic_left_out_levels_build_and_hold_nothing_that_needs_it() {
 }
 
 #[test]
-#[ignore = "a zone with no wall for a switch still falls back on a key"]
 fn a_scenario_without_keys_places_none() {
     let content = without(&dungeon(""), "keys", true).unwrap();
     assert!(!levels(&content, 8).any(|level| needs(&level, "keys")));

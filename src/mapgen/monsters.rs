@@ -6,6 +6,7 @@ use crate::content::{Content, Horde, Id, Population, Tile, Traits, Weighted};
 use crate::grid::{Mask, Picker, Pos, Rect};
 use crate::level::{ItemSource, Level, Monster};
 use crate::rng::{Rng, Seed};
+use crate::rules;
 use std::collections::BTreeMap;
 
 /// How many hordes are drawn for one place before it is left empty.
@@ -41,10 +42,10 @@ pub(super) fn place_hordes(build: &mut Build, seed: Seed) -> Result<(), Reason> 
     for &post in &build.posts {
         let first = level.monsters.len();
         muster.add_horde(level, Some(post), rng);
-        let guards = level.monsters[first..]
-            .iter_mut()
-            .filter(|guard| muster.content[guard.kind].can_be_cornered());
-        guards.for_each(|guard| guard.post = Some(post));
+        // One that has huddled beyond a gate, or could fly off, is no guard.
+        let ground = (rules::safe_ground(&level.terrain) - &build.gates).flood(post);
+        let is_guard = |it: &&mut Monster| ground.has(it.at) && muster.content[it.kind].can_be_cornered();
+        level.monsters[first..].iter_mut().filter(is_guard).for_each(|guard| guard.post = Some(post));
     }
     let count = muster.rules.hordes.roll(depth, rng) + rng.streak(muster.rules.more.at(depth));
     for _ in muster.hordes..build.scale.count(count, rng) as usize {

@@ -19,7 +19,7 @@ pub type Snag = &'static str;
 pub struct Guide {
     steps: Vec<Step>,
     nth: usize,
-    /// Whether it goes only by what the player has seen.
+    /// Whether it goes by what the player has seen, wherever that shows a way.
     known_only: bool,
     /// How many of this step's own commands have been given.
     given: u8,
@@ -245,7 +245,9 @@ impl Guide {
         }
         let how = self.how(hurried);
         let wait = || scene.floor.is_restless().then(|| shelter(scene, how));
-        self.walk.toward(scene, how, goal).or_else(wait).map(Some).ok_or("there is no way there")
+        // Where the player knows of no way, the way itself is the puzzle.
+        let mut toward = |how| self.walk.toward(scene, how, goal);
+        toward(how).or_else(|| how.known_only.then(|| toward(Route { known_only: false, ..how }))?).or_else(wait).map(Some).ok_or("there is no way there")
     }
 }
 

@@ -236,10 +236,11 @@ impl<'a> Explorer<'a> {
         let goals = self.reached().like(goals.chain(prizes.map(|item| item.at)));
         let machines = self.level.machine_cells().window(self.scope.window);
         let goals = (machines.flood_from(goals.cells(), true) | &goals).widened();
+        let leading = hidden.flood_from((&goals & &hidden).cells(), false);
         let mut doors =
             secrets.cells().filter_map(|door| Some((door, beside(self.reached(), door)?)));
         let is_wanted = |&(door, _): &(Pos, Pos)| {
-            if last_resort { !goals.is_empty() } else { hidden.flood(door).meets(&goals) }
+            if last_resort { !goals.is_empty() } else { leading.has(door) }
         };
         let Some((door, from)) = doors.find(is_wanted) else {
             // What is left hides only loot, which the walkthrough passes over.

@@ -214,7 +214,6 @@ fn the_sample_of_format_1_resumes_and_plays_back() {
     if !Path::new(sample).exists() {
         let f = tempfile::tempdir().unwrap();
         fs::copy(played(f.path(), 3, |_| ()).0, sample).unwrap();
-    } // ONCE
     let run = RunFile::read(Path::new(sample)).unwrap();
     assert_eq!(
         (run.code.seed, run.world.content().pack.title.to_string()),

@@ -91,7 +91,9 @@ impl Scene {
                 other.is_fixed(&content),
             )
         }) {
-            Some((id, _, true, _)) => return self.send_back(id),
+            Some((id, _, true, _)) if self.send_back(id) => return Deed::Done,
+// One that has nowhere to be sent is squeezed past, so that it never bars a way.
+Some((_, _, true, _)) => {}
             Some((id, Side::Captive, ..)) => return self.free(id),
             Some((_, Side::Wild, ..) | (.., true)) => return self.attack(to),
             Some(_) => {}
@@ -148,23 +150,13 @@ impl Scene {
         Deed::Done
     }
 
-    /// A blow sends a guardian back to where it began.
-    fn send_back(&mut self, id: u32) -> Deed {
-        let name = self.name(Who::Creature(id));
-        match self
-            .floor
-            .crowd
-            .get(id)
-            .map(|guardian| guardian.monster.at)
-            .filter(|&home| self.who_is_at(home).is_none())
-        {
-            Some(home) => {
-                self.floor.crowd.relocate(id, home);
-                self.say(format!("Your blow rings, and {name} is back where it began."));
-                Deed::Done
-            }
-            None => self.refuse(format!("Your blow rings on {name}, and leaves no mark.")),
-        }
+    /// A blow sends a guardian back to where it began. Says whether that cell was free.
+    fn send_back(&mut self, id: u32) -> bool {
+        let home = self.floor.crowd.get(id).map(|guardian| guardian.monster.at);
+        let Some(home) = home.filter(|&home| self.who_is_at(home).is_none()) else { return false };
+        self.say(format!("Your blow rings, and {} is back where it began.", self.name(Who::Creature(id))));
+        self.floor.crowd.relocate(id, home);
+        true
     }
 
     /// Walks into something solid: takes from it, puts back on it, unlocks it or pulls it.

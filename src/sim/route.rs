@@ -1,6 +1,6 @@
 //! Finding the player a way, as the level is now and is about to be.
 
-use super::{Creature, Mood, Scene};
+use super::{Mood, Scene};
 use crate::content::{Cue, Traits};
 use crate::grid::{Grid, Pos};
 use crate::level::Trigger;
@@ -53,8 +53,7 @@ impl Scene {
                 || deadlines.get(&pos).is_some_and(|&turns| steps >= turns);
             let is_unpleasant =
                 !how.hurried && traits.intersects(Traits::FUMES | Traits::DEEP | Traits::HAZARD);
-            let toll = if is_barred { None } else { tolls.get(&pos).copied().unwrap_or(Some(0)) };
-            Some(1 + toll? + if is_unpleasant { DETOUR } else { 0 })
+            (!is_barred).then(|| 1 + tolls.get(&pos).unwrap_or(&0) + if is_unpleasant { DETOUR } else { 0 })
         };
 
         // Entering a cell costs the same from any side, so the first way to it is the cheapest.
@@ -80,8 +79,8 @@ impl Scene {
         None
     }
 
-    /// What it costs to pass triggers and creatures; none for one that cannot be passed.
-    fn tolls(&self, how: Route) -> BTreeMap<Pos, Option<u32>> {
+    /// What it costs to pass triggers, and the posts of turrets and guardians.
+    fn tolls(&self, how: Route) -> BTreeMap<Pos, u32> {
         let (content, floor, mut tolls) = (self.content(), &self.floor, BTreeMap::new());
         for (wire, _) in floor
             .level
@@ -91,21 +90,12 @@ impl Scene {
             .filter(|(_, fired)| !**fired && !how.hurried && !how.known_only)
         {
             if let Trigger::On { cue: Cue::Entered | Cue::Pressed, cells } = &wire.trigger {
-                tolls.extend(cells.iter().map(|&pos| (pos, Some(DETOUR))));
+                tolls.extend(cells.iter().map(|&pos| (pos, DETOUR)));
             }
         }
         // What moves is met and dealt with. To go round it is to dance with it for ever.
-        let is_lodged = |it: &&Creature| {
-            it.is_fixed(content) && it.mood != Mood::Dormant && it.body.at == it.monster.at
-        };
-        for creature in floor
-            .crowd
-            .iter()
-            .filter(is_lodged)
-            .filter(|it| !how.known_only || floor.memory[it.body.at].is_some())
-        {
-            tolls.insert(creature.body.at, creature.is_foe(content).then_some(DETOUR));
-        }
+        let posts = floor.crowd.iter().filter(|it| it.is_fixed(content) && it.mood != Mood::Dormant).map(|it| it.monster.at);
+        tolls.extend(posts.filter(|&at| !how.known_only || floor.memory[at].is_some()).map(|at| (at, DETOUR)));
         tolls
     }
 

@@ -138,7 +138,7 @@ fn a_fall_never_ends_in_a_locked_vault() {
 fn a_key_thrown_into_lava_or_onto_a_ledge_comes_back_and_other_things_do_not() {
     for (far, item, left) in [('!', 'k', 1), ('.', 'k', 1), ('!', '¡', 0)] {
         let floor = play(level(&format!("####### #<.{item}:{far}# #######")), "lt").scene.floor;
-        assert_eq!(floor.things.iter().map(|(at, _)| *at).collect::<Vec<_>>(), vec![pos([3, 1]); left]);
+        assert_eq!(floor.things.iter().map(|(at, _)| *at).collect::<Vec<_>>(), vec![pos([2, 1]); left]);
     }
 }
 

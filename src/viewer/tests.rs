@@ -91,7 +91,7 @@ fn designers_keys_change_the_depth_and_the_seed_and_mark_the_run() {
         ("#77\n", "seed 77@"),
         ("#77@000000\n", "seed 5@"),
         ("]-", "Depth 1  marked"),
-        ("Pogre\nl\n", "O ogre"),
+        ("Pogre\nk\n", "O ogre"),
     ];
     cases.into_iter().for_each(|(keys, wanted)| check(&mut start(false, None).0, keys, &[wanted]));
     check(&mut start(true, None).0, "]", &["Depth 1  seed", "keys are off"]);

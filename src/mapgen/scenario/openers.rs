@@ -2,7 +2,7 @@
 
 use super::gates;
 use super::sectors::Graph;
-use crate::content::{Cue, Id, LockKind, Scenario, Site, Traits};
+use crate::content::{Cue, Id, LockKind, Mechanic, Scenario, Site, Traits};
 use crate::grid::{Around, Flood, Mask, Picker, Pos};
 use crate::level::{Act, Goods, Item, ItemSource, Lock, Trigger};
 use crate::mapgen::{Build, Cause, machines};
@@ -112,7 +112,7 @@ impl Plot {
                 false => place_switch(build, chapter, kind, rng),
             }
             .or_else(|| {
-                (!chapter.has_wide_gate && !is_exit(chapter))
+                (!chapter.has_wide_gate && !is_exit(chapter) && build.content.pack.supports(Mechanic::Keys))
                     .then(|| place_key(build, chapter, kind, rules, rng))?
             })
             .or_else(|| {
