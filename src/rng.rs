@@ -50,20 +50,6 @@ impl Rng {
         self.0.next_u32()
     }
 
-    /// Thirty-two bits, each set with the given chance, to the nearest 1/64.
-    #[inline]
-    pub fn bits_at(&mut self, percent: i32) -> u32 {
-        let odds = (percent * 64 + 50) / 100;
-        if odds >= 64 {
-            return u32::MAX;
-        }
-        // Each binary digit of the odds, lowest first, halves the gap to 0 or to 1.
-        (0..6).fold(0, |word, digit| match odds >> digit & 1 {
-            1 => word | self.bits(),
-            _ => word & self.bits(),
-        })
-    }
-
     /// The seed of a further stream.
     pub fn seed(&mut self) -> Seed {
         Seed(self.0.next_u64())
@@ -173,7 +159,6 @@ mod tests {
         near(mean(|rng| rng.chance(60).into()), 0.6);
         near(mean(|rng| rng.streak(60)), 1.5);
         near(mean(|rng| rng.share(-7, 4)), -1.75);
-        near(mean(|rng| rng.bits_at(55).count_ones() as i32), 17.6);
         let choices = [(9, 0), (1, 3), (9, -4), (5, 1)];
         near(mean(|rng| Odds::new(choices.into_iter()).draw(rng).unwrap()), 2.0);
         near(mean(|rng| rng.weighted(choices.into_iter()).unwrap()), 2.0);
@@ -181,8 +166,6 @@ mod tests {
 
     #[test]
     fn certainties_are_certain() {
-        assert_eq!(mean(|rng| rng.bits_at(0).count_ones() as i32), 0.0);
-        assert_eq!(mean(|rng| rng.bits_at(100).count_ones() as i32), 32.0);
         assert_eq!(Seed(0).rng().weighted([((), 0)].into_iter()), None);
     }
 

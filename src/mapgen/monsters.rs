@@ -44,8 +44,12 @@ pub(super) fn place_hordes(build: &mut Build, seed: Seed) -> Result<(), Reason> 
         muster.add_horde(level, Some(post), rng);
         // One that has huddled beyond a gate, or could fly off, is no guard.
         let ground = (rules::safe_ground(&level.terrain) - &build.gates).flood(post);
-        let is_guard = |it: &&mut Monster| ground.has(it.at) && muster.content[it.kind].can_be_cornered();
-        level.monsters[first..].iter_mut().filter(is_guard).for_each(|guard| guard.post = Some(post));
+        let is_guard =
+            |it: &&mut Monster| ground.has(it.at) && muster.content[it.kind].can_be_cornered();
+        level.monsters[first..]
+            .iter_mut()
+            .filter(is_guard)
+            .for_each(|guard| guard.post = Some(post));
     }
     let count = muster.rules.hordes.roll(depth, rng) + rng.streak(muster.rules.more.at(depth));
     for _ in muster.hordes..build.scale.count(count, rng) as usize {

@@ -247,7 +247,11 @@ impl Guide {
         let wait = || scene.floor.is_restless().then(|| shelter(scene, how));
         // Where the player knows of no way, the way itself is the puzzle.
         let mut toward = |how| self.walk.toward(scene, how, goal);
-        toward(how).or_else(|| how.known_only.then(|| toward(Route { known_only: false, ..how }))?).or_else(wait).map(Some).ok_or("there is no way there")
+        toward(how)
+            .or_else(|| how.known_only.then(|| toward(Route { known_only: false, ..how }))?)
+            .or_else(wait)
+            .map(Some)
+            .ok_or("there is no way there")
     }
 }
 

@@ -69,7 +69,9 @@ impl<'a> Lure<'a> {
             for to in player.beside() {
                 let next = match to {
                     _ if !self.cells.has(to) || self.terrain.is(to, Traits::UNSAFE) => continue,
-                    _ if to == guardian && (player == self.home || guardian == self.home) => continue,
+                    _ if to == guardian && (player == self.home || guardian == self.home) => {
+                        continue;
+                    }
                     _ if to == guardian => (player, self.home),
                     _ if self.glyphs.has(to) => (to, march(self.terrain, self.cells, guardian, to)),
                     _ => (to, guardian),

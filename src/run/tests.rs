@@ -211,9 +211,6 @@ fn a_cheat_or_an_undo_marks_the_run() {
 #[test]
 fn the_sample_of_format_1_resumes_and_plays_back() {
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/format-1.run");
-    if !Path::new(sample).exists() {
-        let f = tempfile::tempdir().unwrap();
-        fs::copy(played(f.path(), 3, |_| ()).0, sample).unwrap();
     let run = RunFile::read(Path::new(sample)).unwrap();
     assert_eq!(
         (run.code.seed, run.world.content().pack.title.to_string()),

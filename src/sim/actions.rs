@@ -92,8 +92,8 @@ impl Scene {
             )
         }) {
             Some((id, _, true, _)) if self.send_back(id) => return Deed::Done,
-// One that has nowhere to be sent is squeezed past, so that it never bars a way.
-Some((_, _, true, _)) => {}
+            // One that has nowhere to be sent is squeezed past, so that it never bars a way.
+            Some((_, _, true, _)) => {}
             Some((id, Side::Captive, ..)) => return self.free(id),
             Some((_, Side::Wild, ..) | (.., true)) => return self.attack(to),
             Some(_) => {}
@@ -154,7 +154,10 @@ Some((_, _, true, _)) => {}
     fn send_back(&mut self, id: u32) -> bool {
         let home = self.floor.crowd.get(id).map(|guardian| guardian.monster.at);
         let Some(home) = home.filter(|&home| self.who_is_at(home).is_none()) else { return false };
-        self.say(format!("Your blow rings, and {} is back where it began.", self.name(Who::Creature(id))));
+        self.say(format!(
+            "Your blow rings, and {} is back where it began.",
+            self.name(Who::Creature(id))
+        ));
         self.floor.crowd.relocate(id, home);
         true
     }

@@ -53,7 +53,8 @@ impl Scene {
                 || deadlines.get(&pos).is_some_and(|&turns| steps >= turns);
             let is_unpleasant =
                 !how.hurried && traits.intersects(Traits::FUMES | Traits::DEEP | Traits::HAZARD);
-            (!is_barred).then(|| 1 + tolls.get(&pos).unwrap_or(&0) + if is_unpleasant { DETOUR } else { 0 })
+            (!is_barred)
+                .then(|| 1 + tolls.get(&pos).unwrap_or(&0) + if is_unpleasant { DETOUR } else { 0 })
         };
 
         // Entering a cell costs the same from any side, so the first way to it is the cheapest.
@@ -94,8 +95,16 @@ impl Scene {
             }
         }
         // What moves is met and dealt with. To go round it is to dance with it for ever.
-        let posts = floor.crowd.iter().filter(|it| it.is_fixed(content) && it.mood != Mood::Dormant).map(|it| it.monster.at);
-        tolls.extend(posts.filter(|&at| !how.known_only || floor.memory[at].is_some()).map(|at| (at, DETOUR)));
+        let posts = floor
+            .crowd
+            .iter()
+            .filter(|it| it.is_fixed(content) && it.mood != Mood::Dormant)
+            .map(|it| it.monster.at);
+        tolls.extend(
+            posts
+                .filter(|&at| !how.known_only || floor.memory[at].is_some())
+                .map(|at| (at, DETOUR)),
+        );
         tolls
     }
 

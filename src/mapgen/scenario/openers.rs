@@ -112,8 +112,10 @@ impl Plot {
                 false => place_switch(build, chapter, kind, rng),
             }
             .or_else(|| {
-                (!chapter.has_wide_gate && !is_exit(chapter) && build.content.pack.supports(Mechanic::Keys))
-                    .then(|| place_key(build, chapter, kind, rules, rng))?
+                (!chapter.has_wide_gate
+                    && !is_exit(chapter)
+                    && build.content.pack.supports(Mechanic::Keys))
+                .then(|| place_key(build, chapter, kind, rules, rng))?
             })
             .or_else(|| {
                 // The gate can then be opened out of turn, and must be no way round another.
