@@ -165,7 +165,7 @@ mod tests {
     }
 
     #[test]
-    fn certainties_are_certain() {
+    fn nothing_is_drawn_where_nothing_has_weight() {
         assert_eq!(Seed(0).rng().weighted([((), 0)].into_iter()), None);
     }
 

@@ -17,6 +17,9 @@ use undercroft::Content;
 
 const ROUNDS: u64 = 7;
 
+/// A name to ask for, and the work.
+type Part = (&'static str, fn(&Bench));
+
 struct Bench {
     content: Content,
     /// Fresh each time, so that nothing is tuned to the seeds.
@@ -25,7 +28,7 @@ struct Bench {
 }
 
 fn main() {
-    let parts: [(&str, fn(&Bench)); 3] =
+    let parts: [Part; 3] =
         [("levels", levels::run), ("commands", commands::run), ("game", game::run)];
     let arguments = std::env::args().skip(1).filter(|argument| !argument.starts_with('-'));
     let (chosen, brogue): (Vec<_>, Vec<_>) =

@@ -205,7 +205,7 @@ impl Scene {
         match who {
             _ if body.health > 0 => {}
             Who::Player => {
-                self.say(format!("You die, at depth {}. The cause: {blame}.", self.depth()));
+                self.say(format!("You die ({blame})."));
                 self.ending = Some(Ending::Died(blame.into()));
             }
             Who::Creature(id) => {

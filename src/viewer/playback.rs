@@ -46,6 +46,25 @@ impl Playback {
         }
     }
 
+    fn take(&mut self, key: Key) -> Result<(), RunError> {
+        match (std::mem::replace(&mut self.mode, Mode::Watch), key) {
+            (Mode::Quit, _) | (_, Key::Interrupt) => self.mode = Mode::Quit,
+            (mode, Key::Hover(_)) => self.mode = mode,
+            (Mode::Watch, _) => self.act(key)?,
+            (Mode::Help, _) | (_, Key::Escape) => {}
+            (Mode::Typing { is_depth, typed }, Key::Enter) => match typed.trim().parse::<u32>() {
+                Ok(depth) if is_depth => self.go_to_depth(depth.try_into().unwrap_or(u8::MAX))?,
+                Ok(turn) => self.reel.go_to_turn(turn)?,
+                Err(_) => self.reel.scene.say("That is not a number."),
+            },
+            (Mode::Typing { is_depth, mut typed }, _) => {
+                key.edit(&mut typed);
+                self.mode = Mode::Typing { is_depth, typed };
+            }
+        }
+        Ok(())
+    }
+
     fn act(&mut self, key: Key) -> Result<(), RunError> {
         let (step, depth) = (self.reel.step, self.reel.scene.floor.level.depth);
         match (key, key.step().map(|step| step.x)) {
@@ -65,9 +84,9 @@ impl Playback {
             (Key::Char('$'), _) => self.reel.go_to_step(u32::MAX)?,
             (Key::Char('?'), _) => self.mode = Mode::Help,
             (Key::Char('q' | 'Q'), _) => self.mode = Mode::Quit,
-            (_, Some(1)) => (self.is_paused, _) = (true, self.reel.advance()?),
-            (_, Some(-1)) => {
-                (self.is_paused, ()) = (true, self.reel.go_to_step(step.saturating_sub(1))?)
+            (_, Some(way @ (1 | -1))) => {
+                self.is_paused = true;
+                self.reel.go_to_step(step.saturating_add_signed(way))?;
             }
             _ => {}
         }
@@ -92,21 +111,7 @@ impl Playback {
 impl App for Playback {
     fn press(&mut self, key: Key) {
         self.read = self.reel.scene.told;
-        let outcome = match (std::mem::replace(&mut self.mode, Mode::Watch), key) {
-            (Mode::Quit, _) | (_, Key::Interrupt) => Ok(self.mode = Mode::Quit),
-            (mode, Key::Hover(_)) => Ok(self.mode = mode),
-            (Mode::Watch, _) => self.act(key),
-            (Mode::Help, _) | (_, Key::Escape) => Ok(()),
-            (Mode::Typing { is_depth, typed }, Key::Enter) => match typed.trim().parse::<u32>() {
-                Ok(depth) if is_depth => self.go_to_depth(depth.try_into().unwrap_or(u8::MAX)),
-                Ok(turn) => self.reel.go_to_turn(turn),
-                Err(_) => Ok(self.reel.scene.say("That is not a number.")),
-            },
-            (Mode::Typing { is_depth, mut typed }, _) => {
-                key.edit(&mut typed);
-                Ok(self.mode = Mode::Typing { is_depth, typed })
-            }
-        };
+        let outcome = self.take(key);
         self.report(outcome);
     }
 

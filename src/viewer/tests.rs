@@ -51,8 +51,10 @@ fn check(app: &mut dyn App, keys: &str, wanted: &[&str]) {
     assert!(wanted.iter().all(|text| screen.contains(text)), "{wanted:?}\n{screen}");
 }
 
+type Mailbox = Rc<RefCell<Option<Result<World, String>>>>;
+
 /// A reload that gives whatever is put in its box.
-fn mailbox() -> (Reload, Rc<RefCell<Option<Result<World, String>>>>) {
+fn mailbox() -> (Reload, Mailbox) {
     let news = Rc::new(RefCell::new(None));
     let own = news.clone();
     (Box::new(move || own.take()), news)

@@ -36,8 +36,9 @@ impl Play {
     pub(super) fn jump(&mut self, depth: u8) {
         let last = self.scene().content().pack.last_depth();
         match self.game.source() {
+            _ if depth == self.game.depth() => {}
             World::Dungeon(_) if (1..=last).contains(&depth) => {
-                _ = depth != self.game.depth() && self.obey(Command::Cheat(Cheat::Depth(depth)))
+                _ = self.obey(Command::Cheat(Cheat::Depth(depth)))
             }
             World::Dungeon(_) => self.say(format!("This dungeon goes from depth 1 to {last}.")),
             World::Level(_) => self.say("This file holds one level."),
