@@ -69,7 +69,12 @@ fn present(viewer: &mut dyn App, palette: Palette, signalled: &AtomicBool) -> io
         for event in events.recv_timeout(TICK).into_iter().chain(events.try_iter()) {
             is_stale = true;
             match event? {
-                Event::Key(event) => key(event).into_iter().for_each(|key| viewer.press(key)),
+                Event::Key(event) => {
+                    // A key hard on the heels of Esc comes as that key with Alt.
+                    let escape = (event.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT)
+                        .then_some(Key::Escape);
+                    escape.into_iter().chain(key(event)).for_each(|key| viewer.press(key));
+                }
                 Event::Mouse(mouse) => {
                     let spot = Pos::new(mouse.column.into(), mouse.row.into());
                     match mouse.kind {
