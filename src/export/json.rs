@@ -1,6 +1,6 @@
 //! A level as one JSON object. `docs/formats.md` describes each field.
 
-use super::routes::{Gate, Opener, routes};
+use super::routes::{Gate, Opener, Routes, routes};
 use super::{ReadError, Stamp, without_bom};
 use crate::content::{AnyId, Definitions, Layout};
 use crate::grid::{Mask, Pos};
@@ -15,7 +15,7 @@ struct Document<'a> {
     stamp: Stamp,
     layout: Layout,
     walk: Vec<String>,
-    gates: Vec<Gate<'a>>,
+    gates: Vec<Gate>,
     openers: Vec<Opener>,
     walkthrough: Vec<Step>,
     #[serde(flatten)]
@@ -27,7 +27,7 @@ struct Document<'a> {
 /// that goes in it.
 pub fn json(level: &Level) -> Result<String, Fault> {
     let (content, solution) = (level.content(), proof::solve(level)?);
-    let (gates, openers) = routes(level, &solution);
+    let Routes { gates, openers } = routes(level, &solution);
     let mut stored = Stored::from(level);
     for (item, &from) in stored.items.iter_mut().zip(&solution.stances) {
         item.from = (item.item.source != ItemSource::Carried).then_some(from);
@@ -101,9 +101,9 @@ pub(super) fn rows_used(level: &Level, stored: &Stored) -> Vec<AnyId> {
 fn walk(level: &Level, gates: &[Gate]) -> Vec<String> {
     let shut = Mask::of(
         level.size(),
-        gates.iter().filter(|gate| !gate.passing).flat_map(|gate| gate.cells).copied(),
+        gates.iter().filter(|gate| !gate.passing).flat_map(|gate| &gate.cells).copied(),
     );
-    let sign = |pos| match Footing::of(level.terrain.traits(pos)) {
+    let sign = |pos| match level.footing(pos) {
         _ if shut.has(pos) => 'G',
         Footing::Wall => '#',
         Footing::Window => 'W',

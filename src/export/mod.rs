@@ -14,6 +14,7 @@ pub use dot::dot;
 pub use json::{json, read_json};
 #[cfg(feature = "png")]
 pub use picture::{png, png_of};
+pub use routes::{Gate, GateRole, Opener, OpenerKind, Routes};
 use stamp::Stamp;
 pub use stamp::{LEVEL_FORMAT, ReadError};
 pub use text::{inventory, text};

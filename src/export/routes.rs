@@ -1,43 +1,126 @@
-//! A level's gates and openers, for scripts that know nothing of wires.
+//! Where one can walk in a level, and what changes that: for games that know nothing of wires.
 
 use crate::content::{Cue, Traits};
 use crate::grid::Pos;
-use crate::level::Level;
+use crate::level::{ItemSource, Level};
+use crate::proof::{self, Fault, Step};
 use crate::reach::{Circuit, Deed, Means, Solution, Use};
+use crate::rules::Footing;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-#[derive(Serialize)]
-pub(super) struct Gate<'a> {
+/// A level's gates and openers. An id is a place in one of these lists.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Routes {
+    /// The cells that can become walkable.
+    pub gates: Vec<Gate>,
+    /// What changes where one can walk, in an order in which all can be used.
+    pub openers: Vec<Opener>,
+}
+
+/// Cells that become walkable once some openers are used. Two ways to open one place are two gates.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Gate {
+    /// Its place in [`Routes::gates`].
     pub id: usize,
-    pub role: &'static str,
-    pub cells: &'a [Pos],
+    /// What it is a part of.
+    pub role: GateRole,
+    /// The cells that open.
+    pub cells: Vec<Pos>,
+    /// The ids of the openers that must all be used.
     pub needs: Vec<usize>,
-    behind: Option<Pos>,
+    /// A cell that cannot be reached while the gates that name it are shut.
+    pub behind: Option<Pos>,
+    /// Its machine, as a place in [`Level::machines`].
     pub machine: Option<usize>,
     /// The zone that it shuts.
     pub zone: Option<usize>,
     /// Cells from which it opens at a push.
-    far_side: Vec<Pos>,
+    pub far_side: Vec<Pos>,
     /// Whether the cells stay as they are, and a tool only carries the player over them.
     pub passing: bool,
 }
 
-#[derive(Serialize)]
-pub(super) struct Opener {
+/// What a gate is a part of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GateRole {
+    /// The level's plot of zones.
+    Scenario,
+    /// A machine.
+    Machine,
+}
+
+/// Something that the player does, and that changes where they can walk.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Opener {
+    /// Its place in [`Routes::openers`].
     pub id: usize,
-    pub kind: &'static str,
+    /// What is done.
+    pub kind: OpenerKind,
+    /// Where it is.
     pub at: Pos,
+    /// Where to stand to use it.
     pub from: Pos,
+    /// The ids of the openers that must be used first.
     pub needs: Vec<usize>,
-    blocks: Vec<Pos>,
-    retreat: Pos,
+    /// The cells that it may make unwalkable for good.
+    pub blocks: Vec<Pos>,
+    /// A safe cell that the player gets to afterwards.
+    pub retreat: Pos,
+    /// Its machine, as a place in [`Level::machines`].
     pub machine: Option<usize>,
-    /// The id of the item, if it is had by taking one.
+    /// The item that is taken, as a place in [`Level::items`].
     pub item: Option<usize>,
 }
 
-pub(super) fn routes<'a>(level: &Level, solution: &'a Solution) -> (Vec<Gate<'a>>, Vec<Opener>) {
+/// How an opener is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OpenerKind {
+    /// A key is picked up.
+    Key,
+    /// A lever is pulled, or a plate trodden on.
+    Switch,
+    /// Some guards are defeated.
+    Guards,
+    /// Something is thrown at it.
+    Throw,
+    /// A tool is picked up or used.
+    Tool,
+    /// A key is turned, in a lock that does more than open itself.
+    Lock,
+    /// It is found by searching.
+    Search,
+    /// A prize is lifted.
+    Prize,
+    /// A trap is sprung.
+    Trap,
+    /// A guardian is led onto a plate.
+    Lure,
+}
+
+impl Level {
+    /// What a cell is to someone on foot. A shut gate is whatever its tile is: most often a wall.
+    pub fn footing(&self, pos: Pos) -> Footing {
+        Footing::of(self.terrain.traits(pos))
+    }
+
+    /// Its gates and openers. They come from the proof, so only a level that was changed has a fault.
+    pub fn routes(&self) -> Result<Routes, Fault> {
+        Ok(routes(self, &proof::solve(self)?))
+    }
+
+    /// The steps that lead through it, or the fault that leaves it with none.
+    pub fn walkthrough(&self) -> Result<Vec<Step>, Fault> {
+        Ok(proof::walkthrough(self, &proof::solve(self)?))
+    }
+}
+
+pub(super) fn routes(level: &Level, solution: &Solution) -> Routes {
     let circuit = &solution.circuit;
     let (listed, ids) = list(solution);
     let openers = listed.iter().enumerate().map(|(id, used)| {
@@ -55,7 +138,7 @@ pub(super) fn routes<'a>(level: &Level, solution: &'a Solution) -> (Vec<Gate<'a>
             item: if let Means::Take(item) = opener.means { Some(item) } else { None },
         }
     });
-    (gates(level, circuit, &ids), openers.collect())
+    Routes { gates: gates(level, circuit, &ids), openers: openers.collect() }
 }
 
 /// The uses that are worth listing; and for each opener of the circuit, the place in that list of
@@ -94,7 +177,7 @@ fn list(solution: &Solution) -> (Vec<&Use>, Vec<Option<usize>>) {
     (listed, ids)
 }
 
-fn gates<'a>(level: &Level, circuit: &'a Circuit, ids: &[Option<usize>]) -> Vec<Gate<'a>> {
+fn gates(level: &Level, circuit: &Circuit, ids: &[Option<usize>]) -> Vec<Gate> {
     // Backwards, so that a cell is left with the first lock that has it.
     let locks: BTreeMap<_, _> = (level.locks.iter().enumerate().rev())
         .flat_map(|(id, lock)| lock.cells.iter().map(move |pos| (pos, id)))
@@ -109,8 +192,8 @@ fn gates<'a>(level: &Level, circuit: &'a Circuit, ids: &[Option<usize>]) -> Vec<
         let lock = lock.map(|&lock| &level.locks[lock]);
         Gate {
             id,
-            role: if machine.is_some() { "machine" } else { "scenario" },
-            cells: &outcome.opens,
+            role: if machine.is_some() { GateRole::Machine } else { GateRole::Scenario },
+            cells: outcome.opens.to_vec(),
             needs,
             behind: lock.filter(|lock| lock.holds_alone).map(|lock| lock.behind),
             zone: lock.and_then(|lock| lock.zone),
@@ -122,20 +205,20 @@ fn gates<'a>(level: &Level, circuit: &'a Circuit, ids: &[Option<usize>]) -> Vec<
     gates.collect()
 }
 
-fn kind(level: &Level, means: Means, used: &Use) -> &'static str {
+fn kind(level: &Level, means: Means, used: &Use) -> OpenerKind {
     match means {
-        Means::Take(item) if level.is_key(item) => "key",
-        Means::Take(item) if level.items[item].source == crate::level::ItemSource::Prop => "tool",
-        Means::Take(_) => "prize",
-        Means::Unlock { .. } => "lock",
-        Means::Burn { .. } | Means::Cross { .. } => "tool",
-        Means::Cue(_) if used.with.is_some() => "throw",
+        Means::Take(item) if level.is_key(item) => OpenerKind::Key,
+        Means::Take(item) if level.items[item].source == ItemSource::Prop => OpenerKind::Tool,
+        Means::Take(_) => OpenerKind::Prize,
+        Means::Unlock { .. } => OpenerKind::Lock,
+        Means::Burn { .. } | Means::Cross { .. } => OpenerKind::Tool,
+        Means::Cue(_) if used.with.is_some() => OpenerKind::Throw,
         Means::Cue(Cue::Entered | Cue::Pressed) if level.terrain.is(used.at, Traits::TRAP) => {
-            "trap"
+            OpenerKind::Trap
         }
-        Means::Cue(Cue::Defeated) => "guards",
-        Means::Cue(Cue::Weighed) => "lure",
-        Means::Cue(Cue::Found) => "search",
-        Means::Cue(_) => "switch",
+        Means::Cue(Cue::Defeated) => OpenerKind::Guards,
+        Means::Cue(Cue::Weighed) => OpenerKind::Lure,
+        Means::Cue(Cue::Found) => OpenerKind::Search,
+        Means::Cue(_) => OpenerKind::Switch,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::properties::{Fields, fields};
 use super::{Group, NUMBER};
-use crate::export::routes::routes;
+use crate::export::routes::{Routes, routes};
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::{Level, Stored};
 use crate::reach::Solution;
@@ -27,7 +27,7 @@ pub(super) struct Mark {
 
 impl Mark {
     pub fn all(level: &Level, stored: &Stored, solution: &Solution) -> Vec<Mark> {
-        let (content, (gates, openers)) = (level.content(), routes(level, solution));
+        let (content, Routes { gates, openers }) = (level.content(), routes(level, solution));
         let tile = |pos| content[level.terrain.cell(pos).top()].key();
         let mark = |group, number, name: &str, cells, properties| {
             let mut properties = fields(properties);
@@ -45,7 +45,7 @@ impl Mark {
             let corners = vec![bounds.min, bounds.end - Pos::new(1, 1)];
             mark(Group::Machines, id, row.key(), corners, properties)
         });
-        let pieces = gates.iter().flat_map(|gate| pieces(gate.cells).map(move |it| (gate, it)));
+        let pieces = gates.iter().flat_map(|gate| pieces(&gate.cells).map(move |it| (gate, it)));
         let gates = pieces.enumerate().map(|(number, (gate, cells))| {
             let name = tile(cells[0]);
             let properties = json!({
@@ -59,7 +59,9 @@ impl Mark {
                 TILE: opener.item.is_none().then(|| tile(opener.at)),
                 "needs": opener.needs, "machine": opener.machine,
             });
-            let mark = mark(Group::Openers, opener.id, opener.kind, vec![opener.at], properties);
+            let kind = json!(opener.kind);
+            let kind = kind.as_str().unwrap_or_default();
+            let mark = mark(Group::Openers, opener.id, kind, vec![opener.at], properties);
             Mark { item: opener.item, ..mark }
         });
         sectors.chain(machines).chain(gates).chain(openers).collect()
