@@ -65,12 +65,9 @@ fn list(
         (dungeon.level(depth)?, dungeon.seed().to_string(), Vec::with_capacity(2048));
     match format {
         Format::Text => {
-            bytes.extend(
-                is_first
-                    .then(|| format!("Seed {}\n", dungeon.share_code()))
-                    .unwrap_or_default()
-                    .bytes(),
-            );
+            if is_first {
+                bytes.extend(format!("Seed {}\n", dungeon.share_code()).bytes());
+            }
             bytes.extend(catalog::text(&level).bytes());
         }
         Format::Json => {

@@ -9,6 +9,7 @@ use std::path::Path;
 
 /// The largest map takes about a tenth of this.
 const MOST_BYTES: u64 = 256 << 20;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub fn open(path: &Path) -> Result<File, Failure> {
     File::open(path)
@@ -28,22 +29,16 @@ pub fn levels(
         ReadError::Content(problems) => Failure::Content(problems),
         other => unreadable(path, other),
     };
-    if file.fill_buf().map_err(|error| unreadable(path, error))?.starts_with("\u{feff}".as_bytes())
-    {
-        file.consume(3);
-    }
-    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tmx")) {
+    let start = file.fill_buf().map_err(|error| unreadable(path, error))?;
+    let mark = if start.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+    let is_map = start[mark..].trim_ascii_start().starts_with(b"<");
+    file.consume(mark);
+    if is_map {
         let mut text = String::new();
-        if file
-            .take(MOST_BYTES)
-            .read_to_string(&mut text)
-            .map_err(|error| unreadable(path, error))? as u64
-            == MOST_BYTES
-        {
-            return Err(unreadable(
-                path,
-                format!("a map may take {} MB at most", MOST_BYTES >> 20),
-            ));
+        file.take(MOST_BYTES).read_to_string(&mut text).map_err(|error| unreadable(path, error))?;
+        if text.len() as u64 == MOST_BYTES {
+            let why = format!("a map may take {} MB at most", MOST_BYTES >> 20);
+            return Err(unreadable(path, why));
         }
         return Ok(Box::new(std::iter::once(export::read_tmx(&origin, &text).map_err(failed))));
     }
@@ -55,7 +50,7 @@ pub fn levels(
     }
     Ok(Box::new(objects.map(move |object| {
         let object = object.map_err(|error| {
-            unreadable(path, format!("it is not a level as JSON, or named `.tmx`: {error}"))
+            unreadable(path, format!("it is not a level as JSON or TMX: {error}"))
         })?;
         export::read_json(&origin, object.get()).map_err(failed)
     })))

@@ -1,7 +1,7 @@
 //! `undercroft find`.
 
 use super::Failure;
-use super::selection::{Selection, Unsaid};
+use super::selection::{Selection, Unsaid, seed_count};
 use super::sweep::{Sweep, caught, progress_bar};
 use crate::ShareCode;
 use crate::report::search::{Hit, Search};
@@ -10,10 +10,15 @@ use clap::{Args, ValueEnum};
 use std::io::{self, Write};
 use std::ops::{ControlFlow, RangeInclusive};
 
+/// How many seeds a thread takes at a time, when it builds their levels and when it need not.
+const CHUNK_OF_LEVELS: u64 = 16;
+const CHUNK_OF_PLANS: u64 = 4096;
+
 #[derive(Args)]
 #[command(
     after_help = "A term is `[COUNT] NAME [+ENCHANTMENT] [by DEPTH]`, with alternatives joined by `or`. \
-NAME is an item, a category, a machine or a monster.\n\n  undercroft find --depth 1-5 \"2 ring\" \"staff +3 by 2 or wand by 1\"\n\n\
+NAME is an item, a category, a machine or a monster. COUNT counts finds, not the size of a stack, and \
++3 means +3 or better.\n\n  undercroft find --depth 1-5 \"2 ring\" \"staff +3 by 2 or wand by 1\"\n\n\
 Without --seeds it starts at 1 and goes on; without --depth it looks at every depth."
 )]
 pub struct Find {
@@ -43,112 +48,144 @@ enum Format {
     Json,
 }
 
+/// What came of a few seeds in a row.
+#[derive(Default)]
+struct Chunk {
+    lines: Vec<u8>,
+    /// Each seed that matches, and where its line ends.
+    hits: Vec<(u64, usize)>,
+    /// Each seed that could not be searched, and why.
+    failures: Vec<(u64, String)>,
+}
+
+/// How far a search has come.
+struct Tally {
+    seeds: RangeInclusive<u64>,
+    limit: u64,
+    searched: u64,
+    hits: u64,
+    failures: u64,
+}
+
 impl Find {
     pub fn run(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Unsaid::Everything)?;
-        let terms = query::parse(
-            levels.first.content(),
-            levels.first.options(),
-            &levels.depths,
-            &self.terms,
-        )
-        .map_err(Failure::Usage)?;
-        let search = Search::new(&levels.first, &terms);
+        let query =
+            query::parse(&levels.first, &levels.depths, &self.terms).map_err(Failure::Usage)?;
+        query.warnings.iter().for_each(|why| eprintln!("warning: {}", super::inert(why)));
+        let (search, code) = (Search::new(&levels.first, &query.terms), levels.first.share_code());
         let limit = if self.all { u64::MAX } else { self.limit };
-        let work = |seeds: RangeInclusive<u64>| {
-            let mut search = search.clone();
-            let mut test = |seed| {
-                caught(|| search.test(seed).map_err(|error| error.to_string()))
-                    .and_then(|outcome| outcome)
-            };
-            let found = seeds.filter_map(|seed| Some((seed, test(seed).transpose()?)));
-            let lines = found.map(|(seed, hit)| {
-                (
-                    seed,
-                    hit.map(|hit| self.line(ShareCode { seed, ..levels.first.share_code() }, &hit)),
-                )
-            });
-            lines.take(limit.try_into().unwrap_or(usize::MAX)).collect::<Vec<_>>()
-        };
-        let (first, last) = (*levels.seeds.start(), *levels.seeds.end());
-        let progress = progress_bar((last - first).saturating_add(1), "seeds", true);
-        let (mut hits, mut failures, mut searched, mut out) =
-            (0, 0, 0, io::BufWriter::new(io::stdout().lock()));
-        let outcome = self.sweep.by_seeds(
-            &levels.seeds,
-            if search.builds() { 16 } else { 4096 },
-            work,
-            |seeds, found| {
-                let (is_empty, mut found, mut end) =
-                    (found.is_empty(), found.into_iter(), *seeds.end());
-                let mut report = || {
-                    while let Some((seed, line)) = found.next().filter(|_| hits < limit) {
-                        match line {
-                            Ok(line) => (hits, ()) = (hits + 1, writeln!(out, "{line}")?),
-                            Err(why) => {
-                                (failures, ()) = (
-                                    failures + 1,
-                                    eprintln!("seed {seed} could not be searched: {why}"),
-                                )
-                            }
-                        }
-                        end = if hits == limit { seed } else { end };
-                    }
-                    out.flush()
-                };
-                if !is_empty {
-                    progress.suspend(&mut report)?;
-                }
-                searched = (end - first).saturating_add(1);
-                progress.set_message(format!(", {}", rate(hits, searched)));
-                progress.set_position(searched);
-                Ok(if hits < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-            },
-        );
+        let mut tally =
+            Tally { seeds: levels.seeds.clone(), limit, searched: 0, hits: 0, failures: 0 };
+        let progress = progress_bar(seed_count(&levels.seeds), "seeds", true);
+        let each = if search.builds() { CHUNK_OF_LEVELS } else { CHUNK_OF_PLANS };
+        let work = |seeds| self.search(search.clone(), seeds, code, limit);
+        let outcome = self.sweep.by_seeds(&levels.seeds, each, work, |seeds, chunk| {
+            let mut report = || tally.report(&seeds, &chunk);
+            let is_silent = chunk.hits.is_empty() && chunk.failures.is_empty();
+            let flow = if is_silent { report() } else { progress.suspend(report) }?;
+            progress.set_message(format!(", {}", tally.rate()));
+            progress.set_position(tally.searched);
+            Ok(flow)
+        });
         progress.finish_and_clear();
         if !matches!(outcome, Err(Failure::Io(_))) {
-            let rest = first.checked_add(searched).filter(|&next| next <= last);
-            let resume = rest
-                .map(|next| format!(" To go on, repeat the command with --seeds {next}-{last}"));
-            eprintln!(
-                "Searched {}: {}.{}",
-                plural(searched, "seed"),
-                rate(hits, searched),
-                resume.unwrap_or_default()
-            );
+            eprintln!("{}", tally.summary());
         }
-        outcome?;
-        match (hits, failures) {
-            (_, 1..) => {
-                Err(Failure::Found(format!("{} could not be searched", plural(failures, "seed"))))
-            }
-            (0, _) => Err(Failure::Found("no seed matches".into())),
-            _ => Ok(()),
-        }
+        outcome.and_then(|()| tally.verdict())
     }
 
-    fn line(&self, code: ShareCode, hit: &Hit) -> String {
-        match self.format {
-            Format::Json => serde_json::to_string(hit).expect("every key is a string"),
-            Format::Text => {
-                let matches: Vec<_> = hit
-                    .matches
-                    .iter()
-                    .map(|it| format!("{} at depth {}", it.name, it.depth))
-                    .collect();
-                format!("{code}  {}", matches.join(", "))
+    /// Tests `seeds` in order, until `limit` of them match.
+    fn search(
+        &self,
+        mut search: Search,
+        seeds: RangeInclusive<u64>,
+        code: ShareCode,
+        limit: u64,
+    ) -> Chunk {
+        let mut chunk = Chunk::default();
+        for seed in seeds {
+            match caught(|| search.test(seed).map_err(|error| error.to_string())).flatten() {
+                Ok(None) => {}
+                Ok(Some(hit)) => {
+                    self.write(&mut chunk.lines, ShareCode { seed, ..code }, &hit)
+                        .expect("memory takes any text");
+                    chunk.hits.push((seed, chunk.lines.len()));
+                    if chunk.hits.len() as u64 == limit {
+                        break;
+                    }
+                }
+                Err(why) => chunk.failures.push((seed, why)),
             }
         }
+        chunk
+    }
+
+    fn write(&self, out: &mut Vec<u8>, code: ShareCode, hit: &Hit) -> io::Result<()> {
+        match self.format {
+            Format::Json => serde_json::to_writer(&mut *out, hit)?,
+            Format::Text => {
+                write!(out, "{code}")?;
+                let alike = hit.matches.chunk_by(|a, b| (&a.name, a.depth) == (&b.name, b.depth));
+                for (nth, alike) in alike.enumerate() {
+                    out.extend(if nth == 0 { b"  " } else { b", " });
+                    if alike.len() > 1 {
+                        write!(out, "{} x ", alike.len())?;
+                    }
+                    write!(out, "{} at depth {}", alike[0].name, alike[0].depth)?;
+                }
+            }
+        }
+        writeln!(out)
     }
 }
 
-fn rate(hits: u64, searched: u64) -> String {
-    match hits {
-        0 => "none found".into(),
-        _ => format!(
-            "{hits} found, 1 in {:.*}",
-            usize::from(searched / hits < 10),
-            searched as f64 / hits as f64
-        ),
+impl Tally {
+    /// Prints a chunk as far as the limit allows, and says whether to go on.
+    fn report(
+        &mut self,
+        seeds: &RangeInclusive<u64>,
+        chunk: &Chunk,
+    ) -> io::Result<ControlFlow<()>> {
+        let wanted = (self.limit - self.hits).min(chunk.hits.len() as u64);
+        let last_hit = chunk.hits[..wanted as usize].last();
+        self.hits += wanted;
+        let is_done = self.hits == self.limit;
+        let end = last_hit.filter(|_| is_done).map_or(*seeds.end(), |&(seed, _)| seed);
+        self.searched = seed_count(&(*self.seeds.start()..=end));
+        for (seed, why) in chunk.failures.iter().filter(|&&(seed, _)| seed <= end) {
+            self.failures += 1;
+            eprintln!("seed {seed} could not be searched: {why}");
+        }
+        io::stdout().write_all(&chunk.lines[..last_hit.map_or(0, |&(_, length)| length)])?;
+        Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn rate(&self) -> String {
+        let Tally { hits, searched, .. } = *self;
+        match hits {
+            0 => "none found".into(),
+            _ if hits == searched => "all match".into(),
+            _ if searched / hits < 10 => format!("{hits} found, {}%", 100 * hits / searched),
+            _ => format!("{hits} found, 1 in {}", searched / hits),
+        }
+    }
+
+    fn summary(&self) -> String {
+        let (first, last) = (*self.seeds.start(), *self.seeds.end());
+        let next = first.checked_add(self.searched).filter(|&next| next <= last);
+        let resume =
+            next.map(|next| format!(" To go on, repeat the command with --seeds {next}-{last}"));
+        let searched = plural(self.searched, "seed");
+        format!("Searched {searched}: {}.{}", self.rate(), resume.unwrap_or_default())
+    }
+
+    fn verdict(&self) -> Result<(), Failure> {
+        let failed = |why| Err(Failure::Found(why));
+        match (self.hits, self.failures) {
+            (_, 1..) => failed(format!("{} could not be searched", plural(self.failures, "seed"))),
+            (0, _) => failed("no seed matches".into()),
+            _ => Ok(()),
+        }
     }
 }

@@ -10,6 +10,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
+#[command(after_help = "Without --seed and --depth, it writes depth 1 of a random seed.")]
 pub struct Generate {
     #[command(flatten)]
     selection: Selection,
@@ -69,7 +70,7 @@ impl Generate {
             path.filter(|_| format == Format::Tmx).map(|path| path.with_extension("tiles.png"));
         if let Some((map, tileset)) = path.zip(tileset.as_deref()) {
             output::refuse_to_replace(map, self.force)?;
-            self.write_tileset(&levels, *levels.depths.start(), tileset)?;
+            write_tileset(&levels, *levels.depths.start(), tileset, self.force)?;
         }
         let tileset =
             tileset.as_deref().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
@@ -88,10 +89,11 @@ impl Generate {
             format!("tiles-{:08x}-depth-{depth:02}.png", levels.first.content().digest() as u32)
         };
         for depth in levels.depths.clone().filter(|_| format == Format::Tmx) {
-            // Its name says what is in it, so one that is there already is the same.
+            // Its name says what is in it, so one that is there already, or that another process
+            // is writing, is the same.
             let path = folder.join(tileset(depth));
             if !path.exists() {
-                self.write_tileset(levels, depth, &path)?;
+                write_tileset(levels, depth, &path, true)?;
             }
         }
         let render = |dungeon: &Dungeon, depth| {
@@ -106,12 +108,11 @@ impl Generate {
         eprintln!("Levels written to {}: {}", folder.display(), levels.count());
         Ok(())
     }
+}
 
-    fn write_tileset(&self, levels: &Levels, depth: u8, path: &Path) -> Result<(), Failure> {
-        output::write_to(Some(path), self.force, |out| {
-            Ok(export::tileset(levels.first.content(), depth, out)?)
-        })
-    }
+fn write_tileset(levels: &Levels, depth: u8, path: &Path, force: bool) -> Result<(), Failure> {
+    let content = levels.first.content();
+    output::write_to(Some(path), force, |out| Ok(export::tileset(content, depth, out)?))
 }
 
 fn render(

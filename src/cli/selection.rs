@@ -177,12 +177,15 @@ pub fn quoted(path: &Path) -> String {
         .into_owned()
 }
 
+/// How many seeds there are in a range, as far as 64 bits count.
+pub fn seed_count(seeds: &RangeInclusive<u64>) -> u64 {
+    (seeds.end() - seeds.start()).saturating_add(1)
+}
+
 impl Levels {
     /// How many there are, as far as 64 bits count.
     pub fn count(&self) -> u64 {
-        (self.seeds.end() - self.seeds.start())
-            .saturating_add(1)
-            .saturating_mul(self.depths.len() as u64)
+        seed_count(&self.seeds).saturating_mul(self.depths.len() as u64)
     }
 
     /// Refuses a range, for a command that shows one level.

@@ -3,11 +3,12 @@
 use super::selection::{Selection, Unsaid};
 use super::sweep::Sweep;
 use super::{Failure, files, output};
-use crate::{Dungeon, Level, proof};
+use crate::{Dungeon, Level};
 use clap::Args;
 use std::path::PathBuf;
 
 #[derive(Args)]
+#[command(after_help = "Without --seed and --depth, it solves depth 1 of a random seed.")]
 pub struct Solve {
     /// A level as JSON or TMX, in place of seeds
     file: Option<PathBuf>,
@@ -43,8 +44,7 @@ impl Solve {
 }
 
 fn describe(level: &Level, seed: impl std::fmt::Display) -> Result<String, String> {
-    let solution = proof::solve(level).map_err(|fault| fault.to_string())?;
-    let steps = proof::walkthrough(level, &solution).into_iter().zip(1..);
+    let steps = level.walkthrough().map_err(|fault| fault.to_string())?.into_iter().zip(1..);
     let steps: String =
         steps.map(|(step, number)| format!("{number:3}. {}\n", step.text)).collect();
     Ok(format!("Seed {seed}, depth {}, from the stairs at {}\n{steps}", level.depth, level.up))

@@ -126,7 +126,7 @@ impl Sweep {
                 );
                 dungeon.take_if(|dungeon| dungeon.seed() != seed);
                 let dungeon = dungeon.get_or_insert_with(|| levels.first.with_seed(seed));
-                let outcome = caught(|| work(dungeon, depth)).and_then(|outcome| outcome);
+                let outcome = caught(|| work(dungeon, depth)).flatten();
                 let again = |why| {
                     format!(
                         "seed {seed}, depth {depth}: {why}\n  to see it again: {}",

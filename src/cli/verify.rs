@@ -112,6 +112,6 @@ fn failed(faults: u64) -> Result<(), Failure> {
 }
 
 fn play(level: &Level) -> Result<(), String> {
-    let solution = proof::solve(level).map_err(|fault| fault.to_string())?;
-    proof::replay(level, &proof::walkthrough(level, &solution)).map_err(|mishap| mishap.to_string())
+    let steps = level.walkthrough().map_err(|fault| fault.to_string())?;
+    proof::replay(level, &steps).map_err(|mishap| mishap.to_string())
 }

@@ -5,7 +5,7 @@ use crate::content::{AnyId, Content, ItemKind, MachineKind, MonsterKind};
 use crate::level::{Goods, ItemSource, Level};
 use crate::plan::Scout;
 use crate::{Dungeon, Error};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// An item, a machine or a monster that some term has a use for.
 #[derive(Clone, Copy)]
@@ -19,17 +19,23 @@ struct Find {
 
 /// A seed that matches.
 #[derive(Serialize)]
-pub struct Hit {
-    pub seed: String,
-    pub matches: Vec<Match>,
+pub struct Hit<'a> {
+    #[serde(serialize_with = "as_text")]
+    pub seed: u64,
+    pub matches: Vec<Match<'a>>,
+}
+
+/// JavaScript's numbers lose 64-bit values.
+fn as_text<S: Serializer>(seed: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(seed)
 }
 
 /// One thing that goes to meet a term.
 #[derive(Serialize)]
-pub struct Match {
-    pub term: String,
+pub struct Match<'a> {
+    pub term: &'a str,
     pub table: &'static str,
-    pub kind: String,
+    pub kind: &'a str,
     pub name: String,
     pub enchantment: i32,
     pub depth: u8,
@@ -46,6 +52,7 @@ pub struct Search<'a> {
     named: Vec<bool>,
     scout: Scout,
     finds: Vec<Find>,
+    sharing: Sharing<'a>,
 }
 
 impl Want {
@@ -64,6 +71,13 @@ impl Want {
     }
 }
 
+impl Term {
+    #[inline]
+    fn is_possible(&self, finds: &[Find]) -> bool {
+        self.wants.iter().any(|want| want.is_possible(finds))
+    }
+}
+
 impl<'a> Search<'a> {
     /// `first` gives the content and the options.
     pub fn new(first: &'a Dungeon, terms: &'a [Term]) -> Search<'a> {
@@ -77,7 +91,15 @@ impl<'a> Search<'a> {
         let planned = terms.iter().filter(|term| term.wants.iter().all(|want| !want.needs_level));
         let planned = planned.map(|term| (term, last_depth(term.wants.iter()))).collect();
         let scout = Scout::new(first.content(), first.options(), |item| named[item.index()]);
-        Search { first, terms, planned, named, scout, finds: Vec::new() }
+        Search {
+            first,
+            terms,
+            planned,
+            named,
+            scout,
+            finds: Vec::new(),
+            sharing: Sharing::default(),
+        }
     }
 
     /// Whether levels must be built for seeds that pass the plan.
@@ -86,40 +108,36 @@ impl<'a> Search<'a> {
     }
 
     /// Tests one seed.
-    pub fn test(&mut self, seed: u64) -> Result<Option<Hit>, Error> {
-        if !self.planned.is_empty() && !self.scan(seed) {
-            return Ok(None);
-        } else if self.builds() {
-            let (dungeon, wants) =
-                (self.first.with_seed(seed), || self.terms.iter().flat_map(|term| &term.wants));
-            self.finds.clear();
-            for depth in (1..=last_depth(wants()))
-                .filter(|depth| wants().any(|want| want.depths.contains(depth)))
-            {
-                self.survey(&dungeon.level(depth)?);
-                let is_lost = |term: &Term| {
-                    last_depth(term.wants.iter()) == depth
-                        && !term.wants.iter().any(|want| want.is_possible(&self.finds))
-                };
-                if self.terms.iter().any(is_lost) {
-                    return Ok(None);
-                }
-            }
-        }
+    pub fn test(&mut self, seed: u64) -> Result<Option<Hit<'a>>, Error> {
+        let is_met = (self.planned.is_empty() || self.scan(seed))
+            && (!self.builds() || self.build(seed)?)
+            && self.sharing.meets(self.terms, &self.finds);
         let content = self.first.content();
-        let describe = |(term, find): (&Term, Find)| Match {
-            term: term.text.clone(),
+        let describe = |(term, find): (&'a Term, Find)| Match {
+            term: &term.text,
             table: find.row.word(),
-            kind: content.head(find.row).key().into(),
+            kind: content.head(find.row).key(),
             name: name(content, &find),
             enchantment: find.enchantment,
             depth: find.depth,
         };
-        let shares = share_out(self.terms, &self.finds, &mut Vec::new());
-        Ok(shares.map(|shares| Hit {
-            seed: seed.to_string(),
-            matches: shares.into_iter().map(describe).collect(),
-        }))
+        Ok(is_met.then(|| Hit { seed, matches: self.sharing.shares().map(describe).collect() }))
+    }
+
+    /// Builds the levels, and says whether each term might be met.
+    fn build(&mut self, seed: u64) -> Result<bool, Error> {
+        let (dungeon, terms) = (self.first.with_seed(seed), self.terms);
+        let wants = || terms.iter().flat_map(|term| &term.wants);
+        let is_wanted = |depth: &u8| wants().any(|want| want.depths.contains(depth));
+        self.finds.clear();
+        for depth in (1..=last_depth(wants())).filter(is_wanted) {
+            self.survey(&dungeon.level(depth)?);
+            let mut due = terms.iter().filter(|term| last_depth(term.wants.iter()) == depth);
+            if !due.all(|term| term.is_possible(&self.finds)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Reads the plan, and says whether each planned term might be met.
@@ -147,20 +165,16 @@ impl<'a> Search<'a> {
                     }
                 }
             }
-            is_possible = planned.iter().all(|(term, last)| {
-                *last != depth || term.wants.iter().any(|want| want.is_possible(finds))
-            });
+            is_possible =
+                planned.iter().all(|(term, last)| *last != depth || term.is_possible(finds));
             is_possible && Some(depth) < last
         });
         is_possible
     }
 
+    /// Adds what a level holds to the finds.
     fn survey(&mut self, level: &Level) {
-        let (content, first, depth) = (
-            level.content(),
-            self.finds.iter().map(|find| find.lot + 1).max().unwrap_or(0),
-            level.depth,
-        );
+        let (content, first, depth) = (level.content(), lots(&self.finds), level.depth);
         let items = level.items.iter().enumerate().filter(|(_, item)| {
             item.source != ItemSource::Prop || is_key(content, item.goods.kind)
         });
@@ -196,47 +210,70 @@ fn name(content: &Content, find: &Find) -> String {
         .unwrap_or_default()
 }
 
-/// Gives each term finds of its own, trying each of its alternatives in turn. `seats` are the wants
-/// that are chosen so far, one for each thing that they ask for.
-fn share_out<'t>(
-    terms: &'t [Term],
-    finds: &[Find],
-    seats: &mut Vec<(&'t Term, &'t Want)>,
-) -> Option<Vec<(&'t Term, Find)>> {
-    let Some((term, rest)) = terms.split_first() else {
-        // For each lot, the seat that has it and by which of its finds.
-        let mut owners = vec![None; finds.iter().map(|find| find.lot + 1).max().unwrap_or(0)];
-        let is_met = (0..seats.len())
-            .all(|seat| seat_one(seat, seats, finds, &mut vec![false; owners.len()], &mut owners));
-        let mut shares: Vec<_> = owners.into_iter().flatten().collect();
-        shares.sort_by_key(|&(seat, find)| (std::ptr::from_ref(seats[seat].0), find.depth));
-        return is_met
-            .then(|| shares.into_iter().map(|(seat, find)| (seats[seat].0, find)).collect());
-    };
-    let taken = seats.len();
-    term.wants.iter().filter(|want| want.is_possible(finds)).find_map(|want| {
-        seats.truncate(taken);
-        seats.extend(std::iter::repeat_n((term, want), want.count));
-        share_out(rest, finds, seats)
-    })
+/// One more than the greatest lot.
+fn lots(finds: &[Find]) -> usize {
+    finds.iter().map(|find| find.lot + 1).max().unwrap_or(0)
 }
 
-/// Finds a lot for one seat, moving others if need be: one step of a bipartite matching.
-fn seat_one(
-    seat: usize,
-    seats: &[(&Term, &Want)],
-    finds: &[Find],
-    asked: &mut [bool],
-    owners: &mut [Option<(usize, Find)>],
-) -> bool {
-    let suitable = || finds.iter().filter(|find| seats[seat].1.takes(find));
-    let free = suitable().find(|find| owners[find.lot].is_none());
-    let freed = free.or_else(|| {
-        suitable().find(|find| {
-            !std::mem::replace(&mut asked[find.lot], true)
-                && owners[find.lot]
-                    .is_some_and(|(other, _)| seat_one(other, seats, finds, asked, owners))
+/// Gives each term finds of its own: a bipartite matching of seats to lots.
+#[derive(Clone, Default)]
+struct Sharing<'t> {
+    /// The wants that are chosen so far, once for each thing that they ask for.
+    seats: Vec<(&'t Term, &'t Want)>,
+    /// For each lot, the seat that has it and by which of its finds.
+    owners: Vec<Option<(usize, Find)>>,
+    /// For each lot, whether its owner has been asked to make way for the seat at hand.
+    asked: Vec<bool>,
+}
+
+impl<'t> Sharing<'t> {
+    /// Whether all the terms can be met at once.
+    fn meets(&mut self, terms: &'t [Term], finds: &[Find]) -> bool {
+        self.seats.clear();
+        self.choose(terms, finds)
+    }
+
+    /// What each term was given, by term and then by depth.
+    fn shares(&mut self) -> impl Iterator<Item = (&'t Term, Find)> {
+        let Sharing { seats, owners, .. } = self;
+        let share = |&(seat, find): &(usize, Find)| (seats[seat].0, find);
+        owners.retain(Option::is_some);
+        owners.sort_by_key(|owner| {
+            owner.map(|(seat, find)| (seats[seat].0.nth, find.depth, find.row, find.enchantment))
+        });
+        owners.iter().flatten().map(share)
+    }
+
+    /// Tries each alternative of each term in turn.
+    fn choose(&mut self, terms: &'t [Term], finds: &[Find]) -> bool {
+        let Some((term, rest)) = terms.split_first() else {
+            self.owners.clear();
+            self.owners.resize(lots(finds), None);
+            return (0..self.seats.len()).all(|seat| {
+                self.asked.clear();
+                self.asked.resize(self.owners.len(), false);
+                self.seat(seat, finds)
+            });
+        };
+        let taken = self.seats.len();
+        term.wants.iter().filter(|want| want.is_possible(finds)).any(|want| {
+            self.seats.truncate(taken);
+            self.seats.extend(std::iter::repeat_n((term, want), want.count));
+            self.choose(rest, finds)
         })
-    });
-    freed.map(|&find| owners[find.lot] = Some((seat, find))).is_some()
+    }
+
+    /// Finds a lot for one seat, moving others if need be.
+    fn seat(&mut self, seat: usize, finds: &[Find]) -> bool {
+        let want = self.seats[seat].1;
+        let suitable = || finds.iter().filter(|find| want.takes(find));
+        let free = suitable().find(|find| self.owners[find.lot].is_none());
+        let freed = free.or_else(|| {
+            suitable().find(|find| {
+                !std::mem::replace(&mut self.asked[find.lot], true)
+                    && self.owners[find.lot].is_some_and(|(other, _)| self.seat(other, finds))
+            })
+        });
+        freed.map(|&find| self.owners[find.lot] = Some((seat, find))).is_some()
+    }
 }
