@@ -59,6 +59,8 @@ mistakes! { reviewed;
     unclosed_header: "[tile.moss",
     text_without_quotes: "[patch.horde.rats]\n leader = ogre",
     range_without_quotes: "[patch.autogenerator.trap]\n count = 2-5",
+    curly_quotes: "[patch.horde.rats]\n leader = “ogre”",
+    no_break_space: "[patch.horde.rats]\n weight =\u{a0}3",
     key_given_twice: "[patch.horde.rats]\n weight = 3\n weight = 4",
     newer_format: "format = 2",
     unknown_table: "[hordes.bats]\n leader = 'rat'",
@@ -223,8 +225,9 @@ fn uncaught(files: &[&str], mut words: Vec<Word>) -> Vec<Word> {
         !problems.iter().flat_map(Problems::iter).any(|problem| {
             // Of two words that must agree, either may be the one that is pointed at.
             let names_row = problem.message().contains(&format!("`{}`", word.row.1));
-            problem.message().contains(&misspelt)
-                && (problem.place() == Some((&file, line)) || names_row)
+            let is_near = problem.place() == Some((&file, line)) || names_row;
+            is_near && problem.message().contains(&misspelt)
+                || problem.mend() == format!("did you mean `{misspelt}`?")
         })
     });
     words

@@ -1,5 +1,6 @@
 //! What the fuzz targets share.
 
+use undercroft::run::World;
 use undercroft::sim::{Command, Game, LevelSource};
 use undercroft::{Level, export, proof};
 
@@ -13,7 +14,7 @@ pub fn use_level(level: Level) {
     if let Ok(solution) = proof::solve(&level) {
         let _ = proof::replay(&level, &proof::walkthrough(&level, &solution));
     }
-    pass_time(&mut Game::new((), level));
+    pass_time(&mut Game::new(World::Level(level.clone().into()), level));
 }
 
 /// Plays a few turns.

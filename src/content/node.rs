@@ -50,15 +50,17 @@ pub(super) fn parse<'a>(text: &'a str, offset: usize, report: &mut Report) -> Op
     match DeTable::parse(text) {
         Ok(table) => Some(file.fields(table.into_inner(), 0)),
         Err(error) => {
-            let (cause, mend) = explain(error.message());
-            file.report.add(file.shifted(error.span().unwrap_or_default()), cause, mend);
+            let span = error.span().unwrap_or_default();
+            let (cause, mend) =
+                explain(error.message(), text.get(span.clone()).unwrap_or_default());
+            file.report.add(file.shifted(span), cause, mend);
             None
         }
     }
 }
 
-/// The cause and the mend of a mistake of syntax.
-fn explain(message: &str) -> (String, String) {
+/// The cause and the mend of a mistake of syntax, in the text that is `marked`.
+fn explain(message: &str, marked: &str) -> (String, String) {
     let (cause, wanted) = message.split_once(", expected ").unzip();
     let cause = cause.unwrap_or(message);
     // To TOML, a range without its quotes looks like a date.
@@ -66,6 +68,11 @@ fn explain(message: &str) -> (String, String) {
         return ("a range must be in quotes".into(), "write it as \"2-5\"".into());
     }
     let mend = match wanted {
+        // Word processors and web pages put these in, and they look right.
+        _ if marked.contains('\u{a0}') => "type a plain space in place of this no-break one".into(),
+        _ if marked.contains(['“', '”', '‘', '’']) => {
+            "use straight quotes, not curly ones".into()
+        }
         _ if cause == "string values must be quoted" => "put it in double quotes".into(),
         _ if cause == "duplicate key" => "keep one of the two".into(),
         _ if cause.starts_with("cannot extend value") => "write all of it in one place".into(),

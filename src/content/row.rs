@@ -101,7 +101,8 @@ impl<T> Row<T> {
 
     /// What to call the row: `name`, or else its key with spaces.
     pub(super) fn name_or_key(&self, name: &Option<Text>) -> String {
-        name.as_ref().map_or_else(|| self.key().replace('_', " "), |name| name.to_string())
+        let name = name.as_ref().filter(|name| !name.is_empty());
+        name.map_or_else(|| self.key().replace('_', " "), |name| name.to_string())
     }
 }
 
