@@ -1,7 +1,7 @@
 //! The player's condition, and then what is in view, nearest first.
 
 use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, line, wrap};
-use crate::content::{Behaviour, Color, Traits};
+use crate::content::{Behaviour, Color, Layer, Traits};
 use crate::grid::{Pos, Rect, Size};
 use crate::look::Look;
 use crate::sim::{Body, Creature, Mood, Scene, Side};
@@ -52,13 +52,10 @@ pub fn draw(screen: &mut Screen, area: Rect, scene: &Scene) {
         }) && floor.thing_at(pos).is_none()
     };
     let fixtures = floor.sight.cells().cells().filter(is_notable).map(|at| {
-        let look = Look::of_cell(
-            &floor.level,
-            at,
-            floor.level.terrain.cell(at),
-            floor.found.contains(&at),
-        );
-        Entry { at, look, name: floor.top_tile(at).name(), rows: Vec::new() }
+        // By itself, whatever drifts over it.
+        let cell = floor.level.terrain.cell(at).without(content, Layer::Gas);
+        let look = Look::of_cell(&floor.level, at, &cell, floor.found.contains(&at));
+        Entry { at, look, name: content[floor.seeming(at, cell.top())].name(), rows: Vec::new() }
     });
     let mut entries: Vec<_> = creatures.chain(items).chain(fixtures).collect();
     entries.sort_by_key(|entry| (entry.rows.is_empty(), entry.at.distance_squared(scene.here())));
