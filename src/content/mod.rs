@@ -24,6 +24,7 @@ mod tree;
 pub use appearance::{Color, Glyph, Light, Text};
 pub use names::{AnyId, Id, Kind};
 pub use number::{Amount, Bounded, Curve, Depths, Number, Percent, Weight};
+#[cfg(feature = "cli")]
 pub(crate) use problem::nearest;
 pub use problem::{Problem, Problems};
 pub use review::Remark;
