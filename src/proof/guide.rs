@@ -3,8 +3,8 @@
 use super::{Action, Step};
 use crate::content::Traits;
 use crate::grid::Pos;
-use crate::rules::Lure;
-use crate::sim::{Command, Creature, Route, Scene};
+use crate::rules::{self, Lure};
+use crate::sim::{Command, Creature, Mood, Route, Scene};
 
 /// The most turns spent on waiting for anything.
 const PATIENCE: usize = 600;
@@ -47,7 +47,7 @@ impl Walk {
             next.steps_to(here) == 1
                 && !scene.floor.is_restless()
                 && !scene.is_peril(next)
-                && crate::rules::can_step(terrain, here, next)
+                && rules::can_step(terrain, here, next)
                 && scene.floor.crowd.at(next).is_none()
         };
         let next = self.0.pop().filter(is_clear);
@@ -221,6 +221,10 @@ impl Guide {
         {
             return Ok(command);
         }
+        // Anything else underfoot would get in the guardian's way.
+        if let Some(blow) = parry(scene) {
+            return Ok(blow);
+        }
         // The walk is kept to, since another from half-way may lead back to where this one began.
         let planned = self
             .walk
@@ -253,6 +257,17 @@ impl Guide {
             .map(Some)
             .ok_or("there is no way there")
     }
+}
+
+/// A blow at any hunter beside the player.
+pub fn parry(scene: &Scene) -> Option<Command> {
+    let (here, terrain) = (scene.here(), &scene.floor.level.terrain);
+    let is_upon = |foe: &&Creature| {
+        foe.mood == Mood::Hunting
+            && foe.body.at.steps_to(here) == 1
+            && rules::can_reach(terrain, here, foe.body.at)
+    };
+    scene.foes_in_view().into_iter().find(is_upon).map(|foe| Command::Step(foe.body.at - here))
 }
 
 /// Spends a turn: on the way to somewhere that fire and gas will spare, if need be.

@@ -10,7 +10,7 @@ mod tests;
 mod walkthrough;
 
 pub use crate::reach::{Fault, FaultKind};
-pub use guide::{Guide, Snag, Walk, shelter};
+pub use guide::{Guide, Snag, Walk, parry, shelter};
 pub use replay::{Mishap, replay};
 pub use walkthrough::{Action, Step, walkthrough};
 

@@ -16,7 +16,7 @@ pub struct Mishap {
     /// Where the player was.
     pub at: Pos,
     /// What happened.
-    pub what: &'static str,
+    pub what: String,
 }
 
 /// Follows the steps on the level, with only its guards and its machines' monsters, who get in the
@@ -40,15 +40,15 @@ pub fn replay(level: &Level, steps: &[Step]) -> Result<(), Mishap> {
         let is_leaving =
             steps.get(guide.progress().1).is_none_or(|step| step.action == Action::Leave);
         match &game.scene().ending {
-            Some(Ending::Died(_)) => break "the player died",
+            Some(Ending::Died(cause)) => break format!("the player died ({cause})"),
             Some(_) if is_leaving => return Ok(()),
-            Some(_) => break "the player fell",
+            Some(_) => break "the player fell".into(),
             None => {}
         }
         match guide.next(game.scene()) {
             Ok(Some(command)) => _ = game.play(command),
             Ok(None) => return Ok(()),
-            Err(snag) => break snag,
+            Err(snag) => break snag.into(),
         }
     };
     let nth = guide.progress().1;

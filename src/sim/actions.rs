@@ -127,6 +127,11 @@ impl Scene {
             });
         }
         self.walk(Who::Player, to);
+        if let Some(guardian) =
+            self.floor.crowd.at(from).filter(|it| it.kind(&content).does(Behaviour::Marches))
+        {
+            self.cue(Cue::Weighed, from, Some(Who::Creature(guardian.id)));
+        }
         // A post that never had a guard is won by standing on it.
         self.check_post(to);
         if !self.player.body.is(&content, Quality::Flying) {

@@ -97,18 +97,8 @@ impl Play {
     pub(super) fn follow(&mut self) -> bool {
         let Mode::Following(guide) = &mut self.mode else { return false };
         let (depth, scene) = (self.game.depth(), self.game.scene());
-        let is_beside = |at: crate::grid::Pos| {
-            at.steps_to(scene.here()) == 1
-                && crate::rules::can_reach(&scene.floor.level.terrain, scene.here(), at)
-        };
-        let foe = scene
-            .foes_in_view()
-            .into_iter()
-            .find(|foe| foe.mood == crate::sim::Mood::Hunting && is_beside(foe.body.at));
-        let next = match foe.filter(|_| !scene.floor.is_restless()) {
-            Some(foe) => Ok(Some(Command::Step(foe.body.at - scene.here()))),
-            None => guide.next(scene),
-        };
+        let blow = proof::parry(scene).filter(|_| !scene.floor.is_restless());
+        let next = blow.map_or_else(|| guide.next(scene), |blow| Ok(Some(blow)));
         match next {
             Ok(Some(command)) if self.obey(command) && self.game.depth() == depth => {}
             Err(snag) => {

@@ -178,7 +178,9 @@ impl Play {
             Action::Play(Command::Step(step)) => self.step(step),
             Action::Play(command) => _ = self.obey(command),
             Action::Stairs { down } => self.go_to_stairs(down),
-            Action::Explore | Action::Recover if self.is_beset() => {}
+            Action::Explore | Action::Recover if crate::proof::parry(self.scene()).is_some() => {
+                self.say("Not with a foe upon you.")
+            }
             Action::Explore => self.explore(),
             Action::Recover => self.recover(),
             Action::Look => self.aim(Purpose::Look),

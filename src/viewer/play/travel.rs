@@ -131,16 +131,6 @@ impl Play {
         }
     }
 
-    /// Says so, if a hunter is at the player's elbow.
-    pub(super) fn is_beset(&mut self) -> bool {
-        let (scene, foes) = (self.scene(), self.scene().foes_in_view());
-        let hunter = foes
-            .iter()
-            .find(|foe| foe.mood == Mood::Hunting && foe.body.at.steps_to(scene.here()) == 1);
-        let name = hunter.map(|foe| foe.monster.name(scene.content()));
-        name.map(|name| self.say(format!("Not with the {name} upon you."))).is_some()
-    }
-
     pub(super) fn explore(&mut self) {
         let mut walk = Walk::default();
         let is_taken = self.keep_on(|scene| {
