@@ -133,10 +133,10 @@ impl Visit {
                 Ok(Some(command)) => return Some(command),
                 _ if !has_looked && has_time && !is_urgent => self.explored_until = 0,
                 Ok(None) => return None,
-                Err(_) if !has_looked && let Some(command) = self.explore(scene) => {
-                    return Some(command);
-                }
-                Err(_) => self.guide.skip(),
+                Err(_) => match (!has_looked).then(|| self.explore(scene)).flatten() {
+                    Some(command) => return Some(command),
+                    None => self.guide.skip(),
+                },
             }
         }
     }

@@ -97,9 +97,7 @@ impl Scene {
         let states: Vec<_> =
             self.body(who).into_iter().flat_map(|body| body.all_states()).collect();
         for (state, times) in states {
-            self.suffer(who, content[state].harm.at(depth) * times, || {
-                format!("being {}", content[state].name())
-            });
+            self.suffer(who, content[state].harm.at(depth) * times, || content[state].name());
             if self
                 .body(who)
                 .and_then(|body| body.states.get(&state))

@@ -92,6 +92,9 @@ impl Inspector {
     }
 
     fn act(&mut self, key: Key) {
+        if let Some(overlay) = Overlay::of_key(key) {
+            return self.overlay = if self.overlay == overlay { Overlay::None } else { overlay };
+        }
         let (moments, seed, size) =
             (&self.history.moments, self.dungeon.seed(), self.dungeon.size());
         let (mut later, mut earlier) = (self.at + 1..moments.len(), (0..self.at).rev());
@@ -116,9 +119,6 @@ impl Inspector {
             Key::Char('[') => self.open(self.dungeon.clone(), self.depth - 1),
             Key::Char('?') => self.mode = Mode::Help,
             Key::Char('q' | 'Q') => self.mode = Mode::Quit,
-            Key::Char(c) if let Some(overlay) = Overlay::of_key(c) => {
-                self.overlay = if self.overlay == overlay { Overlay::None } else { overlay }
-            }
             Key::Escape => self.cursor = None,
             Key::Hover(spot) | Key::Click(spot) => {
                 self.cursor = self.camera.and_then(|camera| camera.cell_at(spot, size))

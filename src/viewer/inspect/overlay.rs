@@ -7,6 +7,7 @@ use crate::level::{Act, Level};
 use crate::look::Look;
 use crate::proof::{self, Step};
 use crate::rules;
+use crate::viewer::Key;
 use crate::viewer::screen::{ACCENT, BRIGHT, PANEL};
 
 pub const WRONG: Color = Color::hex(0xff8870);
@@ -35,7 +36,8 @@ const KEYS: [(&str, Overlay, &str); 6] = [
 type Paint<'a> = &'a mut dyn FnMut(Pos, &dyn Fn(Look) -> Look);
 
 impl Overlay {
-    pub fn of_key(key: char) -> Option<Overlay> {
+    pub fn of_key(key: Key) -> Option<Overlay> {
+        let Key::Char(key) = key else { return None };
         KEYS.iter().find(|(own, ..)| own.starts_with(key)).map(|&(_, overlay, _)| overlay)
     }
 

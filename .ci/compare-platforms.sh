@@ -6,7 +6,7 @@
 # has the standard libraries of the three targets. Each variable below may be set from outside.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
-crate=$root/scripts/digests
+crate=$root/.ci/digests
 
 : "${CARGO_TARGET_DIR:=$root/target/platforms}"
 : "${CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER:=aarch64-linux-gnu-gcc}"
