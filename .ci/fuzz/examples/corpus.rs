@@ -7,7 +7,7 @@ use undercroft::bot::Bot;
 use undercroft::run::{Recorder, World};
 use undercroft::{Content, Dungeon, Options, Source, export};
 
-const PACK: &str = include_str!("../../tests/packs/frozen/pack.toml");
+const PACK: &str = include_str!("../../../tests/packs/frozen/pack.toml");
 
 fn save(target: &str, name: &str, bytes: impl AsRef<[u8]>) -> std::io::Result<()> {
     fs::create_dir_all(format!("corpus/{target}"))?;
@@ -15,9 +15,9 @@ fn save(target: &str, name: &str, bytes: impl AsRef<[u8]>) -> std::io::Result<()
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let built = PACK.to_owned() + include_str!("../../tests/packs/built.toml");
+    let built = PACK.to_owned() + include_str!("../../../tests/packs/built.toml");
     save("pack", "built", &built)?;
-    save("pack", "minimal", include_str!("../../src/cli/minimal.toml"))?;
+    save("pack", "minimal", include_str!("../../../src/cli/minimal.toml"))?;
 
     let content = Content::load(&Source::from_text("pack.toml", &built), &[])?;
     let options = Options { machine: content.machines.id("cistern"), ..Options::default() };
