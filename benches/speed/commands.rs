@@ -32,7 +32,7 @@ pub fn run(bench: &Bench) {
     }
     report("check", super::median(Vec::from_iter((0..5).map(|_| undercroft("check", &[])))), "");
 
-    const SEARCHED: u64 = 200_000;
+    const SEARCHED: u64 = 400_000;
     for terms in [&["staff +3"][..], &["2 ring", "staff +3 by 2 or wand by 1"], &["12 potion"]] {
         let search = |round, threads| {
             undercroft(

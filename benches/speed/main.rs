@@ -15,6 +15,10 @@ use std::process::{Command, Stdio};
 use std::time::{Instant, SystemTime};
 use undercroft::Content;
 
+/// The same as the command's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const ROUNDS: u64 = 7;
 
 /// A name to ask for, and the work.

@@ -9,7 +9,7 @@ use crate::proof::{self, Action, Guide, Step, Walk};
 use crate::sim::{Command, Game, LevelSource, Route, Scene};
 use std::collections::{BTreeMap, BTreeSet};
 
-const KNOWN: Route = Route { known_only: true, hurried: false };
+const KNOWN: Route = Route { known_only: true, hurried: false, reckless: false };
 
 /// The bot's mind.
 #[derive(Default)]
@@ -149,6 +149,9 @@ impl Visit {
     /// With no way on: looks round, pushes at every gate and lever, and starts the walkthrough again.
     fn try_everything(&mut self, scene: &Scene) -> Command {
         let (floor, here) = (&scene.floor, scene.here());
+        if let Some(command) = self.break_out(scene) {
+            return command;
+        }
         let is_untried = |from: Pos, at: Pos| {
             floor.known(at).is_some_and(|traits| traits.contains(Traits::SOLID | Traits::FIXTURE))
                 && !self.tried.contains(&(from, at))
@@ -166,6 +169,26 @@ impl Visit {
             self.guide = Guide::new(self.steps.clone(), true);
             self.tried.clear();
             Command::Search
+        })
+    }
+
+    /// Cut off from both stairs: treads on the traps that hem it in, or else jumps down a pit.
+    fn break_out(&mut self, scene: &Scene) -> Option<Command> {
+        let (floor, here) = (&scene.floor, scene.here());
+        let is_stairs =
+            |pos| floor.known(pos).is_some_and(|traits| traits.contains(Traits::STAIRS));
+        let is_pit = |&pos: &Pos| {
+            floor.known(pos).is_some_and(|traits| traits.contains(Traits::FALLS | Traits::HAZARD))
+        };
+        let pit_by = |pos: Pos| pos.beside().into_iter().find(is_pit);
+        if scene.route(KNOWN, is_stairs).is_some() {
+            return None;
+        } else if let Some(path) = scene.route(Route { reckless: true, ..KNOWN }, is_stairs) {
+            return Walk::default().along(scene, path);
+        }
+        self.explore(scene).or_else(|| match pit_by(here) {
+            Some(pit) => Some(Command::Step(pit - here)),
+            None => Walk::default().along(scene, scene.route(KNOWN, |pos| pit_by(pos).is_some())?),
         })
     }
 

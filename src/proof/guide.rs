@@ -40,12 +40,16 @@ impl Walk {
         self.0.pop().map(|next| Command::Step(next - scene.here()))
     }
 
-    /// The next step, as long as nothing stirs and the way is as it was.
+    /// The next step, as long as the way ahead is as it was.
     pub fn resume(&mut self, scene: &Scene) -> Option<Command> {
         let (here, terrain) = (scene.here(), &scene.floor.level.terrain);
+        // Far-off trouble is no reason to turn back: that can go on for ever, if it moves as the player does.
+        const AHEAD: usize = 4;
+        let is_troubled = scene.coming_changes().next().is_some()
+            || self.0.iter().rev().take(AHEAD).any(|&pos| terrain.is(pos, Traits::FUMES));
         let is_clear = |&next: &Pos| {
             next.steps_to(here) == 1
-                && !scene.floor.is_restless()
+                && !is_troubled
                 && !scene.is_peril(next)
                 && rules::can_step(terrain, here, next)
                 && scene.floor.crowd.at(next).is_none()
@@ -119,7 +123,7 @@ impl Guide {
     }
 
     fn how(&self, hurried: bool) -> Route {
-        Route { known_only: self.known_only, hurried }
+        Route { known_only: self.known_only, hurried, ..Route::default() }
     }
 
     /// The next command for a step; none if it is done.

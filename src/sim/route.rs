@@ -15,6 +15,8 @@ pub struct Route {
     pub known_only: bool,
     /// Whether speed is all: it swims, and goes through fumes, as readily as it walks.
     pub hurried: bool,
+    /// Whether it may cross traps, where there is no other way.
+    pub reckless: bool,
 }
 
 /// What it costs to pass a cell that is better left alone, in steps.
@@ -37,6 +39,7 @@ impl Scene {
         let borne_for =
             carrying.map(|(_, &ends)| ends.saturating_sub(self.turn + 1)).min().unwrap_or(0);
         let tolls = self.tolls(how);
+        let shunned = if how.reckless { Traits::STAIRS } else { Traits::STAIRS | Traits::TRAP };
         let cost = |pos: Pos, steps: u32| {
             let traits = if how.known_only { floor.known(pos)? } else { terrain.traits(pos) };
             let is_borne = || {
@@ -48,11 +51,11 @@ impl Scene {
                     })
             };
             let is_barred = traits.contains(Traits::SOLID)
-                || traits.intersects(Traits::TRAP | Traits::STAIRS) && !goal(pos)
+                || traits.intersects(shunned) && !goal(pos)
                 || traits.contains(Traits::HAZARD) && !is_borne()
                 || deadlines.get(&pos).is_some_and(|&turns| steps >= turns);
             let is_unpleasant =
-                !how.hurried && traits.intersects(Traits::FUMES | Traits::DEEP | Traits::HAZARD);
+                !how.hurried && traits.intersects(Traits::FUMES | Traits::NO_FOOTING);
             (!is_barred)
                 .then(|| 1 + tolls.get(&pos).unwrap_or(&0) + if is_unpleasant { DETOUR } else { 0 })
         };
