@@ -119,8 +119,9 @@ impl Visit {
         let is_urgent = steps.get(nth).is_some_and(|step| {
             is_borne || scene.floor.is_restless() || step.action == Action::Retreat
         });
-        // A level that takes this long has something on it that undoes the exploring.
-        let has_time = self.commands < 2 * scene.floor.level.size().area();
+        // A level that takes this long has something on it that undoes the exploring. The limit is
+        // less than one meal lasts.
+        let has_time = self.commands < 2 * scene.floor.level.size().area() / 3;
         let mut has_looked = false;
         loop {
             if !is_urgent && has_time && self.commands >= self.explored_until {

@@ -196,11 +196,16 @@ impl Scene {
             let is_open = rules::can_step(terrain, at, to)
                 && !terrain.is(to, Traits::STAIRS)
                 && self.who_is_at(to).is_none();
-            if !is_open
-                || firm
-                    .as_ref()
-                    .is_some_and(|firm| !firm.has(to) && !terrain.has_property(to, Property::Pit))
-            {
+            if !is_open {
+                break;
+            }
+            // A pull stops at a pit, or a puller beyond a chasm could close the way up for good.
+            let may_go = if terrain.has_property(to, Property::Pit) {
+                cells > 0
+            } else {
+                firm.as_ref().is_none_or(|firm| firm.has(to))
+            };
+            if !may_go {
                 break;
             }
             at = to;

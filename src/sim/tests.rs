@@ -220,6 +220,13 @@ fn a_key_that_its_bearer_takes_into_lava_comes_back() {
 }
 
 #[test]
+fn a_pull_stops_at_the_brink_of_a_pit() {
+    let staff = "[patch.item.tonic]\nzapped = [{ shove = -3 }]\n[patch.player]\nkit = { tonic = 1 }";
+    let level = with_rat("health = 99\ndoes = []", staff, "######## #<:..r># ########");
+    assert_eq!(crowd(&play(level, "p")), [[3, 99]]);
+}
+
+#[test]
 fn terrain_has_its_way_with_monsters_too() {
     let shoved = |picture, fields| crowd(&play(with_rat(fields, "[patch.item.tonic]\nzapped = [{ shove = 1 }]\n[patch.player]\nkit = { tonic = 1 }", picture), "p"));
     assert!(shoved("####### #<.r:># #######", "health = 99").is_empty());

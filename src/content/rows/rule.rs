@@ -226,7 +226,7 @@ pub enum Effect {
     Cure(Vec<Id<State>>),
     /// Moves the subject to a safe cell at least this far away, if there is one.
     Teleport(Bounded<0, 1000>),
-    /// Drives the subject this many cells from its cause; toward it, if negative.
+    /// Drives the subject this many cells from its cause; if negative, toward it as far as any pit.
     Shove(Bounded<-50, 50>),
     /// Moves the user to where the effect falls, if one could walk back from there. Anyone who
     /// stands there changes places with them.
