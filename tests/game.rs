@@ -1,7 +1,7 @@
 //! Whole games of the built-in packs, played by the bot.
 
 use undercroft::bot::Bot;
-use undercroft::sim::{Ending, Game, Ward};
+use undercroft::sim::{Command, Ending, Game, Ward};
 use undercroft::{Content, Dungeon, Source};
 
 fn start(content: &Content, seed: u64, ward: Ward) -> Game<Dungeon> {
@@ -26,6 +26,14 @@ fn the_bot_never_stalls_and_unharmed_it_wins() {
             assert!(ward == Ward::None || game.scene().ending == Some(Ending::Won), "seed {seed}");
         }
     }
+}
+
+#[test]
+fn the_bot_does_not_fetch_again_the_loot_that_it_has_discarded() {
+    let (mut game, mut drops) = (start(&Content::builtin("dungeon").unwrap(), 73, Ward::Harm), 0);
+    Bot::play(&mut game, |_, command| drops += u32::from(matches!(command, Command::Drop(_))))
+        .unwrap();
+    assert!((1..200).contains(&drops), "{drops}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::{Action, Step};
 use crate::content::Traits;
 use crate::grid::Pos;
 use crate::rules::{self, Lure};
-use crate::sim::{Command, Creature, Mood, Route, Scene};
+use crate::sim::{Command, Creature, Mood, Route, Scene, Thing};
 
 /// The most turns spent on waiting for anything.
 const PATIENCE: usize = 600;
@@ -134,8 +134,16 @@ impl Guide {
         let is_spent = floor.level.wires.iter().any(|wire| wire.trigger.cells().contains(&step.at))
             && !floor.is_armed(step.at);
         let bump = Command::Step(step.at - step.from);
+        let is_discarded_loot = |thing: &Thing| {
+            thing.is_cast_off
+                && thing.origin == step.item.map(|item| (depth, item))
+                && !(thing.is_prop || scene.content()[thing.goods.kind].vital)
+        };
         let command = match step.action {
             Action::Take if slot.is_some() => return Ok(None),
+            Action::Take if floor.things.iter().any(|(_, thing)| is_discarded_loot(thing)) => {
+                return Ok(None);
+            }
             Action::Take => return self.fetch(scene, step).map(Some),
             Action::Return if self.given > 0 && slot.is_some() => return Ok(None),
             Action::Return if self.given > 0 => return self.fetch(scene, step).map(Some),
