@@ -7,7 +7,7 @@ use common::{dungeon, frozen, levels};
 use serde_json::{Value, json};
 use undercroft::content::{Cue, Layer, Traits};
 use undercroft::export::{self, ReadError};
-use undercroft::grid::Pos;
+use undercroft::grid::{By, Pos};
 use undercroft::level::{Act, ItemSource, Trigger};
 use undercroft::proof::{self, Fault, FaultKind};
 use undercroft::rng::{Rng, Seed};
@@ -229,7 +229,7 @@ fn key(level: &Level) -> usize {
 
 /// Bare cells that can be walked to from the stairs up before anything is opened, nearest first.
 fn free_cells(level: &Level) -> Vec<Pos> {
-    let first = level.terrain.lacking(Traits::UNSAFE).flood_from(level.up.beside(), false);
+    let first = level.terrain.lacking(Traits::UNSAFE).flood_from(level.up.beside(), By::Sides);
     let bare = first - &level.machine_cells() - &level.terrain.having(Traits::FIXTURE);
     let things = level.items.iter().map(|it| it.at).chain(level.monsters.iter().map(|it| it.at));
     let things: Vec<_> = things.collect();

@@ -6,7 +6,7 @@ use common::{dungeon, frozen, levels, play};
 use serde_json::Value;
 use undercroft::content::Cue;
 use undercroft::content::{Layout, Traits};
-use undercroft::grid::{Mask, Pos};
+use undercroft::grid::{By, Mask, Pos};
 use undercroft::level::Trigger;
 use undercroft::sim::{Command, Game, Route, Ward};
 use undercroft::{Content, Dungeon, Level, Options, export};
@@ -25,7 +25,7 @@ fn zones(level: &Level) -> usize {
 fn is_gated(level: &Level) -> bool {
     let ground =
         level.terrain.lacking(Traits::SOLID | Traits::HAZARD) | level.terrain.mask(Traits::SECRET);
-    level.down.is_some_and(|down| !ground.flood_from([level.up], true).has(down))
+    level.down.is_some_and(|down| !ground.flood_from([level.up], By::Corners).has(down))
 }
 
 #[test]
@@ -225,7 +225,7 @@ impl Script {
     fn explore(&self, mut ground: Mask, allowed: impl Fn(&Value) -> bool) -> Mask {
         let mut used = Vec::new();
         loop {
-            let reached = ground.flood_from(Script::pos(&self.0["up"]).beside(), false);
+            let reached = ground.flood_from(Script::pos(&self.0["up"]).beside(), By::Sides);
             let is_met =
                 |needs: &Value, used: &[Value]| Script::list(needs).all(|need| used.contains(need));
             let is_next = |it: &&Value| {
@@ -264,7 +264,7 @@ fn the_json_alone_shows_four_guarantees() {
         field("openers")
             .flat_map(|opener| Script::list(&opener["blocks"]))
             .for_each(|cell| all.remove(Script::pos(cell)));
-        let left = all.flood_from(level.up.beside(), false);
+        let left = all.flood_from(level.up.beside(), By::Sides);
         assert!(
             level.stairs().all(|stairs| left.is_beside(stairs))
                 && field("openers").all(|it| left.has(Script::pos(&it["retreat"])))
@@ -276,7 +276,7 @@ fn the_json_alone_shows_four_guarantees() {
             let others = field("gates").filter(|gate| gate["behind"] != *behind);
             ground.extend(others.flat_map(|gate| Script::list(&gate["cells"])).map(Script::pos));
             assert!(
-                !ground.flood_from(level.up.beside(), true).has(Script::pos(behind)),
+                !ground.flood_from(level.up.beside(), By::Corners).has(Script::pos(behind)),
                 "{level}"
             );
         }

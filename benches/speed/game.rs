@@ -1,7 +1,6 @@
 //! The game: the bot, run files, and the viewer's answer to a key or a saved file.
 
 use super::{Bench, median, report, time};
-use std::sync::Arc;
 use std::time::Duration;
 use undercroft::bot::Bot;
 use undercroft::grid::Size;
@@ -12,7 +11,7 @@ use undercroft::viewer::{App, Archive, Key, Play};
 use undercroft::{Content, Dungeon, Source};
 
 fn start(content: &Content, seed: u64, depth: u8) -> Game<World> {
-    World::Dungeon(Arc::new(Dungeon::new(content, seed))).start(depth).expect("the level builds")
+    World::from(Dungeon::new(content, seed)).start(depth).expect("the level builds")
 }
 
 pub fn run(bench: &Bench) {
@@ -94,7 +93,7 @@ fn frames(bench: &Bench) {
         saves += 1;
         let change = Source::from_text("change", &format!("[patch.player]\nhealth = {saves}"));
         let content = Content::load(&Source::builtin("dungeon").ok()?, &[change]).ok()?;
-        Some(Ok(World::Dungeon(Arc::new(Dungeon::new(&content, seed)))))
+        Some(Ok(World::from(Dungeon::new(&content, seed))))
     });
     let mut play = play(start(&bench.content, seed, 12), Some(reload));
     let mut reload = || {

@@ -1,9 +1,7 @@
 //! How the bot looks after itself. It tells what an item is for from its effects.
 
-use super::KNOWN;
-use crate::content::{Content, Effect, Traits};
-use crate::proof;
-use crate::sim::{Command, Creature, Scene, Thing};
+use crate::content::{Content, Effect, State, Traits};
+use crate::sim::{Command, Creature, Route, Scene, Thing, shelter};
 
 /// Whether any of some effects, or of those inside them, passes a test.
 fn any(effects: &[Effect], test: &impl Fn(&Effect) -> bool) -> bool {
@@ -22,6 +20,11 @@ fn is_ready(content: &Content, thing: &Thing) -> bool {
     !thing.is_prop && thing.charges(content).is_none_or(|[left, _]| left > 0)
 }
 
+/// Whether a state helps, and leaves nobody over a hazard when it ends.
+fn is_boon(state: &State) -> bool {
+    !state.is_ill() && !state.carries()
+}
+
 /// What is to be done with no foe at hand: flee fumes, eat, grow, dress, tidy up, and rest.
 pub(super) fn look_after(scene: &Scene) -> Option<Command> {
     let (content, player) = (scene.content(), &scene.player);
@@ -30,7 +33,7 @@ pub(super) fn look_after(scene: &Scene) -> Option<Command> {
     if scene.coming_changes().next().is_some() {
         return None;
     } else if terrain.is(scene.here(), Traits::FUMES) && is_hurt {
-        return Some(proof::shelter(scene, KNOWN));
+        return Some(shelter(scene, Route::KNOWN));
     }
     let food = player
         .pack
@@ -57,7 +60,7 @@ pub(super) fn look_after(scene: &Scene) -> Option<Command> {
         && (food.is_some() || !player.is_hungry(content))
         && (player.nutrition > 0 || content.hunger.full.0 == 0);
     let is_safe = !terrain.is(scene.here(), Traits::UNSAFE)
-        && !player.body.states.keys().any(|&state| content[state].carries())
+        && !player.body.is_borne(content)
         && scene.foes_in_view().is_empty();
     let rest = (is_hurt && can_rest && is_safe).then_some(Command::Rest);
     meal.or_else(growth)
@@ -106,7 +109,7 @@ fn is_upgrade(scene: &Scene, thing: &Thing) -> bool {
 pub(super) fn wants(scene: &Scene, thing: &Thing) -> bool {
     let (content, kind) = (scene.content(), &scene.content()[thing.goods.kind]);
     let helps = |effect: &Effect| match effect {
-        Effect::Give { state, .. } => !content[*state].is_ill() && !content[*state].carries(),
+        Effect::Give { state, .. } => is_boon(&content[*state]),
         _ => matches!(
             effect,
             Effect::Heal(_)
@@ -125,7 +128,7 @@ pub(super) fn wants(scene: &Scene, thing: &Thing) -> bool {
         || !kind.zapped.is_empty()
         || any(&kind.applied, &helps);
     (is_useful || may_suit_later || is_upgrade(scene, thing))
-        && !thing.is_prop | kind.vital
+        && (!thing.is_prop || kind.vital)
         && scene.player.has_room_for(content, thing)
 }
 
@@ -154,7 +157,10 @@ fn is_kept(content: &Content, thing: &Thing) -> bool {
 pub(super) fn last_resort(scene: &Scene, foes: &[&Creature]) -> Option<Command> {
     let (content, body) = (scene.content(), &scene.player.body);
     let is_pressed = foes.iter().any(|foe| foe.body.at.steps_to(body.at) <= 2);
-    let boon = |effect: &Effect| matches!(effect, Effect::Give { state, .. } if !content[*state].is_ill() && !content[*state].carries() && !body.states.contains_key(state));
+    let boon = |effect: &Effect| match effect {
+        Effect::Give { state, .. } => is_boon(&content[*state]) && !body.states.contains_key(state),
+        _ => false,
+    };
     let slot = match body.health * 100 / body.full {
         ..30 if is_pressed => potion(scene, |effect| matches!(effect, Effect::Heal(_)))
             .or_else(|| potion(scene, |effect| matches!(effect, Effect::Teleport(_)))),

@@ -5,11 +5,10 @@ mod care;
 
 use crate::content::Traits;
 use crate::grid::Pos;
-use crate::proof::{self, Action, Guide, Step, Walk};
-use crate::sim::{Command, Game, LevelSource, Route, Scene};
+use crate::proof::{Action, Guide, Step};
+use crate::rules;
+use crate::sim::{Command, Game, LevelSource, Mood, Route, Scene, Walk, first_step};
 use std::collections::{BTreeMap, BTreeSet};
-
-const KNOWN: Route = Route { known_only: true, hurried: false, reckless: false };
 
 /// The bot's mind.
 #[derive(Default)]
@@ -58,14 +57,13 @@ impl Bot {
         let (content, level) = (scene.content(), &scene.floor.level);
         if self.visit.as_ref().is_none_or(|visit| visit.depth != depth) {
             let fresh = game.source().level(depth).ok().flatten().ok_or(Halt::NoLevel)?;
-            let mut steps =
-                proof::walkthrough(&fresh, &proof::solve(&fresh).map_err(|_| Halt::NoLevel)?);
+            let mut steps = fresh.walkthrough().map_err(|_| Halt::NoLevel)?;
             steps.retain(|step| step.action != Action::Leave);
             let has_goal =
                 fresh.items.iter().any(|item| Some(item.goods.kind) == content.pack.goal);
             self.goal_depth = self.goal_depth.or(has_goal.then_some(depth));
             let (walk, commands, explored_until, tried, fought) = Default::default();
-            let guide = Guide::new(steps.clone(), true);
+            let guide = Guide::new(steps.clone(), Route::KNOWN);
             self.visit =
                 Some(Visit { depth, steps, guide, walk, commands, explored_until, tried, fought });
         }
@@ -86,7 +84,7 @@ impl Bot {
             };
         }
         let stairs = if is_leaving { level.up } else { level.down.ok_or(Halt::Bottom)? };
-        let way = (!needs_goal).then(|| visit.walk.toward(scene, KNOWN, stairs)).flatten();
+        let way = (!needs_goal).then(|| visit.walk.toward(scene, Route::KNOWN, stairs)).flatten();
         Ok(way.unwrap_or_else(|| visit.try_everything(scene)))
     }
 
@@ -114,8 +112,7 @@ impl Visit {
     fn work(&mut self, scene: &Scene) -> Option<Command> {
         const LOOK_AGAIN: usize = 12;
         let (steps, nth) = self.guide.progress();
-        let is_borne =
-            scene.player.body.states.keys().any(|&state| scene.content()[state].carries());
+        let is_borne = scene.player.body.is_borne(scene.content());
         let is_urgent = steps.get(nth).is_some_and(|step| {
             is_borne || scene.floor.is_restless() || step.action == Action::Retreat
         });
@@ -164,10 +161,10 @@ impl Visit {
             self.tried.insert((here, at));
             return Command::Step(at - here);
         }
-        let path = scene.route(KNOWN, |pos| target(pos).is_some());
-        let push = path.and_then(|path| Walk::default().along(scene, path));
+        let path = scene.route(Route::KNOWN, |pos| target(pos).is_some());
+        let push = path.and_then(|path| first_step(scene, &path));
         push.or_else(|| self.explore(scene)).or_else(|| self.work(scene)).unwrap_or_else(|| {
-            self.guide = Guide::new(self.steps.clone(), true);
+            self.guide = Guide::new(self.steps.clone(), Route::KNOWN);
             self.tried.clear();
             Command::Search
         })
@@ -182,22 +179,24 @@ impl Visit {
             floor.known(pos).is_some_and(|traits| traits.contains(Traits::FALLS | Traits::HAZARD))
         };
         let pit_by = |pos: Pos| pos.beside().into_iter().find(is_pit);
-        if scene.route(KNOWN, is_stairs).is_some() {
+        if scene.route(Route::KNOWN, is_stairs).is_some() {
             return None;
-        } else if let Some(path) = scene.route(Route { reckless: true, ..KNOWN }, is_stairs) {
-            return Walk::default().along(scene, path);
+        } else if let Some(path) = scene.route(Route { reckless: true, ..Route::KNOWN }, is_stairs)
+        {
+            return first_step(scene, &path);
         }
         self.explore(scene).or_else(|| match pit_by(here) {
             Some(pit) => Some(Command::Step(pit - here)),
-            None => Walk::default().along(scene, scene.route(KNOWN, |pos| pit_by(pos).is_some())?),
+            None => first_step(scene, &scene.route(Route::KNOWN, |pos| pit_by(pos).is_some())?),
         })
     }
 
     /// Deals with the nearest foe that is worth the trouble.
     fn fight(&mut self, scene: &Scene) -> Option<Command> {
         const NEAR: usize = 7;
-        /// What a turn of chasing and one of striking count for, of what any one foe is worth.
-        const EFFORT: [u32; 3] = [8, 1, 300];
+        /// How many blows any one foe is worth, and how many of those a turn of chasing counts for.
+        const MOST_EFFORT: u32 = 300;
+        const CHASE: u32 = 8;
         let (here, terrain) = (scene.here(), &scene.floor.level.terrain);
         let foes = scene.foes_in_view();
         if let Some(command) = care::last_resort(scene, &foes) {
@@ -207,20 +206,19 @@ impl Visit {
             || scene.coming_changes().next().is_some();
         for foe in foes.into_iter().filter(|_| !is_fleeing_fire) {
             let (at, effort) = (foe.body.at, self.fought.entry(foe.id).or_default());
-            if *effort > EFFORT[2] {
+            if *effort > MOST_EFFORT {
                 continue;
-            } else if at.steps_to(here) == 1 && crate::rules::can_reach(terrain, here, at) {
-                *effort += EFFORT[1];
+            } else if rules::can_reach(terrain, here, at) {
+                *effort += 1;
                 return Some(care::zap(scene, foe).unwrap_or(Command::Step(at - here)));
-            } else if foe.mood == crate::sim::Mood::Hunting && at.steps_to(here) <= NEAR as i32 {
-                *effort += EFFORT[0];
+            } else if foe.mood == Mood::Hunting && at.steps_to(here) <= NEAR as i32 {
+                *effort += CHASE;
                 let is_short = |path: &Vec<Pos>| {
                     path.len() <= NEAR
                         && path.iter().all(|&pos| !terrain.is(pos, Traits::DEEP | Traits::FUMES))
                 };
                 let step = || {
-                    Walk::default()
-                        .along(scene, scene.route(KNOWN, |pos| pos == at).filter(is_short)?)
+                    first_step(scene, &scene.route(Route::KNOWN, |pos| pos == at).filter(is_short)?)
                 };
                 if let Some(command) = care::zap(scene, foe).or_else(step) {
                     return Some(command);

@@ -91,14 +91,16 @@ fn try_machines(
     mut take: impl FnMut(Id<MachineKind>, Trial),
 ) -> Result<(), Failure> {
     let machines: Vec<_> = content.machines.iter().map(|(id, _)| id).collect();
-    let progress = progress_bar(machines.len() as u64, "machines", true);
+    let progress = progress_bar(machines.len() as u64, "machines");
     let work = |nth: u128| {
         let machine = machines[nth as usize];
         (machine, Trial::of(content, machine, first_seed(machine)))
     };
     sweep.in_order(machines.len() as u128, work, |(machine, trial)| {
         progress.inc(1);
-        trial.into_iter().for_each(|trial| take(machine, trial));
+        if let Some(trial) = trial {
+            take(machine, trial);
+        }
         Ok(ControlFlow::Continue(()))
     })
 }

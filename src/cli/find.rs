@@ -77,7 +77,7 @@ impl Find {
         let limit = if self.all { u64::MAX } else { self.limit };
         let mut tally =
             Tally { seeds: levels.seeds.clone(), limit, searched: 0, hits: 0, failures: 0 };
-        let progress = progress_bar(seed_count(&levels.seeds), "seeds", true);
+        let progress = progress_bar(seed_count(&levels.seeds), "seeds");
         let each = if search.builds() { CHUNK_OF_LEVELS } else { CHUNK_OF_PLANS };
         let work = |seeds| self.search(search.clone(), seeds, code, limit);
         let outcome = self.sweep.by_seeds(&levels.seeds, each, work, |seeds, chunk| {

@@ -81,7 +81,7 @@ enum Format {
 
 impl Schema {
     pub fn run(&self) -> Result<(), Failure> {
-        output::write_to(None, false, |out| match self.format {
+        output::print(|out| match self.format {
             Format::Json => Ok(writeln!(out, "{:#}", content::schema())?),
             Format::Markdown => Ok(out.write_all(content::reference().as_bytes())?),
         })

@@ -107,7 +107,7 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "undercroft", &mut script);
-            output::write_to(None, false, |out| Ok(out.write_all(&script)?))
+            output::print(|out| Ok(out.write_all(&script)?))
         }
     };
     let Err(failure) = outcome else { return ExitCode::SUCCESS };

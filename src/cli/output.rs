@@ -5,6 +5,11 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+/// Lets `write` fill standard output.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> Result<(), Failure> {
+    write_to(None, false, write)
+}
+
 /// Lets `write` fill the file at `path`, or else standard output. A file that is there already is
 /// replaced only by `force`.
 pub fn write_to(

@@ -2,7 +2,7 @@
 
 use super::selection::{Selection, Unsaid};
 use super::{Failure, files, reload};
-use crate::run::{self, Recorder, RunError, World};
+use crate::run::{self, Recorder, World};
 use crate::viewer::{self, App, Archive, Inspector, Reload, terminal};
 use clap::Args;
 use std::io::{self, IsTerminal, Read, Write};
@@ -65,7 +65,7 @@ impl Play {
                 let depth = levels.single()?;
                 name_on_panic(levels.command("play", levels.first.seed(), depth));
                 (
-                    World::Dungeon(Arc::new(levels.first.clone())),
+                    World::from(levels.first.clone()),
                     depth,
                     watch_tables(&self.selection, &levels.first),
                 )
@@ -75,12 +75,10 @@ impl Play {
         self.presenter.show(|| {
             let start = |path: &PathBuf| {
                 Recorder::create(path, &game, true).map_err(|error| match error {
-                    RunError::Io(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                        Failure::Usage(format!(
-                            "`{0}` is there already; `undercroft play {0}` goes on with it",
-                            path.display()
-                        ))
-                    }
+                    _ if error.is_name_taken() => Failure::Usage(format!(
+                        "`{0}` is there already; `undercroft play {0}` goes on with it",
+                        path.display()
+                    )),
                     _ => Failure::Found(format!("cannot write `{}`: {error}", path.display())),
                 })
             };
@@ -175,9 +173,7 @@ fn one_level(file: &Path) -> Result<World, Failure> {
 fn watch_tables(selection: &Selection, first: &crate::Dungeon) -> notify::Result<Reload> {
     let selection = selection.with_seed(first.seed());
     let paths = first.content().sources().iter().filter_map(|source| source.path());
-    reload::watch(paths, move || {
-        Ok(World::Dungeon(Arc::new(selection.open(Unsaid::OneLevel)?.first)))
-    })
+    reload::watch(paths, move || Ok(World::from(selection.open(Unsaid::OneLevel)?.first)))
 }
 
 fn or_warn(reload: notify::Result<Reload>) -> Option<Reload> {

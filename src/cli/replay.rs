@@ -63,7 +63,7 @@ impl Replay {
             code => code,
         };
         let (mut sound, mut rejected) = (Vec::new(), Vec::new());
-        let progress = progress_bar(files.len() as u64, "runs", true);
+        let progress = progress_bar(files.len() as u64, "runs");
         let work =
             |nth: u128| (files[nth as usize].display(), judge_one(&files[nth as usize], contest));
         self.sweep.in_order(files.len() as u128, work, |(file, verdict)| {

@@ -20,7 +20,7 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(&self) -> Result<(), Failure> {
-        output::write_to(None, false, |out| {
+        output::print(|out| {
             let mut print = |text: Result<String, String>| {
                 Ok(writeln!(out, "{}", text.map_err(Failure::Found)?)?)
             };

@@ -4,7 +4,7 @@ use super::Failure;
 use super::output::{self, Output};
 use super::selection::{Levels, Selection, Unsaid};
 use super::sweep::{Sweep, caught, progress_bar};
-use crate::content::{AnyId, Content, nearest};
+use crate::content::{AnyId, Content, suggestion};
 use crate::level::Level;
 use crate::report::tally::Tally;
 use crate::report::{self, Sheet, plural, stats};
@@ -72,7 +72,7 @@ impl Stats {
     fn count<'a>(&self, levels: &'a Levels) -> Result<Tally<'a>, Failure> {
         const CELLS_IN_A_CHUNK: usize = 700_000;
         let mut all = Tally::new(levels.first.content());
-        let progress = progress_bar(levels.count() / levels.depths.len() as u64, "runs", true);
+        let progress = progress_bar(levels.count() / levels.depths.len() as u64, "runs");
         let each = if self.bot {
             1
         } else {
@@ -165,11 +165,7 @@ fn rows_named(content: &Content, name: &str) -> Result<Vec<AnyId>, Failure> {
         .any(|own| own.eq_ignore_ascii_case(name))
     };
     let rows: Vec<_> = content.rows().filter(is_named).collect();
-    let hint = || {
-        nearest(name, content.rows().map(|row| content.head(row).key()))
-            .map(|hint| format!("; {hint}"))
-            .unwrap_or_default()
-    };
+    let hint = || suggestion(name, content.rows().map(|row| content.head(row).key()));
     if rows.is_empty() {
         Err(Failure::Usage(format!("no row is named `{name}`{}", hint())))
     } else {

@@ -137,7 +137,8 @@ impl Sweep {
             };
             (nth * each..count.min((nth + 1) * each)).map(attempt).collect::<Vec<_>>()
         };
-        let progress = progress_bar(levels.count(), "levels", is_quiet);
+        let progress =
+            if is_quiet { progress_bar(levels.count(), "levels") } else { ProgressBar::hidden() };
         self.in_order(count.div_ceil(each), chunk, |done| {
             progress.inc(done.len() as u64);
             match done.iter().all(|done| done.outcome.is_ok()) {
@@ -155,12 +156,9 @@ pub fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 /// A bar on standard error, if that is a terminal. A count too large to mean anything is left out.
-pub fn progress_bar(count: u64, noun: &str, is_shown: bool) -> ProgressBar {
-    let target = if is_shown && count > 1 {
-        ProgressDrawTarget::stderr()
-    } else {
-        ProgressDrawTarget::hidden()
-    };
+pub fn progress_bar(count: u64, noun: &str) -> ProgressBar {
+    let target =
+        if count > 1 { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
     let template = match count < 1 << 48 {
         true => format!("{{wide_bar}} {{human_pos}} of {{human_len}} {noun}, {{eta}} left{{msg}}"),
         false => format!("{{human_pos}} {noun} in {{elapsed}}{{msg}}"),

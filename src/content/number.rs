@@ -92,6 +92,11 @@ impl<const LOW: i32, const HIGH: i32> Number<LOW, HIGH> {
         Curve::level(Bounded(VALUE))
     }
 
+    /// What a running total gains at a depth.
+    pub(super) fn rise(&self, depth: u8) -> i32 {
+        self.at(depth) - if depth > 1 { self.at(depth - 1) } else { 0 }
+    }
+
     /// The value at a depth, to the nearest whole number.
     #[inline]
     pub fn at(&self, depth: u8) -> i32 {

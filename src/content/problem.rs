@@ -168,11 +168,16 @@ impl<'a> Report<'a> {
 }
 
 /// "did you mean …?", if one of `known` is near enough to `given`.
-pub(crate) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+pub(super) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
     let given: String = given.to_lowercase().chars().take(64).collect();
     let farthest = given.len().div_ceil(4);
     let known = known.filter(|name| name.len().abs_diff(given.len()) <= farthest);
     let scored = known.map(|name| (strsim::osa_distance(&given, &name.to_lowercase()), name));
     let (distance, name) = scored.min()?;
     (distance <= farthest).then(|| format!("did you mean `{name}`?"))
+}
+
+/// As [`nearest`], to go on the end of a sentence; empty if none is near.
+pub(crate) fn suggestion<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> String {
+    nearest(given, known).map(|hint| format!("; {hint}")).unwrap_or_default()
 }

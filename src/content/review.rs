@@ -62,9 +62,7 @@ impl Content {
     }
 
     fn unmet(&self, id: Id<Quota>, quota: &Quota) -> Option<Remark> {
-        let rises =
-            |depth| quota.due.at(depth) > if depth > 1 { quota.due.at(depth - 1) } else { 0 };
-        let depth = self.first_uncast(&quota.machine, rises)?;
+        let depth = self.first_uncast(&quota.machine, |depth| quota.due.rise(depth) > 0)?;
         let cause = format!("at depth {depth} a machine falls due, and there is none to draw");
         Some(Remark::new(id, "machine.role", cause, "widen the `depth` of a machine of this role"))
     }

@@ -99,7 +99,14 @@ pub fn schema() -> Value {
         words.flat_map(|word| word.values_mut()).for_each(require_nothing);
         require_nothing(own);
     }
-    let table = |description: &str, fields: &Value| json!({ "type": "object", "description": description, "properties": fields, "additionalProperties": false });
+    let table = |description: &str, fields: &Value| {
+        json!({
+            "type": "object",
+            "description": description,
+            "properties": fields,
+            "additionalProperties": false,
+        })
+    };
     let mut file = rows.clone();
     file["patch"] = table("Changes to rows that are defined elsewhere.", &rows);
     file["remove"] = table("Rows, or dotted paths of their fields, to take out.", &lists);
@@ -153,16 +160,16 @@ pub fn reference() -> String {
     page
 }
 
-fn line(cells: &[impl AsRef<str>]) -> String {
-    cells.iter().fold("|".to_owned(), |line, cell| line + " " + cell.as_ref() + " |") + "\n"
+fn table<const N: usize>(head: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows: String = rows.map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
+    format!("| {} |\n|{}\n{rows}", head.join(" | "), "---|".repeat(N))
 }
 
 fn field_table(schema: &Value) -> String {
-    let lines = fields(schema).map(|(key, field)| {
-        line(&[key_of(schema, key), written(field), default_of(field), described(field)])
+    let rows = fields(schema).map(|(key, field)| {
+        [key_of(schema, key), written(field), default_of(field), described(field)]
     });
-    "| Field | Value | Default | Meaning |\n|---|---|---|---|\n".to_owned()
-        + &lines.collect::<String>()
+    table(["Field", "Value", "Default", "Meaning"], rows)
 }
 
 fn word_table(choices: &[Value]) -> String {
@@ -177,13 +184,10 @@ fn word_table(choices: &[Value]) -> String {
             [format!("&emsp;{}", key_of(takes, key)), written(field), described(field)]
         }));
     }
-    match lines.iter().all(|[_, takes, _]| takes.is_empty()) {
-        true => (lines.iter().map(|[word, _, meaning]| line(&[word, meaning])))
-            .fold("| Word | Meaning |\n|---|---|\n".into(), |table, line| table + &line),
-        false => (lines.iter().map(|cells| line(cells)))
-            .fold("| Word | Takes | Meaning |\n|---|---|---|\n".into(), |table, line| {
-                table + &line
-            }),
+    if lines.iter().all(|[_, takes, _]| takes.is_empty()) {
+        table(["Word", "Meaning"], lines.into_iter().map(|[word, _, meaning]| [word, meaning]))
+    } else {
+        table(["Word", "Takes", "Meaning"], lines.into_iter())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tables of rows, and drawing from them by weight.
 
-use super::problem::{Report, nearest};
+use super::problem::Report;
+use super::suggestion;
 use super::tree::Tree;
 use super::{Depths, Id, Kind, Row, Weight};
 use crate::rng::{Odds, Rng, Seed};
@@ -46,9 +47,8 @@ impl<T: Kind> Table<T> {
     /// As [`Table::id`], for a name that someone typed: the error suggests a near one.
     pub fn find(&self, name: &str) -> Result<Id<T>, String> {
         self.id(name).ok_or_else(|| {
-            let hint =
-                nearest(name, self.rows.iter().map(Row::key)).map(|hint| format!("; {hint}"));
-            format!("there is no {} named `{name}`{}", T::WORD, hint.unwrap_or_default())
+            let hint = suggestion(name, self.rows.iter().map(Row::key));
+            format!("there is no {} named `{name}`{hint}", T::WORD)
         })
     }
 

@@ -13,7 +13,9 @@ mod tmx;
 pub use dot::dot;
 pub use json::{json, read_json};
 #[cfg(feature = "png")]
-pub use picture::{png, png_of};
+pub use picture::png;
+#[cfg(feature = "cli")]
+pub(crate) use picture::{CELL, png_of};
 pub use routes::{Gate, GateRole, Opener, OpenerKind, Routes};
 use stamp::Stamp;
 pub use stamp::{LEVEL_FORMAT, ReadError};

@@ -8,7 +8,7 @@ use ibm437::framebuffer::FbFont;
 use std::io::{self, Write};
 
 /// The pixels of one cell.
-pub(super) const CELL: Size = Size::new(9, 14);
+pub(crate) const CELL: Size = Size::new(9, 14);
 
 /// Red, green, blue and opacity, from the lowest byte up.
 pub(super) type Pixel = u32;

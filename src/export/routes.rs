@@ -3,9 +3,8 @@
 use crate::content::{Cue, Traits};
 use crate::grid::Pos;
 use crate::level::{ItemSource, Level};
-use crate::proof::{self, Fault, Step};
+use crate::proof::{self, Fault};
 use crate::reach::{Circuit, Deed, Means, Solution, Use};
-use crate::rules::Footing;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -104,19 +103,9 @@ pub enum OpenerKind {
 }
 
 impl Level {
-    /// What a cell is to someone on foot. A shut gate is whatever its tile is: most often a wall.
-    pub fn footing(&self, pos: Pos) -> Footing {
-        Footing::of(self.terrain.traits(pos))
-    }
-
     /// Its gates and openers. They come from the proof, so only a level that was changed has a fault.
     pub fn routes(&self) -> Result<Routes, Fault> {
         Ok(routes(self, &proof::solve(self)?))
-    }
-
-    /// The steps that lead through it, or the fault that leaves it with none.
-    pub fn walkthrough(&self) -> Result<Vec<Step>, Fault> {
-        Ok(proof::walkthrough(self, &proof::solve(self)?))
     }
 }
 

@@ -5,7 +5,7 @@
 //! them one, which is `k - 1` fewer holes. Any rise beyond that is a new part.
 
 use super::lanes::{LANES, Lanes, count_three, load};
-use super::{Groups, Mask, Pos, Rect, Regions};
+use super::{By, Groups, Mask, Pos, Rect, Regions};
 
 /// A connected shape, made ready to be tried in many places.
 pub struct Stencil {
@@ -79,7 +79,7 @@ impl Land {
     /// Land made of these cells.
     pub fn new(cells: Mask) -> Land {
         let gaps = !cells.clone();
-        let holes = (&gaps - &gaps.flood_from([Pos::ZERO], true)).regions(true);
+        let holes = (&gaps - &gaps.flood_from([Pos::ZERO], By::Corners)).regions(By::Corners);
         let merged = Groups::new(holes.count() + 1);
         Land { cells, holes, merged, touched: Vec::new() }
     }

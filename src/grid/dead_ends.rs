@@ -1,6 +1,6 @@
 //! The ground that hangs on a single cell: the bridges of the graph of a mask's parts and necks.
 
-use super::{Dir, Mask, Pos};
+use super::{By, Dir, Mask, Pos};
 
 /// Ground that can be reached only through one neck.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl Mask {
     /// The ground beside each of `necks`, some cells of the mask, from which straight steps lead to
     /// no other side of that neck. They come in reading order; a side that is itself a neck has none.
     pub fn dead_ends(&self, necks: &Mask) -> Vec<DeadEnd> {
-        let (parts, cells) = ((self - necks).regions(false), necks.list());
+        let (parts, cells) = ((self - necks).regions(By::Sides), necks.list());
         let sizes = parts.sizes().into_iter().chain(cells.iter().map(|_| 1));
         let mut nodes: Vec<_> = sizes.map(|size| Node { size, ..Node::default() }).collect();
         // Where each link leads, and the link before it from the same node.

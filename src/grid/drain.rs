@@ -3,6 +3,15 @@
 use super::{Mask, Pos};
 use std::cell::Cell;
 
+/// How cells must touch to be joined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum By {
+    /// Along a side.
+    Sides,
+    /// Along a side, or at a corner.
+    Corners,
+}
+
 /// Some cells of a mask: the place of their word, and their bits in it.
 pub(super) type Piece = (u32, u32);
 
@@ -56,19 +65,19 @@ impl Drain {
     }
 
     /// Drains the part of the first cell left, and gives it; none once no cell is.
-    pub fn next_part(&mut self, left: &mut Mask, corners: bool) -> Option<&[Piece]> {
+    pub fn next_part(&mut self, left: &mut Mask, by: By) -> Option<&[Piece]> {
         self.scanned += left.words()[self.scanned..].iter().position(|&word| word != 0)?;
         let word = left.words()[self.scanned];
         self.seed(left, self.scanned, word & word.wrapping_neg());
-        Some(self.run(left, corners))
+        Some(self.run(left, by))
     }
 
-    /// Drains all that is joined to the seeds, by `corners` too if asked, and gives it.
-    pub fn run(&mut self, left: &mut Mask, corners: bool) -> &[Piece] {
+    /// Drains all that is joined to the seeds, and gives it.
+    pub fn run(&mut self, left: &mut Mask, by: By) -> &[Piece] {
         let (first, rows) = (self.done, left.size().height as usize);
-        match corners {
-            true => self.follow::<true>(left.words_mut(), rows),
-            false => self.follow::<false>(left.words_mut(), rows),
+        match by {
+            By::Corners => self.follow::<true>(left.words_mut(), rows),
+            By::Sides => self.follow::<false>(left.words_mut(), rows),
         }
         &self.pieces[first..self.done]
     }

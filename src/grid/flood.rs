@@ -1,7 +1,7 @@
 //! Floods over a mask, and its connected parts.
 
 use super::drain::Drain;
-use super::{Mask, Pos};
+use super::{By, Mask, Pos};
 use std::collections::BTreeMap;
 
 /// The cells that straight steps reach over some ground, kept up to date as more is opened. An
@@ -16,7 +16,7 @@ pub struct Flood {
 impl Flood {
     /// Floods `ground` from those of `starts` that lie on it.
     pub fn new(ground: Mask, starts: impl IntoIterator<Item = Pos>) -> Flood {
-        let reached = ground.flood_from(starts, false);
+        let reached = ground.flood_from(starts, By::Sides);
         Flood { dry: ground - &reached, reached }
     }
 
@@ -25,7 +25,7 @@ impl Flood {
         let (mut dry, mut drain) = (ground - &reached, Drain::new());
         let shore = reached.select_among(&dry, |cell| cell.any_beside());
         shore.occupied().for_each(|(at, bits)| drain.seed(&mut dry, at, bits));
-        reached.add_pieces(drain.run(&mut dry, false));
+        reached.add_pieces(drain.run(&mut dry, By::Sides));
         Flood { reached, dry }
     }
 
@@ -48,21 +48,21 @@ impl Flood {
                 drain.seed_cell(&mut self.dry, pos);
             }
         }
-        self.reached.add_pieces(drain.run(&mut self.dry, false));
+        self.reached.add_pieces(drain.run(&mut self.dry, By::Sides));
     }
 }
 
 impl Mask {
     /// The cells that straight steps over the mask reach from `start`.
     pub fn flood(&self, start: Pos) -> Mask {
-        self.flood_from([start], false)
+        self.flood_from([start], By::Sides)
     }
 
-    /// The cells reached from any of `starts`, by diagonal steps too if `corners` is set.
-    pub fn flood_from(&self, starts: impl IntoIterator<Item = Pos>, corners: bool) -> Mask {
+    /// The cells reached from any of `starts`.
+    pub fn flood_from(&self, starts: impl IntoIterator<Item = Pos>, by: By) -> Mask {
         let (mut left, mut drain) = (self.clone(), Drain::new());
         starts.into_iter().for_each(|start| drain.seed_cell(&mut left, start));
-        drain.run(&mut left, corners);
+        drain.run(&mut left, by);
         left.mix_in(self, |left, all| left ^ all);
         left
     }
@@ -105,7 +105,7 @@ impl Mask {
         let (mut best, mut most) = (0..0, 0);
         while left > most {
             let start = drain.drained().len();
-            let Some(part) = drain.next_part(&mut self, false) else { break };
+            let Some(part) = drain.next_part(&mut self, By::Sides) else { break };
             let count: u32 = part.iter().map(|&(_, bits)| bits.count_ones()).sum();
             if count > most {
                 (best, most) = (start..start + part.len(), count);
@@ -121,7 +121,7 @@ impl Mask {
     /// each part, or none.
     pub fn deal<K: Ord>(mut self, mut choose: impl FnMut() -> Option<K>) -> BTreeMap<K, Mask> {
         let (mut heaps, mut drain) = (BTreeMap::new(), Drain::new());
-        while let Some(part) = drain.next_part(&mut self, true) {
+        while let Some(part) = drain.next_part(&mut self, By::Corners) {
             if let Some(key) = choose() {
                 heaps.entry(key).or_insert_with(|| self.like([])).add_pieces(part);
             }

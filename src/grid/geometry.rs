@@ -1,5 +1,6 @@
 //! Positions, directions, sizes and rectangles.
 
+use crate::rng::Rng;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 use std::ops::{Add, Mul, Neg, Sub};
@@ -46,6 +47,11 @@ impl Pos {
         Pos::STEPS.map(|step| self + step)
     }
 
+    /// Any one of the eight neighbours.
+    pub(crate) fn any_around(self, rng: &mut Rng) -> Pos {
+        self + Pos::STEPS[rng.below(Pos::STEPS.len())]
+    }
+
     /// The square of the straight-line distance.
     pub fn distance_squared(self, other: Pos) -> i32 {
         let Pos { x, y } = self - other;
@@ -62,6 +68,13 @@ impl Add for Pos {
     type Output = Pos;
     fn add(self, other: Pos) -> Pos {
         Pos::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Mul<i32> for Pos {
+    type Output = Pos;
+    fn mul(self, times: i32) -> Pos {
+        Pos::new(self.x * times, self.y * times)
     }
 }
 
@@ -142,8 +155,7 @@ impl Dir {
 impl Mul<i32> for Dir {
     type Output = Pos;
     fn mul(self, steps: i32) -> Pos {
-        let step = Pos::STEPS[self as usize];
-        Pos::new(step.x * steps, step.y * steps)
+        Pos::STEPS[self as usize] * steps
     }
 }
 
@@ -239,6 +251,11 @@ impl Rect {
         Rect::around(a, 0).joined(Rect::around(b, 0))
     }
 
+    /// The least rectangle that holds all of some cells, if there are any.
+    pub fn bounding(cells: impl IntoIterator<Item = Pos>) -> Option<Rect> {
+        cells.into_iter().map(|pos| Rect::around(pos, 0)).reduce(Rect::joined)
+    }
+
     /// Zero on an axis where the rectangle is empty.
     pub fn size(self) -> Size {
         let span = self.end - self.min;
@@ -325,12 +342,12 @@ impl Rect {
     }
 
     /// Any place for the corner of a rectangle of `size` that keeps it inside, as far as it fits.
-    pub fn pick_corner(self, size: Size, rng: &mut crate::rng::Rng) -> Pos {
+    pub fn pick_corner(self, size: Size, rng: &mut Rng) -> Pos {
         Rect { end: self.end - Pos::new(size.width - 1, size.height - 1), ..self }.pick(rng)
     }
 
     /// Any cell; `min` on an axis where the rectangle is empty.
-    pub fn pick(self, rng: &mut crate::rng::Rng) -> Pos {
+    pub fn pick(self, rng: &mut Rng) -> Pos {
         let x = rng.between(self.min.x, self.end.x - 1);
         Pos::new(x, rng.between(self.min.y, self.end.y - 1))
     }

@@ -27,6 +27,7 @@ mod tests;
 
 pub use cut::{Land, Stencil};
 pub use dead_ends::DeadEnd;
+pub use drain::By;
 pub use field::Grid;
 pub use fit::Fitting;
 pub use flood::Flood;

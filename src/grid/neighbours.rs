@@ -55,6 +55,12 @@ impl<B: Copy + BitAnd<Output = B> + BitOr<Output = B> + Not<Output = B>> Around<
         self.facing(Dir::East).is_gap_across()
     }
 
+    /// Whether the cell is a gap either way.
+    #[inline(always)]
+    pub fn is_gap(self) -> B {
+        self.is_gap_across() | self.is_gap_down()
+    }
+
     /// The same neighbourhood, turned so that `dir` is north.
     #[inline(always)]
     pub fn facing(self, dir: Dir) -> Self {

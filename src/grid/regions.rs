@@ -1,13 +1,13 @@
 //! The connected parts of a mask, numbered so that a cell's part can be looked up.
 
 use super::drain::{Drain, Piece};
-use super::{Dir, Grid, Mask, Pos, Rect, Size, Strip};
+use super::{By, Dir, Grid, Mask, Pos, Rect, Size, Strip};
 
 impl Mask {
-    /// Numbers the connected parts, joined by `corners` too if asked.
-    pub fn regions(&self, corners: bool) -> Regions {
+    /// Numbers the connected parts.
+    pub fn regions(&self, by: By) -> Regions {
         let (mut regions, mut left, mut drain) = (Regions::new(self), self.clone(), Drain::new());
-        while let Some(part) = drain.next_part(&mut left, corners) {
+        while let Some(part) = drain.next_part(&mut left, by) {
             regions.add(part.iter().copied(), regions.count);
             regions.count += 1;
         }

@@ -81,7 +81,7 @@ fn listing_cells() {
         let cells: Vec<_> = mask.size().rect().cells().filter(|&pos| mask.has(pos)).collect();
         assert_eq!(mask.cells().collect::<Vec<_>>(), cells);
         assert_eq!((mask.count(), mask.is_empty()), (cells.len(), cells.is_empty()));
-        let bounds = cells.iter().map(|&pos| Rect::around(pos, 0)).reduce(Rect::joined);
+        let bounds = Rect::bounding(cells.iter().copied());
         assert_eq!(mask.bounds(), bounds);
         assert_eq!(mask.pick(rng).is_some_and(|pos| mask.has(pos)), !cells.is_empty());
         let mut toggled = Mask::new(mask.size());
@@ -159,13 +159,13 @@ fn neighbourhoods() {
 fn floods_and_regions() {
     for_masks(|mask, rng| {
         let Some(start) = mask.pick(rng) else { return };
-        for (corners, ways) in [(false, 4), (true, 8)] {
+        for (by, ways) in [(By::Sides, 4), (By::Corners, 8)] {
             let part = Mask::of(mask.size(), plain_steps(mask, start, ways).into_keys());
-            assert_eq!(mask.flood_from([start], corners), part);
-            let regions = mask.regions(corners);
+            assert_eq!(mask.flood_from([start], by), part);
+            let regions = mask.regions(by);
             assert_eq!(plain(mask.size(), |pos| regions.at(pos) == regions.at(start)), part);
         }
-        let (regions, among) = (mask.regions(false), Mask::noise(mask.size(), 70, rng));
+        let (regions, among) = (mask.regions(By::Sides), Mask::noise(mask.size(), 70, rng));
         let mut grid = Grid::new(mask.size(), 0);
         let sums = regions.fill(&among, &mut grid, |region| region as u32 + 1);
         let value = |pos| regions.at(pos).filter(|_| among.has(pos)).map_or(0, |at| at as u32 + 1);
@@ -185,7 +185,7 @@ fn a_flood_goes_on_through_what_is_opened() {
         assert_eq!(flood.reached(), Flood::new(ground.clone(), starts.cells()).reached());
         let opened = Mask::noise(ground.size(), 10, rng);
         flood.open(opened.cells());
-        assert_eq!(flood.into_reached(), (opened | ground).flood_from(starts.cells(), false));
+        assert_eq!(flood.into_reached(), (opened | ground).flood_from(starts.cells(), By::Sides));
     });
 }
 
@@ -220,7 +220,7 @@ fn a_patch_seeps_a_step_with_each_wave() {
 fn an_outline_encloses_its_region() {
     for_masks(|mask, rng| {
         let (regions, rect) =
-            (mask.regions(true), Rect::around(mask.rect().pick(rng), rng.between(0, 1)));
+            (mask.regions(By::Corners), Rect::around(mask.rect().pick(rng), rng.between(0, 1)));
         assert_eq!(mask.meets_rect(rect), rect.cells().any(|pos| mask.has(pos)));
         assert_eq!(mask.holds_rect(rect), rect.cells().all(|pos| mask.has(pos)));
         for (region, corners) in regions.outlines().into_iter().enumerate() {

@@ -1,17 +1,19 @@
 //! A level as plain data: its terrain, and what stands on it.
 
+mod cell;
 #[cfg(test)]
 pub(crate) mod sketch;
 mod stored;
 mod terrain;
 mod wiring;
 
+pub use cell::{Cell, Origin};
 pub(crate) use stored::{Stacks, Stored};
-pub use terrain::{Cell, Origin, Terrain, View};
+pub use terrain::{Terrain, View};
 pub use wiring::{Act, Lock, Machine, Trigger, Wire};
 
 use crate::content::{
-    AnyId, Content, Horde, Id, ItemKind, MonsterKind, Mutation, Profile, Property, Tile,
+    Content, Horde, Id, ItemKind, MonsterKind, Mutation, Profile, Property, Tile,
 };
 use crate::grid::{Grid, Mask, Pos, Regions, Size};
 use serde::{Deserialize, Serialize};
@@ -138,19 +140,6 @@ impl Level {
     }
 }
 
-impl Origin {
-    /// The row that it names.
-    pub fn row(self) -> Option<AnyId> {
-        match self {
-            Origin::Room(row) => Some(row.into()),
-            Origin::Lake(row) | Origin::Bridge(row) => Some(row.into()),
-            Origin::Autogenerator(row) => Some(row.into()),
-            Origin::Machine(row) => Some(row.into()),
-            _ => None,
-        }
-    }
-}
-
 /// Some of one kind of item, wherever it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Goods {
@@ -163,6 +152,11 @@ pub struct Goods {
 }
 
 impl Goods {
+    /// One of a kind, with no enchantment.
+    pub fn one(kind: Id<ItemKind>) -> Goods {
+        Goods { kind, quantity: 1, enchantment: 0 }
+    }
+
     /// What players call it: "+2 sword", "dart (12)".
     pub fn name(&self, content: &Content) -> String {
         let mut name = content[self.kind].name();

@@ -29,7 +29,7 @@ pub fn level_of(content: &Content, picture: &str) -> Level {
         match (tile, item, monster) {
             (Some((tile, _)), ..) => level.terrain.put(at, &[tile], Origin::Rock),
             (_, Some((kind, _)), _) => {
-                let goods = Goods { kind, quantity: 1, enchantment: 0 };
+                let goods = Goods::one(kind);
                 let source =
                     if content[kind].vital { ItemSource::Prop } else { ItemSource::Lottery };
                 level.items.push(Item::loose(goods, at, source));
@@ -100,8 +100,7 @@ impl Level {
 
     /// With a prop put on a cell.
     pub fn with_prop(mut self, kind: &str, at: [i32; 2]) -> Level {
-        let goods =
-            Goods { kind: self.content().items.id(kind).unwrap(), quantity: 1, enchantment: 0 };
+        let goods = Goods::one(self.content().items.id(kind).unwrap());
         self.items.push(Item::loose(goods, pos(at), ItemSource::Prop));
         self
     }

@@ -215,7 +215,7 @@ impl Stored {
             terrain.set(pos, cells[pos].ok_or_else(|| format!("the cell at {pos} has no ground"))?);
         }
         let machine = |machine: &StoredMachine| {
-            let bounds = machine.cells.iter().map(|&pos| Rect::around(pos, 0)).reduce(Rect::joined);
+            let bounds = Rect::bounding(machine.cells.iter().copied());
             let cells = Mask::over(bounds.unwrap_or(Rect::around(self.up, 0)))
                 .like(machine.cells.iter().copied());
             Machine { kind: machine.name, parent: machine.parent, cells }

@@ -74,6 +74,11 @@ impl Trigger {
         if let Trigger::Key { key, .. } = *self { Some(key) } else { None }
     }
 
+    /// Whether this cue at this cell sets it off.
+    pub fn is_cued(&self, cue: Cue, at: Pos) -> bool {
+        matches!(self, Trigger::On { cue: own, cells } if *own == cue && cells.contains(&at))
+    }
+
     /// The wires that it waits on.
     pub fn causes(&self) -> &[usize] {
         match self {

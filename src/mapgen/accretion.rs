@@ -108,7 +108,9 @@ fn tunnel(build: &mut Build, start: Pos, goal: Pos, origin: Origin) {
         let step = if across != 0 { Pos::new(across, 0) } else { Pos::new(0, down) };
         (!is_joined(pos)).then_some(pos + step)
     });
-    path.collect::<Vec<_>>().into_iter().for_each(|pos| build.dig(pos, origin));
+    for pos in path.collect::<Vec<_>>() {
+        build.dig(pos, origin);
+    }
 }
 
 fn carve(build: &mut Build, room: Id<Room>, origin: Origin, shape: &Mask, at: Pos) {

@@ -1,7 +1,7 @@
 //! Autogenerators: grass, traps, torches and other local features, scattered by their rows.
 
 use super::{Build, Cause, Reason};
-use crate::content::{Autogenerator, Content, Id, Site, Tile, Traits};
+use crate::content::{Autogenerator, CellClass, Content, Id, Tile, Traits};
 use crate::grid::{Around, Mask, Picker, Pos, Stencil};
 use crate::level::{Origin, Terrain};
 use crate::rng::{Rng, Seed};
@@ -15,8 +15,7 @@ pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reas
         let mut tiles = content.poured(row.spread).chain(row.tile);
         is_last && tiles.any(|tile| content[tile].traits.contains(Traits::FALLS))
     };
-    let ways = Traits::DOOR | Traits::SECRET | Traits::STAIRS | Traits::FRAIL;
-    let mut ways = build.level.terrain.having(ways);
+    let mut ways = build.level.terrain.having(Traits::THRESHOLD);
     build.wide_doorways.iter().for_each(|&cells| ways.insert_rect(cells));
     ways.extend(build.exit_passage);
     let thresholds = ways.widened();
@@ -33,10 +32,14 @@ pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reas
         let count = count(build, row, rng);
         if count > 0 {
             // Floor and wall only ever shrink, so rows share one list of each, and check what they draw.
-            let is_shared = row.within.is_none() && matches!(row.on, Site::Floor | Site::Wall);
+            let is_shared =
+                row.within.is_none() && matches!(row.on, CellClass::Floor | CellClass::Wall);
             let (mut own, list) = (None, || Picker::new(sites(&build.level.terrain, row)));
-            let sites =
-                if is_shared { &mut shared[usize::from(row.on == Site::Wall)] } else { &mut own };
+            let sites = if is_shared {
+                &mut shared[usize::from(row.on == CellClass::Wall)]
+            } else {
+                &mut own
+            };
             let sites = sites.get_or_insert_with(list);
             let origin = Origin::Autogenerator(id);
             for _ in 0..count {
@@ -64,8 +67,8 @@ pub(super) fn count(build: &Build, row: &Autogenerator, rng: &mut Rng) -> i32 {
 }
 
 fn sites(terrain: &Terrain, row: &Autogenerator) -> Mask {
-    let mut sites = rules::sites(terrain, row.on);
-    if row.on == Site::Wall {
+    let mut sites = rules::cells_of_class(terrain, row.on);
+    if row.on == CellClass::Wall {
         sites &= &terrain.lacking(Traits::SOLID | Traits::FIXTURE).widened();
     }
     row.within.into_iter().fold(sites, |sites, tile| sites & &terrain.holding(tile))
@@ -90,9 +93,8 @@ impl Feature<'_> {
     ) -> Result<(), Cause> {
         let content = self.content;
         let start = sites.find(rng, |pos| self.suits(row, pos)).ok_or(Cause::NoSite)?;
-        let spreads = std::iter::successors(row.spread, |&spread| content[spread].then);
-        for (nth, spread) in spreads.map(|spread| &content[spread]).enumerate() {
-            let blocks = self.blocks(spread.tile);
+        for (nth, spread) in content.chain(row.spread).enumerate() {
+            let blocks = content[spread.tile].blocks();
             let allowed = |pos| !(blocks && self.thresholds.has(pos));
             let poured = rules::pour(self.terrain, spread, depth, start, allowed, rng);
             match poured.filter(|(shape, at)| !blocks || self.can_spare(shape, *at)) {
@@ -112,18 +114,14 @@ impl Feature<'_> {
     }
 
     fn suits(&self, row: &Autogenerator, pos: Pos) -> bool {
-        rules::is_site(self.terrain.traits(pos), row.on)
+        rules::is_of_class(self.terrain.traits(pos), row.on)
             && row.tile.is_none_or(|tile| self.can_take(tile, pos))
-    }
-
-    fn blocks(&self, tile: Id<Tile>) -> bool {
-        self.content[tile].traits.intersects(Traits::UNSAFE)
     }
 
     /// Whether a tile on one cell leaves every way open.
     fn can_take(&self, tile: Id<Tile>, pos: Pos) -> bool {
         let is_safe = |pos| !self.terrain.is(pos, Traits::UNSAFE);
-        !self.blocks(tile)
+        !self.content[tile].blocks()
             || !self.thresholds.has(pos) && (!is_safe(pos) || !Around::of(pos, is_safe).is_neck())
     }
 

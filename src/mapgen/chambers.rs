@@ -1,6 +1,6 @@
 //! The floor as a graph: chambers, and the doors between them.
 
-use crate::grid::{Mask, Pos, Regions};
+use crate::grid::{By, Mask, Pos, Regions};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -21,7 +21,7 @@ struct Link {
 }
 
 /// The cheapest way from one chamber to each of the others.
-pub(super) struct Routes<'a> {
+pub(super) struct Tolls<'a> {
     chambers: &'a Chambers,
     /// For each chamber that can be reached: its cost, and the link that led there.
     best: Vec<Option<(u64, Option<usize>)>>,
@@ -30,7 +30,7 @@ pub(super) struct Routes<'a> {
 impl Chambers {
     /// Parts `ground` at its `doors`.
     pub fn new(ground: &Mask, doors: &Mask) -> Chambers {
-        let regions = (ground - doors).regions(false);
+        let regions = (ground - doors).regions(By::Sides);
         let (mut links, mut exits) = (Vec::with_capacity(32), vec![None; regions.count()]);
         for door in doors.cells() {
             let (mut sides, mut count) = ([0; 4], 0);
@@ -48,7 +48,7 @@ impl Chambers {
     }
 
     /// The cheapest routes from the chamber before `stairs`, where each door takes a `toll`.
-    pub fn routes(&self, stairs: Pos, toll: impl Fn(Pos) -> u64) -> Routes<'_> {
+    pub fn tolls(&self, stairs: Pos, toll: impl Fn(Pos) -> u64) -> Tolls<'_> {
         let mut best = vec![None; self.regions.count()];
         let mut queue = BinaryHeap::with_capacity(16);
         if let Some(start) = self.before(stairs) {
@@ -67,7 +67,7 @@ impl Chambers {
                 exit = before;
             }
         }
-        Routes { chambers: self, best }
+        Tolls { chambers: self, best }
     }
 
     fn before(&self, stairs: Pos) -> Option<usize> {
@@ -75,7 +75,7 @@ impl Chambers {
     }
 }
 
-impl Routes<'_> {
+impl Tolls<'_> {
     /// The tolls on the way to a chamber, if it can be reached.
     pub fn cost(&self, chamber: usize) -> Option<u64> {
         Some(self.best[chamber]?.0)

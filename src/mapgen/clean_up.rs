@@ -107,5 +107,7 @@ fn remove_stray_doors(build: &mut Build) {
         .cells()
         .filter(|&door| !is_hung(door) && !build.claims.owned.has(door))
         .collect();
-    strays.into_iter().for_each(|door| build.dig(door, Origin::CleanUp));
+    for door in strays {
+        build.dig(door, Origin::CleanUp);
+    }
 }

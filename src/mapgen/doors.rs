@@ -3,7 +3,7 @@
 use super::chambers::Chambers;
 use super::{Build, Reason};
 use crate::content::Traits;
-use crate::grid::Pos;
+use crate::grid::{By, Pos};
 use crate::level::Origin;
 use crate::rng::{Rng, Seed};
 use crate::rules;
@@ -17,9 +17,7 @@ pub(super) fn hang(build: &mut Build, rng: &mut Rng) {
     let Some(doors) = &build.profile.doors else { return };
     let terrain = &mut build.level.terrain;
     for &doorway in &build.doorways {
-        let is_alone =
-            || !doorway.around().iter().any(|&pos| terrain.is(pos, Traits::DOOR | Traits::SECRET));
-        if rng.chance(doors.chance.at(build.depth)) && is_alone() {
+        if rng.chance(doors.chance.at(build.depth)) && rules::is_clear_of_doors(terrain, doorway) {
             terrain.put(doorway, &[doors.tile], Origin::Door);
         }
     }
@@ -34,12 +32,12 @@ pub(super) fn hide_doors(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let mut hidden = doors.filter(|_| rng.chance(secret.chance.at(build.depth)));
     let ground = rules::safe_ground(&level.terrain);
     let is_hidden = |down: &Pos| {
-        let walked = (&ground - &hidden).flood_from(level.up.beside(), false);
+        let walked = (&ground - &hidden).flood_from(level.up.beside(), By::Sides);
         !walked.is_beside(*down)
     };
     if let Some(down) = level.down.filter(|down| !hidden.is_empty() && is_hidden(down)) {
         let chambers = Chambers::new(&ground, &hidden);
-        chambers.routes(level.up, |_| 1).doors_to(down).for_each(|door| hidden.remove(door));
+        chambers.tolls(level.up, |_| 1).doors_to(down).for_each(|door| hidden.remove(door));
     }
     for door in hidden.cells() {
         build.put(door, secret.tile, Origin::Door);

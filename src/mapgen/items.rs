@@ -9,6 +9,9 @@ use crate::level::{Item, ItemSource};
 use crate::rng::{Rng, Seed, holder};
 use crate::rules;
 
+/// Tickets are counted in parts, so that one can lose nine tenths, and again. This many make one.
+pub const TICKET: u32 = 1000;
+
 pub(super) fn place_items(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let (rng, depth) = (&mut seed.rng(), build.depth);
     let mut tickets = Tickets::new(build);
@@ -41,9 +44,6 @@ struct Tickets {
 }
 
 impl Tickets {
-    /// Tickets are counted in parts, so that one can lose nine tenths, and again.
-    const PARTS: u64 = 1000;
-
     fn new(build: &Build) -> Tickets {
         let (level, machines, lottery) =
             (&build.level, &build.claims.owned, &build.profile.lottery);
@@ -58,14 +58,13 @@ impl Tickets {
         ]
         .map(|&tickets| tickets as u64);
         let is_secret = |pos| terrain.is(pos, Traits::SECRET);
-        let tolls =
-            chambers.routes(level.up, |pos| if is_secret(pos) { secret_door } else { door });
-        let secrets = chambers.routes(level.up, |pos| is_secret(pos).into());
+        let tolls = chambers.tolls(level.up, |pos| if is_secret(pos) { secret_door } else { door });
+        let secrets = chambers.tolls(level.up, |pos| is_secret(pos).into());
 
         let roomy = ground.select_among(&ground, |cell| !cell.is_neck())
             - &terrain.having(Traits::FIXTURE | Traits::FRAIL)
             - machines;
-        let each = |toll: u64| ((cell + toll) * Tickets::PARTS).min(u32::MAX.into()) as u32;
+        let each = |toll: u64| ((cell + toll) * u64::from(TICKET)).min(u32::MAX.into()) as u32;
         let (regions, mut cells) = (&chambers.regions, Grid::new(size, 0));
         let rows = regions.fill(&roomy, &mut cells, |chamber| tolls.cost(chamber).map_or(0, each));
         let in_the_open = regions.union(|chamber| secrets.cost(chamber) == Some(0)) & &roomy;

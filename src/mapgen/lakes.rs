@@ -1,7 +1,7 @@
 //! Lakes: blobs that may drown floor, but must not part what stays dry.
 
 use super::{Build, Event, Reason, shapes};
-use crate::content::{Id, Lake, Lakes, Site, Traits, Weighted};
+use crate::content::{CellClass, Id, Lake, Lakes, Traits, Weighted};
 use crate::grid::{Land, Mask, Pos, Rect, Size, Stencil};
 use crate::level::Origin;
 use crate::rng::{Rng, Seed};
@@ -94,6 +94,6 @@ fn add_wreath(build: &mut Build, lake: Id<Lake>, cells: Mask) {
     let band = (0..wreath.width.at(build.depth)).fold(cells, |band, step| {
         (if step % 2 == 0 { band.widened() } else { band.with_rim() }) - terrain.mask(Traits::SOLID)
     });
-    let shore = band & &rules::sites(&*terrain, Site::Floor);
+    let shore = band & &rules::cells_of_class(&*terrain, CellClass::Floor);
     terrain.paint(&shore, Pos::ZERO, &[wreath.tile], Origin::Lake(lake));
 }

@@ -1,7 +1,7 @@
 //! Loops: a wall is opened where the floors on its two sides are a long walk apart.
 
 use super::{Build, Reason};
-use crate::content::Site;
+use crate::content::CellClass;
 use crate::grid::{Dir, Rect};
 use crate::level::Origin;
 use crate::rng::Seed;
@@ -13,8 +13,8 @@ const STRETCH: i32 = 3;
 pub(super) fn open_loops(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let Some(loops) = &build.profile.loops else { return Ok(()) };
     let mut floor = rules::safe_ground(&build.level.terrain);
-    let rock = rules::sites(&build.level.terrain, Site::Wall) - &build.claims.walls;
-    let mut thin = floor.select_among(&rock, |cell| cell.is_gap_across() | cell.is_gap_down());
+    let rock = rules::cells_of_class(&build.level.terrain, CellClass::Wall) - &build.claims.walls;
+    let mut thin = floor.select_among(&rock, |cell| cell.is_gap());
     let mut walls = thin.list();
     let rng = &mut seed.rng();
     while let Some(wall) = rng.take(&mut walls) {

@@ -21,6 +21,7 @@ mod stairs;
 mod tests;
 mod watch;
 
+pub(crate) use items::TICKET;
 pub use watch::{Cause, Event, Observer, Reason, Stage};
 
 use crate::content::{Content, Id, Layout, Profile, Tile};

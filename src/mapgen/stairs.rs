@@ -8,7 +8,7 @@
 //! ```
 
 use super::{Build, Cause, Reason};
-use crate::content::{Id, Site, Tile, Traits};
+use crate::content::{CellClass, Id, Tile, Traits};
 use crate::grid::{Dir, Pos, Rect};
 use crate::level::{Origin, Terrain};
 use crate::rng::Seed;
@@ -66,7 +66,8 @@ fn place(build: &mut Build, spot: Pos, stairs: Id<Tile>, shortest: i32) -> Resul
 }
 
 fn is_rock(terrain: &Terrain, pos: Pos) -> bool {
-    terrain.interior().contains(pos) && crate::rules::is_site(terrain.traits(pos), Site::Wall)
+    terrain.interior().contains(pos)
+        && crate::rules::is_of_class(terrain.traits(pos), CellClass::Wall)
 }
 
 fn recess(terrain: &Terrain, at: Pos, facing: Dir, longest: i32) -> Option<Recess> {

@@ -36,7 +36,7 @@ pub(crate) fn profiles_of(
 ) -> impl Iterator<Item = (Id<Profile>, i32)> + Clone {
     let profiles = content.profiles.iter().filter(move |(_, profile)| profile.layout == layout);
     let weights = profiles.map(|(id, row)| {
-        (id, (1..=content.pack.last_depth()).map(|depth| row.weight_at(depth)).fold(0, i32::max))
+        (id, content.depths().map(|depth| row.weight_at(depth)).fold(0, i32::max))
     });
     weights.filter(|&(_, weight)| weight > 0)
 }

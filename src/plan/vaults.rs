@@ -1,7 +1,7 @@
 //! The machines that the plan holds, and their prizes.
 
 use super::Scale;
-use crate::content::{Content, Id, MachineKind, Quota};
+use crate::content::{Content, Id, MachineKind, Quota, Weighted};
 use crate::level::Goods;
 use crate::rng::{Rng, Seed};
 use serde::{Deserialize, Serialize};
@@ -51,10 +51,15 @@ pub(super) fn draw(
     }
 }
 
-/// A vault that is the `forced` machine, or else one that sends for it.
+/// A vault that is the `forced` machine, or else one that sends for it: of this depth, if any is.
 fn force(content: &Content, forced: Id<MachineKind>, depth: u8, seed: Seed) -> Option<Vault> {
     let rng = &mut seed.named("forced machine").rng();
-    let host = rng.take(&mut hosts(content, forced))?;
+    let mut hosts = hosts(content, forced);
+    let occurs = |&host: &Id<MachineKind>| content[host].weight_at(depth) > 0;
+    if hosts.iter().any(occurs) {
+        hosts.retain(occurs);
+    }
+    let host = rng.take(&mut hosts)?;
     Some(Vault {
         leads_to: Some(forced).filter(|&forced| forced != host),
         ..stocked(content, host, depth, rng)

@@ -3,8 +3,8 @@
 use super::{Action, Step};
 use crate::content::Traits;
 use crate::grid::Pos;
-use crate::rules::{self, Lure};
-use crate::sim::{Command, Creature, Mood, Route, Scene, Thing};
+use crate::rules::Lure;
+use crate::sim::{Command, Creature, Route, Scene, Thing, Walk, parry, shelter};
 
 /// The most turns spent on waiting for anything.
 const PATIENCE: usize = 600;
@@ -19,8 +19,8 @@ pub type Snag = &'static str;
 pub struct Guide {
     steps: Vec<Step>,
     nth: usize,
-    /// Whether it goes by what the player has seen, wherever that shows a way.
-    known_only: bool,
+    /// If it goes by what the player has seen, it does so wherever that shows a way.
+    how: Route,
     /// How many of this step's own commands have been given.
     given: u8,
     turns: usize,
@@ -29,57 +29,10 @@ pub struct Guide {
     walk: Walk,
 }
 
-/// A path that is being followed.
-#[derive(Clone, Debug, Default)]
-pub struct Walk(Vec<Pos>);
-
-impl Walk {
-    /// Sets out along a path, given last step first.
-    pub fn along(&mut self, scene: &Scene, path: Vec<Pos>) -> Option<Command> {
-        self.0 = path;
-        self.0.pop().map(|next| Command::Step(next - scene.here()))
-    }
-
-    /// The next step, as long as the way ahead is as it was.
-    pub fn resume(&mut self, scene: &Scene) -> Option<Command> {
-        let (here, terrain) = (scene.here(), &scene.floor.level.terrain);
-        // Far-off trouble is no reason to turn back: that can go on for ever, if it moves as the player does.
-        const AHEAD: usize = 4;
-        let is_troubled = scene.coming_changes().next().is_some()
-            || self.0.iter().rev().take(AHEAD).any(|&pos| terrain.is(pos, Traits::FUMES));
-        let is_clear = |&next: &Pos| {
-            next.steps_to(here) == 1
-                && !is_troubled
-                && !scene.is_peril(next)
-                && rules::can_step(terrain, here, next)
-                && scene.floor.crowd.at(next).is_none()
-        };
-        let next = self.0.pop().filter(is_clear);
-        if next.is_none() {
-            self.0.clear();
-        }
-        next.map(|next| Command::Step(next - here))
-    }
-
-    /// A step toward a cell; none if there is no way.
-    pub fn toward(&mut self, scene: &Scene, how: Route, goal: Pos) -> Option<Command> {
-        let known = (self.0.first() == Some(&goal)).then(|| self.resume(scene)).flatten();
-        known.or_else(|| self.along(scene, scene.route(how, |pos| pos == goal)?))
-    }
-}
-
 impl Guide {
     /// A guide at the first step.
-    pub fn new(steps: Vec<Step>, known_only: bool) -> Guide {
-        Guide {
-            steps,
-            nth: 0,
-            known_only,
-            given: 0,
-            turns: 0,
-            is_done: false,
-            walk: Walk::default(),
-        }
+    pub fn new(steps: Vec<Step>, how: Route) -> Guide {
+        Guide { steps, nth: 0, how, given: 0, turns: 0, is_done: false, walk: Walk::default() }
     }
 
     /// Every step, and how many of them are behind.
@@ -107,7 +60,7 @@ impl Guide {
             let is_in_haste =
                 self.steps.get(self.nth + 1).is_none_or(|next| next.action == Action::Retreat);
             if !is_in_haste && self.turns < PATIENCE && self.must_wait(scene) {
-                return Ok(Some(shelter(scene, self.how(false))));
+                return Ok(Some(shelter(scene, self.how)));
             }
             self.skip();
         }
@@ -117,13 +70,9 @@ impl Guide {
     /// Whether to wait until all is still and wounds have healed. Not while a potion is running out.
     fn must_wait(&self, scene: &Scene) -> bool {
         let (content, body) = (scene.content(), &scene.player.body);
-        let is_hurt = !self.known_only && body.health < body.full && content.player.heals_in.0 > 0;
-        !body.states.keys().any(|&state| content[state].carries())
-            && (scene.floor.is_restless() || is_hurt)
-    }
-
-    fn how(&self, hurried: bool) -> Route {
-        Route { known_only: self.known_only, hurried, ..Route::default() }
+        let is_hurt =
+            !self.how.known_only && body.health < body.full && content.player.heals_in.0 > 0;
+        !body.is_borne(content) && (scene.floor.is_restless() || is_hurt)
     }
 
     /// The next command for a step; none if it is done.
@@ -163,11 +112,12 @@ impl Guide {
                 let guards = floor.crowd.iter().filter(|it| it.monster.post == Some(step.at));
                 return match guards.min_by_key(|it| it.body.at.distance_squared(scene.here())) {
                     Some(guard) => self.hunt(scene, guard).map(Some),
-                    None => self.go(scene, step.at, false),
+                    None => self.go(scene, step.at),
                 };
             }
             Action::Retreat | Action::Tread => {
-                return self.go(scene, step.from, step.action == Action::Retreat);
+                let hurried = step.action == Action::Retreat;
+                return self.go_by(scene, step.from, Route { hurried, ..self.how });
             }
             Action::Leave => bump,
             // A stagger or a monster in the way can waste a pull, so that is tried again.
@@ -180,7 +130,7 @@ impl Guide {
             Action::Throw => Command::Throw(held?, step.at),
             Action::Apply => Command::Apply(held?),
         };
-        let way = self.go(scene, step.from, false)?;
+        let way = self.go(scene, step.from)?;
         self.given = self.given.saturating_add(way.is_none().into());
         Ok(way.or(Some(command)))
     }
@@ -203,7 +153,7 @@ impl Guide {
             return Err("the pack is full");
         }
         let from = if at == step.at { step.from } else { at };
-        let way = self.go(scene, from, false)?;
+        let way = self.go(scene, from)?;
         self.given = self.given.saturating_add(way.is_none().into());
         match way {
             Some(command) => Ok(command),
@@ -214,7 +164,7 @@ impl Guide {
     }
 
     fn hunt(&mut self, scene: &Scene, quarry: &Creature) -> Result<Command, Snag> {
-        Ok(self.go(scene, quarry.body.at, false)?.unwrap_or(Command::Rest))
+        Ok(self.go(scene, quarry.body.at)?.unwrap_or(Command::Rest))
     }
 
     fn lure(&mut self, scene: &Scene, step: &Step) -> Result<Command, Snag> {
@@ -229,7 +179,7 @@ impl Guide {
             .find(|it| it.monster.at == lure.home)
             .ok_or("there is no guardian")?;
         if self.given == 0
-            && let Some(command) = self.go(scene, step.from, false)?
+            && let Some(command) = self.go(scene, step.from)?
         {
             return Ok(command);
         }
@@ -255,11 +205,14 @@ impl Guide {
     }
 
     /// A step toward a cell, or a wait for the way to open; none on arrival.
-    fn go(&mut self, scene: &Scene, goal: Pos, hurried: bool) -> Result<Option<Command>, Snag> {
+    fn go(&mut self, scene: &Scene, goal: Pos) -> Result<Option<Command>, Snag> {
+        self.go_by(scene, goal, self.how)
+    }
+
+    fn go_by(&mut self, scene: &Scene, goal: Pos, how: Route) -> Result<Option<Command>, Snag> {
         if scene.here() == goal {
             return Ok(None);
         }
-        let how = self.how(hurried);
         let wait = || scene.floor.is_restless().then(|| shelter(scene, how));
         // Where the player knows of no way, the way itself is the puzzle.
         let mut toward = |how| self.walk.toward(scene, how, goal);
@@ -269,29 +222,4 @@ impl Guide {
             .map(Some)
             .ok_or("there is no way there")
     }
-}
-
-/// A blow at any hunter beside the player.
-pub fn parry(scene: &Scene) -> Option<Command> {
-    let (here, terrain) = (scene.here(), &scene.floor.level.terrain);
-    let is_upon = |foe: &&Creature| {
-        foe.mood == Mood::Hunting
-            && foe.body.at.steps_to(here) == 1
-            && rules::can_reach(terrain, here, foe.body.at)
-    };
-    scene.foes_in_view().into_iter().find(is_upon).map(|foe| Command::Step(foe.body.at - here))
-}
-
-/// Spends a turn: on the way to somewhere that fire and gas will spare, if need be.
-pub fn shelter(scene: &Scene, how: Route) -> Command {
-    let level = &scene.floor.level;
-    let fumes = level.terrain.mask(Traits::FUMES);
-    if fumes.is_empty() && !level.terrain.is(scene.here(), Traits::UNSAFE) {
-        return Command::Rest;
-    }
-    let exposed = fumes.with_rim().with_rim()
-        | &level.terrain.having(Traits::FUEL | Traits::UNSAFE)
-        | &level.machine_cells();
-    let path = scene.route(how, |pos| !exposed.has(pos));
-    path.and_then(|path| Walk::default().along(scene, path)).unwrap_or(Command::Rest)
 }

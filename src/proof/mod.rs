@@ -10,21 +10,21 @@ mod tests;
 mod walkthrough;
 
 pub use crate::reach::{Fault, FaultKind};
-pub use guide::{Guide, Snag, Walk, parry, shelter};
+pub(crate) use guide::Guide;
 pub use replay::{Mishap, replay};
 pub use walkthrough::{Action, Step, walkthrough};
 
 use crate::level::Level;
-use crate::reach::{self, Solution};
+use crate::reach::{self, Licence, Solution};
 
 /// Checks a level against the guarantees.
 pub fn prove(level: &Level) -> Result<(), Fault> {
     cells::are_legal(level)?;
-    reach::solve(level, false).map(drop)
+    reach::solve(level, Licence::Thorough).map(drop)
 }
 
 /// As [`prove`], and gives the way through.
 pub fn solve(level: &Level) -> Result<Solution, Fault> {
     cells::are_legal(level)?;
-    reach::solve(level, true)
+    reach::solve(level, Licence::Narrated)
 }

@@ -3,7 +3,7 @@
 use super::{Action, Guide, Step};
 use crate::grid::Pos;
 use crate::level::Level;
-use crate::sim::{Ending, Game, Ward};
+use crate::sim::{Ending, Game, Route, Ward};
 
 /// How a replay went wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,7 +27,7 @@ pub fn replay(level: &Level, steps: &[Step]) -> Result<(), Mishap> {
         Level { depth: level.depth.max(1 + u8::from(level.down.is_none())), ..level.clone() };
     level.monsters.retain(|monster| monster.post.is_some() || monster.machine.is_some());
     let (mut game, mut guide) =
-        (Game::new(level.clone(), level), Guide::new(steps.to_vec(), false));
+        (Game::new(level.clone(), level), Guide::new(steps.to_vec(), Route::default()));
     game.scene_mut().player.ward = Ward::Monsters;
     let what = loop {
         // Neither hunger nor a full pack is the level's fault.

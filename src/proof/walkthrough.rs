@@ -3,7 +3,7 @@
 use crate::content::{Cue, Traits};
 use crate::grid::Pos;
 use crate::level::Level;
-use crate::reach::{Deed, Means, Solution, Use};
+use crate::reach::{Deed, Fault, Means, Solution, Use};
 use crate::rules;
 use serde::Serialize;
 
@@ -45,6 +45,13 @@ pub enum Action {
     Retreat,
     /// Takes the stairs down; at the last depth, those up.
     Leave,
+}
+
+impl Level {
+    /// The steps that lead through it, or the fault that leaves it with none.
+    pub fn walkthrough(&self) -> Result<Vec<Step>, Fault> {
+        Ok(walkthrough(self, &super::solve(self)?))
+    }
 }
 
 /// The steps that get every key and prize, one from each choose-one vault, and then reach the stairs.

@@ -16,7 +16,7 @@ pub struct Circuit {
     /// For each opener, the outcomes that it has a part in.
     parts: Vec<Vec<usize>>,
     /// Items whose lifting fires an opener, with that opener.
-    pub(super) wired_items: Vec<(usize, usize)>,
+    wired_items: Vec<(usize, usize)>,
 }
 
 /// One thing that a player can set off.
@@ -133,8 +133,9 @@ impl Circuit {
         matches!(self.openers[outcome.needs[0]].means, Means::Cross { .. })
     }
 
-    pub(super) fn changed_cells(outcome: &Outcome) -> impl Iterator<Item = Pos> {
-        outcome.events.iter().map(|&(pos, ..)| pos)
+    /// Whether an item cannot be lifted until some opener, of those not `used`, has been.
+    pub(super) fn must_wait(&self, item: usize, used: &[bool]) -> bool {
+        self.wired_items.iter().any(|&(wired, opener)| wired == item && !used[opener])
     }
 
     fn opener(&mut self, means: Means, cells: &[Pos], machine: Option<usize>) -> usize {
@@ -226,7 +227,7 @@ impl Circuit {
         if kind.thrown.iter().any(|effect| matches!(effect, Effect::Ignite(_))) {
             let is_fuse = |pos| {
                 let mut wires = level.wires[scope.wires..].iter();
-                wires.any(|wire| matches!(&wire.trigger, Trigger::On { cue: Cue::Burned, cells } if cells.contains(&pos)))
+                wires.any(|wire| wire.trigger.is_cued(Cue::Burned, pos))
             };
             let targets = cells.filter(|pos| {
                 terrain.is(pos, Traits::FUEL) && (terrain.is(pos, Traits::SOLID) || is_fuse(pos))
@@ -331,6 +332,11 @@ impl Outcome {
         Ok(())
     }
 
+    /// Whether it lays a tile on a cell, or burns it.
+    pub(super) fn changes(&self, pos: Pos) -> bool {
+        self.events.iter().any(|event| event.0 == pos)
+    }
+
     /// Whether it opens any of these cells.
     pub fn opens_any(&self, cells: &[Pos]) -> bool {
         cells.iter().any(|pos| self.opens.contains(pos))
@@ -345,11 +351,8 @@ fn is_walkable(traits: Traits) -> bool {
 /// Whether a state makes a hazardous cell safe to be in.
 fn carries_over(level: &Level, state: &State, pos: Pos) -> bool {
     let (content, cell) = (level.content(), level.terrain.cell(pos));
-    let is_hot = || {
-        cell.tiles().all(|tile| {
-            !content[tile].traits.intersects(Traits::UNSAFE) || content[tile].is(Property::Hot)
-        })
-    };
+    let is_hot =
+        || cell.tiles().all(|tile| !content[tile].blocks() || content[tile].is(Property::Hot));
     cell.traits().intersects(Traits::HAZARD | Traits::DEEP)
         && (state.is(Quality::Flying) || state.is(Quality::Fireproof) && is_hot())
 }

@@ -3,7 +3,7 @@
 use super::stance::{beside, retreat, standing_place, throwing_place};
 use super::{Circuit, Fault, FaultKind, Means, Scope, safety};
 use crate::content::{Cue, Traits};
-use crate::grid::{Flood, Mask, Pos};
+use crate::grid::{By, Flood, Mask, Pos};
 use crate::level::{ItemSource, Level};
 use crate::rules;
 use std::cell::LazyCell;
@@ -44,7 +44,7 @@ pub struct Use {
 
 /// What the player may rely on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Licence {
+pub(crate) enum Licence {
     /// No secret door, no bridge that can burn, and no tool that can be wasted.
     Sure,
     /// All of those.
@@ -77,16 +77,16 @@ pub(super) struct Explorer<'a> {
 }
 
 impl<'a> Explorer<'a> {
-    /// One who is `hopeful` takes it that nothing is ever blocked.
+    /// One who keeps off all that may be `blocked`.
     pub fn new(
         level: &'a Level,
         circuit: &'a Circuit,
         scope: Scope,
         start: &Mask,
-        hopeful: bool,
+        blocked: impl IntoIterator<Item = Pos>,
     ) -> Explorer<'a> {
         let ground = rules::safe_ground(level.terrain.view(scope.window));
-        let blocked = ground.like(circuit.blocks().filter(|_| !hopeful));
+        let blocked = ground.like(blocked);
         let has_opener =
             |item| circuit.openers.iter().any(|opener| opener.means == Means::Take(item));
         let lasting = &ground - &blocked;
@@ -178,8 +178,7 @@ impl<'a> Explorer<'a> {
             let item = &level.items[id];
             // Of a choose-one group, the first is taken and the rest need only be in reach.
             let is_taken = item.machine.is_some() && item.choice.is_none_or(|first| first == id);
-            let waits = is_taken
-                && circuit.wired_items.iter().any(|&(wired, opener)| wired == id && !used[opener]);
+            let waits = is_taken && circuit.must_wait(id, used);
             let Some(from) = standing_place(&level.terrain, ground, item.at).filter(|_| !waits)
             else {
                 return true;
@@ -235,8 +234,8 @@ impl<'a> Explorer<'a> {
             .filter(|item| item.machine.is_some());
         let goals = self.reached().like(goals.chain(prizes.map(|item| item.at)));
         let machines = self.level.machine_cells().window(self.scope.window);
-        let goals = (machines.flood_from(goals.cells(), true) | &goals).widened();
-        let leading = hidden.flood_from((&goals & &hidden).cells(), false);
+        let goals = (machines.flood_from(goals.cells(), By::Corners) | &goals).widened();
+        let leading = hidden.flood_from((&goals & &hidden).cells(), By::Sides);
         let mut doors =
             secrets.cells().filter_map(|door| Some((door, beside(self.reached(), door)?)));
         let is_wanted = |&(door, _): &(Pos, Pos)| {
@@ -325,11 +324,7 @@ impl<'a> Explorer<'a> {
         let (terrain, row) = (&self.level.terrain, &self.circuit.openers[opener]);
         let from = |at: Pos| match row.means {
             Means::Take(item) => {
-                let waits = self
-                    .circuit
-                    .wired_items
-                    .iter()
-                    .any(|&(wired, first)| wired == item && !self.used[first]);
+                let waits = self.circuit.must_wait(item, &self.used);
                 standing_place(terrain, ground, at).filter(|_| !waits)
             }
             Means::Unlock { key } => {

@@ -11,13 +11,14 @@ mod safety;
 mod stance;
 
 pub use circuit::{Circuit, Means, Opener, Outcome};
+pub(crate) use explore::Licence;
 pub use explore::{Deed, Use};
 pub use fault::{Fault, FaultKind};
 pub(crate) use safety::has_way_back;
 
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::Level;
-use explore::{Explorer, Licence};
+use explore::Explorer;
 
 /// The part of a level that is looked at: a window, and in each list all from some place on.
 #[derive(Clone, Copy, Debug)]
@@ -62,19 +63,19 @@ pub struct Solution {
     pub stances: Vec<Pos>,
 }
 
-/// Solves a whole level from its up stairs. Only if it is to be `narrated` do the deeds list the
-/// secret doors that must be found.
-pub(crate) fn solve(level: &Level, narrated: bool) -> Result<Solution, Fault> {
+/// Solves a whole level from its up stairs. The way between them must be sure; all else may
+/// rely on what the `licence` allows.
+pub(crate) fn solve(level: &Level, licence: Licence) -> Result<Solution, Fault> {
     let scope = Scope::whole(level);
     let circuit = Circuit::trace(level, scope)?;
     let start = Mask::of(level.size(), level.up.beside());
     let cut_off =
         |explorer: &Explorer| level.stairs().find(|&stairs| !explorer.reached().is_beside(stairs));
-    let mut explorer = Explorer::new(level, &circuit, scope, &start, false);
+    let mut explorer = Explorer::new(level, &circuit, scope, &start, circuit.blocks());
     let home = explorer.reached().clone();
     let sure = explorer.go(Licence::Sure);
     if let Some(stairs) = cut_off(&explorer) {
-        let mut hopeful = Explorer::new(level, &circuit, scope, &start, true);
+        let mut hopeful = Explorer::new(level, &circuit, scope, &start, []);
         let is_way_at_first = hopeful.go(Licence::Sure).is_ok() && cut_off(&hopeful).is_none();
         let kind = if is_way_at_first { FaultKind::DeadEnd } else { FaultKind::NoWayThrough };
         return Err(Fault { kind, at: stairs });
@@ -82,21 +83,20 @@ pub(crate) fn solve(level: &Level, narrated: bool) -> Result<Solution, Fault> {
     sure?;
     FaultKind::NoWayBack
         .unless(level.down.filter(|_| !safety::opens_from_below(level, &circuit, &home)))?;
-    explorer.go(if narrated { Licence::Narrated } else { Licence::Thorough })?;
+    explorer.go(licence)?;
     let (deeds, stances) = explorer.finish(&start)?;
     Ok(Solution { circuit, deeds, stances })
 }
 
-/// Checks what was added since `scope` began, for a player who can walk all of `start`. If it must
-/// be `sure`, all is had without a secret door or a tool.
+/// Checks what was added since `scope` began, for a player who can walk all of `start`.
 pub(crate) fn check(
     level: &Level,
     circuit: &Circuit,
     scope: Scope,
     start: &Mask,
-    sure: bool,
+    licence: Licence,
 ) -> Result<(), Fault> {
-    let mut explorer = Explorer::new(level, circuit, scope, start, false);
-    explorer.go(if sure { Licence::Sure } else { Licence::Thorough })?;
+    let mut explorer = Explorer::new(level, circuit, scope, start, circuit.blocks());
+    explorer.go(licence)?;
     explorer.finish(start).map(drop)
 }

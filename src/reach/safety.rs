@@ -3,7 +3,7 @@
 
 use super::{Circuit, Fault, FaultKind, Means, Scope};
 use crate::content::{Cue, Mechanic, Traits};
-use crate::grid::{Flood, Mask, Pos, Rect};
+use crate::grid::{By, Flood, Mask, Pos, Rect};
 use crate::level::{Act, Level, Lock};
 use crate::rules;
 
@@ -128,10 +128,7 @@ fn openers_survive(level: &Level, circuit: &Circuit) -> Result<(), Fault> {
                     level.terrain.is(pos, Traits::FUEL) && level.terrain.is(pos, Traits::SOLID);
                 let only_opens =
                     circuit.outcomes_of(id).all(|outcome| outcome.opens == opener.cells);
-                !only_opens
-                    && (burns
-                        || others
-                            .any(|outcome| Circuit::changed_cells(outcome).any(|cell| cell == pos)))
+                !only_opens && (burns || others.any(|outcome| outcome.changes(pos)))
             };
             FaultKind::OpenerAtRisk
                 .unless(opener.cells.iter().all(is_at_risk).then(|| opener.cells[0]))?;
@@ -147,9 +144,8 @@ fn locks_hold(level: &Level, circuit: &Circuit, scope: Scope, outside: &Mask) ->
         return Ok(());
     };
     let view = level.terrain.view(scope.window);
-    let passable = view.lacking(Traits::BARRIER) | &view.having(Traits::SECRET);
     let lasting = || circuit.outcomes.iter().filter(|outcome| !circuit.is_passing(outcome));
-    let mut opened = passable;
+    let mut opened = rules::passable(view);
     lasting()
         .for_each(|outcome| opened.extend(outcome.opens.iter().chain(&outcome.wades).copied()));
     let solid = view.having(Traits::SOLID);
@@ -158,7 +154,7 @@ fn locks_hold(level: &Level, circuit: &Circuit, scope: Scope, outside: &Mask) ->
         let later = locks.iter().filter(|other| !lock.holds_alone && other.zone > lock.zone);
         let shut = opened.like(later.chain([lock]).flat_map(|lock| lock.cells.iter().copied()));
         let gates = shut & &solid;
-        let is_bypassed = (&opened - &gates).flood_from([lock.behind], true).meets(outside);
+        let is_bypassed = (&opened - &gates).flood_from([lock.behind], By::Corners).meets(outside);
         FaultKind::LockBypassed.unless(is_bypassed.then_some(lock.behind))?;
     }
     Ok(())
@@ -239,7 +235,7 @@ pub(super) fn traps_reach(
 /// Whether some gas from `vents` gets to a cell that touches one of `targets`.
 fn gas_reaches(level: &Level, scope: Scope, vents: &[Pos], volume: i32, targets: &[Pos]) -> bool {
     let steps = volume.isqrt() + 1;
-    let near = vents.iter().map(|&pos| Rect::around(pos, steps)).reduce(Rect::joined);
+    let near = Rect::bounding(vents.iter().copied()).map(|vents| vents.grown(steps));
     let Some(near) =
         near.map(|near| near.within(scope.window)).filter(|near| near.size().area() > 0)
     else {

@@ -2,7 +2,7 @@
 
 use super::inert;
 use crate::DUNGEON_VERSION;
-use crate::level::{ItemSource, Level, Trigger};
+use crate::level::{ItemSource, Level};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -84,11 +84,7 @@ pub fn entries<'a>(level: &'a Level, seed: &'a str, for_spreadsheet: bool) -> Ve
 
 /// The machine, or else the zone, that an item is the key to. A door's machine stands for its room's.
 fn opened_by(level: &Level, item: usize) -> (Option<usize>, Option<usize>) {
-    let Some(wire) = level
-        .wires
-        .iter()
-        .position(|wire| matches!(wire.trigger, Trigger::Key { key, .. } if key == item))
-    else {
+    let Some(wire) = level.wires.iter().position(|wire| wire.trigger.key() == Some(item)) else {
         return (None, None);
     };
     let room = |id: usize| {

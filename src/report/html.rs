@@ -4,7 +4,7 @@ use super::sheet::{ARROW, Line, Sheet};
 use super::stats::{BOT, DEPTHS, ROWS, rank};
 use super::tally::FIGURES;
 use crate::content::{Content, Id, MachineKind, Weighted};
-use crate::export;
+use crate::export::{self, CELL};
 use crate::grid::{Pos, Rect};
 use crate::level::Level;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -212,8 +212,6 @@ fn card(content: &Content, options: &str, machine: Id<MachineKind>, level: &Leve
 
 /// A machine and its walls, with enough of the level round them, dimmed, to see how it sits.
 fn spotlit(level: &Level, machine: Id<MachineKind>) -> Markup {
-    /// The width and height of a cell.
-    const CELL: (i32, i32) = (9, 14);
     let own = level.machines.iter().find(|other| other.kind == machine).map(|it| &it.cells);
     let window = own.and_then(|own| own.bounds()).map_or(level.size().rect(), |own| {
         let reach = Pos::new(11, 6);
@@ -227,9 +225,9 @@ fn spotlit(level: &Level, machine: Id<MachineKind>) -> Markup {
     let dimmed: String = dimmed.map(|pos| format!("M{} {}h1v1h-1z", pos.x, pos.y)).collect();
     let far = window.end - window.min;
     html! {
-        svg.picture viewBox={ "0 0 " (far.x * CELL.0) " " (far.y * CELL.1) } role="img" {
-            image width=(far.x * CELL.0) height=(far.y * CELL.1) href=(picture(level, window)) {}
-            path transform={ "scale(" (CELL.0) " " (CELL.1) ")" } d=(dimmed) {}
+        svg.picture viewBox={ "0 0 " (far.x * CELL.width) " " (far.y * CELL.height) } role="img" {
+            image width=(far.x * CELL.width) height=(far.y * CELL.height) href=(picture(level, window)) {}
+            path transform={ "scale(" (CELL.width) " " (CELL.height) ")" } d=(dimmed) {}
         }
     }
 }

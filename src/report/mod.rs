@@ -50,7 +50,7 @@ fn lack(content: &Content, machine: Id<MachineKind>, part: &Part) -> String {
     if let Some([from, to]) = part.between {
         return format!("no path from `{}` to `{}`", name(from), name(to));
     }
-    let least = part.least.map_or(part.count.least(), |least| least.0);
+    let least = part.fewest();
     let mount = if part.on == Mount::Wall { "wall" } else { "floor" };
     let mut words = vec![if least > 1 {
         format!("fewer than {least} {mount} cells")

@@ -2,14 +2,12 @@
 
 use crate::Dungeon;
 use crate::content::{
-    AnyId, Content, Id, ItemKind, Loot, MachineKind, MonsterKind, Part, Role, Weighted, nearest,
+    AnyId, Content, Id, ItemKind, Loot, MachineKind, MonsterKind, Part, Role, Weighted, suggestion,
 };
 use crate::plan::Options;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-/// The category whose props count as items.
-const KEYS: &str = "key";
 const MOST_COUNT: usize = 1000;
 /// Every way to choose among the alternatives may have to be tried.
 const MOST_CHOICES: usize = 4096;
@@ -135,11 +133,7 @@ fn named(content: &Content, name: &str) -> Result<Vec<AnyId>, String> {
         all.iter().filter(|(known, _)| known == name).map(|&(_, row)| row).collect();
     rows.sort_unstable();
     rows.dedup();
-    let hint = || {
-        nearest(name, all.iter().map(|(known, _)| known.as_str()))
-            .map(|hint| format!("; {hint}"))
-            .unwrap_or_default()
-    };
+    let hint = || suggestion(name, all.iter().map(|(known, _)| known.as_str()));
     if rows.is_empty() {
         Err(format!("no item, category, machine or monster is named `{name}`{}", hint()))
     } else {
@@ -149,7 +143,7 @@ fn named(content: &Content, name: &str) -> Result<Vec<AnyId>, String> {
 
 /// Whether an item counts for a term even when a machine made it.
 pub fn is_key(content: &Content, item: Id<ItemKind>) -> bool {
-    content[content[item].category].key() == KEYS
+    content[item].vital && Some(item) != content.pack.goal
 }
 
 /// Where things can come from, within some depths.

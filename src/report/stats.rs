@@ -1,11 +1,12 @@
 //! A tally laid out as sheets, and put in a sentence for one row.
 
 use super::sheet::{Line, Sheet};
-use super::tally::{Count, Example, FIGURES, Fate, Pool, Tally};
+use super::tally::{Count, Example, FIGURES, Fate, Pool, Tally, add};
 use crate::content::{
     AnyId, Autogenerator, Content, Horde, ItemKind, Kind, Lake, MachineKind, Mutation, Profile,
     Table, Weighted,
 };
+use crate::level::Origin;
 use std::collections::BTreeMap;
 
 pub const DEPTHS: &str = "depths";
@@ -217,9 +218,9 @@ fn rejections(tally: &Tally) -> Sheet {
     let content = tally.content;
     let mut all = BTreeMap::new();
     for (&(row, reason), &example) in &tally.rejections {
-        let origin = row.typed().map_or(crate::level::Origin::Rock, crate::level::Origin::Machine);
+        let origin = row.typed().map_or(Origin::Rock, Origin::Machine);
         let keys = [title(content, row), super::rejection(content, origin, reason)];
-        all.entry(keys).and_modify(|known: &mut Example| *known += example).or_insert(example);
+        add(&mut all, [(keys, example)]);
     }
     all.extend(
         tally.setbacks.iter().map(|(why, &example)| (["level".into(), why.clone()], example)),
@@ -296,7 +297,7 @@ fn fates(tally: &Tally) -> Sheet {
             Ok(Fate::Died(cause)) => format!("died: {cause}"),
             Err(halt) => halt.clone(),
         };
-        all.entry(words).and_modify(|known: &mut Example| *known += example).or_insert(example);
+        add(&mut all, [(words, example)]);
     }
     let mut all = Vec::from_iter(all);
     all.sort_by_key(|(_, example)| std::cmp::Reverse(example.times));

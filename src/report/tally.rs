@@ -102,13 +102,14 @@ pub enum Fate {
     Finished,
 }
 
-fn add<K: Ord, V: AddAssign + Copy>(
+/// Adds each value to the sum of its key.
+pub(super) fn add<K: Ord, V: AddAssign + Copy>(
     sums: &mut BTreeMap<K, V>,
     more: impl IntoIterator<Item = (K, V)>,
 ) {
-    more.into_iter().for_each(|(key, value)| {
-        _ = sums.entry(key).and_modify(|sum| *sum += value).or_insert(value)
-    });
+    for (key, value) in more {
+        sums.entry(key).and_modify(|sum| *sum += value).or_insert(value);
+    }
 }
 
 impl<'a> Tally<'a> {
@@ -249,14 +250,12 @@ fn contents<'a>(
         note(monster.kind.into(), None);
         let own = Some((monster.horde, monster.machine, monster.horde_kind));
         if std::mem::replace(&mut last_horde, own) != own {
-            monster
-                .horde_kind
-                .into_iter()
-                .for_each(|horde| note(horde.into(), monster.horde.map(|_| Pool::Hordes)));
-            monster
-                .mutation
-                .into_iter()
-                .for_each(|mutation| note(mutation.into(), Some(Pool::Mutations)));
+            if let Some(horde) = monster.horde_kind {
+                note(horde.into(), monster.horde.map(|_| Pool::Hordes));
+            }
+            if let Some(mutation) = monster.mutation {
+                note(mutation.into(), Some(Pool::Mutations));
+            }
         }
     }
 }
@@ -295,10 +294,9 @@ fn tiles(level: &Level) -> Vec<(AnyId, u64)> {
     for row in level.terrain.rows() {
         for same in row.chunk_by(|a, b| a == b) {
             for layer in [Layer::Ground, Layer::Liquid, Layer::Surface] {
-                same[0]
-                    .tile(layer)
-                    .into_iter()
-                    .for_each(|tile| counts[tile.index()] += same.len() as u64);
+                if let Some(tile) = same[0].tile(layer) {
+                    counts[tile.index()] += same.len() as u64;
+                }
             }
         }
     }

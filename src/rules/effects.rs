@@ -1,7 +1,7 @@
 //! Aiming an effect: its places become cells and its dice are rolled. A machine's effects are aimed
 //! when the level is built, and those of tiles and items when they happen.
 
-use super::pour;
+use super::pour_near;
 use crate::content::{Content, Effect, Id, Layer, Place, Tile, Traits};
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::{Act, Cell, Terrain};
@@ -31,14 +31,9 @@ impl Aim<'_> {
             },
             Effect::Pour { spread, from, delay, pace } => {
                 let (spread, sources) = (&content[*spread], cells(from));
-                let mut shapes = Vec::new();
-                for &source in &sources {
-                    // From a wall or an altar, it runs out onto the floor.
-                    let mut starts = [source].into_iter().chain(source.beside());
-                    shapes.extend(starts.find_map(|start| {
-                        pour(self.terrain, spread, depth, start, self.allowed, rng)
-                    }));
-                }
+                let poured =
+                    |&source| pour_near(self.terrain, spread, depth, source, self.allowed, rng);
+                let shapes: Vec<_> = sources.iter().filter_map(poured).collect();
                 let bounds =
                     shapes.iter().map(|(shape, at)| shape.rect().moved(*at)).reduce(Rect::joined);
                 let covered = bounds.map_or(Vec::new(), |bounds| {
@@ -65,7 +60,7 @@ impl Aim<'_> {
 
 /// Each cell with its turn, as a change runs through them from those nearest to `sources`.
 fn timed(cells: Vec<Pos>, sources: &[Pos], delay: i32, pace: i32) -> Vec<(Pos, u32)> {
-    let bounds = cells.iter().map(|&pos| Rect::around(pos, 0)).reduce(Rect::joined);
+    let bounds = Rect::bounding(cells.iter().copied());
     let Some(bounds) = bounds.filter(|_| pace > 0) else {
         return cells.into_iter().map(|pos| (pos, delay as u32)).collect();
     };

@@ -1,7 +1,7 @@
 //! What burns, how far a fire can get, and what it leaves. Fire passes between cells that share a side.
 
 use crate::content::{Burning, Content, Layer, Traits};
-use crate::grid::{Mask, Pos};
+use crate::grid::{By, Mask, Pos};
 use crate::level::{Cell, Terrain};
 
 /// How the readiest tile in a cell burns.
@@ -27,9 +27,10 @@ pub(crate) fn fire_reach(terrain: &Terrain, fuel_cells: &Mask, sparks: &[Pos]) -
         .iter()
         .filter(|&&pos| !terrain.is(pos, Traits::SOLID) || terrain.is(pos, Traits::FUEL));
     let caught = || lit.clone().flat_map(|&pos| pos.beside().into_iter().chain([pos]));
-    let may = fuel_cells.flood_from(caught(), false);
+    let may = fuel_cells.flood_from(caught(), By::Sides);
     let is_sure =
         |pos| fuel(terrain.content(), terrain.cell(pos)).is_some_and(|burns| burns.chance.0 == 100);
-    let must = may.filter(|pos| is_sure(pos) || sparks.contains(&pos)).flood_from(caught(), false);
+    let must =
+        may.filter(|pos| is_sure(pos) || sparks.contains(&pos)).flood_from(caught(), By::Sides);
     [may, must]
 }

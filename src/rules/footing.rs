@@ -1,8 +1,8 @@
 //! Who can stand where, and which steps can be taken.
 
-use crate::content::{Site, Traits};
+use crate::content::{CellClass, Traits};
 use crate::grid::{Grid, Mask, Pos};
-use crate::level::{Terrain, View};
+use crate::level::{Level, Terrain, View};
 use std::collections::VecDeque;
 
 /// What a cell is to someone on foot.
@@ -49,6 +49,13 @@ impl Footing {
     }
 }
 
+impl Level {
+    /// What a cell is to someone on foot. A shut gate is whatever its tile is: most often a wall.
+    pub fn footing(&self, pos: Pos) -> Footing {
+        Footing::of(self.terrain.traits(pos))
+    }
+}
+
 /// Where the way between the stairs may run: safe ground and doors.
 pub(crate) fn safe_ground<'a>(terrain: impl Into<View<'a>>) -> Mask {
     terrain.into().lacking(Traits::UNSAFE)
@@ -58,6 +65,17 @@ pub(crate) fn safe_ground<'a>(terrain: impl Into<View<'a>>) -> Mask {
 pub(crate) fn open_ground<'a>(terrain: impl Into<View<'a>>) -> Mask {
     let view = terrain.into();
     view.lacking(Traits::UNSAFE - Traits::FRAIL) | &view.having(Traits::SECRET)
+}
+
+/// Where anyone can get who searches, swims and steps on traps. Locks must hold against this.
+pub(crate) fn passable<'a>(terrain: impl Into<View<'a>>) -> Mask {
+    let view = terrain.into();
+    view.lacking(Traits::BARRIER) | &view.having(Traits::SECRET)
+}
+
+/// Whether a door in a cell would touch no other.
+pub(crate) fn is_clear_of_doors(terrain: &Terrain, pos: Pos) -> bool {
+    !pos.around().iter().any(|&pos| terrain.is(pos, Traits::DOOR | Traits::SECRET))
 }
 
 /// The cell in front of stairs, where someone who came by them stands.
@@ -92,26 +110,26 @@ pub fn walking_distances(terrain: &Terrain, ground: &Mask, start: Pos) -> Grid<O
 }
 
 /// The traits that a class of cells needs, and those that rule a cell out.
-fn site_traits(site: Site) -> (Traits, Traits) {
-    let (needed, barred) = match site {
-        Site::Floor => (Traits::empty(), Traits::UNSAFE | Traits::WET),
-        Site::Wall => (Traits::SOLID, Traits::empty()),
-        Site::Shallows => (Traits::WET, Traits::UNSAFE),
-        Site::Deep => (Traits::DEEP, Traits::HAZARD),
+fn class_traits(class: CellClass) -> (Traits, Traits) {
+    let (needed, barred) = match class {
+        CellClass::Floor => (Traits::empty(), Traits::UNSAFE | Traits::WET),
+        CellClass::Wall => (Traits::SOLID, Traits::empty()),
+        CellClass::Shallows => (Traits::WET, Traits::UNSAFE),
+        CellClass::Deep => (Traits::DEEP, Traits::HAZARD),
     };
     (needed, barred | Traits::FIXTURE)
 }
 
 /// Whether a cell with these traits is of the class.
 #[inline]
-pub(crate) fn is_site(traits: Traits, site: Site) -> bool {
-    let (needed, barred) = site_traits(site);
+pub(crate) fn is_of_class(traits: Traits, class: CellClass) -> bool {
+    let (needed, barred) = class_traits(class);
     traits & (needed | barred) == needed
 }
 
 /// Every cell of a class.
-pub(crate) fn sites<'a>(terrain: impl Into<View<'a>>, site: Site) -> Mask {
-    let (view, (needed, barred)) = (terrain.into(), site_traits(site));
+pub(crate) fn cells_of_class<'a>(terrain: impl Into<View<'a>>, class: CellClass) -> Mask {
+    let (view, (needed, barred)) = (terrain.into(), class_traits(class));
     let cells = view.lacking(barred);
     if needed.is_empty() { cells } else { cells & &view.having(needed) }
 }

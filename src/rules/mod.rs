@@ -10,7 +10,9 @@ mod spread;
 pub(crate) use effects::{Aim, can_lay, laid};
 pub(crate) use fire::{burnt, fire_reach, fuel};
 pub use footing::{Footing, can_step, landing, walking_distances};
-pub(crate) use footing::{is_site, open_ground, safe_ground, sites};
+pub(crate) use footing::{
+    cells_of_class, is_clear_of_doors, is_of_class, open_ground, passable, safe_ground,
+};
 pub use guardian::{Lure, march};
 pub use sight::{can_reach, exposed, flight, lamps, light, line, view};
-pub(crate) use spread::pour;
+pub(crate) use spread::{pour, pour_near};

@@ -40,12 +40,12 @@ pub fn exposed(terrain: &Terrain) -> Mask {
     (!(terrain.mask(Traits::SOLID) & terrain.mask(Traits::OPAQUE))).with_rim()
 }
 
-/// Whether a blow can pass between two cells that touch: none goes round a solid corner.
+/// Whether a blow can pass from one cell to another: they touch, and not round a solid corner.
 pub fn can_reach(terrain: &Terrain, from: Pos, to: Pos) -> bool {
     let corners = [Pos::new(from.x, to.y), Pos::new(to.x, from.y)];
-    from.x == to.x
-        || from.y == to.y
-        || !corners.into_iter().any(|pos| terrain.is(pos, Traits::SOLID))
+    let is_straight = from.x == to.x || from.y == to.y;
+    from.steps_to(to) == 1
+        && (is_straight || !corners.into_iter().any(|pos| terrain.is(pos, Traits::SOLID)))
 }
 
 /// The cells of a straight line toward `target`, for at most `range` steps. It ends with the first

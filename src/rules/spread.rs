@@ -1,6 +1,6 @@
 //! How a spread runs outward from one cell.
 
-use super::is_site;
+use super::is_of_class;
 use crate::content::Spread;
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::Terrain;
@@ -20,10 +20,23 @@ pub(crate) fn pour(
     let reach = Rect::around(start, (chance + falloff - 1) / falloff).within(terrain.interior());
     let admits = |pos| {
         let traits = terrain.traits(pos);
-        spread.over.iter().any(|&site| is_site(traits, site)) && allowed(pos)
+        spread.over.iter().any(|&class| is_of_class(traits, class)) && allowed(pos)
     };
     if !reach.contains(start) || !admits(start) {
         return None;
     }
     Some((Mask::seep(reach, start, [chance, falloff], admits, rng), reach.min))
+}
+
+/// As [`pour`]; but from a wall or an altar, it runs out onto the floor beside it.
+pub(crate) fn pour_near(
+    terrain: &Terrain,
+    spread: &Spread,
+    depth: u8,
+    source: Pos,
+    allowed: impl Fn(Pos) -> bool,
+    rng: &mut Rng,
+) -> Option<(Mask, Pos)> {
+    let mut starts = [source].into_iter().chain(source.beside());
+    starts.find_map(|start| pour(terrain, spread, depth, start, &allowed, rng))
 }

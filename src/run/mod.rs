@@ -28,6 +28,12 @@ pub enum World {
     Level(Arc<Level>),
 }
 
+impl From<Dungeon> for World {
+    fn from(dungeon: Dungeon) -> World {
+        World::Dungeon(Arc::new(dungeon))
+    }
+}
+
 impl LevelSource for World {
     type Error = crate::Error;
     fn level(&self, depth: u8) -> Result<Option<Level>, crate::Error> {
@@ -51,6 +57,14 @@ impl World {
         match self {
             World::Dungeon(dungeon) => dungeon.share_code(),
             World::Level(level) => ShareCode { seed: level.seed, tail: None },
+        }
+    }
+
+    /// The same world with another seed, and its plan drawn afresh. One level stays as it is.
+    pub fn with_seed(&self, seed: u64) -> World {
+        match self {
+            World::Dungeon(dungeon) => dungeon.with_seed(seed).into(),
+            level => level.clone(),
         }
     }
 
@@ -81,6 +95,13 @@ pub enum RunError {
     Content(#[from] Problems),
     #[error("{0}")]
     Level(#[from] crate::Error),
+}
+
+impl RunError {
+    /// Whether a new file was refused because there is one of its name.
+    pub fn is_name_taken(&self) -> bool {
+        matches!(self, RunError::Io(error) if error.kind() == std::io::ErrorKind::AlreadyExists)
+    }
 }
 
 /// The first record. `start` names rows, so it is read only once `definitions` have been.

@@ -6,7 +6,6 @@ use crate::sim::{Ending, Floor, Frame, Game, Scene};
 use crate::{Content, Dungeon, ShareCode};
 use serde::de::IgnoredAny;
 use std::path::Path;
-use std::sync::Arc;
 
 /// A run file, read and checked.
 pub struct RunFile {
@@ -67,9 +66,7 @@ impl RunFile {
             Start::Dungeon { options, plan } => {
                 let dungeon =
                     Dungeon::with_options(&content, code.seed, &options)?.with_pages(plan);
-                World::Dungeon(Arc::new(
-                    dungeon.ok_or_else(|| first.damaged("its plan is not whole"))?,
-                ))
+                World::from(dungeon.ok_or_else(|| first.damaged("its plan is not whole"))?)
             }
         };
         Ok(RunFile {
@@ -156,10 +153,7 @@ impl RunFile {
 
     /// Runs every command again, from the seed and the content alone.
     pub fn verify(&self) -> Result<Verdict, RunError> {
-        let world = match &self.world {
-            World::Dungeon(dungeon) => World::Dungeon(Arc::new(dungeon.with_seed(dungeon.seed()))),
-            level => level.clone(),
-        };
+        let world = self.world.with_seed(self.code.seed);
         let (mut game, mut is_cut, mut differs_at) = (world.start(self.first_depth)?, false, None);
         for (nth, record) in self.records.iter().enumerate() {
             match record.label.kind {

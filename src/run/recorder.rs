@@ -82,7 +82,10 @@ impl Recorder {
         file.set_len(run.sound_bytes() as u64)?;
         file.seek(io::SeekFrom::End(0))?;
         if run.dungeon_version != DUNGEON_VERSION {
-            game.scene_mut().say("Another version began this run. Its loot is kept, but maps not yet visited will differ.");
+            game.scene_mut().say(
+                "Another version began this run. \
+                Its loot is kept, but maps not yet visited will differ.",
+            );
         }
         let (shadow, step) = (game.scene().clone(), run.steps());
         let mut recorder =

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 const GAME: &str = include_str!("../../tests/packs/game.toml");
 
 fn game(changes: &str, seed: u64) -> Game<World> {
-    World::Dungeon(Arc::new(Dungeon::new(&sketch::content(&format!("{changes}\n{GAME}")), seed)))
+    World::from(Dungeon::new(&sketch::content(&format!("{changes}\n{GAME}")), seed))
         .start(1)
         .unwrap()
 }

@@ -1,26 +1,65 @@
 //! What the player's commands do: stepping, and walking into things.
 
-use super::{Command, Deed, Scene, Side, Who};
-use crate::content::{Behaviour, Cue, Property, Quality, Traits};
+use super::{Cheat, Scene, Side, Thing, Who};
+use crate::content::{Cue, Property, Quality, Traits};
 use crate::grid::Pos;
 use crate::level::Trigger;
 use crate::rules;
+use serde::{Deserialize, Serialize};
+
+/// One thing that the player does. An item is named by its place in [`Player::pack`](super::Player::pack).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    /// Steps by one of [`Pos::STEPS`]. Into a creature or something solid, this strikes, frees,
+    /// pulls, unlocks, takes or puts back.
+    Step(Pos),
+    /// Looks for hidden things nearby.
+    Search,
+    /// Lets a turn pass.
+    Rest,
+    /// Picks up what lies underfoot.
+    Take,
+    /// Puts an item down.
+    Drop(usize),
+    /// Eats, drinks, reads or otherwise uses an item.
+    Apply(usize),
+    /// Uses the first item on the second.
+    ApplyTo(usize, usize),
+    /// Puts an item on, or takes it off.
+    Equip(usize),
+    /// Throws an item at a cell.
+    Throw(usize, Pos),
+    /// Aims an item's power at a cell.
+    Zap(usize, Pos),
+    /// Something that only a designer may do. It takes no time, and marks the run.
+    Cheat(Cheat),
+}
+
+/// How a command ended.
+pub(super) enum Upshot {
+    /// It could not be done, and took no time.
+    Refused,
+    Done,
+    /// The player took the stairs to this depth.
+    Climbed(u8),
+}
 
 impl Scene {
-    pub(super) fn obey(&mut self, command: Command) -> Deed {
+    pub(super) fn obey(&mut self, command: Command) -> Upshot {
         if self.player.body.is(self.content(), Quality::Stunned) {
             self.say("You cannot stir.");
-            return Deed::Done;
+            return Upshot::Done;
         }
         let has = |slot: usize| slot < self.player.pack.len();
         match command {
             Command::Step(step) if step.steps_to(Pos::ZERO) == 1 => self.step(step),
-            Command::Rest => Deed::Done,
+            Command::Rest => Upshot::Done,
             Command::Search => {
                 if !self.search(self.content().player.search_radius.at(self.depth()), 100) {
                     self.say("You search, and find nothing.");
                 }
-                Deed::Done
+                Upshot::Done
             }
             Command::Take => self.take(self.here()),
             Command::Drop(slot) if has(slot) => self.drop(slot, self.here(), "put down"),
@@ -35,13 +74,13 @@ impl Scene {
             Command::Zap(slot, target) if has(slot) && target != self.here() => {
                 self.zap(slot, target)
             }
-            _ => Deed::Refused,
+            _ => Upshot::Refused,
         }
     }
 
-    pub(super) fn refuse(&mut self, why: impl Into<String>) -> Deed {
+    pub(super) fn refuse(&mut self, why: impl Into<String>) -> Upshot {
         self.say(why.into());
-        Deed::Refused
+        Upshot::Refused
     }
 
     /// Whether the player knows that a step into a cell would be the worse for them.
@@ -62,97 +101,97 @@ impl Scene {
             })
     }
 
-    fn step(&mut self, step: Pos) -> Deed {
+    fn step(&mut self, step: Pos) -> Upshot {
         let from = self.here();
         if self.player.body.is(self.content(), Quality::Confused) && self.rng.chance(50) {
-            let to = from + Pos::STEPS[self.rng.below(Pos::STEPS.len())];
+            let to = from.any_around(&mut self.rng);
             if !self.is_peril(to)
                 && !self.floor.level.terrain.is(to, Traits::SOLID | Traits::STAIRS)
             {
                 self.step_to(to);
             }
-            return Deed::Done;
+            return Upshot::Done;
         }
         self.step_to(from + step)
     }
 
-    fn step_to(&mut self, to: Pos) -> Deed {
-        let (from, content) = (self.here(), self.content().clone());
-        let other = self
-            .floor
-            .crowd
-            .at(to)
-            .filter(|_| rules::can_reach(&self.floor.level.terrain, from, to));
-        match other.map(|other| {
-            (
-                other.id,
-                other.side,
-                other.kind(&content).does(Behaviour::Marches),
-                other.is_fixed(&content),
-            )
-        }) {
-            Some((id, _, true, _)) if self.send_back(id) => return Deed::Done,
-            // One that has nowhere to be sent is squeezed past, so that it never bars a way.
-            Some((_, _, true, _)) => {}
-            Some((id, Side::Captive, ..)) => return self.free(id),
-            Some((_, Side::Wild, ..) | (.., true)) => return self.attack(to),
-            Some(_) => {}
-            None if self.is_in_reach(to) => return self.attack(to),
-            None => {}
+    fn step_to(&mut self, to: Pos) -> Upshot {
+        if let Some(upshot) = self.meet(to) {
+            return upshot;
         }
-        let level = &self.floor.level;
+        let (from, content, level) = (self.here(), self.content().clone(), &self.floor.level);
         if !level.size().contains(to) {
-            return Deed::Refused;
+            return Upshot::Refused;
         } else if self.is_solid(to) && (from.x == to.x || from.y == to.y) {
             return self.bump(to);
         } else if !rules::can_step(&level.terrain, from, to) {
-            return Deed::Refused;
+            return Upshot::Refused;
         } else if self.player.body.is(&content, Quality::Rooted) {
             self.say("You struggle, but are held fast.");
-            return Deed::Done;
-        } else if to == level.up
-            && level.depth == 1
-            && !self.player.has_goal(&content)
-            && (level.down.is_some() || content.pack.goal.is_some())
-        {
-            return self.refuse(match content.pack.goal {
-                Some(goal) => format!("The way out opens only for the {}.", content[goal].name()),
-                None => "The way out is barred from the far side.".into(),
-            });
+            return Upshot::Done;
         } else if level.terrain.is(to, Traits::STAIRS) {
-            return Deed::Climbed(if to == level.up {
-                level.depth - 1
-            } else {
-                level.depth.saturating_add(1)
-            });
+            return self.take_stairs(to);
         }
         self.walk(Who::Player, to);
-        if let Some(guardian) =
-            self.floor.crowd.at(from).filter(|it| it.kind(&content).does(Behaviour::Marches))
-        {
+        if let Some(guardian) = self.floor.crowd.at(from).filter(|it| it.is_guardian(&content)) {
             self.cue(Cue::Weighed, from, Some(Who::Creature(guardian.id)));
         }
         // A post that never had a guard is won by standing on it.
         self.check_post(to);
         if !self.player.body.is(&content, Quality::Flying) {
-            // What a machine holds is lifted only on purpose.
-            while self
-                .floor
-                .thing_at(to)
-                .is_some_and(|thing| thing.home != Some(to) && !thing.is_cast_off)
-                && matches!(self.take(to), Deed::Done)
-            {}
+            self.gather(to);
         }
-        Deed::Done
+        Upshot::Done
     }
 
-    fn free(&mut self, id: u32) -> Deed {
+    /// Deals with whoever a step would meet. None if the step can go ahead.
+    fn meet(&mut self, to: Pos) -> Option<Upshot> {
+        let is_touched = rules::can_reach(&self.floor.level.terrain, self.here(), to);
+        let Some(other) = self.floor.crowd.at(to).filter(|_| is_touched) else {
+            return self.is_in_reach(to).then(|| self.attack(to));
+        };
+        let (id, content) = (other.id, self.content());
+        match other.side {
+            // One that has nowhere to be sent is squeezed past, so that it never bars a way.
+            _ if other.is_guardian(content) => self.send_back(id).then_some(Upshot::Done),
+            Side::Captive => Some(self.free(id)),
+            Side::Ally if !other.is_fixed(content) => None,
+            Side::Ally | Side::Wild => Some(self.attack(to)),
+        }
+    }
+
+    fn take_stairs(&mut self, stairs: Pos) -> Upshot {
+        let (level, content) = (&self.floor.level, self.content());
+        let is_barred = level.depth == 1
+            && !self.player.has_goal(content)
+            && (level.down.is_some() || content.pack.goal.is_some());
+        if stairs != level.up {
+            Upshot::Climbed(level.depth.saturating_add(1))
+        } else if is_barred {
+            self.refuse(match content.pack.goal {
+                Some(goal) => format!("The way out opens only for the {}.", content[goal].name()),
+                None => "The way out is barred from the far side.".into(),
+            })
+        } else {
+            Upshot::Climbed(level.depth - 1)
+        }
+    }
+
+    /// Picks up what lies loose in a cell. What a machine holds is lifted only on purpose.
+    fn gather(&mut self, at: Pos) {
+        let is_loose = |thing: &Thing| thing.home != Some(at) && !thing.is_cast_off;
+        while self.floor.thing_at(at).is_some_and(is_loose) && matches!(self.take(at), Upshot::Done)
+        {
+        }
+    }
+
+    fn free(&mut self, id: u32) -> Upshot {
         self.say(format!(
             "You cut {} loose, and it falls in beside you.",
             self.name(Who::Creature(id))
         ));
         self.enlist(id);
-        Deed::Done
+        Upshot::Done
     }
 
     /// A blow sends a guardian back to where it began. Says whether that cell was free.
@@ -168,10 +207,10 @@ impl Scene {
     }
 
     /// Walks into something solid: takes from it, puts back on it, unlocks it or pulls it.
-    fn bump(&mut self, at: Pos) -> Deed {
+    fn bump(&mut self, at: Pos) -> Upshot {
         let (content, depth, from) = (self.content().clone(), self.depth(), self.here());
         if self.floor.hides_something(at) {
-            return Deed::Refused;
+            return Upshot::Refused;
         }
         let (level, tile) = (&self.floor.level, self.floor.top_tile(at));
         let (name, text, traits, is_stand) =
@@ -212,9 +251,9 @@ impl Scene {
             return if traits.contains(Traits::FIXTURE) && !text.is_empty() {
                 self.refuse(text)
             } else {
-                Deed::Refused
+                Upshot::Refused
             };
         }
-        Deed::Done
+        Upshot::Done
     }
 }

@@ -41,6 +41,18 @@ impl Body {
         self.all_states().any(|(state, _)| content[state].is(quality))
     }
 
+    /// Whether some state that will run out is getting it across hazards.
+    pub fn is_borne(&self, content: &Content) -> bool {
+        self.states.keys().any(|&state| content[state].carries())
+    }
+
+    /// How far its states let it see, if they set a limit.
+    pub(super) fn sight_limit(&self, content: &Content, depth: u8) -> Option<i32> {
+        self.all_states()
+            .filter_map(|(state, _)| Some(content[state].sight.as_ref()?.at(depth)))
+            .min()
+    }
+
     /// The sum of one number over all its states.
     pub fn bonus(&self, content: &Content, number: impl Fn(&State) -> i32) -> i32 {
         let each = self

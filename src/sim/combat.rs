@@ -2,11 +2,20 @@
 
 use super::body::{MOST, percent_of};
 use super::wires::Occasion;
-use super::{Deed, Ending, Mood, Scene, Side, Ward, Who};
-use crate::content::{Behaviour, Cue, Moment, Quality};
+use super::{Ending, Mood, Scene, Side, Upshot, Ward, Who};
+use crate::content::{Cue, Moment, Quality};
 use crate::grid::Pos;
 use crate::level::Goods;
 use crate::rules;
+
+/// A blow whose dice have been rolled.
+struct Blow {
+    at: Pos,
+    harm: i32,
+    lands: bool,
+    is_sneak: bool,
+    is_melee: bool,
+}
 
 impl Scene {
     /// The cells that the player's blow toward the next cell falls on.
@@ -15,8 +24,7 @@ impl Scene {
         let weapon = self.player.weapon(content).map(|weapon| &content[weapon.goods.kind]);
         let (reach, sweeps) = weapon.map_or((1, false), |weapon| (weapon.reach.0, weapon.sweeps));
         let step = toward - here;
-        let ahead =
-            rules::line(terrain, here, here + Pos::new(step.x * reach, step.y * reach), reach);
+        let ahead = rules::line(terrain, here, here + step * reach, reach);
         let beside = here
             .around()
             .into_iter()
@@ -46,7 +54,7 @@ impl Scene {
                 .any(is_target)
     }
 
-    pub(super) fn attack(&mut self, toward: Pos) -> Deed {
+    pub(super) fn attack(&mut self, toward: Pos) -> Upshot {
         let content = self.content().clone();
         let weapon = self.player.weapon(&content).map(|weapon| weapon.goods);
         for pos in self.swing(toward) {
@@ -56,17 +64,15 @@ impl Scene {
                 self.strike(Who::Player, Who::Creature(foe.id), weapon);
             }
         }
-        Deed::Done
+        Upshot::Done
     }
 
-    /// One blow, by the player with `weapon` or a bare hand, or by a creature.
-    pub(super) fn strike(&mut self, attacker: Who, victim: Who, weapon: Option<Goods>) {
-        let (content, depth) = (self.content().clone(), self.depth());
-        let creature =
-            |who| if let Who::Creature(id) = who { self.floor.crowd.get(id) } else { None };
-        let (Some(own), Some(other)) = (self.body(attacker), self.body(victim)) else { return };
+    /// What a blow would be; none if the attacker strikes none.
+    fn roll_blow(&mut self, attacker: Who, victim: Who, weapon: Option<Goods>) -> Option<Blow> {
+        let (content, own, other) =
+            (self.content().clone(), self.body(attacker)?, self.body(victim)?);
         let (accuracy, damage, force) =
-            match (creature(attacker).map(|it| it.kind(&content)), weapon) {
+            match (self.creature(attacker).map(|it| it.kind(&content)), weapon) {
                 (Some(kind), _) => (kind.accuracy.0, kind.damage.as_ref(), 100),
                 (None, Some(goods)) => (
                     content.player.accuracy.0,
@@ -76,49 +82,54 @@ impl Scene {
                 (None, None) => (content.player.accuracy.0, Some(&content.player.damage), 100),
             };
         let is_warded = self.player.ward == Ward::Monsters;
-        let Some(damage) = damage.filter(|_| !is_warded || attacker == Who::Player) else { return };
-        let defence = creature(victim)
+        let damage = damage.filter(|_| !is_warded || attacker == Who::Player)?;
+        let defence = self
+            .creature(victim)
             .map_or_else(|| self.player.armor(&content), |it| it.kind(&content).defence.0);
         let defence = (defence + other.bonus(&content, |state| state.defence.0)).max(0);
         let accuracy = own.scaled(&content, percent_of(accuracy, force), |state| state.accuracy.0);
-        let is_unready = creature(victim).is_some_and(|it| {
+        let odds = (i64::from(accuracy) * 100 / i64::from(100 + defence)).min(100) as i32;
+
+        let is_unready = self.creature(victim).is_some_and(|it| {
             it.side == Side::Wild && matches!(it.mood, Mood::Asleep | Mood::Unaware)
         });
         let is_sneak =
             is_unready && attacker == Who::Player || other.is(&content, Quality::Stunned);
-        let force = own.scaled(
-            &content,
-            force + if is_sneak { content.combat.sneak.0 } else { 0 },
-            |state| state.damage.0,
-        );
+        let force = force + if is_sneak { content.combat.sneak.0 } else { 0 };
+        let force = own.scaled(&content, force, |state| state.damage.0).min(MOST);
         let (at, is_melee) = (other.at, own.at.steps_to(other.at) == 1);
 
-        let rolled = damage.roll(depth, &mut self.rng);
-        let harm = self.rng.share(i64::from(rolled) * i64::from(force.min(MOST)), 100);
-        let lands = is_sneak
-            || is_warded
-            || self
-                .rng
-                .chance((i64::from(accuracy) * 100 / i64::from(100 + defence)).min(100) as i32);
+        let rolled = damage.roll(self.depth(), &mut self.rng);
+        let harm = self.rng.share(i64::from(rolled) * i64::from(force), 100);
+        let lands = is_sneak || is_warded || self.rng.chance(odds);
+        Some(Blow { at, harm: if is_warded { MOST } else { harm }, lands, is_sneak, is_melee })
+    }
+
+    /// One blow, by the player with `weapon` or a bare hand, or by a creature.
+    pub(super) fn strike(&mut self, attacker: Who, victim: Who, weapon: Option<Goods>) {
+        let content = self.content().clone();
+        let Some(Blow { at, harm, lands, is_sneak, is_melee }) =
+            self.roll_blow(attacker, victim, weapon)
+        else {
+            return;
+        };
         let verbs = match (lands, is_sneak) {
             (false, _) => ["miss ", "misses "],
             (true, false) => ["hit ", "hits "],
             (true, true) => ["surprise ", "falls on "],
         };
         let (name, blame) = (self.name(victim), self.blame(attacker));
-        let harm = if is_warded { MOST } else { harm };
-        if !(lands
-            && attacker == Who::Player
-            && self.body(victim).is_some_and(|body| body.health <= harm))
-        {
+        // A kill of the player's has its own message.
+        let kills = lands && self.body(victim).is_some_and(|body| body.health <= harm);
+        if !(kills && attacker == Who::Player) {
             self.tell_of(attacker, verbs, &name);
         }
         self.provoke(victim);
         if lands {
             self.hurt(victim, harm, Some(attacker), &blame);
-            self.body_mut(victim).into_iter().for_each(|body| {
-                body.states.retain(|&state, _| !content[state].is(Quality::Stunned))
-            });
+            if let Some(body) = self.body_mut(victim) {
+                body.states.retain(|&state, _| !content[state].is(Quality::Stunned));
+            }
             // A missile has none of the ways of the weapon in hand.
             if attacker != Who::Player
                 || weapon == self.player.weapon(&content).map(|own| own.goods)
@@ -194,11 +205,9 @@ impl Scene {
     pub(super) fn hurt(&mut self, who: Who, harm: i32, by: Option<Who>, blame: &str) {
         let is_spared = match who {
             Who::Player => self.player.ward == Ward::Harm || self.ending.is_some(),
-            Who::Creature(id) => self
-                .floor
-                .crowd
-                .get(id)
-                .is_none_or(|it| it.kind(self.content()).does(Behaviour::Marches)),
+            Who::Creature(id) => {
+                self.floor.crowd.get(id).is_none_or(|it| it.is_guardian(self.content()))
+            }
         };
         let Some(body) = self.body_mut(who).filter(|_| harm > 0 && !is_spared) else { return };
         body.health = (body.health - harm.min(MOST)).max(0);
@@ -226,8 +235,12 @@ impl Scene {
     /// Takes a creature out of the game. What it carried stays.
     pub(super) fn take_away(&mut self, id: u32) {
         let Some(creature) = self.floor.crowd.remove(id) else { return };
-        creature.pack.into_iter().for_each(|thing| self.put_down(thing, creature.body.at));
-        creature.monster.post.into_iter().for_each(|post| self.check_post(post));
+        for thing in creature.pack {
+            self.put_down(thing, creature.body.at);
+        }
+        if let Some(post) = creature.monster.post {
+            self.check_post(post);
+        }
     }
 
     /// Puts a creature on the player's side. It hands over what it carried, and guards nothing.
@@ -237,8 +250,12 @@ impl Scene {
             (Side::Ally, Mood::Unaware, false);
         let (at, pack, post) =
             (creature.body.at, std::mem::take(&mut creature.pack), creature.monster.post.take());
-        pack.into_iter().for_each(|thing| self.put_down(thing, at));
-        post.into_iter().for_each(|post| self.check_post(post));
+        for thing in pack {
+            self.put_down(thing, at);
+        }
+        if let Some(post) = post {
+            self.check_post(post);
+        }
     }
 
     /// A post with no guard left is won.

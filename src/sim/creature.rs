@@ -100,15 +100,17 @@ impl Creature {
 
     /// Whether it would do the player harm, and can be harmed.
     pub fn is_foe(&self, content: &Content) -> bool {
-        self.side == Side::Wild
-            && self.mood != Mood::Dormant
-            && !self.kind(content).does(Behaviour::Marches)
+        self.side == Side::Wild && self.mood != Mood::Dormant && !self.is_guardian(content)
+    }
+
+    /// Whether it marches, and so cannot be hurt.
+    pub fn is_guardian(&self, content: &Content) -> bool {
+        self.kind(content).does(Behaviour::Marches)
     }
 
     /// Whether nothing moves it but its own rules.
     pub fn is_fixed(&self, content: &Content) -> bool {
-        let kind = self.kind(content);
-        kind.does(Behaviour::Stands) || kind.does(Behaviour::Marches)
+        self.kind(content).is_fixed()
     }
 
     /// Whether a gate or a vital item depends on the player getting at it.
@@ -197,7 +199,9 @@ impl Crowd {
 impl From<(u32, Vec<Creature>)> for Crowd {
     fn from((last_id, all): (u32, Vec<Creature>)) -> Crowd {
         let mut crowd = Crowd { last_id, ..Crowd::default() };
-        all.into_iter().for_each(|creature| crowd.put(creature));
+        for creature in all {
+            crowd.put(creature);
+        }
         crowd
     }
 }

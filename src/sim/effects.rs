@@ -2,9 +2,9 @@
 
 use super::body::{MOST, percent_of};
 use super::wires::Occasion;
-use super::{Creature, Mood, Scene, Side, Who};
+use super::{Body, Creature, Mood, Scene, Side, Who};
 use crate::content::{Amount, Effect, Id, MonsterKind, Property, State, Traits, Weighted};
-use crate::grid::{Pos, Rect};
+use crate::grid::{By, Pos, Rect};
 use crate::level::Monster;
 use crate::rules;
 
@@ -36,7 +36,9 @@ impl Scene {
                     .iter()
                     .filter(|it| it.body.at.steps_to(occasion.at) <= radius.0);
                 let near: Vec<_> = near.map(|creature| Who::Creature(creature.id)).collect();
-                near.into_iter().for_each(|who| self.provoke(who));
+                for who in near {
+                    self.provoke(who);
+                }
             }
             Effect::Summon { monster, count, turns } => {
                 let fades =
@@ -60,7 +62,7 @@ impl Scene {
         if occasion.by == Some(Who::Player) {
             self.provoke(subject);
         }
-        let is_movable = !matches!(subject, Who::Creature(id) if self.floor.crowd.get(id).is_some_and(|it| it.is_fixed(&content)));
+        let is_movable = self.creature(subject).is_none_or(|it| !it.is_fixed(&content));
         match (effect, subject) {
             (Effect::Harm(amount), _) => {
                 let harm = self.roll(amount, occasion);
@@ -68,7 +70,9 @@ impl Scene {
             }
             (Effect::Heal(amount), _) => {
                 let amount = self.roll(amount, occasion);
-                self.body_mut(subject).into_iter().for_each(|body| body.heal(amount));
+                if let Some(body) = self.body_mut(subject) {
+                    body.heal(amount);
+                }
             }
             (Effect::Give { state, turns }, _) => {
                 let turns = self.roll(turns, occasion);
@@ -167,7 +171,8 @@ impl Scene {
     /// Puts someone in a state, or keeps them in it for longer.
     pub(super) fn give(&mut self, who: Who, state: Id<State>, turns: i32) {
         let content = self.content().clone();
-        let is_immune = matches!(who, Who::Creature(id) if self.floor.crowd.get(id).is_some_and(|it| it.kind(&content).immune.contains(&state)));
+        let is_immune =
+            self.creature(who).is_some_and(|it| it.kind(&content).immune.contains(&state));
         let ends = self.turn + turns.max(1) as u32;
         let Some(body) = self.body_mut(who).filter(|_| !is_immune) else { return };
         let before = body.states.get(&state).copied();
@@ -184,19 +189,12 @@ impl Scene {
             occasion.by.and_then(|by| self.body(by)).map_or(occasion.source, |body| body.at);
         let Some(mut at) = self.body(who).map(|body| body.at) else { return };
         // From right underfoot, it goes any way.
-        let source =
-            if source == at { at + Pos::STEPS[self.rng.below(Pos::STEPS.len())] } else { source };
-        let way = Pos::new(
-            (at.x - source.x).signum() * cells.signum(),
-            (at.y - source.y).signum() * cells.signum(),
-        );
+        let source = if source == at { at.any_around(&mut self.rng) } else { source };
+        let way = Pos::new((at.x - source.x).signum(), (at.y - source.y).signum()) * cells.signum();
         let (start, firm) = (at, (who == Who::Player).then(|| self.firm_ground()));
         for _ in 0..cells.abs() {
             let (terrain, to) = (&self.floor.level.terrain, at + way);
-            let is_open = rules::can_step(terrain, at, to)
-                && !terrain.is(to, Traits::STAIRS)
-                && self.who_is_at(to).is_none();
-            if !is_open {
+            if !self.can_blunder(at, to) {
                 break;
             }
             // A pull stops at a pit, or a puller beyond a chasm could close the way up for good.
@@ -242,14 +240,9 @@ impl Scene {
         if let Some(kind) = self.rng.weighted(kinds.filter(|&(kind, _)| suits(kind))) {
             let name = content[kind].name();
             self.tell_of(Who::Creature(id), ["", "turns"], &format!(" into: {name}"));
-            let mut body =
-                Creature::new(&content, Monster { kind, mutation: None, ..old.monster }).body;
-            body.at = old.body.at;
-            self.floor.crowd.put(Creature {
-                monster: Monster { kind, mutation: None, ..old.monster },
-                body,
-                ..old
-            });
+            let monster = Monster { kind, mutation: None, ..old.monster };
+            let body = Body { at: old.body.at, ..Creature::new(&content, monster).body };
+            self.floor.crowd.put(Creature { monster, body, ..old });
         }
     }
 
@@ -262,11 +255,9 @@ impl Scene {
         let Some(at) = self.room_near(twin.body.at, twin.monster.kind) else { return };
         (twin.body.at, twin.body.health, twin.monster.post) = (at, twin.body.health / 2, None);
         twin.pack.clear();
-        self.floor
-            .crowd
-            .get_mut(id)
-            .into_iter()
-            .for_each(|own| own.body.health -= twin.body.health);
+        if let Some(own) = self.floor.crowd.get_mut(id) {
+            own.body.health -= twin.body.health;
+        }
         self.floor.crowd.add(twin);
         self.tell_of(Who::Creature(id), ["", "splits"], " in two");
     }
@@ -298,7 +289,7 @@ impl Scene {
             .terrain
             .view(Rect::around(pos, RADIUS))
             .lacking(self.content()[kind].moves.barred() | Traits::HAZARD);
-        let near = ground.flood_from(pos.beside().into_iter().chain([pos]), false);
+        let near = ground.flood_from(pos.beside().into_iter().chain([pos]), By::Sides);
         let free = near.cells().filter(|&cell| self.who_is_at(cell).is_none());
         free.min_by_key(|cell| cell.distance_squared(pos)).filter(|_| {
             self.floor.crowd.iter().len() < level.monsters.len() + level.size().area() / CELLS_EACH

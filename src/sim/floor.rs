@@ -2,10 +2,10 @@
 
 use super::senses::Sight;
 use super::wires::Task;
-use super::{Creature, Crowd};
+use super::{Creature, Crowd, Thing};
 use crate::content::{Content, Id, Row, Tile, Traits};
 use crate::grid::{Grid, Pos, Size};
-use crate::level::{Cell, Goods, ItemSource, Level, Origin, Stacks};
+use crate::level::{Cell, ItemSource, Level, Origin, Stacks};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -44,57 +44,6 @@ pub struct Floor {
     pub(super) is_disturbed: bool,
 }
 
-/// An item in play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Thing {
-    /// What it is.
-    pub goods: Goods,
-    /// The depth that it comes from, and its id there.
-    pub origin: Option<(u8, usize)>,
-    /// The cell in which a machine held it.
-    pub home: Option<Pos>,
-    /// Whether it is a key or a tool that a machine made.
-    pub is_prop: bool,
-    /// Whether the player wears or wields it.
-    pub is_worn: bool,
-    /// Whether the player knows where it lies.
-    pub is_known: bool,
-    /// Whether the player put it down on purpose, and so does not pick it up in passing.
-    pub is_cast_off: bool,
-    /// How many of its charges are used up.
-    pub spent: u16,
-    /// The turn on which the next of those comes back.
-    pub recharges: u32,
-}
-
-impl Thing {
-    pub(super) fn new(goods: Goods) -> Thing {
-        let (origin, home, is_prop, is_worn, is_known, is_cast_off, spent, recharges) =
-            Default::default();
-        Thing { goods, origin, home, is_prop, is_worn, is_known, is_cast_off, spent, recharges }
-    }
-
-    /// The charges that it has, and can have; none if it is used up at once.
-    pub fn charges(&self, content: &Content) -> Option<[i32; 2]> {
-        let most =
-            (content[self.goods.kind].charges.as_ref()?.count.0 + self.goods.enchantment).max(1);
-        Some([most - i32::from(self.spent), most])
-    }
-
-    pub(super) fn stacks_with(&self, content: &Content, other: &Thing) -> bool {
-        let kind = &content[self.goods.kind];
-        let is_single = |thing: &Thing| thing.is_prop || thing.home.is_some() && kind.value.0 == 0;
-        (self.goods.kind, self.goods.enchantment) == (other.goods.kind, other.goods.enchantment)
-            && !(is_single(self) || is_single(other) || kind.vital)
-            && kind.charges.is_none()
-            && content[kind.category].slots.0 == 0
-    }
-
-    pub(super) fn is_sound(&self) -> bool {
-        self.goods.quantity > 0 && self.goods.enchantment.unsigned_abs() <= 1000
-    }
-}
-
 impl Floor {
     pub(super) fn new(level: Level) -> Floor {
         let content = level.content();
@@ -111,34 +60,24 @@ impl Floor {
                 }
             }
         }
-        let (mut crowd, sight, found, mapped, clock, pending, fires, gas): (
-            Crowd,
-            _,
-            _,
-            _,
-            _,
-            _,
-            _,
-            _,
-        ) = Default::default();
+        let mut crowd = Crowd::default();
         for creature in creatures {
             crowd.add(creature);
         }
-        let (memory, fired) = (Grid::new(level.size(), None), vec![false; level.wires.len()]);
         Floor {
-            level,
             things,
             crowd,
-            sight,
-            memory,
-            found,
-            fired,
-            mapped,
-            clock,
-            pending,
-            fires,
-            gas,
+            sight: Sight::default(),
+            memory: Grid::new(level.size(), None),
+            found: BTreeSet::new(),
+            fired: vec![false; level.wires.len()],
+            mapped: 0,
+            clock: 0,
+            pending: BTreeMap::new(),
+            fires: BTreeMap::new(),
+            gas: BTreeMap::new(),
             is_disturbed: false,
+            level,
         }
     }
 

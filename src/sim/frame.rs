@@ -123,20 +123,24 @@ impl Frame {
             .for_each(|&(pos, cell)| floor.set(pos, cell));
         self.gone.iter().for_each(|&id| drop(floor.crowd.remove(id)));
         for &(id, at, health, mood) in &self.moved {
-            floor
-                .crowd
-                .get_mut(id)
-                .into_iter()
-                .for_each(|it| (it.body.health, it.mood) = (health, mood));
+            if let Some(it) = floor.crowd.get_mut(id) {
+                (it.body.health, it.mood) = (health, mood);
+            }
             floor.crowd.relocate(id, at);
         }
         self.creatures.iter().for_each(|creature| floor.crowd.put(creature.clone()));
-        self.things.iter().for_each(|things| floor.things.clone_from(things));
+        if let Some(things) = &self.things {
+            floor.things.clone_from(things);
+        }
         floor.found.extend(&self.found);
-        self.fired.iter().for_each(|&wire| {
-            floor.fired.get_mut(wire).into_iter().for_each(|fired| *fired = true)
-        });
-        self.player.iter().for_each(|player| scene.player.clone_from(player));
+        for &wire in &self.fired {
+            if let Some(fired) = floor.fired.get_mut(wire) {
+                *fired = true;
+            }
+        }
+        if let Some(player) = &self.player {
+            scene.player.clone_from(player);
+        }
         (scene.player.body.at, scene.player.body.health, scene.player.nutrition) = self.you;
         (scene.turn, scene.ending, scene.trails) =
             (self.turn, self.ending.clone(), self.trails.clone());

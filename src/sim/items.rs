@@ -1,7 +1,7 @@
 //! What the player does with items.
 
 use super::wires::Occasion;
-use super::{Deed, Scene, Thing, Who};
+use super::{Scene, Thing, Upshot, Who};
 use crate::content::{Cue, Effect, Traits};
 use crate::grid::Pos;
 use crate::rules;
@@ -20,7 +20,7 @@ impl Scene {
         thing.home == Some(at) && thing.origin.is_some_and(|(depth, _)| depth == self.depth())
     }
 
-    pub(super) fn take(&mut self, at: Pos) -> Deed {
+    pub(super) fn take(&mut self, at: Pos) -> Upshot {
         let content = self.content().clone();
         let Some(nth) = self.floor.things.iter().rposition(|(pos, _)| *pos == at) else {
             return self.refuse("There is nothing here to take.");
@@ -36,15 +36,15 @@ impl Scene {
         if self.is_home(&thing, at) {
             self.cue(Cue::TakenFrom, at, Some(Who::Player));
         }
-        Deed::Done
+        Upshot::Done
     }
 
-    pub(super) fn drop(&mut self, slot: usize, at: Pos, verb: &str) -> Deed {
+    pub(super) fn drop(&mut self, slot: usize, at: Pos, verb: &str) -> Upshot {
         let content = self.content().clone();
         let thing = self.player.give_up(&content, slot);
         self.say(format!("You {verb} the {}.", thing.goods.name(&content)));
         self.put_down(Thing { is_cast_off: true, ..thing }, at);
-        Deed::Done
+        Upshot::Done
     }
 
     pub(super) fn put_down(&mut self, thing: Thing, at: Pos) {
@@ -58,7 +58,7 @@ impl Scene {
         }
     }
 
-    pub(super) fn equip(&mut self, slot: usize) -> Deed {
+    pub(super) fn equip(&mut self, slot: usize) -> Upshot {
         let content = self.content().clone();
         let Thing { goods, is_worn, .. } = self.player.pack[slot];
         let (kind, name) = (&content[goods.kind], goods.name(&content));
@@ -66,9 +66,11 @@ impl Scene {
             return self.refuse(format!("The {name} cannot be worn or wielded."));
         } else if !is_worn && self.player.free_slots(&content, goods.kind) == 0 {
             let mut worn = self.player.pack.iter_mut().filter(|thing| thing.is_worn);
-            worn.find(|thing| content[thing.goods.kind].category == kind.category)
-                .into_iter()
-                .for_each(|old| old.is_worn = false);
+            if let Some(old) =
+                worn.find(|thing| content[thing.goods.kind].category == kind.category)
+            {
+                old.is_worn = false;
+            }
         }
         self.player.pack[slot].is_worn = !is_worn;
         self.player.refit(&content);
@@ -82,10 +84,10 @@ impl Scene {
             "You {verb} the {name}.{}",
             if is_heavy { " It is too heavy for you." } else { "" }
         ));
-        Deed::Done
+        Upshot::Done
     }
 
-    pub(super) fn apply(&mut self, slot: usize, chosen: Option<usize>) -> Deed {
+    pub(super) fn apply(&mut self, slot: usize, chosen: Option<usize>) -> Upshot {
         let content = self.content().clone();
         let kind = &content[self.player.pack[slot].goods.kind];
         if kind.applied.is_empty() && kind.nutrition.0 == 0 {
@@ -95,7 +97,7 @@ impl Scene {
             return self.refuse("It would do nothing for that.");
         }
         let count = self.player.pack.len();
-        let Some(occasion) = self.spend(slot) else { return Deed::Refused };
+        let Some(occasion) = self.spend(slot) else { return Upshot::Refused };
         // If the stack is gone, those after it have moved up.
         let chosen = chosen
             .map(|chosen| chosen - usize::from(chosen > slot && self.player.pack.len() < count));
@@ -106,19 +108,19 @@ impl Scene {
         ));
         self.feed(kind.nutrition.0);
         self.set_off(&kind.applied, Occasion { on: Some(Who::Player), chosen, ..occasion });
-        Deed::Done
+        Upshot::Done
     }
 
-    pub(super) fn zap(&mut self, slot: usize, target: Pos) -> Deed {
+    pub(super) fn zap(&mut self, slot: usize, target: Pos) -> Upshot {
         let content = self.content().clone();
         let kind = &content[self.player.pack[slot].goods.kind];
         if kind.zapped.is_empty() {
             return self.refuse(format!("The {} cannot be aimed.", kind.name()));
         }
-        let Some(occasion) = self.spend(slot) else { return Deed::Refused };
+        let Some(occasion) = self.spend(slot) else { return Upshot::Refused };
         self.say(format!("You point the {}.", kind.name()));
         self.shoot(&kind.zapped, target, content.player.throw_range.0, occasion);
-        Deed::Done
+        Upshot::Done
     }
 
     /// Uses up a charge of an item, or else one of its stack. None if it has no charge left.
@@ -148,7 +150,7 @@ impl Scene {
         })
     }
 
-    pub(super) fn throw(&mut self, slot: usize, target: Pos) -> Deed {
+    pub(super) fn throw(&mut self, slot: usize, target: Pos) -> Upshot {
         let content = self.content().clone();
         let thing = self.player.draw_one(&content, slot);
         let kind = &content[thing.goods.kind];
@@ -175,7 +177,7 @@ impl Scene {
             );
             self.set_off(&kind.thrown, occasion);
         }
-        Deed::Done
+        Upshot::Done
     }
 
     /// Sends effects along a line, to fall on the first creature in it or else where it ends.
@@ -246,13 +248,5 @@ impl Scene {
                 (thing.spent, thing.recharges) = (thing.spent - 1, self.turn + every as u32);
             }
         }
-    }
-}
-
-impl Thing {
-    /// Whether enchantment would do anything for it.
-    pub fn can_be_enchanted(&self, content: &crate::content::Content) -> bool {
-        let kind = &content[self.goods.kind];
-        content[kind.category].slots.0 > 0 || kind.charges.is_some()
     }
 }

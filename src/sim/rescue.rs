@@ -3,7 +3,7 @@
 
 use super::{Creature, Mood, Scene, Side, Who};
 use crate::content::{Id, Property, State, Traits};
-use crate::grid::{Mask, Pos};
+use crate::grid::{By, Mask, Pos};
 use crate::rules;
 
 impl Scene {
@@ -11,9 +11,9 @@ impl Scene {
     /// of any shut gates.
     fn reach(&self, ground: &Mask) -> Mask {
         let (level, near) = (&self.floor.level, self.here().beside());
-        let ways = level.terrain.lacking(Traits::BARRIER).flood_from(near, false);
+        let ways = level.terrain.lacking(Traits::BARRIER).flood_from(near, By::Sides);
         let own = level.stairs().find(|&stairs| ways.is_beside(stairs)).unwrap_or(level.up);
-        ground.flood_from(own.beside(), false)
+        ground.flood_from(own.beside(), By::Sides)
     }
 
     /// The cells from which one can walk to the stairs.
@@ -143,7 +143,7 @@ impl Scene {
         // Behind a shut gate, the proof has answered for it: what matters is that it is not cut off.
         let mut afoot = rules::open_ground(terrain);
         afoot.extend(self.floor.level.locks.iter().flat_map(|lock| lock.cells.iter().copied()));
-        let afoot = afoot.flood_from(self.floor.level.up.beside(), false);
+        let afoot = afoot.flood_from(self.floor.level.up.beside(), By::Sides);
         let is_misplaced = |it: &&Creature| {
             let is_walled_in = terrain.is(it.body.at, Traits::SOLID) && !it.is_fixed(&content);
             it.mood != Mood::Dormant

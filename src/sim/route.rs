@@ -19,6 +19,11 @@ pub struct Route {
     pub reckless: bool,
 }
 
+impl Route {
+    /// With care, by what the player has seen.
+    pub const KNOWN: Route = Route { known_only: true, hurried: false, reckless: false };
+}
+
 /// What it costs to pass a cell that is better left alone, in steps.
 const DETOUR: u32 = 25;
 
@@ -125,7 +130,8 @@ impl Scene {
                         .intersects(Traits::STAIRS | Traits::TRAP | Traits::DEEP | Traits::HAZARD)
                 })
         };
-        let how = Route { known_only: true, ..Route::default() };
-        self.route(how, |pos| pos != self.here() && (wanted.contains(&pos) || is_frontier(pos)))
+        self.route(Route::KNOWN, |pos| {
+            pos != self.here() && (wanted.contains(&pos) || is_frontier(pos))
+        })
     }
 }

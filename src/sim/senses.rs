@@ -73,10 +73,8 @@ impl Scene {
     /// Brings the player's sight and memory up to date.
     pub(super) fn look(&mut self) {
         let (content, depth, here) = (self.content().clone(), self.depth(), self.here());
-        let limits =
-            self.player.body.all_states().filter_map(|(state, _)| content[state].sight.as_ref());
-        let reach =
-            limits.map(|sight| sight.at(depth)).fold(content.player.sight.at(depth), i32::min);
+        let limit = self.player.body.sight_limit(&content, depth);
+        let reach = content.player.sight.at(depth).min(limit.unwrap_or(i32::MAX));
         let lamp = self.player.light(&content).map_or(0, |light| light.radius.0);
         let floor = &mut self.floor;
         if floor.sight.eye.replace((here, reach, lamp)) != Some((here, reach, lamp)) {
@@ -204,4 +202,10 @@ impl Scene {
             }
         }
     }
+}
+
+/// With a capital at its start.
+pub(crate) fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

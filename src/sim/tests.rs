@@ -2,8 +2,11 @@
 
 use super::*;
 use crate::content::Cue;
+use crate::grid::Pos;
+use crate::level::Level;
 use crate::level::sketch::{self, assert_drawn, level, on, pos};
 use crate::level::Act;
+use std::convert::Infallible;
 
 /// The same level at every depth.
 #[derive(Clone)]

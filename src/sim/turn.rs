@@ -113,7 +113,11 @@ impl Scene {
         match harm {
             0 => {}
             1.. => self.hurt(who, harm, None, &blame()),
-            _ => self.body_mut(who).into_iter().for_each(|body| body.heal(-harm)),
+            _ => {
+                if let Some(body) = self.body_mut(who) {
+                    body.heal(-harm);
+                }
+            }
         }
     }
 

@@ -61,7 +61,7 @@ impl Scene {
     pub(super) fn cue(&mut self, cue: Cue, at: Pos, on: Option<Who>) -> bool {
         // A machine counts on the player being where its trigger is, unless that is a plate.
         let is_for_wires = cue != Cue::Entered || on == Some(Who::Player);
-        let is_hit = |trigger: &Trigger| matches!(trigger, Trigger::On { cue: own, cells } if *own == cue && cells.contains(&at));
+        let is_hit = |trigger: &Trigger| trigger.is_cued(cue, at);
         let mut cared = is_for_wires && self.fire_wires(at, on, is_hit);
         for tile in self.floor.level.terrain.cell(at).tiles() {
             if self.content()[tile].on.contains_key(&cue) {
@@ -181,17 +181,27 @@ impl Scene {
                     self.say(&*text);
                 }
             }
-            Act::Change { tile, cells } => cells
-                .into_iter()
-                .for_each(|(pos, delay)| self.schedule(delay, Task::Lay(pos, tile))),
+            Act::Change { tile, cells } => {
+                for (pos, delay) in cells {
+                    self.schedule(delay, Task::Lay(pos, tile));
+                }
+            }
             Act::Cage { tile, mut cells } => {
                 cells.retain(|&pos| self.floor.thing_at(pos).is_some());
-                cells.into_iter().for_each(|pos| self.schedule(0, Task::Lay(pos, tile)));
+                for pos in cells {
+                    self.schedule(0, Task::Lay(pos, tile));
+                }
                 self.say("Bars drop over the rest. They will rise if this is put back.");
             }
-            Act::Ignite(cells) => cells.into_iter().for_each(|pos| self.ignite(pos)),
+            Act::Ignite(cells) => {
+                for pos in cells {
+                    self.ignite(pos);
+                }
+            }
             Act::Gas { tile, volume, cells } => {
-                cells.into_iter().for_each(|pos| self.vent(pos, tile, volume))
+                for pos in cells {
+                    self.vent(pos, tile, volume);
+                }
             }
             Act::Wake(cells) => self.wake(&cells),
             Act::March(homes) => self.march(&homes),

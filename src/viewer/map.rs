@@ -2,10 +2,10 @@
 
 use super::screen::{ACCENT, PANEL, Screen};
 use crate::content::{Color, Layer, Traits};
-use crate::grid::{Grid, Pos, Rect, Size};
+use crate::grid::{Grid, Mask, Pos, Rect, Size};
 use crate::look::{self, Lighting, Look};
 use crate::rules;
-use crate::sim::{Scene, Side};
+use crate::sim::{Mood, Scene, Side};
 
 const FRIEND: Color = Color::hex(0x285838);
 
@@ -63,9 +63,25 @@ impl Camera {
 }
 
 pub fn draw(screen: &mut Screen, camera: Camera, scene: &Scene, beat: u32, has_color: bool) {
+    let shown = match scene.player.is_all_seeing {
+        true => rules::exposed(&scene.floor.level.terrain),
+        false => scene.floor.sight.cells().clone(),
+    };
+    draw_terrain(screen, camera, scene, &shown, beat, has_color);
+    draw_occupants(screen, camera, scene, &shown);
+}
+
+/// The cells that are `shown`, in their light, and the rest as they are remembered.
+fn draw_terrain(
+    screen: &mut Screen,
+    camera: Camera,
+    scene: &Scene,
+    shown: &Mask,
+    beat: u32,
+    has_color: bool,
+) {
     let (floor, content, sees_all) = (&scene.floor, scene.content(), scene.player.is_all_seeing);
     let level = &floor.level;
-    let shown = if sees_all { rules::exposed(&level.terrain) } else { floor.sight.cells().clone() };
     let mut lighting = Lighting::new(
         level,
         shown.bounds().map_or(camera.window, |seen| seen.within(camera.window)),
@@ -73,7 +89,7 @@ pub fn draw(screen: &mut Screen, camera: Camera, scene: &Scene, beat: u32, has_c
     let lamps = floor
         .crowd
         .iter()
-        .filter(|it| it.mood != crate::sim::Mood::Dormant && camera.window.contains(it.body.at));
+        .filter(|it| it.mood != Mood::Dormant && camera.window.contains(it.body.at));
     let lamps = lamps.filter_map(|it| Some((it.body.at, it.kind(content).light?)));
     lamps
         .chain(scene.player.light(content).map(|light| (scene.here(), light)))
@@ -104,7 +120,11 @@ pub fn draw(screen: &mut Screen, camera: Camera, scene: &Scene, beat: u32, has_c
         .rect()
         .cells()
         .for_each(|offset| screen.put(camera.area.min + offset, looks[offset]));
+}
 
+fn draw_occupants(screen: &mut Screen, camera: Camera, scene: &Scene, shown: &Mask) {
+    let (floor, content, sees_all) = (&scene.floor, scene.content(), scene.player.is_all_seeing);
+    let level = &floor.level;
     for &pos in scene.trails.iter().filter(|&&pos| shown.has(pos)) {
         camera.change(screen, pos, |look| look.with('∙', ACCENT));
     }

@@ -65,6 +65,11 @@ impl Key {
         }
     }
 
+    /// How far a key moves a cursor: one cell, or with Shift several.
+    fn stride(self) -> Option<Pos> {
+        self.step().or(self.dash().map(|step| step * 5))
+    }
+
     /// Adds to or takes from a line that is being typed.
     fn edit(self, typed: &mut String) {
         const LONGEST: usize = 70;

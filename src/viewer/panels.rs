@@ -1,6 +1,6 @@
 //! The panels that are drawn over the map.
 
-use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, line, wrap};
+use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, WRONG, line, wrap};
 use crate::content::Color;
 use crate::grid::{Pos, Rect, Size};
 use crate::sim::{Ending, Scene};
@@ -76,9 +76,8 @@ pub fn draw_help(screen: &mut Screen, columns: [(&str, Vec<(&str, &str)>); 2]) {
 
 /// What is wrong with the files, as a compiler would show it.
 pub fn draw_error(screen: &mut Screen, error: &str) {
-    const ALARM: Color = Color::hex(0xff8870);
     let color = |text: &str| match text {
-        _ if text.starts_with("error") => ALARM,
+        _ if text.starts_with("error") => WRONG,
         _ if text.contains('^') => ACCENT,
         _ => PLAIN,
     };

@@ -8,6 +8,7 @@ pub const BRIGHT: Color = Color::hex(0xf0ecdf);
 pub const PLAIN: Color = Color::hex(0xb4b0c0);
 pub const FAINT: Color = Color::hex(0x77738a);
 pub const ACCENT: Color = Color::hex(0xf2c14e);
+pub const WRONG: Color = Color::hex(0xff8870);
 pub const PANEL: Color = Color::hex(0x1b1830);
 
 /// Whatever is drawn off the screen is dropped.

@@ -1,7 +1,7 @@
 //! The player's condition, and then what is in view, nearest first.
 
 use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, line, wrap};
-use crate::content::{Behaviour, Color, Layer, Traits};
+use crate::content::{Color, Layer, Traits};
 use crate::grid::{Pos, Rect, Size};
 use crate::look::Look;
 use crate::sim::{Body, Creature, Mood, Scene, Side};
@@ -24,7 +24,8 @@ struct Entry {
     rows: Vec<Row>,
 }
 
-pub fn draw(screen: &mut Screen, area: Rect, scene: &Scene) {
+/// The creatures in view, and then the items and fixtures, each name once.
+fn in_view(scene: &Scene) -> Vec<Entry> {
     let (floor, content, blank) = (&scene.floor, scene.content(), Look::BLANK);
     let creatures =
         floor.crowd.iter().filter(|it| scene.sees(it) && floor.sight.has(it.body.at)).map(|it| {
@@ -62,8 +63,12 @@ pub fn draw(screen: &mut Screen, area: Rect, scene: &Scene) {
     let mut named = std::collections::BTreeSet::new();
     entries.retain(|entry| !entry.rows.is_empty() || named.insert(entry.name.clone()));
 
+    entries
+}
+
+pub fn draw(screen: &mut Screen, area: Rect, scene: &Scene) {
     let (text_area, mut y) = (Rect { min: area.min + Pos::new(2, 0), ..area }, 0);
-    for entry in [you(scene)].into_iter().chain(entries) {
+    for entry in [you(scene)].into_iter().chain(in_view(scene)) {
         let name = wrap(&entry.name, text_area.size().width);
         if y + (name.len() + entry.rows.len()) as i32 > area.size().height {
             break;
@@ -151,7 +156,7 @@ fn states(scene: &Scene, body: &Body) -> impl Iterator<Item = Row> {
 
 fn mood(scene: &Scene, creature: &Creature) -> &'static str {
     match (creature.side, creature.mood) {
-        _ if creature.kind(scene.content()).does(Behaviour::Marches) => "guardian",
+        _ if creature.is_guardian(scene.content()) => "guardian",
         (Side::Ally, _) => "ally",
         (Side::Captive, _) => "captive",
         (_, Mood::Dormant | Mood::Asleep) => "asleep",

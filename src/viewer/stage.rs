@@ -61,7 +61,9 @@ impl Stage<'_> {
         let (mut screen, layout, scene) = (Screen::new(size), Layout::of(size), self.scene);
         let camera = Camera::on(self.focus, layout.map, scene.floor.level.size());
         map::draw(&mut screen, camera, scene, self.beat, has_color);
-        self.cursor.into_iter().for_each(|pos| camera.show_cursor(&mut screen, pos, has_color));
+        if let Some(pos) = self.cursor {
+            camera.show_cursor(&mut screen, pos, has_color);
+        }
         self.draw_messages(&mut screen, layout.messages);
         screen.write(layout.flavour, &flavour(scene, self.cursor), PLAIN);
         let mut status = vec![(format!(" Depth {}", scene.floor.level.depth), BRIGHT)];

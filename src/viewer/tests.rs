@@ -22,7 +22,7 @@ fn dungeon(changes: &str) -> Dungeon {
 }
 
 fn world(changes: &str) -> World {
-    World::Dungeon(Arc::new(dungeon(changes)))
+    World::from(dungeon(changes))
 }
 
 fn start(is_strict: bool, reload: Option<Reload>) -> (Play, TempDir) {

@@ -69,7 +69,7 @@ impl Checker<'_, '_> {
         );
         let mut leaders = Vec::from_iter(part.monster);
         if let Some(role) = &part.horde {
-            let roles = tables.hordes.iter().filter_map(|(_, horde)| horde.role.as_deref());
+            let roles = tables.troupes.keys().map(String::as_str);
             if tables.troupe(role).next().is_none() {
                 self.no_such_role("horde", role, roles, &format!("{path}.horde.role"));
                 return;

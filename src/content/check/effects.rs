@@ -45,9 +45,7 @@ impl Checker<'_, '_> {
                 (Effect::Change { to, .. }, Some(own)) => {
                     self.require_tile(*to, path, role, |to| {
                         let is_solid = |tile: &Tile| tile.traits.contains(Traits::SOLID);
-                        is_solid(own) == is_solid(to)
-                            && (own.traits.intersects(Traits::UNSAFE)
-                                || !to.traits.intersects(Traits::UNSAFE))
+                        is_solid(own) == is_solid(to) && (own.blocks() || !to.blocks())
                     })
                 }
                 (Effect::Change { to, .. }, None) => {
@@ -108,7 +106,9 @@ impl Checker<'_, '_> {
         );
         let Some(burns) = &tile.burns else { return };
         self.require(self.tables.pack.flame.is_some(), "burns", NO_FLAME);
-        burns.flame.into_iter().for_each(|flame| self.require_gas(flame, "burns.flame"));
+        if let Some(flame) = burns.flame {
+            self.require_gas(flame, "burns.flame");
+        }
         let is_ground = tile.layer == Layer::Ground;
         self.require(
             burns.leaves.is_some() || !is_ground,
@@ -132,12 +132,12 @@ impl Checker<'_, '_> {
                 ash,
                 "burns.leaves",
                 "safe, and only a bridge may burn away to a hazard",
-                |ash| is_bridge || !ash.traits.intersects(Traits::UNSAFE),
+                |ash| is_bridge || !ash.blocks(),
             );
         }
     }
 }
 
 fn is_mere_surface(tile: &Tile) -> bool {
-    tile.layer == Layer::Surface && !tile.traits.intersects(Traits::UNSAFE)
+    tile.layer == Layer::Surface && !tile.blocks()
 }

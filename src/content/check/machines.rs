@@ -8,10 +8,6 @@ const MOST_PARTS: usize = 64;
 const ONCE: &str = "take out `count`, `around`, `between`, `fill`, `either` and `least`";
 
 impl Checker<'_, '_> {
-    pub(super) fn require_gas(&mut self, tile: Id<Tile>, path: &str) {
-        self.require_tile(tile, path, "in the gas layer", |tile| tile.layer == Layer::Gas);
-    }
-
     pub(super) fn no_such_role<'n>(
         &mut self,
         word: &str,
@@ -34,7 +30,7 @@ impl Checker<'_, '_> {
     ) {
         let (tables, name) = (self.tables, &role.role);
         if tables.cast(role).next().is_none() {
-            self.no_such_role("machine", role, tables.roles.keys().map(String::as_str), path);
+            self.no_such_role("machine", role, tables.casts.keys().map(String::as_str), path);
         }
         if let Some((_, unfit)) = tables.cast(role).find(|(_, machine)| !fits(machine)) {
             self.require(
@@ -110,7 +106,9 @@ impl Checker<'_, '_> {
             "rebuild",
             "only a room can be rebuilt; write `site = \"room\"`",
         );
-        machine.walls.into_iter().for_each(|walls| self.require_wall(walls, "walls"));
+        if let Some(walls) = machine.walls {
+            self.require_wall(walls, "walls");
+        }
         if let Some(door) = &machine.door {
             self.require(
                 is_room,
@@ -234,7 +232,7 @@ impl Checker<'_, '_> {
                 "tile `{}` could block the way; allow that with `seals = true`",
                 tile.key()
             );
-            self.require(part.seals || !tile.traits.intersects(Traits::UNSAFE), path, complaint);
+            self.require(part.seals || !tile.blocks(), path, complaint);
         }
     }
 

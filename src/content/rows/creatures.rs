@@ -69,6 +69,11 @@ impl MonsterKind {
         self.does.contains(&behaviour)
     }
 
+    /// Whether nothing moves it but its own rules.
+    pub fn is_fixed(&self) -> bool {
+        self.does(Behaviour::Stands) || self.does(Behaviour::Marches)
+    }
+
     /// Whether a player on foot can always get at it and defeat it.
     pub fn can_be_cornered(&self) -> bool {
         self.moves == Movement::Walks && !self.does(Behaviour::Marches)

@@ -123,8 +123,8 @@ pub struct Spread {
     /// What the chance loses at each step.
     pub falloff: Number<1, 1000>,
     /// The cells that it can run over.
-    #[serde(default = "Site::floor_alone")]
-    pub over: Vec<Site>,
+    #[serde(default = "CellClass::floor_alone")]
+    pub over: Vec<CellClass>,
     /// A second spread, poured from the same cell.
     pub then: Option<Id<Spread>>,
 }
@@ -137,7 +137,7 @@ impl Spread {
 /// A class of cells that something can be put on.
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
-pub enum Site {
+pub enum CellClass {
     /// Plain, dry floor.
     #[default]
     Floor,
@@ -149,9 +149,9 @@ pub enum Site {
     Deep,
 }
 
-impl Site {
-    fn floor_alone() -> Vec<Site> {
-        vec![Site::Floor]
+impl CellClass {
+    fn floor_alone() -> Vec<CellClass> {
+        vec![CellClass::Floor]
     }
 }
 
@@ -167,7 +167,7 @@ pub struct Autogenerator {
     pub machine: Option<Role>,
     /// The cells to choose from. A wall must face open floor.
     #[serde(default)]
-    pub on: Site,
+    pub on: CellClass,
     /// A tile that the chosen cell must have.
     pub within: Option<Id<Tile>>,
     /// Where it occurs.

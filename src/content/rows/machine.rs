@@ -58,6 +58,11 @@ impl MachineKind {
         self.parts.values().any(|part| part.item == Some(item))
     }
 
+    /// Whether one of its rules waits for something to happen at a place.
+    pub fn listens_at(&self, place: Place) -> bool {
+        self.rules.values().any(|rule| rule.when.cue().is_some_and(|(_, own)| own == place))
+    }
+
     /// Whether it can be built with no other machine to send for it.
     pub fn stands_alone(&self) -> bool {
         self.site != SiteKind::Door && self.receives.is_none()
@@ -184,6 +189,11 @@ pub struct Part {
 }
 
 impl Part {
+    /// The fewest separate cells that will do.
+    pub fn fewest(&self) -> i32 {
+        self.least.map_or(self.count.least(), |least| least.0)
+    }
+
     /// Whether it puts monsters on its cells.
     pub fn has_creatures(&self) -> bool {
         self.monster.is_some() || self.horde.is_some()

@@ -183,6 +183,11 @@ impl Tile {
         self.is.contains(&property)
     }
 
+    /// Whether it keeps its cell off the way between the stairs.
+    pub fn blocks(&self) -> bool {
+        self.traits.intersects(Traits::UNSAFE)
+    }
+
     fn is_impassable(&self) -> bool {
         [Property::Solid, Property::Deep, Property::Pit]
             .into_iter()
@@ -236,6 +241,9 @@ impl Traits {
     /// What stops even someone who swims and steps on traps. Stairs end any path.
     pub const BARRIER: Traits = Traits::SOLID.union(Traits::HAZARD).union(Traits::STAIRS);
 
+    /// What a way leads through, and so nothing may be put in front of.
+    pub const THRESHOLD: Traits =
+        Traits::DOOR.union(Traits::SECRET).union(Traits::STAIRS).union(Traits::FRAIL);
     /// What a missile cannot pass.
     pub const STOPS_MISSILES: Traits = Traits::SOLID.union(Traits::DOOR).union(Traits::STAIRS);
     /// What keeps a cell off the way between the stairs.

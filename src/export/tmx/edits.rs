@@ -1,9 +1,10 @@
 //! What follows from a designer's edits: wires, locks and machines keep up with what was moved.
 
 use super::marks::Mark;
-use crate::content::{Content, Cue, Traits};
-use crate::grid::{Mask, Pos};
+use crate::content::{Content, Cue};
+use crate::grid::{By, Mask, Pos};
 use crate::level::{Act, Item, ItemSource, Level, Monster, Stored, Trigger, Wire};
+use crate::rules;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What the object layers hold now.
@@ -71,7 +72,9 @@ pub(super) fn apply(
             level.items[id].source = ItemSource::Even;
         }
     }
-    moved_locks.into_iter().for_each(|lock| refit(&mut level, lock));
+    for lock in moved_locks {
+        refit(&mut level, lock);
+    }
     Ok(level)
 }
 
@@ -199,12 +202,12 @@ fn drop_idle_wires(level: &mut Stored) {
 /// Finds the far side of a gate that was moved. If it has none, the proof will say so.
 fn refit(level: &mut Level, id: usize) {
     let (terrain, lock) = (&level.terrain, &level.locks[id]);
-    let mut open = terrain.lacking(Traits::BARRIER) | terrain.mask(Traits::SECRET);
+    let mut open = rules::passable(terrain);
     let is_earlier = |zone: Option<usize>| lock.zone.is_none() || zone < lock.zone;
     let earlier = level.locks.iter().filter(|other| is_earlier(other.zone));
     open.extend(earlier.flat_map(|other| other.cells.iter().copied()));
     open -= &Mask::of(level.size(), lock.cells.iter().copied());
-    let far = &open - &open.flood_from(level.up.beside(), false);
+    let far = &open - &open.flood_from(level.up.beside(), By::Sides);
     let beside = lock.cells.iter().flat_map(|pos| pos.beside());
     let far_side: Vec<_> = beside.filter(|&pos| far.has(pos)).collect();
     let (lock, Some(&first)) = (&mut level.locks[id], far_side.first()) else { return };

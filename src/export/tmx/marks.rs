@@ -90,6 +90,5 @@ fn pieces(cells: &[Pos]) -> impl Iterator<Item = Vec<Pos>> + use<> {
 }
 
 fn bounds(cells: impl Iterator<Item = Pos>) -> Rect {
-    let cells = cells.map(|pos| Rect::around(pos, 0));
-    cells.reduce(Rect::joined).unwrap_or(Rect::around(Pos::ZERO, 0))
+    Rect::bounding(cells).unwrap_or(Rect::around(Pos::ZERO, 0))
 }

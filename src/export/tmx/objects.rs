@@ -22,7 +22,7 @@ pub(super) fn read(
 ) -> Result<Edits, String> {
     let items = pictures(canvas, Group::Items, level.items.len(), |entry, at, given| {
         let Entry::Item(kind) = entry else { unreachable!("its layer was checked") };
-        let goods = Goods { kind, quantity: 1, enchantment: 0 };
+        let goods = Goods::one(kind);
         overlay(Item::loose(goods, at, ItemSource::Even), FIXED, given)
     })?;
     let monsters = pictures(canvas, Group::Monsters, level.monsters.len(), |entry, at, given| {

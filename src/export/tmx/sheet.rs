@@ -115,9 +115,7 @@ impl Entry {
                     if is_whole { back } else { back & VEIL },
                 );
             }
-            Entry::Item(kind) => {
-                Look::BLANK.with_item(&Goods { kind, quantity: 1, enchantment: 0 }, content)
-            }
+            Entry::Item(kind) => Look::BLANK.with_item(&Goods::one(kind), content),
             Entry::Monster(kind) => {
                 Look::BLANK.with_monster(&Monster::lone(kind, Pos::ZERO), content)
             }

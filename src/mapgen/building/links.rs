@@ -2,7 +2,7 @@
 
 use super::openings::{self, Opening};
 use crate::content::Links;
-use crate::grid::{Dir, Groups, Mask, Pos, Rect, Regions};
+use crate::grid::{By, Dir, Groups, Mask, Pos, Rect, Regions};
 use crate::level::Origin;
 use crate::mapgen::{Build, Cause};
 use crate::rng::Rng;
@@ -37,7 +37,7 @@ pub(super) fn connect(
     let (profile, depth, origin) =
         (build.profile, build.depth, machine.unwrap_or(Origin::Building));
     let rules = profile.links.as_ref().expect("the loader checks that a layout has its table");
-    let sectors = floor.regions(false);
+    let sectors = floor.regions(By::Sides);
     let secret_door = profile
         .doors
         .as_ref()
@@ -61,26 +61,7 @@ pub(super) fn connect(
     build.level.terrain.paint(&built, Pos::ZERO, &[profile.tiles.floor], origin);
 
     for link in &scheme.doors {
-        let cells: Vec<_> = link.wall.cells().collect();
-        for (opening, span) in openings::along(cells.len(), rules, depth, rng) {
-            let cells = &cells[span];
-            match (opening, profile.tiles.window) {
-                (Opening::Window, Some(window)) => {
-                    cells.iter().for_each(|&pos| build.put(pos, window, origin))
-                }
-                (Opening::Window, None) => {}
-                (Opening::Door, _) => {
-                    cells.iter().for_each(|&pos| build.dig(pos, origin));
-                    match cells {
-                        [doorway] => build.doorways.push(*doorway),
-                        _ if machine.is_some() => {}
-                        _ => build
-                            .wide_doorways
-                            .push(Rect::spanning(cells[0], cells[cells.len() - 1])),
-                    }
-                }
-            }
-        }
+        open_wall(build, link.wall, rules, origin, rng);
     }
     if let Some(secret_door) = secret_door {
         let mut is_secret = vec![false; sectors.count()];
@@ -93,6 +74,24 @@ pub(super) fn connect(
             .for_each(|(_, link)| build.put(link.wall.center(), secret_door.tile, origin));
     }
     Ok(())
+}
+
+/// Puts doors and windows in a wall that two sectors share.
+fn open_wall(build: &mut Build, wall: Rect, rules: &Links, origin: Origin, rng: &mut Rng) {
+    let cells: Vec<_> = wall.cells().collect();
+    for (opening, span) in openings::along(cells.len(), rules, build.depth, rng) {
+        let (cells, tiles) = (&cells[span], &build.profile.tiles);
+        let tile = if opening == Opening::Door { Some(tiles.floor) } else { tiles.window };
+        let Some(tile) = tile else { continue };
+        cells.iter().for_each(|&pos| build.put(pos, tile, origin));
+        match (opening, cells) {
+            (Opening::Door, &[doorway]) => build.doorways.push(doorway),
+            (Opening::Door, &[first, .., last]) if origin == Origin::Building => {
+                build.wide_doorways.push(Rect::spanning(first, last));
+            }
+            _ => {}
+        }
+    }
 }
 
 /// For each two sectors that share a wall, its longest straight stretch.

@@ -29,7 +29,9 @@ pub(super) fn lay_out(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let mut floor = floors(build, &area, false, &mut seed.rng());
     let reserve = 1 + i32::from(build.profile.wants_exit_switch());
     floor.remove_rect(Rect::around(build.level.up, 1));
-    build.level.down.into_iter().for_each(|spot| floor.remove_rect(Rect::around(spot, reserve)));
+    if let Some(spot) = build.level.down {
+        floor.remove_rect(Rect::around(spot, reserve));
+    }
     Ok(links::connect(build, floor, None, &mut seed.named("links").rng())?)
 }
 
@@ -46,7 +48,9 @@ pub(super) fn lay_out_within(
     links::connect(build, floor, Some(origin), rng)?;
     let rooms = crate::rules::safe_ground(build.level.terrain.view(site.rect())) & site;
     let path = site.path(&site.like([start]), &rooms.largest_part()).ok_or(Cause::NoRoom)?;
-    path.into_iter().for_each(|pos| build.dig(pos, origin));
+    for pos in path {
+        build.dig(pos, origin);
+    }
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use super::links::{Scheme, links};
 use super::openings::{Opening, along, at_step};
 use super::*;
 use crate::content::{Content, Links};
-use crate::grid::Size;
+use crate::grid::{By, Size};
 use crate::level::sketch;
 
 fn content(changes: &str) -> Content {
@@ -69,7 +69,7 @@ const ROOMS: &str = "
 
 fn scheme(changes: &str, secrets: usize, seed: u64) -> Scheme {
     let floor = cells(ROOMS, ".");
-    let sectors = floor.regions(false);
+    let sectors = floor.regions(By::Sides);
     Scheme::draw(&sectors.sizes(), links(&floor, &sectors), rules(&content(changes)), secrets, 1, &mut Seed(seed).rng())
 }
 

@@ -3,6 +3,7 @@
 //!
 //! A machine is built in a window round one district, so its cost does not grow with the map.
 
+mod cells;
 mod parts;
 mod prepare;
 mod queue;

@@ -1,9 +1,9 @@
 //! Finding a site: a dead end for a room, or open floor for an area. A room that finds none may dig one.
 
 use super::works::{Order, Works};
-use crate::content::{Id, MachineKind, Preparation, Site as Class, SiteKind, Traits};
-use crate::grid::{DeadEnd, Dir, Mask, Pos, Rect, Size, Stencil};
-use crate::level::Origin;
+use crate::content::{CellClass, Id, MachineKind, Preparation, SiteKind, Traits};
+use crate::grid::{By, DeadEnd, Dir, Mask, Pos, Rect, Size, Stencil};
+use crate::level::{Origin, Terrain};
 use crate::mapgen::{Build, Cause};
 use crate::rng::Rng;
 use crate::rules;
@@ -106,7 +106,7 @@ fn pockets(build: &Build, window: Rect) -> Vec<DeadEnd> {
     let view = build.level.terrain.view(window);
     let (ground, walls) =
         (rules::open_ground(view), view.having(Traits::SOLID) - &view.having(Traits::SECRET));
-    let necks = walls.select_among(&ground, |wall| wall.is_gap_across() | wall.is_gap_down());
+    let necks = walls.select_among(&ground, |wall| wall.is_gap());
     let entrances = (&ground - &necks).select_among(&necks, |room| room.any_beside());
     let mut pockets = ground.dead_ends(&entrances);
     pockets.retain(|&DeadEnd { entrance, inward, size }| {
@@ -144,17 +144,7 @@ fn find_room(
     let site = |pocket: &DeadEnd| {
         let (entrance, threshold) = (pocket.entrance, pocket.entrance + pocket.inward);
         let front = entrance + pocket.inward.opposite();
-        let is_doorway = ground.has(entrance)
-            && !terrain.is(entrance, Traits::FRAIL)
-            && !terrain.is(front, Traits::UNSAFE | Traits::DOOR);
-        let is_framed = pocket.inward.sides().iter().all(|&side| {
-            terrain.is(entrance + side, Traits::SOLID) && !ground.has(entrance + side)
-        });
-        let is_alone =
-            !entrance.around().iter().any(|&pos| terrain.is(pos, Traits::DOOR | Traits::SECRET));
-        if !is_doorway
-            || !is_alone
-            || !is_framed
+        if !can_be_doorway(terrain, &ground, pocket)
             || off_limits.has(entrance)
             || build.claims.owned.has(front)
         {
@@ -168,7 +158,7 @@ fn find_room(
         }
         let mut unwalled = view.lacking(Traits::SOLID) | &ground;
         unwalled.remove(entrance);
-        let enclosed = unwalled.flood_from([threshold], true);
+        let enclosed = unwalled.flood_from([threshold], By::Corners);
         let is_enclosed = !enclosed.has(front)
             && !enclosed.meets(off_limits)
             && enclosed.count() <= 2 * sizes.end();
@@ -183,6 +173,17 @@ fn find_room(
         (!leans).then_some(Site { kind: SiteKind::Room, cells, entrance, threshold, size })
     };
     std::iter::from_fn(|| rng.take(&mut fitting)).find_map(site).ok_or(Cause::NoSite)
+}
+
+/// Whether the way into a dead end lies between two walls, with safe ground before it.
+fn can_be_doorway(terrain: &Terrain, ground: &Mask, pocket: &DeadEnd) -> bool {
+    let DeadEnd { entrance, inward, .. } = *pocket;
+    let is_wall = |pos| terrain.is(pos, Traits::SOLID) && !ground.has(pos);
+    ground.has(entrance)
+        && !terrain.is(entrance, Traits::FRAIL)
+        && !terrain.is(entrance + inward.opposite(), Traits::UNSAFE | Traits::DOOR)
+        && inward.sides().iter().all(|&side| is_wall(entrance + side))
+        && rules::is_clear_of_doors(terrain, entrance)
 }
 
 /// Builds a walled room over whatever is there, wherever that parts nothing and it can have a door.
@@ -200,10 +201,8 @@ fn dig_room(
     let outer = inner.rect().grown(1).size();
     let (view, shape) = (build.level.terrain.view(window), !Mask::new(outer));
     let (stencil, safe) = (Stencil::new(&shape), rules::safe_ground(view));
-    let taboo =
-        view.having(Traits::DOOR | Traits::SECRET | Traits::FRAIL | Traits::STAIRS).with_rim()
-            | off_limits;
-    let (allowed, doorsteps) = (!taboo, rules::sites(view, Class::Floor) - off_limits);
+    let taboo = view.having(Traits::THRESHOLD).with_rim() | off_limits;
+    let (allowed, doorsteps) = (!taboo, rules::cells_of_class(view, CellClass::Floor) - off_limits);
     let spot = |corner: Pos| {
         let walls = Rect::new(corner, outer);
         let is_clear =

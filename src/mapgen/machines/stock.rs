@@ -2,7 +2,7 @@
 
 use super::parts::Draft;
 use super::works::Order;
-use crate::content::{Content, Horde, Id, MonsterKind, Part, Role};
+use crate::content::{Content, Horde, Id, MonsterKind, Role};
 use crate::grid::Pos;
 use crate::level::{Goods, Item, ItemSource, Monster};
 use crate::mapgen::Build;
@@ -13,14 +13,13 @@ impl Draft<'_> {
         &mut self,
         build: &mut Build,
         nth: usize,
-        part: &Part,
         order: &Order,
         cells: &[Pos],
         rng: &mut Rng,
     ) {
-        let (level, machine) = (&mut build.level, Some(self.id));
+        let (level, machine, part) = (&mut build.level, Some(self.id), &self.row.parts[nth]);
         let first = level.items.len();
-        let prop = part.item.map(|kind| Goods { kind, quantity: 1, enchantment: 0 });
+        let prop = part.item.map(Goods::one);
         let props = std::iter::repeat(prop)
             .map_while(|prop| prop)
             .chain(order.gift.filter(|_| part.holds.is_some()));

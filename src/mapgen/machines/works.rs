@@ -8,7 +8,7 @@ use crate::grid::{DeadEnd, Mask, Pos, Rect};
 use crate::level::{Goods, Machine, Origin};
 use crate::mapgen::{Build, Cause, Reason};
 use crate::plan;
-use crate::reach::{self, Circuit, Scope};
+use crate::reach::{self, Circuit, Licence, Scope};
 use crate::rng::Rng;
 use crate::rules;
 
@@ -152,7 +152,9 @@ impl Works {
             level.items.truncate(scope.items);
             level.monsters.truncate(scope.monsters);
             level.locks.truncate(scope.locks);
-            claims.into_iter().for_each(|claims| build.claims.restore(claims));
+            if let Some(claims) = claims {
+                build.claims.restore(claims);
+            }
         }
         outcome
     }
@@ -200,8 +202,11 @@ impl Works {
             }
             let mut start = rules::open_ground(level.terrain.view(self.window))
                 - &build.claims.owned.window(self.window);
-            order.zone.into_iter().for_each(|zone| start &= &zone.window(self.window));
-            let solved = reach::check(level, &circuit, scope, &start, order.zone.is_some());
+            if let Some(zone) = order.zone {
+                start &= &zone.window(self.window);
+            }
+            let licence = if order.zone.is_some() { Licence::Sure } else { Licence::Thorough };
+            let solved = reach::check(level, &circuit, scope, &start, licence);
             solved.map_err(|fault| Cause::Unsolved(fault.kind))?;
         }
         Ok(draft.adopted)
@@ -242,10 +247,7 @@ impl Works {
             let Some(role) = &part.hand_to else { continue };
             let order_for = child();
             if draft.built[nth] {
-                let gift = part
-                    .item
-                    .map(|kind| Goods { kind, quantity: 1, enchantment: 0 })
-                    .or(order.gift);
+                let gift = part.item.map(Goods::one).or(order.gift);
                 let item = self.cast(build, role, Order { gift, ..order_for }, rng);
                 let item =
                     item.map_err(|reason| Reason::Part(Place::of_part(nth), reason.cause()))?;

@@ -1,7 +1,7 @@
 //! Gates, the switches that work them, and windows between zones.
 
 use super::sectors::{Cut, Graph};
-use crate::content::{Cue, Id, LockKind, Scenario, Site, Tile, Traits};
+use crate::content::{CellClass, Cue, Id, LockKind, Scenario, Tile, Traits};
 use crate::grid::{Dir, Pos, Rect};
 use crate::level::{Act, Origin, Trigger, Wire};
 use crate::mapgen::{Build, Reason};
@@ -18,7 +18,9 @@ pub(super) fn claim(
 ) {
     let (between, within): (Vec<&Cut>, Vec<_>) =
         graph.cuts.iter().partition(|cut| zones[cut.sectors[0]] != zones[cut.sectors[1]]);
-    between.into_iter().for_each(|cut| reserve(build, cut.cells, cut.through));
+    for cut in between {
+        reserve(build, cut.cells, cut.through);
+    }
     if let Some(kind) = rules.bulkhead {
         for cut in within
             .into_iter()
@@ -29,7 +31,7 @@ pub(super) fn claim(
             let faces = |at: Pos| [at + cut.through, at + cut.through.opposite()];
             let terrain = &build.level.terrain;
             let suits = |&at: &Pos| {
-                rules::is_site(terrain.traits(at), Site::Wall)
+                rules::is_of_class(terrain.traits(at), CellClass::Wall)
                     && !build.claims.walls.has(at)
                     && faces(at).iter().all(|&pos| !terrain.is(pos, Traits::UNSAFE))
             };
@@ -60,10 +62,9 @@ fn reserve(build: &mut Build, cells: Rect, through: Dir) {
     build.gates.insert_rect(cells);
     build.claims.owned.insert_rect(cells);
     build.claims.footing.insert_rect(cells.moved(through * 1).joined(cells.moved(through * -1)));
-    through
-        .sides()
-        .into_iter()
-        .for_each(|side| build.claims.walls.insert_rect(cells.edge(side).moved(side * 1)));
+    for side in through.sides() {
+        build.claims.walls.insert_rect(cells.edge(side).moved(side * 1));
+    }
 }
 
 /// Sets a switch in a wall, to be worked from `stands`.
@@ -108,9 +109,8 @@ pub(super) fn wire(
 fn add_windows(build: &mut Build, graph: &Graph, zones: &[usize], rules: &Scenario, rng: &mut Rng) {
     let Some(window) = build.profile.tiles.window else { return };
     let terrain = &build.level.terrain;
-    let walls = rules::sites(terrain, Site::Wall) - &build.claims.walls;
-    let thin = rules::safe_ground(terrain)
-        .select_among(&walls, |cell| cell.is_gap_across() | cell.is_gap_down());
+    let walls = rules::cells_of_class(terrain, CellClass::Wall) - &build.claims.walls;
+    let thin = rules::safe_ground(terrain).select_among(&walls, |cell| cell.is_gap());
     let zone = |pos: Pos| graph.regions.at(pos).map(|sector| zones[sector]);
     let parts_zones = |&wall: &Pos| {
         [Dir::East, Dir::South].iter().any(|&way| {

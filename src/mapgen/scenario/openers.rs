@@ -2,7 +2,7 @@
 
 use super::gates;
 use super::sectors::Graph;
-use crate::content::{Cue, Id, LockKind, Mechanic, Scenario, Site, Traits};
+use crate::content::{CellClass, Cue, Id, LockKind, Mechanic, Scenario, Traits};
 use crate::grid::{Around, Flood, Mask, Picker, Pos};
 use crate::level::{Act, Goods, Item, ItemSource, Lock, Trigger};
 use crate::mapgen::{Build, Cause, machines};
@@ -169,7 +169,7 @@ fn place_key(
     rng: &mut Rng,
 ) -> Option<Opener> {
     let row = &build.content[kind];
-    let goods = Goods { kind: row.key, quantity: 1, enchantment: 0 };
+    let goods = Goods::one(row.key);
     let guard = rules.hand_to.as_ref().filter(|_| rng.chance(rules.handed.at(build.depth)));
     let key = guard
         .and_then(|role| machines::hand_over(build, role, goods, &chapter.ground, rng))
@@ -191,7 +191,8 @@ fn place_switch(
     // It must not be within reach of anyone who has yet to get here.
     let elsewhere =
         (terrain.lacking(Traits::SOLID) | terrain.mask(Traits::SECRET)) - &chapter.ground;
-    let mut rock = rules::sites(terrain, Site::Wall) - &build.claims.all(floor.rect());
+    let mut rock =
+        rules::cells_of_class(terrain, CellClass::Wall) - &build.claims.all(floor.rect());
     rock.clear_border();
     let rock = floor.select_among(&rock, Around::any_beside);
     let apart = |elsewhere: &Mask| elsewhere.select_among(&rock, |cell| !cell.any_beside());

@@ -1,7 +1,7 @@
 //! The sector graph: all that can be walked or swum, cut at its doorways and necks.
 
 use crate::content::{Layout, Traits};
-use crate::grid::{Dir, Mask, Pos, Rect, Regions};
+use crate::grid::{By, Dir, Mask, Pos, Rect, Regions};
 use crate::level::Terrain;
 use crate::mapgen::Build;
 use crate::rng::Rng;
@@ -34,38 +34,8 @@ pub(super) struct Graph {
 impl Graph {
     pub fn of(build: &Build, rng: &mut Rng) -> Graph {
         let (level, terrain) = (&build.level, &build.level.terrain);
-        let mut open = terrain.lacking(Traits::BARRIER) | terrain.mask(Traits::SECRET);
-        // No gate may stand where someone arrives by the stairs.
-        let mut spare = open.clone();
-        level.stairs().flat_map(Pos::beside).for_each(|pos| spare.remove(pos));
-        let mut lines = Vec::with_capacity(48);
-        let mut cut = |cells: Rect, apart: i32| {
-            if spare.has(cells.min)
-                && spare.holds_rect(cells)
-                && let Some(through) = way_through(terrain, cells)
-            {
-                spare.remove_rect(cells.grown(apart));
-                open.remove_rect(cells);
-                lines.push((cells, through));
-            }
-        };
-        let doorways = build
-            .exit_passage
-            .iter()
-            .chain(&build.doorways)
-            .copied()
-            .chain(terrain.mask(Traits::SECRET).cells());
-        doorways
-            .map(|pos| Rect::around(pos, 0))
-            .chain(build.wide_doorways.iter().copied())
-            .for_each(|cells| cut(cells, 1));
-        if build.profile.layout == Layout::Accretion && build.profile.scenario.is_some() {
-            let mut necks = necks(terrain);
-            rng.shuffle(&mut necks);
-            necks.into_iter().for_each(|cells| cut(cells, NECKS_APART));
-        }
-
-        let regions = open.regions(true);
+        let (open, lines) = cut_lines(build, rng);
+        let regions = open.regions(By::Corners);
         let sides = |&(cells, through): &(Rect, Dir)| {
             let [a, b] = [through.opposite(), through].map(|side| regions.at(cells.min + side));
             Some(Cut { cells, through, sectors: [a?, b?] }).filter(|_| a != b)
@@ -99,6 +69,44 @@ impl Graph {
     pub fn neighbours(&self, sector: usize) -> &[usize] {
         &self.others[self.starts[sector]..self.starts[sector + 1]]
     }
+}
+
+/// The lines where a gate could stand, each with the way through it; and the ground without them.
+fn cut_lines(build: &Build, rng: &mut Rng) -> (Mask, Vec<(Rect, Dir)>) {
+    let (level, terrain) = (&build.level, &build.level.terrain);
+    let mut open = rules::passable(terrain);
+    // No gate may stand where someone arrives by the stairs.
+    let mut spare = open.clone();
+    level.stairs().flat_map(Pos::beside).for_each(|pos| spare.remove(pos));
+    let mut lines = Vec::with_capacity(48);
+    let mut cut = |cells: Rect, apart: i32| {
+        if spare.has(cells.min)
+            && spare.holds_rect(cells)
+            && let Some(through) = way_through(terrain, cells)
+        {
+            spare.remove_rect(cells.grown(apart));
+            open.remove_rect(cells);
+            lines.push((cells, through));
+        }
+    };
+    let doorways = build
+        .exit_passage
+        .iter()
+        .chain(&build.doorways)
+        .copied()
+        .chain(terrain.mask(Traits::SECRET).cells());
+    doorways
+        .map(|pos| Rect::around(pos, 0))
+        .chain(build.wide_doorways.iter().copied())
+        .for_each(|cells| cut(cells, 1));
+    if build.profile.layout == Layout::Accretion && build.profile.scenario.is_some() {
+        let mut necks = necks(terrain);
+        rng.shuffle(&mut necks);
+        for cells in necks {
+            cut(cells, NECKS_APART);
+        }
+    }
+    (open, lines)
 }
 
 /// Necks nearer to each other than this would only make slivers of sectors.

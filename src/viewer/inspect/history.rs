@@ -4,7 +4,7 @@
 use crate::content::AnyId;
 use crate::grid::{Grid, Mask, Pos};
 use crate::level::{ItemSource, Level, Origin};
-use crate::mapgen::{Event, Stage};
+use crate::mapgen::{Event, Stage, TICKET};
 use crate::viewer::sentence;
 use crate::{Dungeon, report};
 
@@ -153,7 +153,7 @@ impl Still {
             self.tickets
                 .as_ref()
                 .filter(|tickets| tickets[pos] > 0)
-                .map(|tickets| report::plural(u64::from(tickets[pos] / 1000), "lottery ticket")),
+                .map(|tickets| report::plural(u64::from(tickets[pos] / TICKET), "lottery ticket")),
         );
         lines
     }

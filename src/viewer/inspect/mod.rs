@@ -4,7 +4,7 @@ mod history;
 mod overlay;
 
 use super::map::Camera;
-use super::screen::{ACCENT, BRIGHT, FAINT, PLAIN, Screen, line, wrap};
+use super::screen::{ACCENT, BRIGHT, FAINT, PLAIN, Screen, WRONG, line, wrap};
 use super::stage::{Layout, draw_status, provenance};
 use super::{App, Key, Reload, panels};
 use crate::Dungeon;
@@ -124,8 +124,8 @@ impl Inspector {
                 self.cursor = self.camera.and_then(|camera| camera.cell_at(spot, size))
             }
             _ => {
-                let step = key.step().or(key.dash().map(|step| Pos::new(step.x * 5, step.y * 5)));
-                let moved = step
+                let moved = key
+                    .stride()
                     .map(|step| self.cursor.map_or(self.focus, |cursor| cursor + step))
                     .filter(|&pos| size.contains(pos));
                 (self.cursor, self.focus) = (moved.or(self.cursor), moved.unwrap_or(self.focus));
@@ -199,16 +199,18 @@ impl App for Inspector {
         for pos in
             self.still.changed.window(window).cells().filter(|_| self.overlay == Overlay::None)
         {
-            let tint = if moment.is_rejection { overlay::WRONG } else { ACCENT };
+            let tint = if moment.is_rejection { WRONG } else { ACCENT };
             camera
                 .change(&mut screen, pos, |look| Look { back: look.back.toward(tint, 30), ..look });
         }
         self.overlay
             .draw(&self.still, window, &mut |pos, change| camera.change(&mut screen, pos, change));
-        self.cursor.into_iter().for_each(|pos| camera.show_cursor(&mut screen, pos, has_color));
+        if let Some(pos) = self.cursor {
+            camera.show_cursor(&mut screen, pos, has_color);
+        }
         self.draw_sidebar(&mut screen, layout.sidebar);
 
-        let color = if moment.is_rejection { overlay::WRONG } else { BRIGHT };
+        let color = if moment.is_rejection { WRONG } else { BRIGHT };
         let news = wrap(&moment.text, layout.messages.size().width);
         (0..layout.messages.size().height)
             .zip(news)

@@ -5,12 +5,10 @@ use crate::content::{Color, Traits};
 use crate::grid::{Pos, Rect};
 use crate::level::{Act, Level};
 use crate::look::Look;
-use crate::proof::{self, Step};
+use crate::mapgen::TICKET;
 use crate::rules;
 use crate::viewer::Key;
-use crate::viewer::screen::{ACCENT, BRIGHT, PANEL};
-
-pub const WRONG: Color = Color::hex(0xff8870);
+use crate::viewer::screen::{ACCENT, BRIGHT, PANEL, WRONG};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Overlay {
@@ -70,7 +68,7 @@ impl Overlay {
                     .chain(machines)
                     .collect()
             }
-            Overlay::Walkthrough => match walkthrough(level) {
+            Overlay::Walkthrough => match level.walkthrough() {
                 Ok(steps) => steps
                     .iter()
                     .enumerate()
@@ -87,6 +85,11 @@ impl Overlay {
     }
 
     pub fn draw(self, still: &Still, window: Rect, paint: Paint) {
+        self.label_areas(still, window, paint);
+        self.flag_cells(&still.level, window, paint);
+    }
+
+    fn label_areas(self, still: &Still, window: Rect, paint: Paint) {
         let level = &still.level;
         // Fixtures and occupants keep their glyphs.
         let mut label = |pos: Pos, glyph: char, tint: Color| {
@@ -109,7 +112,7 @@ impl Overlay {
                 .and_then(|sectors| Some((sectors.regions.at(pos)?, &sectors.list)))
         };
         for pos in window.cells() {
-            match (self, sector(pos), still.tickets.as_ref().map(|tickets| tickets[pos] / 1000)) {
+            match (self, sector(pos), still.tickets.as_ref().map(|tickets| tickets[pos] / TICKET)) {
                 (Overlay::Sectors, Some((nth, list)), _) => label(
                     pos,
                     if list[nth].secret { letter(nth).to_ascii_uppercase() } else { letter(nth) },
@@ -123,15 +126,19 @@ impl Overlay {
                     digit(tickets.ilog10() as usize + 1),
                     Color::hex(0x5878d0).toward(ACCENT, 30 * tickets.ilog10().min(3) as i32),
                 ),
-                (Overlay::Machines, ..) => level
-                    .machines
-                    .iter()
-                    .position(|machine| machine.cells.has(pos))
-                    .into_iter()
-                    .for_each(|id| label(pos, letter(id), hue(id))),
+                (Overlay::Machines, ..) => {
+                    if let Some(id) =
+                        level.machines.iter().position(|machine| machine.cells.has(pos))
+                    {
+                        label(pos, letter(id), hue(id));
+                    }
+                }
                 _ => {}
             }
         }
+    }
+
+    fn flag_cells(self, level: &Level, window: Rect, paint: Paint) {
         let mut flag = |pos: Pos, glyph: char, back: Color| {
             paint(pos, &|_| Look { glyph, color: PANEL, back })
         };
@@ -147,7 +154,8 @@ impl Overlay {
                     paint(pos, &|_| Look { glyph: '!', color: PANEL, back: ACCENT })
                 });
             }
-            Overlay::Walkthrough => walkthrough(level)
+            Overlay::Walkthrough => level
+                .walkthrough()
                 .iter()
                 .flatten()
                 .enumerate()
@@ -155,10 +163,6 @@ impl Overlay {
             _ => {}
         }
     }
-}
-
-fn walkthrough(level: &Level) -> Result<Vec<Step>, proof::Fault> {
-    proof::solve(level).map(|solution| proof::walkthrough(level, &solution))
 }
 
 /// The necks in a window, and whether each parts the floor.

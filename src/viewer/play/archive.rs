@@ -2,7 +2,6 @@
 
 use crate::run::{Recorder, RunError, World};
 use crate::sim::Game;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 /// A folder, and how the files in it are named.
@@ -35,6 +34,8 @@ impl Archive {
             .filter(|path| path.symlink_metadata().is_err())
             .map(|path| Recorder::create(&path, game, is_fresh));
         // Another game may take a name first.
-        tries.find(|outcome| !matches!(outcome, Err(RunError::Io(error)) if error.kind() == ErrorKind::AlreadyExists)).expect("there is no last number")
+        tries
+            .find(|outcome| !outcome.as_ref().is_err_and(RunError::is_name_taken))
+            .expect("there is no last number")
     }
 }

@@ -2,11 +2,10 @@
 
 use super::{Mode, Play};
 use crate::content::{AnyId, ItemKind, Kind, MonsterKind, Tile};
-use crate::proof::{self, Guide};
+use crate::proof::Guide;
 use crate::run::{Recorder, World};
-use crate::sim::{Cheat, Command, Frame, Game, LevelSource, Player};
+use crate::sim::{Cheat, Command, Frame, Game, LevelSource, Player, Route};
 use crate::viewer::sentence;
-use std::sync::Arc;
 
 impl Play {
     /// Keeps the game as it was before a key, if the key changed it.
@@ -47,10 +46,7 @@ impl Play {
 
     /// A new game. After an ending it starts from the top; otherwise at this depth, to compare.
     pub(super) fn restart(&mut self, seed: u64) {
-        let world = match self.game.source() {
-            World::Dungeon(dungeon) => World::Dungeon(Arc::new(dungeon.with_seed(seed))),
-            level => level.clone(),
-        };
+        let world = self.game.source().with_seed(seed);
         let (is_over, sees_all) =
             (self.scene().ending.is_some(), self.scene().player.is_all_seeing);
         match world.start(if is_over { 1 } else { self.game.depth() }) {
@@ -81,12 +77,10 @@ impl Play {
     /// Gets the walkthrough of this level as it started, which marks the run.
     pub(super) fn consult(&mut self, mode: fn(Guide) -> Mode) {
         let level = self.game.source().level(self.game.depth()).ok().flatten();
-        match level
-            .map(|level| proof::solve(&level).map(|solution| proof::walkthrough(&level, &solution)))
-        {
+        match level.map(|level| level.walkthrough()) {
             Some(Ok(steps)) => {
                 self.obey(Command::Cheat(Cheat::Mark));
-                self.mode = mode(Guide::new(steps, false));
+                self.mode = mode(Guide::new(steps, Route::default()));
             }
             Some(Err(fault)) => self.say(format!("There is no walkthrough: {fault}.")),
             None => self.say("There is no walkthrough."),
@@ -97,7 +91,7 @@ impl Play {
     pub(super) fn follow(&mut self) -> bool {
         let Mode::Following(guide) = &mut self.mode else { return false };
         let (depth, scene) = (self.game.depth(), self.game.scene());
-        let blow = proof::parry(scene).filter(|_| !scene.floor.is_restless());
+        let blow = crate::sim::parry(scene).filter(|_| !scene.floor.is_restless());
         let next = blow.map_or_else(|| guide.next(scene), |blow| Ok(Some(blow)));
         match next {
             Ok(Some(command)) if self.obey(command) && self.game.depth() == depth => {}
@@ -115,14 +109,12 @@ impl Play {
 
     /// Goes on in the same seed and depth of a world that was loaded again, in a marked run of its own.
     pub(super) fn take_up(&mut self, world: Result<World, String>) {
-        let is_same = |world: &World| matches!((world, self.game.source()), (World::Dungeon(_), old) if world.content().digest() == old.content().digest());
+        let digest = self.scene().content().digest();
         let game = world.and_then(|world| match world {
-            _ if is_same(&world) => Ok(None),
+            World::Dungeon(dungeon) if dungeon.content().digest() == digest => Ok(None),
             World::Dungeon(dungeon) => {
                 let depth = self.game.depth().min(dungeon.content().pack.last_depth());
-                let world = World::Dungeon(Arc::new(
-                    dungeon.with_seed(self.game.source().share_code().seed),
-                ));
+                let world = World::from(dungeon.with_seed(self.game.source().share_code().seed));
                 world.start(depth).map(Some).map_err(|error| format!("error: {error}"))
             }
             level => level.start(0).map(Some).map_err(|error| error.to_string()),

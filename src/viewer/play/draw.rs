@@ -64,9 +64,9 @@ impl Play {
                 } else {
                     "Q quits. R plays it again, } the next seed. - undoes. Esc shows the map."
                 };
-                scene.ending.iter().for_each(|ending| {
-                    panels::draw_ending(&mut screen, scene, ending, &self.whereabouts(), footer)
-                });
+                if let Some(ending) = &scene.ending {
+                    panels::draw_ending(&mut screen, scene, ending, &self.whereabouts(), footer);
+                }
             }
             _ => {}
         }

@@ -178,7 +178,7 @@ impl Play {
             Action::Play(Command::Step(step)) => self.step(step),
             Action::Play(command) => _ = self.obey(command),
             Action::Stairs { down } => self.go_to_stairs(down),
-            Action::Explore | Action::Recover if crate::proof::parry(self.scene()).is_some() => {
+            Action::Explore | Action::Recover if crate::sim::parry(self.scene()).is_some() => {
                 self.say("Not with a foe upon you.")
             }
             Action::Explore => self.explore(),
@@ -228,14 +228,20 @@ impl Play {
     fn press_in_play(&mut self, key: Key) {
         match (key, keys::players(key), keys::designers(key)) {
             (Key::Click(spot), ..) => {
-                self.cell_at(spot).into_iter().for_each(|pos| self.travel(pos))
+                if let Some(pos) = self.cell_at(spot) {
+                    self.travel(pos);
+                }
             }
             (_, Some(action), _) => self.act(action),
             (.., Some(_)) if self.is_strict => {
                 self.say("The designer's keys are off in a strict game.")
             }
             (.., Some(action)) => self.act(action),
-            _ => key.dash().into_iter().for_each(|step| self.run(step)),
+            _ => {
+                if let Some(step) = key.dash() {
+                    self.run(step);
+                }
+            }
         }
     }
 
@@ -267,7 +273,9 @@ impl App for Play {
             (Mode::Walkthrough(guide), Key::Char('W')) => self.mode = Mode::Following(guide),
             _ => {}
         }
-        before.into_iter().for_each(|before| self.remember(before));
+        if let Some(before) = before {
+            self.remember(before);
+        }
     }
 
     fn tick(&mut self, now: Duration) -> bool {

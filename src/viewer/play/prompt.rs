@@ -36,9 +36,9 @@ impl Play {
 
     pub(super) fn choose_item(&mut self, verb: Verb, key: Key) {
         let slot = if let Key::Char(c) = key { SLOTS.find(c) } else { None };
-        slot.filter(|&slot| slot < self.scene().player.pack.len())
-            .into_iter()
-            .for_each(|slot| self.handle(verb, slot));
+        if let Some(slot) = slot.filter(|&slot| slot < self.scene().player.pack.len()) {
+            self.handle(verb, slot);
+        }
     }
 
     /// From an item's own panel, the key of any verb acts on it.
@@ -76,16 +76,12 @@ impl Play {
     }
 
     pub(super) fn move_cursor(&mut self, purpose: Purpose, at: Pos, key: Key) {
-        const STRIDE: i32 = 5;
         let moved = match key {
             Key::Escape => return,
             Key::Enter | Key::Char('t' | '.') => return self.choose_cell(purpose, at),
             Key::Click(spot) => return self.choose_cell(purpose, self.cell_at(spot).unwrap_or(at)),
             Key::Tab => self.next_sight(at),
-            _ => key
-                .step()
-                .or(key.dash().map(|step| Pos::new(step.x * STRIDE, step.y * STRIDE)))
-                .map(|step| at + step),
+            _ => key.stride().map(|step| at + step),
         };
         self.mode = Mode::Cursor(
             purpose,
@@ -122,7 +118,9 @@ impl Play {
                     .map(Command::Cheat)
             }
         };
-        command.into_iter().for_each(|command| _ = self.obey(command));
+        if let Some(command) = command {
+            self.obey(command);
+        }
     }
 
     pub(super) fn answer(&mut self, question: Question, mut typed: String, key: Key) {

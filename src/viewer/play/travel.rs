@@ -3,9 +3,8 @@
 use super::{Mode, Play};
 use crate::content::Traits;
 use crate::grid::Pos;
-use crate::proof::Walk;
 use crate::rules;
-use crate::sim::{Command, Mood, Route, Scene};
+use crate::sim::{Command, Creature, Mood, Route, Scene, Thing, Walk};
 
 /// What there was to be wary of before a step.
 struct Watch {
@@ -30,7 +29,7 @@ impl Watch {
 
     fn is_alarmed(&self, scene: &Scene) -> bool {
         const NEAR: i32 = 4;
-        let is_threat = |foe: &&crate::sim::Creature| {
+        let is_threat = |foe: &&Creature| {
             !self.foes.contains(&foe.id)
                 || foe.mood == Mood::Hunting && foe.body.at.steps_to(scene.here()) <= NEAR
         };
@@ -103,9 +102,7 @@ impl Play {
     /// Walks to a cell; to something solid, and into it.
     pub(super) fn travel(&mut self, goal: Pos) {
         let (scene, mut walk) = (self.scene(), Walk::default());
-        if goal.steps_to(scene.here()) == 1
-            && rules::can_reach(&scene.floor.level.terrain, scene.here(), goal)
-        {
+        if rules::can_reach(&scene.floor.level.terrain, scene.here(), goal) {
             return self.step(goal - scene.here());
         }
         let how = Route { known_only: !scene.player.is_all_seeing, ..Route::default() };
@@ -134,8 +131,7 @@ impl Play {
     pub(super) fn explore(&mut self) {
         let mut walk = Walk::default();
         let is_taken = self.keep_on(|scene| {
-            let is_wanted =
-                |_, thing: &crate::sim::Thing| scene.player.has_room_for(scene.content(), thing);
+            let is_wanted = |_, thing: &Thing| scene.player.has_room_for(scene.content(), thing);
             walk.resume(scene).or_else(|| walk.along(scene, scene.explore(is_wanted)?))
         });
         if !is_taken {

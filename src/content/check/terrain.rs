@@ -1,0 +1,144 @@
+//! Checks on tiles, and on the rows that lay them: rooms, lakes, spreads and autogenerators.
+
+use super::Checker;
+use crate::content::*;
+
+impl Checker<'_, '_> {
+    pub(super) fn tile(&mut self, tile: &Tile) {
+        let ground = tile.layer == Layer::Ground;
+        let drawn = tile.glyph.is_some() && tile.back.is_some();
+        let complaint = "nothing lies beneath ground to show through; \
+            give it a `glyph` and a `back` colour, or another `layer`";
+        self.require(drawn || !ground, "", complaint);
+        self.require(
+            tile.glyph.is_none() || tile.color.is_some(),
+            "glyph",
+            "its glyph has no colour; add `color = …`",
+        );
+        let built = [Property::Plain, Property::Solid, Property::Door, Property::Stairs];
+        let is_built = built.into_iter().any(|property| tile.is(property));
+        self.require(
+            ground || !is_built,
+            "is",
+            "only ground can be plain, solid, a door or stairs; take that word out, or leave `layer` out",
+        );
+        let special = tile.traits - (Traits::SOLID | Traits::OPAQUE);
+        let plain = tile.is(Property::Plain);
+        self.require(
+            !plain || special.is_empty(),
+            "is",
+            "plain ground is built over, so it must be bare floor or wall; take `plain` out",
+        );
+        let passage = tile.traits.intersects(Traits::DOOR | Traits::STAIRS);
+        let blocked = tile.traits.intersects(Traits::NO_FOOTING | Traits::FRAIL);
+        let complaint = "doors and stairs must be safe to walk into; \
+            take away what makes it solid, deep or harmful";
+        self.require(!(passage && blocked), "is", complaint);
+        self.require(
+            tile.found.is_none() || tile.disguise.is_some(),
+            "found",
+            "it is never hidden, so it cannot be found; add a `disguise`",
+        );
+        for (path, other) in [("disguise", tile.disguise), ("found", tile.found)] {
+            if let Some(other) = other {
+                self.require_tile(other, path, "an undisguised tile of the same layer", |other| {
+                    other.layer == tile.layer && other.disguise.is_none()
+                });
+            }
+        }
+        if let Some(found) = tile.found.filter(|_| !tile.traits.contains(Traits::SOLID)) {
+            self.require_tile(found, "found", "as safe as the tile that hides it", |found| {
+                tile.traits.contains(found.traits & Traits::UNSAFE)
+            });
+        } else if let Some(found) = tile.found.filter(|_| tile.traits.contains(Traits::SECRET)) {
+            self.require_tile(found, "found", "safe to walk through", |found| !found.blocks());
+        }
+    }
+
+    pub(super) fn room(&mut self, room: &Room) {
+        if let Some(floor) = room.floor {
+            self.require_floor(floor, "floor");
+        }
+    }
+
+    pub(super) fn lake(&mut self, lake: &Lake) {
+        self.require_tile(lake.tile, "tile", "a liquid", |tile| tile.layer == Layer::Liquid);
+        if let Some(wreath) = &lake.wreath {
+            self.require_tile(
+                wreath.tile,
+                "wreath.tile",
+                "a liquid that is safe to walk in",
+                |tile| tile.layer == Layer::Liquid && !tile.blocks(),
+            );
+        }
+        if let Some(bridge) = lake.bridge {
+            self.require_tile(bridge, "bridge", "a liquid that bears weight", |tile| {
+                tile.layer == Layer::Liquid && !tile.traits.intersects(Traits::NO_FOOTING)
+            });
+        }
+    }
+
+    /// Whether a tile may be scattered on a class of cells.
+    fn require_suits(&mut self, tile: Id<Tile>, class: CellClass, path: &str) {
+        self.require_tile(
+            tile,
+            path,
+            "one that can be scattered, as doors, stairs and gas cannot",
+            |tile| {
+                !tile.traits.intersects(Traits::DOOR | Traits::SECRET | Traits::STAIRS)
+                    && tile.layer != Layer::Gas
+            },
+        );
+        match class {
+            CellClass::Floor | CellClass::Shallows => {}
+            CellClass::Wall => {
+                self.require_tile(tile, path, "solid for good, so it cannot go in a wall", |tile| {
+                    tile.traits & (Traits::SOLID | Traits::FUEL) == Traits::SOLID
+                })
+            }
+            CellClass::Deep => {
+                self.require_tile(tile, path, "able to lie on deep liquid", |tile| {
+                    tile.layer != Layer::Surface
+                })
+            }
+        }
+    }
+
+    pub(super) fn spread(&mut self, spread: &Spread) {
+        const LONGEST_CHAIN: usize = Spread::LONGEST_CHAIN;
+        self.require(
+            !spread.over.is_empty(),
+            "over",
+            "it can run over nothing; list a class of cells, or leave `over` out",
+        );
+        spread.over.iter().for_each(|&class| self.require_suits(spread.tile, class, "tile"));
+        let mut chain = std::iter::successors(spread.then, |&next| self.tables[next].then);
+        let complaint =
+            format_args!("`then` loops, or chains over {LONGEST_CHAIN} spreads; end the chain");
+        self.require(chain.nth(LONGEST_CHAIN).is_none(), "then", complaint);
+    }
+
+    pub(super) fn autogenerator(&mut self, row: &Autogenerator) {
+        let is_terrain = row.tile.is_some() || row.spread.is_some();
+        self.require(
+            is_terrain != row.machine.is_some(),
+            "",
+            "it places either terrain or a machine; give it a `tile` or a `spread`, or else `machine.role`",
+        );
+        if let Some(role) = &row.machine {
+            self.require_cast(role, "machine.role", "stand alone, without loot", |machine| {
+                machine.stands_alone() && !machine.has_prizes()
+            });
+        }
+        if let Some(tile) = row.tile {
+            self.require_suits(tile, row.on, "tile");
+        }
+        if let Some(spread) = row.spread.map(|spread| &self.tables[spread]) {
+            let complaint = format_args!(
+                "spread `{}` cannot run over the cells it is `on`; add them to its `over`",
+                spread.key()
+            );
+            self.require(spread.over.contains(&row.on), "spread", complaint);
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! The list of the tables, and what can be asked of them all.
+
+use super::names::Names;
+use super::problem::Report;
+use super::tree::{RawRow, Tree};
+use super::*;
+use crate::rng::Seed;
+use std::collections::BTreeMap;
+use std::ops::{Index, RangeInclusive};
+use std::sync::OnceLock;
+
+/// Declares every table once: its field, its row type and its word in TOML.
+macro_rules! tables {
+    (
+        settings { $($setting:ident: $Setting:ident,)* }
+        rows { $($field:ident: $Row:ident = $word:literal,)* }
+    ) => {
+        /// Every table of some content. Index it with the [`Id`] of any row.
+        #[derive(Debug)]
+        pub struct Tables {
+            $(#[doc = concat!("The `[", stringify!($setting), "]` table.")]
+            pub $setting: Row<$Setting>,)*
+            $(#[doc = concat!("The `[", $word, ".NAME]` rows.")]
+            pub $field: Table<$Row>,)*
+            /// The machines of each role, and the hordes.
+            pub(super) casts: BTreeMap<String, Vec<Id<MachineKind>>>,
+            pub(super) troupes: BTreeMap<String, Vec<Id<Horde>>>,
+            /// For each depth, once it is asked for.
+            pub(super) stocks: Vec<OnceLock<Box<Stock>>>,
+            pub(super) names: Names,
+            pub(super) sources: Vec<Source>,
+            pub(super) digest: u64,
+        }
+
+        /// Tables that stand once in a pack.
+        pub(super) const SETTINGS: &[&str] = &[$(stringify!($setting)),*];
+        /// Tables of named rows.
+        pub(super) const KINDS: &[&str] = &[$($word),*];
+
+        enum Nth {
+            $($Row,)*
+        }
+
+        impl Tables {
+            /// None if the settings cannot be read. Rows that cannot are reported and left out.
+            pub(super) fn read(tree: &Tree, report: &mut Report) -> Option<Tables> {
+                let names = Names::of(tree);
+                names.clone().during(None, || {
+                    $(let $setting = read_setting(stringify!($setting), tree, report);)*
+                    $(let $field = Table::read(tree, report);)*
+                    let (casts, troupes, sources, digest) = Default::default();
+                    let stocks = (0..=u8::MAX).map(|_| OnceLock::new()).collect();
+                    Some(Tables {
+                        $($setting: $setting?,)* $($field,)*
+                        casts, troupes, stocks, names, sources, digest,
+                    })
+                })
+            }
+
+            /// An empty table counts for nothing, so a new kind of row changes no digest.
+            pub(super) fn digest_rows(&self) -> u64 {
+                let digests = [$(self.$setting.head.digest,)* $(self.$field.digest(),)*];
+                digests.into_iter().filter(|&digest| digest != 0).fold(Seed(0), Seed::nth).0
+            }
+
+            pub(super) fn settings(&self) -> Vec<(&'static str, &Head)> {
+                vec![$((stringify!($setting), &self.$setting.head)),*]
+            }
+
+            pub(super) fn schemas(generator: &mut schemars::SchemaGenerator) -> Vec<schemars::Schema> {
+                vec![$(generator.subschema_for::<$Setting>(),)* $(generator.subschema_for::<$Row>(),)*]
+            }
+
+            /// Every row of every table, in order.
+            pub fn rows(&self) -> impl Iterator<Item = AnyId> + use<> {
+                let counts = [$(self.$field.iter().len() as u16),*].into_iter().zip(0..);
+                counts.flat_map(|(count, kind)| (0..count).map(move |index| AnyId { kind, index }))
+            }
+
+            /// What is known of a row of any table.
+            pub fn head(&self, row: AnyId) -> &Head {
+                $(if let Some(id) = row.typed::<$Row>() {
+                    return &self[id].head;
+                })*
+                unreachable!("every id has a kind")
+            }
+        }
+
+        $(impl Kind for $Row {
+            const WORD: &str = $word;
+            const NTH: u8 = Nth::$Row as u8;
+        }
+
+        impl Index<Id<$Row>> for Tables {
+            type Output = Row<$Row>;
+            #[inline]
+            fn index(&self, id: Id<$Row>) -> &Row<$Row> {
+                &self.$field[id]
+            }
+        })*
+    };
+}
+
+/// A table of settings that is left out has its defaults, if it has one for every field.
+fn read_setting<T: serde::de::DeserializeOwned>(
+    word: &str,
+    tree: &Tree,
+    report: &mut Report,
+) -> Option<Row<T>> {
+    if let Some(raw) = tree.table(word).get("") {
+        return Row::read(word, "", raw, report);
+    }
+    let nothing = Source::from_text("", "");
+    let empty = RawRow::default();
+    let row = Row::read(word, "", &empty, &mut Report::new([&nothing].into_iter()));
+    if row.is_none() {
+        let hint = "`undercroft init --minimal` shows the least that a pack needs";
+        report.add(None, format!("the pack has no `[{word}]` table"), hint);
+    }
+    row
+}
+
+tables! {
+    settings {
+        pack: PackSettings,
+        plan: PlanSettings,
+        player: PlayerSettings,
+        combat: CombatSettings,
+        hunger: HungerSettings,
+        score: ScoreSettings,
+    }
+    rows {
+        tiles: Tile = "tile",
+        spreads: Spread = "spread",
+        rooms: Room = "room",
+        lakes: Lake = "lake",
+        autogenerators: Autogenerator = "autogenerator",
+        profiles: Profile = "profile",
+        categories: Category = "category",
+        items: ItemKind = "item",
+        loot: Loot = "loot",
+        supplies: Supply = "supply",
+        monsters: MonsterKind = "monster",
+        hordes: Horde = "horde",
+        mutations: Mutation = "mutation",
+        states: State = "state",
+        machines: MachineKind = "machine",
+        quotas: Quota = "quota",
+        locks: LockKind = "lock",
+    }
+}
+
+impl Tables {
+    /// Where the pack came from: its folder, or its name if it is embedded.
+    pub fn origin(&self) -> &str {
+        self.sources[0].origin()
+    }
+
+    /// The pack, and then its mods.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    /// Where a row is defined, as `file:line`.
+    pub fn place(&self, row: impl Into<AnyId>) -> String {
+        Report::new(self.sources.iter()).place(&self.head(row.into()).span)
+    }
+
+    /// Every depth of the dungeon.
+    pub fn depths(&self) -> RangeInclusive<u8> {
+        1..=self.pack.last_depth()
+    }
+
+    /// The hordes that a machine may draw for a role.
+    pub fn troupe<'a>(
+        &'a self,
+        role: &'a Role,
+    ) -> impl Iterator<Item = (Id<Horde>, &'a Row<Horde>)> + Clone {
+        self.troupes.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
+    }
+
+    /// A spread, and those that follow it.
+    pub(crate) fn chain(&self, first: Option<Id<Spread>>) -> impl Iterator<Item = &Spread> {
+        let chain = std::iter::successors(first, |&spread| self[spread].then);
+        chain.take(Spread::LONGEST_CHAIN + 1).map(|spread| &*self[spread])
+    }
+
+    /// The tiles of a [chain](Tables::chain) of spreads.
+    pub(crate) fn poured(&self, first: Option<Id<Spread>>) -> impl Iterator<Item = Id<Tile>> {
+        self.chain(first).map(|spread| spread.tile)
+    }
+
+    /// A digest of every row. Comments, spacing and the order of files and rows do not count.
+    pub fn digest(&self) -> u64 {
+        self.digest
+    }
+
+    /// The machines that may be drawn for a role.
+    pub fn cast<'a>(
+        &'a self,
+        role: &'a Role,
+    ) -> impl Iterator<Item = (Id<MachineKind>, &'a Row<MachineKind>)> + Clone {
+        self.casts.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
+    }
+
+    /// Fills in what rows imply about each other.
+    pub(super) fn derive(&mut self) {
+        let traits: Vec<_> = self.tiles.iter().map(|(_, tile)| tile.implied(&self.tiles)).collect();
+        for (tile, traits) in self.tiles.rows_mut().zip(traits) {
+            tile.traits = traits;
+        }
+        for (id, machine) in self.machines.iter() {
+            machine
+                .role
+                .split(' ')
+                .for_each(|role| self.casts.entry(role.into()).or_default().push(id));
+        }
+        for (id, horde) in self.hordes.iter() {
+            if let Some(role) = &horde.role {
+                self.troupes.entry(role.to_string()).or_default().push(id);
+            }
+        }
+        for (id, item) in self.items.iter() {
+            self.categories.row_mut(item.category).items.push(id);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! A run: the scene in play, the floors that were left, and the way from one depth to another.
+
+use super::{Command, Ending, Floor, Scene, Upshot, Who};
+use crate::level::Level;
+use crate::rng::Seed;
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::sync::Arc;
+
+/// Where a game gets its levels.
+pub trait LevelSource {
+    /// Why a level could not be had.
+    type Error;
+    /// The level at a depth, as it starts. With none, to go there is to leave the game.
+    fn level(&self, depth: u8) -> Result<Option<Level>, Self::Error>;
+}
+
+/// One level, played alone.
+impl LevelSource for Level {
+    type Error = Infallible;
+    fn level(&self, depth: u8) -> Result<Option<Level>, Infallible> {
+        Ok((depth == self.depth).then(|| self.clone()))
+    }
+}
+
+/// A run in progress. A clone is a game of its own.
+#[derive(Clone)]
+pub struct Game<S> {
+    source: S,
+    /// The other levels visited, as they were left.
+    left: BTreeMap<u8, Arc<Floor>>,
+    pub(super) scene: Scene,
+}
+
+impl<S: LevelSource> Game<S> {
+    /// Starts at the up stairs of `first`. Other depths come from `source`.
+    pub fn new(source: S, first: Level) -> Game<S> {
+        Game { source, left: BTreeMap::new(), scene: Scene::new(first) }
+    }
+
+    /// Carries out a command, and lets the world take its turn. Says whether it could be done; if
+    /// not, nothing has changed but the messages.
+    pub fn play(&mut self, command: Command) -> Result<bool, S::Error> {
+        let scene = &mut self.scene;
+        scene.trails.clear();
+        scene.rng = Seed(scene.floor.level.seed).nth(scene.turn.into()).rng();
+        if let Command::Cheat(cheat) = command {
+            return self.cheat(cheat);
+        }
+        match if scene.ending.is_some() { Upshot::Refused } else { scene.obey(command) } {
+            Upshot::Refused => return Ok(false),
+            Upshot::Done => {}
+            Upshot::Climbed(depth) => self.climb(depth)?,
+        }
+        if self.scene.ending.is_none() {
+            self.scene.live();
+        }
+        if self.scene.ending.is_none() && self.scene.is_over_a_pit(Who::Player) {
+            let over = self.scene.player.body.at;
+            if self.swap_floor(self.depth().saturating_add(1))? {
+                self.scene.land_from_a_fall(over);
+            }
+        }
+        self.scene.end_turn();
+        Ok(true)
+    }
+
+    fn climb(&mut self, depth: u8) -> Result<(), S::Error> {
+        let from = self.depth();
+        if depth == 0 {
+            self.scene.say("You climb out into the daylight.");
+            self.scene.ending = Some(Ending::Won);
+        } else if let Some(floor) = self.floor_at(depth)? {
+            let allies = self.scene.gather_allies();
+            self.enter(floor);
+            self.scene.arrive_from(from);
+            self.scene.bring(allies);
+            self.scene.say(format!(
+                "You climb {} to depth {depth}.",
+                if depth < from { "up" } else { "down" }
+            ));
+        } else {
+            self.scene.leave();
+        }
+        Ok(())
+    }
+
+    /// Says whether there is such a depth. If not, the run is over.
+    fn swap_floor(&mut self, depth: u8) -> Result<bool, S::Error> {
+        match self.floor_at(depth)? {
+            Some(floor) => self.enter(floor),
+            None => self.scene.leave(),
+        }
+        Ok(self.scene.ending.is_none())
+    }
+
+    pub(super) fn floor_at(&mut self, depth: u8) -> Result<Option<Floor>, S::Error> {
+        Ok(match self.left.remove(&depth) {
+            Some(floor) => Some(Arc::unwrap_or_clone(floor)),
+            None if depth == self.depth() => None,
+            None => self.source.level(depth)?.map(Floor::new),
+        })
+    }
+
+    pub(super) fn enter(&mut self, floor: Floor) {
+        self.scene.player.deepest = self.scene.player.deepest.max(floor.level.depth);
+        self.left.insert(self.depth(), Arc::new(std::mem::replace(&mut self.scene.floor, floor)));
+    }
+}
+
+impl<S> Game<S> {
+    /// Goes on from a scene that was stored, with the other floors that had been visited.
+    pub fn resume(source: S, mut scene: Scene, left: impl IntoIterator<Item = Floor>) -> Game<S> {
+        scene.look();
+        let left = left.into_iter().filter(|floor| floor.level.depth != scene.floor.level.depth);
+        let left = left.map(|floor| (floor.level.depth, Arc::new(floor))).collect();
+        Game { source, left, scene }
+    }
+
+    /// Where its levels come from.
+    pub fn source(&self) -> &S {
+        &self.source
+    }
+
+    /// The player, and the level that they are on.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// As [`Game::scene`], for a host game or a test to change it.
+    pub fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.scene
+    }
+
+    /// The other floors that the player has been on.
+    pub fn floors_left(&self) -> impl Iterator<Item = &Floor> {
+        self.left.values().map(|floor| &**floor)
+    }
+
+    /// The player's depth.
+    pub fn depth(&self) -> u8 {
+        self.scene.floor.level.depth
+    }
+}

@@ -1,0 +1,172 @@
+//! The player on one level. The files beside this one each add to what a scene can do.
+
+use super::{Body, Creature, Floor, Player, Thing};
+use crate::content::{Content, Traits};
+use crate::grid::Pos;
+use crate::level::Level;
+use crate::rng::{Rng, Seed};
+use crate::rules;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// The player on one level: all that a turn can change.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Scene {
+    /// The level, and what the player knows of it.
+    pub floor: Floor,
+    /// The player.
+    pub player: Player,
+    /// How many turns have passed.
+    pub turn: u32,
+    /// The last things that the player was told, oldest first.
+    pub messages: VecDeque<Arc<str>>,
+    /// How many there have been in all.
+    pub told: u64,
+    /// How the run ended, once it has.
+    pub ending: Option<Ending>,
+    /// The cells that missiles and bolts passed through on the last turn.
+    #[serde(skip)]
+    pub trails: Vec<Pos>,
+    /// Drawn afresh for each turn, so that a saved game needs no state for it.
+    #[serde(skip, default = "unseeded")]
+    pub(super) rng: Rng,
+}
+
+fn unseeded() -> Rng {
+    Seed(0).rng()
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// The player was killed, by this.
+    Died(String),
+    /// The player got out with the goal.
+    Won,
+    /// The player went where the game has no level.
+    Left,
+}
+
+/// The player, or a creature by its id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Who {
+    Player,
+    Creature(u32),
+}
+
+impl Scene {
+    /// A new player, at the up stairs of a level.
+    pub(super) fn new(level: Level) -> Scene {
+        let up = level.up;
+        let mut scene = Scene {
+            player: Player::new(level.content(), up, level.depth),
+            floor: Floor::new(level),
+            turn: 0,
+            messages: VecDeque::new(),
+            told: 0,
+            ending: None,
+            trails: Vec::new(),
+            rng: unseeded(),
+        };
+        scene.arrive_by(up);
+        scene
+    }
+
+    /// The tables that the game runs on.
+    pub fn content(&self) -> &Content {
+        self.floor.level.content()
+    }
+
+    /// The player's cell.
+    pub fn here(&self) -> Pos {
+        self.player.body.at
+    }
+
+    /// Tells the player something.
+    pub fn say(&mut self, message: impl Into<Arc<str>>) {
+        const KEPT: usize = 100;
+        if self.messages.len() >= KEPT {
+            self.messages.pop_front();
+        }
+        self.messages.push_back(message.into());
+        self.told += 1;
+    }
+
+    /// What the player has been told since [`Scene::told`] stood at `told`.
+    pub fn news(&self, told: u64) -> impl Iterator<Item = &Arc<str>> {
+        let fresh = self.told.saturating_sub(told).min(self.messages.len() as u64);
+        self.messages.iter().skip(self.messages.len() - fresh as usize)
+    }
+
+    /// What the run is worth so far.
+    pub fn score(&self) -> i64 {
+        let (content, player) = (self.content(), &self.player);
+        let treasure = player
+            .pack
+            .iter()
+            .map(|thing| (content[thing.goods.kind].value.0, thing.goods.quantity));
+        let deeds = [
+            (content.score.depth.0, player.deepest.into()),
+            (content.score.kill.0, player.kills),
+            (content.score.victory.0, (self.ending == Some(Ending::Won)).into()),
+        ];
+        treasure.chain(deeds).map(|(each, count)| i64::from(each) * i64::from(count)).sum()
+    }
+
+    /// Whether all that a stored scene names is there, so that it can be played.
+    pub fn is_sound(&self) -> bool {
+        let size = self.floor.level.size();
+        self.floor.is_sound()
+            && self.player.body.is_sound(size)
+            && self.player.pack.iter().all(Thing::is_sound)
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.say("You leave the level.");
+        self.ending = Some(Ending::Left);
+    }
+
+    pub(super) fn depth(&self) -> u8 {
+        self.floor.level.depth
+    }
+
+    pub(super) fn is_solid(&self, pos: Pos) -> bool {
+        self.floor.level.terrain.is(pos, Traits::SOLID)
+    }
+
+    /// The creature that someone is, unless they are the player or are gone.
+    pub(super) fn creature(&self, who: Who) -> Option<&Creature> {
+        if let Who::Creature(id) = who { self.floor.crowd.get(id) } else { None }
+    }
+
+    /// Whether someone who has no say in it can be moved from one cell into the next.
+    pub(super) fn can_blunder(&self, from: Pos, to: Pos) -> bool {
+        let terrain = &self.floor.level.terrain;
+        rules::can_step(terrain, from, to)
+            && !terrain.is(to, Traits::STAIRS)
+            && self.who_is_at(to).is_none()
+    }
+
+    pub(super) fn body(&self, who: Who) -> Option<&Body> {
+        match who {
+            Who::Player => Some(&self.player.body),
+            Who::Creature(id) => self.floor.crowd.get(id).map(|creature| &creature.body),
+        }
+    }
+
+    /// Anything of a body but its place may be changed through this.
+    pub(super) fn body_mut(&mut self, who: Who) -> Option<&mut Body> {
+        match who {
+            Who::Player => Some(&mut self.player.body),
+            Who::Creature(id) => self.floor.crowd.get_mut(id).map(|creature| &mut creature.body),
+        }
+    }
+
+    pub(super) fn who_is_at(&self, pos: Pos) -> Option<Who> {
+        let creature = || self.floor.crowd.at(pos).map(|creature| Who::Creature(creature.id));
+        (pos == self.here()).then_some(Who::Player).or_else(creature)
+    }
+}
