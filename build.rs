@@ -1,7 +1,10 @@
-//! Embeds the packs under `data/`.
+//! Embeds the packs under `data/`, both as text and parsed.
 //!
 //! The text is copied into generated source, not named with `include_str!`: Cargo watches included
 //! files, and would rebuild a checkout at every edit of a table.
+
+#[path = "src/content/syntax.rs"]
+mod syntax;
 
 use std::{env, error::Error, fmt::Write, fs, path::Path};
 
@@ -15,7 +18,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let path = entry?.into_path();
         if path.is_file() && path.extension().is_some_and(|extension| extension == "toml") {
             let name = path.strip_prefix("data")?.to_string_lossy().replace('\\', "/");
-            writeln!(files, "({name:?}, {:?}),", fs::read_to_string(&path)?)?;
+            let text = fs::read_to_string(&path)?;
+            let parsed = postcard::to_stdvec(&syntax::parse(&text))?;
+            writeln!(files, "({name:?}, {text:?}, b\"{}\"),", parsed.escape_ascii())?;
         }
     }
     fs::write(Path::new(&env::var("OUT_DIR")?).join("packs.rs"), format!("&[{files}]"))?;

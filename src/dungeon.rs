@@ -161,6 +161,7 @@ impl Dungeon {
     }
 
     /// What is settled for each depth before its map is made.
+    #[doc(hidden)]
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
@@ -213,7 +214,7 @@ impl Setback {
     }
 
     /// As [`Setback::describe`], without the cell where it showed.
-    pub fn cause(&self, content: &Content) -> String {
+    pub(crate) fn cause(&self, content: &Content) -> String {
         match self {
             Setback::Proof(fault) => format!("the proof found that {}", fault.kind),
             Setback::Stage(..) => self.describe(content),
@@ -221,7 +222,7 @@ impl Setback {
     }
 
     /// Whether the two have one cause, wherever it showed.
-    pub fn is_like(&self, other: &Setback) -> bool {
+    pub(crate) fn is_like(&self, other: &Setback) -> bool {
         match (self, other) {
             (Setback::Proof(a), Setback::Proof(b)) => a.kind == b.kind,
             _ => self == other,

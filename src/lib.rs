@@ -1,54 +1,63 @@
 #![doc = include_str!("../docs/library.md")]
+// Some of the engine is there for the command alone. What nothing uses shows in a build with that.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod content;
-mod dungeon;
 pub mod export;
 pub mod level;
+pub mod mapgen;
 pub mod proof;
 pub mod sim;
 
-// The engine's workings. They are public for the tests, the benchmarks and the command, and may
-// change in any release.
-#[doc(hidden)]
-pub mod bot;
+mod bot;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[doc(hidden)]
-pub mod grid;
-#[doc(hidden)]
-pub mod look;
-#[doc(hidden)]
-pub mod mapgen;
-#[doc(hidden)]
-pub mod plan;
-#[doc(hidden)]
-pub mod reach;
+mod cli;
+mod dungeon;
+mod grid;
+mod look;
+mod plan;
+mod reach;
 #[cfg(feature = "cli")]
 mod report;
-#[doc(hidden)]
-pub mod rng;
-#[doc(hidden)]
-pub mod rules;
+mod rng;
+mod rules;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod run;
+#[allow(missing_docs)]
+mod run;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod viewer;
+#[allow(missing_docs)]
+mod viewer;
 
 #[doc(inline)]
 pub use {
     content::{Content, Problem, Problems, Source},
     dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, Setback, ShareCode},
     export::{Gate, GateRole, Opener, OpenerKind, ReadError, Routes},
-    grid::{Mask, Pos, Rect, Size},
+    grid::{Grid, Mask, Pos, Rect, Regions, Size},
     level::Level,
     plan::Options,
     proof::Fault,
     rules::Footing,
     sim::{Command, Ending, Game, Scene},
 };
+
+/// What this package's own command, tests and benchmarks need besides. Like all that is hidden, it
+/// may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bot::{Bot, Halt};
+    pub use crate::grid::By;
+    pub use crate::look::Palette;
+    pub use crate::reach::Means;
+    pub use crate::rng::{Rng, Seed};
+    pub use crate::rules::{landing, walking_distances};
+    #[cfg(feature = "cli")]
+    pub use crate::{
+        cli::main,
+        run::{Recorder, Reel, RunFile, Terms, World},
+        viewer::{App, Archive, Key, Play},
+    };
+}
 
 /// Has the README's code run as a test.
 #[cfg(doctest)]

@@ -25,10 +25,9 @@ impl Seed {
 
     /// The child with this name.
     pub fn named(self, name: &str) -> Seed {
-        let words = name.as_bytes().chunks(8).map(|chunk| {
-            let push = |word, &byte| word << 8 | u64::from(byte);
-            chunk.iter().fold(0, push)
-        });
+        let (whole, rest) = name.as_bytes().as_chunks();
+        let last = rest.iter().map(|&byte| u64::from(byte)).reduce(|word, byte| word << 8 | byte);
+        let words = whole.iter().map(|&bytes| u64::from_be_bytes(bytes)).chain(last);
         words.fold(self.nth(name.len() as u64), Seed::nth)
     }
 

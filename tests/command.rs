@@ -84,6 +84,59 @@ fn several_pictures_go_to_a_folder() {
 }
 
 #[test]
+fn a_name_that_would_mislead_is_refused() {
+    let shell = Shell::frozen("");
+    for (line, status, told) in [
+        ("generate -o level.svg", 2, "`.svg` names no format"),
+        ("catalog -o loot.png", 2, "`.png` names no format"),
+        ("stats -o figures.xls", 2, "`.xls` names no format"),
+        ("generate --depth 1-3 -o many.png", 2, "several levels go in a folder"),
+        ("generate -o nowhere/level.json", 1, "there is no folder `nowhere`"),
+    ] {
+        shell.check_fails(line, &[], status, told);
+    }
+    assert_eq!(fs::read_dir(shell.path("")).unwrap().count(), 1, "only the mod is there");
+    shell.printed("generate -o level.TXT", &[]);
+    shell.check_fails("replay any.run", &[], 2, "leave those options out");
+}
+
+#[test]
+fn a_random_seed_is_shown_wherever_the_result_goes() {
+    let shell = Shell::frozen("");
+    for line in
+        ["generate -o a.json", "generate -o a.png", "generate --format dot", "catalog -o a.csv"]
+    {
+        assert!(shell.run(line, &[]).err.starts_with("Seed "), "{line}");
+    }
+}
+
+#[test]
+fn a_forced_machine_that_cannot_be_placed_is_named_and_its_host_is_not() {
+    let shell = Shell::frozen("[machine.vast]\nlike = 'niche'\nsize = 2000");
+    let ran =
+        shell.check_fails("solve --machine vast --seed 1", &[], 1, "machine `vast` could not");
+    assert!(ran.err.contains("undercroft check --pack"), "{}", ran.err);
+}
+
+#[test]
+fn a_forced_machine_gets_a_host_of_its_depth() {
+    let shell = Shell::frozen("[machine.deep_vault]\nlike = 'vault'\ndepth = '3+'");
+    let listed = |depth| shell.printed("catalog --machine niche --seeds 1-20 --depth", &[depth]);
+    assert!(!listed("2").contains("deep_vault") && listed("3").contains("deep_vault"));
+}
+
+#[test]
+fn a_search_says_how_to_go_on_and_knows_a_key_of_any_category() {
+    let shell =
+        Shell::frozen("[category.charm]\nlike = 'key'\n[patch.item.key]\ncategory = 'charm'");
+    let first = shell.run("find charm --limit 1", &[]);
+    let rest = first.err.trim().rsplit(' ').next().unwrap();
+    assert!(rest.ends_with('-'), "{}", first.err);
+    let second = shell.printed("find charm --limit 1 --seeds", &[rest]);
+    assert_eq!(first.out + &second, shell.printed("find charm --limit 2", &[]));
+}
+
+#[test]
 fn an_exported_level_is_verified_and_solved_without_its_pack() {
     let shell = Shell::frozen(BUILT);
     let solved = shell.printed("solve --seed 5 --depth 2", &[]);

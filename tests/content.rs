@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::sync::mpsc;
 use std::time::Duration;
-use undercroft::bot::Bot;
-use undercroft::rng::{Rng, Seed};
+use undercroft::internal::{Bot, Rng, Seed};
 use undercroft::sim::{Command, Ward};
 use undercroft::{Content, Dungeon, Options, Source, content, export, proof};
 

@@ -7,11 +7,10 @@ use common::{dungeon, frozen, levels};
 use serde_json::{Value, json};
 use undercroft::content::{Cue, Layer, Traits};
 use undercroft::export::{self, ReadError};
-use undercroft::grid::{By, Pos};
+use undercroft::internal::{By, Rng, Seed};
 use undercroft::level::{Act, ItemSource, Trigger};
 use undercroft::proof::{self, Fault, FaultKind};
-use undercroft::rng::{Rng, Seed};
-use undercroft::{Content, Dungeon, Level, Source};
+use undercroft::{Content, Dungeon, Level, Pos, Source};
 
 const SAMPLE_JSON: &str = include_str!("samples/level.json");
 const SAMPLE_TMX: &str = include_str!("samples/level.tmx");

@@ -4,12 +4,11 @@ mod common;
 
 use common::{dungeon, frozen, levels, play, try_frozen};
 use undercroft::content::{Cue, Traits};
-use undercroft::grid::{Mask, Pos};
+use undercroft::internal::{Rng, Seed};
 use undercroft::level::Trigger;
 use undercroft::mapgen::{Cause, Event};
-use undercroft::rng::{Rng, Seed};
 use undercroft::sim::{Command, Game, Scene, Ward};
-use undercroft::{Content, Dungeon, Error, Level, Options, proof};
+use undercroft::{Content, Dungeon, Error, Level, Mask, Options, Pos, proof};
 
 fn forcing(content: &Content, machine: &str, seed: u64) -> Dungeon {
     let options =

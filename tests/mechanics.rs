@@ -5,8 +5,8 @@ mod common;
 use common::{dungeon, levels};
 use serde_json::Value;
 use undercroft::content::{Cue, Effect, Layer, Problems, Tile, Traits};
+use undercroft::internal::Means;
 use undercroft::level::{Act, ItemSource, Trigger};
-use undercroft::reach::Means;
 use undercroft::{Content, Level, export, proof};
 
 const MECHANICS: [&str; 13] = [

@@ -142,6 +142,7 @@ mistakes! { reviewed;
     path_with_three_ends: "[patch.machine.niche]\n parts.way.between = ['entrance', 'shelf', 'site']",
     rule_that_waits_on_itself: "[patch.machine.niche.rules.echo]\n when.after.rule = 'echo'",
     unknown_role: "[patch.machine.vault]\n parts.key.hand_to.role = 'gaurd'",
+    role_that_does_not_suit: "[machine.nook]\n like = 'niche'\n role = 'reward'",
     role_that_nothing_sends_for: "[machine.nook]\n like = 'niche'\n role = 'gaurd'",
     gift_that_no_part_holds: "[machine.nook]\n role = 'guard'\n receives = 'gift'\n site = 'area'\n size = 4",
     key_that_opens_nothing: "[patch.machine.niche]\n parts.spare = { item = 'key' }",

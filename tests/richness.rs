@@ -2,10 +2,9 @@
 //! depths 1-26. `cargo test --test richness -- --nocapture` prints the tables.
 
 use undercroft::content::{Layer, Traits};
-use undercroft::grid::{Pos, Size};
 use undercroft::level::{ItemSource, Level, Origin};
 use undercroft::mapgen::Event;
-use undercroft::{Content, Dungeon, Options, rules};
+use undercroft::{Content, Dungeon, Options, Pos, Size, internal};
 
 const GREENERY: &[&str] =
     &["grass", "dry_grass", "ferns", "brambles", "reeds", "bluebells", "feverfew", "match_grass"];
@@ -91,7 +90,7 @@ impl Sample {
             .filter(|wire| wire.machine.is_none())
             .filter_map(|wire| wire.acts.last());
         ground.extend(gates.flat_map(|opening| opening.cells()));
-        let distances = rules::walking_distances(terrain, &ground, *up);
+        let distances = internal::walking_distances(terrain, &ground, *up);
         distances[down.unwrap()].unwrap() as usize
     }
 }

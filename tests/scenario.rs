@@ -6,10 +6,10 @@ use common::{dungeon, frozen, levels, play};
 use serde_json::Value;
 use undercroft::content::Cue;
 use undercroft::content::{Layout, Traits};
-use undercroft::grid::{By, Mask, Pos};
+use undercroft::internal::By;
 use undercroft::level::Trigger;
-use undercroft::sim::{Command, Game, Route, Ward};
-use undercroft::{Content, Dungeon, Level, Options, export};
+use undercroft::sim::{Command, Game, Ward};
+use undercroft::{Content, Dungeon, Level, Mask, Options, Pos, export};
 
 const BUILT: &str = include_str!("packs/built.toml");
 
@@ -42,7 +42,7 @@ fn most_levels_have_a_plot_and_zones_are_places() {
     println!("gated {gated:.2}, two zones or more {two:.2}, floor in the start {start:.2}");
     assert!(gated >= 0.75 && two >= 1.0 / 3.0 && start <= 2.0 / 3.0);
     for level in &all {
-        let landing = undercroft::rules::landing(&level.terrain, level.down.unwrap()).unwrap();
+        let landing = undercroft::internal::landing(&level.terrain, level.down.unwrap()).unwrap();
         assert!(level.zone_at(landing) == Some(0) || is_gated(level), "{level}");
     }
 }
@@ -93,7 +93,9 @@ fn every_layout_plays_and_keeps_its_stairs_out_of_secret_rooms() {
 
 /// Walks to a cell, and says whether there was a way.
 fn walk(game: &mut Game<Dungeon>, goal: Pos) -> bool {
-    let Some(path) = game.scene().route(Route::default(), |pos| pos == goal) else { return false };
+    let Some(path) = game.scene().route(Default::default(), |pos| pos == goal) else {
+        return false;
+    };
     for next in path.into_iter().rev() {
         // A step into a monster is a blow.
         let depth = game.depth();

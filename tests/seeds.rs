@@ -5,10 +5,9 @@ mod common;
 use common::{dungeon, frozen, levels};
 use proptest::prelude::*;
 use serde_json::Value;
-use undercroft::grid::Size;
+use undercroft::internal::Seed;
 use undercroft::level::ItemSource;
-use undercroft::rng::Seed;
-use undercroft::{DUNGEON_VERSION, Dungeon, Error, Level, Options, ShareCode, export};
+use undercroft::{DUNGEON_VERSION, Dungeon, Error, Level, Options, ShareCode, Size, export};
 
 fn fields(level: &Level, names: &[&str]) -> Vec<Value> {
     let json: Value = serde_json::from_str(&export::json(level).unwrap()).unwrap();

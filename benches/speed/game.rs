@@ -2,13 +2,9 @@
 
 use super::{Bench, median, report, time};
 use std::time::Duration;
-use undercroft::bot::Bot;
-use undercroft::grid::Size;
-use undercroft::look::Palette;
-use undercroft::run::{Recorder, RunFile, World};
+use undercroft::internal::{App, Archive, Bot, Key, Palette, Play, Recorder, RunFile, World};
 use undercroft::sim::{Cheat, Command, Game};
-use undercroft::viewer::{App, Archive, Key, Play};
-use undercroft::{Content, Dungeon, Source};
+use undercroft::{Content, Dungeon, Size, Source};
 
 fn start(content: &Content, seed: u64, depth: u8) -> Game<World> {
     World::from(Dungeon::new(content, seed)).start(depth).expect("the level builds")
@@ -35,7 +31,8 @@ fn whole_run(bench: &Bench) {
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     let (path, mut game) =
         (folder.path().join("whole.run"), start(&bench.content, bench.first_seed, 1));
-    let mut recorder = Recorder::create(&path, &game, true).expect("the file is written");
+    let mut recorder =
+        Recorder::create(&path, &game, Default::default()).expect("the file is written");
     let mut record =
         |game: &Game<World>, command| recorder.record(command, game).expect("the file is written");
     game.play(Command::Cheat(Cheat::Unharm)).expect("no level is built");

@@ -6,9 +6,8 @@ use std::hint::black_box;
 use std::ops::Range;
 use std::time::Instant;
 use undercroft::content::Layout;
-use undercroft::grid::Size;
 use undercroft::mapgen::Event;
-use undercroft::{Content, Dungeon, Options, Source};
+use undercroft::{Content, Dungeon, Options, Size, Source};
 
 const DEPTHS: u8 = 26;
 /// The part of Brogue's catalog command that is generation; the rest lets each level settle.
@@ -87,20 +86,32 @@ fn stages(bench: &Bench) {
     }
 }
 
-/// The pack, and the pack with nine more copies of every row under other names.
+/// The built-in pack; and its rows written out afresh, so that nothing was parsed ahead of time, with
+/// nine more copies of each under other names.
 fn loading(bench: &Bench) {
     let content = &bench.content;
     let rows = serde_json::to_value(content.definitions()).expect("rows are JSON");
-    let mut copies = serde_json::json!({});
-    for (row, nth) in content.rows().flat_map(|row| (1..10).map(move |nth| (row, nth))) {
-        let key = content.head(row).key();
-        copies[row.word()][format!("{key}_{nth}")] = rows[row.word()][key].clone();
+    let file = |mut all: serde_json::Value, copies: Range<usize>| {
+        for (row, nth) in content.rows().flat_map(|row| copies.clone().map(move |nth| (row, nth))) {
+            let key = content.head(row).key();
+            all[row.word()][format!("{key}_{nth}")] = rows[row.word()][key].clone();
+        }
+        Source::from_text("rows", &toml::to_string(&all).expect("rows are TOML"))
+    };
+    let load = |pack, mods| time(|| drop(Content::load(pack, mods).expect("it loads")));
+    let (once, tenfold) = (file(rows.clone(), 0..0), file(rows.clone(), 1..10));
+    let copies = Vec::from_iter((1..10).map(|nth| file(serde_json::json!({}), nth..nth + 1)));
+    let [own, plain, _] = side_by_side(|_| load(&content.sources()[0], &[]), |_| load(&once, &[]));
+    report("Loading the built-in pack", own, "");
+    report(&format!("Loading its {} rows from one new file", content.rows().count()), plain, "");
+    for (how, pack, mods) in [("ten files", &once, &copies[..]), ("one file", &tenfold, &[])] {
+        let [_, large, ratio] = side_by_side(|_| load(&once, &[]), |_| load(pack, mods));
+        report(
+            &format!("Ten times the rows, in {how}"),
+            large,
+            format!("{ratio:.1} times as long"),
+        );
     }
-    let copies = [Source::from_text("copies", &toml::to_string(&copies).expect("rows are TOML"))];
-    let load = |mods| time(|| drop(Content::load(&content.sources()[0], mods).expect("it loads")));
-    let [plain, large, ratio] = side_by_side(|_| load(&[]), |_| load(&copies));
-    report(&format!("Loading {} rows", content.rows().count()), plain, "");
-    report("Loading 10 times the rows", large, format!("{ratio:.1} times as long"));
 }
 
 /// Seconds a level.

@@ -37,12 +37,14 @@ enum Format {
 impl Catalog {
     pub fn run(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Unsaid::OneRun)?;
-        let format =
-            output::format(self.format, self.output.path.as_deref()).unwrap_or(Format::Text);
+        let format = output::format(self.format, self.output.path.as_deref())?;
         let list = |dungeon: &Dungeon, depth| {
             list(dungeon, depth, format, depth == *levels.depths.start())
                 .map_err(|why| why.to_string())
         };
+        if self.output.path.is_some() || format != Format::Text {
+            self.selection.announce(&levels);
+        }
         let is_quiet = self.output.path.is_some() || !std::io::stdout().is_terminal();
         self.output.write(|out| {
             if format == Format::Csv {

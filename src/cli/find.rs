@@ -174,6 +174,7 @@ impl Tally {
     fn summary(&self) -> String {
         let (first, last) = (*self.seeds.start(), *self.seeds.end());
         let next = first.checked_add(self.searched).filter(|&next| next <= last);
+        let last = if last == u64::MAX { String::new() } else { last.to_string() };
         let resume =
             next.map(|next| format!(" To go on, repeat the command with --seeds {next}-{last}"));
         let searched = plural(self.searched, "seed");

@@ -45,25 +45,30 @@ impl Generate {
     pub fn run(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Unsaid::OneLevel)?;
         let path = self.output.as_deref();
-        let format = output::format(self.format, path).unwrap_or(Format::Text);
+        let format = output::format(self.format, path)?;
         let to_terminal = path.is_none() && io::stdout().is_terminal();
+        if path.is_some() || format != Format::Text {
+            self.selection.announce(&levels);
+        }
         if matches!(format, Format::Png | Format::Tmx) {
-            let names_folder = |path: &Path| {
-                path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
-            };
+            let (is_several, is_file) =
+                (levels.count() > 1, |path| self.format.is_none() && !output::names_folder(path));
             match path {
-                Some(folder) if levels.count() > 1 || names_folder(folder) => {
+                Some(file) if is_several && is_file(file) => {
+                    return Err(Failure::Usage(
+                        "several levels go in a folder: name one with -o, and give --format".into(),
+                    ));
+                }
+                Some(folder) if is_several || output::names_folder(folder) => {
                     return self.fill_folder(&levels, format, folder);
                 }
-                None if to_terminal || levels.count() > 1 || format == Format::Tmx => {
+                None if to_terminal || is_several || format == Format::Tmx => {
                     return Err(Failure::Usage(
                         "say where it goes with -o: a file for one level, a folder for several"
                             .into(),
                     ));
                 }
-                _ => {
-                    eprintln!("Seed {}, depth {}", levels.first.share_code(), levels.depths.start())
-                }
+                _ => {}
             }
         }
         let tileset =

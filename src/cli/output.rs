@@ -36,12 +36,11 @@ pub fn write_to(
         _ => {
             refuse_to_replace(path, force)?;
             let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
             let mut builder = tempfile::Builder::new();
             #[cfg(unix)]
             builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
             let mut file = builder
-                .tempfile_in(folder.unwrap_or(Path::new(".")))
+                .tempfile_in(folder_of(&path)?)
                 .map_err(|error| failed(error.kind().into()))?;
             buffered(&mut file)?;
             let kept = if force { file.persist(&path) } else { file.persist_noclobber(&path) };
@@ -66,11 +65,37 @@ pub fn make_folder(folder: &Path) -> Result<(), Failure> {
     })
 }
 
-/// The format that was asked for, or else the one that the file's ending names.
-pub fn format<F: clap::ValueEnum>(asked: Option<F>, path: Option<&Path>) -> Option<F> {
+/// The format that was asked for, or else the one that the file's ending names, or else text.
+pub fn format<F: clap::ValueEnum>(asked: Option<F>, path: Option<&Path>) -> Result<F, Failure> {
     let ending =
-        || path?.extension()?.to_str().map(|ending| ending.to_lowercase().replace("jsonl", "json"));
-    asked.or_else(|| F::from_str(&ending()?, true).ok())
+        path.filter(|path| !names_folder(path)).and_then(Path::extension).unwrap_or("txt".as_ref());
+    let name = match &*ending.to_string_lossy().to_lowercase() {
+        "txt" => "text".to_owned(),
+        "jsonl" => "json".to_owned(),
+        other => other.to_owned(),
+    };
+    asked.or_else(|| F::from_str(&name, true).ok()).ok_or_else(|| {
+        Failure::Usage(format!(
+            "the ending `.{name}` names no format of this command; change it, or give --format"
+        ))
+    })
+}
+
+pub fn names_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+/// The folder that a new file goes in, if that is there.
+pub fn folder_of(path: &Path) -> Result<&Path, Failure> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    folder.is_dir().then_some(folder).ok_or_else(|| {
+        Failure::Found(format!(
+            "cannot write `{}`: there is no folder `{}`",
+            path.display(),
+            folder.display()
+        ))
+    })
 }
 
 /// Where a command's one result goes.

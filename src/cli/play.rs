@@ -1,8 +1,8 @@
 //! `undercroft play` and `undercroft inspect`, and the choice of a presenter.
 
 use super::selection::{Selection, Unsaid};
-use super::{Failure, files, reload};
-use crate::run::{self, Recorder, World};
+use super::{Failure, files, output, reload};
+use crate::run::{self, Recorder, Terms, World};
 use crate::viewer::{self, App, Archive, Inspector, Reload, terminal};
 use clap::Args;
 use std::io::{self, IsTerminal, Read, Write};
@@ -25,7 +25,7 @@ pub struct Play {
     /// The run file to start [default: a new one in your data folder]
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Turn off the designer's keys and live reload
+    /// Turn off the designer's keys and live reload, for the whole of the run
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -74,7 +74,9 @@ impl Play {
         let (game, reload) = (world.start(depth)?, or_warn(reload).filter(|_| !self.strict));
         self.presenter.show(|| {
             let start = |path: &PathBuf| {
-                Recorder::create(path, &game, true).map_err(|error| match error {
+                output::folder_of(path)?;
+                let terms = Terms { is_strict: self.strict, is_cut: false };
+                Recorder::create(path, &game, terms).map_err(|error| match error {
                     _ if error.is_name_taken() => Failure::Usage(format!(
                         "`{0}` is there already; `undercroft play {0}` goes on with it",
                         path.display()

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 #[command(
-    after_help = "With no file, it takes your latest run; with --seed, the latest of that seed.\n\
+    after_help = "With no file, it takes the latest run in your data folder; with --seed, the latest of that seed.\n\
 With --verify and --seed, it ranks the files, and rejects any that is marked or is of another seed or content."
 )]
 pub struct Replay {
@@ -41,6 +41,11 @@ impl Replay {
         } else {
             self.files.clone()
         };
+        if let Some(file) =
+            self.files.first().filter(|_| !self.verify || self.selection.code().is_none())
+        {
+            self.selection.yield_to(file)?;
+        }
         match &files[..] {
             _ if self.verify => self.judge(&files),
             [file] => {

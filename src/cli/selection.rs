@@ -62,6 +62,8 @@ pub struct Levels {
     pub depths: RangeInclusive<u8>,
     /// The options, other than seed and depth, that name these levels again.
     pub options: String,
+    /// If a machine is forced, a line to end a failure with that says how to find its fault.
+    pub check: String,
 }
 
 impl Selection {
@@ -98,13 +100,29 @@ impl Selection {
         for code in self.seeds.iter().flat_map(|codes| [codes.start(), codes.end()]) {
             code.agree(first.share_code()).map_err(Failure::Usage)?;
         }
-        Ok(Levels { first, seeds, depths, options: self.options() })
+        let check = machine.map(|_| {
+            format!("\n  to try the machine alone: undercroft check{}", self.tables.options())
+        });
+        Ok(Levels {
+            first,
+            seeds,
+            depths,
+            options: self.options(),
+            check: check.unwrap_or_default(),
+        })
     }
 
     /// The same selection with some seed, without the tail that ties a share code to its content.
     pub fn with_seed(&self, seed: u64) -> Selection {
         let code = ShareCode { seed, tail: None };
         Selection { seeds: Some(code..=code), ..self.clone() }
+    }
+
+    /// Says which seed was drawn, if none was asked for.
+    pub fn announce(&self, levels: &Levels) {
+        if self.seeds.is_none() {
+            eprintln!("Seed {}", levels.first.share_code());
+        }
     }
 
     pub fn has_depth(&self) -> bool {
@@ -142,12 +160,12 @@ impl Selection {
 }
 
 impl Tables {
-    pub fn pack(&self) -> Result<Source, Failure> {
+    pub(crate) fn pack(&self) -> Result<Source, Failure> {
         let path = self.pack.as_deref().unwrap_or(Path::new(DEFAULT_PACK));
         Source::pack(path).map_err(|problems| blame(path, problems))
     }
 
-    pub fn load(&self) -> Result<Content, Failure> {
+    pub(crate) fn load(&self) -> Result<Content, Failure> {
         let mods = self
             .mods
             .iter()
@@ -156,7 +174,7 @@ impl Tables {
     }
 
     /// The options that name this content again.
-    pub fn options(&self) -> String {
+    pub(crate) fn options(&self) -> String {
         let pack = self.pack.iter().map(|path| format!(" --pack {}", quoted(path)));
         pack.chain(self.mods.iter().map(|path| format!(" --mod {}", quoted(path)))).collect()
     }
@@ -217,7 +235,8 @@ fn range<T>(
 }
 
 fn seeds(text: &str) -> Result<RangeInclusive<ShareCode>, String> {
-    range(text, str::parse, |code: &ShareCode| code.seed)
+    let last = if text.ends_with('-') { u64::MAX.to_string() } else { String::new() };
+    range(&(text.to_owned() + &last), str::parse, |code: &ShareCode| code.seed)
 }
 
 fn depths(text: &str) -> Result<RangeInclusive<u8>, String> {

@@ -50,6 +50,7 @@ impl Stats {
         let levels = self.selection.open(Unsaid::Sample)?;
         let rows =
             self.row.as_ref().map(|name| rows_named(levels.first.content(), name)).transpose()?;
+        let format = output::format(self.format, self.output.path.as_deref())?;
         let mut plain = self.selection.with_seed(0);
         plain.tables.mods.clear();
         // What the mods add, such as a forced machine, may leave nothing to compare with.
@@ -64,7 +65,7 @@ impl Stats {
                 Some(rows) => Ok(rows
                     .into_iter()
                     .try_for_each(|row| write_answer(out, row, &now, before.as_ref()))?),
-                None => self.write(out, &levels, &now, before.as_ref()),
+                None => Stats::write(out, format, &levels, &now, before.as_ref()),
             }
         })
     }
@@ -98,14 +99,14 @@ impl Stats {
     }
 
     fn write(
-        &self,
         out: &mut dyn Write,
+        format: Format,
         levels: &Levels,
         now: &Tally,
         before: Option<&Tally>,
     ) -> Result<(), Failure> {
         let (sheets, lead) = (stats::sheets(now, before), lead(levels, now.runs, before.is_some()));
-        match output::format(self.format, self.output.path.as_deref()).unwrap_or(Format::Text) {
+        match format {
             Format::Text => {
                 writeln!(out, "{lead}\n")?;
                 sheets.iter().try_for_each(|sheet| {

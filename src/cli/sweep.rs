@@ -128,10 +128,8 @@ impl Sweep {
                 let dungeon = dungeon.get_or_insert_with(|| levels.first.with_seed(seed));
                 let outcome = caught(|| work(dungeon, depth)).flatten();
                 let again = |why| {
-                    format!(
-                        "seed {seed}, depth {depth}: {why}\n  to see it again: {}",
-                        levels.command("verify", seed, depth)
-                    )
+                    let (again, check) = (levels.command("verify", seed, depth), &levels.check);
+                    format!("seed {seed}, depth {depth}: {why}\n  to see it again: {again}{check}")
                 };
                 Done { seed, depth, outcome: outcome.map_err(again) }
             };

@@ -88,13 +88,12 @@ impl Verify {
             }
             Ok(())
         })?;
+        if !retries.is_empty() {
+            writeln!(out, "Attempts that were thrown away and built again, which are not faults:")?;
+        }
         for Retries { example, seed, depth, count } in &retries {
             let why = example.describe(levels.first.content());
-            writeln!(
-                out,
-                "built again {}, as at seed {seed}, depth {depth}: {why}",
-                plural(*count, "time")
-            )?;
+            writeln!(out, "  {count}, as at seed {seed}, depth {depth}: {why}")?;
         }
         let rejected =
             retries.iter().filter(|retries| matches!(retries.example, Setback::Proof(_)));

@@ -13,18 +13,18 @@ pub struct Color(pub [u8; 3]);
 
 impl Color {
     /// A colour from a number such as `0xff8000`.
-    pub const fn hex(rgb: u32) -> Color {
+    pub(crate) const fn hex(rgb: u32) -> Color {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Color([red, green, blue])
     }
 
     /// Each channel changed by `change`, which is given its place and value.
-    pub fn map(self, change: impl Fn(usize, i32) -> i32) -> Color {
+    pub(crate) fn map(self, change: impl Fn(usize, i32) -> i32) -> Color {
         Color([0, 1, 2].map(|at| change(at, self.0[at].into()).clamp(0, 255) as u8))
     }
 
     /// The colour `percent` of the way to `other`.
-    pub fn toward(self, other: Color, percent: i32) -> Color {
+    pub(crate) fn toward(self, other: Color, percent: i32) -> Color {
         self.map(|at, own| own + (i32::from(other.0[at]) - own) * percent / 100)
     }
 }
@@ -65,7 +65,7 @@ pub struct Glyph(pub char);
 
 impl Glyph {
     /// The character if the fonts have it, its plain twin if it is a curly quote or a dash, or `?`.
-    pub fn nearest(wanted: char) -> Glyph {
+    pub(crate) fn nearest(wanted: char) -> Glyph {
         Glyph(match wanted {
             '‘' | '’' => '\'',
             '“' | '”' => '"',

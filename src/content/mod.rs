@@ -1,6 +1,6 @@
 //! Content: TOML text in, [`Content`] or [`Problems`] out.
 //!
-//! `source` reads files, `node` parses them, `tree` lays mods over the pack, `names` turns names into
+//! `source` reads files, `syntax` parses them, `tree` lays mods over the pack, `names` turns names into
 //! ids, `rows` says what each kind of row holds, and `check` looks at what one row asks of another.
 
 mod appearance;
@@ -18,23 +18,28 @@ mod schema;
 mod source;
 mod stock;
 mod stored;
+mod syntax;
 mod table;
 mod tables;
 mod tree;
 
 pub use appearance::{Color, Glyph, Light, Text};
-pub use names::{AnyId, Id, Kind};
-pub use number::{Amount, Bounded, Curve, Depths, Number, Percent, Weight};
+pub(crate) use names::AnyId;
+pub use names::{Id, Kind};
+pub use number::{Amount, Bounded, Curve, Depths, Dice, Number, Percent, Weight};
 pub(crate) use problem::suggestion;
 pub use problem::{Problem, Problems};
-pub use review::Remark;
-pub use row::{Head, Row};
+pub(crate) use review::Remark;
+pub(crate) use row::Head;
+pub use row::Row;
 pub use rows::*;
+#[doc(hidden)]
 pub use schema::{reference, schema};
 pub use source::Source;
 pub(crate) use stock::Stock;
-pub use stored::Definitions;
-pub use table::{Table, Weighted, Weights};
+pub(crate) use stored::Definitions;
+pub(crate) use table::Weighted;
+pub use table::{Table, Weights};
 pub use tables::Tables;
 
 use check::Extent;

@@ -3,9 +3,9 @@
 //! Serde has no way to hand context to a derived impl, so the names in force are kept per thread.
 //! Without that, each type that holds an id would need a twin that holds strings.
 
-use super::node::Node;
 use super::number::from_text;
 use super::problem::{HINT, nearest};
+use super::syntax::Node;
 use super::tree::{RawRow, Tree};
 use super::{Content, KINDS, MachineKind, Place};
 use serde::de::{Deserialize, DeserializeOwned, Deserializer};

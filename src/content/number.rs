@@ -134,10 +134,10 @@ impl<const LOW: i32, const HIGH: i32> Point for Dice<LOW, HIGH> {
     const WRITTEN: &str = "an amount such as 3, \"2-5\" or \"2d4+1\"";
     fn parse(written: &str) -> Result<Self, String> {
         const MOST_DICE: i64 = 100;
-        let text = written.to_lowercase().replace('–', "-");
+        let text = if written.is_ascii() { written } else { &written.replace('–', "-") };
         let number = |text: &str| text.trim().parse::<i32>().ok().map(i64::from);
         let read = || {
-            if let Some((count, rest)) = text.split_once('d') {
+            if let Some((count, rest)) = text.split_once(['d', 'D']) {
                 let (sides, plus) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
                 let count = if count.trim().is_empty() { 1 } else { number(count)? };
                 let plus = if plus.is_empty() { 0 } else { number(&plus.replace(' ', ""))? };
@@ -211,7 +211,7 @@ pub struct Depths {
 
 impl Depths {
     /// No depth at all.
-    pub const NONE: Depths = Depths { first: 1, last: 0 };
+    pub(crate) const NONE: Depths = Depths { first: 1, last: 0 };
 
     /// Whether the depth is in the range.
     pub fn contains(self, depth: u8) -> bool {

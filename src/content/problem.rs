@@ -1,12 +1,10 @@
 //! Mistakes in content, and where in which file they stand.
 
 use super::source::{File, Source};
+use super::syntax::Span;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
-
-/// Bytes in the files of a pack and its mods, laid end to end.
-pub(super) type Span = Range<usize>;
 
 /// Parts a message from its mend on their way through serde, which carries one string.
 pub(super) const HINT: &str = "\n= ";

@@ -1,7 +1,7 @@
 //! Serde's way into a [`Node`]. Each refusal has a place, a cause and a mend.
 
-use super::node::{Field, Node, Value};
-use super::problem::{HINT, Span, nearest};
+use super::problem::{HINT, nearest};
+use super::syntax::{Field, Node, Span, Value};
 use serde::de::value::{MapAccessDeserializer, SeqDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeSeed, Expected, IntoDeserializer, Unexpected, Visitor};
 

@@ -28,6 +28,7 @@ impl Remark {
 
 impl Content {
     /// Looks for rows that can never appear, and for draws that have nothing to draw.
+    #[doc(hidden)]
     pub fn review(&self) -> Vec<Remark> {
         let (used, mut remarks) = (self.rows_in_use(), Vec::new());
         // Leaving rows out is the very point of a list of mechanics.
@@ -112,6 +113,7 @@ impl Content {
     }
 
     /// Remarks as problems, each pointing into its file.
+    #[doc(hidden)]
     pub fn blame(&self, remarks: Vec<Remark>) -> Result<(), Problems> {
         let mut report = Report::new(self.sources.iter());
         let tree = (!remarks.is_empty()).then(|| Tree::merge(self.sources.iter(), &mut report));
@@ -129,7 +131,7 @@ impl Content {
     }
 
     /// The rows that can turn up in some dungeon or game.
-    pub fn rows_in_use(&self) -> BTreeSet<AnyId> {
+    pub(crate) fn rows_in_use(&self) -> BTreeSet<AnyId> {
         fn drawn<T: Kind + Weighted>(content: &Content, table: &Table<T>) -> Vec<AnyId> {
             let rows = table
                 .iter()

@@ -2,9 +2,10 @@
 
 use super::Text;
 use super::names::{self, AnyId};
-use super::node::Fields;
-use super::problem::{Report, Span};
+use super::node::Bare;
+use super::problem::Report;
 use super::reader::{Entries, Mistake};
+use super::syntax::{Fields, Span};
 use super::tree::{RawRow, title};
 use crate::rng::{Rng, Seed};
 use serde::de::value::MapAccessDeserializer;
@@ -24,15 +25,16 @@ pub struct Head {
     seed: Seed,
     /// Zero for a table of settings that was left out.
     pub(super) digest: u64,
-    /// Its definition as JSON text, and parsed once it is asked for.
-    pub(super) written: Box<RawValue>,
+    /// Its definition as JSON text; and that text checked, or parsed, once it is asked for.
+    written: Box<str>,
+    raw: OnceLock<Box<RawValue>>,
     definition: OnceLock<Box<Json>>,
     pub(super) span: Span,
     /// The rows that it names.
     pub(super) uses: Vec<AnyId>,
 }
 
-/// One row: its fields, and its [`Head`].
+/// One row: its name, its fields and its definition.
 #[derive(Debug)]
 pub struct Row<T> {
     pub(super) head: Head,
@@ -48,7 +50,8 @@ impl Head {
             name: name.to_owned(),
             seed,
             digest: if is_absent { 0 } else { raw.fields.digest(seed, false).0 },
-            written: serde_json::value::to_raw_value(&raw.fields).expect("every key is text"),
+            written: json(&raw.fields),
+            raw: OnceLock::new(),
             definition: OnceLock::new(),
             span: raw.span.clone(),
             uses: names::rows_named(),
@@ -65,11 +68,21 @@ impl Head {
         self.definition().get("about").and_then(Json::as_str).unwrap_or_default().into()
     }
 
+    /// As [`Head::definition`], to be copied into other JSON.
+    pub(super) fn raw(&self) -> &RawValue {
+        self.raw.get_or_init(|| serde_json::from_str(&self.written).expect("it is JSON"))
+    }
+
     /// The row as written, after `like` and patches.
     pub fn definition(&self) -> &Json {
-        self.definition
-            .get_or_init(|| serde_json::from_str(self.written.get()).expect("it is JSON"))
+        self.definition.get_or_init(|| serde_json::from_str(&self.written).expect("it is JSON"))
     }
+}
+
+fn json(fields: &Fields) -> Box<str> {
+    let mut bytes = Vec::with_capacity(1024);
+    serde_json::to_writer(&mut bytes, &Bare(fields)).expect("every key is text");
+    str::from_utf8(&bytes).expect("JSON is text").into()
 }
 
 impl<T> Row<T> {
@@ -79,7 +92,7 @@ impl<T> Row<T> {
     }
 
     /// What it has in common with rows of other kinds.
-    pub fn head(&self) -> &Head {
+    pub(crate) fn head(&self) -> &Head {
         &self.head
     }
 

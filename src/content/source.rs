@@ -1,14 +1,15 @@
 //! The text of a pack or a mod, from disk or from the binary.
 
 use super::problem::{Problem, Problems, nearest};
+use super::syntax::{self, Parsed};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use walkdir::WalkDir;
 
-/// Each file under `data/` as it was at build time: `pack/path.toml`, and its text.
-const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
+/// Each file under `data/` as it was at build time: `pack/path.toml`, its text, and that text parsed.
+static EMBEDDED: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 /// Set by a checkout's `.cargo/config.toml`: where the built-in packs are edited.
 const CHECKOUT_DATA: Option<&str> = option_env!("UNDERCROFT_DATA");
 
@@ -31,10 +32,21 @@ pub(super) struct File {
     pub text: String,
 }
 
+impl File {
+    /// Parsing would be half of every start, so a file that is word for word a built-in one is not
+    /// parsed again.
+    pub fn parse(&self) -> Parsed<'_> {
+        match EMBEDDED.iter().find(|&&(_, text, _)| text == self.text) {
+            Some((.., parsed)) => postcard::from_bytes(parsed).expect("the build script wrote it"),
+            None => syntax::parse(&self.text),
+        }
+    }
+}
+
 impl Source {
     /// The names of the built-in packs.
     pub fn builtin_names() -> impl Iterator<Item = &'static str> {
-        EMBEDDED.iter().filter_map(|(path, _)| path.strip_suffix("/pack.toml"))
+        EMBEDDED.iter().filter_map(|(path, ..)| path.strip_suffix("/pack.toml"))
     }
 
     /// A pack that comes with the library. What was built in a checkout reads that checkout's
@@ -52,8 +64,11 @@ impl Source {
             return Source::read(&folder);
         }
         let own = |path: &str| path.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
-        let files = EMBEDDED.iter().filter(|(path, _)| own(path) && !is_hidden(Path::new(path)));
-        Ok(Source::from_files(&format!("built-in {name}"), files.copied()))
+        let files = EMBEDDED.iter().filter(|(path, ..)| own(path) && !is_hidden(Path::new(path)));
+        Ok(Source::from_files(
+            &format!("built-in {name}"),
+            files.map(|&(path, text, _)| (path, text)),
+        ))
     }
 
     /// A built-in pack by its name, or else the pack in a folder.
@@ -84,7 +99,8 @@ impl Source {
         let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         let (mut files, mut room) = (Vec::new(), MOST_BYTES);
         let mut walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()));
-        for entry in walk.by_ref().take(MOST_ENTRIES) {
+        // The first entry is the root itself.
+        for entry in walk.by_ref().take(1 + MOST_ENTRIES) {
             let entry = match entry {
                 Ok(entry) => entry,
                 // An editor's lock file is a link to nowhere.
@@ -129,11 +145,12 @@ impl Source {
     }
 
     /// The file or folder that this was read from, unless it came from memory.
-    pub fn path(&self) -> Option<&Path> {
+    pub(crate) fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
     /// Each file's path within its pack or mod, and its text.
+    #[doc(hidden)]
     pub fn files(&self) -> impl Iterator<Item = (&Path, &str)> {
         self.files.iter().map(|file| {
             let path = Path::new(&file.path);
@@ -183,4 +200,30 @@ fn read_text(path: &Path, room: usize) -> Result<String, Problems> {
         let line = sound.split(|&byte| byte == b'\n').count();
         unreadable(path, format!("line {line} is not UTF-8"), "save the file as UTF-8")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_built_in_file_is_the_same_parsed_ahead_or_now() {
+        for (path, text, _) in EMBEDDED {
+            let file = File { path: path.to_string(), text: text.to_string() };
+            let [ahead, now] = [file.parse(), syntax::parse(text)]
+                .map(|parsed| serde_json::to_string(&parsed).unwrap());
+            assert!(ahead == now && now.contains("span"), "{path}");
+        }
+    }
+
+    #[test]
+    fn a_folder_of_too_many_files_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let add = |nth: usize| fs::write(folder.path().join(format!("{nth}.toml")), "").unwrap();
+        (0..MOST_ENTRIES).for_each(add);
+        assert_eq!(Source::read(folder.path()).unwrap().files.len(), MOST_ENTRIES);
+        add(MOST_ENTRIES);
+        let refusal = Source::read(folder.path()).unwrap_err().to_string();
+        assert!(refusal.contains("over 10000 files"), "{refusal}");
+    }
 }

@@ -36,8 +36,8 @@ struct Shelf {
 
 impl Tables {
     /// The items that a bag might give.
-    pub fn bag(&self, bag: Id<Loot>, depth: u8) -> Vec<Id<ItemKind>> {
-        let is_drawn = |&item: &Id<ItemKind>| {
+    pub(crate) fn bag(&self, bag: Id<Loot>, depth: u8) -> impl Iterator<Item = Id<ItemKind>> {
+        let is_drawn = move |&item: &Id<ItemKind>| {
             self[item].weight_at(depth) > 0
                 || self[item].meter.is_some() && self[item].depth.contains(depth)
         };
@@ -48,8 +48,8 @@ impl Tables {
         let single = self[bag]
             .items
             .at(depth)
-            .filter(|&(item, weight)| weight > 0 && self[item].depth.contains(depth));
-        shelved.chain(single.map(|(item, _)| item)).collect()
+            .filter(move |&(item, weight)| weight > 0 && self[item].depth.contains(depth));
+        shelved.chain(single.map(|(item, _)| item))
     }
 
     #[inline]

@@ -15,12 +15,13 @@ pub struct Definitions<'a> {
 
 impl Content {
     /// Every row.
+    #[doc(hidden)]
     pub fn definitions(&self) -> Definitions<'_> {
         Definitions { content: self, rows: self.rows().collect() }
     }
 
     /// The settings and some rows, with every row that those name in turn.
-    pub fn definitions_of(&self, rows: impl IntoIterator<Item = AnyId>) -> Definitions<'_> {
+    pub(crate) fn definitions_of(&self, rows: impl IntoIterator<Item = AnyId>) -> Definitions<'_> {
         let named = self.settings().into_iter().flat_map(|(_, head)| &head.uses).copied();
         let rows =
             closure(rows.into_iter().chain(named), |row| self.head(row).uses.iter().copied());
@@ -28,13 +29,14 @@ impl Content {
     }
 
     /// Whole content, from [`Content::definitions`]. `origin` stands for it in messages.
+    #[doc(hidden)]
     pub fn restore(origin: &str, definitions: &serde_json::Value) -> Result<Content, Problems> {
         Content::load_to(Extent::Whole, &source(origin, definitions)?, &[], None)
     }
 
     /// Content that a level can be played with, though none can be built from it. It keeps the
     /// `digest` of the content that it was taken from.
-    pub fn restore_for_play(
+    pub(crate) fn restore_for_play(
         origin: &str,
         definitions: &serde_json::Value,
         digest: u64,
@@ -76,12 +78,12 @@ impl Serialize for Definitions<'_> {
         impl Serialize for Rows<'_> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let heads = self.1.iter().map(|&row| self.0.head(row));
-                serializer.collect_map(heads.map(|head: &Head| (head.key(), &head.written)))
+                serializer.collect_map(heads.map(|head: &Head| (head.key(), head.raw())))
             }
         }
         let mut map = serializer.serialize_map(None)?;
         for (word, head) in self.content.settings() {
-            map.serialize_entry(word, &head.written)?;
+            map.serialize_entry(word, head.raw())?;
         }
         for rows in self.rows.chunk_by(|a, b| a.kind == b.kind) {
             map.serialize_entry(rows[0].word(), &Rows(self.content, rows))?;

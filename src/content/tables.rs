@@ -152,17 +152,18 @@ tables! {
 
 impl Tables {
     /// Where the pack came from: its folder, or its name if it is embedded.
-    pub fn origin(&self) -> &str {
+    pub(crate) fn origin(&self) -> &str {
         self.sources[0].origin()
     }
 
     /// The pack, and then its mods.
+    #[doc(hidden)]
     pub fn sources(&self) -> &[Source] {
         &self.sources
     }
 
     /// Where a row is defined, as `file:line`.
-    pub fn place(&self, row: impl Into<AnyId>) -> String {
+    pub(crate) fn place(&self, row: impl Into<AnyId>) -> String {
         Report::new(self.sources.iter()).place(&self.head(row.into()).span)
     }
 
@@ -172,10 +173,10 @@ impl Tables {
     }
 
     /// The hordes that a machine may draw for a role.
-    pub fn troupe<'a>(
+    pub(crate) fn troupe<'a>(
         &'a self,
-        role: &'a Role,
-    ) -> impl Iterator<Item = (Id<Horde>, &'a Row<Horde>)> + Clone {
+        role: &Role,
+    ) -> impl Iterator<Item = (Id<Horde>, &'a Row<Horde>)> + Clone + use<'a> {
         self.troupes.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
     }
 
@@ -196,10 +197,10 @@ impl Tables {
     }
 
     /// The machines that may be drawn for a role.
-    pub fn cast<'a>(
+    pub(crate) fn cast<'a>(
         &'a self,
-        role: &'a Role,
-    ) -> impl Iterator<Item = (Id<MachineKind>, &'a Row<MachineKind>)> + Clone {
+        role: &Role,
+    ) -> impl Iterator<Item = (Id<MachineKind>, &'a Row<MachineKind>)> + Clone + use<'a> {
         self.casts.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
     }
 

@@ -1,7 +1,8 @@
 //! The rows of a pack and its mods, merged, with every key and value still pointing into its file.
 
-use super::node::{self, Field, Fields, Node, Value};
-use super::problem::{Report, Span, nearest};
+use super::node::shifted;
+use super::problem::{Report, nearest};
+use super::syntax::{Field, Fields, Node, Parsed, Slip, Span, Value};
 use super::{AnyId, KINDS, PACK_FORMAT, SETTINGS, Source, Tables};
 use std::collections::BTreeMap;
 
@@ -49,9 +50,14 @@ impl<'a> Tree<'a> {
         for source in sources {
             let mut entries = Vec::new();
             for (file, nth) in source.files.iter().zip(&mut file_numbers) {
-                let parsed = node::parse(&file.text, report.start_of(nth), report);
-                tree.is_torn |= parsed.is_none();
-                entries.extend(parsed.unwrap_or_default().0);
+                let (Parsed { fields, slips }, start) = (file.parse(), report.start_of(nth));
+                for Slip { span, cause, mend } in slips {
+                    report.add(shifted(&span, start), cause, mend);
+                }
+                tree.is_torn |= fields.is_none();
+                let mut fields = fields.unwrap_or_default();
+                fields.shift(start);
+                entries.extend(fields.0);
             }
             entries.sort_by_key(|entry| {
                 ["patch", "remove"].iter().position(|&word| entry.key == word)

@@ -19,7 +19,8 @@ pub(crate) use picture::{CELL, png_of};
 pub use routes::{Gate, GateRole, Opener, OpenerKind, Routes};
 use stamp::Stamp;
 pub use stamp::{LEVEL_FORMAT, ReadError};
-pub use text::{inventory, text};
+pub use text::inventory;
+pub(crate) use text::text;
 #[cfg(feature = "tmx")]
 pub use tmx::{read_tmx, tileset, tmx};
 

@@ -31,7 +31,7 @@ struct Node {
 impl Mask {
     /// The ground beside each of `necks`, some cells of the mask, from which straight steps lead to
     /// no other side of that neck. They come in reading order; a side that is itself a neck has none.
-    pub fn dead_ends(&self, necks: &Mask) -> Vec<DeadEnd> {
+    pub(crate) fn dead_ends(&self, necks: &Mask) -> Vec<DeadEnd> {
         let (parts, cells) = ((self - necks).regions(By::Sides), necks.list());
         let sizes = parts.sizes().into_iter().chain(cells.iter().map(|_| 1));
         let mut nodes: Vec<_> = sizes.map(|size| Node { size, ..Node::default() }).collect();

@@ -13,7 +13,7 @@ pub struct Grid<T> {
 
 impl<T> Grid<T> {
     /// A grid with `value` everywhere.
-    pub fn new(size: Size, value: T) -> Grid<T>
+    pub(crate) fn new(size: Size, value: T) -> Grid<T>
     where
         T: Clone,
     {
@@ -27,7 +27,7 @@ impl<T> Grid<T> {
     }
 
     /// A grid of what `value` gives for each cell.
-    pub fn from_fn(size: Size, value: impl FnMut(Pos) -> T) -> Grid<T> {
+    pub(crate) fn from_fn(size: Size, value: impl FnMut(Pos) -> T) -> Grid<T> {
         let mut values = Vec::with_capacity(size.area());
         values.extend(size.rect().cells().map(value));
         Grid { size, values }
@@ -46,7 +46,7 @@ impl<T> Grid<T> {
 
     /// As [`Grid::get`], to change the value.
     #[inline]
-    pub fn get_mut(&mut self, pos: Pos) -> Option<&mut T> {
+    pub(crate) fn get_mut(&mut self, pos: Pos) -> Option<&mut T> {
         self.size.contains(pos).then(|| &mut self[pos])
     }
 
@@ -57,14 +57,19 @@ impl<T> Grid<T> {
 
     /// The values under a run of cells.
     #[inline]
-    pub fn run_mut(&mut self, run: Run) -> &mut [T] {
+    pub(crate) fn run_mut(&mut self, run: Run) -> &mut [T] {
         let start = self.offset(run.start);
         &mut self.values[start..start + run.len as usize]
     }
 
     /// Sets each cell of a strip that passes `test` to `value`. Gives those cells, and the rest.
     #[inline]
-    pub fn replace(&mut self, strip: Strip, test: impl Fn(&T) -> bool, value: T) -> [Strip; 2]
+    pub(crate) fn replace(
+        &mut self,
+        strip: Strip,
+        test: impl Fn(&T) -> bool,
+        value: T,
+    ) -> [Strip; 2]
     where
         T: Copy,
     {

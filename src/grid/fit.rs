@@ -45,7 +45,7 @@ impl Fitting<'_> {
 
 impl Mask {
     /// Whether every cell of `shape` is in the mask, with the shape's top left corner at `at`.
-    pub fn holds(&self, shape: &Mask, at: Pos) -> bool {
+    pub(crate) fn holds(&self, shape: &Mask, at: Pos) -> bool {
         let rect = Rect::new(at, shape.size());
         rect.within(self.size().rect()) == rect
             && word_spans(0..shape.size().width).all(|(x, _)| {
@@ -60,12 +60,12 @@ impl Mask {
     }
 
     /// Whether every cell of a rectangle is in the mask.
-    pub fn holds_rect(&self, rect: Rect) -> bool {
+    pub(crate) fn holds_rect(&self, rect: Rect) -> bool {
         rect.within(self.rect()) == rect && !self.any_word(rect, |word, bits| word & bits != bits)
     }
 
     /// Whether any cell of a rectangle is in the mask.
-    pub fn meets_rect(&self, rect: Rect) -> bool {
+    pub(crate) fn meets_rect(&self, rect: Rect) -> bool {
         self.any_word(rect.within(self.rect()), |word, bits| word & bits != 0)
     }
 
@@ -80,7 +80,7 @@ impl Mask {
     }
 
     /// Where the mask may hold `shape`; none if it surely does not. No row of the shape may be empty.
-    pub fn fitting<'a>(&'a self, shape: &'a Mask) -> Option<Fitting<'a>> {
+    pub(crate) fn fitting<'a>(&'a self, shape: &'a Mask) -> Option<Fitting<'a>> {
         if !self.size().holds(shape.size()) {
             return None;
         }
@@ -102,7 +102,7 @@ impl Mask {
 
     /// The first cell met by coming in from one `side` of the grid along the row or column of
     /// `through`, unless a cell in the line on either hand is met sooner.
-    pub fn landfall(&self, side: Dir, through: Pos) -> Option<Pos> {
+    pub(crate) fn landfall(&self, side: Dir, through: Pos) -> Option<Pos> {
         let (words, stride, rect) = (self.words(), self.stride, self.rect());
         let pos = if side.is_across() {
             let start = self.word_of(Pos::new(rect.min.x, through.y));

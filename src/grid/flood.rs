@@ -54,11 +54,13 @@ impl Flood {
 
 impl Mask {
     /// The cells that straight steps over the mask reach from `start`.
+    #[doc(hidden)]
     pub fn flood(&self, start: Pos) -> Mask {
         self.flood_from([start], By::Sides)
     }
 
     /// The cells reached from any of `starts`.
+    #[doc(hidden)]
     pub fn flood_from(&self, starts: impl IntoIterator<Item = Pos>, by: By) -> Mask {
         let (mut left, mut drain) = (self.clone(), Drain::new());
         starts.into_iter().for_each(|start| drain.seed_cell(&mut left, start));
@@ -69,7 +71,7 @@ impl Mask {
 
     /// The cells of each wave that spreads from `starts` by straight steps over the mask, the
     /// first wave being those of `starts` that are in it.
-    pub fn waves(&self, starts: &Mask) -> impl Iterator<Item = Mask> + use<> {
+    pub(crate) fn waves(&self, starts: &Mask) -> impl Iterator<Item = Mask> + use<> {
         let mut dry = self.clone();
         let next = move |wave: &Mask| {
             dry -= wave;
@@ -79,7 +81,7 @@ impl Mask {
     }
 
     /// A shortest walk of straight steps over the mask, from a cell of `to` back to one of `from`.
-    pub fn path(&self, from: &Mask, to: &Mask) -> Option<Vec<Pos>> {
+    pub(crate) fn path(&self, from: &Mask, to: &Mask) -> Option<Vec<Pos>> {
         let mut waves = Vec::new();
         let mut at = self.waves(from).find_map(|wave| {
             let end = (&wave & to).first();
@@ -94,13 +96,8 @@ impl Mask {
         Some(path)
     }
 
-    /// Whether straight steps join all the cells.
-    pub fn is_connected(&self) -> bool {
-        self.first().is_none_or(|start| self.flood(start) == *self)
-    }
-
     /// The connected part with the most cells; the first in reading order, of equals.
-    pub fn largest_part(mut self) -> Mask {
+    pub(crate) fn largest_part(mut self) -> Mask {
         let (mut left, mut drain) = (self.count() as u32, Drain::new());
         let (mut best, mut most) = (0..0, 0);
         while left > most {
@@ -119,7 +116,10 @@ impl Mask {
 
     /// Deals the connected parts, joined by corners too, into heaps. `choose` names the heap of
     /// each part, or none.
-    pub fn deal<K: Ord>(mut self, mut choose: impl FnMut() -> Option<K>) -> BTreeMap<K, Mask> {
+    pub(crate) fn deal<K: Ord>(
+        mut self,
+        mut choose: impl FnMut() -> Option<K>,
+    ) -> BTreeMap<K, Mask> {
         let (mut heaps, mut drain) = (BTreeMap::new(), Drain::new());
         while let Some(part) = drain.next_part(&mut self, By::Corners) {
             if let Some(key) = choose() {

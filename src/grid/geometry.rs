@@ -189,12 +189,12 @@ impl Size {
     }
 
     /// Whether `other` is neither wider nor higher.
-    pub fn holds(self, other: Size) -> bool {
+    pub(crate) fn holds(self, other: Size) -> bool {
         other.width <= self.width && other.height <= self.height
     }
 
     /// As much of this size as `limit` holds.
-    pub fn within(self, limit: Size) -> Size {
+    pub(crate) fn within(self, limit: Size) -> Size {
         Size::new(self.width.min(limit.width), self.height.min(limit.height))
     }
 
@@ -247,12 +247,12 @@ impl Rect {
     }
 
     /// The least rectangle that holds both cells.
-    pub fn spanning(a: Pos, b: Pos) -> Rect {
+    pub(crate) fn spanning(a: Pos, b: Pos) -> Rect {
         Rect::around(a, 0).joined(Rect::around(b, 0))
     }
 
     /// The least rectangle that holds all of some cells, if there are any.
-    pub fn bounding(cells: impl IntoIterator<Item = Pos>) -> Option<Rect> {
+    pub(crate) fn bounding(cells: impl IntoIterator<Item = Pos>) -> Option<Rect> {
         cells.into_iter().map(|pos| Rect::around(pos, 0)).reduce(Rect::joined)
     }
 
@@ -268,34 +268,34 @@ impl Rect {
     }
 
     /// With `margin` more cells on every side; fewer if it is negative.
-    pub fn grown(self, margin: i32) -> Rect {
+    pub(crate) fn grown(self, margin: i32) -> Rect {
         let margin = Pos::new(margin, margin);
         let (min, end) = (self.min - margin, self.end + margin);
         Rect { min, end }
     }
 
     /// The same rectangle, `offset` away.
-    pub fn moved(self, offset: Pos) -> Rect {
+    pub(crate) fn moved(self, offset: Pos) -> Rect {
         let (min, end) = (self.min + offset, self.end + offset);
         Rect { min, end }
     }
 
     /// The part that is also in `other`.
-    pub fn within(self, other: Rect) -> Rect {
+    pub(crate) fn within(self, other: Rect) -> Rect {
         let min = Pos::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y));
         let end = Pos::new(self.end.x.min(other.end.x), self.end.y.min(other.end.y));
         Rect { min, end }
     }
 
     /// The least rectangle that holds both.
-    pub fn joined(self, other: Rect) -> Rect {
+    pub(crate) fn joined(self, other: Rect) -> Rect {
         let min = Pos::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y));
         let end = Pos::new(self.end.x.max(other.end.x), self.end.y.max(other.end.y));
         Rect { min, end }
     }
 
     /// The rectangle cut into pieces of about `size`, in reading order.
-    pub fn tiled(self, size: Size) -> impl ExactSizeIterator<Item = Rect> {
+    pub(crate) fn tiled(self, size: Size) -> impl ExactSizeIterator<Item = Rect> {
         let Size { width, height } = self.size();
         let count = |side: i32, piece: i32| ((side + piece / 2) / piece).max(1);
         let (across, down) = (count(width, size.width), count(height, size.height));
@@ -305,7 +305,7 @@ impl Rect {
     }
 
     /// Its outermost row or column on one side.
-    pub fn edge(self, side: Dir) -> Rect {
+    pub(crate) fn edge(self, side: Dir) -> Rect {
         let Rect { min, end } = self;
         match side {
             Dir::North => Rect { end: Pos::new(end.x, min.y + 1), min },
@@ -334,7 +334,7 @@ impl Rect {
     }
 
     /// The cells `radius` steps from `center`, and no nearer.
-    pub fn ring(center: Pos, radius: i32) -> impl Iterator<Item = Pos> {
+    pub(crate) fn ring(center: Pos, radius: i32) -> impl Iterator<Item = Pos> {
         (-radius..=radius).flat_map(move |y| {
             let step = if y.abs() == radius { 1 } else { 2 * radius as usize };
             (-radius..=radius).step_by(step).map(move |x| center + Pos::new(x, y))
@@ -342,11 +342,12 @@ impl Rect {
     }
 
     /// Any place for the corner of a rectangle of `size` that keeps it inside, as far as it fits.
-    pub fn pick_corner(self, size: Size, rng: &mut Rng) -> Pos {
+    pub(crate) fn pick_corner(self, size: Size, rng: &mut Rng) -> Pos {
         Rect { end: self.end - Pos::new(size.width - 1, size.height - 1), ..self }.pick(rng)
     }
 
     /// Any cell; `min` on an axis where the rectangle is empty.
+    #[doc(hidden)]
     pub fn pick(self, rng: &mut Rng) -> Pos {
         let x = rng.between(self.min.x, self.end.x - 1);
         Pos::new(x, rng.between(self.min.y, self.end.y - 1))

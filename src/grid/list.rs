@@ -1,11 +1,12 @@
 //! Going through the cells of a mask, in reading order.
 
 use super::lanes::occupied;
-use super::{Mask, Pos, Run, Strip};
+use super::{Mask, Pos, Strip};
 
 impl Mask {
     /// The cells that pass a test.
     #[inline]
+    #[doc(hidden)]
     pub fn filter(&self, mut test: impl FnMut(Pos) -> bool) -> Mask {
         let mut kept = self.like([]);
         for strip in self.strips() {
@@ -16,6 +17,7 @@ impl Mask {
     }
 
     /// The first cell in reading order.
+    #[doc(hidden)]
     pub fn first(&self) -> Option<Pos> {
         self.strips().next()?.first()
     }
@@ -33,20 +35,15 @@ impl Mask {
     }
 
     /// As [`Mask::cells`], in a list.
-    pub fn list(&self) -> Vec<Pos> {
+    pub(crate) fn list(&self) -> Vec<Pos> {
         let mut cells = Vec::with_capacity(128);
         self.cells().for_each(|pos| cells.push(pos));
         cells
     }
 
-    /// The cells as runs, in reading order. A long run may come in several parts.
-    pub fn runs(&self) -> impl Iterator<Item = Run> + '_ {
-        self.strips().flat_map(Strip::runs)
-    }
-
     /// The cells as strips, in reading order.
     #[inline]
-    pub fn strips(&self) -> impl Iterator<Item = Strip> + '_ {
+    pub(crate) fn strips(&self) -> impl Iterator<Item = Strip> + '_ {
         self.occupied().map(|(at, bits)| Strip { origin: self.pos_of(at, 0), bits })
     }
 

@@ -33,12 +33,13 @@ pub struct Mask {
 
 impl Mask {
     /// No cells.
+    #[doc(hidden)]
     pub fn new(size: Size) -> Mask {
         Mask::over(size.rect())
     }
 
     /// No cells, on a window that holds `rect`. It may start further to the left.
-    pub fn over(rect: Rect) -> Mask {
+    pub(crate) fn over(rect: Rect) -> Mask {
         let origin = Pos::new(rect.min.x & !31, rect.min.y);
         let size = Rect { min: origin, ..rect }.size();
         let stride = size.width as usize / 32 + 1;
@@ -49,14 +50,14 @@ impl Mask {
     }
 
     /// The given cells, as far as they lie on the grid.
-    pub fn of(size: Size, cells: impl IntoIterator<Item = Pos>) -> Mask {
+    pub(crate) fn of(size: Size, cells: impl IntoIterator<Item = Pos>) -> Mask {
         let mut mask = Mask::new(size);
         mask.extend(cells);
         mask
     }
 
     /// Some other cells, on the same window.
-    pub fn like(&self, cells: impl IntoIterator<Item = Pos>) -> Mask {
+    pub(crate) fn like(&self, cells: impl IntoIterator<Item = Pos>) -> Mask {
         let mut mask = self.stale();
         mask.words_mut().fill(0);
         mask.extend(cells);
@@ -64,7 +65,7 @@ impl Mask {
     }
 
     /// Its cells on a window that holds `rect`.
-    pub fn window(&self, rect: Rect) -> Mask {
+    pub(crate) fn window(&self, rect: Rect) -> Mask {
         if rect == self.rect() {
             return self.clone();
         }
@@ -74,14 +75,14 @@ impl Mask {
     }
 
     /// The cells of a rectangle, as far as they lie on the grid.
-    pub fn of_rect(size: Size, rect: Rect) -> Mask {
+    pub(crate) fn of_rect(size: Size, rect: Rect) -> Mask {
         let mut mask = Mask::new(size);
         mask.insert_rect(rect);
         mask
     }
 
     /// Each cell by chance.
-    pub fn noise(size: Size, percent: i32, rng: &mut Rng) -> Mask {
+    pub(crate) fn noise(size: Size, percent: i32, rng: &mut Rng) -> Mask {
         let mut mask = Mask::new(size);
         let mut noise = Noise::new(percent, rng);
         update(mask.lanes_mut(), |_, _| noise.next());
@@ -91,17 +92,18 @@ impl Mask {
 
     /// The size of the grid.
     #[inline]
-    pub fn size(&self) -> Size {
+    pub(crate) fn size(&self) -> Size {
         self.size
     }
 
     /// The grid, or the window on it.
     #[inline]
-    pub fn rect(&self) -> Rect {
+    pub(crate) fn rect(&self) -> Rect {
         Rect::new(self.origin, self.size)
     }
 
     /// Whether any of the four cells beside `pos` is in.
+    #[doc(hidden)]
     pub fn is_beside(&self, pos: Pos) -> bool {
         Pos::STEPS[..4].iter().any(|&step| self.has(pos + step))
     }
@@ -115,7 +117,7 @@ impl Mask {
 
     /// Adds a cell, if it is on the grid.
     #[inline]
-    pub fn insert(&mut self, pos: Pos) {
+    pub(crate) fn insert(&mut self, pos: Pos) {
         if self.size.contains(pos - self.origin) {
             let at = self.word_of(pos);
             *self.bits.word_mut(at) |= 1 << (pos.x & 31);
@@ -124,6 +126,7 @@ impl Mask {
 
     /// Takes a cell away.
     #[inline]
+    #[doc(hidden)]
     pub fn remove(&mut self, pos: Pos) {
         if self.size.contains(pos - self.origin) {
             let at = self.word_of(pos);
@@ -134,13 +137,13 @@ impl Mask {
     /// Adds the cells of a strip that are out, and takes away those that are in. All must be on
     /// the grid.
     #[inline]
-    pub fn toggle(&mut self, strip: Strip) {
+    pub(crate) fn toggle(&mut self, strip: Strip) {
         Mask::toggle_each(std::slice::from_mut(self), 1, strip);
     }
 
     /// As [`Mask::toggle`], in some masks of one window: one for each set bit of `chosen`.
     #[inline]
-    pub fn toggle_each(masks: &mut [Mask], mut chosen: u64, strip: Strip) {
+    pub(crate) fn toggle_each(masks: &mut [Mask], mut chosen: u64, strip: Strip) {
         let (at, [low, high]) = (masks[0].word_of(strip.origin), strip.aligned());
         while chosen != 0 {
             let pair = &mut masks[chosen.trailing_zeros() as usize].words_mut()[at..at + 2];
@@ -151,17 +154,17 @@ impl Mask {
     }
 
     /// Adds a rectangle, as far as it is on the grid.
-    pub fn insert_rect(&mut self, rect: Rect) {
+    pub(crate) fn insert_rect(&mut self, rect: Rect) {
         self.edit_rect(rect, |word, bits| word | bits);
     }
 
     /// Takes a rectangle away.
-    pub fn remove_rect(&mut self, rect: Rect) {
+    pub(crate) fn remove_rect(&mut self, rect: Rect) {
         self.edit_rect(rect, |word, bits| word & !bits);
     }
 
     /// Takes away the cells on the grid's edge.
-    pub fn clear_border(&mut self) {
+    pub(crate) fn clear_border(&mut self) {
         let (last, stride) = (self.size.width - 1, self.stride);
         let mut rows = self.body_mut().chunks_exact_mut(stride);
         rows.next().into_iter().chain(rows.next_back()).for_each(|row| row.fill(0));
@@ -172,7 +175,7 @@ impl Mask {
     }
 
     /// A disc, on the least grid that holds it.
-    pub fn disc(radius: i32) -> Mask {
+    pub(crate) fn disc(radius: i32) -> Mask {
         let mut disc = Mask::new(Rect::around(Pos::ZERO, radius).size());
         let mut half = radius;
         // The `+ radius` rounds off the single cell that would stick out on each side.
@@ -201,6 +204,7 @@ impl Mask {
     }
 
     /// Whether the two share a cell.
+    #[doc(hidden)]
     pub fn meets(&self, other: &Mask) -> bool {
         let pairs = self.words().iter().zip(other.words());
         pairs.fold(0, |any, (a, b)| any | a & b) != 0
@@ -225,7 +229,7 @@ impl Mask {
     }
 
     /// The cells under `rect`, as a mask of its size. The rectangle may reach off the grid.
-    pub fn crop(&self, rect: Rect) -> Mask {
+    pub(crate) fn crop(&self, rect: Rect) -> Mask {
         let mut part = Mask::new(rect.size());
         part.stamp(self, -rect.min);
         part
@@ -233,22 +237,22 @@ impl Mask {
 
     /// Adds the cells of a mask of any window.
     #[inline]
-    pub fn absorb(&mut self, other: &Mask) {
+    pub(crate) fn absorb(&mut self, other: &Mask) {
         if self.shares_window(other) { *self |= other } else { self.stamp(other, Pos::ZERO) }
     }
 
     /// The mask on the least grid that holds its cells; none if it has no cell.
-    pub fn trimmed(&self) -> Option<Mask> {
+    pub(crate) fn trimmed(&self) -> Option<Mask> {
         Some(self.crop(self.bounds()?))
     }
 
     /// Adds the cells of `shape`, moved by `at`.
-    pub fn stamp(&mut self, shape: &Mask, at: Pos) {
+    pub(crate) fn stamp(&mut self, shape: &Mask, at: Pos) {
         self.blend(shape, at, |word, bits| word | bits);
     }
 
     /// Takes away the cells of `shape`, moved by `at`.
-    pub fn erase(&mut self, shape: &Mask, at: Pos) {
+    pub(crate) fn erase(&mut self, shape: &Mask, at: Pos) {
         self.blend(shape, at, |word, bits| word & !bits);
     }
 

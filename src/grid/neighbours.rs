@@ -154,7 +154,7 @@ fn at_least(count: [Lanes; 4], least: i32) -> Lanes {
 impl Mask {
     /// The cells whose neighbourhood passes `test`.
     #[inline]
-    pub fn select(&self, test: impl Fn(Around) -> Lanes) -> Mask {
+    pub(crate) fn select(&self, test: impl Fn(Around) -> Lanes) -> Mask {
         let mut chosen = self.blank();
         self.select_into(&mut chosen, test);
         chosen.clear_spare();
@@ -163,7 +163,7 @@ impl Mask {
 
     /// The cells of `among` whose neighbourhood in this mask passes `test`.
     #[inline]
-    pub fn select_among(&self, among: &Mask, test: impl Fn(Around) -> Lanes) -> Mask {
+    pub(crate) fn select_among(&self, among: &Mask, test: impl Fn(Around) -> Lanes) -> Mask {
         assert!(self.shares_window(among), "masks of two windows");
         let mut chosen = self.blank();
         let out = chosen.lanes_mut();
@@ -180,7 +180,7 @@ impl Mask {
 
     /// The neighbourhood of one cell of the grid.
     #[inline]
-    pub fn around(&self, pos: Pos) -> Around<bool> {
+    pub(crate) fn around(&self, pos: Pos) -> Around<bool> {
         let (words, at) = (self.words(), self.word_of(pos + Dir::West));
         let row = |at: usize| {
             let bits = window(words, at, (pos.x - 1) & 31);
@@ -192,18 +192,19 @@ impl Mask {
     }
 
     /// With every cell that shares a side with one of its own.
+    #[doc(hidden)]
     pub fn widened(&self) -> Mask {
         self.select(|cell| cell.here | cell.any_beside())
     }
 
     /// With every cell that touches one of its own, at a corner too.
-    pub fn with_rim(&self) -> Mask {
+    pub(crate) fn with_rim(&self) -> Mask {
         self.select(|cell| cell.here | cell.any_around())
     }
 
     /// Rounds of a cellular automaton: a cell joins if at least `birth` of its eight neighbours
     /// are in, and stays if at least `survival` are.
-    pub fn smoothed(mut self, rounds: i32, birth: i32, survival: i32) -> Mask {
+    pub(crate) fn smoothed(mut self, rounds: i32, birth: i32, survival: i32) -> Mask {
         let mut next = self.blank();
         for _ in 0..rounds {
             self.select_into(
@@ -221,7 +222,7 @@ impl Mask {
     }
 
     /// Whether a walk of at most `steps` straight steps over the mask joins two of its cells.
-    pub fn joins_within(&self, from: Pos, to: Pos, steps: i32) -> bool {
+    pub(crate) fn joins_within(&self, from: Pos, to: Pos, steps: i32) -> bool {
         let direct = (from.x - to.x).abs() + (from.y - to.y).abs();
         if direct > steps {
             return false;

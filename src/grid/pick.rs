@@ -35,7 +35,7 @@ impl Picker {
 
 impl Mask {
     /// Any one cell, each as likely as the next.
-    pub fn pick(&self, rng: &mut Rng) -> Option<Pos> {
+    pub(crate) fn pick(&self, rng: &mut Rng) -> Option<Pos> {
         self.pick_with(&mut Vec::new(), rng)
     }
 

@@ -5,7 +5,7 @@ use super::{By, Dir, Grid, Mask, Pos, Rect, Size, Strip};
 
 impl Mask {
     /// Numbers the connected parts.
-    pub fn regions(&self, by: By) -> Regions {
+    pub(crate) fn regions(&self, by: By) -> Regions {
         let (mut regions, mut left, mut drain) = (Regions::new(self), self.clone(), Drain::new());
         while let Some(part) = drain.next_part(&mut left, by) {
             regions.add(part.iter().copied(), regions.count);
@@ -44,7 +44,7 @@ impl Regions {
     }
 
     /// Regions that are each made of some rectangles. A cell goes to the first that has it.
-    pub fn of_rects(size: Size, regions: impl Iterator<Item = Vec<Rect>>) -> Regions {
+    pub(crate) fn of_rects(size: Size, regions: impl Iterator<Item = Vec<Rect>>) -> Regions {
         let mut all = Regions::new(&Mask::new(size));
         for rects in regions {
             for rect in rects.into_iter().filter(|rect| rect.size().area() > 0) {
@@ -61,7 +61,7 @@ impl Regions {
     }
 
     /// The number of cells in each.
-    pub fn sizes(&self) -> Vec<usize> {
+    pub(crate) fn sizes(&self) -> Vec<usize> {
         let mut sizes = vec![0; self.count];
         self.pieces[1..]
             .iter()
@@ -70,6 +70,7 @@ impl Regions {
     }
 
     /// The cells of the regions that pass a test.
+    #[doc(hidden)]
     pub fn union(&self, test: impl Fn(usize) -> bool) -> Mask {
         let mut all = self.cells.like([]);
         let (words, parts) = (all.words_mut(), self.pieces[1..].iter());
@@ -82,7 +83,7 @@ impl Regions {
     /// Sets each cell of `mask` that lies in a region to the `value` of that region, and gives the
     /// sum in each row. The grid and the mask are of the regions' size, and no two regions overlap.
     #[inline]
-    pub fn fill(
+    pub(crate) fn fill(
         &self,
         mask: &Mask,
         grid: &mut Grid<u32>,
@@ -100,7 +101,7 @@ impl Regions {
 
     /// For each region, the corners of the rectilinear polygon round it, clockwise. A corner is named
     /// by the cell below and to the right of it.
-    pub fn outlines(&self) -> Vec<Vec<Pos>> {
+    pub(crate) fn outlines(&self) -> Vec<Vec<Pos>> {
         let mut starts = vec![None; self.count];
         self.split(&self.cells, |strip, region| starts[region] = starts[region].or(strip.first()));
         let trace = |(region, start): (usize, Option<Pos>)| {
@@ -124,7 +125,7 @@ impl Regions {
     }
 
     /// All their cells.
-    pub fn cells(&self) -> &Mask {
+    pub(crate) fn cells(&self) -> &Mask {
         &self.cells
     }
 
@@ -143,7 +144,7 @@ impl Regions {
 
     /// The cells of `mask` that lie in a region, a strip at a time, with that region.
     #[inline]
-    pub fn split(&self, mask: &Mask, mut visit: impl FnMut(Strip, usize)) {
+    pub(crate) fn split(&self, mask: &Mask, mut visit: impl FnMut(Strip, usize)) {
         mask.strips().for_each(|strip| self.split_word(strip.origin, strip.bits, &mut visit));
     }
 

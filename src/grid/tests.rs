@@ -38,6 +38,13 @@ fn blob(rng: &mut Rng) -> Mask {
     part.crop(part.bounds().unwrap())
 }
 
+impl Mask {
+    /// Whether straight steps join all the cells.
+    pub(crate) fn is_connected(&self) -> bool {
+        self.first().is_none_or(|start| self.flood(start) == *self)
+    }
+}
+
 #[test]
 fn set_operations() {
     for_masks(|a, rng| {
@@ -86,7 +93,10 @@ fn listing_cells() {
         assert_eq!(mask.pick(rng).is_some_and(|pos| mask.has(pos)), !cells.is_empty());
         let mut toggled = Mask::new(mask.size());
         mask.strips().for_each(|strip| toggled.toggle(strip));
-        let runs = mask.runs().flat_map(|run| Rect::new(run.start, Size::new(run.len, 1)).cells());
+        let runs = mask
+            .strips()
+            .flat_map(Strip::runs)
+            .flat_map(|run| Rect::new(run.start, Size::new(run.len, 1)).cells());
         assert_eq!(runs.collect::<Vec<_>>(), cells);
         assert_eq!(
             mask.filter(|pos| pos.x % 3 == 0),

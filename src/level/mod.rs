@@ -9,7 +9,8 @@ mod wiring;
 
 pub use cell::{Cell, Origin};
 pub(crate) use stored::{Stacks, Stored};
-pub use terrain::{Terrain, View};
+pub use terrain::Terrain;
+pub(crate) use terrain::View;
 pub use wiring::{Act, Lock, Machine, Trigger, Wire};
 
 use crate::content::{
@@ -107,7 +108,7 @@ impl Level {
     }
 
     /// What a tile passes for until it is found. Plain wall or floor is taken to mean this level's own.
-    pub fn guise(&self, tile: Id<Tile>) -> Id<Tile> {
+    pub(crate) fn guise(&self, tile: Id<Tile>) -> Id<Tile> {
         let (content, own) = (self.content(), &self.content()[self.profile].tiles);
         match content[tile].disguise {
             Some(plain) if content[plain].is(Property::Plain) => {
@@ -118,6 +119,7 @@ impl Level {
     }
 
     /// The cells that belong to machines.
+    #[doc(hidden)]
     pub fn machine_cells(&self) -> Mask {
         let mut all = Mask::new(self.size());
         self.machines.iter().for_each(|machine| all.absorb(&machine.cells));
@@ -153,7 +155,7 @@ pub struct Goods {
 
 impl Goods {
     /// One of a kind, with no enchantment.
-    pub fn one(kind: Id<ItemKind>) -> Goods {
+    pub(crate) fn one(kind: Id<ItemKind>) -> Goods {
         Goods { kind, quantity: 1, enchantment: 0 }
     }
 
@@ -188,7 +190,7 @@ pub struct Item {
 
 impl Item {
     /// An item that no machine holds.
-    pub fn loose(goods: Goods, at: Pos, source: ItemSource) -> Item {
+    pub(crate) fn loose(goods: Goods, at: Pos, source: ItemSource) -> Item {
         Item { goods, at, source, choice: None, machine: None }
     }
 }
@@ -234,7 +236,7 @@ pub struct Monster {
 
 impl Monster {
     /// A monster of no horde or machine.
-    pub fn lone(kind: Id<MonsterKind>, at: Pos) -> Monster {
+    pub(crate) fn lone(kind: Id<MonsterKind>, at: Pos) -> Monster {
         let (horde, horde_kind, captive, dormant, post, machine, mutation) = Default::default();
         Monster { kind, at, horde, horde_kind, captive, dormant, post, machine, mutation }
     }

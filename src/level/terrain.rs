@@ -37,7 +37,7 @@ impl Terrain {
     }
 
     /// The tables that its tiles come from.
-    pub fn content(&self) -> &Content {
+    pub(crate) fn content(&self) -> &Content {
         &self.content
     }
 
@@ -48,7 +48,7 @@ impl Terrain {
     }
 
     /// All but the border.
-    pub fn interior(&self) -> Rect {
+    pub(crate) fn interior(&self) -> Rect {
         self.size().rect().grown(-1)
     }
 
@@ -79,17 +79,18 @@ impl Terrain {
     }
 
     /// Whether any tile of a cell has a property.
-    pub fn has_property(&self, pos: Pos, property: Property) -> bool {
+    pub(crate) fn has_property(&self, pos: Pos, property: Property) -> bool {
         self.cell(pos).tiles().any(|tile| self.content[tile].is(property))
     }
 
     /// Whether any tile of a cell passes for another until it is found.
-    pub fn is_disguised(&self, pos: Pos) -> bool {
+    pub(crate) fn is_disguised(&self, pos: Pos) -> bool {
         self.cell(pos).tiles().any(|tile| self.content[tile].disguise.is_some())
     }
 
     /// The cells that have one trait.
     #[inline]
+    #[doc(hidden)]
     pub fn mask(&self, one: Traits) -> &Mask {
         debug_assert!(one.bits().is_power_of_two());
         &self.masks[one.bits().trailing_zeros() as usize]
@@ -120,7 +121,7 @@ impl Terrain {
     }
 
     /// A part of the map, for work whose cost must not grow with the whole.
-    pub fn view(&self, window: Rect) -> View<'_> {
+    pub(crate) fn view(&self, window: Rect) -> View<'_> {
         View { terrain: self, window: window.within(self.size().rect()) }
     }
 
@@ -132,7 +133,7 @@ impl Terrain {
     }
 
     /// The cells that hold a tile.
-    pub fn holding(&self, tile: Id<Tile>) -> Mask {
+    pub(crate) fn holding(&self, tile: Id<Tile>) -> Mask {
         let Tile { traits, layer, .. } = *self.content[tile];
         let masks = bits(traits.bits().into()).map(|bit| &self.masks[bit]);
         let likely = masks.fold(self.every_cell.clone(), |all, mask| all & mask);

@@ -70,17 +70,17 @@ pub enum Trigger {
 
 impl Trigger {
     /// The id of the item that sets it off.
-    pub fn key(&self) -> Option<usize> {
+    pub(crate) fn key(&self) -> Option<usize> {
         if let Trigger::Key { key, .. } = *self { Some(key) } else { None }
     }
 
     /// Whether this cue at this cell sets it off.
-    pub fn is_cued(&self, cue: Cue, at: Pos) -> bool {
+    pub(crate) fn is_cued(&self, cue: Cue, at: Pos) -> bool {
         matches!(self, Trigger::On { cue: own, cells } if *own == cue && cells.contains(&at))
     }
 
     /// The wires that it waits on.
-    pub fn causes(&self) -> &[usize] {
+    pub(crate) fn causes(&self) -> &[usize] {
         match self {
             Trigger::After { wire, .. } => std::slice::from_ref(wire),
             Trigger::All { wires } => wires,
@@ -128,6 +128,7 @@ pub enum Act {
 
 impl Act {
     /// The tile that it makes.
+    #[doc(hidden)]
     pub fn tile(&self) -> Option<Id<Tile>> {
         match *self {
             Act::Change { tile, .. } | Act::Cage { tile, .. } | Act::Gas { tile, .. } => Some(tile),
@@ -169,7 +170,7 @@ pub struct Lock {
 
 impl Lock {
     /// A lock of no zone, which opens only by its opener.
-    pub fn new(cells: Vec<Pos>, behind: Pos) -> Lock {
+    pub(crate) fn new(cells: Vec<Pos>, behind: Pos) -> Lock {
         Lock { cells, behind, zone: None, holds_alone: true, far_side: Vec::new(), wire: None }
     }
 }

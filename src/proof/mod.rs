@@ -12,7 +12,8 @@ mod walkthrough;
 pub use crate::reach::{Fault, FaultKind};
 pub(crate) use guide::Guide;
 pub use replay::{Mishap, replay};
-pub use walkthrough::{Action, Step, walkthrough};
+pub(crate) use walkthrough::walkthrough;
+pub use walkthrough::{Action, Step};
 
 use crate::level::Level;
 use crate::reach::{self, Licence, Solution};
@@ -24,6 +25,7 @@ pub fn prove(level: &Level) -> Result<(), Fault> {
 }
 
 /// As [`prove`], and gives the way through.
+#[doc(hidden)]
 pub fn solve(level: &Level) -> Result<Solution, Fault> {
     cells::are_legal(level)?;
     reach::solve(level, Licence::Narrated)

@@ -336,11 +336,6 @@ impl Outcome {
     pub(super) fn changes(&self, pos: Pos) -> bool {
         self.events.iter().any(|event| event.0 == pos)
     }
-
-    /// Whether it opens any of these cells.
-    pub fn opens_any(&self, cells: &[Pos]) -> bool {
-        cells.iter().any(|pos| self.opens.contains(pos))
-    }
 }
 
 /// As [`rules::open_ground`], for one cell.

@@ -10,7 +10,7 @@ mod fault;
 mod safety;
 mod stance;
 
-pub use circuit::{Circuit, Means, Opener, Outcome};
+pub use circuit::{Circuit, Means, Outcome};
 pub(crate) use explore::Licence;
 pub use explore::{Deed, Use};
 pub use fault::{Fault, FaultKind};

@@ -209,7 +209,7 @@ impl Sources<'_> {
 
     fn best_item(&self, item: Id<ItemKind>, depth: u8) -> Option<i32> {
         let (content, category) = (self.content, &self.content[self.content[item].category]);
-        let bags = self.bags(depth).filter(|&bag| content.bag(bag, depth).contains(&item));
+        let bags = self.bags(depth).filter(|&bag| content.bag(bag, depth).any(|held| held == item));
         let rolls = bags.map(|bag| content[bag].enchantment.as_ref());
         let rolls = rolls.chain(self.is_fed(item, depth).then_some(None));
         let best = rolls.map(|roll| match category.enchanted.at(depth) {
@@ -259,8 +259,7 @@ impl Sources<'_> {
         {
             return None;
         }
-        let holds =
-            |bag, depth| content.bag(bag, depth).into_iter().any(|id| rows.contains(&id.into()));
+        let holds = |bag, depth| content.bag(bag, depth).any(|id| rows.contains(&id.into()));
         let mut most = 0;
         for (_, supply) in content.supplies.iter() {
             for depth in depths().filter(|&at| supply.depth.contains(at) && holds(supply.loot, at))

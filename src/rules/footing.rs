@@ -32,7 +32,7 @@ pub enum Footing {
 
 impl Footing {
     /// The footing that these traits give; the worst of them decides.
-    pub fn of(traits: Traits) -> Footing {
+    pub(crate) fn of(traits: Traits) -> Footing {
         const WORST_FIRST: [(Traits, Footing); 9] = [
             (Traits::SECRET, Footing::SecretDoor),
             (Traits::SOLID.union(Traits::OPAQUE), Footing::Wall),

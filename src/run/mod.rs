@@ -78,6 +78,15 @@ impl World {
     }
 }
 
+/// How a run file begins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Terms {
+    /// Whether the designer's keys are off, now and whenever it is resumed.
+    pub is_strict: bool,
+    /// Whether the game is other than its world began it.
+    pub is_cut: bool,
+}
+
 /// Why a run file cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
@@ -113,6 +122,8 @@ struct Head<D, S> {
     content: u64,
     /// The depth that the run began at.
     depth: u8,
+    #[serde(default)]
+    strict: bool,
     definitions: D,
     #[serde(flatten)]
     start: S,

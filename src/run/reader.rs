@@ -15,6 +15,7 @@ pub struct RunFile {
     pub dungeon_version: u32,
     /// The share code, as it was when the run began.
     pub code: ShareCode,
+    pub(super) is_strict: bool,
     first_depth: u8,
 }
 
@@ -73,6 +74,7 @@ impl RunFile {
             world,
             dungeon_version: head.dungeon_version,
             code,
+            is_strict: head.strict,
             first_depth: head.depth,
             bytes,
             records,

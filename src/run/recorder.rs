@@ -1,7 +1,7 @@
 //! Writing a run file as the game goes.
 
 use super::record::{self, Kind, Label};
-use super::{Head, RunError, RunFile, Snapshot, Start, Step, World};
+use super::{Head, RunError, RunFile, Snapshot, Start, Step, Terms, World};
 use crate::DUNGEON_VERSION;
 use crate::sim::{Command, Floor, Frame, Game, Scene};
 use std::fs::{File, OpenOptions, TryLockError};
@@ -17,6 +17,7 @@ const STEPS_TO_A_SNAPSHOT: u32 = 500;
 pub struct Recorder {
     file: File,
     path: PathBuf,
+    pub is_strict: bool,
     /// The scene as the frames so far leave it.
     shadow: Scene,
     steps: Vec<Step>,
@@ -25,8 +26,8 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Starts a file, unless there is one at `path`. A game that `is_fresh` is as its world began it.
-    pub fn create(path: &Path, game: &Game<World>, is_fresh: bool) -> Result<Recorder, RunError> {
+    /// Starts a file, unless there is one at `path`.
+    pub fn create(path: &Path, game: &Game<World>, terms: Terms) -> Result<Recorder, RunError> {
         let (world, content) = (game.source(), game.source().content());
         let start = match world {
             World::Dungeon(dungeon) => Start::Dungeon {
@@ -41,14 +42,15 @@ impl Recorder {
             code,
             content: content.digest(),
             depth: game.depth(),
+            strict: terms.is_strict,
             definitions,
             start,
         };
-        let (mut bytes, step) = (record::first_line(), u32::from(!is_fresh));
+        let (mut bytes, step) = (record::first_line(), u32::from(terms.is_cut));
         content.naming(|| record::write(&mut bytes, label(Kind::Head, game.scene(), 0), &head));
         write_snapshot(
             &mut bytes,
-            if is_fresh { Kind::Scene } else { Kind::Cut },
+            if terms.is_cut { Kind::Cut } else { Kind::Scene },
             step,
             game,
             |_| true,
@@ -64,6 +66,7 @@ impl Recorder {
         Ok(Recorder {
             file,
             path: path.into(),
+            is_strict: terms.is_strict,
             shadow: game.scene().clone(),
             steps: Vec::new(),
             step,
@@ -88,8 +91,15 @@ impl Recorder {
             );
         }
         let (shadow, step) = (game.scene().clone(), run.steps());
-        let mut recorder =
-            Recorder { file, path: path.into(), shadow, steps: Vec::new(), step, last_snapshot: 0 };
+        let mut recorder = Recorder {
+            file,
+            path: path.into(),
+            is_strict: run.is_strict,
+            shadow,
+            steps: Vec::new(),
+            step,
+            last_snapshot: 0,
+        };
         if !is_whole {
             game.scene_mut()
                 .say("The last turns did not come out the same by these rules, and were left out.");

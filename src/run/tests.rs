@@ -44,7 +44,7 @@ fn looks(scene: &Scene) -> String {
 /// Has the bot play to the end, and never saves: the file is as a kill would leave it.
 fn played(folder: &Path, seed: u64, mut watch: impl FnMut(&Game<World>)) -> (PathBuf, Game<World>) {
     let (path, mut game) = (folder.join(format!("{seed}.run")), game("", seed));
-    let mut recorder = Recorder::create(&path, &game, true).unwrap();
+    let mut recorder = Recorder::create(&path, &game, Default::default()).unwrap();
     watch(&game);
     Bot::play(&mut game, |game, command| {
         recorder.record(command, game).unwrap();
@@ -154,8 +154,8 @@ fn a_damaged_or_newer_file_is_refused_and_left_as_it_is() {
 fn a_file_is_never_replaced_or_written_by_two() {
     let folder = tempfile::tempdir().unwrap();
     let (path, game) = (folder.path().join("a.run"), game("", 1));
-    let first = Recorder::create(&path, &game, true).unwrap();
-    assert!(Recorder::create(&path, &game, true).is_err());
+    let first = Recorder::create(&path, &game, Default::default()).unwrap();
+    assert!(Recorder::create(&path, &game, Default::default()).is_err());
     assert!(matches!(Recorder::resume(&path), Err(RunError::Busy)));
     drop(first);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
@@ -165,7 +165,7 @@ fn a_file_is_never_replaced_or_written_by_two() {
 fn a_run_outlives_a_change_of_rules() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut played) = (folder.path().join("a.run"), game("", 2));
-    let mut recorder = Recorder::create(&path, &played, true).unwrap();
+    let mut recorder = Recorder::create(&path, &played, Default::default()).unwrap();
     let mut bot = Bot::default();
     for turn in 0..300 {
         let command = bot.command(&played).unwrap();
@@ -190,7 +190,7 @@ fn a_cheat_or_an_undo_marks_the_run() {
     let folder = tempfile::tempdir().unwrap();
     let is_marked = |name: &str, meddle: &dyn Fn(&mut Recorder, &mut Game<World>)| {
         let (path, mut game) = (folder.path().join(name), game("", 1));
-        let mut recorder = Recorder::create(&path, &game, true).unwrap();
+        let mut recorder = Recorder::create(&path, &game, Default::default()).unwrap();
         meddle(&mut recorder, &mut game);
         recorder.save(&game).unwrap();
         let verdict = RunFile::read(&path).unwrap().verify().unwrap();

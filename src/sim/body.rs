@@ -42,7 +42,7 @@ impl Body {
     }
 
     /// Whether some state that will run out is getting it across hazards.
-    pub fn is_borne(&self, content: &Content) -> bool {
+    pub(crate) fn is_borne(&self, content: &Content) -> bool {
         self.states.keys().any(|&state| content[state].carries())
     }
 
@@ -54,7 +54,7 @@ impl Body {
     }
 
     /// The sum of one number over all its states.
-    pub fn bonus(&self, content: &Content, number: impl Fn(&State) -> i32) -> i32 {
+    pub(crate) fn bonus(&self, content: &Content, number: impl Fn(&State) -> i32) -> i32 {
         let each = self
             .all_states()
             .map(|(state, times)| i64::from(number(&content[state])) * i64::from(times));
@@ -62,12 +62,17 @@ impl Body {
     }
 
     /// A figure, once its states have added their percentages.
-    pub fn scaled(&self, content: &Content, figure: i32, change: impl Fn(&State) -> i32) -> i32 {
+    pub(crate) fn scaled(
+        &self,
+        content: &Content,
+        figure: i32,
+        change: impl Fn(&State) -> i32,
+    ) -> i32 {
         percent_of(figure, 100 + self.bonus(content, change))
     }
 
     /// Whether a tile in its cell gets at it.
-    pub fn is_touched_by(&self, content: &Content, tile: &Tile) -> bool {
+    pub(crate) fn is_touched_by(&self, content: &Content, tile: &Tile) -> bool {
         let is_gas = tile.layer == Layer::Gas;
         let spares = match tile.is(Property::Hot) {
             true => self.is(content, Quality::Fireproof),

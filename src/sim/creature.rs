@@ -90,7 +90,7 @@ impl Creature {
     }
 
     /// How it gets about now.
-    pub fn moves(&self, content: &Content) -> Movement {
+    pub(crate) fn moves(&self, content: &Content) -> Movement {
         if self.body.is(content, Quality::Flying) {
             Movement::Flies
         } else {
@@ -99,17 +99,17 @@ impl Creature {
     }
 
     /// Whether it would do the player harm, and can be harmed.
-    pub fn is_foe(&self, content: &Content) -> bool {
+    pub(crate) fn is_foe(&self, content: &Content) -> bool {
         self.side == Side::Wild && self.mood != Mood::Dormant && !self.is_guardian(content)
     }
 
     /// Whether it marches, and so cannot be hurt.
-    pub fn is_guardian(&self, content: &Content) -> bool {
+    pub(crate) fn is_guardian(&self, content: &Content) -> bool {
         self.kind(content).does(Behaviour::Marches)
     }
 
     /// Whether nothing moves it but its own rules.
-    pub fn is_fixed(&self, content: &Content) -> bool {
+    pub(crate) fn is_fixed(&self, content: &Content) -> bool {
         self.kind(content).is_fixed()
     }
 

@@ -82,6 +82,7 @@ impl Floor {
     }
 
     /// Whether anything is burning, drifting or about to happen.
+    #[doc(hidden)]
     pub fn is_restless(&self) -> bool {
         !(self.pending.is_empty() && self.fires.is_empty() && self.gas.is_empty())
     }
@@ -100,7 +101,7 @@ impl Floor {
 
     /// The traits that the player takes a cell to have, if they have ever seen it.
     #[inline]
-    pub fn known(&self, pos: Pos) -> Option<Traits> {
+    pub(crate) fn known(&self, pos: Pos) -> Option<Traits> {
         let cell = match self.sight.has(pos) {
             true => *self.level.terrain.cell(pos),
             false => (*self.memory.get(pos)?)?,
@@ -113,7 +114,7 @@ impl Floor {
     }
 
     /// Whether a cell passes for something that it is not.
-    pub fn hides_something(&self, pos: Pos) -> bool {
+    pub(crate) fn hides_something(&self, pos: Pos) -> bool {
         self.level.terrain.is_disguised(pos) && !self.found.contains(&pos)
     }
 
@@ -123,7 +124,7 @@ impl Floor {
     }
 
     /// Whether some wire that has yet to fire is set off at a cell.
-    pub fn is_armed(&self, pos: Pos) -> bool {
+    pub(crate) fn is_armed(&self, pos: Pos) -> bool {
         self.level
             .wires
             .iter()
@@ -157,7 +158,7 @@ impl Floor {
     }
 
     /// Whether all that a stored floor names is there.
-    pub fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         let (size, inside) = (self.level.size(), self.level.terrain.interior());
         let is_sound = |it: &Creature| {
             it.body.is_sound(size)

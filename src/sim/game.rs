@@ -110,7 +110,11 @@ impl<S: LevelSource> Game<S> {
 
 impl<S> Game<S> {
     /// Goes on from a scene that was stored, with the other floors that had been visited.
-    pub fn resume(source: S, mut scene: Scene, left: impl IntoIterator<Item = Floor>) -> Game<S> {
+    pub(crate) fn resume(
+        source: S,
+        mut scene: Scene,
+        left: impl IntoIterator<Item = Floor>,
+    ) -> Game<S> {
         scene.look();
         let left = left.into_iter().filter(|floor| floor.level.depth != scene.floor.level.depth);
         let left = left.map(|floor| (floor.level.depth, Arc::new(floor))).collect();
@@ -133,7 +137,7 @@ impl<S> Game<S> {
     }
 
     /// The other floors that the player has been on.
-    pub fn floors_left(&self) -> impl Iterator<Item = &Floor> {
+    pub(crate) fn floors_left(&self) -> impl Iterator<Item = &Floor> {
         self.left.values().map(|floor| &**floor)
     }
 

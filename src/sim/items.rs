@@ -226,7 +226,7 @@ impl Scene {
     }
 
     /// Whether a shot from one cell would get to another, past walls and creatures.
-    pub fn has_clear_shot(&self, from: Pos, to: Pos, range: i32) -> bool {
+    pub(crate) fn has_clear_shot(&self, from: Pos, to: Pos, range: i32) -> bool {
         from.steps_to(to) <= range
             && rules::line(&self.floor.level.terrain, from, to, range)
                 .find(|&pos| pos == to || self.who_is_at(pos).is_some())

@@ -65,12 +65,12 @@ impl Player {
     }
 
     /// Where in their pack the item with an id on a depth is.
-    pub fn holding(&self, depth: u8, item: usize) -> Option<usize> {
+    pub(crate) fn holding(&self, depth: u8, item: usize) -> Option<usize> {
         self.pack.iter().position(|thing| thing.origin == Some((depth, item)))
     }
 
     /// Whether they carry what wins the game.
-    pub fn has_goal(&self, content: &Content) -> bool {
+    pub(crate) fn has_goal(&self, content: &Content) -> bool {
         self.pack.iter().any(|thing| Some(thing.goods.kind) == content.pack.goal)
     }
 
@@ -90,20 +90,20 @@ impl Player {
     }
 
     /// An item's enchantment, less what it loses for being too heavy for them.
-    pub fn mastery(&self, content: &Content, goods: &Goods) -> i32 {
+    pub(crate) fn mastery(&self, content: &Content, goods: &Goods) -> i32 {
         let lack = (content[goods.kind].strength.0 - self.might(content)).max(0);
         goods.enchantment - lack * content.combat.too_heavy.0
     }
 
     /// The percentage of its written amounts that an item has in their hands.
-    pub fn force(&self, content: &Content, goods: &Goods) -> i32 {
+    pub(crate) fn force(&self, content: &Content, goods: &Goods) -> i32 {
         const LEAST: i32 = 10;
         (100 + self.mastery(content, goods).clamp(-1000, 1000) * content.combat.enchantment.0)
             .max(LEAST)
     }
 
     /// The defence that an item gives them when it is worn.
-    pub fn defence_of(&self, content: &Content, goods: &Goods) -> i32 {
+    pub(crate) fn defence_of(&self, content: &Content, goods: &Goods) -> i32 {
         match content[goods.kind].defence.0 {
             0 => 0,
             own => (own
@@ -119,7 +119,7 @@ impl Player {
     }
 
     /// The least and the most harm that an item does in their hands.
-    pub fn harm_of(&self, content: &Content, goods: &Goods) -> Option<[i32; 2]> {
+    pub(crate) fn harm_of(&self, content: &Content, goods: &Goods) -> Option<[i32; 2]> {
         let damage = content[goods.kind].damage.as_ref()?;
         Some(
             [damage.least(), damage.most()]
@@ -128,7 +128,7 @@ impl Player {
     }
 
     /// The light that they carry.
-    pub fn light(&self, content: &Content) -> Option<Light> {
+    pub(crate) fn light(&self, content: &Content) -> Option<Light> {
         let mut light = content.player.light?;
         light.radius.0 =
             (light.radius.0 + self.body.bonus(content, |state| state.light.0)).clamp(0, 30);
@@ -141,7 +141,7 @@ impl Player {
     }
 
     /// Whether the pack can take a thing. Keys, tools and treasure always fit.
-    pub fn has_room_for(&self, content: &Content, thing: &Thing) -> bool {
+    pub(crate) fn has_room_for(&self, content: &Content, thing: &Thing) -> bool {
         let is_bulky = |thing: &Thing| {
             let kind = &content[thing.goods.kind];
             !(kind.vital || kind.value.0 > 0 || thing.is_prop)
@@ -153,7 +153,7 @@ impl Player {
     }
 
     /// How many more items of this one's category could be worn.
-    pub fn free_slots(&self, content: &Content, kind: Id<ItemKind>) -> i32 {
+    pub(crate) fn free_slots(&self, content: &Content, kind: Id<ItemKind>) -> i32 {
         let category = content[kind].category;
         let worn = self.worn().filter(|thing| content[thing.goods.kind].category == category);
         content[category].slots.0 - worn.count() as i32

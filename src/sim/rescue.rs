@@ -23,12 +23,12 @@ impl Scene {
     }
 
     /// Whether the player could stand on a cell, and walk from it to the stairs.
-    pub fn is_safe(&self, pos: Pos) -> bool {
+    pub(crate) fn is_safe(&self, pos: Pos) -> bool {
         self.firm_ground().has(pos) && !self.floor.level.terrain.is(pos, Traits::FUMES)
     }
 
     /// Free cells with a safe way to the stairs, which no machine can change.
-    pub fn haven(&self) -> Mask {
+    pub(crate) fn haven(&self) -> Mask {
         let level = &self.floor.level;
         let mut haven = self.reach(&rules::safe_ground(&level.terrain)) - &level.machine_cells();
         haven -= &level.terrain.having(Traits::DOOR | Traits::FUMES);
@@ -44,6 +44,7 @@ impl Scene {
     }
 
     /// Puts the player on a cell, and looks round. Any creature there makes way.
+    #[doc(hidden)]
     pub fn place_player(&mut self, at: Pos) {
         self.player.body.at = at;
         if let Some(id) = self.floor.crowd.at(at).map(|creature| creature.id) {
@@ -82,6 +83,7 @@ impl Scene {
     }
 
     /// Lands the player as near as is safe to the cell that they fell from.
+    #[doc(hidden)]
     pub fn land_from_a_fall(&mut self, over: Pos) {
         self.player.body.at = self.floor.level.up;
         self.place_player(self.nearest_haven(over));

@@ -30,6 +30,7 @@ const DETOUR: u32 = 25;
 impl Scene {
     /// The cheapest way to any `goal` cell, last step first. It meets no hazard or trap, and no cell
     /// that will have changed for the worse by then. Only its end may be stairs.
+    #[doc(hidden)]
     pub fn route(&self, how: Route, goal: impl Fn(Pos) -> bool) -> Option<Vec<Pos>> {
         let (content, floor, start) = (self.content(), &self.floor, self.here());
         let terrain = &floor.level.terrain;
@@ -117,7 +118,10 @@ impl Scene {
     }
 
     /// The way to the nearest item that is worth a detour, or cell that borders on the unseen.
-    pub fn explore(&self, is_wanted: impl Fn(Pos, &super::Thing) -> bool) -> Option<Vec<Pos>> {
+    pub(crate) fn explore(
+        &self,
+        is_wanted: impl Fn(Pos, &super::Thing) -> bool,
+    ) -> Option<Vec<Pos>> {
         let floor = &self.floor;
         let wanted = floor.things.iter().filter(|(at, thing)| {
             thing.is_known && !thing.is_cast_off && thing.home != Some(*at) && is_wanted(*at, thing)

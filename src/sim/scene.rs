@@ -117,7 +117,7 @@ impl Scene {
     }
 
     /// Whether all that a stored scene names is there, so that it can be played.
-    pub fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         let size = self.floor.level.size();
         self.floor.is_sound()
             && self.player.body.is_sound(size)

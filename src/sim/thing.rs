@@ -64,7 +64,7 @@ impl Thing {
     }
 
     /// Whether enchantment would do anything for it.
-    pub fn can_be_enchanted(&self, content: &Content) -> bool {
+    pub(crate) fn can_be_enchanted(&self, content: &Content) -> bool {
         let kind = &content[self.goods.kind];
         content[kind.category].slots.0 > 0 || kind.charges.is_some()
     }

@@ -1,7 +1,7 @@
 //! Commands for a player who knows where they want to be: along a path, or out of harm's way.
 
 use super::{Command, Creature, Mood, Route, Scene};
-use crate::content::Traits;
+use crate::content::{Layer, Traits};
 use crate::grid::Pos;
 use crate::rules;
 
@@ -63,7 +63,9 @@ pub fn parry(scene: &Scene) -> Option<Command> {
 pub fn shelter(scene: &Scene, how: Route) -> Command {
     let level = &scene.floor.level;
     let fumes = level.terrain.mask(Traits::FUMES);
-    if fumes.is_empty() && !level.terrain.is(scene.here(), Traits::UNSAFE) {
+    // Gas that does no harm may yet go up in flame.
+    let is_in_gas = level.terrain.cell(scene.here()).tile(Layer::Gas).is_some();
+    if fumes.is_empty() && !is_in_gas && !level.terrain.is(scene.here(), Traits::UNSAFE) {
         return Command::Rest;
     }
     let exposed = fumes.with_rim().with_rim()

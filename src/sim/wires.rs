@@ -130,7 +130,7 @@ impl Scene {
     }
 
     /// For each cell that is about to change: the tile, and how many more turns it stays as it is.
-    pub fn coming_changes(&self) -> impl Iterator<Item = (Pos, Id<Tile>, u32)> {
+    pub(crate) fn coming_changes(&self) -> impl Iterator<Item = (Pos, Id<Tile>, u32)> {
         self.floor.pending.iter().flat_map(move |(turn, tasks)| {
             tasks.iter().filter_map(move |task| match *task {
                 Task::Lay(pos, tile) => Some((pos, tile, turn - self.floor.clock)),

@@ -115,17 +115,25 @@ pub fn draw_status<'a>(
 /// The status bar's words for a seed, and for where its pack is. The end of a long path says the most.
 pub fn provenance(code: crate::ShareCode, origin: &str) -> [(String, Color); 4] {
     const LONGEST: usize = 24;
-    let cut = origin.chars().count().saturating_sub(LONGEST);
-    let origin = if cut > 0 {
-        format!("..{}", origin.chars().skip(cut + 2).collect::<String>())
-    } else {
-        origin.into()
-    };
+    let starts =
+        origin.match_indices(|c| c == ' ' || std::path::is_separator(c)).map(|(at, _)| at + 1);
+    let tails: Vec<_> = [0]
+        .into_iter()
+        .chain(starts)
+        .map(|at| &origin[at..])
+        .filter(|tail| !tail.is_empty())
+        .collect();
+    let origin = tails
+        .iter()
+        .find(|tail| tail.chars().count() <= LONGEST)
+        .or(tails.last())
+        .copied()
+        .unwrap_or_default();
     [
         ("  seed ".into(), FAINT),
         (code.to_string(), BRIGHT),
-        ("  pack ".into(), FAINT),
-        (origin, PLAIN),
+        ("  from ".into(), FAINT),
+        (origin.into(), PLAIN),
     ]
 }
 

@@ -5,7 +5,7 @@ use crate::Dungeon;
 use crate::level::sketch;
 use crate::look::Palette;
 use crate::rng::Seed;
-use crate::run::{Reel, RunFile};
+use crate::run::{Recorder, Reel, RunFile};
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -64,7 +64,7 @@ fn mailbox() -> (Reload, Mailbox) {
 fn the_smallest_screen_shows_the_player_the_code_the_pack_and_the_flavour() {
     let screen = press(&mut start(false, None).0, "", SMALL);
     for wanted in
-        ["@", &world("").share_code().to_string(), "pack frozen", "Bare floor.", "Depth 1", "60/60"]
+        ["@", &world("").share_code().to_string(), "from frozen", "Bare floor.", "Depth 1", "60/60"]
     {
         assert!(screen.contains(wanted), "{wanted}\n{screen}");
     }
@@ -80,6 +80,29 @@ fn the_help_fits_the_smallest_screen() {
             .all(|(.., words)| screen.contains(words)),
         "{screen}"
     );
+}
+
+#[test]
+fn a_strict_run_is_still_strict_when_it_is_resumed() {
+    let (mut play, folder) = start(true, None);
+    check(&mut play, "zr", &["keys are off"]);
+    play.close();
+    drop(play);
+    let path = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
+    let (recorder, game) = Recorder::resume(&path).unwrap();
+    let mut play = Play::new(game, Some(recorder), Archive::beside(&path), false, None);
+    assert!(!press(&mut play, "r", FULL).contains("marked"));
+}
+
+#[test]
+fn a_long_origin_is_cut_between_its_parts() {
+    for (origin, shown) in [
+        ("/home/someone/undercroft/data/dungeon", "undercroft/data/dungeon"),
+        ("the definitions in a_level.tmx", "in a_level.tmx"),
+        ("built-in dungeon", "built-in dungeon"),
+    ] {
+        assert_eq!(stage::provenance(world("").share_code(), origin)[3].0, shown);
+    }
 }
 
 #[test]

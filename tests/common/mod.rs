@@ -31,7 +31,7 @@ pub fn levels(content: &Content, seeds: u64) -> impl Iterator<Item = Level> {
 /// Checks that a level's walkthrough can be played, and gives it.
 #[track_caller]
 pub fn play(level: &Level) -> Vec<proof::Step> {
-    let steps = proof::walkthrough(level, &proof::solve(level).unwrap());
+    let steps = level.walkthrough().unwrap();
     assert_eq!(
         proof::replay(level, &steps),
         Ok(()),

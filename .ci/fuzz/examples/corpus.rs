@@ -3,8 +3,7 @@
 use std::error::Error;
 use std::fs;
 use std::sync::Arc;
-use undercroft::bot::Bot;
-use undercroft::run::{Recorder, World};
+use undercroft::internal::{Bot, Recorder, World};
 use undercroft::{Content, Dungeon, Options, Source, export};
 
 const PACK: &str = include_str!("../../../tests/packs/frozen/pack.toml");
@@ -33,7 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::create_dir_all("corpus/run_file")?;
         let _ = fs::remove_file(&path);
         let (mut game, mut bot) = (world.start(2)?, Bot::default());
-        let mut recorder = Recorder::create(path.as_ref(), &game, true)?;
+        let mut recorder = Recorder::create(path.as_ref(), &game, Default::default())?;
         for _ in 0..30 {
             let command = bot.command(&game)?;
             if game.play(command)? {

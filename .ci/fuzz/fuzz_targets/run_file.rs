@@ -1,7 +1,7 @@
 //! Any bytes are refused as a run file, or can be played back, verified and resumed.
 #![no_main]
 
-use undercroft::run::{Reel, RunFile};
+use undercroft::internal::{Reel, RunFile};
 use undercroft_fuzz::{pack_run, pass_time};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -1,6 +1,6 @@
 //! What the fuzz targets share.
 
-use undercroft::run::World;
+use undercroft::internal::World;
 use undercroft::sim::{Command, Game, LevelSource};
 use undercroft::{Level, export, proof};
 
@@ -11,8 +11,8 @@ const LABEL: usize = 10;
 /// Does to a level from a file what the commands would.
 pub fn use_level(level: Level) {
     let _ = (level.to_string(), export::json(&level));
-    if let Ok(solution) = proof::solve(&level) {
-        let _ = proof::replay(&level, &proof::walkthrough(&level, &solution));
+    if let Ok(steps) = level.walkthrough() {
+        let _ = proof::replay(&level, &steps);
     }
     pass_time(&mut Game::new(World::Level(level.clone().into()), level));
 }

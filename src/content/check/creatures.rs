@@ -3,6 +3,7 @@
 use super::Checker;
 use crate::content::problem::nearest;
 use crate::content::*;
+use std::rc::Rc;
 
 impl Checker<'_, '_> {
     pub(super) fn monster(&mut self, monster: &MonsterKind) {
@@ -67,7 +68,6 @@ impl Checker<'_, '_> {
             path,
             "a part takes a `monster` or a `horde`, and not both; keep one",
         );
-        let mut leaders = Vec::from_iter(part.monster);
         if let Some(role) = &part.horde {
             let roles = tables.troupes.keys().map(String::as_str);
             if tables.troupe(role).next().is_none() {
@@ -82,14 +82,20 @@ impl Checker<'_, '_> {
                 });
                 near.try_for_each(|(horde, own)| write!(f, " (`{horde}` has the role `{own}`)"))
             });
+            let occurs =
+                |&depth: &u8| tables.troupe(role).any(|(_, horde)| horde.troupe_weight(depth) > 0);
+            let depths = self.troupes.entry(role.role.to_string());
+            let depths =
+                depths.or_insert_with(|| Rc::new(tables.depths().filter(occurs).collect())).clone();
             self.require_by_depth(machine.depth, &format!("{path}.horde"), &lack, |depth| {
-                machine.weight_at(depth) == 0
-                    || tables.troupe(role).any(|(_, horde)| horde.troupe_weight(depth) > 0)
+                depths.contains(&depth) || machine.weight_at(depth) == 0
             });
-            leaders.extend(tables.troupe(role).map(|(_, horde)| horde.leader));
         }
         let has_goods = part.item.is_some() || part.loot.is_some() || part.holds.is_some();
-        for leader in leaders.into_iter().filter(|_| has_goods).map(|leader| &tables[leader]) {
+        let hordes = part.horde.iter().filter(|_| has_goods).flat_map(|role| tables.troupe(role));
+        let leaders =
+            hordes.map(|(_, horde)| horde.leader).chain(part.monster.filter(|_| has_goods));
+        for leader in leaders.map(|leader| &tables[leader]) {
             let complaint = format_args!(
                 "monster `{}` cannot hold this part's item; give that monster `carries = true`",
                 leader.key()

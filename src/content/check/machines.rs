@@ -20,28 +20,45 @@ impl Checker<'_, '_> {
         self.require(self.extent < Extent::Whole, path, complaint);
     }
 
-    /// Whether a role has machines, and they all `fit`.
+    /// Whether a role has machines, and they all `fit`. If only some do not, the mistake is theirs.
     pub(super) fn require_cast(
         &mut self,
         role: &Role,
         path: &str,
-        need: &str,
+        need: &'static str,
         fits: impl Fn(&MachineKind) -> bool,
     ) {
         let (tables, name) = (self.tables, &role.role);
         if tables.cast(role).next().is_none() {
-            self.no_such_role("machine", role, tables.casts.keys().map(String::as_str), path);
-        }
-        if let Some((_, unfit)) = tables.cast(role).find(|(_, machine)| !fits(machine)) {
-            self.require(
-                false,
+            return self.no_such_role(
+                "machine",
+                role,
+                tables.casts.keys().map(String::as_str),
                 path,
-                format_args!(
-                    "machine `{}` has the role `{name}`, and does not suit it here; give it another role, or make it {need}",
-                    unfit.key()
-                ),
             );
         }
+        let key = (name.to_string(), need);
+        if self.casts.contains(&key) {
+            return;
+        }
+        let (fit, unfit): (Vec<_>, Vec<_>) =
+            tables.cast(role).map(|(_, machine)| machine).partition(|machine| fits(machine));
+        if fit.is_empty() {
+            let complaint = format_args!(
+                "no machine of role `{name}` suits it here; name a role whose machines {need}"
+            );
+            return self.require(false, path, complaint);
+        }
+        let caller = (self.word, self.name);
+        for machine in unfit {
+            (self.word, self.name) = (MachineKind::WORD, machine.key());
+            let complaint = format_args!(
+                "it does not suit the role `{name}`; give it another, or have it {need}"
+            );
+            self.require(false, "role", complaint);
+        }
+        (self.word, self.name) = caller;
+        self.casts.insert(key);
     }
 
     pub(super) fn require_guards(&mut self, role: &Role, path: &str) {
@@ -54,7 +71,12 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn quota(&mut self, quota: &Quota) {
-        self.require_cast(&quota.machine, "machine.role", "stand alone", MachineKind::stands_alone);
+        self.require_cast(
+            &quota.machine,
+            "machine.role",
+            "receive nothing and guard no door",
+            MachineKind::stands_alone,
+        );
     }
 
     pub(super) fn machine(&mut self, machine: &MachineKind) {
@@ -118,7 +140,7 @@ impl Checker<'_, '_> {
             self.require_cast(
                 door,
                 "door.role",
-                "have `site = \"door\"`, hold no loot and receive nothing",
+                "take `site = \"door\"`, hold no loot and receive nothing",
                 |door| door.site == SiteKind::Door && !door.has_prizes() && door.receives.is_none(),
             );
         }

@@ -10,6 +10,8 @@ mod terrain;
 use super::problem::Report;
 use super::tree::{Tree, title};
 use super::*;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 /// How much of a pack some tables are.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +24,9 @@ pub(super) enum Extent {
 }
 
 pub(super) fn check(tables: &Tables, tree: &Tree, extent: Extent, report: &mut Report) {
-    let mut checker = Checker { tables, tree, extent, report, word: "pack", name: "" };
+    let (casts, troupes) = Default::default();
+    let mut checker =
+        Checker { tables, tree, extent, report, word: "pack", name: "", casts, troupes };
     checker.settings();
     checker.each(&tables.tiles, Checker::tile);
     checker.each(&tables.tiles, Checker::tile_rules);
@@ -50,8 +54,12 @@ struct Checker<'a, 'r> {
     tree: &'a Tree<'a>,
     extent: Extent,
     report: &'a mut Report<'r>,
-    word: &'a str,
+    word: &'static str,
     name: &'a str,
+    /// Many rows ask the same of one role, so what has been found out about each is kept. These are
+    /// the roles of machines that meet some need, and the depths at which hordes have a role.
+    casts: BTreeSet<(String, &'static str)>,
+    troupes: BTreeMap<String, Rc<BTreeSet<u8>>>,
 }
 
 impl<'a> Checker<'a, '_> {

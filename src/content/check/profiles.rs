@@ -127,7 +127,7 @@ impl Checker<'_, '_> {
     pub(super) fn supply(&mut self, supply: &Supply) {
         let tables = self.tables;
         self.require_by_depth(supply.depth, "loot", "item to draw from this bag", |depth| {
-            !tables.bag(supply.loot, depth).is_empty()
+            tables.bag(supply.loot, depth).next().is_some()
         });
     }
 }

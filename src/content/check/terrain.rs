@@ -126,9 +126,12 @@ impl Checker<'_, '_> {
             "it places either terrain or a machine; give it a `tile` or a `spread`, or else `machine.role`",
         );
         if let Some(role) = &row.machine {
-            self.require_cast(role, "machine.role", "stand alone, without loot", |machine| {
-                machine.stands_alone() && !machine.has_prizes()
-            });
+            self.require_cast(
+                role,
+                "machine.role",
+                "receive nothing, guard no door, and hold no loot",
+                |machine| machine.stands_alone() && !machine.has_prizes(),
+            );
         }
         if let Some(tile) = row.tile {
             self.require_suits(tile, row.on, "tile");

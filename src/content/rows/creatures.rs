@@ -70,12 +70,12 @@ impl MonsterKind {
     }
 
     /// Whether nothing moves it but its own rules.
-    pub fn is_fixed(&self) -> bool {
+    pub(crate) fn is_fixed(&self) -> bool {
         self.does(Behaviour::Stands) || self.does(Behaviour::Marches)
     }
 
     /// Whether a player on foot can always get at it and defeat it.
-    pub fn can_be_cornered(&self) -> bool {
+    pub(crate) fn can_be_cornered(&self) -> bool {
         self.moves == Movement::Walks && !self.does(Behaviour::Marches)
     }
 }
@@ -194,7 +194,7 @@ pub struct Horde {
 
 impl Horde {
     /// Its weight at a depth among the hordes of its role.
-    pub fn troupe_weight(&self, depth: u8) -> i32 {
+    pub(crate) fn troupe_weight(&self, depth: u8) -> i32 {
         if self.depth.contains(depth) { self.weight.at(depth) } else { 0 }
     }
 }
@@ -226,7 +226,7 @@ pub struct Mutation {
 
 impl Movement {
     /// The traits of the cells that it cannot be in.
-    pub fn barred(self) -> super::Traits {
+    pub(crate) fn barred(self) -> super::Traits {
         use super::Traits;
         Traits::STAIRS
             | match self {

@@ -44,27 +44,27 @@ pub struct MachineKind {
 
 impl MachineKind {
     /// The roles of the machines that it sends for.
-    pub fn calls(&self) -> impl Iterator<Item = &Role> + Clone {
+    pub(crate) fn calls(&self) -> impl Iterator<Item = &Role> + Clone {
         self.door.iter().chain(self.parts.values().filter_map(|part| part.hand_to.as_ref()))
     }
 
     /// Whether it holds loot, and so must be in the plan.
-    pub fn has_prizes(&self) -> bool {
+    pub(crate) fn has_prizes(&self) -> bool {
         self.parts.values().any(|part| part.loot.is_some())
     }
 
     /// Whether one of its parts is this item.
-    pub fn makes(&self, item: Id<ItemKind>) -> bool {
+    pub(crate) fn makes(&self, item: Id<ItemKind>) -> bool {
         self.parts.values().any(|part| part.item == Some(item))
     }
 
     /// Whether one of its rules waits for something to happen at a place.
-    pub fn listens_at(&self, place: Place) -> bool {
+    pub(crate) fn listens_at(&self, place: Place) -> bool {
         self.rules.values().any(|rule| rule.when.cue().is_some_and(|(_, own)| own == place))
     }
 
     /// Whether it can be built with no other machine to send for it.
-    pub fn stands_alone(&self) -> bool {
+    pub(crate) fn stands_alone(&self) -> bool {
         self.site != SiteKind::Door && self.receives.is_none()
     }
 }
@@ -190,12 +190,12 @@ pub struct Part {
 
 impl Part {
     /// The fewest separate cells that will do.
-    pub fn fewest(&self) -> i32 {
+    pub(crate) fn fewest(&self) -> i32 {
         self.least.map_or(self.count.least(), |least| least.0)
     }
 
     /// Whether it puts monsters on its cells.
-    pub fn has_creatures(&self) -> bool {
+    pub(crate) fn has_creatures(&self) -> bool {
         self.monster.is_some() || self.horde.is_some()
     }
 }

@@ -54,7 +54,7 @@ pub struct Profile {
 
 impl Profile {
     /// Whether a gate is to stand before its down stairs.
-    pub fn wants_exit_switch(&self) -> bool {
+    pub(crate) fn wants_exit_switch(&self) -> bool {
         self.scenario.as_ref().is_some_and(|scenario| scenario.exit_switch)
     }
 }

@@ -22,7 +22,7 @@ impl Place {
     pub(in crate::content) const HERE: &str = "here";
 
     /// The place of a machine's `nth` part.
-    pub fn of_part(nth: usize) -> Place {
+    pub(crate) fn of_part(nth: usize) -> Place {
         Place(nth + Place::GIVEN.len())
     }
 
@@ -133,7 +133,7 @@ pub enum When {
 
 impl When {
     /// The cue and its place, unless it waits on other rules.
-    pub fn cue(&self) -> Option<(Cue, Place)> {
+    pub(crate) fn cue(&self) -> Option<(Cue, Place)> {
         Some(match *self {
             When::Entered(place) => (Cue::Entered, place),
             When::Pressed(place) => (Cue::Pressed, place),
@@ -149,7 +149,7 @@ impl When {
     }
 
     /// The rules that it waits on.
-    pub fn rules(&self) -> &[RuleName] {
+    pub(crate) fn rules(&self) -> &[RuleName] {
         match self {
             When::After { rule, .. } => std::slice::from_ref(rule),
             When::All(rules) => rules,
@@ -295,7 +295,7 @@ pub enum Knowledge {
 
 impl Effect {
     /// The effects that it holds.
-    pub fn inner(&self) -> &[Effect] {
+    pub(crate) fn inner(&self) -> &[Effect] {
         match self {
             Effect::Burst { then, .. } | Effect::Maybe { then, .. } | Effect::Itself(then) => then,
             _ => &[],
@@ -303,7 +303,7 @@ impl Effect {
     }
 
     /// Whether it works on cells, and not on creatures.
-    pub fn is_aimed(&self) -> bool {
+    pub(crate) fn is_aimed(&self) -> bool {
         use Effect::*;
         matches!(
             self,

@@ -97,12 +97,12 @@ impl State {
     }
 
     /// Whether it gets a creature across some hazard.
-    pub fn carries(&self) -> bool {
+    pub(crate) fn carries(&self) -> bool {
         self.is(Quality::Flying) || self.is(Quality::Fireproof)
     }
 
     /// Whether a creature is the worse for it.
-    pub fn is_ill(&self) -> bool {
+    pub(crate) fn is_ill(&self) -> bool {
         let hampers = [Quality::Rooted, Quality::Stunned, Quality::Confused, Quality::Afraid];
         let changes =
             [self.speed.0, self.accuracy.0, self.damage.0, self.healing.0, -self.hunger.0];

@@ -184,7 +184,7 @@ impl Tile {
     }
 
     /// Whether it keeps its cell off the way between the stairs.
-    pub fn blocks(&self) -> bool {
+    pub(crate) fn blocks(&self) -> bool {
         self.traits.intersects(Traits::UNSAFE)
     }
 
@@ -239,13 +239,14 @@ impl Traits {
         Traits::SOLID.union(Traits::DEEP).union(Traits::HAZARD).union(Traits::TRAP);
 
     /// What stops even someone who swims and steps on traps. Stairs end any path.
-    pub const BARRIER: Traits = Traits::SOLID.union(Traits::HAZARD).union(Traits::STAIRS);
+    pub(crate) const BARRIER: Traits = Traits::SOLID.union(Traits::HAZARD).union(Traits::STAIRS);
 
     /// What a way leads through, and so nothing may be put in front of.
-    pub const THRESHOLD: Traits =
+    pub(crate) const THRESHOLD: Traits =
         Traits::DOOR.union(Traits::SECRET).union(Traits::STAIRS).union(Traits::FRAIL);
     /// What a missile cannot pass.
-    pub const STOPS_MISSILES: Traits = Traits::SOLID.union(Traits::DOOR).union(Traits::STAIRS);
+    pub(crate) const STOPS_MISSILES: Traits =
+        Traits::SOLID.union(Traits::DOOR).union(Traits::STAIRS);
     /// What keeps a cell off the way between the stairs.
     pub const UNSAFE: Traits = Traits::NO_FOOTING.union(Traits::FRAIL).union(Traits::STAIRS);
 }

@@ -44,7 +44,11 @@ pub(super) fn build_machines(build: &mut Build, seed: Seed) -> Result<(), Reason
                 break;
             }
         }
-        outcome.map_err(|reason| Reason::Vault(vault.machine, reason.cause()))?;
+        outcome.map_err(|reason| {
+            // A vault that is there only to send for a forced machine is not to blame for that one.
+            let forced = vault.leads_to.filter(|_| !matches!(reason, Reason::Itself(_)));
+            Reason::Vault(forced.unwrap_or(vault.machine), reason.cause())
+        })?;
     }
     for (_, row) in content.autogenerators.iter().filter(|(_, row)| row.depth.contains(depth)) {
         let Some(role) = &row.machine else { continue };

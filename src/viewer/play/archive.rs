@@ -1,6 +1,6 @@
 //! Where new run files go.
 
-use crate::run::{Recorder, RunError, World};
+use crate::run::{Recorder, RunError, Terms, World};
 use crate::sim::Game;
 use std::path::{Path, PathBuf};
 
@@ -26,13 +26,13 @@ impl Archive {
     }
 
     /// Starts a file, under the first number that is free.
-    pub(super) fn start(&self, game: &Game<World>, is_fresh: bool) -> Result<Recorder, RunError> {
+    pub(super) fn start(&self, game: &Game<World>, terms: Terms) -> Result<Recorder, RunError> {
         std::fs::create_dir_all(&self.folder)?;
         let stem = self.stem.clone().unwrap_or_else(|| game.source().share_code().seed.to_string());
         let paths = (1..).map(|nth| self.folder.join(format!("{stem}-{nth}.{}", Archive::ENDING)));
         let mut tries = paths
             .filter(|path| path.symlink_metadata().is_err())
-            .map(|path| Recorder::create(&path, game, is_fresh));
+            .map(|path| Recorder::create(&path, game, terms));
         // Another game may take a name first.
         tries
             .find(|outcome| !outcome.as_ref().is_err_and(RunError::is_name_taken))

@@ -53,7 +53,7 @@ impl Play {
             Ok(mut game) => {
                 let player = &mut game.scene_mut().player;
                 (player.is_all_seeing, player.is_marked) = (sees_all, player.is_marked || sees_all);
-                self.switch_to(game, !sees_all);
+                self.switch_to(game, sees_all);
                 self.say(format!("This is seed {}.", self.game.source().share_code()));
             }
             Err(error) => self.say(sentence(&error.to_string())),
@@ -126,7 +126,7 @@ impl Play {
             Ok(None) => return,
             Ok(Some(mut game)) => {
                 let has_stayed = self.carry_over(&mut game);
-                self.switch_to(game, false);
+                self.switch_to(game, true);
                 self.say(if has_stayed {
                     "Reloaded."
                 } else {

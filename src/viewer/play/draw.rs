@@ -52,14 +52,14 @@ impl Play {
                 way.filter(|&pos| pos != target && scene.floor.sight.has(pos))
                     .for_each(|pos| mark_way(&mut screen, camera, pos, has_color));
             }
-            Mode::Help => panels::draw_help(&mut screen, keys::help(self.is_strict)),
+            Mode::Help => panels::draw_help(&mut screen, keys::help(self.terms.is_strict)),
             Mode::Messages(back) => panels::draw_messages(&mut screen, scene, *back),
             Mode::Pack(verb) => self.draw_pack(&mut screen, *verb),
             Mode::Item(slot) => self.draw_item(&mut screen, *slot),
             Mode::Walkthrough(guide) => draw_walkthrough(&mut screen, guide),
             Mode::Broken(error) => panels::draw_error(&mut screen, error),
             Mode::Ending => {
-                let footer = if self.is_strict {
+                let footer = if self.terms.is_strict {
                     "Q quits. Esc shows the map."
                 } else {
                     "Q quits. R plays it again, } the next seed. - undoes. Esc shows the map."

@@ -13,7 +13,7 @@ use super::map::Camera;
 use super::{App, Key, Reload, Screen, sentence};
 use crate::grid::{Pos, Size};
 use crate::proof::Guide;
-use crate::run::{Recorder, World};
+use crate::run::{Recorder, Terms, World};
 use crate::sim::{Command, Game, Scene};
 use keys::{Action, Question, Verb};
 use std::collections::VecDeque;
@@ -58,13 +58,12 @@ pub struct Play {
     archive: Archive,
     /// None until there is something to record.
     recorder: Option<Recorder>,
-    /// Whether the game is as its world began it, for as long as there is no recorder.
-    is_fresh: bool,
+    /// How the next run file would begin.
+    terms: Terms,
     /// Whether a run file could not be written. Play then goes on without one.
     is_unsaved: bool,
     /// The game before each of the last keys.
     history: VecDeque<Game<World>>,
-    is_strict: bool,
     reload: Option<Reload>,
     /// Whether the files on disk do not load.
     is_stale: bool,
@@ -88,23 +87,22 @@ impl Play {
     ) -> Play {
         let (read, is_new) = (game.scene().told.saturating_sub(1), game.scene().turn == 0);
         let mode = if game.scene().ending.is_some() { Mode::Ending } else { Mode::Play };
-        let (history, hover, camera, now, last_key, is_unsaved, is_stale) = Default::default();
+        let is_strict = is_strict || recorder.as_ref().is_some_and(|recorder| recorder.is_strict);
         let mut play = Play {
             game,
             archive,
             recorder,
-            is_fresh: true,
-            is_unsaved,
-            history,
-            is_strict,
+            terms: Terms { is_strict, is_cut: false },
+            is_unsaved: false,
+            history: VecDeque::new(),
             reload,
-            is_stale,
+            is_stale: false,
             mode,
             read,
-            hover,
-            camera,
-            now,
-            last_key,
+            hover: None,
+            camera: None,
+            now: Duration::ZERO,
+            last_key: Duration::ZERO,
         };
         let pack = &play.scene().content().pack;
         let goal = pack
@@ -112,7 +110,7 @@ impl Play {
             .map(|goal| format!(" Bring back the {}.", play.scene().content()[goal].name()))
             .unwrap_or_default();
         play.say(if is_new {
-            format!("Welcome to {}.{goal} Press ? for the keys.", pack.title)
+            format!("Welcome to {}.{goal} ? for help.", pack.title)
         } else {
             "Welcome back.".into()
         });
@@ -147,7 +145,7 @@ impl Play {
 
     fn open_record(&mut self) {
         if self.recorder.is_none() && !self.is_unsaved {
-            match self.archive.start(&self.game, self.is_fresh) {
+            match self.archive.start(&self.game, self.terms) {
                 Ok(recorder) => self.recorder = Some(recorder),
                 Err(why) => self.lose_record(&why.to_string()),
             }
@@ -166,10 +164,10 @@ impl Play {
     }
 
     /// Leaves the run file as it is, for another game.
-    fn switch_to(&mut self, game: Game<World>, is_fresh: bool) {
+    fn switch_to(&mut self, game: Game<World>, is_cut: bool) {
         self.write(Recorder::save);
-        (self.game, self.recorder, self.is_fresh, self.read, self.hover) =
-            (game, None, is_fresh, 0, None);
+        (self.game, self.recorder, self.terms.is_cut, self.read, self.hover) =
+            (game, None, is_cut, 0, None);
         self.history.clear();
     }
 
@@ -190,7 +188,7 @@ impl Play {
             Action::Help => self.mode = Mode::Help,
             Action::Save => {
                 // A file that failed has a gap, so the run goes on in a new one.
-                self.is_fresh &= !std::mem::take(&mut self.is_unsaved);
+                self.terms.is_cut |= std::mem::take(&mut self.is_unsaved);
                 self.open_record();
                 self.write(Recorder::save);
                 self.say(self.whereabouts().join(" "));
@@ -232,8 +230,9 @@ impl Play {
                     self.travel(pos);
                 }
             }
+            (Key::Char('q'), ..) => self.say("A capital Q saves and quits."),
             (_, Some(action), _) => self.act(action),
-            (.., Some(_)) if self.is_strict => {
+            (.., Some(_)) if self.terms.is_strict => {
                 self.say("The designer's keys are off in a strict game.")
             }
             (.., Some(action)) => self.act(action),
@@ -257,7 +256,7 @@ impl App for Play {
             return;
         }
         (self.read, self.hover, self.last_key) = (self.scene().told, None, self.now);
-        let before = (!self.is_strict && keys::designers(key) != Some(Action::Undo))
+        let before = (!self.terms.is_strict && keys::designers(key) != Some(Action::Undo))
             .then(|| self.game.clone());
         match (std::mem::replace(&mut self.mode, Mode::Play), key) {
             (Mode::Quit, _) | (_, Key::Interrupt) => self.mode = Mode::Quit,
