@@ -95,7 +95,7 @@ fn a_name_that_would_mislead_is_refused() {
     ] {
         shell.check_fails(line, &[], status, told);
     }
-    assert_eq!(fs::read_dir(shell.path("")).unwrap().count(), 1, "only the mod is there");
+    assert_eq!(shell.file_count(), 1, "only the mod is there");
     shell.printed("generate -o level.TXT", &[]);
     shell.check_fails("replay any.run", &[], 2, "leave those options out");
 }

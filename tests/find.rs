@@ -87,7 +87,7 @@ fn things(level: &Level) -> Vec<Thing> {
     for item in &level.items {
         let kind = &content[item.goods.kind];
         let category = content[kind.category].key();
-        if item.source != ItemSource::Prop || category == "key" {
+        if item.source != ItemSource::Prop || kind.vital {
             things.push(Thing {
                 names: vec![kind.key().into(), category.into()],
                 enchantment: item.goods.enchantment,

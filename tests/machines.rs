@@ -213,12 +213,10 @@ fn within_reach(scene: &Scene) -> Mask {
 
 /// As [`within_reach`], once the scenario's gates are open too.
 fn within_reach_at_last(scene: &Scene) -> Mask {
-    let Level { terrain, wires, .. } = &scene.floor.level;
+    let terrain = &scene.floor.level.terrain;
     let mut ground = terrain.lacking(Traits::SOLID | Traits::HAZARD | Traits::STAIRS)
         | terrain.mask(Traits::SECRET);
-    let gates =
-        wires.iter().filter(|wire| wire.machine.is_none()).filter_map(|wire| wire.acts.last());
-    ground.extend(gates.flat_map(|opening| opening.cells()));
+    ground.extend(common::gate_cells(&scene.floor.level));
     ground.flood(scene.here())
 }
 

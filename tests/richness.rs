@@ -1,6 +1,8 @@
 //! The built-in dungeon against Brogue CE 1.15.1, whose figures were measured over seeds 1-300 and
 //! depths 1-26. `cargo test --test richness -- --nocapture` prints the tables.
 
+mod common;
+
 use undercroft::content::{Layer, Traits};
 use undercroft::level::{ItemSource, Level, Origin};
 use undercroft::mapgen::Event;
@@ -83,13 +85,7 @@ impl Sample {
     fn walk(&self) -> usize {
         let Level { terrain, up, down, .. } = &self.0;
         let mut ground = terrain.lacking(Traits::NO_FOOTING);
-        let gates = self
-            .0
-            .wires
-            .iter()
-            .filter(|wire| wire.machine.is_none())
-            .filter_map(|wire| wire.acts.last());
-        ground.extend(gates.flat_map(|opening| opening.cells()));
+        ground.extend(common::gate_cells(&self.0));
         let distances = internal::walking_distances(terrain, &ground, *up);
         distances[down.unwrap()].unwrap() as usize
     }

@@ -2,61 +2,25 @@
 #![cfg(feature = "cli")]
 
 mod common;
+#[path = "common/shell.rs"]
+mod shell;
 
-use common::FROZEN;
 use serde_json::Value;
+use shell::{Shell, objects};
 use std::fs;
-use std::process::{Command, Output, Stdio};
-use tempfile::TempDir;
-
-/// A folder to run commands in. In a command, `FROZEN` stands for the frozen pack.
-struct Desk(TempDir);
-
-impl Desk {
-    fn with(files: &[(&str, &str)]) -> Desk {
-        let folder = tempfile::Builder::new().prefix("l'établi ").tempdir().unwrap();
-        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-        Desk(folder)
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_undercroft"));
-        command.args(line.split(' ').map(|word| if word == "FROZEN" { FROZEN } else { word }));
-        command.current_dir(&self.0).env_remove("CLICOLOR_FORCE");
-        command
-    }
-
-    fn run(&self, line: &str) -> Output {
-        self.command(line).output().unwrap()
-    }
-
-    #[track_caller]
-    fn printed(&self, line: &str) -> String {
-        let output = self.run(line);
-        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    fn file_count(&self) -> usize {
-        fs::read_dir(&self.0).unwrap().count()
-    }
-}
+use std::process::{Command, Stdio};
 
 const MORE_OGRES: &str = "[patch.horde.ogre]\ndepth = '2+'\n[horde.plague]\nlike = 'rats'\n\
     [remove]\nlake = ['lava']";
 
 #[test]
 fn init_copies_a_pack_that_gives_the_same_dungeons() {
-    let desk = Desk::with(&[]);
-    desk.printed("init mine");
+    let shell = Shell::plain();
+    shell.printed("init mine", &[]);
     let level = "generate --seed 1 --depth 3";
-    assert_eq!(desk.printed(&format!("{level} --pack mine")), desk.printed(level));
-    assert_eq!(desk.read("mine/schema.json"), desk.printed("schema"));
-    for entry in walkdir::WalkDir::new(desk.0.path()).into_iter().map(Result::unwrap) {
+    assert_eq!(shell.printed(&format!("{level} --pack mine"), &[]), shell.printed(level, &[]));
+    assert_eq!(shell.read("mine/schema.json"), shell.printed("schema", &[]));
+    for entry in walkdir::WalkDir::new(shell.path("")).into_iter().map(Result::unwrap) {
         if entry.path().extension().is_some_and(|ending| ending == "toml") {
             let text = fs::read_to_string(entry.path()).unwrap();
             let schema = text.lines().next().unwrap().strip_prefix("#:schema ").unwrap();
@@ -68,29 +32,27 @@ fn init_copies_a_pack_that_gives_the_same_dungeons() {
 #[test]
 fn init_never_overwrites() {
     for name in ["pack.toml", "schema.json"] {
-        let desk = Desk::with(&[(name, "mine")]);
-        let output = desk.run("init .");
-        assert_eq!(output.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&output.stderr).contains(name));
-        assert_eq!((&*desk.read(name), desk.file_count()), ("mine", 1));
+        let shell = Shell::with(&[(name, "mine")]);
+        shell.check_fails("init .", &[], 2, name);
+        assert_eq!((&*shell.read(name), shell.file_count()), ("mine", 1));
     }
 }
 
 #[test]
 fn the_minimal_pack_passes_check_and_can_be_walked() {
-    let desk = Desk::with(&[]);
-    desk.printed("init least --minimal");
-    assert!(desk.printed("check --pack least").starts_with("No problems"));
-    let proved = desk.printed("verify --pack least --seeds 1-10 --play");
+    let shell = Shell::plain();
+    shell.printed("init least --minimal", &[]);
+    assert!(shell.printed("check --pack least", &[]).starts_with("No problems"));
+    let proved = shell.printed("verify --pack least --seeds 1-10 --play", &[]);
     assert!(proved.contains("50 levels proved and played, 0 faults"), "{proved}");
-    assert!(desk.printed("stats --pack least --seeds 1-2 --bot").contains("finished"));
+    assert!(shell.printed("stats --pack least --seeds 1-2 --bot", &[]).contains("finished"));
 }
 
 #[test]
 fn the_built_in_packs_pass_check() {
     for pack in undercroft::Source::builtin_names() {
         assert!(
-            Desk::with(&[]).printed(&format!("check --pack {pack}")).starts_with("No problems")
+            Shell::plain().printed(&format!("check --pack {pack}"), &[]).starts_with("No problems")
         );
     }
 }
@@ -98,26 +60,24 @@ fn the_built_in_packs_pass_check() {
 #[test]
 fn completions_know_the_commands() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        let script = Desk::with(&[]).printed(&format!("completions {shell}"));
+        let script = Shell::plain().printed(&format!("completions {shell}"), &[]);
         assert!(script.contains("gallery") && script.contains("minimal"), "{shell}");
     }
 }
 
 #[test]
 fn stats_are_the_same_on_any_number_of_threads() {
-    let desk = Desk::with(&[]);
+    let shell = Shell::plain();
     // Enough runs for each thread to have some.
     let line = "stats --pack FROZEN --size 100x70 --seeds 1-150 --depth 1-2 --format json";
-    let on = |threads| desk.printed(&format!("{line} --threads {threads}"));
+    let on = |threads| shell.printed(&format!("{line} --threads {threads}"), &[]);
     assert_eq!(on(1), on(3));
 }
 
 #[test]
 fn stats_count_what_generate_writes() {
-    let (desk, levels) = (Desk::with(&[]), "--pack FROZEN --seeds 1-20");
-    let objects = |line: String| -> Vec<Value> {
-        desk.printed(&line).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    };
+    let (shell, levels) = (Shell::plain(), "--pack FROZEN --seeds 1-20");
+    let objects = |line: String| objects(&shell.printed(&line, &[]));
     let made = objects(format!("generate {levels} --depth 1-8 --format json"));
     let eels = |level: &Value| {
         level["monsters"].as_array().unwrap().iter().filter(|it| it["kind"] == "eel").count()
@@ -128,7 +88,7 @@ fn stats_count_what_generate_writes() {
     let eel =
         figures.iter().find(|line| line["table"] == "monster" && line["row"] == "eel").unwrap();
     assert_eq!([&eel["per_run"], &eel["runs_%"]], [per_run, runs as f64]);
-    let answer = desk.printed(&format!("stats eel {levels}"));
+    let answer = shell.printed(&format!("stats eel {levels}"), &[]);
     assert!(
         answer.starts_with(&format!("monster `eel`: in {runs}% of runs, first at depth")),
         "{answer}"
@@ -137,24 +97,22 @@ fn stats_count_what_generate_writes() {
 
 #[test]
 fn stats_of_one_row_give_its_rejections_or_a_near_name() {
-    let desk = Desk::with(&[]);
-    let answer = desk.printed("stats machine.cistern --pack FROZEN --seeds 1-20");
+    let shell = Shell::plain();
+    let answer = shell.printed("stats machine.cistern --pack FROZEN --seeds 1-20", &[]);
     assert!(answer.contains("no site suits it") && answer.contains("--seed "), "{answer}");
-    let output = desk.run("stats cistrn --pack FROZEN");
-    assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("did you mean `cistern`?"));
+    shell.check_fails("stats cistrn --pack FROZEN", &[], 2, "did you mean `cistern`?");
 }
 
 #[test]
 fn stats_compare_a_mod_with_its_pack() {
-    let (desk, line) = (Desk::with(&[("mod.toml", MORE_OGRES)]), "--pack FROZEN --seeds 1-10");
-    let plain = desk.printed(&format!("stats horde.ogre {line}"));
-    let both = desk.printed(&format!("stats horde.ogre {line} --mod mod.toml"));
+    let (shell, line) = (Shell::with(&[("mod.toml", MORE_OGRES)]), "--pack FROZEN --seeds 1-10");
+    let plain = shell.printed(&format!("stats horde.ogre {line}"), &[]);
+    let both = shell.printed(&format!("stats horde.ogre {line} --mod mod.toml"), &[]);
     let (with, without) = both.split_once("  without the mods").unwrap();
     assert_eq!(Some(without), plain.strip_prefix("horde `ogre`"));
     assert!(with.contains("first at depth 2") && without.contains("first at depth 6"), "{both}");
 
-    let records = desk.printed(&format!("stats {line} --mod mod.toml --format csv"));
+    let records = shell.printed(&format!("stats {line} --mod mod.toml --format csv"), &[]);
     let touched =
         records.lines().filter(|line| line.starts_with("mods,") && line.contains("per_run"));
     let touched: Vec<_> = touched.map(|line| Vec::from_iter(line.split(','))).collect();
@@ -185,19 +143,20 @@ like = "bread"
 
 #[test]
 fn text_from_a_pack_is_never_markup_or_a_formula() {
-    let (desk, line) = (Desk::with(&[("mod.toml", HOSTILE)]), "--pack FROZEN --mod mod.toml");
+    let (shell, line) = (Shell::with(&[("mod.toml", HOSTILE)]), "--pack FROZEN --mod mod.toml");
     let pages = [format!("gallery {line}"), format!("stats {line} --seeds 1-10 --format html")];
-    for (page, shown) in pages.iter().map(|line| desk.printed(line)).zip(["2", "6"]) {
+    for (page, shown) in pages.iter().map(|line| shell.printed(line, &[])).zip(["2", "6"]) {
         assert!(!page.contains("<script") && page.contains(&format!("&lt;script&gt;{shown}")));
     }
 
-    let graph = desk.printed(&format!("generate {line} --seed 1 --machine vault --format dot"));
+    let graph =
+        shell.printed(&format!("generate {line} --seed 1 --machine vault --format dot"), &[]);
     let unescaped = graph.replace("\\\\", "").replace("\\\"", "");
     let outside_quotes: String = unescaped.split('"').step_by(2).collect();
     assert!(graph.contains("evil") && !outside_quotes.contains(['<', '\\']), "{graph}");
     assert!(!outside_quotes.contains("evil"), "{graph}");
 
-    let records = desk.printed(&format!("stats {line} --seeds 1-10 --format csv"));
+    let records = shell.printed(&format!("stats {line} --seeds 1-10 --format csv"), &[]);
     assert!(records.contains("'-3-A1"));
     for record in csv::Reader::from_reader(records.as_bytes()).records().map(Result::unwrap) {
         assert!(record.iter().all(|cell| !cell.starts_with(['=', '+', '-', '@'])), "{record:?}");
@@ -216,8 +175,8 @@ fn a_pack_cannot_send_escape_codes_to_the_terminal() {
         "patch.pack.title = 3.5 # \u{1b}[2J \u{9b}2J",
     ];
     for changes in mods {
-        let desk = Desk::with(&[("mod.toml", changes)]);
-        let mut command = desk.command("check --pack FROZEN --mod mod.toml");
+        let shell = Shell::with(&[("mod.toml", changes)]);
+        let mut command = shell.command("check --pack FROZEN --mod mod.toml", &[]);
         // In colour, nothing strips escape codes on the way out.
         let output = command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR").output().unwrap();
         let said = String::from_utf8(output.stderr).unwrap();
@@ -231,27 +190,27 @@ fn a_pack_cannot_send_escape_codes_to_the_terminal() {
 
 #[test]
 fn the_gallery_shows_each_machine_with_a_command_that_builds_it() {
-    let desk = Desk::with(&[]);
-    desk.printed("gallery --pack FROZEN -o all.html");
-    let page = desk.read("all.html").replace("<span>", "").replace("</span>", "");
+    let shell = Shell::plain();
+    shell.printed("gallery --pack FROZEN -o all.html", &[]);
+    let page = shell.read("all.html").replace("<span>", "").replace("</span>", "");
     let commands: Vec<_> = page.split("<code>undercroft ").skip(1).collect();
     assert_eq!((commands.len(), page.matches("data:image/png").count()), (3, 3));
     for options in commands.iter().map(|rest| rest.split(" --pack").next().unwrap()) {
         let machine = options.split(' ').nth(1).unwrap();
-        assert!(desk.printed(&format!("generate {options} --pack FROZEN")).contains(machine));
+        assert!(shell.printed(&format!("generate {options} --pack FROZEN"), &[]).contains(machine));
     }
-    assert_eq!(desk.run("gallery --pack FROZEN -o all.html").status.code(), Some(2));
+    shell.check_fails("gallery --pack FROZEN -o all.html", &[], 2, "is there already");
 }
 
 #[test]
 #[cfg(unix)]
 fn ctrl_c_in_a_sweep_leaves_no_file() {
-    let desk = Desk::with(&[]);
+    let shell = Shell::plain();
     let mut command =
-        desk.command("stats --pack FROZEN --seeds 1-1000000000 --depth 1 -o figures.html");
+        shell.command("stats --pack FROZEN --seeds 1-1000000000 --depth 1 -o figures.html", &[]);
     let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
     // The file that is being written shows that the sweep is about to begin.
-    while desk.file_count() == 0 && child.try_wait().unwrap().is_none() {
+    while shell.file_count() == 0 && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     std::thread::sleep(std::time::Duration::from_millis(500));
@@ -259,7 +218,7 @@ fn ctrl_c_in_a_sweep_leaves_no_file() {
     assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
     let output = child.wait_with_output().unwrap();
     assert_eq!(
-        (output.status.code(), &*output.stderr, desk.file_count()),
+        (output.status.code(), &*output.stderr, shell.file_count()),
         (Some(130), &b""[..], 0)
     );
 }
@@ -268,12 +227,12 @@ fn ctrl_c_in_a_sweep_leaves_no_file() {
 fn a_closed_pipe_is_quiet() {
     let stats = ["text", "json", "csv", "html"]
         .map(|it| format!("stats --pack FROZEN --seed 1 --format {it}"));
-    let desk = Desk::with(&[]);
+    let shell = Shell::plain();
     let others = ["check --pack station", "gallery --pack FROZEN", "schema", "completions bash"];
     for line in stats.iter().map(String::as_str).chain(others) {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = desk.command(line).stdout(writer).output().unwrap();
+        let output = shell.command(line, &[]).stdout(writer).output().unwrap();
         assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]), "{line}");
     }
 }

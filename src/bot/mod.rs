@@ -140,7 +140,7 @@ impl Visit {
     }
 
     fn explore(&mut self, scene: &Scene) -> Option<Command> {
-        let path = || scene.explore(|_, thing| care::wants(scene, thing));
+        let path = || scene.explore(Route::KNOWN, |_, thing| care::wants(scene, thing));
         self.walk.resume(scene).or_else(|| self.walk.along(scene, path()?))
     }
 

@@ -2,7 +2,7 @@
 
 use super::Failure;
 use super::output::Output;
-use super::selection::Tables;
+use super::selection::ContentOptions;
 use super::sweep::{Sweep, progress_bar};
 use crate::content::{Id, MachineKind};
 use crate::report::trial::Trial;
@@ -15,7 +15,7 @@ use std::ops::ControlFlow;
 #[derive(Args)]
 pub struct Check {
     #[command(flatten)]
-    tables: Tables,
+    tables: ContentOptions,
     #[command(flatten)]
     sweep: Sweep,
 }
@@ -55,7 +55,7 @@ impl Check {
 #[derive(Args)]
 pub struct Gallery {
     #[command(flatten)]
-    tables: Tables,
+    tables: ContentOptions,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]

@@ -59,7 +59,7 @@ struct Chunk {
 }
 
 /// How far a search has come.
-struct Tally {
+struct Headway {
     seeds: RangeInclusive<u64>,
     limit: u64,
     searched: u64,
@@ -75,24 +75,24 @@ impl Find {
         query.warnings.iter().for_each(|why| eprintln!("warning: {}", super::inert(why)));
         let (search, code) = (Search::new(&levels.first, &query.terms), levels.first.share_code());
         let limit = if self.all { u64::MAX } else { self.limit };
-        let mut tally =
-            Tally { seeds: levels.seeds.clone(), limit, searched: 0, hits: 0, failures: 0 };
+        let mut headway =
+            Headway { seeds: levels.seeds.clone(), limit, searched: 0, hits: 0, failures: 0 };
         let progress = progress_bar(seed_count(&levels.seeds), "seeds");
         let each = if search.builds() { CHUNK_OF_LEVELS } else { CHUNK_OF_PLANS };
         let work = |seeds| self.search(search.clone(), seeds, code, limit);
         let outcome = self.sweep.by_seeds(&levels.seeds, each, work, |seeds, chunk| {
-            let mut report = || tally.report(&seeds, &chunk);
+            let mut report = || headway.report(&seeds, &chunk);
             let is_silent = chunk.hits.is_empty() && chunk.failures.is_empty();
             let flow = if is_silent { report() } else { progress.suspend(report) }?;
-            progress.set_message(format!(", {}", tally.rate()));
-            progress.set_position(tally.searched);
+            progress.set_message(format!(", {}", headway.rate()));
+            progress.set_position(headway.searched);
             Ok(flow)
         });
         progress.finish_and_clear();
         if !matches!(outcome, Err(Failure::Io(_))) {
-            eprintln!("{}", tally.summary());
+            eprintln!("{}", headway.summary());
         }
-        outcome.and_then(|()| tally.verdict())
+        outcome.and_then(|()| headway.verdict())
     }
 
     /// Tests `seeds` in order, until `limit` of them match.
@@ -140,7 +140,7 @@ impl Find {
     }
 }
 
-impl Tally {
+impl Headway {
     /// Prints a chunk as far as the limit allows, and says whether to go on.
     fn report(
         &mut self,
@@ -162,7 +162,7 @@ impl Tally {
     }
 
     fn rate(&self) -> String {
-        let Tally { hits, searched, .. } = *self;
+        let Headway { hits, searched, .. } = *self;
         match hits {
             0 => "none found".into(),
             _ if hits == searched => "all match".into(),

@@ -12,7 +12,7 @@ const DEFAULT_PACK: &str = "dungeon";
 
 /// The options that say which content is meant.
 #[derive(Args, Clone)]
-pub struct Tables {
+pub struct ContentOptions {
     /// A built-in pack, or a folder that holds one [default: dungeon]
     #[arg(long, value_name = "NAME_OR_DIR")]
     pack: Option<PathBuf>,
@@ -30,7 +30,7 @@ pub struct Selection {
     #[arg(long = "depth", value_name = "DEPTH", value_parser = depths)]
     depths: Option<RangeInclusive<u8>>,
     #[command(flatten)]
-    pub tables: Tables,
+    pub tables: ContentOptions,
     /// The size of the map, such as 250x92 [default: the pack's]
     #[arg(long)]
     size: Option<Size>,
@@ -159,7 +159,7 @@ impl Selection {
     }
 }
 
-impl Tables {
+impl ContentOptions {
     pub(crate) fn pack(&self) -> Result<Source, Failure> {
         let path = self.pack.as_deref().unwrap_or(Path::new(DEFAULT_PACK));
         Source::pack(path).map_err(|problems| blame(path, problems))

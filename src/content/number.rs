@@ -151,7 +151,7 @@ impl<const LOW: i32, const HIGH: i32> Point for Dice<LOW, HIGH> {
                     let (low, high) = text.trim_start().split_at(at);
                     Some((1, number(&high[1..])? - number(low)?, number(low)?))
                 }
-                None => Some((0, 0, number(&text)?)),
+                None => Some((0, 0, number(text)?)),
             }
         };
         match read() {

@@ -15,7 +15,7 @@ pub(super) fn clean_up(build: &mut Build, seed: Seed) -> Result<(), Reason> {
 }
 
 /// The second clean-up, after machines. Like the first, it leaves all claimed cells alone.
-pub(super) fn tidy(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+pub(super) fn clean_up_again(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     open_diagonals(build, &mut seed.rng());
     remove_stray_doors(build);
     Ok(())

@@ -46,7 +46,7 @@ const PIPELINE: &[(Stage, Step)] = &[
     (Stage::Autogenerators, autogenerators::scatter_features),
     (Stage::Scenario, scenario::write_scenario),
     (Stage::Machines, machines::build_machines),
-    (Stage::Tidy, clean_up::tidy),
+    (Stage::SecondCleanUp, clean_up::clean_up_again),
     (Stage::Items, items::place_items),
     (Stage::Monsters, monsters::place_hordes),
     (Stage::Gates, scenario::shut_gates),

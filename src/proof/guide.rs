@@ -4,7 +4,7 @@ use super::{Action, Step};
 use crate::content::Traits;
 use crate::grid::Pos;
 use crate::rules::Lure;
-use crate::sim::{Command, Creature, Route, Scene, Thing, Walk, parry, shelter};
+use crate::sim::{Command, Creature, Knows, Route, Scene, Thing, Walk, first_step, parry, shelter};
 
 /// The most turns spent on waiting for anything.
 const PATIENCE: usize = 600;
@@ -19,7 +19,7 @@ pub type Snag = &'static str;
 pub struct Guide {
     steps: Vec<Step>,
     nth: usize,
-    /// If it goes by what the player has seen, it does so wherever that shows a way.
+    /// If it goes by what the player has seen and that shows no way, it is told of the puzzles.
     how: Route,
     /// How many of this step's own commands have been given.
     given: u8,
@@ -70,8 +70,9 @@ impl Guide {
     /// Whether to wait until all is still and wounds have healed. Not while a potion is running out.
     fn must_wait(&self, scene: &Scene) -> bool {
         let (content, body) = (scene.content(), &scene.player.body);
-        let is_hurt =
-            !self.how.known_only && body.health < body.full && content.player.heals_in.0 > 0;
+        let is_hurt = self.how.knows == Knows::All
+            && body.health < body.full
+            && content.player.heals_in.0 > 0;
         !body.is_borne(content) && (scene.floor.is_restless() || is_hurt)
     }
 
@@ -214,12 +215,12 @@ impl Guide {
             return Ok(None);
         }
         let wait = || scene.floor.is_restless().then(|| shelter(scene, how));
-        // Where the player knows of no way, the way itself is the puzzle.
-        let mut toward = |how| self.walk.toward(scene, how, goal);
-        toward(how)
-            .or_else(|| how.known_only.then(|| toward(Route { known_only: false, ..how }))?)
-            .or_else(wait)
-            .map(Some)
-            .ok_or("there is no way there")
+        let mut way = self.walk.toward(scene, how, goal);
+        if way.is_none() && how.knows == Knows::Seen {
+            let told = Route { knows: Knows::Puzzles, ..how };
+            way = (self.walk.toward(scene, told, goal))
+                .or_else(|| first_step(scene, &scene.explore(told, |_, _| false)?));
+        }
+        way.or_else(wait).map(Some).ok_or("there is no way there")
     }
 }

@@ -266,10 +266,9 @@ impl<'t> Sharing<'t> {
     /// Finds a lot for one seat, moving others if need be.
     fn seat(&mut self, seat: usize, finds: &[Find]) -> bool {
         let want = self.seats[seat].1;
-        let suitable = || finds.iter().filter(|find| want.takes(find));
-        let free = suitable().find(|find| self.owners[find.lot].is_none());
+        let free = finds.iter().find(|find| self.owners[find.lot].is_none() && want.takes(find));
         let freed = free.or_else(|| {
-            suitable().find(|find| {
+            finds.iter().filter(|find| want.takes(find)).find(|find| {
                 !std::mem::replace(&mut self.asked[find.lot], true)
                     && self.owners[find.lot].is_some_and(|(other, _)| self.seat(other, finds))
             })

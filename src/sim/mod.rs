@@ -34,7 +34,7 @@ pub use floor::Floor;
 pub(crate) use frame::Frame;
 pub use game::{Game, LevelSource};
 pub use player::{Player, Ward};
-pub(crate) use route::Route;
+pub(crate) use route::{Knows, Route};
 pub use scene::{Ending, Scene};
 pub use senses::Sight;
 pub(crate) use senses::capitalized;

@@ -3,7 +3,7 @@
 use super::{Mood, Scene};
 use crate::content::{Cue, Traits};
 use crate::grid::{Grid, Pos};
-use crate::level::Trigger;
+use crate::level::{Trigger, Wire};
 use crate::rules;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -11,17 +11,29 @@ use std::collections::{BTreeMap, BinaryHeap};
 /// What a way may go through.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Route {
-    /// Whether it goes only by what the player has seen, and so may cross a hidden trap.
-    pub known_only: bool,
+    /// What it goes by. On what the player has seen, it may cross a hidden trap.
+    pub knows: Knows,
     /// Whether speed is all: it swims, and goes through fumes, as readily as it walks.
     pub hurried: bool,
     /// Whether it may cross traps, where there is no other way.
     pub reckless: bool,
 }
 
+/// How much of a level is taken as it really is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Knows {
+    /// Only what the player has seen, as they last saw it.
+    Seen,
+    /// That, and the cells of machines and gates: the solutions of puzzles.
+    Puzzles,
+    /// All of it.
+    #[default]
+    All,
+}
+
 impl Route {
     /// With care, by what the player has seen.
-    pub const KNOWN: Route = Route { known_only: true, hurried: false, reckless: false };
+    pub const KNOWN: Route = Route { knows: Knows::Seen, hurried: false, reckless: false };
 }
 
 /// What it costs to pass a cell that is better left alone, in steps.
@@ -42,12 +54,21 @@ impl Scene {
         }
         let carrying =
             self.player.body.states.iter().filter(|(state, _)| content[**state].carries());
+        let borne_for = carrying.map(|(_, &ends)| ends.saturating_sub(self.turn + 1)).min();
+        // Gear is no reason to cross a hazard, but whoever has strayed into one may wade out by it.
         let borne_for =
-            carrying.map(|(_, &ends)| ends.saturating_sub(self.turn + 1)).min().unwrap_or(0);
+            borne_for.unwrap_or(if terrain.is(start, Traits::HAZARD) { u32::MAX } else { 0 });
         let tolls = self.tolls(how);
         let shunned = if how.reckless { Traits::STAIRS } else { Traits::STAIRS | Traits::TRAP };
+        let puzzles = (how.knows == Knows::Puzzles).then(|| {
+            let mut cells = floor.level.machine_cells();
+            cells.extend(floor.level.wires.iter().flat_map(Wire::cells));
+            cells
+        });
+        let is_true =
+            |pos| how.knows == Knows::All || puzzles.as_ref().is_some_and(|cells| cells.has(pos));
         let cost = |pos: Pos, steps: u32| {
-            let traits = if how.known_only { floor.known(pos)? } else { terrain.traits(pos) };
+            let traits = if is_true(pos) { terrain.traits(pos) } else { floor.known(pos)? };
             let is_borne = || {
                 let mut tiles = terrain.cell(pos).tiles().map(|tile| &content[tile]);
                 steps < borne_for
@@ -97,7 +118,7 @@ impl Scene {
             .wires
             .iter()
             .zip(&floor.fired)
-            .filter(|(_, fired)| !**fired && !how.hurried && !how.known_only)
+            .filter(|(_, fired)| !**fired && !how.hurried && how.knows != Knows::Seen)
         {
             if let Trigger::On { cue: Cue::Entered | Cue::Pressed, cells } = &wire.trigger {
                 tolls.extend(cells.iter().map(|&pos| (pos, DETOUR)));
@@ -111,7 +132,7 @@ impl Scene {
             .map(|it| it.monster.at);
         tolls.extend(
             posts
-                .filter(|&at| !how.known_only || floor.memory[at].is_some())
+                .filter(|&at| how.knows != Knows::Seen || floor.memory[at].is_some())
                 .map(|at| (at, DETOUR)),
         );
         tolls
@@ -120,6 +141,7 @@ impl Scene {
     /// The way to the nearest item that is worth a detour, or cell that borders on the unseen.
     pub(crate) fn explore(
         &self,
+        how: Route,
         is_wanted: impl Fn(Pos, &super::Thing) -> bool,
     ) -> Option<Vec<Pos>> {
         let floor = &self.floor;
@@ -134,8 +156,6 @@ impl Scene {
                         .intersects(Traits::STAIRS | Traits::TRAP | Traits::DEEP | Traits::HAZARD)
                 })
         };
-        self.route(Route::KNOWN, |pos| {
-            pos != self.here() && (wanted.contains(&pos) || is_frontier(pos))
-        })
+        self.route(how, |pos| pos != self.here() && (wanted.contains(&pos) || is_frontier(pos)))
     }
 }

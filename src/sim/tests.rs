@@ -122,6 +122,31 @@ fn gas_that_burns_goes_up_all_at_once() {
 }
 
 #[test]
+fn one_who_waits_does_not_wait_in_gas_that_could_burn() {
+    let content = sketch::content("[patch.tile.fumes]\nharm = 0\nburns = { chance = 100, turns = 1 }");
+    let (tile, level) = (content.tiles.id("fumes").unwrap(), sketch::level_of(&content, "######## #<..+..# ########"));
+    let level = level.wired(on(Cue::Bumped, [2, 0]), vec![Act::Gas { tile, volume: 12, cells: vec![pos([2, 1])] }]);
+    let waits = |keys| shelter(&play(level.clone(), keys).scene, Route::default());
+    assert_eq!([waits(""), waits("k")], [Command::Rest, Command::Step(pos([1, 0]))]);
+}
+
+#[test]
+fn gear_that_is_proof_against_lava_gives_a_way_out_of_it_but_none_into_it() {
+    let charm = "[state.cool]\nis = ['fireproof']\n[patch.category.key]\nslots = 1\n[patch.item.key]\nstates = ['cool']\n[patch.player]\nkit = { key = 1 }";
+    let has_way = |keys| play(with_rat("", charm, "######## #<.!!!.# ########"), keys).scene.route(Route::default(), |at| at == pos([6, 1])).is_some();
+    assert_eq!([has_way(""), has_way("l")], [false, true]);
+}
+
+#[test]
+fn a_route_that_is_told_of_puzzles_knows_no_other_cell_that_is_unseen() {
+    let has_way = |level: Level| [Knows::Seen, Knows::Puzzles, Knows::All].map(|knows| {
+        play(level.clone(), "").scene.route(Route { knows, ..Route::default() }, |at| at == pos([5, 1])).is_some()
+    });
+    let hall = level("####### #<.+..# #######");
+    assert_eq!([has_way(hall.clone()), has_way(hall.owned())], [[false, false, true], [false, true, true]]);
+}
+
+#[test]
 fn a_chasm_drops_all_but_those_who_float() {
     let gulf = || level("######## #<.:..># ########").with_prop("wings", [2, 1]);
     let fallen = play(gulf(), "l");

@@ -8,7 +8,7 @@ mod play;
 mod playback;
 mod screen;
 mod sidebar;
-mod stage;
+mod tableau;
 pub mod terminal;
 #[cfg(test)]
 mod tests;

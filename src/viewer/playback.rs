@@ -1,7 +1,7 @@
 //! Watching a run.
 
 use super::screen::{ACCENT, BRIGHT, FAINT, Screen};
-use super::stage::{Stage, provenance};
+use super::tableau::{Tableau, provenance};
 use super::{App, Key, panels, sentence};
 use crate::grid::{Pos, Size};
 use crate::run::{Reel, RunError};
@@ -150,7 +150,7 @@ impl App for Playback {
             )),
             _ => None,
         };
-        let stage = Stage {
+        let tableau = Tableau {
             scene,
             focus: scene.here(),
             cursor: None,
@@ -159,7 +159,7 @@ impl App for Playback {
             status,
             beat: super::beat(self.now),
         };
-        let (mut screen, _) = stage.draw(size, has_color);
+        let (mut screen, _) = tableau.draw(size, has_color);
         if self.mode == Mode::Help {
             let watching = vec![
                 ("Space", "pause, or go on"),

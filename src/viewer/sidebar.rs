@@ -11,7 +11,7 @@ const WOUND: Color = Color::hex(0x902828);
 const FOOD: Color = Color::hex(0x54482c);
 
 /// One line of an entry, under its name.
-enum Row {
+enum Detail {
     Text(String, Color),
     /// Words over a bar that is filled to one number's share of another.
     Bar(String, [i32; 2], Color),
@@ -21,7 +21,7 @@ struct Entry {
     at: Pos,
     look: Look,
     name: String,
-    rows: Vec<Row>,
+    details: Vec<Detail>,
 }
 
 /// The creatures in view, and then the items and fixtures, each name once.
@@ -33,7 +33,7 @@ fn in_view(scene: &Scene) -> Vec<Entry> {
                 at: it.body.at,
                 look: blank.with_monster(&it.monster, content),
                 name: it.monster.name(content),
-                rows: [health(&it.body, mood(scene, it))]
+                details: [health(&it.body, mood(scene, it))]
                     .into_iter()
                     .chain(states(scene, &it.body))
                     .collect(),
@@ -44,7 +44,7 @@ fn in_view(scene: &Scene) -> Vec<Entry> {
         at: *at,
         look: blank.with_item(&it.goods, content),
         name: it.goods.name(content),
-        rows: Vec::new(),
+        details: Vec::new(),
     });
     let is_notable = |&pos: &Pos| {
         floor.known(pos).is_some_and(|traits| {
@@ -56,12 +56,13 @@ fn in_view(scene: &Scene) -> Vec<Entry> {
         // By itself, whatever drifts over it.
         let cell = floor.level.terrain.cell(at).without(content, Layer::Gas);
         let look = Look::of_cell(&floor.level, at, &cell, floor.found.contains(&at));
-        Entry { at, look, name: content[floor.seeming(at, cell.top())].name(), rows: Vec::new() }
+        Entry { at, look, name: content[floor.seeming(at, cell.top())].name(), details: Vec::new() }
     });
     let mut entries: Vec<_> = creatures.chain(items).chain(fixtures).collect();
-    entries.sort_by_key(|entry| (entry.rows.is_empty(), entry.at.distance_squared(scene.here())));
+    entries
+        .sort_by_key(|entry| (entry.details.is_empty(), entry.at.distance_squared(scene.here())));
     let mut named = std::collections::BTreeSet::new();
-    entries.retain(|entry| !entry.rows.is_empty() || named.insert(entry.name.clone()));
+    entries.retain(|entry| !entry.details.is_empty() || named.insert(entry.name.clone()));
 
     entries
 }
@@ -70,7 +71,7 @@ pub fn draw(screen: &mut Screen, area: Rect, scene: &Scene) {
     let (text_area, mut y) = (Rect { min: area.min + Pos::new(2, 0), ..area }, 0);
     for entry in [you(scene)].into_iter().chain(in_view(scene)) {
         let name = wrap(&entry.name, text_area.size().width);
-        if y + (name.len() + entry.rows.len()) as i32 > area.size().height {
+        if y + (name.len() + entry.details.len()) as i32 > area.size().height {
             break;
         }
         screen.put(line(area, y).min, entry.look);
@@ -78,22 +79,22 @@ pub fn draw(screen: &mut Screen, area: Rect, scene: &Scene) {
             screen.write(
                 line(text_area, y),
                 &text,
-                if entry.rows.is_empty() { PLAIN } else { BRIGHT },
+                if entry.details.is_empty() { PLAIN } else { BRIGHT },
             );
             y += 1;
         }
-        for row in &entry.rows {
-            draw_row(screen, line(area, y), row);
+        for detail in &entry.details {
+            draw_detail(screen, line(area, y), detail);
             y += 1;
         }
-        y += i32::from(!entry.rows.is_empty());
+        y += i32::from(!entry.details.is_empty());
     }
 }
 
-fn draw_row(screen: &mut Screen, area: Rect, row: &Row) {
-    let (text, color) = match row {
-        Row::Text(text, color) => (text, *color),
-        Row::Bar(text, [part, whole], fill) => {
+fn draw_detail(screen: &mut Screen, area: Rect, detail: &Detail) {
+    let (text, color) = match detail {
+        Detail::Text(text, color) => (text, *color),
+        Detail::Bar(text, [part, whole], fill) => {
             let filled = (i64::from(*part) * i64::from(area.size().width) + i64::from(*whole) - 1)
                 / i64::from(*whole);
             screen.fill(area, PANEL);
@@ -106,31 +107,31 @@ fn draw_row(screen: &mut Screen, area: Rect, row: &Row) {
 
 fn you(scene: &Scene) -> Entry {
     let (player, content) = (&scene.player, scene.content());
-    let mut rows = vec![health(&player.body, "health")];
-    rows.extend(hunger(scene).map(|word| {
-        Row::Bar(
+    let mut details = vec![health(&player.body, "health")];
+    details.extend(hunger(scene).map(|word| {
+        Detail::Bar(
             word.into(),
             [player.nutrition, content.hunger.full.0],
             if player.is_hungry(content) { WOUND } else { FOOD },
         )
     }));
     if content.player.strength.0 > 0 {
-        rows.push(Row::Text(
+        details.push(Detail::Text(
             format!("str {}  armor {}", player.might(content), player.armor(content)),
             FAINT,
         ));
     }
-    rows.extend(states(scene, &player.body));
+    details.extend(states(scene, &player.body));
     Entry {
         at: scene.here(),
         look: Look::BLANK.with(content.player.glyph.0, content.player.color),
         name: "you".into(),
-        rows,
+        details,
     }
 }
 
-fn health(body: &Body, word: &str) -> Row {
-    Row::Bar(
+fn health(body: &Body, word: &str) -> Detail {
+    Detail::Bar(
         format!("{word} {}/{}", body.health, body.full),
         [body.health, body.full],
         if body.health * 3 < body.full { WOUND } else { HEALTH },
@@ -145,9 +146,9 @@ fn hunger(scene: &Scene) -> Option<&'static str> {
     })
 }
 
-fn states(scene: &Scene, body: &Body) -> impl Iterator<Item = Row> {
+fn states(scene: &Scene, body: &Body) -> impl Iterator<Item = Detail> {
     body.states.iter().map(|(&state, ends)| {
-        Row::Text(
+        Detail::Text(
             format!("{} ({})", scene.content()[state].name(), ends.saturating_sub(scene.turn)),
             ACCENT,
         )

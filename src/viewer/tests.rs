@@ -12,7 +12,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 const SMALL: Size = Size::new(80, 24);
-const FULL: Size = stage::FULL_SIZE;
+const FULL: Size = tableau::FULL_SIZE;
 
 fn dungeon(changes: &str) -> Dungeon {
     Dungeon::new(
@@ -101,7 +101,7 @@ fn a_long_origin_is_cut_between_its_parts() {
         ("the definitions in a_level.tmx", "in a_level.tmx"),
         ("built-in dungeon", "built-in dungeon"),
     ] {
-        assert_eq!(stage::provenance(world("").share_code(), origin)[3].0, shown);
+        assert_eq!(tableau::provenance(world("").share_code(), origin)[3].0, shown);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Shows the viewer in a bracket-lib window. No other file knows of that library.
 
-use super::stage::FULL_SIZE;
+use super::tableau::FULL_SIZE;
 use super::{App, Key};
 use crate::content::Color;
 use crate::grid::Pos;

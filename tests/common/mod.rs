@@ -2,7 +2,7 @@
 #![allow(dead_code, reason = "each test crate uses its own part")]
 
 use undercroft::content::Problems;
-use undercroft::{Content, Dungeon, Level, Source, proof};
+use undercroft::{Content, Dungeon, Level, Pos, Source, proof};
 
 pub const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/packs/frozen");
 
@@ -40,4 +40,10 @@ pub fn play(level: &Level) -> Vec<proof::Step> {
         level.depth
     );
     steps
+}
+
+/// The cells of a level's scenario gates.
+pub fn gate_cells(level: &Level) -> impl Iterator<Item = Pos> {
+    let wires = level.wires.iter().filter(|wire| wire.machine.is_none());
+    wires.filter_map(|wire| wire.acts.last()).flat_map(|opening| opening.cells())
 }

@@ -3,6 +3,7 @@
 
 use crate::common::FROZEN;
 use serde_json::Value;
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -24,14 +25,21 @@ pub struct Ran {
 impl Shell {
     /// Commands get no options but their own.
     pub fn plain() -> Shell {
-        Shell { folder: tempfile::tempdir().unwrap(), tables: Vec::new() }
+        let folder = tempfile::Builder::new().prefix("l'établi ").tempdir().unwrap();
+        Shell { folder, tables: Vec::new() }
+    }
+
+    /// As [`Shell::plain`], with some files in the folder.
+    pub fn with(files: &[(&str, &str)]) -> Shell {
+        let shell = Shell::plain();
+        files.iter().for_each(|(name, text)| fs::write(shell.path(name), text).unwrap());
+        shell
     }
 
     /// Every command gets the frozen pack, with a mod laid over it.
     pub fn frozen(changes: &str) -> Shell {
-        let shell = Shell { tables: vec!["--pack", FROZEN, "--mod", "mod.toml"], ..Shell::plain() };
-        std::fs::write(shell.path("mod.toml"), changes).unwrap();
-        shell
+        let tables = vec!["--pack", FROZEN, "--mod", "mod.toml"];
+        Shell { tables, ..Shell::with(&[("mod.toml", changes)]) }
     }
 
     /// The same folder, for commands that name their own content.
@@ -43,10 +51,20 @@ impl Shell {
         self.folder.path().join(name)
     }
 
-    /// `line` is split at its spaces, and `words` are passed as they are.
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn file_count(&self) -> usize {
+        fs::read_dir(&self.folder).unwrap().count()
+    }
+
+    /// `line` is split at its spaces, and in it `FROZEN` stands for the frozen pack. `words` are
+    /// passed as they are.
     pub fn command(&self, line: &str, words: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_undercroft"));
-        command.args(line.split_whitespace()).args(words).args(&self.tables);
+        let line = line.split_whitespace().map(|word| if word == "FROZEN" { FROZEN } else { word });
+        command.args(line).args(words).args(&self.tables);
         command.current_dir(&self.folder).env_remove("CLICOLOR_FORCE");
         command
     }

@@ -5,7 +5,7 @@ mod overlay;
 
 use super::map::Camera;
 use super::screen::{ACCENT, BRIGHT, FAINT, PLAIN, Screen, WRONG, line, wrap};
-use super::stage::{Layout, draw_status, provenance};
+use super::tableau::{Panes, draw_status, provenance};
 use super::{App, Key, Reload, panels};
 use crate::Dungeon;
 use crate::grid::{Pos, Rect, Size};
@@ -190,9 +190,9 @@ impl App for Inspector {
     }
 
     fn draw(&mut self, size: Size, has_color: bool) -> Screen {
-        let (mut screen, layout, level) = (Screen::new(size), Layout::of(size), &self.still.level);
+        let (mut screen, panes, level) = (Screen::new(size), Panes::of(size), &self.still.level);
         let (camera, moment) =
-            (Camera::on(self.focus, layout.map, level.size()), &self.history.moments[self.at]);
+            (Camera::on(self.focus, panes.map, level.size()), &self.history.moments[self.at]);
         let (looks, window) =
             (look::overview(level, false), camera.window.within(level.size().rect()));
         window.cells().for_each(|pos| camera.change(&mut screen, pos, |_| looks[pos]));
@@ -208,23 +208,23 @@ impl App for Inspector {
         if let Some(pos) = self.cursor {
             camera.show_cursor(&mut screen, pos, has_color);
         }
-        self.draw_sidebar(&mut screen, layout.sidebar);
+        self.draw_sidebar(&mut screen, panes.sidebar);
 
         let color = if moment.is_rejection { WRONG } else { BRIGHT };
-        let news = wrap(&moment.text, layout.messages.size().width);
-        (0..layout.messages.size().height)
+        let news = wrap(&moment.text, panes.messages.size().width);
+        (0..panes.messages.size().height)
             .zip(news)
-            .for_each(|(y, text)| _ = screen.write(line(layout.messages, y), &text, color));
+            .for_each(|(y, text)| _ = screen.write(line(panes.messages, y), &text, color));
         match self.cursor {
             Some(pos) => panels::draw_note(
                 &mut screen,
-                layout.map,
+                panes.map,
                 pos.y - camera.window.min.y,
                 &self.still.account(pos),
             ),
             None => {
                 _ = screen.write(
-                    layout.flavour,
+                    panes.flavour,
                     ", . step   < > by stages   s z c t m w overlays   arrows or mouse point",
                     FAINT,
                 )
@@ -238,7 +238,7 @@ impl App for Inspector {
             moment.stage.name()
         );
         let source = provenance(self.dungeon.share_code(), level.content().origin());
-        draw_status(&mut screen, layout.status, [(place, BRIGHT)].iter().chain(&source));
+        draw_status(&mut screen, panes.status, [(place, BRIGHT)].iter().chain(&source));
         match &self.mode {
             Mode::Help => panels::draw_help(
                 &mut screen,

@@ -1,4 +1,4 @@
-//! The game's screen: the stage, with whatever is being asked or shown over it.
+//! The game's screen: the tableau, with whatever is being asked or shown over it.
 
 use super::keys::{self, Question, Verb};
 use super::prompt::SLOTS;
@@ -11,7 +11,7 @@ use crate::sim::{Thing, Ward};
 use crate::viewer::map::Camera;
 use crate::viewer::panels::{self, Words};
 use crate::viewer::screen::{ACCENT, BRIGHT, FAINT, PLAIN, Screen};
-use crate::viewer::stage::{Stage, provenance};
+use crate::viewer::tableau::{Tableau, provenance};
 
 impl Play {
     pub(super) fn picture(&self, size: Size, has_color: bool) -> (Screen, Camera) {
@@ -30,7 +30,7 @@ impl Play {
             .collect();
         status.extend(provenance(self.game.source().share_code(), scene.content().origin()));
         let (focus, cursor) = (aimed.unwrap_or(scene.here()), self.hover.or(aimed));
-        let stage = Stage {
+        let tableau = Tableau {
             scene,
             focus,
             cursor,
@@ -39,7 +39,7 @@ impl Play {
             status,
             beat: crate::viewer::beat(self.now),
         };
-        let (mut screen, camera) = stage.draw(size, has_color);
+        let (mut screen, camera) = tableau.draw(size, has_color);
         match &self.mode {
             Mode::Cursor(Purpose::Throw(_) | Purpose::Zap(_), at) => {
                 let target = cursor.unwrap_or(*at);

@@ -105,7 +105,7 @@ impl Play {
         if rules::can_reach(&scene.floor.level.terrain, scene.here(), goal) {
             return self.step(goal - scene.here());
         }
-        let how = Route { known_only: !scene.player.is_all_seeing, ..Route::default() };
+        let how = if scene.player.is_all_seeing { Route::default() } else { Route::KNOWN };
         let is_solid = scene.floor.level.terrain.is(goal, Traits::SOLID);
         let path = scene
             .route(how, |pos| if is_solid { pos.beside().contains(&goal) } else { pos == goal });
@@ -132,7 +132,8 @@ impl Play {
         let mut walk = Walk::default();
         let is_taken = self.keep_on(|scene| {
             let is_wanted = |_, thing: &Thing| scene.player.has_room_for(scene.content(), thing);
-            walk.resume(scene).or_else(|| walk.along(scene, scene.explore(is_wanted)?))
+            walk.resume(scene)
+                .or_else(|| walk.along(scene, scene.explore(Route::KNOWN, is_wanted)?))
         });
         if !is_taken {
             self.say("You have seen all that you can walk to.");

@@ -12,7 +12,7 @@ use crate::sim::Scene;
 pub const FULL_SIZE: Size = Size::new(100, 34);
 
 /// The parts of the screen.
-pub struct Layout {
+pub struct Panes {
     pub messages: Rect,
     pub map: Rect,
     /// With no room, it has no width.
@@ -21,8 +21,8 @@ pub struct Layout {
     pub status: Rect,
 }
 
-impl Layout {
-    pub fn of(size: Size) -> Layout {
+impl Panes {
+    pub fn of(size: Size) -> Panes {
         const SIDEBAR: i32 = 21;
         let left = if size.width >= FULL_SIZE.width { SIDEBAR } else { 0 };
         let top = if size.height >= FULL_SIZE.height { 3 } else { 2 };
@@ -31,7 +31,7 @@ impl Layout {
             end: Pos::new(right.max(x), bottom.max(y)),
         };
         let (right, bottom) = (size.width, size.height);
-        Layout {
+        Panes {
             messages: area(left, 0, right, top),
             map: area(left, top, right, bottom - 2),
             sidebar: area(0, 0, left - 1, bottom - 2),
@@ -42,7 +42,7 @@ impl Layout {
 }
 
 /// What is shown of a scene.
-pub struct Stage<'a> {
+pub struct Tableau<'a> {
     pub scene: &'a Scene,
     /// The cell that the map is kept on.
     pub focus: Pos,
@@ -56,22 +56,22 @@ pub struct Stage<'a> {
     pub beat: u32,
 }
 
-impl Stage<'_> {
+impl Tableau<'_> {
     pub fn draw(&self, size: Size, has_color: bool) -> (Screen, Camera) {
-        let (mut screen, layout, scene) = (Screen::new(size), Layout::of(size), self.scene);
-        let camera = Camera::on(self.focus, layout.map, scene.floor.level.size());
+        let (mut screen, panes, scene) = (Screen::new(size), Panes::of(size), self.scene);
+        let camera = Camera::on(self.focus, panes.map, scene.floor.level.size());
         map::draw(&mut screen, camera, scene, self.beat, has_color);
         if let Some(pos) = self.cursor {
             camera.show_cursor(&mut screen, pos, has_color);
         }
-        self.draw_messages(&mut screen, layout.messages);
-        screen.write(layout.flavour, &flavour(scene, self.cursor), PLAIN);
+        self.draw_messages(&mut screen, panes.messages);
+        screen.write(panes.flavour, &flavour(scene, self.cursor), PLAIN);
         let mut status = vec![(format!(" Depth {}", scene.floor.level.depth), BRIGHT)];
-        match layout.sidebar.size().width {
+        match panes.sidebar.size().width {
             0 => status.extend(sidebar::in_brief(scene)),
-            _ => sidebar::draw(&mut screen, layout.sidebar, scene),
+            _ => sidebar::draw(&mut screen, panes.sidebar, scene),
         }
-        draw_status(&mut screen, layout.status, status.iter().chain(&self.status));
+        draw_status(&mut screen, panes.status, status.iter().chain(&self.status));
         (screen, camera)
     }
 
