@@ -72,12 +72,14 @@ macro_rules! tables {
             }
 
             /// Every row of every table, in order.
+            #[doc(hidden)]
             pub fn rows(&self) -> impl Iterator<Item = AnyId> + use<> {
                 let counts = [$(self.$field.iter().len() as u16),*].into_iter().zip(0..);
                 counts.flat_map(|(count, kind)| (0..count).map(move |index| AnyId { kind, index }))
             }
 
             /// What is known of a row of any table.
+            #[doc(hidden)]
             pub fn head(&self, row: AnyId) -> &Head {
                 $(if let Some(id) = row.typed::<$Row>() {
                     return &self[id].head;

@@ -57,14 +57,17 @@ impl Guide {
                 }
                 (self.is_done, self.turns) = (true, 0);
             }
-            let is_in_haste =
-                self.steps.get(self.nth + 1).is_none_or(|next| next.action == Action::Retreat);
+            let is_in_haste = self.next_action().is_none_or(|action| action == Action::Retreat);
             if !is_in_haste && self.turns < PATIENCE && self.must_wait(scene) {
                 return Ok(Some(shelter(scene, self.how)));
             }
             self.skip();
         }
         Ok(None)
+    }
+
+    fn next_action(&self) -> Option<Action> {
+        self.steps.get(self.nth + 1).map(|step| step.action)
     }
 
     /// Whether to wait until all is still and wounds have healed. Not while a potion is running out.
@@ -184,7 +187,7 @@ impl Guide {
         {
             return Ok(command);
         }
-        // Anything else underfoot would get in the guardian's way.
+        // Anything else underfoot would get in the way of the walk.
         if let Some(blow) = parry(scene) {
             return Ok(blow);
         }
@@ -213,6 +216,17 @@ impl Guide {
     fn go_by(&mut self, scene: &Scene, goal: Pos, how: Route) -> Result<Option<Command>, Snag> {
         if scene.here() == goal {
             return Ok(None);
+        }
+        // A pursuer would stand in the way back.
+        if self.next_action() == Some(Action::Retreat)
+            && let Some(blow) = parry(scene)
+        {
+            return Ok(Some(blow));
+        }
+        // A trap that is sprung on the way is left to burn out.
+        let is_at_leisure = how.knows == Knows::All && !how.hurried && self.turns < PATIENCE;
+        if is_at_leisure && scene.floor.is_restless() && self.must_wait(scene) {
+            return Ok(Some(shelter(scene, how)));
         }
         let wait = || scene.floor.is_restless().then(|| shelter(scene, how));
         let mut way = self.walk.toward(scene, how, goal);

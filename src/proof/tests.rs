@@ -269,6 +269,45 @@ fn a_gate_can_wait_for_several_switches_and_a_fuse() {
 }
 
 #[test]
+fn a_pursuer_is_dealt_with_before_a_collapse_is_set_off() {
+    let content = sketch::content("[patch.monster.rat]\ndoes = ['hunts']");
+    let hall = sketch::level_of(&content, "
+        ############
+        #<........¡#
+        ##>r########
+        ############");
+    let mut hall = hall.changing(TakenFrom, [10, 1], "chasm", &[[8, 1]], 3).owned();
+    hall.monsters[0].machine = Some(0);
+    check_solved(hall, &[Action::Take, Action::Retreat, Action::Leave]);
+}
+
+#[test]
+fn a_fire_trap_on_the_way_is_left_to_burn_out() {
+    let content = sketch::content("[patch.tile.grass]\nburns = { chance = 100, turns = 30 }");
+    let hall = sketch::level_of(&content, "############################## #<....,,,,,,,,,,,,,,,,,,,,,.># ##############################");
+    let grass = (6..27).map(|x| pos([x, 1])).collect();
+    check_solved(hall.wired(on(Entered, [5, 1]), vec![Act::Ignite(grass)]).owned(), &[Action::Leave]);
+}
+
+#[test]
+fn a_walkthrough_treads_on_a_fire_trap_only_to_get_somewhere() {
+    let fenced = |picture| level(picture).wired(on(Pressed, [4, 1]), vec![Act::Ignite(vec![pos([5, 1])])]).owned();
+    check_solved(fenced("######## #<...B## ##>##### ########"), &[Action::Leave]);
+    check_solved(fenced("######## #<...B¡# ##>##### ########"), &[Action::Tread, Action::Take, Action::Leave]);
+}
+
+#[test]
+fn a_bridge_within_the_splash_of_a_flask_counts_as_lost() {
+    let lost = |thrown: &str| {
+        let content = sketch::content(&format!("[patch.item.wisp]\nthrown = [{thrown}]"));
+        let level = sketch::level_of(&content, "######### #<..==.B# ##>###### #########").with_prop("wisp", [2, 1]);
+        solve(&level.owned()).map(|solution| solution.circuit.blocks().count())
+    };
+    assert_eq!(lost("{ ignite = 'here' }"), Ok(0));
+    assert_eq!(lost("{ ignite = 'here' }, { ignite_beside = 'here' }"), Ok(2));
+}
+
+#[test]
 fn a_player_who_fell_past_the_gates_meets_them_shut_on_the_way_back_up() {
     let mut level = level("######### #<.k.G.># #########").keyed([3, 1], [5, 1]).locking([5, 1], [6, 1]);
     check(NoWayBack, [7, 1], level.clone());

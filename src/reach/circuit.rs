@@ -233,12 +233,13 @@ impl Circuit {
                 terrain.is(pos, Traits::FUEL) && (terrain.is(pos, Traits::SOLID) || is_fuse(pos))
             });
             if let Some(first) = targets.first() {
-                let outcome = self.outcome_of(
-                    Means::Burn { tool },
-                    &targets.flood(first).cells().collect::<Vec<_>>(),
-                    Some(machine),
-                );
+                let targets = targets.flood(first).list();
+                let outcome = self.outcome_of(Means::Burn { tool }, &targets, Some(machine));
                 self.outcomes[outcome].add(level, scope, &Act::Ignite(vec![first]), 0);
+                if kind.thrown.iter().any(|effect| matches!(effect, Effect::IgniteBeside(_))) {
+                    let splash: Vec<_> = targets.iter().flat_map(|pos| pos.beside()).collect();
+                    self.outcomes[outcome].risk(level, scope, &splash);
+                }
             }
         }
         for effect in &kind.applied {
@@ -290,6 +291,13 @@ impl Outcome {
         }
     }
 
+    /// Counts the bridges that sparks at some cells may burn as lost, and relies on nothing else.
+    fn risk(&mut self, level: &Level, scope: Scope, sparks: &[Pos]) {
+        let view = level.terrain.view(scope.window);
+        let [may, _] = rules::fire_reach(&level.terrain, &view.having(Traits::FUEL), sparks);
+        self.blocks.extend((may & &view.having(Traits::FRAIL)).cells());
+    }
+
     /// Plays each cell's events in order, and notes how it ends.
     fn settle(&mut self, level: &Level) -> Result<(), Fault> {
         let content = level.content();
@@ -330,6 +338,11 @@ impl Outcome {
             lists.into_iter().filter(|&(_, holds)| holds).for_each(|(list, _)| list.push(pos));
         }
         Ok(())
+    }
+
+    /// Whether fire is all that it changes the terrain by.
+    pub(super) fn only_burns(&self) -> bool {
+        self.events.iter().all(|(_, _, tile)| tile.is_none())
     }
 
     /// Whether it lays a tile on a cell, or burns it.

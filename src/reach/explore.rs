@@ -1,7 +1,7 @@
 //! A player who takes all that they can reach, and sets off all that they can, until nothing is left.
 
 use super::stance::{beside, retreat, standing_place, throwing_place};
-use super::{Circuit, Fault, FaultKind, Means, Scope, safety};
+use super::{Circuit, Fault, FaultKind, Means, Outcome, Scope, safety};
 use crate::content::{Cue, Traits};
 use crate::grid::{By, Flood, Mask, Pos};
 use crate::level::{ItemSource, Level};
@@ -256,7 +256,7 @@ impl<'a> Explorer<'a> {
     fn try_to_use(&mut self, opener: usize, with_tool: bool) -> Result<bool, Fault> {
         let circuit = self.circuit;
         // What only this opener blocks is still there when it is used.
-        let is_own = |outcome: &&super::Outcome| outcome.needs.contains(&opener);
+        let is_own = |outcome: &&Outcome| outcome.needs.contains(&opener);
         let before =
             circuit.outcomes_of(opener).any(|outcome| !outcome.blocks.is_empty()).then(|| {
                 let others = circuit.outcomes.iter().filter(|outcome| !is_own(outcome));
@@ -269,7 +269,8 @@ impl<'a> Explorer<'a> {
             if with_tool { self.tool_stance(opener, ground) } else { self.stance(opener, ground) };
         let Some((at, from, with)) = stance else { return Ok(false) };
         let means = circuit.openers[opener].means;
-        if before.is_some() && !matches!(means, Means::Cue(Cue::Entered | Cue::Pressed)) {
+        let is_trodden = matches!(means, Means::Cue(Cue::Entered | Cue::Pressed));
+        if before.is_some() && !is_trodden {
             self.collect(before.as_ref());
         }
         if let Means::Take(item) = means {
@@ -277,6 +278,11 @@ impl<'a> Explorer<'a> {
         }
         self.used[opener] = true;
         self.spent.extend(with.filter(|_| with_tool));
+        let mut opened = circuit.outcomes_of(opener).flat_map(|outcome| &outcome.opens).peekable();
+        let opens = opened.peek().is_some();
+        // A fire trap may happen to clear some cells. That is no reason to tread on it.
+        let is_snare = opens && is_trodden && circuit.outcomes_of(opener).all(Outcome::only_burns);
+        let idle = is_snare.then(|| self.ground.like(opened.copied()) | self.reached());
         let gains = self.open(opener);
         let retreat = match &before {
             Some(before) => retreat(
@@ -290,9 +296,11 @@ impl<'a> Explorer<'a> {
             None => Some(from),
         };
         let retreat = retreat.ok_or(Fault { kind: FaultKind::Stranded, at: from })?;
-        let opens = circuit.outcomes_of(opener).any(|outcome| !outcome.opens.is_empty());
-        let helps = matches!(means, Means::Take(_))
-            || if matches!(means, Means::Cross { .. }) { gains } else { opens };
+        let helps = match means {
+            Means::Take(_) => true,
+            Means::Cross { .. } => gains,
+            _ => opens && idle.as_ref() != Some(self.reached()),
+        };
         self.deeds.push(Deed::Use(Use { opener, at, from, with, retreat, helps }));
         Ok(true)
     }

@@ -159,10 +159,21 @@ impl Scene {
             let to = rules::march(&level.terrain, &level.machines[machine].cells, at, self.here());
             if at.steps_to(self.here()) == 1 {
                 self.strike(Who::Creature(id), Who::Player, None);
-            } else if self.who_is_at(to).is_none() {
+            } else if self.make_way(to, at) {
                 self.floor.crowd.relocate(id, to);
                 self.cue(Cue::Weighed, to, Some(Who::Creature(id)));
             }
         }
+    }
+
+    /// Clears a cell for a guardian, by moving whoever is there to the cell that it leaves. Otherwise an
+    /// ally at the player's heel would spoil its puzzle.
+    fn make_way(&mut self, cell: Pos, aside: Pos) -> bool {
+        let Some(other) = self.floor.crowd.at(cell) else { return true };
+        let gives_way = !other.is_fixed(self.content()) && !other.is_guardian(self.content());
+        if gives_way {
+            self.floor.crowd.relocate(other.id, aside);
+        }
+        gives_way
     }
 }

@@ -3,9 +3,8 @@
 use super::*;
 use crate::content::Cue;
 use crate::grid::Pos;
-use crate::level::Level;
 use crate::level::sketch::{self, assert_drawn, level, on, pos};
-use crate::level::Act;
+use crate::level::{Act, Level, Monster};
 use std::convert::Infallible;
 
 /// The same level at every depth.
@@ -288,6 +287,10 @@ fn a_guardian_steps_only_at_a_glyph_and_a_blow_sends_it_home() {
         level
     };
     assert_eq!(["zz", "l", "lhl", "lhll"].map(|keys| crowd(&play(gauntlet(), keys))[0][0]), [6, 5, 4, 6]);
+    let mut crowded = gauntlet();
+    let ogre = crowded.content().monsters.id("ogre").unwrap();
+    crowded.monsters.push(Monster::lone(ogre, pos([5, 1])));
+    assert_eq!(crowd(&play(crowded, "l")).iter().map(|it| it[0]).collect::<Vec<_>>(), [5, 6]);
 }
 
 #[test]
