@@ -1,7 +1,7 @@
 //! A walkthrough turned into commands, one turn at a time, for whatever state the game is in.
 
 use super::{Action, Step};
-use crate::content::Traits;
+use crate::content::{Quality, Traits};
 use crate::grid::Pos;
 use crate::rules::Lure;
 use crate::sim::{Command, Creature, Knows, Route, Scene, Thing, Walk, first_step, parry, shelter};
@@ -76,7 +76,7 @@ impl Guide {
         let is_hurt = self.how.knows == Knows::All
             && body.health < body.full
             && content.player.heals_in.0 > 0;
-        !body.is_borne(content) && (scene.floor.is_restless() || is_hurt)
+        !body.is_borne(content) && (is_unsettled(scene) || is_hurt)
     }
 
     /// The next command for a step; none if it is done.
@@ -201,11 +201,9 @@ impl Guide {
         if let Some(next) = planned {
             return Ok(Command::Step(next - scene.here()));
         }
-        let path = lure.walk(scene.here(), guardian.body.at, step.at, MOST_POSITIONS);
-        Ok(self
-            .walk
-            .along(scene, path.ok_or("the guardian cannot be led there")?)
-            .unwrap_or(Command::Rest))
+        let path = lure.with_rim().walk(scene.here(), guardian.body.at, step.at, MOST_POSITIONS);
+        let path = path.ok_or("the guardian cannot be led there")?;
+        Ok(self.walk.along(scene, path).unwrap_or(Command::Rest))
     }
 
     /// A step toward a cell, or a wait for the way to open; none on arrival.
@@ -225,7 +223,7 @@ impl Guide {
         }
         // A trap that is sprung on the way is left to burn out.
         let is_at_leisure = how.knows == Knows::All && !how.hurried && self.turns < PATIENCE;
-        if is_at_leisure && scene.floor.is_restless() && self.must_wait(scene) {
+        if is_at_leisure && is_unsettled(scene) && self.must_wait(scene) {
             return Ok(Some(shelter(scene, how)));
         }
         let wait = || scene.floor.is_restless().then(|| shelter(scene, how));
@@ -237,4 +235,9 @@ impl Guide {
         }
         way.or_else(wait).map(Some).ok_or("there is no way there")
     }
+}
+
+/// Whether a step taken now may go wrong in a way that waiting would mend.
+fn is_unsettled(scene: &Scene) -> bool {
+    scene.floor.is_restless() || scene.player.body.is(scene.content(), Quality::Confused)
 }

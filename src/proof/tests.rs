@@ -290,6 +290,29 @@ fn a_fire_trap_on_the_way_is_left_to_burn_out() {
 }
 
 #[test]
+fn giddiness_is_waited_out_before_a_ledge() {
+    let content = sketch::content("[state]\ngiddy = { is = ['confused'] }");
+    let ledge = sketch::level_of(&content, "
+        ##################
+        ####^^^^^^^^^^^###
+        #<..............>#
+        ####^^^^^^^^^^^###
+        ##################");
+    let give = content.naming(|| serde_json::from_str(r#"{"give": {"state": "giddy", "turns": 20}}"#)).unwrap();
+    check_solved(ledge.wired(on(Entered, [3, 2]), vec![Act::Effect(give)]).owned(), &[Action::Leave]);
+}
+
+#[test]
+fn a_guardian_may_be_led_from_just_outside_its_machine() {
+    let mut hall = level("######### #<.....r# #########").wired(on(Entered, [5, 1]), vec![Act::March(vec![pos([7, 1])])]).owned();
+    hall.wires[0].repeats = true;
+    hall.machines[0].cells.remove(pos([4, 1]));
+    let lure = || crate::rules::Lure::of(&hall, 0).unwrap();
+    let walk = |lure: crate::rules::Lure| lure.walk(pos([3, 1]), pos([7, 1]), pos([6, 1]), 100);
+    assert_eq!((walk(lure()), walk(lure().with_rim())), (None, Some(vec![pos([5, 1]), pos([4, 1])])));
+}
+
+#[test]
 fn a_walkthrough_treads_on_a_fire_trap_only_to_get_somewhere() {
     let fenced = |picture| level(picture).wired(on(Pressed, [4, 1]), vec![Act::Ignite(vec![pos([5, 1])])]).owned();
     check_solved(fenced("######## #<...B## ##>##### ########"), &[Action::Leave]);

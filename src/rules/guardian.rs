@@ -32,6 +32,8 @@ pub fn march(terrain: &Terrain, cells: &Mask, guardian: Pos, player: Pos) -> Pos
 pub struct Lure<'a> {
     terrain: &'a Terrain,
     cells: &'a Mask,
+    /// Where the player may step.
+    ground: Mask,
     glyphs: Mask,
     /// Where the guardian began, and where a blow sends it back to.
     pub home: Pos,
@@ -50,7 +52,14 @@ impl<'a> Lure<'a> {
         })?;
         let cells = &level.machines[machine].cells;
         let glyphs = cells.like(wire.trigger.cells().iter().copied());
-        Some(Lure { terrain: &level.terrain, cells, glyphs, home })
+        Some(Lure { terrain: &level.terrain, cells, ground: cells.clone(), glyphs, home })
+    }
+
+    /// With the player free to step just outside the machine, as they may have to once the guardian
+    /// has strayed from where it began.
+    pub fn with_rim(self) -> Lure<'a> {
+        let ground = self.cells.window(self.terrain.size().rect()).with_rim();
+        Lure { ground, ..self }
     }
 
     /// The cells to step to, last first, that bring the guardian onto `plate`. A step into the
@@ -68,7 +77,7 @@ impl<'a> Lure<'a> {
             }
             for to in player.beside() {
                 let next = match to {
-                    _ if !self.cells.has(to) || self.terrain.is(to, Traits::UNSAFE) => continue,
+                    _ if !self.ground.has(to) || self.terrain.is(to, Traits::UNSAFE) => continue,
                     _ if to == guardian && (player == self.home || guardian == self.home) => {
                         continue;
                     }
