@@ -1,6 +1,6 @@
 //! `undercroft play` and `undercroft inspect`, and the choice of a presenter.
 
-use super::selection::{Selection, Unsaid};
+use super::selection::{Selection, Unsaid, without_ranges};
 use super::{Failure, files, output, reload};
 use crate::run::{self, Recorder, Terms, World};
 use crate::viewer::{self, App, Archive, Inspector, Reload, terminal};
@@ -17,6 +17,7 @@ pub struct Presenter {
 }
 
 #[derive(Args)]
+#[command(mut_args = without_ranges)]
 pub struct Play {
     /// A saved run to go on with, or a level as JSON or TMX
     file: Option<PathBuf>,
@@ -33,6 +34,7 @@ pub struct Play {
 }
 
 #[derive(Args)]
+#[command(mut_args = without_ranges)]
 pub struct Inspect {
     #[command(flatten)]
     selection: Selection,

@@ -1,7 +1,7 @@
 //! `undercroft replay`.
 
 use super::play::{Presenter, runs_folder};
-use super::selection::{Selection, Unsaid};
+use super::selection::{Selection, Unsaid, without_ranges};
 use super::sweep::{Sweep, progress_bar};
 use super::{Failure, files, inert};
 use crate::ShareCode;
@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 #[command(
+    mut_args = without_ranges,
     after_help = "With no file, it takes the latest run in your data folder; with --seed, the latest of that seed.\n\
 With --verify and --seed, it ranks the files, and rejects any that is marked or is of another seed or content."
 )]

@@ -4,7 +4,7 @@ use super::Failure;
 use crate::content::{Layout, Problems};
 use crate::grid::Size;
 use crate::{Content, Dungeon, Error, Options, ShareCode, Source};
-use clap::{Args, ValueEnum};
+use clap::{Arg, Args, ValueEnum};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -40,6 +40,15 @@ pub struct Selection {
     /// Force a machine onto every level
     #[arg(long, value_name = "NAME")]
     machine: Option<String>,
+}
+
+/// Words the help of a [`Selection`] for a command that takes no ranges.
+pub fn without_ranges(option: Arg) -> Arg {
+    match option.get_long() {
+        Some("seed") => option.help("A master seed, or a share code such as 42@9f3a1c"),
+        Some("depth") => option.help("The depth to start at"),
+        _ => option,
+    }
 }
 
 /// What a command does without `--seed` and `--depth`.
