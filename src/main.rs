@@ -1,6 +1,6 @@
 //! The `undercroft` command.
 
-/// Building a level is some 8% quicker with it than with the system's.
+/// Building a level is quicker with it than with the system's.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

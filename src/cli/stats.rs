@@ -2,7 +2,7 @@
 
 use super::Failure;
 use super::output::{self, Output};
-use super::selection::{Levels, Selection, Unsaid};
+use super::selection::{Levels, Selection, Unsaid, seed_count};
 use super::sweep::{Sweep, caught, progress_bar};
 use crate::content::{AnyId, Content, suggestion};
 use crate::level::Level;
@@ -73,7 +73,7 @@ impl Stats {
     fn count<'a>(&self, levels: &'a Levels) -> Result<Tally<'a>, Failure> {
         const CELLS_IN_A_CHUNK: usize = 700_000;
         let mut all = Tally::new(levels.first.content());
-        let progress = progress_bar(levels.count() / levels.depths.len() as u64, "runs");
+        let progress = progress_bar(seed_count(&levels.seeds), "runs");
         let each = if self.bot {
             1
         } else {

@@ -10,6 +10,9 @@ use serde::{Serialize, Serializer};
 use std::fmt;
 use std::marker::PhantomData;
 
+/// Why a curve is refused. It may follow from the taking out of a bad point.
+pub(super) const NO_POINTS: &str = "a curve needs one point or more, one to a depth";
+
 /// A whole number from `LOW` to `HIGH`, which may change with depth.
 pub type Number<const LOW: i32, const HIGH: i32> = Curve<Bounded<LOW, HIGH>>;
 /// A chance in a hundred, which may change with depth.
@@ -360,7 +363,7 @@ impl<'de, P: Point> Visitor<'de> for CurveVisitor<P> {
         points.sort_by_key(|&(depth, _)| depth);
         if points.is_empty() || points.windows(2).any(|pair| pair[0].0 == pair[1].0) {
             return Err(de::Error::custom(format!(
-                "a curve needs one point or more, one to a depth{HINT}write `{{ 1 = 10, 26 = 30 }}`"
+                "{NO_POINTS}{HINT}write `{{ 1 = 10, 26 = 30 }}`"
             )));
         }
         Ok(Curve { first: points.remove(0), rest: points })

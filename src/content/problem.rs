@@ -175,6 +175,11 @@ pub(super) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> 
     (distance <= farthest).then(|| format!("did you mean `{name}`?"))
 }
 
+/// The mend when none of the known words is near.
+pub(super) fn one_of(words: &[&str]) -> String {
+    format!("expected one of: {}", words.join(", "))
+}
+
 /// As [`nearest`], to go on the end of a sentence; empty if none is near.
 pub(crate) fn suggestion<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> String {
     nearest(given, known).map(|hint| format!("; {hint}")).unwrap_or_default()

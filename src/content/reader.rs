@@ -1,6 +1,7 @@
 //! Serde's way into a [`Node`]. Each refusal has a place, a cause and a mend.
 
-use super::problem::{HINT, nearest};
+use super::number::NO_POINTS;
+use super::problem::{HINT, nearest, one_of};
 use super::syntax::{Field, Node, Span, Value};
 use serde::de::value::{MapAccessDeserializer, SeqDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeSeed, Expected, IntoDeserializer, Unexpected, Visitor};
@@ -36,15 +37,11 @@ impl Mistake {
     }
 }
 
-fn one_of(words: &[&str]) -> String {
-    format!("expected one of: {}", words.join(", "))
-}
-
 impl de::Error for Mistake {
     fn custom<T: std::fmt::Display>(message: T) -> Mistake {
         let message = message.to_string();
         let (cause, mend) = message.split_once(HINT).unwrap_or((&message, "see the reference"));
-        Mistake { is_lack: cause.starts_with("a curve needs"), ..Mistake::new(cause, mend) }
+        Mistake { is_lack: cause == NO_POINTS, ..Mistake::new(cause, mend) }
     }
 
     fn invalid_type(given: Unexpected, wanted: &dyn Expected) -> Mistake {

@@ -1,7 +1,7 @@
 //! The rows of a pack and its mods, merged, with every key and value still pointing into its file.
 
 use super::node::shifted;
-use super::problem::{Report, nearest};
+use super::problem::{Report, nearest, one_of};
 use super::syntax::{Field, Fields, Node, Parsed, Slip, Span, Value};
 use super::{AnyId, KINDS, PACK_FORMAT, SETTINGS, Source, Tables};
 use std::collections::BTreeMap;
@@ -211,7 +211,7 @@ impl<'a> Tree<'a> {
         if found.is_none() {
             let known = || words().chain(["patch", "remove", "format"]);
             let mend = nearest(given, known()).unwrap_or_else(|| match kind.node.table() {
-                Some(_) => format!("expected one of: {}", known().collect::<Vec<_>>().join(", ")),
+                Some(_) => one_of(&Vec::from_iter(known())),
                 None => "put it under the header of its row, such as `[tile.NAME]`".into(),
             });
             report.add(kind.span.clone(), format!("there is no table named `{given}`"), mend);

@@ -2,7 +2,7 @@
 
 use super::{Fault, FaultKind, Scope};
 use crate::content::{Cue, Effect, Id, Property, Quality, State, Tile, Traits};
-use crate::grid::Pos;
+use crate::grid::{Mask, Pos};
 use crate::level::{Act, ItemSource, Level, Trigger, Wire};
 use crate::rules;
 
@@ -238,7 +238,9 @@ impl Circuit {
                 self.outcomes[outcome].add(level, scope, &Act::Ignite(vec![first]), 0);
                 if kind.thrown.iter().any(|effect| matches!(effect, Effect::IgniteBeside(_))) {
                     let splash: Vec<_> = targets.iter().flat_map(|pos| pos.beside()).collect();
-                    self.outcomes[outcome].risk(level, scope, &splash);
+                    // Where it lands is not known, so nothing is relied on and any bridge may go.
+                    let [bridges, _] = fire(level, scope, &splash);
+                    self.outcomes[outcome].blocks.extend(bridges.cells());
                 }
             }
         }
@@ -279,23 +281,12 @@ impl Outcome {
                 .events
                 .extend(cells.iter().map(|&(pos, delay)| (pos, turn + delay, Some(*tile)))),
             Act::Ignite(sparks) => {
-                let fuel = level.terrain.view(scope.window).having(Traits::FUEL);
-                let [may, must] = rules::fire_reach(&level.terrain, &fuel, sparks);
+                let [bridges, must] = fire(level, scope, sparks);
                 self.events.extend(must.cells().map(|pos| (pos, turn, None)));
-                self.blocks.extend(
-                    may.cells()
-                        .filter(|&pos| level.terrain.is(pos, Traits::FRAIL) && !must.has(pos)),
-                );
+                self.blocks.extend((bridges - &must).cells());
             }
             _ => {}
         }
-    }
-
-    /// Counts the bridges that sparks at some cells may burn as lost, and relies on nothing else.
-    fn risk(&mut self, level: &Level, scope: Scope, sparks: &[Pos]) {
-        let view = level.terrain.view(scope.window);
-        let [may, _] = rules::fire_reach(&level.terrain, &view.having(Traits::FUEL), sparks);
-        self.blocks.extend((may & &view.having(Traits::FRAIL)).cells());
     }
 
     /// Plays each cell's events in order, and notes how it ends.
@@ -349,6 +340,13 @@ impl Outcome {
     pub(super) fn changes(&self, pos: Pos) -> bool {
         self.events.iter().any(|event| event.0 == pos)
     }
+}
+
+/// The bridges that sparks at some cells may burn, and all that they must.
+fn fire(level: &Level, scope: Scope, sparks: &[Pos]) -> [Mask; 2] {
+    let fuel = level.terrain.view(scope.window).having(Traits::FUEL);
+    let [may, must] = rules::fire_reach(&level.terrain, &fuel, sparks);
+    [may.filter(|pos| level.terrain.is(pos, Traits::FRAIL)), must]
 }
 
 /// As [`rules::open_ground`], for one cell.
