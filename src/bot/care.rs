@@ -5,7 +5,7 @@ use crate::sim::{Command, Creature, Route, Scene, Thing, shelter};
 
 /// Whether any of some effects, or of those inside them, passes a test.
 fn any(effects: &[Effect], test: &impl Fn(&Effect) -> bool) -> bool {
-    effects.iter().any(|effect| test(effect) || any(effect.inner(), test))
+    effects.iter().any(|effect| effect.any(test))
 }
 
 /// The first thing of its own that is ready, and does something when it is applied.

@@ -15,7 +15,7 @@ const MOST_POSITIONS: usize = 20_000;
 pub type Snag = &'static str;
 
 /// Follows the steps of a walkthrough.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Guide {
     steps: Vec<Step>,
     nth: usize,
@@ -32,7 +32,7 @@ pub struct Guide {
 impl Guide {
     /// A guide at the first step.
     pub fn new(steps: Vec<Step>, how: Route) -> Guide {
-        Guide { steps, nth: 0, how, given: 0, turns: 0, is_done: false, walk: Walk::default() }
+        Guide { steps, how, ..Guide::default() }
     }
 
     /// Every step, and how many of them are behind.
@@ -70,13 +70,13 @@ impl Guide {
         self.steps.get(self.nth + 1).map(|step| step.action)
     }
 
-    /// Whether to wait until all is still and wounds have healed. Not while a potion is running out.
+    /// Whether to wait until all is still and wounds have healed.
     fn must_wait(&self, scene: &Scene) -> bool {
         let (content, body) = (scene.content(), &scene.player.body);
         let is_hurt = self.how.knows == Knows::All
             && body.health < body.full
             && content.player.heals_in.0 > 0;
-        !body.is_borne(content) && (is_unsettled(scene) || is_hurt)
+        can_wait(scene) && (is_unsettled(scene) || is_hurt)
     }
 
     /// The next command for a step; none if it is done.
@@ -223,7 +223,7 @@ impl Guide {
         }
         // A trap that is sprung on the way is left to burn out.
         let is_at_leisure = how.knows == Knows::All && !how.hurried && self.turns < PATIENCE;
-        if is_at_leisure && is_unsettled(scene) && self.must_wait(scene) {
+        if is_at_leisure && is_unsettled(scene) && can_wait(scene) {
             return Ok(Some(shelter(scene, how)));
         }
         let wait = || scene.floor.is_restless().then(|| shelter(scene, how));
@@ -240,4 +240,9 @@ impl Guide {
 /// Whether a step taken now may go wrong in a way that waiting would mend.
 fn is_unsettled(scene: &Scene) -> bool {
     scene.floor.is_restless() || scene.player.body.is(scene.content(), Quality::Confused)
+}
+
+/// There is no waiting while a potion that carries the player is running out.
+fn can_wait(scene: &Scene) -> bool {
+    !scene.player.body.is_borne(scene.content())
 }

@@ -290,6 +290,39 @@ fn a_fire_trap_on_the_way_is_left_to_burn_out() {
 }
 
 #[test]
+fn a_lit_fuse_is_run_from() {
+    let hall = level("
+        ##########
+        #<.....L¡#
+        ##>##.####
+        #####:####
+        ##########");
+    let floor = hall.content().tiles.id("floor").unwrap();
+    let blast = serde_json::from_str(r#"{"burst": {"radius": 3, "then": [{"harm": 999}]}}"#).unwrap();
+    let blow = vec![Act::Change { tile: floor, cells: vec![(pos([7, 1]), 0)] }, Act::Effect(blast)];
+    let hall = hall.wired(on(Bumped, [7, 1]), vec![]).wired(Trigger::After { wire: 0, turns: 5 }, blow);
+    check_solved(hall.owned(), &[Action::Pull, Action::Take, Action::Leave]);
+}
+
+#[test]
+fn a_fire_is_not_waited_out_beside_a_keg_that_it_will_reach() {
+    let content = sketch::content("
+        [patch.tile.grass]
+        burns = { chance = 100, turns = 2 }
+        [tile.keg]
+        like = 'grass'
+        glyph = '0'
+        on.burned = [{ burst = { radius = 3, then = [{ harm = 999 }] } }]");
+    let hall = sketch::level_of(&content, "
+        ##################
+        #<..............>#
+        ########,#########
+        ########0,,,,,,,,#
+        ##################");
+    check_solved(hall.wired(on(Entered, [8, 1]), vec![Act::Ignite(vec![pos([16, 3])])]).owned(), &[Action::Leave]);
+}
+
+#[test]
 fn giddiness_is_waited_out_before_a_ledge() {
     let content = sketch::content("[state]\ngiddy = { is = ['confused'] }");
     let ledge = sketch::level_of(&content, "

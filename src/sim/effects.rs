@@ -141,7 +141,7 @@ impl Scene {
                         self.floor.crowd.get_mut(id).filter(|thief| !thief.mind.has_stolen)
                     && let Some(slot) = self.rng.take(&mut loose)
                 {
-                    let thing = self.player.give_up(&content, slot);
+                    let thing = self.player.draw_one(&content, slot);
                     thief.pack.push(thing);
                     (thief.mind.has_stolen, thief.mood) = (true, Mood::Fleeing);
                     self.tell_of(

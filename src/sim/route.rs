@@ -17,6 +17,8 @@ pub struct Route {
     pub hurried: bool,
     /// Whether it may cross traps, where there is no other way.
     pub reckless: bool,
+    /// Whether it keeps off hazards that a potion would carry it over, but perhaps not back.
+    pub grounded: bool,
 }
 
 /// How much of a level is taken as it really is.
@@ -33,7 +35,8 @@ pub enum Knows {
 
 impl Route {
     /// With care, by what the player has seen.
-    pub const KNOWN: Route = Route { knows: Knows::Seen, hurried: false, reckless: false };
+    pub const KNOWN: Route =
+        Route { knows: Knows::Seen, hurried: false, reckless: false, grounded: false };
 }
 
 /// What it costs to pass a cell that is better left alone, in steps.
@@ -56,8 +59,10 @@ impl Scene {
             self.player.body.states.iter().filter(|(state, _)| content[**state].carries());
         let borne_for = carrying.map(|(_, &ends)| ends.saturating_sub(self.turn + 1)).min();
         // Gear is no reason to cross a hazard, but whoever has strayed into one may wade out by it.
-        let borne_for =
-            borne_for.unwrap_or(if terrain.is(start, Traits::HAZARD) { u32::MAX } else { 0 });
+        let borne_for = match terrain.is(start, Traits::HAZARD) {
+            true => borne_for.unwrap_or(u32::MAX),
+            false => borne_for.filter(|_| !how.grounded).unwrap_or(0),
+        };
         let tolls = self.tolls(how);
         let shunned = if how.reckless { Traits::STAIRS } else { Traits::STAIRS | Traits::TRAP };
         let puzzles = (how.knows == Knows::Puzzles).then(|| {
@@ -156,6 +161,7 @@ impl Scene {
                         .intersects(Traits::STAIRS | Traits::TRAP | Traits::DEEP | Traits::HAZARD)
                 })
         };
+        let how = Route { grounded: true, ..how };
         self.route(how, |pos| pos != self.here() && (wanted.contains(&pos) || is_frontier(pos)))
     }
 }

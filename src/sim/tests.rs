@@ -130,6 +130,14 @@ fn one_who_waits_does_not_wait_in_gas_that_could_burn() {
 }
 
 #[test]
+fn a_potion_gives_a_way_over_lava_but_exploring_does_not_take_it() {
+    let potion = "[state.cool]\nis = ['fireproof']\n[patch.item.tonic]\napplied = [{ give = { state = 'cool', turns = 50 } }]\n[patch.player]\nkit = { tonic = 1 }";
+    let scene = play(with_rat("", potion, "######### #<.!!.+.# #########"), "a").scene;
+    assert!(scene.route(Route::KNOWN, |at| at == pos([6, 1])).is_some());
+    assert_eq!(scene.explore(Route::KNOWN, |_, _| true), None);
+}
+
+#[test]
 fn gear_that_is_proof_against_lava_gives_a_way_out_of_it_but_none_into_it() {
     let charm = "[state.cool]\nis = ['fireproof']\n[patch.category.key]\nslots = 1\n[patch.item.key]\nstates = ['cool']\n[patch.player]\nkit = { key = 1 }";
     let has_way = |keys| play(with_rat("", charm, "######## #<.!!!.# ########"), keys).scene.route(Route::default(), |at| at == pos([6, 1])).is_some();
@@ -230,11 +238,12 @@ fn a_shot_needs_a_clear_line_and_waits_its_turn() {
 }
 
 #[test]
-fn a_thief_runs_with_what_it_stole_and_drops_it_when_caught() {
-    let thief = || with_rat("damage = 0\non.hit = ['steal']\ndoes = ['hunts']", "[patch.player]\nkit = { tonic = 1 }\ndamage = 9", "######### #<.r....# #########");
+fn a_thief_runs_with_one_of_a_stack_and_drops_it_when_caught() {
+    let thief = || with_rat("damage = 0\non.hit = ['steal']\ndoes = ['hunts']", "[patch.player]\nkit = { tonic = 3 }\ndamage = 9", "######### #<.r....# #########");
+    let tonics = |game: &Game<Copies>| game.scene.player.pack.iter().map(|it| it.goods.quantity).collect::<Vec<_>>();
     let robbed = play(thief(), "zzzz");
-    assert!(robbed.scene.player.pack.is_empty() && crowd(&robbed)[0][0] > 4);
-    assert_eq!(play(thief(), "zzzzlllllll").scene.player.pack.len(), 1);
+    assert!(tonics(&robbed) == [2] && crowd(&robbed)[0][0] > 4);
+    assert_eq!(tonics(&play(thief(), "zzzzlllllll")), [3]);
 }
 
 #[test]

@@ -59,18 +59,22 @@ pub fn parry(scene: &Scene) -> Option<Command> {
     scene.foes_in_view().into_iter().find(is_upon).map(|foe| Command::Step(foe.body.at - here))
 }
 
-/// Spends a turn: on the way to somewhere that fire and gas will spare, if need be.
+/// Spends a turn: on the way to somewhere that fire, gas and blasts will spare, if need be.
 pub fn shelter(scene: &Scene, how: Route) -> Command {
-    let level = &scene.floor.level;
+    let (level, here, blasts) = (&scene.floor.level, scene.here(), scene.coming_blasts());
     let fumes = level.terrain.mask(Traits::FUMES);
     // Gas that does no harm may yet go up in flame.
-    let is_in_gas = level.terrain.cell(scene.here()).tile(Layer::Gas).is_some();
-    if fumes.is_empty() && !is_in_gas && !level.terrain.is(scene.here(), Traits::UNSAFE) {
+    let is_in_gas = level.terrain.cell(here).tile(Layer::Gas).is_some();
+    let exposed = if blasts.has(here) {
+        blasts
+    } else if !fumes.is_empty() || is_in_gas || level.terrain.is(here, Traits::UNSAFE) {
+        fumes.with_rim().with_rim()
+            | &level.terrain.having(Traits::FUEL)
+            | &level.machine_cells()
+            | &blasts
+    } else {
         return Command::Rest;
-    }
-    let exposed = fumes.with_rim().with_rim()
-        | &level.terrain.having(Traits::FUEL | Traits::UNSAFE)
-        | &level.machine_cells();
-    let path = scene.route(how, |pos| !exposed.has(pos));
+    };
+    let path = scene.route(how, |pos| !exposed.has(pos) && !level.terrain.is(pos, Traits::UNSAFE));
     path.and_then(|path| first_step(scene, &path)).unwrap_or(Command::Rest)
 }

@@ -1,8 +1,8 @@
 //! Triggers firing, and their effects coming to pass.
 
 use super::{Mood, Scene, Who};
-use crate::content::{Cue, Effect, Id, Tile};
-use crate::grid::Pos;
+use crate::content::{Cue, Effect, Id, Tile, Traits};
+use crate::grid::{Mask, Pos};
 use crate::level::{Act, Level, Trigger};
 use crate::rules::{self, Aim};
 use serde::{Deserialize, Serialize};
@@ -137,6 +137,34 @@ impl Scene {
                 _ => None,
             })
         })
+    }
+
+    /// The cells that a blast may soon harm: one that a fuse leads to, or that a fire can reach.
+    pub(super) fn coming_blasts(&self) -> Mask {
+        let (content, level) = (self.content(), &self.floor.level);
+        let (terrain, mut harmed) = (&level.terrain, Mask::new(level.size()));
+        let mut add = |at: Pos, effect: &Effect| {
+            if let Effect::Burst { radius, .. } = effect
+                && effect.any(&|effect| matches!(effect, Effect::Harm(_)))
+            {
+                harmed |= &rules::view(terrain, at, radius.0);
+            }
+        };
+        for task in self.floor.pending.values().flatten() {
+            let Task::Wire(wire, occasion) = task else { continue };
+            for act in &level.wires[*wire].acts {
+                let Act::Effect(effect) = act else { continue };
+                add(occasion.at, effect);
+            }
+        }
+        let fires = Vec::from_iter(self.floor.fires.keys().copied());
+        let [may_burn, _] = rules::fire_reach(terrain, &terrain.having(Traits::FUEL), &fires);
+        for at in may_burn.cells().filter(|at| !self.floor.fires.contains_key(at)) {
+            let tiles = terrain.cell(at).tiles();
+            let effects = tiles.filter_map(|tile| content[tile].on.get(&Cue::Burned));
+            effects.flatten().for_each(|effect| add(at, effect));
+        }
+        harmed
     }
 
     fn schedule(&mut self, delay: u32, task: Task) {

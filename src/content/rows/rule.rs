@@ -244,7 +244,7 @@ pub enum Effect {
     Recharge,
     /// Shows the player something of the level.
     Reveal(Knowledge),
-    /// The cause takes something loose from the player's pack, and runs.
+    /// The cause takes one loose thing from the player's pack, never a whole stack, and runs.
     Steal,
     /// Makes the subject an ally of the player.
     Tame,
@@ -300,6 +300,11 @@ impl Effect {
             Effect::Burst { then, .. } | Effect::Maybe { then, .. } | Effect::Itself(then) => then,
             _ => &[],
         }
+    }
+
+    /// Whether it passes a test, or any effect inside it does.
+    pub(crate) fn any(&self, test: &impl Fn(&Effect) -> bool) -> bool {
+        test(self) || self.inner().iter().any(|effect| effect.any(test))
     }
 
     /// Whether it works on cells, and not on creatures.
