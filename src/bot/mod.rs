@@ -2,6 +2,9 @@
 //! except that it takes the solutions of puzzles from the walkthrough.
 
 mod care;
+#[cfg(test)]
+#[rustfmt::skip]
+mod tests;
 
 use crate::content::Traits;
 use crate::grid::Pos;
@@ -16,8 +19,6 @@ pub struct Bot {
     visit: Option<Visit>,
     /// Where the goal was seen to lie.
     goal_depth: Option<u8>,
-    /// The depths that it has finished with.
-    done: BTreeSet<u8>,
 }
 
 /// Why the bot has stopped before the run has ended.
@@ -35,17 +36,23 @@ pub enum Halt {
 }
 
 /// What the bot keeps in mind on one level.
+#[derive(Default)]
 struct Visit {
     depth: u8,
     /// The level's walkthrough, without the leaving.
     steps: Vec<Step>,
     guide: Guide,
+    /// Its way while it explores.
     walk: Walk,
+    /// Its way to the stairs, once it has found nothing more to do.
+    way_out: Option<Walk>,
     commands: usize,
     /// The command before which there is no use in looking for more to explore.
     explored_until: usize,
     /// The gates and levers that it has tried, each with the cell that it tried from.
     tried: BTreeSet<(Pos, Pos)>,
+    /// Where it has searched for want of a way on.
+    searched: Vec<Pos>,
     /// The turns that it has spent on each foe.
     fought: BTreeMap<u32, u32>,
 }
@@ -62,10 +69,8 @@ impl Bot {
             let has_goal =
                 fresh.items.iter().any(|item| Some(item.goods.kind) == content.pack.goal);
             self.goal_depth = self.goal_depth.or(has_goal.then_some(depth));
-            let (walk, commands, explored_until, tried, fought) = Default::default();
             let guide = Guide::new(steps.clone(), Route::KNOWN);
-            self.visit =
-                Some(Visit { depth, steps, guide, walk, commands, explored_until, tried, fought });
+            self.visit = Some(Visit { depth, steps, guide, ..Visit::default() });
         }
         let visit = self.visit.as_mut().expect("it was just made");
         visit.commands += 1;
@@ -77,14 +82,18 @@ impl Bot {
         let has_goal = scene.player.has_goal(content);
         let is_leaving = has_goal || self.goal_depth.is_some_and(|goal| depth > goal);
         let needs_goal = !has_goal && self.goal_depth == Some(depth);
-        if !is_leaving && (needs_goal || !self.done.contains(&depth)) {
-            match visit.work(scene) {
-                Some(command) => return Ok(command),
-                None => self.done.insert(depth),
-            };
+        // The way out may lead through a gate that it has not yet seen open, so it keeps looking.
+        let is_due = visit.way_out.is_none() || visit.commands >= visit.explored_until;
+        if !is_leaving
+            && (needs_goal || is_due)
+            && let Some(command) = visit.work(scene)
+        {
+            visit.way_out = None;
+            return Ok(command);
         }
         let stairs = if is_leaving { level.up } else { level.down.ok_or(Halt::Bottom)? };
-        let way = (!needs_goal).then(|| visit.walk.toward(scene, Route::KNOWN, stairs)).flatten();
+        let way_out = visit.way_out.get_or_insert_default();
+        let way = (!needs_goal).then(|| way_out.toward(scene, Route::KNOWN, stairs)).flatten();
         Ok(way.unwrap_or_else(|| visit.try_everything(scene)))
     }
 
@@ -116,10 +125,7 @@ impl Visit {
         let is_urgent = steps.get(nth).is_some_and(|step| {
             is_borne || scene.floor.is_restless() || step.action == Action::Retreat
         });
-        // A level that takes this long has something on it that undoes the exploring. The limit is
-        // less than one meal lasts.
-        let has_time = self.commands < 2 * scene.floor.level.size().area() / 3;
-        let mut has_looked = false;
+        let (has_time, mut has_looked) = (self.has_time(scene), false);
         loop {
             if !is_urgent && has_time && self.commands >= self.explored_until {
                 if let Some(command) = self.explore(scene) {
@@ -139,12 +145,18 @@ impl Visit {
         }
     }
 
+    /// A level that takes too long has something on it that undoes the exploring, or that breeds
+    /// foes. The limit is less than one meal lasts.
+    fn has_time(&self, scene: &Scene) -> bool {
+        self.commands < 2 * scene.floor.level.size().area() / 3
+    }
+
     fn explore(&mut self, scene: &Scene) -> Option<Command> {
         let path = || scene.explore(Route::KNOWN, |_, thing| care::wants(scene, thing));
         self.walk.resume(scene).or_else(|| self.walk.along(scene, path()?))
     }
 
-    /// With no way on: looks round, pushes at every gate and lever, and starts the walkthrough again.
+    /// With no way on: looks round, pushes at every gate and lever, and searches the walls.
     fn try_everything(&mut self, scene: &Scene) -> Command {
         let (floor, here) = (&scene.floor, scene.here());
         if let Some(command) = self.break_out(scene) {
@@ -163,11 +175,29 @@ impl Visit {
         }
         let path = scene.route(Route::KNOWN, |pos| target(pos).is_some());
         let push = path.and_then(|path| first_step(scene, &path));
-        push.or_else(|| self.explore(scene)).or_else(|| self.work(scene)).unwrap_or_else(|| {
+        let next = push.or_else(|| self.explore(scene)).or_else(|| self.work(scene));
+        next.unwrap_or_else(|| self.comb(scene))
+    }
+
+    /// Searches along the walls. Before each round of that, it tries the gates and the walkthrough again.
+    fn comb(&mut self, scene: &Scene) -> Command {
+        let floor = &scene.floor;
+        let radius = scene.content().player.search_radius.at(self.depth);
+        let is = |pos, any| floor.known(pos).is_some_and(|traits: Traits| traits.intersects(any));
+        let is_unsearched = |pos: Pos| {
+            !is(pos, Traits::UNSAFE)
+                && pos.beside().into_iter().any(|side| is(side, Traits::SOLID))
+                && self.searched.iter().all(|at| at.steps_to(pos) > radius / 2)
+        };
+        let path = scene.route(Route::KNOWN, is_unsearched).filter(|_| !self.searched.is_empty());
+        if let Some(step) = path.as_ref().and_then(|path| first_step(scene, path)) {
+            return step;
+        } else if path.is_none() {
             self.guide = Guide::new(self.steps.clone(), Route::KNOWN);
-            self.tried.clear();
-            Command::Search
-        })
+            (self.tried, self.searched) = Default::default();
+        }
+        self.searched.push(scene.here());
+        Command::Search
     }
 
     /// Cut off from both stairs: treads on the traps that hem it in, or else jumps down a pit.
@@ -204,6 +234,7 @@ impl Visit {
         }
         let is_fleeing_fire = terrain.is(here, Traits::FUMES | Traits::HAZARD)
             || scene.coming_changes().next().is_some();
+        let may_chase = self.has_time(scene);
         for foe in foes.into_iter().filter(|_| !is_fleeing_fire) {
             let (at, effort) = (foe.body.at, self.fought.entry(foe.id).or_default());
             if *effort > MOST_EFFORT {
@@ -211,11 +242,13 @@ impl Visit {
             } else if rules::can_reach(terrain, here, at) {
                 *effort += 1;
                 return Some(care::zap(scene, foe).unwrap_or(Command::Step(at - here)));
-            } else if foe.mood == Mood::Hunting && at.steps_to(here) <= NEAR as i32 {
+            } else if may_chase && foe.mood == Mood::Hunting && at.steps_to(here) <= NEAR as i32 {
                 *effort += CHASE;
                 let is_short = |path: &Vec<Pos>| {
                     path.len() <= NEAR
-                        && path.iter().all(|&pos| !terrain.is(pos, Traits::DEEP | Traits::FUMES))
+                        && path.iter().all(|&pos| {
+                            !terrain.is(pos, Traits::DEEP | Traits::FUMES | Traits::HAZARD)
+                        })
                 };
                 let step = || {
                     first_step(scene, &scene.route(Route::KNOWN, |pos| pos == at).filter(is_short)?)
