@@ -73,12 +73,13 @@ impl Body {
 
     /// Whether a tile in its cell gets at it.
     pub(crate) fn is_touched_by(&self, content: &Content, tile: &Tile) -> bool {
-        let is_gas = tile.layer == Layer::Gas;
-        let spares = match tile.is(Property::Hot) {
-            true => self.is(content, Quality::Fireproof),
-            false => is_gas && self.is(content, Quality::Breathless),
-        };
-        !spares && (is_gas || !self.is(content, Quality::Flying))
+        touches(tile, |quality| self.is(content, quality))
+    }
+
+    /// The turn on which the last of its passing states with some quality ends.
+    pub(super) fn keeps_until(&self, content: &Content, quality: Quality) -> Option<u32> {
+        let giving = self.states.iter().filter(|(state, _)| content[**state].is(quality));
+        giving.map(|(_, &ends)| ends).max()
     }
 
     pub(super) fn heal(&mut self, amount: i32) {
@@ -111,4 +112,14 @@ pub(super) fn percent_of(figure: i32, percent: i32) -> i32 {
 pub(super) fn share_of_turn(amount: i32, turns: i32, turn: u32) -> i32 {
     let by = |turn: i64| i64::from(amount) * turn / i64::from(turns);
     (by(i64::from(turn) + 1) - by(turn.into())) as i32
+}
+
+/// Whether a tile gets at someone in its cell who has some qualities.
+pub(super) fn touches(tile: &Tile, has: impl Fn(Quality) -> bool) -> bool {
+    let is_gas = tile.layer == Layer::Gas;
+    let spares = match tile.is(Property::Hot) {
+        true => has(Quality::Fireproof),
+        false => is_gas && has(Quality::Breathless),
+    };
+    !spares && (is_gas || !has(Quality::Flying))
 }

@@ -1,5 +1,6 @@
 //! Finding the player a way, as the level is now and is about to be.
 
+use super::body::touches;
 use super::{Mood, Scene};
 use crate::content::{Cue, Traits};
 use crate::grid::{Grid, Pos};
@@ -55,14 +56,13 @@ impl Scene {
                 deadlines.entry(pos).or_insert(turns);
             }
         }
-        let carrying =
-            self.player.body.states.iter().filter(|(state, _)| content[**state].carries());
-        let borne_for = carrying.map(|(_, &ends)| ends.saturating_sub(self.turn + 1)).min();
+        let (body, is_astray) = (&self.player.body, terrain.is(start, Traits::HAZARD));
         // Gear is no reason to cross a hazard, but whoever has strayed into one may wade out by it.
-        let borne_for = match terrain.is(start, Traits::HAZARD) {
-            true => borne_for.unwrap_or(u32::MAX),
-            false => borne_for.filter(|_| !how.grounded).unwrap_or(0),
+        let keeps = |quality, steps: u32| match body.keeps_until(content, quality) {
+            Some(ends) => self.turn + 1 + steps < ends && (is_astray || !how.grounded),
+            None => is_astray && body.is(content, quality),
         };
+        let threatened = self.coming_harm();
         let tolls = self.tolls(how);
         let shunned = if how.reckless { Traits::STAIRS } else { Traits::STAIRS | Traits::TRAP };
         let puzzles = (how.knows == Knows::Puzzles).then(|| {
@@ -76,18 +76,17 @@ impl Scene {
             let traits = if is_true(pos) { terrain.traits(pos) } else { floor.known(pos)? };
             let is_borne = || {
                 let mut tiles = terrain.cell(pos).tiles().map(|tile| &content[tile]);
-                steps < borne_for
-                    && tiles.all(|tile| {
-                        !tile.traits.contains(Traits::HAZARD)
-                            || !self.player.body.is_touched_by(content, tile)
-                    })
+                tiles.all(|tile| {
+                    !tile.traits.contains(Traits::HAZARD)
+                        || !touches(tile, |quality| keeps(quality, steps))
+                })
             };
             let is_barred = traits.contains(Traits::SOLID)
                 || traits.intersects(shunned) && !goal(pos)
                 || traits.contains(Traits::HAZARD) && !is_borne()
                 || deadlines.get(&pos).is_some_and(|&turns| steps >= turns);
-            let is_unpleasant =
-                !how.hurried && traits.intersects(Traits::FUMES | Traits::NO_FOOTING);
+            let is_unpleasant = !how.hurried
+                && (traits.intersects(Traits::FUMES | Traits::NO_FOOTING) || threatened.has(pos));
             (!is_barred)
                 .then(|| 1 + tolls.get(&pos).unwrap_or(&0) + if is_unpleasant { DETOUR } else { 0 })
         };

@@ -4,7 +4,7 @@ use super::*;
 use crate::content::Cue;
 use crate::grid::Pos;
 use crate::level::sketch::{self, assert_drawn, level, on, pos};
-use crate::level::{Act, Level, Monster};
+use crate::level::{Act, Level, Monster, Trigger};
 use std::convert::Infallible;
 
 /// The same level at every depth.
@@ -135,6 +135,24 @@ fn a_potion_gives_a_way_over_lava_but_exploring_does_not_take_it() {
     let scene = play(with_rat("", potion, "######### #<.!!.+.# #########"), "a").scene;
     assert!(scene.route(Route::KNOWN, |at| at == pos([6, 1])).is_some());
     assert_eq!(scene.explore(Route::KNOWN, |_, _| true), None);
+}
+
+#[test]
+fn a_way_over_a_hazard_lasts_as_long_as_the_state_that_spares_one_from_it() {
+    let has_way = |cool, aloft, hazard| {
+        let potion = format!("[state]\ncool.is = ['fireproof']\naloft.is = ['flying']\n[patch.player]\nkit = {{ tonic = 1 }}
+            [patch.item.tonic]\napplied = [{{ give = {{ state = 'cool', turns = {cool} }} }}, {{ give = {{ state = 'aloft', turns = {aloft} }} }}]");
+        let scene = play(with_rat("", &potion, &"########## #<.?????.# ##########".replace('?', hazard)), "a").scene;
+        scene.route(Route::default(), |at| at == pos([8, 1])).is_some()
+    };
+    assert_eq!([has_way(3, 20, ":"), has_way(20, 3, ":"), has_way(20, 3, "!"), has_way(3, 3, "!")], [true, false, true, false]);
+}
+
+#[test]
+fn one_who_waits_does_not_wait_where_sparks_are_due() {
+    let hall = level("######### #<......# #########").wired(on(Cue::Entered, [3, 1]), vec![]);
+    let hall = hall.wired(Trigger::After { wire: 0, turns: 3 }, vec![Act::Ignite(vec![pos([2, 1]), pos([3, 1])])]);
+    assert_eq!(shelter(&play(hall, "l").scene, Route::default()), Command::Step(pos([1, 0])));
 }
 
 #[test]

@@ -61,17 +61,17 @@ pub fn parry(scene: &Scene) -> Option<Command> {
 
 /// Spends a turn: on the way to somewhere that fire, gas and blasts will spare, if need be.
 pub fn shelter(scene: &Scene, how: Route) -> Command {
-    let (level, here, blasts) = (&scene.floor.level, scene.here(), scene.coming_blasts());
+    let (level, here, threatened) = (&scene.floor.level, scene.here(), scene.coming_harm());
     let fumes = level.terrain.mask(Traits::FUMES);
     // Gas that does no harm may yet go up in flame.
     let is_in_gas = level.terrain.cell(here).tile(Layer::Gas).is_some();
-    let exposed = if blasts.has(here) {
-        blasts
+    let exposed = if threatened.has(here) {
+        threatened
     } else if !fumes.is_empty() || is_in_gas || level.terrain.is(here, Traits::UNSAFE) {
         fumes.with_rim().with_rim()
             | &level.terrain.having(Traits::FUEL)
             | &level.machine_cells()
-            | &blasts
+            | &threatened
     } else {
         return Command::Rest;
     };

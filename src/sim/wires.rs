@@ -139,30 +139,38 @@ impl Scene {
         })
     }
 
-    /// The cells that a blast may soon harm: one that a fuse leads to, or that a fire can reach.
-    pub(super) fn coming_blasts(&self) -> Mask {
+    /// The cells that may soon be harmed: by the sparks and blasts of wires that are due, and by the
+    /// blasts of tiles that a fire can reach.
+    pub(super) fn coming_harm(&self) -> Mask {
         let (content, level) = (self.content(), &self.floor.level);
         let (terrain, mut harmed) = (&level.terrain, Mask::new(level.size()));
-        let mut add = |at: Pos, effect: &Effect| {
+        let (mut sparks, mut effects) = (Vec::new(), Vec::new());
+        for task in self.floor.pending.values().flatten() {
+            let Task::Wire(wire, occasion) = task else { continue };
+            for act in &level.wires[*wire].acts {
+                match act {
+                    Act::Ignite(cells) => sparks.extend(cells),
+                    Act::Effect(effect) => effects.push((occasion.at, effect)),
+                    _ => {}
+                }
+            }
+        }
+        harmed.extend(sparks.iter().copied());
+        sparks.extend(self.floor.fires.keys());
+        if !sparks.is_empty() {
+            let [may_burn, _] = rules::fire_reach(terrain, &terrain.having(Traits::FUEL), &sparks);
+            for at in may_burn.cells().filter(|at| !self.floor.fires.contains_key(at)) {
+                let tiles = terrain.cell(at).tiles();
+                let burnt = tiles.filter_map(|tile| content[tile].on.get(&Cue::Burned));
+                effects.extend(burnt.flatten().map(|effect| (at, effect)));
+            }
+        }
+        for (at, effect) in effects {
             if let Effect::Burst { radius, .. } = effect
                 && effect.any(&|effect| matches!(effect, Effect::Harm(_)))
             {
                 harmed |= &rules::view(terrain, at, radius.0);
             }
-        };
-        for task in self.floor.pending.values().flatten() {
-            let Task::Wire(wire, occasion) = task else { continue };
-            for act in &level.wires[*wire].acts {
-                let Act::Effect(effect) = act else { continue };
-                add(occasion.at, effect);
-            }
-        }
-        let fires = Vec::from_iter(self.floor.fires.keys().copied());
-        let [may_burn, _] = rules::fire_reach(terrain, &terrain.having(Traits::FUEL), &fires);
-        for at in may_burn.cells().filter(|at| !self.floor.fires.contains_key(at)) {
-            let tiles = terrain.cell(at).tiles();
-            let effects = tiles.filter_map(|tile| content[tile].on.get(&Cue::Burned));
-            effects.flatten().for_each(|effect| add(at, effect));
         }
         harmed
     }
