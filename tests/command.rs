@@ -111,6 +111,13 @@ fn a_random_seed_is_shown_wherever_the_result_goes() {
 }
 
 #[test]
+fn a_walkthrough_names_the_machine_of_each_step_that_has_one() {
+    let steps = Shell::frozen("").printed("solve --machine vault --seed 5 --depth 2", &[]);
+    assert!(steps.lines().any(|step| step.contains("Use the key") && step.ends_with("  (vault)")));
+    assert!(steps.trim_end().ends_with("]."), "{steps}");
+}
+
+#[test]
 fn a_forced_machine_that_cannot_be_placed_is_named_and_its_host_is_not() {
     let shell = Shell::frozen("[machine.vast]\nlike = 'niche'\nsize = 2000");
     let ran =

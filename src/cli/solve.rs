@@ -3,6 +3,7 @@
 use super::selection::{Selection, Unsaid};
 use super::sweep::Sweep;
 use super::{Failure, files, output};
+use crate::proof::Step;
 use crate::{Dungeon, Level};
 use clap::Args;
 use std::path::PathBuf;
@@ -45,7 +46,11 @@ impl Solve {
 
 fn describe(level: &Level, seed: impl std::fmt::Display) -> Result<String, String> {
     let steps = level.walkthrough().map_err(|fault| fault.to_string())?.into_iter().zip(1..);
-    let steps: String =
-        steps.map(|(step, number)| format!("{number:3}. {}\n", step.text)).collect();
+    let line = |(step, number): (Step, u32)| {
+        let machine = level.machine_at(step.at).map(|id| &level.content()[level.machines[id].kind]);
+        let owner = machine.map(|row| format!("  ({})", row.key())).unwrap_or_default();
+        format!("{number:3}. {}{owner}\n", step.text)
+    };
+    let steps: String = steps.map(line).collect();
     Ok(format!("Seed {seed}, depth {}, from the stairs at {}\n{steps}", level.depth, level.up))
 }

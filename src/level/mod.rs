@@ -92,6 +92,11 @@ impl Level {
         Some(sectors.list[sectors.regions.at(pos)?].zone)
     }
 
+    /// The machine that owns a cell.
+    pub(crate) fn machine_at(&self, pos: Pos) -> Option<usize> {
+        self.machines.iter().position(|machine| machine.cells.has(pos))
+    }
+
     /// Whether some lock takes the item with this id.
     pub fn is_key(&self, item: usize) -> bool {
         self.wires.iter().any(|wire| wire.trigger.key() == Some(item))

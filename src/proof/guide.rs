@@ -173,7 +173,7 @@ impl Guide {
 
     fn lure(&mut self, scene: &Scene, step: &Step) -> Result<Command, Snag> {
         let level = &scene.floor.level;
-        let machine = level.machines.iter().position(|machine| machine.cells.has(step.at));
+        let machine = level.machine_at(step.at);
         let lure =
             machine.and_then(|machine| Lure::of(level, machine)).ok_or("there is no guardian")?;
         let guardian = scene

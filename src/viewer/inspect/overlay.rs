@@ -127,9 +127,7 @@ impl Overlay {
                     Color::hex(0x5878d0).toward(ACCENT, 30 * tickets.ilog10().min(3) as i32),
                 ),
                 (Overlay::Machines, ..) => {
-                    if let Some(id) =
-                        level.machines.iter().position(|machine| machine.cells.has(pos))
-                    {
+                    if let Some(id) = level.machine_at(pos) {
                         label(pos, letter(id), hue(id));
                     }
                 }
