@@ -79,7 +79,7 @@ mistakes! { reviewed;
     removal_of_a_row_in_use: "[remove]\n monster = ['eel']",
     like_no_row: "[horde.plague]\n like = 'ratz'",
     like_in_a_circle: "[horde.a]\n like = 'b'\n [horde.b]\n like = 'a'",
-    mistake_in_a_model_is_told_once: "[horde.a]\n leader = 'rats'\n [horde.b]\n like = 'a'",
+    mistake_in_a_model_is_told_once: "[horde.b]\n leader = 'rats'\n [horde.a]\n like = 'b'\n [horde.c]\n like = 'a'",
     patch_that_breaks_a_part: "[patch.machine.vault]\n parts.door.fill = true",
     patch_that_breaks_a_row: "[patch.autogenerator.trap]\n machine.role = 'reward'",
 }

@@ -102,7 +102,8 @@ impl fmt::Debug for Problems {
 pub(super) struct Report<'a> {
     /// Each file, with the offset at which its spans start.
     files: Vec<(usize, &'a File)>,
-    found: Vec<(Option<Span>, Problem)>,
+    /// Each problem, with its place and how many models its row has.
+    found: Vec<(Option<Span>, usize, Problem)>,
 }
 
 impl<'a> Report<'a> {
@@ -119,13 +120,30 @@ impl<'a> Report<'a> {
         self.files[nth].0
     }
 
-    /// Notes a problem, unless its place has one: `like` repeats the mistakes of its model.
+    /// Notes a problem, unless its place has one.
     pub fn add(&mut self, span: impl Into<Option<Span>>, message: String, mend: impl Into<String>) {
-        let span = span.into();
-        let known = span.is_some() && self.found.iter().any(|(other, _)| *other == span);
-        if !known && !self.is_full() {
+        self.note(span.into(), 0, Problem::new(message, mend));
+    }
+
+    /// Notes a problem of a row that has some `models`. `like` repeats the mistakes of a model, so of
+    /// those in one place, that of the row with the fewest is kept.
+    pub fn add_in(
+        &mut self,
+        row: &str,
+        models: usize,
+        span: Option<Span>,
+        cause: &str,
+        mend: &str,
+    ) {
+        self.note(span, models, Problem::new(format!("in {row}: {cause}"), mend));
+    }
+
+    fn note(&mut self, span: Option<Span>, models: usize, problem: Problem) {
+        let is_here = |other: &Option<Span>| span.is_some() && *other == span;
+        self.found.retain(|(other, its, _)| !is_here(other) || *its <= models);
+        if !self.found.iter().any(|(other, ..)| is_here(other)) && !self.is_full() {
             let quote = span.as_ref().map(|span| self.quote(span));
-            self.found.push((span, Problem { quote, ..Problem::new(message, mend) }));
+            self.found.push((span, models, Problem { quote, ..problem }));
         }
     }
 
@@ -140,8 +158,8 @@ impl<'a> Report<'a> {
     }
 
     pub fn verdict(&mut self) -> Result<(), Problems> {
-        self.found.sort_by_key(|(span, _)| span.as_ref().map(|span| span.start));
-        let problems: Vec<_> = self.found.drain(..).map(|(_, problem)| problem).collect();
+        self.found.sort_by_key(|(span, ..)| span.as_ref().map(|span| span.start));
+        let problems: Vec<_> = self.found.drain(..).map(|(.., problem)| problem).collect();
         if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
     }
 

@@ -3,7 +3,7 @@
 
 use super::problem::Report;
 use super::stored::closure;
-use super::tree::{Tree, title};
+use super::tree::Tree;
 use super::*;
 use std::collections::BTreeSet;
 
@@ -120,12 +120,7 @@ impl Content {
         for (Remark { row, path, cause, mend }, tree) in
             remarks.into_iter().zip(tree.iter().cycle())
         {
-            let (word, name) = (row.word(), self.head(row).key());
-            report.add(
-                tree.span(word, name, &path),
-                format!("in {}: {cause}", title(word, name)),
-                mend,
-            );
+            tree.blame([row.word(), self.head(row).key()], &path, &cause, &mend, &mut report);
         }
         report.verdict()
     }

@@ -140,7 +140,7 @@ impl<T: DeserializeOwned> Row<T> {
         for _ in 0..MOST_MISTAKES {
             let Mistake { cause, mend, span, .. } = mistake;
             let span = span.unwrap_or(raw.span.clone());
-            report.add(span.clone(), format!("in {}: {cause}", title(word, name)), mend);
+            report.add_in(&title(word, name), raw.models, Some(span.clone()), &cause, &mend);
             match fields.remove_at(&span).then(|| Row::<T>::read_fields(&fields)) {
                 // What is now missing may be what was taken out.
                 Some(Err(next)) if !next.is_lack => mistake = next,

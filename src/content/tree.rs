@@ -22,6 +22,20 @@ pub(super) struct RawRow<'a> {
     pub fields: Fields<'a>,
     /// Whether a mistake has left it without some of its fields.
     pub is_broken: bool,
+    /// How many rows it is `like`, one through another.
+    pub models: usize,
+}
+
+impl RawRow<'_> {
+    fn span_of(&self, path: &str) -> Span {
+        let mut span = self.patch.as_ref().unwrap_or(&self.span);
+        let mut fields = Some(&self.fields);
+        for key in path.split('.') {
+            let Some(node) = fields.and_then(|fields| fields.get(key)) else { break };
+            (span, fields) = (&node.span, node.table());
+        }
+        span.clone()
+    }
 }
 
 pub(super) type RawTable<'a> = BTreeMap<String, RawRow<'a>>;
@@ -114,16 +128,18 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Where the dotted `path` of a row stands, or else the nearest thing that holds it.
-    pub fn span(&self, word: &str, name: &str, path: &str) -> Option<Span> {
-        let row = self.table(word).get(name)?;
-        let mut span = row.patch.as_ref().unwrap_or(&row.span);
-        let mut fields = Some(&row.fields);
-        for key in path.split('.') {
-            let Some(node) = fields.and_then(|fields| fields.get(key)) else { break };
-            (span, fields) = (&node.span, node.table());
-        }
-        Some(span.clone())
+    /// Reports the dotted `path` of a row, or else the nearest thing that holds it.
+    pub fn blame(
+        &self,
+        [word, name]: [&str; 2],
+        path: &str,
+        cause: &str,
+        mend: &str,
+        report: &mut Report,
+    ) {
+        let row = self.table(word).get(name);
+        let (span, models) = (row.map(|row| row.span_of(path)), row.map_or(0, |row| row.models));
+        report.add_in(&title(word, name), models, span, cause, mend);
     }
 
     fn add(&mut self, kind: Field<'a>, report: &mut Report) {
@@ -259,7 +275,12 @@ fn split_rows<'a>(word: &str, kind: Field<'a>, report: &mut Report) -> Vec<(Stri
     let row = |field: Field<'a>, header: &str, report: &mut Report| {
         let fields = into_table(field.node, header, report);
         let is_broken = fields.is_none();
-        RawRow { span: field.span, patch: None, fields: fields.unwrap_or_default(), is_broken }
+        RawRow {
+            span: field.span,
+            fields: fields.unwrap_or_default(),
+            is_broken,
+            ..RawRow::default()
+        }
     };
     if SETTINGS.contains(&word) {
         return vec![(String::new(), row(kind, &format!("[{word}]"), report))];
@@ -284,11 +305,13 @@ fn resolve_likes(word: &str, rows: &mut RawTable, report: &mut Report) -> bool {
             }
             fields.merge(link.fields.clone());
         }
-        resolved.push((name.clone(), chain.map(|_| fields)));
+        let models = chain.as_ref().map_or(0, |chain| chain.len() - 1);
+        resolved.push((name.clone(), chain.map(|_| fields), models));
     }
-    for (name, fields) in resolved {
+    for (name, fields, models) in resolved {
         rows.entry(name).and_modify(|row| {
             (row.is_broken, row.fields) = (fields.is_none(), fields.unwrap_or_default());
+            row.models = models;
             row.fields.remove("like");
         });
     }

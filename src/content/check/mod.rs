@@ -8,7 +8,7 @@ mod profiles;
 mod terrain;
 
 use super::problem::Report;
-use super::tree::{Tree, title};
+use super::tree::Tree;
 use super::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -74,10 +74,9 @@ impl<'a> Checker<'a, '_> {
     /// the mend.
     fn require(&mut self, sound: bool, path: &str, complaint: impl std::fmt::Display) {
         if !sound && !self.report.is_full() {
-            let (complaint, row) = (complaint.to_string(), title(self.word, self.name));
+            let complaint = complaint.to_string();
             let (cause, mend) = complaint.rsplit_once("; ").expect("a complaint has a mend");
-            let span = self.tree.span(self.word, self.name, path);
-            self.report.add(span, format!("in {row}: {cause}"), mend);
+            self.tree.blame([self.word, self.name], path, cause, mend, self.report);
         }
     }
 
