@@ -134,9 +134,19 @@ impl Guide {
             Action::Throw => Command::Throw(held?, step.at),
             Action::Apply => Command::Apply(held?),
         };
-        let way = self.go(scene, step.from)?;
-        self.given = self.given.saturating_add(way.is_none().into());
-        Ok(way.or(Some(command)))
+        Ok(self.approach(scene, step.from, step.at)?.or(Some(command)))
+    }
+
+    /// What comes before doing something `at` one cell `from` another; none if it is to be done now.
+    fn approach(&mut self, scene: &Scene, from: Pos, at: Pos) -> Result<Option<Command>, Snag> {
+        // What it sets off may do harm, so wounds from the way there are left to heal.
+        let is_unready =
+            || scene.floor.is_armed(at) && self.turns < PATIENCE && self.must_wait(scene);
+        if scene.here() == from && is_unready() {
+            return Ok(Some(shelter(scene, self.how)));
+        }
+        self.given = self.given.saturating_add((scene.here() == from).into());
+        self.go(scene, from)
     }
 
     /// Takes an item from wherever it is now.
@@ -157,9 +167,7 @@ impl Guide {
             return Err("the pack is full");
         }
         let from = if at == step.at { step.from } else { at };
-        let way = self.go(scene, from)?;
-        self.given = self.given.saturating_add(way.is_none().into());
-        match way {
+        match self.approach(scene, from, at)? {
             Some(command) => Ok(command),
             None if self.given > 20 => Err("the item could not be taken"),
             None if at == from => Ok(Command::Take),

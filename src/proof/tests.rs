@@ -301,6 +301,26 @@ fn a_lit_fuse_is_run_from() {
     let blast = serde_json::from_str(r#"{"burst": {"radius": 3, "then": [{"harm": 999}]}}"#).unwrap();
     let blow = vec![Act::Change { tile: floor, cells: vec![(pos([7, 1]), 0)] }, Act::Effect(blast)];
     let hall = hall.wired(on(Bumped, [7, 1]), vec![]).wired(Trigger::After { wire: 0, turns: 5 }, blow);
+    assert!(hall.walkthrough().unwrap()[0].text.ends_with("What that sets off takes 5 turns."));
+    check_solved(hall.owned(), &[Action::Pull, Action::Take, Action::Leave]);
+}
+
+#[test]
+fn a_walkthrough_tells_of_a_timer_that_a_gate_waits_for() {
+    let hall = level("##L#L##### #<....G¡## ##>####### ##########");
+    let open = Act::Change { tile: hall.content().tiles.id("floor").unwrap(), cells: vec![(pos([6, 1]), 0)] };
+    let hall = hall.wired(on(Bumped, [2, 0]), vec![]).wired(Trigger::After { wire: 0, turns: 30 }, vec![]);
+    let hall = hall.wired(on(Bumped, [4, 0]), vec![]).wired(Trigger::All { wires: vec![1, 2] }, vec![open]);
+    let texts: Vec<_> = hall.walkthrough().unwrap().into_iter().map(|step| step.text).collect();
+    assert_eq!(texts[..2], ["Work the lever at [2, 0]. What that sets off takes 30 turns.", "Work the lever at [4, 0]."]);
+}
+
+#[test]
+fn wounds_heal_before_a_toll_is_paid() {
+    let hall = sketch::level_of(&sketch::content("[patch.player]\nheals_in = 50"), "######L### #<.....G¡# ##>####### ##########");
+    let harm = || Act::Effect(serde_json::from_str(r#"{"harm": 20}"#).unwrap());
+    let mut hall = hall.changing(Bumped, [6, 0], "floor", &[[7, 1]], 0).wired(on(Entered, [4, 1]), vec![harm()]);
+    hall.wires[0].acts.push(harm());
     check_solved(hall.owned(), &[Action::Pull, Action::Take, Action::Leave]);
 }
 

@@ -63,7 +63,11 @@ pub fn walkthrough(level: &Level, solution: &Solution) -> Vec<Step> {
             Deed::Search { door, from } => steps.push(search(level, door, from)),
             Deed::Use(used) if used.helps => {
                 let is_hidden = level.terrain.is_disguised(used.at);
-                let step = using(level, solution, &used);
+                let mut step = using(level, solution, &used);
+                let outcomes = solution.circuit.outcomes_of(used.opener);
+                if let Some(turns @ 2..) = outcomes.map(|outcome| outcome.delay).max() {
+                    step.text += &format!(" What that sets off takes {turns} turns.");
+                }
                 steps.extend(
                     (is_hidden && step.action == Action::Pull)
                         .then(|| search(level, used.at, used.from)),

@@ -58,6 +58,8 @@ pub struct Outcome {
     pub needs: Vec<usize>,
     /// The cells that must become walkable.
     pub opens: Vec<Pos>,
+    /// The turns until the last of those has opened, and all that waits on this has been told.
+    pub delay: u32,
     /// The cells that may become unwalkable for good.
     pub blocks: Vec<Pos>,
     /// Cells that end up fit to swim in, or as traps.
@@ -93,6 +95,9 @@ impl Circuit {
                     (outcome, turn + turns)
                 }
                 Trigger::All { wires } => {
+                    for (cause, turn) in wires.iter().map(|wire| timing[wire - scope.wires]) {
+                        circuit.outcomes[cause].delay = circuit.outcomes[cause].delay.max(turn);
+                    }
                     let causes =
                         wires.iter().map(|wire| &circuit.outcomes[timing[wire - scope.wires].0]);
                     let mut needs: Vec<_> =
@@ -317,8 +322,10 @@ impl Outcome {
             FaultKind::Stranded.unless(shuts_again.then_some(pos))?;
             let falls = after.contains(Traits::FALLS);
             FaultKind::NothingBelow.unless((falls && level.down.is_none()).then_some(pos))?;
+            let opens = is_walkable(after) && !is_walkable(before);
+            self.delay = self.delay.max(if opens { events[events.len() - 1].1 } else { 0 });
             let lists = [
-                (&mut self.opens, is_walkable(after) && !is_walkable(before)),
+                (&mut self.opens, opens),
                 (&mut self.blocks, is_blocked),
                 (
                     &mut self.wades,
