@@ -5,7 +5,7 @@ use super::wires::Task;
 use super::{Creature, Crowd, Thing};
 use crate::content::{Content, Id, Row, Tile, Traits};
 use crate::grid::{Grid, Pos, Size};
-use crate::level::{Cell, ItemSource, Level, Origin, Stacks};
+use crate::level::{Cell, ItemSource, Level, Lock, Origin, Stacks};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -154,6 +154,13 @@ impl Floor {
             self.is_disturbed |= (old.traits() ^ cell.traits()).intersects(Traits::UNSAFE);
             self.sight.note_change(self.level.content(), &old, &cell);
             self.level.terrain.set(pos, cell);
+            // The player is told when a zone's gate opens, wherever they are.
+            let is_gate = |lock: &Lock| lock.zone.is_some() && lock.cells.contains(&pos);
+            if (old.traits() - cell.traits()).contains(Traits::SOLID)
+                && self.level.locks.iter().any(is_gate)
+            {
+                self.memory[pos] = self.memory[pos].and(Some(cell));
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::Dungeon;
+use crate::content::Cue;
 use crate::level::sketch;
 use crate::look::Palette;
 use crate::rng::Seed;
@@ -139,6 +140,29 @@ fn following_the_walkthrough_wins_the_game_and_the_run_plays_back() {
     check(&mut playback, "llh", &["turn 31 of", "paused"]);
     check(&mut playback, "d6\n", &["Depth 6"]);
     check(&mut playback, "$", &["You have escaped"]);
+}
+
+#[test]
+fn exploring_names_a_lever_that_is_left_and_goes_through_the_gate_that_it_opens_out_of_sight() {
+    let hall = sketch::level("############ L.+...G.+.¡# ####<####### ############");
+    let mut hall =
+        hall.changing(Cue::Bumped, [0, 1], "floor", &[[6, 1]], 0).locking([6, 1], [7, 1]);
+    hall.locks[0].zone = Some(1);
+    let (world, folder) = (World::Level(Arc::new(hall)), tempfile::tempdir().unwrap());
+    let archive = Archive::in_folder(folder.path().into());
+    let mut play = Play::new(world.start(2).unwrap(), None, archive, false, None);
+    check(&mut play, "xxx", &["Left to try: lever."]);
+    check(&mut play, "hhhhhxxxxi", &["tonic"]);
+}
+
+#[test]
+fn to_quit_straight_after_a_reload_saves_the_run() {
+    let (reload, news) = mailbox();
+    let (mut play, _folder) = start(false, Some(reload));
+    press(&mut play, "z", FULL);
+    news.replace(Some(Ok(world("[patch.tile.floor]\ntext = 'New floor.'"))));
+    play.tick(Duration::ZERO);
+    assert!(play.close().contains("5-2.run"));
 }
 
 #[test]

@@ -299,6 +299,10 @@ impl App for Play {
     }
 
     fn close(&mut self) -> String {
+        // A run that was carried over by a reload has no file until its next command.
+        if self.scene().turn > 0 {
+            self.open_record();
+        }
         self.write(Recorder::save);
         let saved = self.recorder.as_ref().map(|recorder| {
             let verb = if self.scene().ending.is_some() {

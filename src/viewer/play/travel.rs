@@ -1,8 +1,9 @@
 //! Keys that take many turns: running, travelling, exploring and resting. All stop at danger.
 
 use super::{Mode, Play};
-use crate::content::Traits;
+use crate::content::{Cue, Traits};
 use crate::grid::Pos;
+use crate::level::{Trigger, Wire};
 use crate::rules;
 use crate::sim::{Command, Creature, Mood, Route, Scene, Thing, Walk};
 
@@ -136,7 +137,9 @@ impl Play {
                 .or_else(|| walk.along(scene, scene.explore(Route::KNOWN, is_wanted)?))
         });
         if !is_taken {
-            self.say("You have seen all that you can walk to.");
+            let leads = leads(self.scene()).join(", ");
+            let left = if leads.is_empty() { leads } else { format!(" Left to try: {leads}.") };
+            self.say(format!("You have seen all that you can walk to.{left}"));
         }
     }
 
@@ -149,4 +152,25 @@ impl Play {
             self.say("Rest would do you no good.");
         }
     }
+}
+
+/// What the player has seen that may lead on: a zone's switch, a lock whose key they hold, or a key.
+fn leads(scene: &Scene) -> Vec<String> {
+    let (content, floor) = (scene.content(), &scene.floor);
+    let is_lead = |wire: &&Wire| match wire.trigger {
+        Trigger::On { cue, .. } => cue == Cue::Bumped && wire.machine.is_none(),
+        Trigger::Key { key, .. } => scene.player.holding(floor.level.depth, key).is_some(),
+        Trigger::After { .. } | Trigger::All { .. } => false,
+    };
+    let is_seen = |&&pos: &&Pos| {
+        floor.known(pos).is_some_and(|traits| traits.contains(Traits::SOLID))
+            && !floor.hides_something(pos)
+    };
+    let armed = floor.level.wires.iter().zip(&floor.fired).filter(|(_, fired)| !**fired);
+    let wires = armed.map(|(wire, _)| wire).filter(is_lead);
+    let cells = wires.filter_map(|wire| wire.trigger.cells().iter().find(is_seen));
+    let things = floor.things.iter().map(|(_, thing)| thing);
+    let keys = things.filter(|thing| thing.is_known && content[thing.goods.kind].vital);
+    let fixtures = cells.map(|&pos| floor.top_tile(pos).name());
+    fixtures.chain(keys.map(|thing| thing.goods.name(content))).collect()
 }
