@@ -149,6 +149,13 @@ fn a_way_over_a_hazard_lasts_as_long_as_the_state_that_spares_one_from_it() {
 }
 
 #[test]
+fn a_fire_is_waited_out_on_the_nearest_bare_cell() {
+    let hall = level("############ #<.,,.,,,,.# ############").wired(on(Cue::Entered, [4, 1]), vec![Act::Ignite(vec![pos([7, 1])])]).owned();
+    let waits = |keys| shelter(&play(hall.clone(), keys).scene, Route::default());
+    assert_eq!([waits("ll"), waits("lll")], [Command::Step(pos([1, 0])), Command::Rest]);
+}
+
+#[test]
 fn one_who_waits_does_not_wait_where_sparks_are_due() {
     let hall = level("######### #<......# #########").wired(on(Cue::Entered, [3, 1]), vec![]);
     let hall = hall.wired(Trigger::After { wire: 0, turns: 3 }, vec![Act::Ignite(vec![pos([2, 1]), pos([3, 1])])]);

@@ -61,20 +61,21 @@ pub fn parry(scene: &Scene) -> Option<Command> {
 
 /// Spends a turn: on the way to somewhere that fire, gas and blasts will spare, if need be.
 pub fn shelter(scene: &Scene, how: Route) -> Command {
-    let (level, here, threatened) = (&scene.floor.level, scene.here(), scene.coming_harm());
-    let fumes = level.terrain.mask(Traits::FUMES);
-    // Gas that does no harm may yet go up in flame.
-    let is_in_gas = level.terrain.cell(here).tile(Layer::Gas).is_some();
-    let exposed = if threatened.has(here) {
-        threatened
-    } else if !fumes.is_empty() || is_in_gas || level.terrain.is(here, Traits::UNSAFE) {
-        fumes.with_rim().with_rim()
-            | &level.terrain.having(Traits::FUEL)
-            | &level.machine_cells()
-            | &threatened
-    } else {
-        return Command::Rest;
-    };
-    let path = scene.route(how, |pos| !exposed.has(pos) && !level.terrain.is(pos, Traits::UNSAFE));
+    let (floor, here, threatened) = (&scene.floor, scene.here(), scene.coming_harm());
+    let (terrain, is_threatened) = (&floor.level.terrain, threatened.has(here));
+    let mut exposed = terrain.having(Traits::UNSAFE) | &threatened;
+    if !is_threatened {
+        let fumes = terrain.mask(Traits::FUMES);
+        // Gas that does no harm may yet go up in flame.
+        let is_in_gas = terrain.cell(here).tile(Layer::Gas).is_some();
+        if !fumes.is_empty() || is_in_gas || exposed.has(here) {
+            exposed |= &terrain.having(Traits::FUEL | Traits::FUMES);
+            // Fire keeps to its fuel, but gas drifts.
+            if !floor.gas.is_empty() {
+                exposed |= &(fumes.with_rim().with_rim() | &floor.level.machine_cells());
+            }
+        }
+    }
+    let path = scene.route(how, |pos| !exposed.has(pos));
     path.and_then(|path| first_step(scene, &path)).unwrap_or(Command::Rest)
 }
