@@ -29,6 +29,12 @@ fn the_bot_never_stalls_and_unharmed_it_wins() {
 }
 
 #[test]
+fn the_bot_walks_away_from_foes_that_hatch_again_without_end() {
+    let mut game = start(&Content::builtin("dungeon").unwrap(), 105, Ward::Harm);
+    assert_eq!(Bot::play(&mut game, |_, _| ()), Ok(()));
+}
+
+#[test]
 fn the_bot_does_not_fetch_again_the_loot_that_it_has_discarded() {
     let (mut game, mut drops) = (start(&Content::builtin("dungeon").unwrap(), 73, Ward::Harm), 0);
     Bot::play(&mut game, |_, command| drops += u32::from(matches!(command, Command::Drop(_))))

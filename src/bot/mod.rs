@@ -125,7 +125,7 @@ impl Visit {
         let is_urgent = steps.get(nth).is_some_and(|step| {
             is_borne || scene.floor.is_restless() || step.action == Action::Retreat
         });
-        let (has_time, mut has_looked) = (self.has_time(scene), false);
+        let (has_time, mut has_looked) = (self.overtime(scene) == 0, false);
         loop {
             if !is_urgent && has_time && self.commands >= self.explored_until {
                 if let Some(command) = self.explore(scene) {
@@ -145,10 +145,10 @@ impl Visit {
         }
     }
 
-    /// A level that takes too long has something on it that undoes the exploring, or that breeds
-    /// foes. The limit is less than one meal lasts.
-    fn has_time(&self, scene: &Scene) -> bool {
-        self.commands < 2 * scene.floor.level.size().area() / 3
+    /// How many times over it has spent what a level is worth, which is less than one meal lasts. Such
+    /// a level has something on it that undoes the exploring, or that breeds foes.
+    fn overtime(&self, scene: &Scene) -> usize {
+        self.commands / (2 * scene.floor.level.size().area() / 3)
     }
 
     fn explore(&mut self, scene: &Scene) -> Option<Command> {
@@ -234,8 +234,9 @@ impl Visit {
         }
         let is_fleeing_fire = terrain.is(here, Traits::FUMES | Traits::HAZARD)
             || scene.coming_changes().next().is_some();
-        let may_chase = self.has_time(scene);
-        for foe in foes.into_iter().filter(|_| !is_fleeing_fire) {
+        // As time runs on it stops chasing, and then strikes only what is in its way.
+        let (may_chase, may_fight) = (self.overtime(scene) < 1, self.overtime(scene) < 2);
+        for foe in foes.into_iter().filter(|_| may_fight && !is_fleeing_fire) {
             let (at, effort) = (foe.body.at, self.fought.entry(foe.id).or_default());
             if *effort > MOST_EFFORT {
                 continue;
