@@ -189,7 +189,7 @@ impl Visit {
                 && pos.beside().into_iter().any(|side| is(side, Traits::SOLID))
                 && self.searched.iter().all(|at| at.steps_to(pos) > radius / 2)
         };
-        let path = scene.route(Route::KNOWN, is_unsearched).filter(|_| !self.searched.is_empty());
+        let path = self.searched.first().and_then(|_| scene.route(Route::KNOWN, is_unsearched));
         if let Some(step) = path.as_ref().and_then(|path| first_step(scene, path)) {
             return step;
         } else if path.is_none() {

@@ -215,10 +215,10 @@ impl Scene {
         let (level, tile) = (&self.floor.level, self.floor.top_tile(at));
         let (name, text, traits, is_stand) =
             (tile.name(), tile.text.to_string(), tile.traits, tile.is(Property::Stand));
-        let mut unfired = level.wires.iter().zip(&self.floor.fired).filter(|(_, fired)| !**fired);
-        let key = unfired.find_map(|(wire, _)| {
-            wire.trigger.key().filter(|_| wire.trigger.cells().contains(&at))
-        });
+        let key = self
+            .floor
+            .armed_wires()
+            .find_map(|wire| wire.trigger.key().filter(|_| wire.trigger.cells().contains(&at)));
         let borrowed = self.player.pack.iter().position(|thing| self.is_home(thing, at));
         let zone_lock = level.locks.iter().find(|lock| lock.cells.contains(&at));
         let zone_lock =

@@ -5,7 +5,7 @@ use super::wires::Task;
 use super::{Creature, Crowd, Thing};
 use crate::content::{Content, Id, Row, Tile, Traits};
 use crate::grid::{Grid, Pos, Size};
-use crate::level::{Cell, ItemSource, Level, Lock, Origin, Stacks};
+use crate::level::{Cell, ItemSource, Level, Lock, Origin, Stacks, Wire};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -123,13 +123,14 @@ impl Floor {
         self.things.iter().rev().find(|(at, _)| *at == pos).map(|(_, thing)| thing)
     }
 
-    /// Whether some wire that has yet to fire is set off at a cell.
+    /// The wires that have yet to fire.
+    pub(crate) fn armed_wires(&self) -> impl Iterator<Item = &Wire> {
+        self.level.wires.iter().zip(&self.fired).filter(|(_, fired)| !**fired).map(|(wire, _)| wire)
+    }
+
+    /// Whether one of those is set off at a cell.
     pub(crate) fn is_armed(&self, pos: Pos) -> bool {
-        self.level
-            .wires
-            .iter()
-            .zip(&self.fired)
-            .any(|(wire, fired)| !fired && wire.trigger.cells().contains(&pos))
+        self.armed_wires().any(|wire| wire.trigger.cells().contains(&pos))
     }
 
     /// Sees through a cell's disguise, and names what was hidden.

@@ -117,13 +117,7 @@ impl Scene {
     /// What it costs to pass triggers, and the posts of turrets and guardians.
     fn tolls(&self, how: Route) -> BTreeMap<Pos, u32> {
         let (content, floor, mut tolls) = (self.content(), &self.floor, BTreeMap::new());
-        for (wire, _) in floor
-            .level
-            .wires
-            .iter()
-            .zip(&floor.fired)
-            .filter(|(_, fired)| !**fired && !how.hurried && how.knows != Knows::Seen)
-        {
+        for wire in floor.armed_wires().filter(|_| !how.hurried && how.knows != Knows::Seen) {
             if let Trigger::On { cue: Cue::Entered | Cue::Pressed, cells } = &wire.trigger {
                 tolls.extend(cells.iter().map(|&pos| (pos, DETOUR)));
             }

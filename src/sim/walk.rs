@@ -76,6 +76,9 @@ pub fn shelter(scene: &Scene, how: Route) -> Command {
             }
         }
     }
+    if !exposed.has(here) {
+        return Command::Rest;
+    }
     let path = scene.route(how, |pos| !exposed.has(pos));
     path.and_then(|path| first_step(scene, &path)).unwrap_or(Command::Rest)
 }

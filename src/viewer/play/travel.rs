@@ -166,8 +166,7 @@ fn leads(scene: &Scene) -> Vec<String> {
         floor.known(pos).is_some_and(|traits| traits.contains(Traits::SOLID))
             && !floor.hides_something(pos)
     };
-    let armed = floor.level.wires.iter().zip(&floor.fired).filter(|(_, fired)| !**fired);
-    let wires = armed.map(|(wire, _)| wire).filter(is_lead);
+    let wires = floor.armed_wires().filter(is_lead);
     let cells = wires.filter_map(|wire| wire.trigger.cells().iter().find(is_seen));
     let things = floor.things.iter().map(|(_, thing)| thing);
     let keys = things.filter(|thing| thing.is_known && content[thing.goods.kind].vital);
