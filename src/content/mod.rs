@@ -28,7 +28,7 @@ pub(crate) use names::AnyId;
 pub use names::{Id, Kind};
 pub use number::{Amount, Bounded, Curve, Depths, Dice, Number, Percent, Weight};
 pub(crate) use problem::suggestion;
-pub use problem::{Problem, Problems};
+pub use problem::{Problem, Problems, Severity};
 pub(crate) use review::Remark;
 pub(crate) use row::Head;
 pub use row::Row;

@@ -12,9 +12,19 @@ pub(super) const HINT: &str = "\n= ";
 /// More than this many problems are seldom separate mistakes.
 const MOST_PROBLEMS: usize = 100;
 
+/// How much a [`Problem`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// The content works, though perhaps not as its designer meant.
+    Warning,
+    /// The content must be mended.
+    Error,
+}
+
 /// One mistake.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
+    severity: Severity,
     message: String,
     mend: String,
     quote: Option<Quote>,
@@ -32,7 +42,13 @@ impl Problem {
     pub(super) fn new(message: String, mend: impl Into<String>) -> Problem {
         // Both may quote what a user wrote.
         let inert = |text: String| text.replace(char::is_control, "?");
-        Problem { message: inert(message), mend: inert(mend.into()), quote: None }
+        let severity = Severity::Error;
+        Problem { severity, message: inert(message), mend: inert(mend.into()), quote: None }
+    }
+
+    /// How much it matters. All that a load reports are errors.
+    pub fn severity(&self) -> Severity {
+        self.severity
     }
 
     /// What is wrong.
@@ -51,7 +67,11 @@ impl Problem {
     }
 
     fn group(&self) -> Group<'_> {
-        let group = Group::with_title(Level::ERROR.primary_title(&self.message));
+        let level = match self.severity {
+            Severity::Warning => Level::WARNING,
+            Severity::Error => Level::ERROR,
+        };
+        let group = Group::with_title(level.primary_title(&self.message));
         let Some(quote) = &self.quote else {
             return group.element(Level::HELP.message(&self.mend));
         };
@@ -69,6 +89,14 @@ impl Problems {
     /// The problems, in the order of their files.
     pub fn iter(&self) -> impl Iterator<Item = &Problem> {
         self.0.iter()
+    }
+
+    /// The same problems, all of one severity.
+    pub(super) fn with_severity(mut self, severity: Severity) -> Problems {
+        for problem in &mut self.0 {
+            problem.severity = severity;
+        }
+        self
     }
 }
 
