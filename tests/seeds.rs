@@ -19,12 +19,15 @@ fn fields(level: &Level, names: &[&str]) -> Vec<Value> {
 #[test]
 fn the_frozen_pack_gives_the_levels_that_it_always_has() {
     let content = frozen(include_str!("packs/built.toml"));
-    let drawn =
-        levels(&content, 40).map(|level| fields(&level, &["stacks", "cells", "items", "monsters"]));
-    let digest =
-        drawn.fold(Seed(0), |digest, fields| digest.named(&Value::from(fields).to_string()));
-    let code = Dungeon::new(&content, 42).share_code().to_string();
-    assert_eq!((DUNGEON_VERSION, code.as_str(), digest.0), (1, "42@bc07c3", 16728860865027780528));
+    let digest = |names: &[&str]| {
+        let texts =
+            levels(&content, 40).map(|level| Value::from(fields(&level, names)).to_string());
+        texts.fold(Seed(0), |digest, text| digest.named(&text)).0
+    };
+    assert_eq!(DUNGEON_VERSION, 1);
+    assert_eq!(Dungeon::new(&content, 42).share_code().to_string(), "42@bc07c3");
+    assert_eq!(digest(&["stacks", "cells", "items", "monsters"]), 16728860865027780528);
+    assert_eq!(digest(&["wiring", "locks", "gates"]), 4622061977868006616);
 }
 
 #[test]
