@@ -1,11 +1,13 @@
 //! How a level looks: a glyph and two colours for each cell, and the light on them. Text, pictures
 //! and the viewer all draw from here.
 
-use crate::content::{Color, Content, Light, Property, Traits};
+use crate::content::{Color, Content, Id, Light, Property, Tile, Traits};
 use crate::grid::{Grid, Pos, Rect};
-use crate::level::{Cell, Goods, Level, Monster};
+use crate::level::{Goods, Level, Monster};
 use crate::rng::Seed;
 use crate::rules;
+use anstyle::Style;
+use std::fmt::Write;
 
 /// What one cell of a screen shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,61 +24,74 @@ impl Look {
     /// Nothing, on black.
     pub const BLANK: Look = Look { glyph: ' ', color: Color::hex(0), back: Color::hex(0) };
 
-    /// A cell's tiles, unlit. Until `found`, a disguised tile shows its disguise.
-    pub fn of_cell(level: &Level, pos: Pos, cell: &Cell, found: bool) -> Look {
-        Look::at_beat(level, pos, cell, found, 0)
-    }
-
-    /// As [`Look::of_cell`], some beats on: tiles that shimmer take a new shade every few.
-    pub fn at_beat(level: &Level, pos: Pos, cell: &Cell, found: bool, beat: u32) -> Look {
+    /// Some tiles in one cell, the lowest first, unlit. Those that shimmer take a new shade every
+    /// few beats.
+    pub(crate) fn of_tiles(
+        level: &Level,
+        pos: Pos,
+        tiles: impl Iterator<Item = Id<Tile>>,
+        beat: u32,
+    ) -> Look {
         const BEATS_TO_A_SHADE: u64 = 4;
-        let (content, depth) = (level.content(), level.depth);
-        let dice = Seed(level.seed).nth((pos.y << 16 | pos.x) as u64 | u64::from(depth) << 32).0;
-        cell.tiles().fold(Look::BLANK, |under, tile| {
-            let tile = &content[if found { tile } else { level.guise(tile) }];
-            let shade = (u64::from(beat) + dice % BEATS_TO_A_SHADE) / BEATS_TO_A_SHADE;
-            let dice = if tile.shimmers && shade > 0 { Seed(dice).nth(shade).0 } else { dice };
-            let mottled = |color: Color, shift: u32| {
-                let roll = |byte: u32| i32::from((dice >> (shift + 8 * byte)) as i8);
-                // Mostly a change of shade, with a little change of hue.
-                color.map(|at, own| {
-                    own + own * tile.mottle.0 * (3 * roll(3) + roll(at as u32)) / 51_200
-                })
-            };
-            Look {
-                glyph: tile.glyph.map_or(under.glyph, |glyph| glyph.0),
-                color: tile.color.as_ref().map_or(under.color, |color| mottled(color.at(depth), 0)),
-                back: tile.back.as_ref().map_or(under.back, |back| mottled(back.at(depth), 32)),
+        let depth = level.depth;
+        let cell_number = u64::from(depth) << 32 | (pos.y << 16 | pos.x) as u64;
+        let cell_seed = Seed(level.seed).nth(cell_number);
+        // Cells change their shades on different beats.
+        let shade = (u64::from(beat) + cell_seed.0 % BEATS_TO_A_SHADE) / BEATS_TO_A_SHADE;
+
+        let mut look = Look::BLANK;
+        for tile in tiles {
+            let tile = &level.content()[tile];
+            let noise = if tile.shimmers && shade > 0 { cell_seed.nth(shade) } else { cell_seed };
+            if let Some(glyph) = tile.glyph {
+                look.glyph = glyph.0;
             }
-        })
+            if let Some(color) = &tile.color {
+                look.color = mottled(color.at(depth), tile.mottle.0, noise.0 as u32);
+            }
+            if let Some(back) = &tile.back {
+                look.back = mottled(back.at(depth), tile.mottle.0, (noise.0 >> 32) as u32);
+            }
+        }
+        look
     }
 
     /// With an item lying there.
-    pub fn with_item(self, goods: &Goods, content: &Content) -> Look {
+    pub(crate) fn with_item(self, goods: &Goods, content: &Content) -> Look {
         let item = &content[goods.kind];
         let category = &content[item.category];
         self.with(category.glyph.0, item.color.unwrap_or(category.color))
     }
 
     /// With a monster standing there.
-    pub fn with_monster(self, monster: &Monster, content: &Content) -> Look {
+    pub(crate) fn with_monster(self, monster: &Monster, content: &Content) -> Look {
         let kind = &content[monster.kind];
-        self.with(
-            kind.glyph.0,
-            monster.mutation.map_or(kind.color, |mutation| content[mutation].color),
-        )
+        let color = monster.mutation.map_or(kind.color, |mutation| content[mutation].color);
+        self.with(kind.glyph.0, color)
     }
 
     /// With another glyph, on a background dark enough to read it against.
-    pub fn with(self, glyph: char, color: Color) -> Look {
-        let brightest = self.back.0.into_iter().max().map_or(0, i32::from).max(90);
-        Look { glyph, color, back: self.back.map(|_, own| own * 90 / brightest) }
+    pub(crate) fn with(self, glyph: char, color: Color) -> Look {
+        const BRIGHTEST_BACK: i32 = 90;
+        let brightest = self.back.0.into_iter().map(i32::from).fold(BRIGHTEST_BACK, i32::max);
+        let back = self.back.map(|_, own| own * BRIGHTEST_BACK / brightest);
+        Look { glyph, color, back }
     }
 
     /// With both colours changed.
-    pub fn map(self, change: impl Fn(Color) -> Color) -> Look {
+    pub(crate) fn map(self, change: impl Fn(Color) -> Color) -> Look {
         Look { glyph: self.glyph, color: change(self.color), back: change(self.back) }
     }
+}
+
+/// A colour that strays by up to `percent`: three parts in shade to one in hue.
+fn mottled(color: Color, percent: i32, noise: u32) -> Color {
+    // One roll from -128 to 127 for each channel, and one for all three.
+    let rolls = noise.to_le_bytes().map(|byte| i32::from(byte.cast_signed()));
+    color.map(|channel, own| {
+        let stray = 3 * rolls[3] + rolls[channel];
+        own + own * percent * stray / (100 * 4 * 128)
+    })
 }
 
 /// Whether a cell is drawn as the item in it. Bars are drawn as bars, whatever they hold.
@@ -88,6 +103,7 @@ pub fn shows_items(level: &Level, pos: Pos) -> bool {
 pub struct Lighting<'a> {
     level: &'a Level,
     window: Rect,
+    /// The red, green and blue that fall on each cell of the window.
     glow: Grid<[i32; 3]>,
 }
 
@@ -95,7 +111,9 @@ impl<'a> Lighting<'a> {
     /// The light of every glowing tile, as it falls in `window`.
     pub fn new(level: &'a Level, window: Rect) -> Lighting<'a> {
         let mut lighting = Lighting { level, window, glow: Grid::new(window.size(), [0; 3]) };
-        rules::lamps(&level.terrain, window).for_each(|(pos, light)| lighting.add(pos, light));
+        for (pos, light) in rules::lamps(&level.terrain, window) {
+            lighting.add(pos, light);
+        }
         lighting
     }
 
@@ -103,38 +121,55 @@ impl<'a> Lighting<'a> {
     pub fn add(&mut self, source: Pos, light: Light) {
         rules::light(&self.level.terrain, source, light, |pos, added| {
             if let Some(glow) = self.glow.get_mut(pos - self.window.min) {
-                (0..3).for_each(|at| glow[at] += added[at]);
+                for (channel, added) in glow.iter_mut().zip(added) {
+                    *channel += added;
+                }
             }
         });
     }
 
     /// A look, in the light of a cell. A tile that glows from edge to edge keeps its own colours.
     pub fn on(&self, pos: Pos, look: Look) -> Look {
-        // However many lights meet, they add no more than this.
-        const MOST: i32 = 210;
-        let (content, cell) = (self.level.content(), self.level.terrain.cell(pos));
-        if cell.tiles().any(|tile| content[tile].light.is_some() && content[tile].back.is_some()) {
+        /// However many lights meet, they add no more than this.
+        const MOST_GLOW: i32 = 210;
+        /// The light in which a colour shows as it is written.
+        const FULL_LIGHT: i32 = 128;
+        let level = self.level;
+        let content = level.content();
+        let mut tiles = level.terrain.cell(pos).tiles().map(|tile| &content[tile]);
+        if tiles.any(|tile| tile.light.is_some() && tile.back.is_some()) {
             return look;
         }
-        let ambient = self.level.content()[self.level.profile].ambient.at(self.level.depth);
+        let ambient = content[level.profile].ambient.at(level.depth);
         let glow = self.glow.get(pos - self.window.min).copied().unwrap_or_default();
         let brightest = glow.into_iter().max().unwrap_or(0);
-        let glow = glow.map(|part| part * MOST / (MOST + brightest));
-        // A little is added outright, so that light shows on dark floors too.
+        let glow = glow.map(|channel| channel * MOST_GLOW / (MOST_GLOW + brightest));
         look.map(|color| {
-            color.map(|at, own| own * (i32::from(ambient.0[at]) + glow[at]) / 128 + glow[at] / 5)
+            color.map(|channel, own| {
+                let light = i32::from(ambient.0[channel]) + glow[channel];
+                // A little is added outright, so that light shows on dark floors too.
+                own * light / FULL_LIGHT + glow[channel] / 5
+            })
         })
     }
 }
 
-/// The whole level with nothing hidden, as its designer wants to see it.
-pub fn overview(level: &Level, is_lit: bool) -> Grid<Look> {
-    let (content, exposed) = (level.content(), rules::exposed(&level.terrain));
-    let lighting = is_lit.then(|| Lighting::new(level, level.size().rect()));
+/// The whole level, unlit and with nothing hidden, as its designer wants to see it.
+pub fn overview(level: &Level) -> Grid<Look> {
+    overview_in(level, None)
+}
+
+/// As [`overview`], in the level's own light.
+pub fn lit_overview(level: &Level) -> Grid<Look> {
+    overview_in(level, Some(&Lighting::new(level, level.size().rect())))
+}
+
+fn overview_in(level: &Level, lighting: Option<&Lighting>) -> Grid<Look> {
+    let content = level.content();
     let mut looks = Grid::new(level.size(), Look::BLANK);
-    for pos in exposed.cells() {
-        let look = Look::of_cell(level, pos, level.terrain.cell(pos), true);
-        looks[pos] = lighting.as_ref().map_or(look, |lighting| lighting.on(pos, look));
+    for pos in rules::exposed(&level.terrain).cells() {
+        let look = Look::of_tiles(level, pos, level.terrain.cell(pos).tiles(), 0);
+        looks[pos] = lighting.map_or(look, |lighting| lighting.on(pos, look));
     }
     for item in level.items.iter().filter(|item| shows_items(level, item.at)) {
         looks[item.at] = looks[item.at].with_item(&item.goods, content);
@@ -157,29 +192,34 @@ pub enum Palette {
 }
 
 impl Palette {
+    /// Whether there are any colours.
+    pub fn has_color(self) -> bool {
+        self != Palette::Plain
+    }
+
     /// A row of looks as text, with escape codes for its colours.
     pub fn line(self, looks: &[Look]) -> String {
-        use std::fmt::Write;
-        let code = |Color([red, green, blue]): Color| {
-            let rgb = anstyle::RgbColor(red, green, blue);
-            Some(if self == Palette::Full {
-                rgb.into()
-            } else {
-                anstyle_lossy::rgb_to_xterm(rgb).into()
-            })
-        };
-        let (mut line, mut last) = (String::new(), anstyle::Style::new());
+        let mut line = String::new();
+        let mut last_style = Style::new();
         for look in looks {
-            if self != Palette::Plain {
-                let style =
-                    anstyle::Style::new().fg_color(code(look.color)).bg_color(code(look.back));
-                if std::mem::replace(&mut last, style) != style {
-                    let _ = write!(line, "{style}");
-                }
+            let style = Style::new().fg_color(self.code(look.color)).bg_color(self.code(look.back));
+            if style != last_style {
+                write!(line, "{style}").expect("a string takes any text");
+                last_style = style;
             }
             line.push(look.glyph);
         }
-        let _ = write!(line, "{last:#}");
+        write!(line, "{}", last_style.render_reset()).expect("a string takes any text");
         line
+    }
+
+    /// The nearest colour of this palette.
+    fn code(self, Color([red, green, blue]): Color) -> Option<anstyle::Color> {
+        let rgb = anstyle::RgbColor(red, green, blue);
+        match self {
+            Palette::Plain => None,
+            Palette::Indexed => Some(anstyle_lossy::rgb_to_xterm(rgb).into()),
+            Palette::Full => Some(rgb.into()),
+        }
     }
 }

@@ -132,6 +132,21 @@ fn the_screen_follows_a_resize_and_ctrl_c_saves_and_gives_the_terminal_back() {
 }
 
 #[test]
+fn shifted_digits_shortcuts_and_pasted_text_do_not_mark_a_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = Terminal::open(folder.path(), "--pack FROZEN --seed 3 --save a.run", &[]);
+    terminal.expect("", "Welcome");
+    assert!(terminal.screen.screen().bracketed_paste());
+    let alt_r = "\u{1b}r";
+    let ctrl_alt_r = "\u{1b}\u{12}";
+    let paste = "\u{1b}[200~r]V\u{1b}[201~";
+    terminal.expect(&format!("{alt_r}{ctrl_alt_r}{paste}!#s"), "You search");
+    assert!(!terminal.screen.screen().contents().contains("marked"));
+    terminal.expect("C\u{1b}[200~77\rr\u{1b}[201~", "Enter: 77_");
+    terminal.quit("\u{3}");
+}
+
+#[test]
 fn a_killed_game_leaves_a_file_that_opens() {
     let folder = tempfile::tempdir().unwrap();
     let mut terminal = Terminal::open(folder.path(), "--pack FROZEN --seed 3 --save a.run", &[]);

@@ -61,8 +61,8 @@ fn frames(bench: &Bench) {
         Play::new(game, None, Archive::in_folder(folder.path().into()), false, reload)
     };
     let show = |play: &mut Play| {
-        play.draw(Size::new(100, 34), true)
-            .0
+        play.draw(Size::new(100, 34), Palette::Full)
+            .cells()
             .rows()
             .for_each(|row| drop(std::hint::black_box(Palette::Full.line(row))))
     };

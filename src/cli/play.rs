@@ -138,7 +138,9 @@ impl Presenter {
         if !self.terminal && viewer::window::has_display() {
             match viewer::window::Window::open() {
                 Ok(window) => {
-                    return window.run(make()?).map_err(|error| Failure::Found(error.to_string()));
+                    return window
+                        .run(make()?, print_farewell)
+                        .map_err(|error| Failure::Found(error.to_string()));
                 }
                 Err(why) => eprintln!("No window could be opened: {why}."),
             }
@@ -150,10 +152,14 @@ impl Presenter {
         }
         let mut app = make()?;
         let outcome = terminal::run(&mut app, super::palette());
-        // The terminal may be gone.
-        let _ = writeln!(io::stderr(), "{}", super::inert(&app.close()));
+        print_farewell(&app.close());
         Ok(outcome?)
     }
+}
+
+fn print_farewell(message: &str) {
+    // The terminal may be gone.
+    writeln!(io::stderr(), "{}", super::inert(message)).ok();
 }
 
 /// Where runs are kept unless the player says otherwise.

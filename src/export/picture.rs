@@ -20,7 +20,7 @@ pub fn png(level: &Level, out: impl Write) -> io::Result<()> {
 
 /// As [`png()`], for a part of the level.
 pub fn png_of(level: &Level, window: Rect, out: impl Write) -> io::Result<()> {
-    let (looks, window) = (look::overview(level, true), window.within(level.size().rect()));
+    let (looks, window) = (look::lit_overview(level), window.within(level.size().rect()));
     write_rows(window.size(), png::ColorType::Rgb, out, |row, strip| {
         for x in 0..window.size().width {
             let look = looks[window.min + Pos::new(x, row as i32)];

@@ -7,7 +7,7 @@ use std::fmt;
 
 /// The map, one line to a row.
 pub fn text(level: &Level, palette: Palette) -> String {
-    let looks = look::overview(level, palette != Palette::Plain);
+    let looks = if palette.has_color() { look::lit_overview(level) } else { look::overview(level) };
     looks.rows().map(|row| palette.line(row) + "\n").collect()
 }
 

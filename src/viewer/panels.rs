@@ -1,109 +1,112 @@
 //! The panels that are drawn over the map.
 
-use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, WRONG, line, wrap};
+use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, WRONG, Words, line, wrap};
 use crate::content::Color;
 use crate::grid::{Pos, Rect, Size};
 use crate::sim::{Ending, Scene};
 
 const WIDTH: i32 = 80;
-const EDGE: Color = Color::hex(0x4a4568);
+/// The cells between each edge of a panel and its text, counting the frame.
+const MARGIN: i32 = 2;
 /// The columns that a panel has for text.
-pub const INSIDE: i32 = WIDTH - 4;
-
-/// Words side by side, each in its colour.
-pub type Words = Vec<(String, Color)>;
+const TEXT_WIDTH: i32 = WIDTH - 2 * MARGIN;
+const FRAME: Color = Color::hex(0x4a4568);
 
 /// Draws lines in a panel in the middle of the screen, in as many columns as it takes to fit them.
 pub fn draw(screen: &mut Screen, title: &str, lines: &[Words], footer: &str) {
-    let area = screen.0.size().rect();
-    let rows = (lines.len() as i32).min(most_lines(screen) as i32).max(1);
-    let size = Size::new(WIDTH.min(area.size().width), rows + 4);
-    let panel = Rect::new(area.center() - size.rect().center(), size);
+    let rows = lines.len().clamp(1, most_lines(screen));
+    let size = Size::new(WIDTH.min(screen.size().width), rows as i32 + 2 * MARGIN);
+    let panel = Rect::new(screen.size().rect().center() - size.rect().center(), size);
+    draw_frame(screen, panel, title, footer);
+
+    let text_area = panel.grown(-MARGIN);
+    let column_count = lines.len().div_ceil(rows).max(1);
+    let column_size = Size::new(text_area.size().width / column_count as i32, rows as i32);
+    for (nth, column_lines) in (0..).zip(lines.chunks(rows)) {
+        let column = Rect::new(text_area.min + Pos::new(nth * column_size.width, 0), column_size);
+        for (y, words) in (0..).zip(column_lines) {
+            screen.write_words(line(column, y), words);
+        }
+    }
+}
+
+fn draw_frame(screen: &mut Screen, panel: Rect, title: &str, footer: &str) {
+    let Size { width, height } = panel.size();
+    let inner_width = (width - 2).max(0) as usize;
+    let bottom = height - 1;
     screen.fill(panel, PANEL);
-    for y in 0..size.height {
-        let [left, middle, right] = match y {
-            0 => ["┌", "─", "┐"],
-            _ if y == size.height - 1 => ["└", "─", "┘"],
-            _ => ["│", " ", "│"],
-        };
-        screen.write(
-            line(panel, y),
-            &[left, &middle.repeat((size.width - 2).max(0) as usize), right].concat(),
-            EDGE,
-        );
+    screen.write(line(panel, 0), &format!("┌{:─<inner_width$}┐", ""), FRAME);
+    for y in 1..bottom {
+        screen.write(line(panel, y), &format!("│{:inner_width$}│", ""), FRAME);
     }
-    let inside = Rect { min: panel.min + Pos::new(2, 0), end: panel.end - Pos::new(2, 0) };
-    for (y, text, color) in [(0, title, BRIGHT), (rows + 3, footer, FAINT)] {
-        screen.write(line(inside.grown(1), y + 1), &format!(" {text} "), color);
-    }
-    let width = inside.size().width / (lines.len() as u32).div_ceil(rows as u32).max(1) as i32;
-    for (nth, words) in (0..).zip(lines) {
-        let place = Rect::new(
-            inside.min + Pos::new(nth / rows * width, 2 + nth % rows),
-            Size::new(width.max(0), 1),
-        );
-        words.iter().fold(place, |rest, (text, color)| screen.write(rest, text, *color));
-    }
+    screen.write(line(panel, bottom), &format!("└{:─<inner_width$}┘", ""), FRAME);
+
+    let between_corners = Rect { min: panel.min + Pos::new(1, 0), end: panel.end - Pos::new(1, 0) };
+    screen.write(line(between_corners, 0), &format!(" {title} "), BRIGHT);
+    screen.write(line(between_corners, bottom), &format!(" {footer} "), FAINT);
 }
 
 /// How many lines fit in one column.
 pub fn most_lines(screen: &Screen) -> usize {
-    (screen.0.size().height - 4).max(1) as usize
+    (screen.size().height - 2 * MARGIN).max(1) as usize
 }
 
 /// Text in one colour, broken to fit a panel.
 pub fn prose(text: &str, color: Color) -> Vec<Words> {
-    wrap(text, INSIDE).into_iter().map(|text| vec![(text, color)]).collect()
+    wrap(text, TEXT_WIDTH).into_iter().map(|text| vec![(text, color)]).collect()
+}
+
+/// One half of a panel of help.
+pub struct HelpColumn {
+    pub heading: &'static str,
+    /// Some keys, and what they do.
+    pub lines: Vec<(&'static str, &'static str)>,
 }
 
 /// Keys and what they do, in two columns under their headings.
-pub fn draw_help(screen: &mut Screen, columns: [(&str, Vec<(&str, &str)>); 2]) {
-    let rows = columns.iter().map(|(_, keys)| keys.len()).max().unwrap_or(0);
-    let entry = |nth: usize| {
-        columns.iter().flat_map(move |(_, keys)| {
-            let (keys, text) = keys.get(nth).copied().unwrap_or_default();
-            [(format!("{keys:9}"), ACCENT), (format!("{text:29}"), PLAIN)]
-        })
-    };
-    let lines: Vec<_> = (0..rows).map(|nth| entry(nth).collect()).collect();
-    draw(
-        screen,
-        &format!("{:─<37} {}", format!("{} ", columns[0].0), columns[1].0),
-        &lines,
-        "Any key closes this.",
-    );
+pub fn draw_help(screen: &mut Screen, [left, right]: [HelpColumn; 2]) {
+    const KEYS_WIDTH: usize = 9;
+    const COLUMN_WIDTH: usize = TEXT_WIDTH as usize / 2;
+    let mut lines = vec![Words::new(); left.lines.len().max(right.lines.len())];
+    for (nth, words) in lines.iter_mut().enumerate() {
+        for column in [&left, &right] {
+            let (keys, text) = column.lines.get(nth).copied().unwrap_or_default();
+            words.push((format!("{keys:KEYS_WIDTH$}"), ACCENT));
+            words.push((format!("{text:0$}", COLUMN_WIDTH - KEYS_WIDTH), PLAIN));
+        }
+    }
+    let left_heading = format!("{} ", left.heading);
+    let title = format!("{left_heading:─<0$} {1}", COLUMN_WIDTH - 1, right.heading);
+    draw(screen, &title, &lines, "Any key closes this.");
 }
 
 /// What is wrong with the files, as a compiler would show it.
 pub fn draw_error(screen: &mut Screen, error: &str) {
-    let color = |text: &str| match text {
-        _ if text.starts_with("error") => WRONG,
-        _ if text.contains('^') => ACCENT,
-        _ => PLAIN,
-    };
-    // The mend follows the marks, and may be far to the right.
-    let parted = error.replace("^ ", "^\n  = ");
-    let lines = parted
-        .lines()
-        .flat_map(|text| prose(text, if text.starts_with("  = ") { ACCENT } else { color(text) }));
-    let lines: Vec<_> = lines.take(most_lines(screen)).collect();
-    draw(
-        screen,
-        "The files were not loaded",
-        &lines,
-        "The last good level is kept. Mend and save, or press any key.",
-    );
+    // The mend follows the marks, and may be far to the right, so it gets a line of its own.
+    let error = error.replace("^ ", "^\n  = ");
+    let mut lines = Vec::new();
+    for text in error.lines() {
+        let color = if text.starts_with("error") {
+            WRONG
+        } else if text.starts_with("  = ") || text.contains('^') {
+            ACCENT
+        } else {
+            PLAIN
+        };
+        lines.extend(prose(text, color));
+    }
+    lines.truncate(most_lines(screen));
+    let footer = "The last good level is kept. Mend and save, or press any key.";
+    draw(screen, "The files were not loaded", &lines, footer);
 }
 
+/// A page of messages that ends `scroll` lines before the last.
 pub fn draw_messages(screen: &mut Screen, scene: &Scene, scroll: usize) {
     let lines: Vec<_> = scene.messages.iter().flat_map(|message| prose(message, PLAIN)).collect();
-    let end = lines.len().saturating_sub(scroll).max(most_lines(screen)).min(lines.len());
-    draw(
-        screen,
-        "Messages",
-        &lines[end.saturating_sub(most_lines(screen))..end],
-        "Up and down scroll. Any other key closes this.",
-    );
+    let page_length = most_lines(screen).min(lines.len());
+    let first = (lines.len() - page_length).saturating_sub(scroll);
+    let footer = "Up and down scroll. Any other key closes this.";
+    draw(screen, "Messages", &lines[first..first + page_length], footer);
 }
 
 /// How the run ended, and what it was worth.
@@ -114,10 +117,10 @@ pub fn draw_ending(
     notes: &[String],
     footer: &str,
 ) {
-    let (content, player) = (scene.content(), &scene.player);
+    let player = &scene.player;
     let title = match ending {
         Ending::Died(cause) => format!("You died at depth {}: {cause}", scene.floor.level.depth),
-        Ending::Won => format!("You have escaped from {}", content.pack.title),
+        Ending::Won => format!("You have escaped from {}", scene.content().pack.title),
         Ending::Left => "You have left the level".into(),
     };
     let figures = [
@@ -126,27 +129,30 @@ pub fn draw_ending(
         ("Kills", player.kills.into()),
         ("Turns", scene.turn.into()),
     ];
-    let mut lines: Vec<Words> = figures
-        .map(|(name, figure)| vec![(format!("{name:10}"), PLAIN), (figure.to_string(), ACCENT)])
-        .into();
-    lines.push(Vec::new());
-    let mark =
-        player.is_marked.then(|| "A designer's keys were used, so this run is marked.".to_owned());
-    lines.extend(mark.iter().chain(notes).flat_map(|note| prose(note, PLAIN)));
+    let mut lines = Vec::new();
+    for (name, figure) in figures {
+        lines.push(vec![(format!("{name:10}"), PLAIN), (figure.to_string(), ACCENT)]);
+    }
+    lines.push(Words::new());
+    if player.is_marked {
+        lines.extend(prose("A designer's keys were used, so this run is marked.", PLAIN));
+    }
+    for note in notes {
+        lines.extend(prose(note, PLAIN));
+    }
     draw(screen, &title, &lines, footer);
 }
 
-/// A few lines at the top or the bottom of `area`, whichever is further from its row `y`.
-pub fn draw_note(screen: &mut Screen, area: Rect, y: i32, lines: &[String]) {
+/// A few lines at the top or the bottom of `area`, whichever is further from its row `avoided_y`.
+pub fn draw_note(screen: &mut Screen, area: Rect, avoided_y: i32, lines: &[String]) {
     let Size { width, height } = area.size();
     let lines: Vec<_> = lines.iter().flat_map(|text| wrap(text, width - 2)).collect();
-    let top = if 2 * y < height { height + 1 - lines.len() as i32 } else { 0 };
+    // At the bottom, it also takes the line below the area.
+    let top = if 2 * avoided_y < height { height + 1 - lines.len() as i32 } else { 0 };
     for (nth, text) in (0..).zip(&lines) {
-        screen.fill(line(area, top + nth), PANEL);
-        screen.write(
-            line(area, top + nth),
-            &format!(" {text}"),
-            if nth == 0 { BRIGHT } else { PLAIN },
-        );
+        let place = line(area, top + nth);
+        let color = if nth == 0 { BRIGHT } else { PLAIN };
+        screen.fill(place, PANEL);
+        screen.write(place, &format!(" {text}"), color);
     }
 }

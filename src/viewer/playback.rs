@@ -1,22 +1,30 @@
 //! Watching a run.
 
-use super::screen::{ACCENT, BRIGHT, FAINT, Screen};
-use super::tableau::{Tableau, provenance};
-use super::{App, Key, panels, sentence};
+use super::panels::{self, HelpColumn};
+use super::scene_view::SceneView;
+use super::screen::{ACCENT, BRIGHT, FAINT, Screen, Words};
+use super::{App, Key, beat, key, sentence, status};
 use crate::grid::{Pos, Size};
+use crate::look::Palette;
 use crate::run::{Reel, RunError};
 use std::time::Duration;
 
 /// In steps a second.
 const SPEEDS: [u32; 8] = [1, 3, 8, 20, 60, 200, 600, 2000];
+const FIRST_SPEED: usize = 2;
+const UP: Pos = Pos::new(0, -1);
+const DOWN: Pos = Pos::new(0, 1);
 
+/// Plays a run back, with keys to pause, step and jump.
 pub struct Playback {
     reel: Reel,
+    /// An index into [`SPEEDS`].
     speed: usize,
     is_paused: bool,
     /// When the last step was due.
-    stepped: Duration,
+    stepped_at: Duration,
     now: Duration,
+    /// How many messages had been told before the last step or key.
     read: u64,
     mode: Mode,
 }
@@ -25,164 +33,181 @@ pub struct Playback {
 enum Mode {
     Watch,
     Help,
-    /// Typing a number: of a depth, or else of a turn.
-    Typing {
-        is_depth: bool,
-        typed: String,
-    },
+    /// Typing the number of the place to jump to.
+    Typing(Jump, String),
     Quit,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Jump {
+    ToTurn,
+    ToDepth,
+}
+
 impl Playback {
+    /// Starts playing from wherever the run stands.
     pub fn new(reel: Reel) -> Playback {
         Playback {
             reel,
-            speed: 2,
+            speed: FIRST_SPEED,
             is_paused: false,
-            stepped: Duration::ZERO,
+            stepped_at: Duration::ZERO,
             now: Duration::ZERO,
             read: 0,
             mode: Mode::Watch,
         }
     }
 
-    fn take(&mut self, key: Key) -> Result<(), RunError> {
-        match (std::mem::replace(&mut self.mode, Mode::Watch), key) {
-            (Mode::Quit, _) | (_, Key::Interrupt) => self.mode = Mode::Quit,
-            (mode, Key::Hover(_)) => self.mode = mode,
+    fn handle(&mut self, key: Key) -> Result<(), RunError> {
+        match (&mut self.mode, key) {
+            (Mode::Quit, _) | (_, Key::Hover(_)) => {}
+            (_, Key::Interrupt) => self.mode = Mode::Quit,
             (Mode::Watch, _) => self.act(key)?,
-            (Mode::Help, _) | (_, Key::Escape) => {}
-            (Mode::Typing { is_depth, typed }, Key::Enter) => match typed.trim().parse::<u32>() {
-                Ok(depth) if is_depth => self.go_to_depth(depth.try_into().unwrap_or(u8::MAX))?,
-                Ok(turn) => self.reel.go_to_turn(turn)?,
-                Err(_) => self.reel.scene.say("That is not a number."),
-            },
-            (Mode::Typing { is_depth, mut typed }, _) => {
-                key.edit(&mut typed);
-                self.mode = Mode::Typing { is_depth, typed };
+            (Mode::Help, _) | (Mode::Typing(..), Key::Escape) => self.mode = Mode::Watch,
+            (Mode::Typing(jump, typed), Key::Enter) => {
+                let jump = *jump;
+                let number = typed.trim().parse::<u32>();
+                self.mode = Mode::Watch;
+                match (jump, number) {
+                    (Jump::ToTurn, Ok(turn)) => self.reel.go_to_turn(turn)?,
+                    (Jump::ToDepth, Ok(depth)) => {
+                        self.go_to_depth(depth.try_into().unwrap_or(u8::MAX))?;
+                    }
+                    (_, Err(_)) => self.reel.scene.say("That is not a number."),
+                }
             }
+            (Mode::Typing(_, typed), _) => key.edit(typed),
         }
         Ok(())
     }
 
+    /// Acts on a key that is pressed while watching.
     fn act(&mut self, key: Key) -> Result<(), RunError> {
-        let (step, depth) = (self.reel.step, self.reel.scene.floor.level.depth);
-        match (key, key.step().map(|step| step.x)) {
-            (Key::Char(' '), _) => self.is_paused ^= true,
-            (Key::Char('+' | '='), _) | (Key::Arrow(Pos { x: 0, y: -1 }), _) => {
-                self.speed = (self.speed + 1).min(SPEEDS.len() - 1)
+        let depth = self.reel.scene.floor.level.depth;
+        match key {
+            Key::Char(' ') => self.is_paused = !self.is_paused,
+            Key::Char('+' | '=') | Key::Arrow(UP) => {
+                self.speed = (self.speed + 1).min(SPEEDS.len() - 1);
             }
-            (Key::Char('-'), _) | (Key::Arrow(Pos { x: 0, y: 1 }), _) => {
-                self.speed = self.speed.saturating_sub(1)
+            Key::Char('-') | Key::Arrow(DOWN) => self.speed = self.speed.saturating_sub(1),
+            Key::Char('t') => self.mode = Mode::Typing(Jump::ToTurn, String::new()),
+            Key::Char('d') => self.mode = Mode::Typing(Jump::ToDepth, String::new()),
+            Key::Char('>' | ']') => self.go_to_depth(depth.saturating_add(1))?,
+            Key::Char('<' | '[') => self.go_to_depth(depth.saturating_sub(1))?,
+            Key::Char('0') => self.reel.go_to_step(0)?,
+            Key::Char('$') => self.reel.go_to_step(u32::MAX)?,
+            Key::Char('?') => self.mode = Mode::Help,
+            Key::Char('q' | 'Q') => self.mode = Mode::Quit,
+            _ => {
+                // Any key that walks right steps on, and any that walks left steps back.
+                if let Some(step) = key.step()
+                    && step.x != 0
+                {
+                    self.is_paused = true;
+                    self.reel.go_to_step(self.reel.step.saturating_add_signed(step.x))?;
+                }
             }
-            (Key::Char(c @ ('t' | 'd')), _) => {
-                self.mode = Mode::Typing { is_depth: c == 'd', typed: String::new() }
-            }
-            (Key::Char('>' | ']'), _) => self.go_to_depth(depth.saturating_add(1))?,
-            (Key::Char('<' | '['), _) => self.go_to_depth(depth.saturating_sub(1))?,
-            (Key::Char('0'), _) => self.reel.go_to_step(0)?,
-            (Key::Char('$'), _) => self.reel.go_to_step(u32::MAX)?,
-            (Key::Char('?'), _) => self.mode = Mode::Help,
-            (Key::Char('q' | 'Q'), _) => self.mode = Mode::Quit,
-            (_, Some(way @ (1 | -1))) => {
-                self.is_paused = true;
-                self.reel.go_to_step(step.saturating_add_signed(way))?;
-            }
-            _ => {}
         }
         Ok(())
     }
 
     fn go_to_depth(&mut self, depth: u8) -> Result<(), RunError> {
-        if !self.reel.go_to_depth(depth)? {
+        let is_reached = self.reel.go_to_depth(depth)?;
+        if !is_reached {
             self.reel.scene.say(format!("This run never reaches depth {depth}."));
         }
         Ok(())
     }
 
-    fn report(&mut self, outcome: Result<(), RunError>) {
-        if let Err(error) = outcome {
-            self.is_paused = true;
-            self.reel.scene.say(sentence(&error.to_string()));
+    /// Goes some steps on, and pauses at the end of the run.
+    fn advance(&mut self, steps: u64) -> Result<(), RunError> {
+        for _ in 0..steps {
+            let has_more = self.reel.advance()?;
+            self.is_paused = !has_more;
         }
+        Ok(())
+    }
+
+    fn pause_at_error(&mut self, error: &RunError) {
+        self.is_paused = true;
+        self.reel.scene.say(sentence(&error.to_string()));
+    }
+
+    fn status(&self) -> Words {
+        let turn = format!("{} of {}", self.reel.scene.turn, self.reel.last_turn());
+        let pace = if self.is_paused {
+            "  paused".into()
+        } else {
+            format!("  {} a second", SPEEDS[self.speed])
+        };
+        let mut words = vec![("  turn ".into(), FAINT), (turn, BRIGHT), (pace, ACCENT)];
+        words.extend(status::seed(self.reel.run.code));
+        words
+    }
+
+    fn question(&self) -> Option<String> {
+        let Mode::Typing(jump, typed) = &self.mode else { return None };
+        let noun = match jump {
+            Jump::ToTurn => "turn",
+            Jump::ToDepth => "depth",
+        };
+        Some(format!("Go to {noun}, then Enter: {typed}_"))
     }
 }
 
 impl App for Playback {
     fn press(&mut self, key: Key) {
         self.read = self.reel.scene.told;
-        let outcome = self.take(key);
-        self.report(outcome);
+        if let Err(error) = self.handle(key) {
+            self.pause_at_error(&error);
+        }
+    }
+
+    fn paste(&mut self, text: &str) {
+        if let Mode::Typing(_, typed) = &mut self.mode {
+            key::paste_into(typed, text);
+        }
     }
 
     fn tick(&mut self, now: Duration) -> bool {
-        let is_beat = super::beat(std::mem::replace(&mut self.now, now)) != super::beat(now);
-        let due = ((now - self.stepped).min(Duration::from_secs(1)) * SPEEDS[self.speed]).as_secs();
+        /// After a stall, no more time than this is made up.
+        const LONGEST_WAIT: Duration = Duration::from_secs(1);
+        let is_new_beat = beat(now) != beat(self.now);
+        self.now = now;
         if self.is_paused || self.mode != Mode::Watch {
-            self.stepped = now;
-        } else if due > 0 {
-            (self.stepped, self.read) = (now, self.reel.scene.told);
-            let outcome = (0..due)
-                .try_for_each(|_| self.reel.advance().map(|has_more| self.is_paused = !has_more));
-            self.report(outcome);
-            return true;
+            self.stepped_at = now;
+            return is_new_beat;
         }
-        is_beat
+        let waited = (now - self.stepped_at).min(LONGEST_WAIT);
+        let steps_due = (waited * SPEEDS[self.speed]).as_secs();
+        if steps_due == 0 {
+            return is_new_beat;
+        }
+        self.stepped_at = now;
+        self.read = self.reel.scene.told;
+        if let Err(error) = self.advance(steps_due) {
+            self.pause_at_error(&error);
+        }
+        true
     }
 
-    fn draw(&mut self, size: Size, has_color: bool) -> Screen {
+    fn draw(&mut self, size: Size, palette: Palette) -> Screen {
         let scene = &self.reel.scene;
-        let pace = if self.is_paused {
-            "  paused".into()
-        } else {
-            format!("  {} a second", SPEEDS[self.speed])
-        };
-        let mut status = vec![
-            ("  turn ".into(), FAINT),
-            (format!("{} of {}", scene.turn, self.reel.last_turn()), BRIGHT),
-            (pace, ACCENT),
-        ];
-        status.extend(provenance(self.reel.run.code, "").into_iter().take(2));
-        let question = match &self.mode {
-            Mode::Typing { is_depth, typed } => Some(format!(
-                "Go to {}, then Enter: {typed}_",
-                if *is_depth { "depth" } else { "turn" }
-            )),
-            _ => None,
-        };
-        let tableau = Tableau {
+        let view = SceneView {
             scene,
             focus: scene.here(),
             cursor: None,
             read: self.read,
-            question,
-            status,
-            beat: super::beat(self.now),
+            question: self.question(),
+            status: self.status(),
+            beat: beat(self.now),
         };
-        let (mut screen, _) = tableau.draw(size, has_color);
+        let (mut screen, _) = view.draw(size, palette);
         if self.mode == Mode::Help {
-            let watching = vec![
-                ("Space", "pause, or go on"),
-                ("+ -", "faster, slower"),
-                ("→ l", "one step on"),
-                ("← h", "one step back"),
-                ("q", "quit"),
-            ];
-            let jumping = vec![
-                ("t", "to a turn"),
-                ("d", "to a depth"),
-                ("> <", "a depth down, or up"),
-                ("0 $", "to the start, or the end"),
-            ];
-            panels::draw_help(&mut screen, [("Watching", watching), ("Jumping", jumping)]);
+            panels::draw_help(&mut screen, help());
         } else if let Some(ending) = &scene.ending {
-            panels::draw_ending(
-                &mut screen,
-                scene,
-                ending,
-                &[],
-                "Left steps back, 0 starts again, and q quits.",
-            );
+            let footer = "Left steps back, 0 starts again, and q quits.";
+            panels::draw_ending(&mut screen, scene, ending, &[], footer);
         }
         screen
     }
@@ -194,4 +219,24 @@ impl App for Playback {
     fn close(&mut self) -> String {
         format!("That was seed {}", self.reel.run.code)
     }
+}
+
+fn help() -> [HelpColumn; 2] {
+    let watching = vec![
+        ("Space", "pause, or go on"),
+        ("+ -", "faster, slower"),
+        ("→ l", "one step on"),
+        ("← h", "one step back"),
+        ("q", "quit"),
+    ];
+    let jumping = vec![
+        ("t", "to a turn"),
+        ("d", "to a depth"),
+        ("> <", "a depth down, or up"),
+        ("0 $", "to the start, or the end"),
+    ];
+    [
+        HelpColumn { heading: "Watching", lines: watching },
+        HelpColumn { heading: "Jumping", lines: jumping },
+    ]
 }

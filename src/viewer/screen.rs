@@ -11,34 +11,68 @@ pub const ACCENT: Color = Color::hex(0xf2c14e);
 pub const WRONG: Color = Color::hex(0xff8870);
 pub const PANEL: Color = Color::hex(0x1b1830);
 
-/// Whatever is drawn off the screen is dropped.
-pub struct Screen(pub Grid<Look>);
+/// Pieces of text side by side, each in its colour.
+pub type Words = Vec<(String, Color)>;
+
+/// One frame of the viewer. Whatever is drawn outside it is dropped.
+pub struct Screen {
+    cells: Grid<Look>,
+}
 
 impl Screen {
-    pub fn new(size: Size) -> Screen {
-        Screen(Grid::new(size, Look::BLANK))
+    /// What each cell shows.
+    pub fn cells(&self) -> &Grid<Look> {
+        &self.cells
     }
 
-    pub fn put(&mut self, pos: Pos, look: Look) {
-        if let Some(cell) = self.0.get_mut(pos) {
-            *cell = look;
+    /// A blank screen.
+    pub(super) fn new(size: Size) -> Screen {
+        Screen { cells: Grid::new(size, Look::BLANK) }
+    }
+
+    pub(super) fn size(&self) -> Size {
+        self.cells.size()
+    }
+
+    pub(super) fn change(&mut self, pos: Pos, change: impl FnOnce(Look) -> Look) {
+        if let Some(look) = self.cells.get_mut(pos) {
+            *look = change(*look);
         }
     }
 
-    pub fn fill(&mut self, rect: Rect, back: Color) {
-        rect.cells().for_each(|pos| self.put(pos, Look { back, ..Look::BLANK }));
+    pub(super) fn put(&mut self, pos: Pos, look: Look) {
+        self.change(pos, |_| look);
+    }
+
+    /// Clears a rectangle to a colour.
+    pub(super) fn fill(&mut self, rect: Rect, back: Color) {
+        for pos in rect.cells() {
+            self.put(pos, Look { back, ..Look::BLANK });
+        }
     }
 
     /// Writes on the first line of `rect`, and gives what is left of that line.
-    pub fn write(&mut self, rect: Rect, text: &str, color: Color) -> Rect {
-        let mut pos = rect.min;
-        for glyph in text.chars().take(rect.size().width.max(0) as usize) {
-            if let Some(cell) = self.0.get_mut(pos) {
-                (cell.glyph, cell.color) = (Glyph::nearest(glyph).0, color);
-            }
-            pos.x += 1;
+    pub(super) fn write(&mut self, mut rect: Rect, text: &str, color: Color) -> Rect {
+        for letter in text.chars().take(rect.size().width as usize) {
+            let glyph = Glyph::nearest(letter).0;
+            self.change(rect.min, |look| Look { glyph, color, ..look });
+            rect.min.x += 1;
         }
-        Rect { min: pos, end: rect.end }
+        rect
+    }
+
+    /// Writes pieces of text side by side on the first line of `rect`.
+    pub(super) fn write_words(&mut self, mut rect: Rect, words: &[(String, Color)]) {
+        for (text, color) in words {
+            rect = self.write(rect, text, *color);
+        }
+    }
+
+    /// Writes lines from the top of `rect` down, as many as fit.
+    pub(super) fn write_lines(&mut self, rect: Rect, lines: &[(String, Color)]) {
+        for (y, (text, color)) in (0..rect.size().height).zip(lines) {
+            self.write(line(rect, y), text, *color);
+        }
     }
 }
 
@@ -50,4 +84,9 @@ pub fn line(rect: Rect, nth: i32) -> Rect {
 /// Text broken at spaces into lines of at most `width`.
 pub fn wrap(text: &str, width: i32) -> Vec<String> {
     textwrap::wrap(text, width.max(1) as usize).into_iter().map(String::from).collect()
+}
+
+/// As [`wrap`], with a colour for the lines.
+pub fn wrap_in_color(text: &str, width: i32, color: Color) -> Vec<(String, Color)> {
+    wrap(text, width).into_iter().map(|line| (line, color)).collect()
 }

@@ -1,163 +1,217 @@
 //! The player's condition, and then what is in view, nearest first.
 
-use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, line, wrap};
+use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, Words, line, wrap};
 use crate::content::{Color, Layer, Traits};
 use crate::grid::{Pos, Rect, Size};
 use crate::look::Look;
 use crate::sim::{Body, Creature, Mood, Scene, Side};
+use std::collections::BTreeSet;
 
 const HEALTH: Color = Color::hex(0x2c5a48);
 const WOUND: Color = Color::hex(0x902828);
 const FOOD: Color = Color::hex(0x54482c);
 
-/// One line of an entry, under its name.
-enum Detail {
-    Text(String, Color),
-    /// Words over a bar that is filled to one number's share of another.
-    Bar(String, [i32; 2], Color),
+/// Draws as many whole entries as fit.
+pub fn draw(screen: &mut Screen, area: Rect, scene: &Scene) {
+    let mut entries = vec![player_entry(scene)];
+    entries.extend(creature_entries(scene));
+    entries.extend(object_entries(scene));
+
+    let name_area = Rect { min: area.min + Pos::new(2, 0), ..area };
+    let mut y = 0;
+    for entry in entries {
+        let name_lines = wrap(&entry.name, name_area.size().width);
+        if y + (name_lines.len() + entry.details.len()) as i32 > area.size().height {
+            break;
+        }
+        let is_creature = !entry.details.is_empty();
+        let name_color = if is_creature { BRIGHT } else { PLAIN };
+        screen.put(line(area, y).min, entry.look);
+        for text in name_lines {
+            screen.write(line(name_area, y), &text, name_color);
+            y += 1;
+        }
+        for detail in &entry.details {
+            detail.draw(screen, line(area, y));
+            y += 1;
+        }
+        if is_creature {
+            y += 1;
+        }
+    }
 }
 
+/// The player's condition, for a screen with no sidebar.
+pub fn in_brief(scene: &Scene) -> Words {
+    let body = &scene.player.body;
+    let content = scene.content();
+    let mut words = vec![(format!("  {}/{}", body.health, body.full), BRIGHT)];
+    if let Some(word) = hunger_word(scene)
+        && scene.player.is_hungry(content)
+    {
+        words.push((format!(" {word}"), ACCENT));
+    }
+    for &state in body.states.keys() {
+        words.push((format!(" {}", content[state].name()), ACCENT));
+    }
+    words
+}
+
+/// One thing in the list.
 struct Entry {
     at: Pos,
     look: Look,
     name: String,
+    /// Only creatures have any.
     details: Vec<Detail>,
 }
 
-/// The creatures in view, and then the items and fixtures, each name once.
-fn in_view(scene: &Scene) -> Vec<Entry> {
-    let (floor, content, blank) = (&scene.floor, scene.content(), Look::BLANK);
-    let creatures =
-        floor.crowd.iter().filter(|it| scene.sees(it) && floor.sight.has(it.body.at)).map(|it| {
-            Entry {
-                at: it.body.at,
-                look: blank.with_monster(&it.monster, content),
-                name: it.monster.name(content),
-                details: [health(&it.body, mood(scene, it))]
-                    .into_iter()
-                    .chain(states(scene, &it.body))
-                    .collect(),
+/// One line of an entry, under its name.
+enum Detail {
+    Text {
+        text: String,
+        color: Color,
+    },
+    /// Text over a bar that is filled to `part` in `whole`.
+    Bar {
+        text: String,
+        part: i32,
+        whole: i32,
+        fill: Color,
+    },
+}
+
+impl Detail {
+    fn draw(&self, screen: &mut Screen, area: Rect) {
+        match self {
+            Detail::Text { text, color } => {
+                screen.write(area, &format!(" {text}"), *color);
             }
+            Detail::Bar { text, part, whole, fill } => {
+                let width = area.size().width as u64;
+                let filled = ((*part).max(0) as u64 * width).div_ceil((*whole).max(1) as u64);
+                screen.fill(area, PANEL);
+                screen.fill(Rect::new(area.min, Size::new(filled.min(width) as i32, 1)), *fill);
+                screen.write(area, &format!(" {text}"), BRIGHT);
+            }
+        }
+    }
+}
+
+fn player_entry(scene: &Scene) -> Entry {
+    let player = &scene.player;
+    let content = scene.content();
+    let mut details = vec![health_bar(&player.body, "health")];
+    if let Some(word) = hunger_word(scene) {
+        details.push(Detail::Bar {
+            text: word.into(),
+            part: player.nutrition,
+            whole: content.hunger.full.0,
+            fill: if player.is_hungry(content) { WOUND } else { FOOD },
         });
-    let items = floor.things.iter().filter(|(at, _)| floor.sight.has(*at));
-    let items = items.map(|(at, it)| Entry {
-        at: *at,
-        look: blank.with_item(&it.goods, content),
-        name: it.goods.name(content),
-        details: Vec::new(),
-    });
-    let is_notable = |&pos: &Pos| {
-        floor.known(pos).is_some_and(|traits| {
-            traits.contains(Traits::FIXTURE)
-                && (traits.intersects(Traits::STAIRS | Traits::TRAP) || floor.is_armed(pos))
-        }) && floor.thing_at(pos).is_none()
-    };
-    let fixtures = floor.sight.cells().cells().filter(is_notable).map(|at| {
+    }
+    if content.player.strength.0 > 0 {
+        let text = format!("str {}  armor {}", player.might(content), player.armor(content));
+        details.push(Detail::Text { text, color: FAINT });
+    }
+    details.extend(state_details(scene, &player.body));
+    let look = Look::BLANK.with(content.player.glyph.0, content.player.color);
+    Entry { at: scene.here(), look, name: "you".into(), details }
+}
+
+/// The creatures in view, nearest first.
+fn creature_entries(scene: &Scene) -> Vec<Entry> {
+    let content = scene.content();
+    let mut entries = Vec::new();
+    for creature in scene.floor.crowd.iter() {
+        if !scene.sees(creature) || !scene.floor.sight.has(creature.body.at) {
+            continue;
+        }
+        let mut details = vec![health_bar(&creature.body, mood_word(scene, creature))];
+        details.extend(state_details(scene, &creature.body));
+        entries.push(Entry {
+            at: creature.body.at,
+            look: Look::BLANK.with_monster(&creature.monster, content),
+            name: creature.monster.name(content),
+            details,
+        });
+    }
+    entries.sort_by_key(|entry| entry.at.distance_squared(scene.here()));
+    entries
+}
+
+/// The items and notable fixtures in view, nearest first, and each name once.
+fn object_entries(scene: &Scene) -> Vec<Entry> {
+    let floor = &scene.floor;
+    let content = scene.content();
+    let mut entries = Vec::new();
+    for (at, thing) in floor.things.iter() {
+        if floor.sight.has(*at) {
+            let look = Look::BLANK.with_item(&thing.goods, content);
+            let name = thing.goods.name(content);
+            entries.push(Entry { at: *at, look, name, details: Vec::new() });
+        }
+    }
+    for at in floor.sight.cells().cells().filter(|&at| is_notable_fixture(scene, at)) {
         // By itself, whatever drifts over it.
         let cell = floor.level.terrain.cell(at).without(content, Layer::Gas);
-        let look = Look::of_cell(&floor.level, at, &cell, floor.found.contains(&at));
-        Entry { at, look, name: content[floor.seeming(at, cell.top())].name(), details: Vec::new() }
-    });
-    let mut entries: Vec<_> = creatures.chain(items).chain(fixtures).collect();
+        let tiles = cell.tiles().map(|tile| floor.seeming(at, tile));
+        let look = Look::of_tiles(&floor.level, at, tiles, 0);
+        let name = content[floor.seeming(at, cell.top())].name();
+        entries.push(Entry { at, look, name, details: Vec::new() });
+    }
+    entries.sort_by_key(|entry| entry.at.distance_squared(scene.here()));
+    let mut listed = BTreeSet::new();
+    entries.retain(|entry| listed.insert(entry.name.clone()));
     entries
-        .sort_by_key(|entry| (entry.details.is_empty(), entry.at.distance_squared(scene.here())));
-    let mut named = std::collections::BTreeSet::new();
-    entries.retain(|entry| !entry.details.is_empty() || named.insert(entry.name.clone()));
-
-    entries
 }
 
-pub fn draw(screen: &mut Screen, area: Rect, scene: &Scene) {
-    let (text_area, mut y) = (Rect { min: area.min + Pos::new(2, 0), ..area }, 0);
-    for entry in [you(scene)].into_iter().chain(in_view(scene)) {
-        let name = wrap(&entry.name, text_area.size().width);
-        if y + (name.len() + entry.details.len()) as i32 > area.size().height {
-            break;
-        }
-        screen.put(line(area, y).min, entry.look);
-        for text in name {
-            screen.write(
-                line(text_area, y),
-                &text,
-                if entry.details.is_empty() { PLAIN } else { BRIGHT },
-            );
-            y += 1;
-        }
-        for detail in &entry.details {
-            draw_detail(screen, line(area, y), detail);
-            y += 1;
-        }
-        y += i32::from(!entry.details.is_empty());
+/// Whether a cell is known to hold stairs, a trap or something to be worked, with no item on it.
+fn is_notable_fixture(scene: &Scene, pos: Pos) -> bool {
+    let floor = &scene.floor;
+    let Some(traits) = floor.known(pos) else { return false };
+    traits.contains(Traits::FIXTURE)
+        && (traits.intersects(Traits::STAIRS | Traits::TRAP) || floor.is_armed(pos))
+        && floor.thing_at(pos).is_none()
+}
+
+fn health_bar(body: &Body, word: &str) -> Detail {
+    let is_badly_hurt = body.health * 3 < body.full;
+    Detail::Bar {
+        text: format!("{word} {}/{}", body.health, body.full),
+        part: body.health,
+        whole: body.full,
+        fill: if is_badly_hurt { WOUND } else { HEALTH },
     }
 }
 
-fn draw_detail(screen: &mut Screen, area: Rect, detail: &Detail) {
-    let (text, color) = match detail {
-        Detail::Text(text, color) => (text, *color),
-        Detail::Bar(text, [part, whole], fill) => {
-            let filled = (i64::from(*part) * i64::from(area.size().width) + i64::from(*whole) - 1)
-                / i64::from(*whole);
-            screen.fill(area, PANEL);
-            screen.fill(Rect::new(area.min, Size::new(filled as i32, 1)).within(area), *fill);
-            (text, BRIGHT)
-        }
-    };
-    screen.write(area, &format!(" {text}"), color);
-}
-
-fn you(scene: &Scene) -> Entry {
-    let (player, content) = (&scene.player, scene.content());
-    let mut details = vec![health(&player.body, "health")];
-    details.extend(hunger(scene).map(|word| {
-        Detail::Bar(
-            word.into(),
-            [player.nutrition, content.hunger.full.0],
-            if player.is_hungry(content) { WOUND } else { FOOD },
-        )
-    }));
-    if content.player.strength.0 > 0 {
-        details.push(Detail::Text(
-            format!("str {}  armor {}", player.might(content), player.armor(content)),
-            FAINT,
-        ));
-    }
-    details.extend(states(scene, &player.body));
-    Entry {
-        at: scene.here(),
-        look: Look::BLANK.with(content.player.glyph.0, content.player.color),
-        name: "you".into(),
-        details,
-    }
-}
-
-fn health(body: &Body, word: &str) -> Detail {
-    Detail::Bar(
-        format!("{word} {}/{}", body.health, body.full),
-        [body.health, body.full],
-        if body.health * 3 < body.full { WOUND } else { HEALTH },
-    )
-}
-
-fn hunger(scene: &Scene) -> Option<&'static str> {
-    (scene.content().hunger.full.0 > 0).then(|| match scene.player.nutrition {
-        0 => "starving",
-        _ if scene.player.is_hungry(scene.content()) => "hungry",
-        _ => "fed",
+/// Each state that a body is in, with the turns that are left of it.
+fn state_details(scene: &Scene, body: &Body) -> impl Iterator<Item = Detail> {
+    body.states.iter().map(|(&state, last_turn)| {
+        let turns_left = last_turn.saturating_sub(scene.turn);
+        let text = format!("{} ({turns_left})", scene.content()[state].name());
+        Detail::Text { text, color: ACCENT }
     })
 }
 
-fn states(scene: &Scene, body: &Body) -> impl Iterator<Item = Detail> {
-    body.states.iter().map(|(&state, ends)| {
-        Detail::Text(
-            format!("{} ({})", scene.content()[state].name(), ends.saturating_sub(scene.turn)),
-            ACCENT,
-        )
-    })
+/// None if the pack has no hunger.
+fn hunger_word(scene: &Scene) -> Option<&'static str> {
+    if scene.content().hunger.full.0 <= 0 {
+        None
+    } else if scene.player.nutrition == 0 {
+        Some("starving")
+    } else if scene.player.is_hungry(scene.content()) {
+        Some("hungry")
+    } else {
+        Some("fed")
+    }
 }
 
-fn mood(scene: &Scene, creature: &Creature) -> &'static str {
+fn mood_word(scene: &Scene, creature: &Creature) -> &'static str {
+    if creature.is_guardian(scene.content()) {
+        return "guardian";
+    }
     match (creature.side, creature.mood) {
-        _ if creature.is_guardian(scene.content()) => "guardian",
         (Side::Ally, _) => "ally",
         (Side::Captive, _) => "captive",
         (_, Mood::Dormant | Mood::Asleep) => "asleep",
@@ -166,14 +220,4 @@ fn mood(scene: &Scene, creature: &Creature) -> &'static str {
         (_, Mood::Hunting) => "hunting",
         (_, Mood::Fleeing) => "fleeing",
     }
-}
-
-/// The player's condition, for a screen with no sidebar.
-pub fn in_brief(scene: &Scene) -> impl Iterator<Item = (String, Color)> {
-    let (body, content) = (&scene.player.body, scene.content());
-    let hunger = hunger(scene).filter(|_| scene.player.is_hungry(content)).map(String::from);
-    let states = hunger.into_iter().chain(body.states.keys().map(|&state| content[state].name()));
-    [(format!("  {}/{}", body.health, body.full), BRIGHT)]
-        .into_iter()
-        .chain(states.map(|state| (format!(" {state}"), ACCENT)))
 }

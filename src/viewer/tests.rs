@@ -4,7 +4,6 @@ use super::*;
 use crate::Dungeon;
 use crate::content::Cue;
 use crate::level::sketch;
-use crate::look::Palette;
 use crate::rng::Seed;
 use crate::run::{Recorder, Reel, RunFile};
 use std::cell::RefCell;
@@ -12,8 +11,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 use tempfile::TempDir;
 
-const SMALL: Size = Size::new(80, 24);
-const FULL: Size = tableau::FULL_SIZE;
+const SMALL: Size = SMALLEST_SIZE;
+const FULL: Size = FULL_SIZE;
 
 fn dungeon(changes: &str) -> Dungeon {
     Dungeon::new(
@@ -43,7 +42,11 @@ fn start(is_strict: bool, reload: Option<Reload>) -> (Play, TempDir) {
 /// Presses keys, and gives the screen. A line break is Enter.
 fn press(app: &mut dyn App, keys: &str, size: Size) -> String {
     keys.chars().for_each(|c| app.press(if c == '\n' { Key::Enter } else { Key::Char(c) }));
-    app.draw(size, false).0.rows().map(|row| Palette::Plain.line(row) + "\n").collect()
+    app.draw(size, Palette::Plain)
+        .cells()
+        .rows()
+        .map(|row| Palette::Plain.line(row) + "\n")
+        .collect()
 }
 
 #[track_caller]
@@ -102,7 +105,7 @@ fn a_long_origin_is_cut_between_its_parts() {
         ("the definitions in a_level.tmx", "in a_level.tmx"),
         ("built-in dungeon", "built-in dungeon"),
     ] {
-        assert_eq!(tableau::provenance(world("").share_code(), origin)[3].0, shown);
+        assert_eq!(status::seed_and_origin(world("").share_code(), origin)[3].0, shown);
     }
 }
 
@@ -114,8 +117,8 @@ fn designers_keys_change_the_depth_and_the_seed_and_mark_the_run() {
         ("[", "Depth 1  seed"),
         ("D7\n", "Depth 7"),
         ("{", "seed 4@"),
-        ("#77\n", "seed 77@"),
-        ("#77@000000\n", "seed 5@"),
+        ("C77\n", "seed 77@"),
+        ("C77@000000\n", "seed 5@"),
         ("]-", "Depth 1  marked"),
         ("Pogre\nk\n", "O ogre"),
     ];
@@ -124,9 +127,32 @@ fn designers_keys_change_the_depth_and_the_seed_and_mark_the_run() {
 }
 
 #[test]
+fn shift_with_a_digit_runs_and_is_no_designers_key_on_any_common_layout() {
+    for shifted in "!@#$%^&*()\"£§·№¤/=+ç;:?".chars() {
+        assert_eq!(play::keys::designers(Key::Char(shifted)), None, "{shifted}");
+    }
+    for (digit, letter) in "!@#$^&*(".chars().zip("BJNHLYKU".chars()) {
+        let screen = |key: char| press(&mut start(false, None).0, &key.to_string(), FULL);
+        assert_eq!(screen(digit), screen(letter));
+    }
+}
+
+#[test]
+fn pasted_text_goes_only_into_a_line_that_is_being_typed() {
+    let (mut play, _folder) = start(false, None);
+    let before = press(&mut play, "", FULL);
+    play.paste("rV]zQ");
+    assert_eq!(press(&mut play, "", FULL), before);
+    press(&mut play, "C", FULL);
+    play.paste("77\nr");
+    check(&mut play, "", &["Enter: 77_"]);
+    check(&mut play, "\n", &["seed 77@"]);
+}
+
+#[test]
 fn following_the_walkthrough_wins_the_game_and_the_run_plays_back() {
     let (mut play, folder) = start(false, None);
-    press(&mut play, "r!", FULL);
+    press(&mut play, "rV", FULL);
     for _ in 0..8 {
         press(&mut play, "W", FULL);
         (0..2000).for_each(|_| _ = play.tick(Duration::ZERO));
@@ -212,7 +238,7 @@ fn the_inspector_steps_both_ways_and_names_the_row_behind_a_cell() {
 
 #[test]
 fn no_key_or_size_breaks_any_of_them() {
-    const KEYS: &[u8] = b"hjklyubnHJKLhjklszZx<>r![]{}~giatdeM;TP-wWD0.,$cm ?1a";
+    const KEYS: &[u8] = b"hjklyubnHJKLhjklszZx<>rV!#[]{}~giatdeM;TP-wWD0.,$cm ?1a";
     let ((mut play, folder), rng) = (start(false, None), &mut Seed(1).rng());
     let mut mash = |app: &mut dyn App| {
         for nth in 0..1500 {
@@ -233,7 +259,8 @@ fn no_key_or_size_breaks_any_of_them() {
             );
             app.tick(Duration::from_millis(20 * nth));
             let size = Size::new(rng.between(0, 130), rng.between(0, 40));
-            assert_eq!(app.draw(size, rng.chance(50)).0.size(), size);
+            let palette = if rng.chance(50) { Palette::Full } else { Palette::Plain };
+            assert_eq!(app.draw(size, palette).cells().size(), size);
         }
         app.close();
     };

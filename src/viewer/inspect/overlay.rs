@@ -1,18 +1,23 @@
-//! What can be drawn over a level that is being inspected. Each says its piece in glyphs as well as colours.
+//! What can be drawn over a level that is being inspected. Each overlay speaks in glyphs as well as
+//! colours, for terminals that have none.
 
-use super::history::Still;
+use super::snapshot::Snapshot;
 use crate::content::{Color, Traits};
-use crate::grid::{Pos, Rect};
+use crate::grid::{Mask, Pos, Rect};
 use crate::level::{Act, Level};
 use crate::look::Look;
-use crate::mapgen::TICKET;
 use crate::rules;
 use crate::viewer::Key;
-use crate::viewer::screen::{ACCENT, BRIGHT, PANEL, WRONG};
+use crate::viewer::map::Camera;
+use crate::viewer::screen::{ACCENT, BRIGHT, PANEL, Screen, WRONG};
+
+/// A chokepoint with a way round it.
+const BYPASSED: Color = Color::hex(0x7890b0);
+/// A cell with under ten tickets.
+const FEW_TICKETS: Color = Color::hex(0x5878d0);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Overlay {
-    None,
     Sectors,
     Zones,
     Chokepoints,
@@ -21,170 +26,205 @@ pub enum Overlay {
     Walkthrough,
 }
 
-const KEYS: [(&str, Overlay, &str); 6] = [
-    ("s", Overlay::Sectors, "Sectors"),
-    ("z", Overlay::Zones, "Zones"),
-    ("c", Overlay::Chokepoints, "Chokepoints"),
-    ("t", Overlay::Tickets, "Lottery tickets"),
-    ("m", Overlay::Machines, "Machines and wires"),
-    ("w", Overlay::Walkthrough, "Walkthrough"),
-];
-
-/// Changes the look of a cell.
-type Paint<'a> = &'a mut dyn FnMut(Pos, &dyn Fn(Look) -> Look);
-
 impl Overlay {
+    pub const ALL: [Overlay; 6] = [
+        Overlay::Sectors,
+        Overlay::Zones,
+        Overlay::Chokepoints,
+        Overlay::Tickets,
+        Overlay::Machines,
+        Overlay::Walkthrough,
+    ];
+
+    pub fn draw(self, screen: &mut Screen, camera: Camera, snapshot: &Snapshot) {
+        let mut painter = Painter { screen, camera, level: &snapshot.level };
+        match self {
+            Overlay::Sectors => painter.sectors(),
+            Overlay::Zones => painter.zones(),
+            Overlay::Chokepoints => painter.chokepoints(),
+            Overlay::Tickets => painter.tickets(snapshot),
+            Overlay::Machines => painter.machines_and_wires(),
+            Overlay::Walkthrough => painter.walkthrough(),
+        }
+    }
+
+    /// The overlay that a key turns on and off.
     pub fn of_key(key: Key) -> Option<Overlay> {
-        let Key::Char(key) = key else { return None };
-        KEYS.iter().find(|(own, ..)| own.starts_with(key)).map(|&(_, overlay, _)| overlay)
+        let Key::Char(typed) = key else { return None };
+        Overlay::ALL.into_iter().find(|overlay| overlay.key().starts_with(typed))
     }
 
-    pub fn help() -> Vec<(&'static str, &'static str)> {
-        KEYS.iter().map(|&(key, _, title)| (key, title)).collect()
+    pub fn key(self) -> &'static str {
+        match self {
+            Overlay::Sectors => "s",
+            Overlay::Zones => "z",
+            Overlay::Chokepoints => "c",
+            Overlay::Tickets => "t",
+            Overlay::Machines => "m",
+            Overlay::Walkthrough => "w",
+        }
     }
 
-    /// Its title, and how to read it.
-    pub fn legend(self, still: &Still) -> Vec<String> {
-        let (level, content) = (&still.level, still.level.content());
-        let lines: Vec<String> = match self {
-            Overlay::None => return Vec::new(),
+    pub fn title(self) -> &'static str {
+        match self {
+            Overlay::Sectors => "Sectors",
+            Overlay::Zones => "Zones",
+            Overlay::Chokepoints => "Chokepoints",
+            Overlay::Tickets => "Lottery tickets",
+            Overlay::Machines => "Machines and wires",
+            Overlay::Walkthrough => "Walkthrough",
+        }
+    }
+
+    /// How to read it.
+    pub fn legend(self, snapshot: &Snapshot) -> Vec<String> {
+        let level = &snapshot.level;
+        match self {
             Overlay::Sectors | Overlay::Zones if level.sectors.is_none() => {
                 vec!["The scenario stage cuts these.".into()]
             }
             Overlay::Sectors => vec!["A letter for each; a capital if it is secret.".into()],
             Overlay::Zones => vec!["0 is the start, and the rest open in order.".into()],
             Overlay::Chokepoints => vec!["X parts the floor.".into(), "o has a way round.".into()],
-            Overlay::Tickets if still.tickets.is_none() => {
+            Overlay::Tickets if snapshot.tickets.is_none() => {
                 vec!["The items stage deals these.".into()]
             }
             Overlay::Tickets => vec!["Each cell shows how many digits its tickets run to.".into()],
-            Overlay::Machines => {
-                let machines =
-                    level.machines.iter().enumerate().map(|(id, machine)| {
-                        format!("{} {}", letter(id), content[machine.kind].key())
-                    });
-                ["! sets a wire off.".into(), "* is changed by one.".into(), String::new()]
-                    .into_iter()
-                    .chain(machines)
-                    .collect()
-            }
-            Overlay::Walkthrough => match level.walkthrough() {
-                Ok(steps) => steps
-                    .iter()
-                    .enumerate()
-                    .map(|(nth, step)| format!("{} {}", letter(nth), step.text))
-                    .collect(),
-                Err(fault) => vec![format!("None yet: {fault}.")],
-            },
-        };
-        KEYS.iter()
-            .filter(|(_, own, _)| *own == self)
-            .map(|(.., title)| title.to_string())
-            .chain(lines)
-            .collect()
-    }
-
-    pub fn draw(self, still: &Still, window: Rect, paint: Paint) {
-        self.label_areas(still, window, paint);
-        self.flag_cells(&still.level, window, paint);
-    }
-
-    fn label_areas(self, still: &Still, window: Rect, paint: Paint) {
-        let level = &still.level;
-        // Fixtures and occupants keep their glyphs.
-        let mut label = |pos: Pos, glyph: char, tint: Color| {
-            let is_taken = level.terrain.is(pos, Traits::FIXTURE | Traits::NO_FOOTING)
-                || level.items.iter().any(|it| it.at == pos)
-                || level.monsters.iter().any(|it| it.at == pos);
-            let back = |look: Look| look.back.toward(tint, 30);
-            paint(pos, &|look| {
-                if is_taken {
-                    Look { back: back(look), ..look }
-                } else {
-                    Look { glyph, color: tint, back: back(look) }
-                }
-            });
-        };
-        let sector = |pos| {
-            level
-                .sectors
-                .as_ref()
-                .and_then(|sectors| Some((sectors.regions.at(pos)?, &sectors.list)))
-        };
-        for pos in window.cells() {
-            match (self, sector(pos), still.tickets.as_ref().map(|tickets| tickets[pos] / TICKET)) {
-                (Overlay::Sectors, Some((nth, list)), _) => label(
-                    pos,
-                    if list[nth].secret { letter(nth).to_ascii_uppercase() } else { letter(nth) },
-                    hue(nth),
-                ),
-                (Overlay::Zones, Some((nth, list)), _) => {
-                    label(pos, digit(list[nth].zone), hue(list[nth].zone))
-                }
-                (Overlay::Tickets, _, Some(tickets @ 1..)) => label(
-                    pos,
-                    digit(tickets.ilog10() as usize + 1),
-                    Color::hex(0x5878d0).toward(ACCENT, 30 * tickets.ilog10().min(3) as i32),
-                ),
-                (Overlay::Machines, ..) => {
-                    if let Some(id) = level.machine_at(pos) {
-                        label(pos, letter(id), hue(id));
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn flag_cells(self, level: &Level, window: Rect, paint: Paint) {
-        let mut flag = |pos: Pos, glyph: char, back: Color| {
-            paint(pos, &|_| Look { glyph, color: PANEL, back })
-        };
-        match self {
-            Overlay::Chokepoints => chokepoints(level, window).for_each(|(pos, parts)| {
-                if parts { flag(pos, 'X', WRONG) } else { flag(pos, 'o', Color::hex(0x7890b0)) }
-            }),
-            Overlay::Machines => {
-                let changed = level.wires.iter().flat_map(|wire| &wire.acts).flat_map(Act::cells);
-                changed
-                    .for_each(|pos| paint(pos, &|look| Look { glyph: '*', color: BRIGHT, ..look }));
-                level.wires.iter().flat_map(|wire| wire.trigger.cells()).for_each(|&pos| {
-                    paint(pos, &|_| Look { glyph: '!', color: PANEL, back: ACCENT })
-                });
-            }
-            Overlay::Walkthrough => level
-                .walkthrough()
-                .iter()
-                .flatten()
-                .enumerate()
-                .for_each(|(nth, step)| flag(step.at, letter(nth), ACCENT)),
-            _ => {}
+            Overlay::Machines => machines_legend(level),
+            Overlay::Walkthrough => walkthrough_legend(level),
         }
     }
 }
 
-/// The necks in a window, and whether each parts the floor.
-fn chokepoints(level: &Level, window: Rect) -> impl Iterator<Item = (Pos, bool)> {
-    let mut ground = rules::open_ground(&level.terrain);
-    level.locks.iter().for_each(|lock| ground.extend(lock.cells.iter().copied()));
-    let necks: Vec<_> =
-        ground.select(|cell| cell.here & cell.is_neck()).window(window).cells().collect();
-    necks.into_iter().map(move |neck| {
-        ground.remove(neck);
-        let sides: Vec<_> = neck.beside().into_iter().filter(|&side| ground.has(side)).collect();
-        let parts = sides.first().is_some_and(|&first| {
-            let reached = ground.flood(first);
-            !sides.iter().all(|&side| reached.has(side))
+fn machines_legend(level: &Level) -> Vec<String> {
+    let mut lines = vec!["! sets a wire off.".into(), "* is changed by one.".into(), String::new()];
+    for (nth, machine) in level.machines.iter().enumerate() {
+        lines.push(format!("{} {}", letter(nth), level.content()[machine.kind].key()));
+    }
+    lines
+}
+
+fn walkthrough_legend(level: &Level) -> Vec<String> {
+    match level.walkthrough() {
+        Ok(steps) => {
+            let steps = steps.iter().enumerate();
+            steps.map(|(nth, step)| format!("{} {}", letter(nth), step.text)).collect()
+        }
+        Err(fault) => vec![format!("None yet: {fault}.")],
+    }
+}
+
+/// Draws overlays on the part of a level that is shown.
+struct Painter<'a> {
+    screen: &'a mut Screen,
+    camera: Camera,
+    level: &'a Level,
+}
+
+impl Painter<'_> {
+    fn sectors(&mut self) {
+        let Some(sectors) = &self.level.sectors else { return };
+        for pos in self.window().cells() {
+            let Some(nth) = sectors.regions.at(pos) else { continue };
+            let is_secret = sectors.list[nth].secret;
+            let glyph = if is_secret { letter(nth).to_ascii_uppercase() } else { letter(nth) };
+            self.label(pos, glyph, hue(nth));
+        }
+    }
+
+    fn zones(&mut self) {
+        let Some(sectors) = &self.level.sectors else { return };
+        for pos in self.window().cells() {
+            let Some(nth) = sectors.regions.at(pos) else { continue };
+            let zone = sectors.list[nth].zone;
+            self.label(pos, digit(zone), hue(zone));
+        }
+    }
+
+    fn chokepoints(&mut self) {
+        let mut ground = rules::open_ground(&self.level.terrain);
+        for lock in &self.level.locks {
+            ground.extend(lock.cells.iter().copied());
+        }
+        let necks = ground.select(|cell| cell.here & cell.is_neck()).window(self.window());
+        for neck in necks.cells() {
+            ground.remove(neck);
+            if are_sides_joined(&ground, neck) {
+                self.flag(neck, 'o', BYPASSED);
+            } else {
+                self.flag(neck, 'X', WRONG);
+            }
+            ground.insert(neck);
+        }
+    }
+
+    fn tickets(&mut self, snapshot: &Snapshot) {
+        for pos in self.window().cells() {
+            let Some(magnitude) = snapshot.tickets_at(pos).checked_ilog10() else { continue };
+            let tint = FEW_TICKETS.toward(ACCENT, 30 * magnitude.min(3) as i32);
+            self.label(pos, digit(magnitude as usize + 1), tint);
+        }
+    }
+
+    fn machines_and_wires(&mut self) {
+        let level = self.level;
+        for pos in self.window().cells() {
+            if let Some(machine) = level.machine_at(pos) {
+                self.label(pos, letter(machine), hue(machine));
+            }
+        }
+        for pos in level.wires.iter().flat_map(|wire| &wire.acts).flat_map(Act::cells) {
+            self.camera.change(self.screen, pos, |look| Look { glyph: '*', color: BRIGHT, ..look });
+        }
+        for &pos in level.wires.iter().flat_map(|wire| wire.trigger.cells()) {
+            self.flag(pos, '!', ACCENT);
+        }
+    }
+
+    fn walkthrough(&mut self) {
+        let Ok(steps) = self.level.walkthrough() else { return };
+        for (nth, step) in steps.iter().enumerate() {
+            self.flag(step.at, letter(nth), ACCENT);
+        }
+    }
+
+    /// The cells of the level that are shown.
+    fn window(&self) -> Rect {
+        self.camera.window.within(self.level.size().rect())
+    }
+
+    /// Tints one cell of an area, and writes on it unless a fixture or an occupant is there.
+    fn label(&mut self, pos: Pos, glyph: char, tint: Color) {
+        let level = self.level;
+        let is_taken = level.terrain.is(pos, Traits::FIXTURE | Traits::NO_FOOTING)
+            || level.items.iter().any(|item| item.at == pos)
+            || level.monsters.iter().any(|monster| monster.at == pos);
+        self.camera.change(self.screen, pos, |look| {
+            let back = look.back.toward(tint, 30);
+            if is_taken { Look { back, ..look } } else { Look { glyph, color: tint, back } }
         });
-        ground.insert(neck);
-        (neck, parts)
-    })
+    }
+
+    /// Makes one cell stand out, whatever is in it.
+    fn flag(&mut self, pos: Pos, glyph: char, back: Color) {
+        self.camera.change(self.screen, pos, |_| Look { glyph, color: PANEL, back });
+    }
 }
 
+/// Whether all the ground beside a cell is in one piece.
+fn are_sides_joined(ground: &Mask, pos: Pos) -> bool {
+    let mut sides = pos.beside().into_iter().filter(|&side| ground.has(side));
+    let Some(first) = sides.next() else { return true };
+    let reached = ground.flood(first);
+    sides.all(|side| reached.has(side))
+}
+
+/// `a` to `z`, and round again.
 fn letter(nth: usize) -> char {
     (b'a' + (nth % 26) as u8).into()
 }
 
+/// `0` to `9`, then `a` to `z`, and round again.
 fn digit(nth: usize) -> char {
     char::from_digit((nth % 36) as u32, 36).unwrap_or('?')
 }

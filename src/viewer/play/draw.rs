@@ -1,20 +1,21 @@
-//! The game's screen: the tableau, with whatever is being asked or shown over it.
+//! The game's screen: the scene, with whatever is being asked or shown over it.
 
 use super::keys::{self, Question, Verb};
 use super::prompt::SLOTS;
 use super::{Mode, Play, Purpose};
 use crate::grid::{Pos, Size};
-use crate::look::Look;
+use crate::look::{Look, Palette};
 use crate::proof::Guide;
 use crate::rules;
 use crate::sim::{Thing, Ward};
 use crate::viewer::map::Camera;
-use crate::viewer::panels::{self, Words};
-use crate::viewer::screen::{ACCENT, BRIGHT, FAINT, PLAIN, Screen};
-use crate::viewer::tableau::{Tableau, provenance};
+use crate::viewer::panels;
+use crate::viewer::scene_view::SceneView;
+use crate::viewer::screen::{ACCENT, BRIGHT, FAINT, PLAIN, Screen, Words};
+use crate::viewer::status::seed_and_origin;
 
 impl Play {
-    pub(super) fn picture(&self, size: Size, has_color: bool) -> (Screen, Camera) {
+    pub(super) fn picture(&self, size: Size, palette: Palette) -> (Screen, Camera) {
         let (scene, player) = (self.scene(), &self.scene().player);
         let aimed = if let Mode::Cursor(_, at) = self.mode { Some(at) } else { None };
         let marks = [
@@ -28,9 +29,9 @@ impl Play {
             .filter(|mark| mark.1)
             .map(|(mark, _)| (mark.into(), ACCENT))
             .collect();
-        status.extend(provenance(self.game.source().share_code(), scene.content().origin()));
+        status.extend(seed_and_origin(self.game.source().share_code(), scene.content().origin()));
         let (focus, cursor) = (aimed.unwrap_or(scene.here()), self.hover.or(aimed));
-        let tableau = Tableau {
+        let view = SceneView {
             scene,
             focus,
             cursor,
@@ -39,7 +40,7 @@ impl Play {
             status,
             beat: crate::viewer::beat(self.now),
         };
-        let (mut screen, camera) = tableau.draw(size, has_color);
+        let (mut screen, camera) = view.draw(size, palette);
         match &self.mode {
             Mode::Cursor(Purpose::Throw(_) | Purpose::Zap(_), at) => {
                 let target = cursor.unwrap_or(*at);
@@ -50,9 +51,12 @@ impl Play {
                     scene.content().player.throw_range.0,
                 );
                 way.filter(|&pos| pos != target && scene.floor.sight.has(pos))
-                    .for_each(|pos| mark_way(&mut screen, camera, pos, has_color));
+                    .for_each(|pos| mark_way(&mut screen, camera, pos, palette));
             }
-            Mode::Help => panels::draw_help(&mut screen, keys::help(self.terms.is_strict)),
+            Mode::Help if self.terms.is_strict => {
+                panels::draw_help(&mut screen, keys::strict_help())
+            }
+            Mode::Help => panels::draw_help(&mut screen, keys::help()),
             Mode::Messages(back) => panels::draw_messages(&mut screen, scene, *back),
             Mode::Pack(verb) => self.draw_pack(&mut screen, *verb),
             Mode::Item(slot) => self.draw_item(&mut screen, *slot),
@@ -211,9 +215,9 @@ impl Play {
     }
 }
 
-fn mark_way(screen: &mut Screen, camera: Camera, pos: Pos, has_color: bool) {
+fn mark_way(screen: &mut Screen, camera: Camera, pos: Pos, palette: Palette) {
     camera.change(screen, pos, |look| Look {
-        glyph: if has_color { look.glyph } else { '*' },
+        glyph: if palette.has_color() { look.glyph } else { '*' },
         back: look.back.toward(ACCENT, 35),
         ..look
     });

@@ -2,7 +2,9 @@
 
 use crate::sim::{Cheat, Command};
 use crate::viewer::Key;
+use crate::viewer::panels::HelpColumn;
 
+/// What a key asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Play(Command),
@@ -45,7 +47,7 @@ pub enum Question {
     Name,
 }
 
-/// Keys, their action, and their line in the help.
+/// Keys with spaces between them, their action, and their line in the help.
 type Binding = (&'static str, Action, &'static str);
 
 pub const PLAYERS: &[Binding] = &[
@@ -68,10 +70,11 @@ pub const PLAYERS: &[Binding] = &[
     ("Q", Action::Quit, "save and quit"),
 ];
 
-/// Those that mark a run, or leave it for another. `--strict` turns them off.
+/// Those that mark a run, or leave it for another. `--strict` turns them off. None may be a symbol
+/// that Shift and a digit type, since players run with those.
 pub const DESIGNERS: &[Binding] = &[
     ("r", Action::Play(Command::Cheat(Cheat::Reveal)), "reveal or hide the map"),
-    ("!", Action::Play(Command::Cheat(Cheat::Unharm)), "take no harm, or take it"),
+    ("V", Action::Play(Command::Cheat(Cheat::Unharm)), "take no harm, or take it"),
     ("T", Action::Teleport, "teleport"),
     ("P", Action::Ask(Question::Name), "place a tile, item, monster"),
     ("-", Action::Undo, "undo"),
@@ -82,35 +85,54 @@ pub const DESIGNERS: &[Binding] = &[
     ("D", Action::Ask(Question::Depth), "jump to any depth"),
     ("}", Action::Seed(1), "next seed"),
     ("{", Action::Seed(-1), "previous seed"),
-    ("#", Action::Ask(Question::Seed), "type a seed"),
+    ("C", Action::Ask(Question::Seed), "type a seed or its code"),
     ("R", Action::Seed(0), "start this seed again"),
 ];
 
-fn bound(bindings: &[Binding], key: Key) -> Option<Action> {
-    let Key::Char(c) = key else { return None };
-    bindings.iter().find(|(keys, ..)| c != ' ' && keys.contains(c)).map(|&(_, action, _)| action)
-}
-
+/// What a key does for any player.
 pub fn players(key: Key) -> Option<Action> {
+    if let Some(step) = key.step() {
+        return Some(Action::Play(Command::Step(step)));
+    }
     match key {
         Key::Char('?') => Some(Action::Help),
         Key::Tab | Key::Enter => Some(Action::Look),
-        _ => key.step().map(|step| Action::Play(Command::Step(step))).or(bound(PLAYERS, key)),
+        _ => bound_action(PLAYERS, key),
     }
 }
 
+/// What a key does for a designer, besides.
 pub fn designers(key: Key) -> Option<Action> {
-    bound(DESIGNERS, key)
+    bound_action(DESIGNERS, key)
 }
 
-/// The two columns of the help.
-pub fn help(is_strict: bool) -> [(&'static str, Vec<(&'static str, &'static str)>); 2] {
-    let lines = |bindings: &'static [Binding]| bindings.iter().map(|&(keys, _, text)| (keys, text));
-    let walking = [("hjklyubn", "walk, strike, use; or arrows"), ("Shift", "with those, run")];
-    let mouse = [("", ""), ("Mouse", "point to look, click to go")];
-    let designers = lines(DESIGNERS).filter(|_| !is_strict).chain(mouse).collect();
-    [
-        ("Playing", walking.into_iter().chain(lines(PLAYERS)).collect()),
-        (if is_strict { "Pointing" } else { "Designing: these mark the run" }, designers),
-    ]
+fn bound_action(bindings: &[Binding], key: Key) -> Option<Action> {
+    let Key::Char(typed) = key else { return None };
+    let is_bound = |keys: &str| keys.split(' ').any(|own| own.starts_with(typed));
+    bindings.iter().find(|(keys, ..)| is_bound(keys)).map(|&(_, action, _)| action)
+}
+
+/// The help, with the designer's keys.
+pub fn help() -> [HelpColumn; 2] {
+    let mut lines = help_lines(DESIGNERS);
+    lines.extend([("", ""), MOUSE_HELP]);
+    [players_help(), HelpColumn { heading: "Designing: these mark the run", lines }]
+}
+
+/// The help of a strict game.
+pub fn strict_help() -> [HelpColumn; 2] {
+    [players_help(), HelpColumn { heading: "Pointing", lines: vec![MOUSE_HELP] }]
+}
+
+const MOUSE_HELP: (&str, &str) = ("Mouse", "point to look, click to go");
+
+fn players_help() -> HelpColumn {
+    let mut lines =
+        vec![("hjklyubn", "walk, strike, use; or arrows"), ("Shift", "with those, run")];
+    lines.extend(help_lines(PLAYERS));
+    HelpColumn { heading: "Playing", lines }
+}
+
+fn help_lines(bindings: &[Binding]) -> Vec<(&'static str, &'static str)> {
+    bindings.iter().map(|&(keys, _, text)| (keys, text)).collect()
 }

@@ -12,6 +12,7 @@ pub use archive::Archive;
 use super::map::Camera;
 use super::{App, Key, Reload, Screen, sentence};
 use crate::grid::{Pos, Size};
+use crate::look::Palette;
 use crate::proof::Guide;
 use crate::run::{Recorder, Terms, World};
 use crate::sim::{Command, Game, Scene};
@@ -237,7 +238,7 @@ impl Play {
             }
             (.., Some(action)) => self.act(action),
             _ => {
-                if let Some(step) = key.dash() {
+                if let Some(step) = key.run_step() {
                     self.run(step);
                 }
             }
@@ -261,7 +262,7 @@ impl App for Play {
         match (std::mem::replace(&mut self.mode, Mode::Play), key) {
             (Mode::Quit, _) | (_, Key::Interrupt) => self.mode = Mode::Quit,
             (Mode::Play, _) => self.press_in_play(key),
-            (Mode::Ending, Key::Char('Q' | 'R' | '}' | '-' | '!')) => self.press_in_play(key),
+            (Mode::Ending, Key::Char('Q' | 'R' | '}' | '-' | 'V')) => self.press_in_play(key),
             (Mode::Ending, _) if key != Key::Escape => self.mode = Mode::Ending,
             (Mode::Messages(back), _) => self.scroll(back, key),
             (Mode::Pack(verb), _) => self.choose_item(verb, key),
@@ -277,6 +278,12 @@ impl App for Play {
         }
     }
 
+    fn paste(&mut self, text: &str) {
+        if let Mode::Typing(_, typed) = &mut self.mode {
+            super::key::paste_into(typed, text);
+        }
+    }
+
     fn tick(&mut self, now: Duration) -> bool {
         const PAUSE: Duration = Duration::from_millis(500);
         let is_beat = super::beat(std::mem::replace(&mut self.now, now)) != super::beat(now);
@@ -288,8 +295,8 @@ impl App for Play {
         self.follow() || is_reloaded || is_beat
     }
 
-    fn draw(&mut self, size: Size, has_color: bool) -> Screen {
-        let (screen, camera) = self.picture(size, has_color);
+    fn draw(&mut self, size: Size, palette: Palette) -> Screen {
+        let (screen, camera) = self.picture(size, palette);
         self.camera = Some(camera);
         screen
     }

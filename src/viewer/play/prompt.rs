@@ -81,7 +81,7 @@ impl Play {
             Key::Enter | Key::Char('t' | '.') => return self.choose_cell(purpose, at),
             Key::Click(spot) => return self.choose_cell(purpose, self.cell_at(spot).unwrap_or(at)),
             Key::Tab => self.next_sight(at),
-            _ => key.stride().map(|step| at + step),
+            _ => key.cursor_step().map(|step| at + step),
         };
         self.mode = Mode::Cursor(
             purpose,
