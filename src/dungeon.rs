@@ -4,7 +4,7 @@ use crate::content::{Content, Depths};
 use crate::grid::Size;
 use crate::level::Level;
 use crate::mapgen::{self, Event, Observer, Reason, Stage};
-use crate::plan::{self, Options, Plan};
+use crate::plan::{Options, Page, Plan, ProfileDraw};
 use crate::proof;
 use crate::reach::Fault;
 use crate::rng::Seed;
@@ -40,7 +40,7 @@ pub enum Error {
     BadSize { size: Size, least: Size },
     #[error("this pack has no profile with that layout")]
     NoSuchLayout,
-    #[error("no machine sends for machine `{machine}`, and it cannot stand alone")]
+    #[error("machine `{machine}` cannot stand alone, and no machine or scenario here sends for it")]
     Unwanted { machine: String },
     #[error("machine `{machine}` needs a mechanic that this pack does not list")]
     Unsupported { machine: String },
@@ -84,14 +84,13 @@ impl Dungeon {
         {
             return Err(Error::Unsupported { machine: content[machine].key().to_owned() });
         }
-        if let Some(machine) =
-            options.machine.filter(|&machine| plan::hosts(content, machine).is_empty())
+        if ProfileDraw::new(content, Options { machine: None, ..*options }).is_empty() {
+            return Err(Error::NoSuchLayout);
+        }
+        if let Some(machine) = options.machine
+            && ProfileDraw::new(content, *options).is_empty()
         {
             return Err(Error::Unwanted { machine: content[machine].key().to_owned() });
-        }
-        if options.layout.is_some_and(|layout| plan::profiles_of(content, layout).next().is_none())
-        {
-            return Err(Error::NoSuchLayout);
         }
         let plan = Plan::new(content, seed, *options);
         Ok(Dungeon { content: content.clone(), options: *options, seed, plan })
@@ -105,7 +104,7 @@ impl Dungeon {
 
     /// The dungeon with a plan that was stored, if that is a whole one.
     #[cfg(feature = "cli")]
-    pub(crate) fn with_pages(self, pages: Vec<plan::Page>) -> Option<Dungeon> {
+    pub(crate) fn with_pages(self, pages: Vec<Page>) -> Option<Dungeon> {
         Some(Dungeon { plan: self.plan.with_pages(pages)?, ..self })
     }
 
@@ -136,23 +135,50 @@ impl Dungeon {
         let page = self.plan.page(depth).ok_or(Error::NoSuchDepth { depth, last })?;
         let mut setbacks = Vec::new();
         for attempt in 0..ATTEMPTS {
-            let built =
-                mapgen::build(&self.content, self.seed, self.size(), page, attempt, observer);
-            let built = built.map_err(|(stage, reason)| Setback::Stage(stage, reason));
-            match built
-                .and_then(|level| proof::prove(&level).map(|()| level).map_err(Setback::Proof))
-            {
-                Ok(level) => {
-                    observer(Event::Finished(Stage::Proof), &level);
-                    return Ok(Built { level, setbacks });
-                }
+            match self.attempt(page, attempt, observer) {
+                Ok(level) => return Ok(Built { level, setbacks }),
                 Err(setback) => setbacks.push(setback),
             }
         }
         let times =
             |setback: &&Setback| setbacks.iter().filter(|other| setback.is_like(other)).count();
         let commonest = *setbacks.iter().max_by_key(times).expect("there was an attempt");
+        let commonest = self.overcrowding(page, commonest).unwrap_or(commonest);
         Err(Error::Unbuildable { depth, commonest, why: commonest.describe(&self.content) })
+    }
+
+    /// One attempt to build and prove the level of a page.
+    pub(crate) fn attempt(
+        &self,
+        page: &Page,
+        attempt: u32,
+        observer: Observer,
+    ) -> Result<Level, Setback> {
+        let level = mapgen::build(&self.content, self.seed, self.size(), page, attempt, observer)
+            .map_err(|(stage, reason)| Setback::Stage(stage, reason))?;
+        proof::prove(&level).map_err(Setback::Proof)?;
+        observer(Event::Finished(Stage::Proof), &level);
+        Ok(level)
+    }
+
+    /// A vault that fits when it is the only one is not at fault. The quota that fills the level is.
+    fn overcrowding(&self, page: &Page, setback: Setback) -> Option<Setback> {
+        const ATTEMPTS_ALONE: u32 = 6;
+        let Setback::Stage(stage, Reason::Vault(machine, cause)) = setback else { return None };
+        let crowded_out = page.vaults.iter().skip(1).find(|vault| vault.machine == machine)?;
+        let mut alone = page.clone();
+        alone.vaults = vec![crowded_out.clone()];
+        let fits = |attempt| {
+            let outcome = self.attempt(&alone, attempt, &mut |_, _| ());
+            !matches!(outcome, Err(Setback::Stage(_, Reason::Vault(..))))
+        };
+        if !(0..ATTEMPTS_ALONE).any(fits) {
+            return None;
+        }
+        let count = |quota| page.vaults.iter().filter(|vault| vault.quota == Some(quota)).count();
+        let quotas = self.content.quotas.iter().map(|(quota, _)| (count(quota), quota));
+        let (count, quota) = quotas.max()?;
+        (count > 1).then_some(Setback::Stage(stage, Reason::Quota(quota, cause)))
     }
 
     /// Its master seed.
@@ -206,6 +232,9 @@ impl Setback {
             Setback::Proof(fault) => format!("the proof found that {fault}"),
             Setback::Stage(_, Reason::Vault(machine, cause)) => {
                 format!("machine `{}` could not be placed: {cause}", content[machine].key())
+            }
+            Setback::Stage(_, Reason::Quota(quota, _)) => {
+                format!("quota `{}` asked for more machines than fit", content[quota].key())
             }
             Setback::Stage(stage, reason) => {
                 format!("the {} stage could not place something: {}", stage.name(), reason.cause())

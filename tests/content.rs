@@ -113,7 +113,7 @@ fn examples(page: &str) -> String {
 #[test]
 fn the_tutorial_makes_a_flooded_crypt() {
     let content = dungeon(&examples(include_str!("../docs/tutorial.md")));
-    content.blame(content.review()).unwrap();
+    assert_eq!(content.locate(&content.review()), None);
     let water = content.tiles.id("black_water").unwrap();
     let crypts = (1..=8).map(|seed| Dungeon::new(&content, seed).level(2).unwrap());
     let crypts: Vec<_> = crypts.filter(|level| content[level.profile].key() == "crypt").collect();

@@ -15,7 +15,7 @@ const PACK: &str =
 /// All that can be found without building a level.
 fn review(sources: &[Source]) -> Result<(), Problems> {
     let content = Content::load(&sources[0], &sources[1..])?;
-    content.blame(content.review())
+    content.locate(&content.review()).map_or(Ok(()), Err)
 }
 
 /// A mod's lines without their indentation, as a designer would have them.

@@ -4,10 +4,11 @@ use super::Failure;
 use super::output::Output;
 use super::selection::ContentOptions;
 use super::sweep::{Sweep, progress_bar};
-use crate::content::{Id, MachineKind};
+use crate::Content;
+use crate::content::{Depths, Id, MachineKind, Remark, Severity};
+use crate::report::survey::{self, Survey};
 use crate::report::trial::Trial;
 use crate::report::{self, plural};
-use crate::{Content, Dungeon};
 use clap::Args;
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -23,33 +24,63 @@ pub struct Check {
 impl Check {
     pub fn run(&self) -> Result<(), Failure> {
         let content = self.tables.load()?;
-        let (mut remarks, mut tried) = (content.review(), 0);
-        try_machines(
-            &content,
-            &self.sweep,
-            |_| 1,
-            |_, trial| {
-                tried += 1;
-                remarks.extend(trial.remark(&content));
-            },
-        )?;
-        content.blame(remarks)?;
-        let again = |error| {
-            format!("{error}\n  to see it: undercroft inspect --seed 1{}", self.tables.options())
+        let mut remarks = content.review();
+        let of_profiles = match survey::first_run(&content) {
+            Some(failure) => vec![failure],
+            None => Survey::remarks(&content, &self.survey_profiles(&content)?),
         };
-        Dungeon::new(&content, 1)
-            .levels()
-            .try_for_each(|level| level.map(drop))
-            .map_err(|error| Failure::Found(again(error)))?;
-        let (rows, depths) = (content.rows().count() as u64, content.depths().len() as u64);
+        let mut placed = 0;
+        let mut of_machines = Vec::new();
+        // A machine cannot be tried on levels that fail without it.
+        let is_obstacle =
+            |remark: &Remark| is_error(remark) && remark.row.typed::<MachineKind>().is_none();
+        if !of_profiles.iter().any(is_obstacle) {
+            let mut trials = Vec::new();
+            try_machines(&content, &self.sweep, |_| 1, |_, trial| trials.extend(trial))?;
+            placed = trials.iter().filter(|trial| trial.was_placed()).count();
+            of_machines = Trial::remarks(&content, &trials);
+        }
+        // A trial says why a machine fails, where a survey says only that it does.
+        let is_explained = of_machines.iter().any(is_error);
+        remarks
+            .extend(of_profiles.into_iter().filter(|remark| !(is_explained && is_error(remark))));
+        remarks.extend(of_machines);
+
+        let mut warnings = 0;
+        if let Some(problems) = content.locate(&remarks) {
+            if remarks.iter().any(is_error) {
+                return Err(problems.into());
+            }
+            anstream::eprintln!("{problems:#}\n");
+            warnings = remarks.len();
+        }
+        let verdict = match warnings {
+            0 => "No problems".to_owned(),
+            _ => format!("No errors, {}", plural(warnings as u64, "warning")),
+        };
         Ok(writeln!(
             std::io::stdout(),
-            "No problems: {} read, {} placed, {} built.",
-            plural(rows, "row"),
-            plural(tried, "machine"),
-            plural(depths, "depth")
+            "{verdict}: {} read, {} placed, {} built.",
+            plural(content.rows().count() as u64, "row"),
+            plural(placed as u64, "machine"),
+            plural(content.depths().len() as u64, "depth")
         )?)
     }
+
+    fn survey_profiles(&self, content: &Content) -> Result<Vec<Survey>, Failure> {
+        let profiles: Vec<_> = content.profiles.iter().map(|(id, _)| id).collect();
+        let mut surveys = Vec::new();
+        let work = |nth: u128| Survey::of(content, profiles[nth as usize]);
+        self.sweep.in_order(profiles.len() as u128, work, |survey| {
+            surveys.push(survey);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(surveys)
+    }
+}
+
+fn is_error(remark: &Remark) -> bool {
+    remark.severity == Severity::Error
 }
 
 #[derive(Args)]
@@ -64,12 +95,13 @@ pub struct Gallery {
 
 impl Gallery {
     pub fn run(&self) -> Result<(), Failure> {
-        let (content, mut examples) = (self.tables.load()?, Vec::new());
+        let content = self.tables.load()?;
+        let mut examples = Vec::new();
         self.output.write(|out| {
             // A seed for each, so that no two pictures have the same rooms.
             let first_seed = |machine: Id<MachineKind>| machine.index() as u64 + 1;
             try_machines(&content, &self.sweep, first_seed, |machine, trial| {
-                match trial.example {
+                match trial.and_then(|trial| trial.example) {
                     Some(level) => examples.push((machine, level)),
                     None => eprintln!(
                         "Left out `{}`, which could not be placed; `check` says why.",
@@ -88,9 +120,11 @@ fn try_machines(
     content: &Content,
     sweep: &Sweep,
     first_seed: impl Fn(Id<MachineKind>) -> u64 + Sync,
-    mut take: impl FnMut(Id<MachineKind>, Trial),
+    mut take: impl FnMut(Id<MachineKind>, Option<Trial>),
 ) -> Result<(), Failure> {
-    let machines: Vec<_> = content.machines.iter().map(|(id, _)| id).collect();
+    // A machine with no depths needs a mechanic that the pack leaves out.
+    let supported = content.machines.iter().filter(|(_, row)| row.depth != Depths::NONE);
+    let machines: Vec<_> = supported.map(|(id, _)| id).collect();
     let progress = progress_bar(machines.len() as u64, "machines");
     let work = |nth: u128| {
         let machine = machines[nth as usize];
@@ -98,9 +132,7 @@ fn try_machines(
     };
     sweep.in_order(machines.len() as u128, work, |(machine, trial)| {
         progress.inc(1);
-        if let Some(trial) = trial {
-            take(machine, trial);
-        }
+        take(machine, trial);
         Ok(ControlFlow::Continue(()))
     })
 }

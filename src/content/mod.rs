@@ -29,7 +29,7 @@ pub use names::{Id, Kind};
 pub use number::{Amount, Bounded, Curve, Depths, Dice, Number, Percent, Weight};
 pub(crate) use problem::suggestion;
 pub use problem::{Problem, Problems, Severity};
-pub(crate) use review::Remark;
+pub use review::Remark;
 pub(crate) use row::Head;
 pub use row::Row;
 pub use rows::*;

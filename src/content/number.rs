@@ -193,6 +193,16 @@ impl<const LOW: i32, const HIGH: i32> Amount<LOW, HIGH> {
         self.points().map(|dice| dice.plus).fold(HIGH, i32::min)
     }
 
+    /// The least that it gives at one depth.
+    pub fn least_at(&self, depth: u8) -> i32 {
+        match self.bracket(depth) {
+            (from, None) => from.plus,
+            (from, Some((to, gone, span))) => {
+                from.plus + ((to.plus - from.plus) * gone).div_euclid(span)
+            }
+        }
+    }
+
     /// The most that it gives at any depth.
     pub fn most(&self) -> i32 {
         self.points().map(|dice| dice.plus + dice.count * dice.top).fold(LOW, i32::max)

@@ -91,12 +91,12 @@ impl Problems {
         self.0.iter()
     }
 
-    /// The same problems, all of one severity.
-    pub(super) fn with_severity(mut self, severity: Severity) -> Problems {
-        for problem in &mut self.0 {
-            problem.severity = severity;
-        }
-        self
+    /// Some warnings and then some errors, as one list; none if there are neither.
+    pub(super) fn of(warnings: Option<Problems>, errors: Option<Problems>) -> Option<Problems> {
+        let warnings = warnings.into_iter().flat_map(|warnings| warnings.0);
+        let warnings = warnings.map(|problem| Problem { severity: Severity::Warning, ..problem });
+        let all: Vec<_> = warnings.chain(errors.into_iter().flat_map(|errors| errors.0)).collect();
+        (!all.is_empty()).then_some(Problems(all))
     }
 }
 

@@ -7,9 +7,11 @@ use super::tree::Tree;
 use super::*;
 use std::collections::BTreeSet;
 
-/// Something wrong with one row.
+/// Something wrong with one row. [`Content::locate`] finds it in its file.
 #[derive(Clone, Debug)]
 pub struct Remark {
+    /// How much it matters.
+    pub severity: Severity,
     /// The row.
     pub row: AnyId,
     /// The dotted path of the field; empty for the whole row.
@@ -21,172 +23,204 @@ pub struct Remark {
 }
 
 impl Remark {
-    fn new(row: impl Into<AnyId>, path: &str, cause: String, mend: &str) -> Remark {
-        Remark { row: row.into(), path: path.into(), cause, mend: mend.into() }
+    pub(crate) fn error(row: impl Into<AnyId>, path: &str, cause: String, mend: &str) -> Remark {
+        let severity = Severity::Error;
+        Remark { severity, row: row.into(), path: path.into(), cause, mend: mend.into() }
+    }
+
+    pub(crate) fn warning(row: impl Into<AnyId>, path: &str, cause: String, mend: &str) -> Remark {
+        Remark { severity: Severity::Warning, ..Remark::error(row, path, cause, mend) }
     }
 }
 
 impl Content {
     /// Looks for rows that can never appear, and for draws that have nothing to draw.
-    #[doc(hidden)]
     pub fn review(&self) -> Vec<Remark> {
-        let (used, mut remarks) = (self.rows_in_use(), Vec::new());
+        let used = self.rows_in_use();
+        let mut remarks = Vec::new();
         // Leaving rows out is the very point of a list of mechanics.
         if self.pack.mechanics.is_none() {
-            let unused = self.rows().filter(|row| !used.contains(row));
-            remarks.extend(self.stray_roles());
+            remarks.extend(self.stray_machine_roles());
+            remarks.extend(self.stray_horde_roles());
             let explained: BTreeSet<_> = remarks.iter().map(|remark| remark.row).collect();
-            remarks
-                .extend(unused.filter(|row| !explained.contains(row)).map(|row| self.unused(row)));
-            remarks.extend(self.quotas.iter().filter_map(|(id, quota)| self.unmet(id, quota)));
+            let unused = self.rows().filter(|row| !used.contains(row) && !explained.contains(row));
+            remarks.extend(unused.map(|row| self.unused(row)));
+            remarks.extend(self.quotas.iter().filter_map(|(id, _)| self.unmet_quota(id)));
         }
         for (id, machine) in self.machines.iter().filter(|&(id, _)| used.contains(&id.into())) {
-            remarks.extend(self.unanswered(id, machine));
+            remarks.extend(self.unanswered_calls(id));
             remarks.extend(lone_choices(id, machine));
         }
-        for (id, profile) in self.profiles.iter().filter(|(_, row)| row.monsters.is_some()) {
-            let has_horde = |depth| self.hordes.iter().any(|(_, row)| row.weight_at(depth) > 0);
-            if let Some(depth) =
-                self.depths().find(|&depth| profile.weight_at(depth) > 0 && !has_horde(depth))
-            {
-                let cause = format!("depth {depth} has no horde to draw");
-                remarks.push(Remark::new(id, "monsters", cause, "widen the `depth` of a horde"));
-            }
-        }
+        remarks.extend(self.profiles.iter().filter_map(|(id, _)| self.lack_of_hordes(id)));
         remarks
     }
 
-    /// The first depth that `asks` for a role and has no machine of it.
-    fn first_uncast(&self, role: &Role, asks: impl Fn(u8) -> bool) -> Option<u8> {
-        self.depths()
-            .find(|&depth| asks(depth) && self.cast(role).all(|(_, row)| row.weight_at(depth) == 0))
+    /// Remarks as problems that point into their files, warnings first; none if there are none.
+    pub fn locate(&self, remarks: &[Remark]) -> Option<Problems> {
+        if remarks.is_empty() {
+            return None;
+        }
+        let tree = Tree::merge(self.sources.iter(), &mut Report::new(self.sources.iter()));
+        // A report for each severity, so that no warning takes the place of an error.
+        let located = |severity: Severity| {
+            let mut report = Report::new(self.sources.iter());
+            for remark in remarks.iter().filter(|remark| remark.severity == severity) {
+                let row = [remark.row.word(), self.head(remark.row).key()];
+                tree.blame(row, &remark.path, &remark.cause, &remark.mend, &mut report);
+            }
+            report.verdict().err()
+        };
+        Problems::of(located(Severity::Warning), located(Severity::Error))
     }
 
-    fn unmet(&self, id: Id<Quota>, quota: &Quota) -> Option<Remark> {
-        let depth = self.first_uncast(&quota.machine, |depth| quota.due.rise(depth) > 0)?;
+    /// The first depth that `asks` for a role and has no machine of it.
+    fn first_depth_without(&self, role: &Role, asks: impl Fn(u8) -> bool) -> Option<u8> {
+        let has_one = |depth| self.cast(role).any(|(_, row)| row.weight_at(depth) > 0);
+        self.depths().find(|&depth| asks(depth) && !has_one(depth))
+    }
+
+    fn unmet_quota(&self, id: Id<Quota>) -> Option<Remark> {
+        let quota = &self[id];
+        let depth = self.first_depth_without(&quota.machine, |depth| quota.due.rise(depth) > 0)?;
         let cause = format!("at depth {depth} a machine falls due, and there is none to draw");
-        Some(Remark::new(id, "machine.role", cause, "widen the `depth` of a machine of this role"))
+        let mend = "widen the `depth` of a machine of this role";
+        Some(Remark::error(id, "machine.role", cause, mend))
+    }
+
+    fn lack_of_hordes(&self, id: Id<Profile>) -> Option<Remark> {
+        let profile = &self[id];
+        let wants_hordes = |depth| profile.monsters.is_some() && profile.weight_at(depth) > 0;
+        let has_horde = |depth| self.hordes.iter().any(|(_, row)| row.weight_at(depth) > 0);
+        let depth = self.depths().find(|&depth| wants_hordes(depth) && !has_horde(depth))?;
+        let cause = format!("depth {depth} has no horde to draw");
+        Some(Remark::error(id, "monsters", cause, "widen the `depth` of a horde"))
     }
 
     /// The calls of a machine that no other answers, at some depth.
-    fn unanswered(&self, id: Id<MachineKind>, machine: &MachineKind) -> Vec<Remark> {
-        let handed = machine.parts.iter().filter_map(|(name, part)| {
-            Some((part.hand_to.as_ref()?, format!("parts.{name}.hand_to.role"), "adopt the item"))
-        });
-        let door = machine.door.iter().map(|role| (role, "door.role".into(), "guard the door"));
-        let remark = |(role, path, job): (&Role, String, _)| {
-            let depth = self.first_uncast(role, |depth| machine.weight_at(depth) > 0)?;
-            let cause = format!("at depth {depth}, no machine of role `{}` can {job}", role.role);
-            Some(Remark::new(id, &path, cause, "widen the `depth` of one, or narrow this row's"))
-        };
-        handed.chain(door).filter_map(remark).collect()
-    }
-
-    /// The machines and hordes that have a role for which nothing asks.
-    fn stray_roles(&self) -> Vec<Remark> {
-        let machines = || self.machines.iter().map(|(_, row)| row);
-        let scenarios = self.profiles.iter().filter_map(|(_, row)| row.scenario.as_ref());
-        let called = (self.quotas.iter().map(|(_, row)| &row.machine))
-            .chain(self.autogenerators.iter().filter_map(|(_, row)| row.machine.as_ref()))
-            .chain(scenarios.filter_map(|scenario| scenario.hand_to.as_ref()))
-            .chain(machines().flat_map(|row| row.calls()));
-        let called: BTreeSet<_> = called.map(|role| &*role.role).collect();
-        let parts = machines().flat_map(|row| row.parts.values());
-        let mustered: BTreeSet<_> =
-            parts.filter_map(|part| Some(&*part.horde.as_ref()?.role)).collect();
-        let stray = |row: AnyId, role: &str, asked: &BTreeSet<&str>, how: &str| {
-            (!asked.contains(role)).then(|| {
-                let mend = problem::nearest(role, asked.iter().copied()).unwrap_or(how.into());
-                Remark::new(row, "role", format!("nothing sends for the role `{role}`"), &mend)
-            })
-        };
-        let how = "ask for it in a `[quota]` or an `[autogenerator]`";
-        let of_machines = self.machines.iter().filter_map(|(id, row)| {
-            row.role.split(' ').find_map(|role| stray(id.into(), role, &called, how))
-        });
-        let how = "ask for it in a part's `horde.role`, or leave `role` out";
-        let of_hordes = self
-            .hordes
-            .iter()
-            .filter_map(|(id, row)| stray(id.into(), row.role.as_ref()?, &mustered, how));
-        of_machines.chain(of_hordes).collect()
-    }
-
-    /// Remarks as problems, each pointing into its file.
-    #[doc(hidden)]
-    pub fn blame(&self, remarks: Vec<Remark>) -> Result<(), Problems> {
-        let mut report = Report::new(self.sources.iter());
-        let tree = (!remarks.is_empty()).then(|| Tree::merge(self.sources.iter(), &mut report));
-        for (Remark { row, path, cause, mend }, tree) in
-            remarks.into_iter().zip(tree.iter().cycle())
-        {
-            tree.blame([row.word(), self.head(row).key()], &path, &cause, &mend, &mut report);
+    fn unanswered_calls(&self, id: Id<MachineKind>) -> Vec<Remark> {
+        let machine = &self[id];
+        let mut calls = Vec::new();
+        for (name, part) in &machine.parts {
+            if let Some(role) = &part.hand_to {
+                calls.push((role, format!("parts.{name}.hand_to.role"), "adopt the item"));
+            }
         }
-        report.verdict()
+        if let Some(role) = &machine.door {
+            calls.push((role, "door.role".to_owned(), "guard the door"));
+        }
+        let remark = |(role, path, job): (&Role, String, _)| {
+            let depth = self.first_depth_without(role, |depth| machine.weight_at(depth) > 0)?;
+            let cause = format!("at depth {depth}, no machine of role `{}` can {job}", role.role);
+            Some(Remark::error(id, &path, cause, "widen the `depth` of one, or narrow this row's"))
+        };
+        calls.into_iter().filter_map(remark).collect()
+    }
+
+    /// The machines that have a role for which nothing asks.
+    fn stray_machine_roles(&self) -> Vec<Remark> {
+        let mut calls = Vec::new();
+        calls.extend(self.quotas.iter().map(|(_, row)| &row.machine));
+        calls.extend(self.autogenerators.iter().filter_map(|(_, row)| row.machine.as_ref()));
+        calls.extend(self.profiles.iter().filter_map(|(_, row)| row.key_guards()));
+        calls.extend(self.machines.iter().flat_map(|(_, row)| row.calls()));
+        let asked = calls.into_iter().map(|role| &*role.role).collect();
+        let mend = "ask for it in a `[quota]` or an `[autogenerator]`";
+        let first_stray = |(id, row): (Id<MachineKind>, &Row<MachineKind>)| {
+            row.role.split(' ').find_map(|role| stray_role(id.into(), role, &asked, mend))
+        };
+        self.machines.iter().filter_map(first_stray).collect()
+    }
+
+    /// The hordes that have a role for which nothing asks.
+    fn stray_horde_roles(&self) -> Vec<Remark> {
+        let parts = self.machines.iter().flat_map(|(_, row)| row.parts.values());
+        let asked = parts.filter_map(|part| Some(&*part.horde.as_ref()?.role)).collect();
+        let mend = "ask for it in a part's `horde.role`, or leave `role` out";
+        let stray = |(id, row): (Id<Horde>, &Row<Horde>)| {
+            stray_role(id.into(), row.role.as_ref()?, &asked, mend)
+        };
+        self.hordes.iter().filter_map(stray).collect()
     }
 
     /// The rows that can turn up in some dungeon or game.
     pub(crate) fn rows_in_use(&self) -> BTreeSet<AnyId> {
-        fn drawn<T: Kind + Weighted>(content: &Content, table: &Table<T>) -> Vec<AnyId> {
-            let rows = table
-                .iter()
-                .filter(|(_, row)| content.depths().any(|depth| row.weight_at(depth) > 0));
-            rows.map(|(id, _)| id.into()).collect()
-        }
-        let occurs = |depths: Depths| self.depths().any(|depth| depths.contains(depth));
-        let mut roots = drawn(self, &self.profiles);
-        roots.extend(self.settings().into_iter().flat_map(|(_, head)| &head.uses));
-        roots.extend(self.quotas.iter().map(|(id, _)| AnyId::from(id)));
-        let features = self.autogenerators.iter().filter(|(_, row)| occurs(row.depth));
-        roots.extend(features.map(|(id, _)| AnyId::from(id)));
-        let supplies = self.supplies.iter().filter(|(_, row)| occurs(row.depth));
-        roots.extend(supplies.map(|(id, _)| AnyId::from(id)));
-        let [machines, items] =
-            [drawn(self, &self.machines), drawn(self, &self.items)].map(BTreeSet::from_iter);
-        let is_food =
-            |row: &&AnyId| row.typed::<ItemKind>().is_some_and(|item| self[item].nutrition.0 > 0);
-        roots.extend(
-            items
-                .iter()
-                .filter(is_food)
-                .filter(|_| self.plan.food_floor.at(self.pack.last_depth()) > 0),
-        );
-
-        closure(roots, |row| {
-            let (mut next, mut roles) = (self.head(row).uses.clone(), Vec::new());
-            roles.extend(row.typed::<Quota>().map(|quota| &self[quota].machine));
-            roles.extend(row.typed::<Autogenerator>().and_then(|row| self[row].machine.as_ref()));
-            if let Some(profile) = row.typed::<Profile>().map(|profile| &self[profile]) {
-                roles.extend(
-                    profile.scenario.as_ref().and_then(|scenario| scenario.hand_to.as_ref()),
-                );
-                next.extend(profile.lakes.iter().flat_map(|_| drawn(self, &self.lakes)));
-                next.extend(profile.monsters.iter().flat_map(|_| drawn(self, &self.hordes)));
-                next.extend(profile.monsters.iter().flat_map(|_| drawn(self, &self.mutations)));
-            } else if let Some(machine) = row.typed::<MachineKind>().map(|machine| &self[machine]) {
-                roles.extend(machine.calls());
-                let troupes = machine.parts.values().filter_map(|part| part.horde.as_ref());
-                next.extend(
-                    troupes.flat_map(|role| self.troupe(role)).map(|(id, _)| AnyId::from(id)),
-                );
-            } else if let Some(bag) = row.typed::<Loot>().map(|bag| &self[bag]) {
-                let stock = bag.categories.at(1).flat_map(|(category, _)| &self[category].items);
-                let is_drawn = |&&item: &&Id<ItemKind>| {
-                    self[item].meter.is_some() || items.contains(&item.into())
-                };
-                next.extend(stock.filter(is_drawn).map(|&item| AnyId::from(item)));
+        let machines = BTreeSet::from_iter(self.drawn(&self.machines));
+        let items = BTreeSet::from_iter(self.drawn(&self.items));
+        closure(self.rows_always_in_use(), |row| {
+            let mut next = self.head(row).uses.clone();
+            let called = self.roles_called_by(row).into_iter().flat_map(|role| self.cast(role));
+            next.extend(called.map(|(id, _)| AnyId::from(id)).filter(|id| machines.contains(id)));
+            if let Some(profile) = row.typed::<Profile>() {
+                if self[profile].lakes.is_some() {
+                    next.extend(self.drawn(&self.lakes));
+                }
+                if self[profile].monsters.is_some() {
+                    next.extend(self.drawn(&self.hordes));
+                    next.extend(self.drawn(&self.mutations));
+                }
+            } else if let Some(machine) = row.typed::<MachineKind>() {
+                for role in self[machine].parts.values().filter_map(|part| part.horde.as_ref()) {
+                    next.extend(self.troupe(role).map(|(id, _)| AnyId::from(id)));
+                }
+            } else if let Some(bag) = row.typed::<Loot>() {
+                let categories = self[bag].categories.at(1);
+                for &item in categories.flat_map(|(category, _)| &self[category].items) {
+                    if self[item].meter.is_some() || items.contains(&item.into()) {
+                        next.push(item.into());
+                    }
+                }
             }
-            let cast =
-                roles.into_iter().flat_map(|role| self.cast(role)).map(|(id, _)| AnyId::from(id));
-            next.extend(cast.filter(|id| machines.contains(id)));
             next
         })
+    }
+
+    /// The rows that are used with no other row to name them.
+    fn rows_always_in_use(&self) -> Vec<AnyId> {
+        let occurs = |depths: Depths| self.depths().any(|depth| depths.contains(depth));
+        let mut rows = self.drawn(&self.profiles);
+        rows.extend(self.settings().into_iter().flat_map(|(_, head)| &head.uses));
+        rows.extend(self.quotas.iter().map(|(id, _)| AnyId::from(id)));
+        let features = self.autogenerators.iter().filter(|(_, row)| occurs(row.depth));
+        rows.extend(features.map(|(id, _)| AnyId::from(id)));
+        let supplies = self.supplies.iter().filter(|(_, row)| occurs(row.depth));
+        rows.extend(supplies.map(|(id, _)| AnyId::from(id)));
+        if self.plan.food_floor.at(self.pack.last_depth()) > 0 {
+            let is_food = |row: &AnyId| {
+                row.typed::<ItemKind>().is_some_and(|item| self[item].nutrition.0 > 0)
+            };
+            rows.extend(self.drawn(&self.items).into_iter().filter(is_food));
+        }
+        rows
+    }
+
+    /// The rows of a table that have a weight at some depth.
+    fn drawn<T: Kind + Weighted>(&self, table: &Table<T>) -> Vec<AnyId> {
+        let has_weight = |row: &T| self.depths().any(|depth| row.weight_at(depth) > 0);
+        table.iter().filter(|(_, row)| has_weight(row)).map(|(id, _)| id.into()).collect()
+    }
+
+    /// The roles of the machines that a row sends for.
+    fn roles_called_by(&self, row: AnyId) -> Vec<&Role> {
+        if let Some(quota) = row.typed::<Quota>() {
+            vec![&self[quota].machine]
+        } else if let Some(feature) = row.typed::<Autogenerator>() {
+            self[feature].machine.iter().collect()
+        } else if let Some(machine) = row.typed::<MachineKind>() {
+            self[machine].calls().collect()
+        } else if let Some(profile) = row.typed::<Profile>() {
+            let scenario = self[profile].scenario.iter();
+            let hands_keys =
+                |rules: &&Scenario| self.depths().any(|depth| rules.handed.at(depth) > 0);
+            scenario.filter(hands_keys).filter_map(|rules| rules.hand_to.as_ref()).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     fn unused(&self, row: AnyId) -> Remark {
         if row.typed::<ItemKind>().is_some_and(|item| self[item].vital) {
             let mend = "name it in a `[lock]`, or in a part that another `opens_with`";
-            return Remark::new(row, "", "this key opens nothing".into(), mend);
+            return Remark::warning(row, "", "this key opens nothing".into(), mend);
         }
         let mend = match row.word() {
             "tile" => "lay it with an autogenerator, a spread, a lake or a machine",
@@ -202,8 +236,20 @@ impl Content {
             "lock" => "list it in a profile's `scenario.locks`",
             _ => "give it a `weight` at some `depth` of this pack, where something draws it",
         };
-        Remark::new(row, "", "nothing spawns it, so it never appears".into(), mend)
+        Remark::warning(row, "", "nothing spawns it, so it never appears".into(), mend)
     }
+}
+
+/// A remark on a role that is not among those `asked` for. One that looks misspelt is an error.
+fn stray_role(row: AnyId, role: &str, asked: &BTreeSet<&str>, mend: &str) -> Option<Remark> {
+    if asked.contains(role) {
+        return None;
+    }
+    let cause = format!("nothing sends for the role `{role}`");
+    Some(match problem::nearest(role, asked.iter().copied()) {
+        Some(spelling) => Remark::error(row, "role", cause, &spelling),
+        None => Remark::warning(row, "role", cause, mend),
+    })
 }
 
 /// The parts that are alone with their `either` word, and so are always built.
@@ -213,6 +259,6 @@ fn lone_choices(id: Id<MachineKind>, machine: &MachineKind) -> impl Iterator<Ite
         let sharing = machine.parts.values().filter(|other| other.either == part.either).count();
         let cause = format!("no other part has `either = \"{word}\"`, so this one is always built");
         let mend = "give another part the same word, or take it out";
-        (sharing == 1).then(|| Remark::new(id, &format!("parts.{name}.either"), cause, mend))
+        (sharing == 1).then(|| Remark::warning(id, &format!("parts.{name}.either"), cause, mend))
     })
 }

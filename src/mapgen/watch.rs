@@ -1,6 +1,6 @@
 //! What the stages tell an observer. Watching a level being built cannot change it.
 
-use crate::content::{Id, MachineKind, Place};
+use crate::content::{Id, MachineKind, Place, Quota};
 use crate::grid::Grid;
 use crate::level::{Level, Origin};
 use crate::reach::FaultKind;
@@ -80,8 +80,10 @@ pub enum Reason {
     Part(Place, Cause),
     /// The machine that was to guard its door.
     Door(Cause),
-    /// A vault of the plan.
+    /// A machine that the plan asks for.
     Vault(Id<MachineKind>, Cause),
+    /// The vaults of a quota, which would each fit alone.
+    Quota(Id<Quota>, Cause),
 }
 
 impl Reason {
@@ -90,7 +92,8 @@ impl Reason {
         let (Reason::Itself(cause)
         | Reason::Part(_, cause)
         | Reason::Door(cause)
-        | Reason::Vault(_, cause)) = self;
+        | Reason::Vault(_, cause)
+        | Reason::Quota(_, cause)) = self;
         cause
     }
 }

@@ -3,14 +3,16 @@
 //! A page depends only on the pages above it, and is written when it is first asked for.
 
 mod loot;
+mod profiles;
 mod scout;
 mod vaults;
 
+pub(crate) use profiles::ProfileDraw;
 pub use scout::Scout;
 pub use vaults::Vault;
-pub(crate) use vaults::{hosts, nearest_to};
+pub(crate) use vaults::leading_to;
 
-use crate::content::{Content, Id, Layout, MachineKind, Profile, Weighted};
+use crate::content::{Content, Id, Layout, MachineKind, Profile};
 use crate::grid::{Pos, Size};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
@@ -29,24 +31,13 @@ pub struct Options {
     pub machine: Option<Id<MachineKind>>,
 }
 
-/// The profiles of a layout that occur at any depth, with their greatest weights.
-pub(crate) fn profiles_of(
-    content: &Content,
-    layout: Layout,
-) -> impl Iterator<Item = (Id<Profile>, i32)> + Clone {
-    let profiles = content.profiles.iter().filter(move |(_, profile)| profile.layout == layout);
-    let weights = profiles.map(|(id, row)| {
-        (id, content.depths().map(|depth| row.weight_at(depth)).fold(0, i32::max))
-    });
-    weights.filter(|&(_, weight)| weight > 0)
-}
-
 /// The plan for every depth.
 #[derive(Clone, Debug)]
 pub struct Plan {
     content: Content,
     size: Size,
     options: Options,
+    profiles: ProfileDraw,
     seeds: Vec<Seed>,
     pages: Vec<OnceLock<Page>>,
 }
@@ -69,6 +60,9 @@ pub struct Page {
     pub loot: Vec<(Goods, ItemSource)>,
     /// The machines that the level must hold.
     pub vaults: Vec<Vault>,
+    /// A forced machine that only a scenario sends for. It must guard one of the level's keys.
+    #[serde(skip)]
+    pub key_guard: Option<Id<MachineKind>>,
     /// What the run has been given, this page included.
     #[serde(skip)]
     ledger: Ledger,
@@ -110,7 +104,14 @@ impl Plan {
         let size = options.size.unwrap_or(content.pack.size);
         let seeds: Vec<_> = level_seeds(master).take(content.depths().len()).collect();
         let pages = seeds.iter().map(|_| OnceLock::new()).collect();
-        Plan { content: content.clone(), size, options, seeds, pages }
+        let profiles = ProfileDraw::new(content, options);
+        Plan { content: content.clone(), size, options, profiles, seeds, pages }
+    }
+
+    /// The profile that a depth would have under another master seed. No page is written.
+    pub(crate) fn profile_under(&self, master: u64, depth: u8) -> Option<Id<Profile>> {
+        let seed = level_seeds(master).nth(usize::from(depth).checked_sub(1)?)?;
+        Some(self.profiles.draw(&self.content, depth, seed))
     }
 
     /// Every page.
@@ -135,7 +136,7 @@ impl Plan {
         let pages = pages
             .into_iter()
             .zip(&self.seeds)
-            .map(|(page, &seed)| Page { seed, ..page }.into())
+            .map(|(page, &seed)| Page { seed, key_guard: self.profiles.key_guard, ..page }.into())
             .collect();
         is_whole.then_some(Plan { pages, ..self })
     }
@@ -170,20 +171,9 @@ impl Plan {
             scale,
             &mut vaults,
         );
-        Page { depth, seed, profile: self.profile(depth, seed), up, down, loot, vaults, ledger }
-    }
-
-    fn profile(&self, depth: u8, seed: Seed) -> Id<Profile> {
-        let (content, rng) = (&self.content, &mut seed.named("profile").rng());
-        let drawn = match self.options.layout {
-            None => content.profiles.draw(depth, rng),
-            Some(layout) => {
-                let own = content.profiles.iter().filter(|(_, profile)| profile.layout == layout);
-                rng.weighted(own.map(|(id, row)| (id, row.weight_at(depth))))
-                    .or_else(|| rng.weighted(profiles_of(content, layout)))
-            }
-        };
-        drawn.expect("every depth, and any forced layout, is checked to have a profile")
+        let profile = self.profiles.draw(content, depth, seed);
+        let key_guard = self.profiles.key_guard;
+        Page { depth, seed, profile, up, down, loot, vaults, key_guard, ledger }
     }
 
     fn any_spot(&self, rng: &mut Rng) -> Pos {

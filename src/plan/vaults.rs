@@ -1,7 +1,7 @@
 //! The machines that the plan holds, and their prizes.
 
 use super::Scale;
-use crate::content::{Content, Id, MachineKind, Quota, Weighted};
+use crate::content::{Content, Id, MachineKind, Quota, Role, Weighted};
 use crate::level::Goods;
 use crate::rng::{Rng, Seed};
 use serde::{Deserialize, Serialize};
@@ -67,13 +67,22 @@ fn force(content: &Content, forced: Id<MachineKind>, depth: u8, seed: Seed) -> O
 }
 
 /// The machines that stand alone and are, or most directly send for, a machine.
-pub(crate) fn hosts(content: &Content, machine: Id<MachineKind>) -> Vec<Id<MachineKind>> {
+pub(super) fn hosts(content: &Content, machine: Id<MachineKind>) -> Vec<Id<MachineKind>> {
     let alone = content.machines.iter().filter(|(_, row)| row.stands_alone());
     nearest_to(content, alone.map(|(id, _)| id), machine)
 }
 
+/// The machines of a role that are, or most directly send for, `goal`.
+pub(crate) fn leading_to(
+    content: &Content,
+    role: &Role,
+    goal: Id<MachineKind>,
+) -> Vec<Id<MachineKind>> {
+    nearest_to(content, content.cast(role).map(|(id, _)| id), goal)
+}
+
 /// Those of some machines that are `goal`, or else send for it through the fewest others.
-pub(crate) fn nearest_to(
+fn nearest_to(
     content: &Content,
     among: impl Iterator<Item = Id<MachineKind>> + Clone,
     goal: Id<MachineKind>,

@@ -3,9 +3,11 @@
 pub mod catalog;
 mod html;
 pub mod query;
+mod sample;
 pub mod search;
 mod sheet;
 pub mod stats;
+pub mod survey;
 pub mod tally;
 pub mod trial;
 

@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         if let Some(Ok(level)) = is_small.then(|| Dungeon::new(&content, 1).level(depth)) {
             assert_eq!(proof::prove(&level), Ok(()));
         }
-        content.blame(content.review())
+        content.locate(&content.review()).map_or(Ok(()), Err)
     });
     if let Err(problems) = problems {
         assert!(!problems.to_string().contains(|c: char| c.is_control() && c != '\n'));

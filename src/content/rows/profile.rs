@@ -1,6 +1,6 @@
 //! Profiles: the parameters of every stage.
 
-use super::{Automaton, Bsp, Growth, Length, Links, Room, Scenario, Tile, usual_weight};
+use super::{Automaton, Bsp, Growth, Length, Links, Role, Room, Scenario, Tile, usual_weight};
 use crate::content::{Amount, Color, Curve, Depths, Id, Number, Percent, Weight, Weights};
 use crate::grid::Size;
 use schemars::JsonSchema;
@@ -53,6 +53,11 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// The role of the machines that may guard its scenario's keys.
+    pub(crate) fn key_guards(&self) -> Option<&Role> {
+        self.scenario.as_ref()?.hand_to.as_ref()
+    }
+
     /// Whether a gate is to stand before its down stairs.
     pub(crate) fn wants_exit_switch(&self) -> bool {
         self.scenario.as_ref().is_some_and(|scenario| scenario.exit_switch)

@@ -14,8 +14,8 @@ mod works;
 
 pub(super) use works::{Order, Works};
 
-use super::{Build, Reason};
-use crate::content::Role;
+use super::{Build, Cause, Reason};
+use crate::content::{Id, MachineKind, Role};
 use crate::grid::Mask;
 use crate::level::Goods;
 use crate::rng::{Rng, Seed};
@@ -68,14 +68,19 @@ pub(super) fn hand_over(
     role: &Role,
     gift: Goods,
     zone: &Mask,
+    toward: Option<Id<MachineKind>>,
     rng: &mut Rng,
-) -> Option<usize> {
-    let (at, mut works) = (zone.pick(rng)?, open_works(build));
-    let order = Order { gift: Some(gift), zone: Some(zone), ..Order::default() };
-    let district = works.iter_mut().find(|works| works.window.contains(at));
-    let item = district.and_then(|works| works.start_any(build, role, order, rng).ok()?);
+) -> Result<usize, Cause> {
+    let at = zone.pick(rng).ok_or(Cause::NoSite)?;
+    let mut works = open_works(build);
+    let digs = toward.is_some();
+    let order = Order { gift: Some(gift), zone: Some(zone), toward, digs, ..Order::default() };
+    let item = match works.iter_mut().find(|works| works.window.contains(at)) {
+        Some(works) => works.start_any(build, role, order, rng).map_err(Reason::cause),
+        None => Err(Cause::NoSite),
+    };
     build.works = works;
-    item
+    item?.ok_or(Cause::NoCell)
 }
 
 /// The works of each district, with what they have found out so far.

@@ -91,10 +91,9 @@ impl Works {
     ) -> Result<Option<usize>, Reason> {
         let content = build.content;
         let mut cast: Vec<_> = match order.toward {
-            Some(goal) => plan::nearest_to(content, content.cast(role).map(|(id, _)| id), goal)
-                .into_iter()
-                .map(|id| (id, 1))
-                .collect(),
+            Some(goal) => {
+                plan::leading_to(content, role, goal).into_iter().map(|id| (id, 1)).collect()
+            }
             None => {
                 // The same machine twice running is dull, so it is left to last.
                 let recent = &build.level.machines[build.level.machines.len().saturating_sub(3)..];
@@ -222,9 +221,7 @@ impl Works {
     ) -> Result<(), Reason> {
         let (content, row) = (build.content, draft.row);
         let leads = |role: &&Role| {
-            order.toward.is_some_and(|goal| {
-                !plan::nearest_to(content, content.cast(role).map(|(id, _)| id), goal).is_empty()
-            })
+            order.toward.is_some_and(|goal| !plan::leading_to(content, role, goal).is_empty())
         };
         let mut lead = row.calls().position(|role| leads(&role));
         let mut child = || {

@@ -31,6 +31,9 @@ pub(super) fn write_scenario(build: &mut Build, seed: Seed) -> Result<(), Reason
         let (zones, plot) = draw_plot(build, &graph, rules, rng)?;
         Some((rules, zones, plot))
     });
+    if let (None, Some(machine)) = (&drawn, build.page.key_guard) {
+        return Err(Reason::Vault(machine, Cause::NoSite));
+    }
     if drawn.is_none() && build.exit_passage.is_some() {
         return Err(Cause::NoSite.into());
     }

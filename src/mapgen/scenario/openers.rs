@@ -5,7 +5,7 @@ use super::sectors::Graph;
 use crate::content::{CellClass, Cue, Id, LockKind, Mechanic, Scenario, Traits};
 use crate::grid::{Around, Flood, Mask, Picker, Pos};
 use crate::level::{Act, Goods, Item, ItemSource, Lock, Trigger};
-use crate::mapgen::{Build, Cause, machines};
+use crate::mapgen::{Build, Cause, Reason, machines};
 use crate::reach;
 use crate::rng::Rng;
 use crate::rules;
@@ -80,17 +80,21 @@ impl Plot {
         .ok_or(Flaw::Whole)
     }
 
-    pub fn stage(self, build: &mut Build, rules: &Scenario, rng: &mut Rng) -> Result<(), Cause> {
+    pub fn stage(self, build: &mut Build, rules: &Scenario, rng: &mut Rng) -> Result<(), Reason> {
         let depth = build.depth;
         let exit = build.exit_passage.filter(|_| rules.exit_switch);
         let is_exit = |chapter: &Chapter| exit.is_some_and(|exit| chapter.lock.cells == [exit]);
         if exit.is_some() && !self.0.iter().any(is_exit) {
-            return Err(Cause::NoSite);
+            return Err(Cause::NoSite.into());
         }
         let mut keyed: Vec<_> = (0..self.0.len())
             .filter(|&nth| !self.0[nth].has_wide_gate && !is_exit(&self.0[nth]))
             .collect();
         rng.shuffle(&mut keyed);
+        let forced = match (build.page.key_guard, keyed.first()) {
+            (Some(machine), None) => return Err(Reason::Vault(machine, Cause::NoSite)),
+            (machine, first) => machine.zip(first.copied()),
+        };
         keyed.truncate(rules.keys.roll(depth, rng) as usize);
         let mut kinds = Vec::new();
         for (nth, chapter) in self.0.iter().enumerate() {
@@ -107,6 +111,9 @@ impl Plot {
                 && build.profile.monsters.is_some()
                 && rng.chance(rules.guarded.at(depth));
             let (trigger, acts, tile) = match keyed.contains(&nth) {
+                _ if forced.is_some_and(|(_, at)| at == nth) => {
+                    force_key_guard(build, chapter, kind, rules, rng)?
+                }
                 true => None,
                 false if is_guarded => post_guards(build, chapter, kind, rng),
                 false => place_switch(build, chapter, kind, rng),
@@ -172,13 +179,31 @@ fn place_key(
     let goods = Goods::one(row.key);
     let guard = rules.hand_to.as_ref().filter(|_| rng.chance(rules.handed.at(build.depth)));
     let key = guard
-        .and_then(|role| machines::hand_over(build, role, goods, &chapter.ground, rng))
+        .and_then(|role| machines::hand_over(build, role, goods, &chapter.ground, None, rng).ok())
         .or_else(|| {
             let at = free_cell(build, chapter, rng)?;
             build.level.items.push(Item::loose(goods, at, ItemSource::Prop));
             Some(build.level.items.len() - 1)
         })?;
     Some((Trigger::Key { key, cells: chapter.lock.cells.clone() }, Vec::new(), row.door))
+}
+
+/// Hands the key to the machine that the plan forces.
+fn force_key_guard(
+    build: &mut Build,
+    chapter: &Chapter,
+    kind: Id<LockKind>,
+    rules: &Scenario,
+    rng: &mut Rng,
+) -> Result<Option<Opener>, Reason> {
+    let Some((machine, role)) = build.page.key_guard.zip(rules.hand_to.as_ref()) else {
+        return Ok(None);
+    };
+    let row = &build.content[kind];
+    let key =
+        machines::hand_over(build, role, Goods::one(row.key), &chapter.ground, Some(machine), rng)
+            .map_err(|cause| Reason::Vault(machine, cause))?;
+    Ok(Some((Trigger::Key { key, cells: chapter.lock.cells.clone() }, Vec::new(), row.door)))
 }
 
 fn place_switch(

@@ -1,0 +1,229 @@
+//! Building some levels of each profile, to find what it asks for and does not get.
+
+use super::plural;
+use super::sample::Sample;
+use crate::content::{AnyId, Content, Id, Profile, Remark, Scenario, Severity, Weighted};
+use crate::level::{Level, Lock, Origin};
+use crate::mapgen::{Event, Reason, Stage};
+use crate::{Dungeon, Error, Setback};
+use std::collections::BTreeMap;
+
+/// How many levels of a profile are built; and how many if those leave something to report.
+const FEW_LEVELS: u64 = 24;
+const MANY_LEVELS: u64 = 200;
+/// A survey ends at this many levels that cannot be built, since each costs every attempt.
+const MOST_FAILURES: u64 = 4;
+/// What a scenario asks for is reported if it is missing from one level in this many.
+const NOTABLE: u64 = 10;
+/// A room or an autogenerator is reported if it had this many tries, and none succeeded.
+const FAIR_TRIES: u64 = 100;
+
+/// What some levels of one profile were like.
+pub struct Survey {
+    profile: Id<Profile>,
+    levels: u64,
+    failures: u64,
+    /// The first level that could not be built: its seed, its depth, and why.
+    first_failure: Option<(u64, u8, Setback)>,
+    zones: Shortfall,
+    keys: Shortfall,
+    /// The tries of each room and autogenerator.
+    tries: BTreeMap<AnyId, Tries>,
+}
+
+/// How many levels have less of something than they asked for, and how many of those have none.
+#[derive(Default)]
+struct Shortfall {
+    fewer: u64,
+    none: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tries {
+    placed: u64,
+    rejected: u64,
+    last_reason: Option<Reason>,
+}
+
+impl Survey {
+    /// Builds levels of a profile, over the depths where it is drawn.
+    pub fn of(content: &Content, profile: Id<Profile>) -> Survey {
+        let mut survey = Survey {
+            profile,
+            levels: 0,
+            failures: 0,
+            first_failure: None,
+            zones: Shortfall::default(),
+            keys: Shortfall::default(),
+            tries: BTreeMap::new(),
+        };
+        let is_drawn = |&depth: &u8| content[profile].weight_at(depth) > 0;
+        let depths: Vec<_> = content.depths().filter(is_drawn).collect();
+        for (dungeon, depth) in Sample::new(&Dungeon::new(content, 1), Some(profile), &depths) {
+            survey.build(&dungeon, depth);
+            if survey.is_over() {
+                break;
+            }
+        }
+        survey
+    }
+
+    /// What is wrong with the profiles of some surveys, and with the rooms and features that they try.
+    pub fn remarks(content: &Content, surveys: &[Survey]) -> Vec<Remark> {
+        let mut remarks = Vec::new();
+        let mut totals = BTreeMap::<AnyId, Tries>::new();
+        for survey in surveys {
+            remarks.extend(survey.failure(content));
+            remarks.extend(survey.shortfall(&survey.zones, "zones"));
+            remarks.extend(survey.shortfall(&survey.keys, "keys"));
+            for (&row, tries) in &survey.tries {
+                let total = totals.entry(row).or_default();
+                total.placed += tries.placed;
+                total.rejected += tries.rejected;
+                total.last_reason = total.last_reason.or(tries.last_reason);
+            }
+        }
+        remarks.extend(totals.into_iter().filter_map(|(row, tries)| misfit(row, tries)));
+        remarks
+    }
+
+    fn is_over(&self) -> bool {
+        let has_news =
+            self.failures > 0 || self.is_notable(&self.zones) || self.is_notable(&self.keys);
+        let wanted = if has_news { MANY_LEVELS } else { FEW_LEVELS };
+        self.levels >= wanted || self.failures >= MOST_FAILURES
+    }
+
+    fn is_notable(&self, shortfall: &Shortfall) -> bool {
+        shortfall.fewer > 0 && shortfall.fewer * NOTABLE >= self.levels
+    }
+
+    fn build(&mut self, dungeon: &Dungeon, depth: u8) {
+        self.levels += 1;
+        match dungeon.watch(depth, &mut |event, _| self.note(event)) {
+            Ok(built) => {
+                if let Some(rules) = &dungeon.content()[self.profile].scenario {
+                    self.count_locks(&built.level, rules);
+                }
+            }
+            Err(error) => {
+                self.failures += 1;
+                if let Error::Unbuildable { commonest, .. } = error {
+                    self.first_failure.get_or_insert((dungeon.seed(), depth, commonest));
+                }
+            }
+        }
+    }
+
+    fn note(&mut self, event: Event) {
+        let (origin, reason) = match event {
+            Event::Placed(origin) => (origin, None),
+            Event::Rejected(origin, reason) => (origin, Some(reason)),
+            _ => return,
+        };
+        let row = match origin {
+            Origin::Room(room) => room.into(),
+            Origin::Autogenerator(feature) => feature.into(),
+            _ => return,
+        };
+        let tries = self.tries.entry(row).or_default();
+        match reason {
+            None => tries.placed += 1,
+            Some(_) => tries.rejected += 1,
+        }
+        tries.last_reason = reason.or(tries.last_reason);
+    }
+
+    fn count_locks(&mut self, level: &Level, rules: &Scenario) {
+        let gates = || level.locks.iter().filter(|lock| lock.zone.is_some());
+        let takes_key =
+            |lock: &&Lock| lock.wire.is_some_and(|wire| level.wires[wire].trigger.key().is_some());
+        let exit_gates = usize::from(rules.exit_switch && level.down.is_some());
+        let sectors = level.sectors.as_ref().map_or(0, |sectors| sectors.list.len());
+        // To ask for more than the level has sectors is to ask for as many as will fit.
+        let asked = |least: i32| if least as usize > sectors { 1 } else { least as usize };
+        let zones = gates().count().saturating_sub(exit_gates);
+        self.zones.count(zones, asked(rules.zones.least_at(level.depth)));
+        self.keys.count(gates().filter(takes_key).count(), asked(rules.keys.least_at(level.depth)));
+    }
+
+    fn shortfall(&self, shortfall: &Shortfall, field: &str) -> Option<Remark> {
+        if !self.is_notable(shortfall) {
+            return None;
+        }
+        let percent = |count: u64| (count * 100 + self.levels / 2) / self.levels;
+        let cause = format!(
+            "{}% of its levels have fewer {field} than it asks for, and {}% have none",
+            percent(shortfall.fewer),
+            percent(shortfall.none)
+        );
+        let mend = if field == "keys" {
+            "ask for fewer, or for more `zones`, with fewer loops and wide doors: a wide gate takes no key"
+        } else {
+            "ask for fewer, or lower `least_area` and `grow`"
+        };
+        Some(Remark::warning(self.profile, &format!("scenario.{field}"), cause, mend))
+    }
+
+    /// A warning if some levels could not be built, or an error if a quarter or more could not.
+    fn failure(&self, content: &Content) -> Option<Remark> {
+        let (seed, depth, setback) = self.first_failure?;
+        let cause = format!(
+            "{} of {} of profile `{}` could not be built: {}",
+            self.failures,
+            plural(self.levels, "level"),
+            content[self.profile].key(),
+            setback.describe(content)
+        );
+        let remark = blame(self.profile, setback, cause, seed, depth);
+        let is_common = self.failures * 4 >= self.levels;
+        Some(if is_common { remark } else { Remark { severity: Severity::Warning, ..remark } })
+    }
+}
+
+/// Builds every depth of the first seed, and reports the first that fails.
+pub fn first_run(content: &Content) -> Option<Remark> {
+    let dungeon = Dungeon::new(content, 1);
+    let error = dungeon.levels().find_map(Result::err)?;
+    let Error::Unbuildable { depth, commonest, .. } = error else { return None };
+    let profile = dungeon.plan().page(depth)?.profile;
+    Some(blame(profile, commonest, error.to_string(), 1, depth))
+}
+
+/// An error on the row that is to answer for a level that could not be built.
+fn blame(profile: Id<Profile>, setback: Setback, cause: String, seed: u64, depth: u8) -> Remark {
+    let see = format!("`inspect --seed {seed} --depth {depth}` shows the tries");
+    match setback {
+        Setback::Stage(_, Reason::Quota(quota, _)) => {
+            Remark::error(quota, "due", cause, "let it rise by less at each depth")
+        }
+        Setback::Stage(_, Reason::Vault(machine, _)) => Remark::error(machine, "", cause, &see),
+        Setback::Stage(Stage::Layout, _) => Remark::error(profile, "layout", cause, &see),
+        Setback::Stage(Stage::Stairs, _) => Remark::error(profile, "stairs", cause, &see),
+        Setback::Stage(Stage::Scenario, _) => Remark::error(profile, "scenario", cause, &see),
+        Setback::Stage(Stage::Items, _) => {
+            let mend = "lower the `count` of a `[supply]`, or give the level more rooms";
+            Remark::error(profile, "", cause, mend)
+        }
+        Setback::Stage(..) | Setback::Proof(_) => Remark::error(profile, "", cause, &see),
+    }
+}
+
+impl Shortfall {
+    fn count(&mut self, built: usize, asked: usize) {
+        if built < asked {
+            self.fewer += 1;
+            self.none += u64::from(built == 0);
+        }
+    }
+}
+
+/// A remark on a room or an autogenerator that was often tried, and never placed.
+fn misfit(row: AnyId, tries: Tries) -> Option<Remark> {
+    if tries.placed > 0 || tries.rejected < FAIR_TRIES {
+        return None;
+    }
+    let cause =
+        format!("it was never placed in {} tries: {}", tries.rejected, tries.last_reason?.cause());
+    Some(Remark::warning(row, "", cause, "make it smaller, or ask less of its cells"))
+}
