@@ -139,7 +139,7 @@ fn shifted_digits_shortcuts_and_pasted_text_do_not_mark_a_run() {
     assert!(terminal.screen.screen().bracketed_paste());
     let alt_r = "\u{1b}r";
     let ctrl_alt_r = "\u{1b}\u{12}";
-    let paste = "\u{1b}[200~r]V\u{1b}[201~";
+    let paste = "\u{1b}[200~r]F\u{1b}[201~";
     terminal.expect(&format!("{alt_r}{ctrl_alt_r}{paste}!#s"), "You search");
     assert!(!terminal.screen.screen().contents().contains("marked"));
     terminal.expect("C\u{1b}[200~77\rr\u{1b}[201~", "Enter: 77_");

@@ -141,7 +141,7 @@ fn shift_with_a_digit_runs_and_is_no_designers_key_on_any_common_layout() {
 fn pasted_text_goes_only_into_a_line_that_is_being_typed() {
     let (mut play, _folder) = start(false, None);
     let before = press(&mut play, "", FULL);
-    play.paste("rV]zQ");
+    play.paste("rF]zQ");
     assert_eq!(press(&mut play, "", FULL), before);
     press(&mut play, "C", FULL);
     play.paste("77\nr");
@@ -152,7 +152,7 @@ fn pasted_text_goes_only_into_a_line_that_is_being_typed() {
 #[test]
 fn following_the_walkthrough_wins_the_game_and_the_run_plays_back() {
     let (mut play, folder) = start(false, None);
-    press(&mut play, "rV", FULL);
+    press(&mut play, "rF", FULL);
     for _ in 0..8 {
         press(&mut play, "W", FULL);
         (0..2000).for_each(|_| _ = play.tick(Duration::ZERO));
@@ -238,7 +238,7 @@ fn the_inspector_steps_both_ways_and_names_the_row_behind_a_cell() {
 
 #[test]
 fn no_key_or_size_breaks_any_of_them() {
-    const KEYS: &[u8] = b"hjklyubnHJKLhjklszZx<>rV!#[]{}~giatdeM;TP-wWD0.,$cm ?1a";
+    const KEYS: &[u8] = b"hjklyubnHJKLhjklszZx<>rF!#[]{}~giatdeM;TP-wWD0.,$cm ?1a";
     let ((mut play, folder), rng) = (start(false, None), &mut Seed(1).rng());
     let mut mash = |app: &mut dyn App| {
         for nth in 0..1500 {

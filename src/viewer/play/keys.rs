@@ -74,7 +74,7 @@ pub const PLAYERS: &[Binding] = &[
 /// that Shift and a digit type, since players run with those.
 pub const DESIGNERS: &[Binding] = &[
     ("r", Action::Play(Command::Cheat(Cheat::Reveal)), "reveal or hide the map"),
-    ("V", Action::Play(Command::Cheat(Cheat::Unharm)), "take no harm, or take it"),
+    ("F", Action::Play(Command::Cheat(Cheat::Unharm)), "feel no harm, or feel it"),
     ("T", Action::Teleport, "teleport"),
     ("P", Action::Ask(Question::Name), "place a tile, item, monster"),
     ("-", Action::Undo, "undo"),

@@ -262,7 +262,7 @@ impl App for Play {
         match (std::mem::replace(&mut self.mode, Mode::Play), key) {
             (Mode::Quit, _) | (_, Key::Interrupt) => self.mode = Mode::Quit,
             (Mode::Play, _) => self.press_in_play(key),
-            (Mode::Ending, Key::Char('Q' | 'R' | '}' | '-' | 'V')) => self.press_in_play(key),
+            (Mode::Ending, Key::Char('Q' | 'R' | '}' | '-' | 'F')) => self.press_in_play(key),
             (Mode::Ending, _) if key != Key::Escape => self.mode = Mode::Ending,
             (Mode::Messages(back), _) => self.scroll(back, key),
             (Mode::Pack(verb), _) => self.choose_item(verb, key),
