@@ -324,11 +324,35 @@ fn a_hit_says_what_met_each_term() {
 }
 
 #[test]
+fn a_name_may_be_in_the_plural_and_in_any_letter_case() {
+    let shell = Shell::frozen(RICH);
+    let hits = |term| shell.printed("find --limit 3 --depth 1-3", &[term]);
+    for (plural, singular) in [
+        ("2 rings", "2 ring"),
+        ("2 Rubies", "2 ruby"),
+        ("2 RINGS of rubies +2", "2 ruby +2"),
+        ("treasuries or caches", "treasury or cache"),
+        ("2 rats by 1", "2 rat by 1"),
+    ] {
+        assert_eq!(hits(plural), hits(singular));
+        assert_eq!(hits(plural).lines().count(), 3);
+    }
+}
+
+#[test]
+fn a_name_that_looks_like_a_plural_means_its_own_row() {
+    let shell = Shell::frozen(&format!("{RICH}\n[item.darts]\ncategory = 'ring'"));
+    let hits = objects(&shell.printed("find --depth 1-3 --format json darts", &[]));
+    assert_eq!(hits.len(), 10);
+    assert!(hits.iter().all(|hit| hit["matches"][0]["kind"] == "darts"));
+}
+
+#[test]
 fn a_bad_term_is_refused_with_its_mend() {
     let shell = Shell::frozen(RICH);
     for (term, told) in [
         ("swrod", "did you mean `sword`?"),
-        ("2 rings", "did you mean `ring`?"),
+        ("2 swrods", "did you mean `sword`?"),
         ("rat or tresury", "did you mean `treasury`?"),
         ("opal by 2", "`opal` never occurs at depths 1 to 2"),
         ("ogre by 1", "`ogre` never occurs at depth 1"),

@@ -73,7 +73,7 @@ fn list(
             bytes.extend(catalog::text(&level).bytes());
         }
         Format::Json => {
-            for entry in catalog::entries(&level, &seed, false) {
+            for entry in catalog::entries(&level, &seed) {
                 serde_json::to_writer(&mut bytes, &entry)?;
                 bytes.push(b'\n');
             }
@@ -83,9 +83,9 @@ fn list(
                 .has_headers(false)
                 .buffer_capacity(2048)
                 .from_writer(&mut bytes);
-            catalog::entries(&level, &seed, true)
-                .iter()
-                .try_for_each(|entry| out.serialize(entry))?;
+            for entry in catalog::entries(&level, &seed) {
+                out.serialize(entry.for_spreadsheet())?;
+            }
         }
     }
     Ok(bytes)

@@ -70,9 +70,12 @@ struct Headway {
 impl Find {
     pub fn run(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Unsaid::Everything)?;
-        let query =
-            query::parse(&levels.first, &levels.depths, &self.terms).map_err(Failure::Usage)?;
-        query.warnings.iter().for_each(|why| eprintln!("warning: {}", super::inert(why)));
+        let query = query::parse(&levels.first, &levels.depths, &self.terms)
+            .map_err(|error| Failure::Usage(error.to_string()))?;
+        query
+            .warnings
+            .iter()
+            .for_each(|why| eprintln!("warning: {}", super::inert(&why.to_string())));
         let (search, code) = (Search::new(&levels.first, &query.terms), levels.first.share_code());
         let limit = if self.all { u64::MAX } else { self.limit };
         let mut headway =

@@ -190,5 +190,5 @@ fn write_answer(
         }
     }
     let rejections = stats::rejections_of(now, row);
-    if rejections.lines.is_empty() { Ok(()) } else { rejections.write_text(out, usize::MAX) }
+    if rejections.is_empty() { Ok(()) } else { rejections.write_text(out, usize::MAX) }
 }

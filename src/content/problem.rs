@@ -212,7 +212,7 @@ impl<'a> Report<'a> {
 }
 
 /// "did you mean …?", if one of `known` is near enough to `given`.
-pub(super) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+pub(crate) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
     let given: String = given.to_lowercase().chars().take(64).collect();
     let farthest = given.len().div_ceil(4);
     let known = known.filter(|name| name.len().abs_diff(given.len()) <= farthest);

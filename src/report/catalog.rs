@@ -1,17 +1,91 @@
 //! What a level holds that a seed hunter cares about: loot, keys and what they open, machines and captives.
 
-use super::inert;
+use super::spreadsheet_safe;
 use crate::DUNGEON_VERSION;
-use crate::level::{ItemSource, Level};
+use crate::content::SiteKind;
+use crate::level::{ItemSource, Level, Monster};
 use serde::Serialize;
 use std::borrow::Cow;
-use std::fmt::Write;
 
-/// One line of the catalog. The columns up to `mutation_name` mean what Brogue's do.
-#[derive(Default, Serialize)]
+/// The lines of the catalog for a level: its items, its machines and its captives. `seed` is the
+/// level's seed as text.
+pub fn entries<'a>(level: &'a Level, seed: &'a str) -> Vec<Entry<'a>> {
+    let content = level.content();
+    let blank = Entry {
+        dungeon_version: DUNGEON_VERSION,
+        seed,
+        depth: level.depth,
+        quantity: 1,
+        ..Entry::default()
+    };
+    let mut entries = Vec::with_capacity(level.items.len() + level.machines.len());
+    for (id, item) in level.items.iter().enumerate() {
+        let kind = &content[item.goods.kind];
+        let category = &content[kind.category];
+        let can_be_enchanted = category.enchanted.at(level.depth) > 0;
+        let carrier = level.carrier(id).map(|carrier| &level.monsters[carrier]);
+        let opens = opened_by(level, id);
+        entries.push(Entry {
+            quantity: item.goods.quantity,
+            category: category.key().into(),
+            kind: kind.key().into(),
+            enchantment: can_be_enchanted.then_some(item.goods.enchantment),
+            vault_number: item.machine.map(vault_number),
+            opens_vault_number: opens.machine.map(vault_number),
+            carried_by_monster_name: carrier.map(|carrier| content[carrier.kind].key().into()),
+            opens_zone: opens.zone,
+            choice: item.choice,
+            source: Some(item.source),
+            ..blank.clone()
+        });
+    }
+    for (id, machine) in level.machines.iter().enumerate() {
+        entries.push(Entry {
+            category: "machine".into(),
+            kind: content[machine.kind].key().into(),
+            vault_number: Some(vault_number(id)),
+            ..blank.clone()
+        });
+    }
+    for captive in captives(level) {
+        entries.push(Entry {
+            category: "ally".into(),
+            kind: content[captive.kind].key().into(),
+            vault_number: captive.machine.map(vault_number),
+            ally_status_name: Some("captive"),
+            mutation_name: captive.mutation.map(|mutation| content[mutation].key().into()),
+            ..blank.clone()
+        });
+    }
+    entries
+}
+
+/// The same for people to read.
+pub fn text(level: &Level) -> String {
+    let mut lines: Vec<_> = (0..level.items.len()).map(|id| describe_item(level, id)).collect();
+    for captive in captives(level) {
+        lines.push(format!("a captive {}", captive.name(level.content())));
+    }
+    if !level.machines.is_empty() {
+        let names: Vec<_> = (0..level.machines.len()).map(|id| machine_name(level, id)).collect();
+        lines.push(format!("Machines: {}", names.join(", ")));
+    }
+    let mut text = format!("  Depth {}\n", level.depth);
+    for line in &lines {
+        text.extend(["    ", line, "\n"]);
+    }
+    text
+}
+
+/// The first line of a catalog in CSV, which names the fields of an [`Entry`].
+pub const CSV_HEAD: &str = "dungeon_version,seed,depth,quantity,category,kind,enchantment,runic,vault_number,\
+opens_vault_number,carried_by_monster_name,ally_status_name,mutation_name,opens_zone,choice,source\n";
+
+/// One line of the catalog, to be serialized. The columns up to `mutation_name` mean what Brogue's do.
+#[derive(Clone, Default, Serialize)]
 pub struct Entry<'a> {
     dungeon_version: u32,
-    seed: Cow<'a, str>,
+    seed: &'a str,
     depth: u8,
     quantity: i32,
     /// An item's category, or `machine`, or `ally`.
@@ -19,7 +93,7 @@ pub struct Entry<'a> {
     kind: Cow<'a, str>,
     enchantment: Option<i32>,
     runic: Option<()>,
-    /// The machine that it is or lies in, counted from 1.
+    /// The machine that it is or lies in.
     vault_number: Option<usize>,
     opens_vault_number: Option<usize>,
     carried_by_monster_name: Option<Cow<'a, str>>,
@@ -31,104 +105,84 @@ pub struct Entry<'a> {
     source: Option<ItemSource>,
 }
 
-pub const CSV_HEAD: &str = "dungeon_version,seed,depth,quantity,category,kind,enchantment,runic,vault_number,\
-opens_vault_number,carried_by_monster_name,ally_status_name,mutation_name,opens_zone,choice,source\n";
-
-/// The lines for a level. For a spreadsheet, names are kept from being read as formulas.
-pub fn entries<'a>(level: &'a Level, seed: &'a str, for_spreadsheet: bool) -> Vec<Entry<'a>> {
-    let content = level.content();
-    let name = |key: &'a str| if for_spreadsheet { inert(key) } else { key.into() };
-    let blank = || Entry {
-        dungeon_version: DUNGEON_VERSION,
-        seed: seed.into(),
-        depth: level.depth,
-        quantity: 1,
-        ..Entry::default()
-    };
-    let number = |machine: Option<usize>| machine.map(|machine| machine + 1);
-    let items = level.items.iter().enumerate().map(|(id, item)| {
-        let (kind, carrier) =
-            (&content[item.goods.kind], level.carrier(id).map(|carrier| &level.monsters[carrier]));
-        let (vault, zone) = opened_by(level, id);
-        Entry {
-            quantity: item.goods.quantity,
-            category: name(content[kind.category].key()),
-            kind: name(kind.key()),
-            enchantment: (content[kind.category].enchanted.at(level.depth) > 0)
-                .then_some(item.goods.enchantment),
-            vault_number: number(item.machine),
-            opens_vault_number: number(vault),
-            carried_by_monster_name: carrier.map(|carrier| name(content[carrier.kind].key())),
-            opens_zone: zone,
-            choice: item.choice,
-            source: Some(item.source),
-            ..blank()
-        }
-    });
-    let machines = level.machines.iter().enumerate().map(|(id, machine)| Entry {
-        category: "machine".into(),
-        kind: name(content[machine.kind].key()),
-        vault_number: number(Some(id)),
-        ..blank()
-    });
-    let captives = level.monsters.iter().filter(|monster| monster.captive).map(|monster| Entry {
-        category: "ally".into(),
-        kind: name(content[monster.kind].key()),
-        vault_number: number(monster.machine),
-        ally_status_name: Some("captive"),
-        mutation_name: monster.mutation.map(|mutation| name(content[mutation].key())),
-        ..blank()
-    });
-    items.chain(machines).chain(captives).collect()
-}
-
-/// The machine, or else the zone, that an item is the key to. A door's machine stands for its room's.
-fn opened_by(level: &Level, item: usize) -> (Option<usize>, Option<usize>) {
-    let Some(wire) = level.wires.iter().position(|wire| wire.trigger.key() == Some(item)) else {
-        return (None, None);
-    };
-    let room = |id: usize| {
-        let machine = &level.machines[id];
-        machine
-            .parent
-            .filter(|_| level.content()[machine.kind].site == crate::content::SiteKind::Door)
-            .unwrap_or(id)
-    };
-    (
-        level.wires[wire].machine.map(room),
-        level.locks.iter().find(|lock| lock.wire == Some(wire)).and_then(|lock| lock.zone),
-    )
-}
-
-/// The same for people to read.
-pub fn text(level: &Level) -> String {
-    let (content, mut text) = (level.content(), format!("  Depth {}\n", level.depth));
-    let vault = |id: usize| format!("{} #{}", content[level.machines[id].kind].key(), id + 1);
-    for (id, item) in level.items.iter().enumerate() {
-        let (opens, zone) = opened_by(level, id);
-        let notes = [
-            level
-                .carrier(id)
-                .map(|carrier| format!("carried by the {}", level.monsters[carrier].name(content))),
-            item.machine.map(|id| format!("in {}", vault(id))),
-            item.choice.map(|_| "one of a choice".into()),
-            opens.map(|id| format!("opens {}", vault(id))),
-            zone.map(|zone| format!("opens zone {zone}")),
+impl Entry<'_> {
+    /// With its names kept from being read as formulas.
+    pub fn for_spreadsheet(mut self) -> Self {
+        let names = [
+            Some(&mut self.category),
+            Some(&mut self.kind),
+            self.carried_by_monster_name.as_mut(),
+            self.mutation_name.as_mut(),
         ];
-        text += "    ";
-        text += &item.goods.name(content);
-        notes.into_iter().flatten().for_each(|note| _ = write!(text, ", {note}"));
-        text.push('\n');
+        for name in names.into_iter().flatten() {
+            if let Cow::Owned(changed) = spreadsheet_safe(name) {
+                *name = changed.into();
+            }
+        }
+        self
     }
-    for captive in level.monsters.iter().filter(|monster| monster.captive) {
-        let _ = writeln!(text, "    a captive {}", captive.name(content));
+}
+
+fn describe_item(level: &Level, id: usize) -> String {
+    let content = level.content();
+    let item = &level.items[id];
+    let opens = opened_by(level, id);
+    let mut text = item.goods.name(content);
+    if let Some(carrier) = level.carrier(id) {
+        text += &format!(", carried by the {}", level.monsters[carrier].name(content));
     }
-    if !level.machines.is_empty() {
-        let _ = writeln!(
-            text,
-            "    Machines: {}",
-            (0..level.machines.len()).map(vault).collect::<Vec<_>>().join(", ")
-        );
+    if let Some(machine) = item.machine {
+        text += &format!(", in {}", machine_name(level, machine));
+    }
+    if item.choice.is_some() {
+        text += ", one of a choice";
+    }
+    if let Some(machine) = opens.machine {
+        text += &format!(", opens {}", machine_name(level, machine));
+    }
+    if let Some(zone) = opens.zone {
+        text += &format!(", opens zone {zone}");
     }
     text
+}
+
+/// What an item is the key to.
+#[derive(Default)]
+struct Opens {
+    machine: Option<usize>,
+    zone: Option<usize>,
+}
+
+fn opened_by(level: &Level, item: usize) -> Opens {
+    let Some(wire) = level.wires.iter().position(|wire| wire.trigger.key() == Some(item)) else {
+        return Opens::default();
+    };
+    let lock = level.locks.iter().find(|lock| lock.wire == Some(wire));
+    Opens {
+        machine: level.wires[wire].machine.map(|machine| guarded_by(level, machine)),
+        zone: lock.and_then(|lock| lock.zone),
+    }
+}
+
+/// For the machine of a door, that of its room; for any other, itself.
+fn guarded_by(level: &Level, id: usize) -> usize {
+    let machine = &level.machines[id];
+    match machine.parent {
+        Some(room) if level.content()[machine.kind].site == SiteKind::Door => room,
+        _ => id,
+    }
+}
+
+fn captives(level: &Level) -> impl Iterator<Item = &Monster> {
+    level.monsters.iter().filter(|monster| monster.captive)
+}
+
+/// The catalog counts machines from 1.
+fn vault_number(machine: usize) -> usize {
+    machine + 1
+}
+
+/// "vault #2".
+fn machine_name(level: &Level, id: usize) -> String {
+    format!("{} #{}", level.content()[level.machines[id].kind].key(), vault_number(id))
 }

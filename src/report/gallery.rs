@@ -1,0 +1,101 @@
+//! The page that shows every machine.
+
+use super::html::{document, picture_url, spaced};
+use super::plural;
+use crate::content::{Content, Id, MachineKind, Weighted};
+use crate::export::CELL;
+use crate::grid::{Mask, Pos, Rect};
+use crate::level::Level;
+use maud::{Markup, html};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+/// Each machine as HTML, by role: its picture in a level that holds it, its pitch, and the command
+/// that shows it, which ends in `options`.
+pub fn gallery(content: &Content, options: &str, examples: &[(Id<MachineKind>, Level)]) -> String {
+    let mut cards_by_role: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (machine, level) in examples {
+        let first_role = content[*machine].role.split(' ').next().unwrap_or_default();
+        cards_by_role.entry(first_role).or_default().push(card(content, options, *machine, level));
+    }
+    let mut roles: Vec<_> = cards_by_role.into_iter().collect();
+    roles.sort_by_key(|(_, cards)| Reverse(cards.len()));
+
+    let body = html! {
+        nav {
+            @for (role, cards) in &roles {
+                a href={ "#" (role) } { (spaced(role)) " (" (cards.len()) ")" }
+            }
+        }
+        @for (role, cards) in &roles {
+            h2 #(role) { (spaced(role)) }
+            div.cards { @for card in cards { (card) } }
+        }
+    };
+    let lead = format!("{}, each as it was built once.", plural(examples.len() as u64, "machine"));
+    document(&format!("The machines of {}", content.pack.title), &lead, body)
+}
+
+fn card(content: &Content, options: &str, machine: Id<MachineKind>, level: &Level) -> Markup {
+    let row = &content[machine];
+    let depths: Vec<_> = content.depths().filter(|&depth| row.weight_at(depth) > 0).collect();
+    html! {
+        figure {
+            (picture(level, machine))
+            figcaption {
+                h3 { (spaced(row.key())) }
+                p { (row.head().about()) }
+                @if let (Some(first), Some(last)) = (depths.first(), depths.last()) {
+                    p.note { "Depths " (first) " to " (last) }
+                }
+                code {
+                    "undercroft "
+                    span { "--machine " (row.key()) } " "
+                    span { "--seed " (level.seed) } " "
+                    span { "--depth " (level.depth) }
+                    (options)
+                }
+            }
+        }
+    }
+}
+
+/// A machine and its walls, with enough of the level round them, dimmed, to see how it sits.
+fn picture(level: &Level, kind: Id<MachineKind>) -> Markup {
+    let machine = level.machines.iter().find(|machine| machine.kind == kind);
+    let mut window = level.size().rect();
+    let mut dimmed = String::new();
+    if let Some(machine) = machine {
+        if let Some(bounds) = machine.cells.bounds() {
+            window = surroundings(bounds).within(window);
+        }
+        dimmed = dimming_path(&machine.cells, window);
+    }
+    let width = window.size().width * CELL.width;
+    let height = window.size().height * CELL.height;
+    html! {
+        svg.picture viewBox={ "0 0 " (width) " " (height) } role="img" {
+            image width=(width) height=(height) href=(picture_url(level, window)) {}
+            path transform={ "scale(" (CELL.width) " " (CELL.height) ")" } d=(dimmed) {}
+        }
+    }
+}
+
+/// A machine's bounds with a margin, and no smaller than a card.
+fn surroundings(bounds: Rect) -> Rect {
+    const HALF_CARD: Pos = Pos::new(11, 6);
+    let card = Rect::spanning(bounds.center() - HALF_CARD, bounds.center() + HALF_CARD);
+    bounds.grown(2).joined(card)
+}
+
+/// An SVG path with a square for each cell of `window` that is neither in `lit` nor next to it.
+fn dimming_path(lit: &Mask, window: Rect) -> String {
+    let mut path = String::new();
+    for pos in window.cells() {
+        if !lit.has(pos) && !pos.around().into_iter().any(|neighbour| lit.has(neighbour)) {
+            let Pos { x, y } = pos - window.min;
+            path += &format!("M{x} {y}h1v1h-1z");
+        }
+    }
+    path
+}

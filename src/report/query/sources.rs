@@ -1,0 +1,242 @@
+//! What the tables could ever give within some depths, so that a hopeless term is refused at once.
+//! Where it cannot be sure, it says that a thing is possible.
+
+use super::{Alternative, Phrase, TermFault, is_key};
+use crate::Dungeon;
+use crate::content::{
+    AnyId, Content, Horde, Id, ItemKind, Loot, MachineKind, MonsterKind, Part, Role, Weighted,
+};
+use crate::plan::Options;
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+/// Where things can come from, within some depths.
+pub struct Sources<'a> {
+    content: &'a Content,
+    options: &'a Options,
+    depths: RangeInclusive<u8>,
+    rows_in_use: &'a BTreeSet<AnyId>,
+}
+
+impl<'a> Sources<'a> {
+    /// `first` gives the content and the options.
+    pub fn new(
+        first: &'a Dungeon,
+        depths: RangeInclusive<u8>,
+        rows_in_use: &'a BTreeSet<AnyId>,
+    ) -> Sources<'a> {
+        Sources { content: first.content(), options: first.options(), depths, rows_in_use }
+    }
+
+    /// What a phrase asks for, or why it can never be had.
+    pub fn check(&self, phrase: Phrase) -> Result<Alternative, TermFault> {
+        let Phrase { count, name, mut rows, enchantment, depths } = phrase;
+        let Some(best) = rows.iter().filter_map(|&row| self.best_enchantment(row)).max() else {
+            return Err(TermFault::NeverOccurs { name, depths });
+        };
+        if enchantment.is_some_and(|enchantment| enchantment > best) {
+            return Err(TermFault::NeverSoGood { name, best, depths });
+        }
+        rows.retain(|&row| self.best_enchantment(row).is_some());
+        let needs_level = rows.iter().any(|&row| !self.is_planned(row));
+        if !needs_level
+            && let Some(most) = self.most_in_plan(&rows)
+            && count > most
+        {
+            return Err(TermFault::NeverSoMany { name, most, depths });
+        }
+        Ok(Alternative { count, rows, enchantment, depths, needs_level })
+    }
+
+    /// The best enchantment that a row can have, which is 0 for a machine or a monster; none if it
+    /// cannot occur.
+    fn best_enchantment(&self, row: AnyId) -> Option<i32> {
+        let mut depths = self.depths.clone();
+        if let Some(item) = row.typed() {
+            depths.filter_map(|depth| self.best_enchantment_at(item, depth)).max()
+        } else if let Some(monster) = row.typed() {
+            depths.any(|depth| self.may_be_met(monster, depth)).then_some(0)
+        } else {
+            let machine = row.typed()?;
+            depths.any(|depth| self.may_be_built(machine, depth)).then_some(0)
+        }
+    }
+
+    fn best_enchantment_at(&self, item: Id<ItemKind>, depth: u8) -> Option<i32> {
+        let content = self.content;
+        let category = &content[content[item].category];
+        let mut rolls = Vec::new();
+        for loot in self.loot_drawn(depth) {
+            if content.bag(loot, depth).any(|held| held == item) {
+                rolls.push(content[loot].enchantment.as_ref().unwrap_or(&category.enchantment));
+            }
+        }
+        if self.may_fill_food_floor(item, depth) {
+            rolls.push(&category.enchantment);
+        }
+        let Some(best_roll) = rolls.iter().map(|roll| roll.most()).max() else {
+            let is_made_as_key = is_key(content, item) && self.rows_in_use.contains(&item.into());
+            return is_made_as_key.then_some(0);
+        };
+        let is_ever_enchanted = category.enchanted.at(depth) != 0;
+        Some(if is_ever_enchanted { best_roll.max(0) } else { 0 })
+    }
+
+    /// The rows of loot that supplies and machines draw from at a depth.
+    fn loot_drawn(&self, depth: u8) -> Vec<Id<Loot>> {
+        let mut drawn = Vec::new();
+        for (_, supply) in self.content.supplies.iter() {
+            if supply.depth.contains(depth) {
+                drawn.push(supply.loot);
+            }
+        }
+        drawn.extend(self.machine_parts(depth).filter_map(|part| part.loot));
+        drawn
+    }
+
+    /// The parts of every machine that might be built at a depth.
+    fn machine_parts(&self, depth: u8) -> impl Iterator<Item = &Part> {
+        let machines = self.content.machines.iter();
+        let built = machines.filter(move |&(id, _)| self.may_be_built(id, depth));
+        built.flat_map(|(_, machine)| machine.parts.values())
+    }
+
+    fn may_be_built(&self, machine: Id<MachineKind>, depth: u8) -> bool {
+        // A forced machine may bring any other.
+        if self.options.machine.is_some() {
+            return true;
+        }
+        let content = self.content;
+        if content[machine].weight_at(depth) <= 0 || !self.rows_in_use.contains(&machine.into()) {
+            return false;
+        }
+        let mut quotas = content.quotas.iter().map(|(_, quota)| quota);
+        !self.is_planned(machine.into())
+            || quotas.any(|quota| self.has_role(machine, &quota.machine) && quota.due.at(depth) > 0)
+    }
+
+    fn has_role(&self, machine: Id<MachineKind>, role: &Role) -> bool {
+        self.content.cast(role).any(|(id, _)| id == machine)
+    }
+
+    /// Whether an item might be added to keep a run's food above the least that is promised.
+    fn may_fill_food_floor(&self, item: Id<ItemKind>, depth: u8) -> bool {
+        let kind = &self.content[item];
+        kind.nutrition.0 > 0
+            && kind.weight_at(depth) > 0
+            && self.content.plan.food_floor.at(depth) > 0
+    }
+
+    /// Whether a monster might be met at a depth, roaming or in a machine.
+    fn may_be_met(&self, monster: Id<MonsterKind>, depth: u8) -> bool {
+        let parts: Vec<_> = self.machine_parts(depth).collect();
+        if parts.iter().any(|part| part.monster == Some(monster)) {
+            return true;
+        }
+        let roaming_depths = depth..=self.deepest_horde_drawn(depth);
+        for (_, horde) in self.content.hordes.iter() {
+            if horde.leader != monster && !horde.members.contains_key(&monster) {
+                continue;
+            }
+            let may_roam = roaming_depths.clone().any(|depth| horde.weight_at(depth) > 0);
+            if may_roam || parts.iter().any(|part| self.may_call(part, horde, depth)) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The deepest depth that a level's hordes may come from.
+    fn deepest_horde_drawn(&self, depth: u8) -> u8 {
+        let mut most_deeper = 0;
+        for (_, profile) in self.content.profiles.iter() {
+            if let Some(monsters) = &profile.monsters
+                && monsters.out_of_depth.at(depth) > 0
+            {
+                most_deeper = most_deeper.max(monsters.deeper.most());
+            }
+        }
+        depth.saturating_add(most_deeper.try_into().unwrap_or(u8::MAX))
+    }
+
+    /// Whether a part of a machine might be filled by a horde.
+    fn may_call(&self, part: &Part, horde: &Horde, depth: u8) -> bool {
+        let Some(role) = &part.horde else { return false };
+        if horde.role.as_ref() != Some(&role.role) {
+            return false;
+        }
+        // A role with no horde at this depth borrows from another depth.
+        horde.troupe_weight(depth) > 0
+            || self.content.troupe(role).all(|(_, other)| other.troupe_weight(depth) == 0)
+    }
+
+    /// Whether every one of a row that a level holds is in the plan.
+    fn is_planned(&self, row: AnyId) -> bool {
+        let content = self.content;
+        if let Some(item) = row.typed() {
+            return !is_key(content, item);
+        }
+        let Some(machine) = row.typed::<MachineKind>() else { return false };
+        let mut scattered_roles =
+            content.autogenerators.iter().filter_map(|(_, row)| row.machine.as_ref());
+        content[machine].stands_alone() && !scattered_roles.any(|role| self.has_role(machine, role))
+    }
+
+    /// The most of some rows that a plan can hold, where the tables set a bound.
+    fn most_in_plan(&self, rows: &[AnyId]) -> Option<usize> {
+        if self.options.machine.is_some() || self.options.size.is_some() {
+            return None;
+        }
+        for item in rows.iter().filter_map(|row| row.typed()) {
+            if self.depths.clone().any(|depth| self.may_fill_food_floor(item, depth)) {
+                return None;
+            }
+        }
+        Some(self.most_from_supplies(rows)? + self.most_from_quotas(rows))
+    }
+
+    /// None if a supply may roll for more without end.
+    fn most_from_supplies(&self, rows: &[AnyId]) -> Option<usize> {
+        let mut most = 0;
+        for (_, supply) in self.content.supplies.iter() {
+            for depth in self.depths.clone() {
+                if !supply.depth.contains(depth) || !self.holds_any(supply.loot, rows, depth) {
+                    continue;
+                }
+                if supply.more.at(depth) != 0 {
+                    return None;
+                }
+                most += supply.count.most() as usize;
+            }
+        }
+        Some(most)
+    }
+
+    fn most_from_quotas(&self, rows: &[AnyId]) -> usize {
+        let mut most = 0;
+        for (_, quota) in self.content.quotas.iter() {
+            let hundredths_due = self.depths.clone().map(|depth| quota.due.at(depth) as usize);
+            let most_machines = hundredths_due.max().unwrap_or(0).div_ceil(100);
+            let machines = self.content.cast(&quota.machine);
+            let most_in_each = machines.map(|(id, _)| self.most_in_machine(id, rows)).max();
+            most += most_machines * most_in_each.unwrap_or(0);
+        }
+        most
+    }
+
+    /// Counting the machine itself, if it is one of the rows.
+    fn most_in_machine(&self, machine: Id<MachineKind>, rows: &[AnyId]) -> usize {
+        let mut most = usize::from(rows.contains(&machine.into()));
+        for part in self.content[machine].parts.values() {
+            let Some(loot) = part.loot else { continue };
+            if self.depths.clone().any(|depth| self.holds_any(loot, rows, depth)) {
+                most += if part.choose_one.is_some() { 1 } else { part.count.most() as usize };
+            }
+        }
+        most
+    }
+
+    fn holds_any(&self, loot: Id<Loot>, rows: &[AnyId], depth: u8) -> bool {
+        self.content.bag(loot, depth).any(|item| rows.contains(&item.into()))
+    }
+}

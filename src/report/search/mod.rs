@@ -1,0 +1,266 @@
+//! Finding the seeds that match some terms: from the plan as far as may be, and only then from levels.
+
+mod assignment;
+
+use super::query::{Alternative, Term, is_key};
+use crate::content::{AnyId, Content, ItemKind, MonsterKind};
+use crate::level::{Goods, ItemSource, Level};
+use crate::plan::{Scout, Vault};
+use crate::{Dungeon, Error};
+use assignment::Assignment;
+use serde::{Serialize, Serializer};
+
+/// Tests seeds against some terms. It keeps its buffers from seed to seed, so give each thread a clone.
+#[derive(Clone)]
+pub struct Search<'a> {
+    /// Gives the content and the options.
+    first: &'a Dungeon,
+    terms: &'a [Term],
+    /// The terms that the plan alone can answer, each with the last depth that it looks at.
+    planned_terms: Vec<(&'a Term, u8)>,
+    /// For each item, whether some term names it.
+    is_named: Vec<bool>,
+    scout: Scout,
+    /// What has been found in the seed at hand.
+    finds: Vec<Find>,
+    assignment: Assignment<'a>,
+}
+
+impl<'a> Search<'a> {
+    /// `first` gives the content and the options.
+    pub fn new(first: &'a Dungeon, terms: &'a [Term]) -> Search<'a> {
+        let content = first.content();
+        let mut is_named = Vec::new();
+        for (item, _) in content.items.iter() {
+            is_named.push(alternatives(terms).any(|wanted| wanted.rows.contains(&item.into())));
+        }
+        let mut planned_terms = Vec::new();
+        for term in terms {
+            if term.alternatives.iter().all(|alternative| !alternative.needs_level) {
+                planned_terms.push((term, term.last_depth()));
+            }
+        }
+        Search {
+            first,
+            terms,
+            planned_terms,
+            scout: Scout::new(content, first.options(), |item| is_named[item.index()]),
+            is_named,
+            finds: Vec::new(),
+            assignment: Assignment::default(),
+        }
+    }
+
+    /// Tests one seed. It fails only if a level that is needed cannot be built.
+    pub fn test(&mut self, seed: u64) -> Result<Option<Hit<'a>>, Error> {
+        if !self.planned_terms.is_empty() && !self.plan_may_match(seed) {
+            return Ok(None);
+        }
+        if self.builds() && !self.levels_may_match(seed)? {
+            return Ok(None);
+        }
+        if !self.assignment.meet_all(self.terms, &self.finds) {
+            return Ok(None);
+        }
+        let content = self.first.content();
+        let matches = self.assignment.pairs().map(|(term, find)| Match::new(term, find, content));
+        Ok(Some(Hit { seed, matches: matches.collect() }))
+    }
+
+    /// Whether levels must be built for seeds that pass the plan.
+    pub fn builds(&self) -> bool {
+        self.planned_terms.len() < self.terms.len()
+    }
+
+    /// Takes the finds from the plan, and says whether each planned term might be met.
+    fn plan_may_match(&mut self, seed: u64) -> bool {
+        let Search { first, planned_terms, is_named, scout, finds, .. } = self;
+        let last_depth = planned_terms.iter().map(|&(_, last)| last).max().unwrap_or(0);
+        let mut may_match = true;
+        finds.clear();
+        scout.scan(seed, |depth, loot, vaults| {
+            for (goods, _) in loot {
+                if is_named[goods.kind.index()] {
+                    finds.push(Find::item(goods, depth, finds.len()));
+                }
+            }
+            for vault in vaults {
+                add_vault(finds, vault, depth, first.content(), is_named);
+            }
+            let mut ending_here = planned_terms.iter().filter(|&&(_, last)| last == depth);
+            may_match = ending_here.all(|(term, _)| term.may_be_met(finds));
+            may_match && depth < last_depth
+        });
+        may_match
+    }
+
+    /// Takes the finds from built levels, and says whether each term might be met.
+    fn levels_may_match(&mut self, seed: u64) -> Result<bool, Error> {
+        let dungeon = self.first.with_seed(seed);
+        let last_depth = self.terms.iter().map(Term::last_depth).max().unwrap_or(0);
+        self.finds.clear();
+        for depth in 1..=last_depth {
+            if !alternatives(self.terms).any(|wanted| wanted.depths.contains(&depth)) {
+                continue;
+            }
+            self.add_level(&dungeon.level(depth)?);
+            let mut ending_here = self.terms.iter().filter(|term| term.last_depth() == depth);
+            if !ending_here.all(|term| term.may_be_met(&self.finds)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Adds those things in a level that some term has a use for.
+    fn add_level(&mut self, level: &Level) {
+        let first_group = group_count(&self.finds);
+        let mut add = |find: Find| {
+            if alternatives(self.terms).any(|wanted| wanted.takes(&find)) {
+                self.finds.push(find);
+            }
+        };
+        for (nth, item) in level.items.iter().enumerate() {
+            if item.source != ItemSource::Prop || is_key(level.content(), item.goods.kind) {
+                let group = first_group + item.choice.unwrap_or(nth);
+                add(Find::item(&item.goods, level.depth, group));
+            }
+        }
+        let machines = level.machines.iter().map(|machine| AnyId::from(machine.kind));
+        let monsters = level.monsters.iter().map(|monster| AnyId::from(monster.kind));
+        let free_groups = first_group + level.items.len()..;
+        for (row, group) in machines.chain(monsters).zip(free_groups) {
+            add(Find { row, depth: level.depth, enchantment: 0, group });
+        }
+    }
+}
+
+/// Adds a planned vault, and those of its prizes that are named.
+fn add_vault(
+    finds: &mut Vec<Find>,
+    vault: &Vault,
+    depth: u8,
+    content: &Content,
+    is_named: &[bool],
+) {
+    finds.push(Find { row: vault.machine.into(), depth, enchantment: 0, group: finds.len() });
+    for prizes in vault.prizes.chunk_by(|(part, _), (next_part, _)| part == next_part) {
+        let (part, _) = prizes[0];
+        let is_choice = content[vault.machine].parts[part].choose_one.is_some();
+        let shared_group = finds.len();
+        for (_, goods) in prizes {
+            if is_named[goods.kind.index()] {
+                let group = if is_choice { shared_group } else { finds.len() };
+                finds.push(Find::item(goods, depth, group));
+            }
+        }
+    }
+}
+
+fn alternatives(terms: &[Term]) -> impl Iterator<Item = &Alternative> {
+    terms.iter().flat_map(|term| &term.alternatives)
+}
+
+/// An item, a machine or a monster that some term may have a use for.
+#[derive(Clone, Copy)]
+struct Find {
+    row: AnyId,
+    depth: u8,
+    enchantment: i32,
+    /// Finds of which only one can be had share a group. Any other has one to itself.
+    group: usize,
+}
+
+impl Find {
+    fn item(goods: &Goods, depth: u8, group: usize) -> Find {
+        Find { row: goods.kind.into(), depth, enchantment: goods.enchantment, group }
+    }
+
+    /// What players call it.
+    fn name(&self, content: &Content) -> String {
+        if let Some(kind) = self.row.typed::<ItemKind>() {
+            Goods { kind, quantity: 1, enchantment: self.enchantment }.name(content)
+        } else if let Some(kind) = self.row.typed::<MonsterKind>() {
+            content[kind].name()
+        } else {
+            content.head(self.row).key().into()
+        }
+    }
+}
+
+/// One more than the highest group.
+fn group_count(finds: &[Find]) -> usize {
+    finds.iter().map(|find| find.group + 1).max().unwrap_or(0)
+}
+
+impl Term {
+    /// Whether it might be met, if no other term took anything.
+    #[inline]
+    fn may_be_met(&self, finds: &[Find]) -> bool {
+        self.alternatives.iter().any(|alternative| alternative.may_be_met(finds))
+    }
+
+    fn last_depth(&self) -> u8 {
+        self.alternatives.iter().map(|alternative| *alternative.depths.end()).max().unwrap_or(0)
+    }
+}
+
+impl Alternative {
+    #[inline]
+    fn takes(&self, find: &Find) -> bool {
+        self.enchantment.is_none_or(|least| find.enchantment >= least)
+            && self.depths.contains(&find.depth)
+            && self.rows.contains(&find.row)
+    }
+
+    /// Whether it might be met, if no other term took anything.
+    #[inline]
+    fn may_be_met(&self, finds: &[Find]) -> bool {
+        finds.len() >= self.count
+            && finds.iter().filter(|find| self.takes(find)).count() >= self.count
+    }
+}
+
+/// A seed that matches.
+#[derive(Serialize)]
+pub struct Hit<'a> {
+    /// It is written as text, since JavaScript's numbers lose 64-bit values.
+    #[serde(serialize_with = "as_text")]
+    pub seed: u64,
+    /// What met the terms, by term and then by depth.
+    pub matches: Vec<Match<'a>>,
+}
+
+fn as_text<S: Serializer>(seed: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(seed)
+}
+
+/// One thing that goes to meet a term.
+#[derive(Serialize)]
+pub struct Match<'a> {
+    /// The term, as it was written.
+    pub term: &'a str,
+    /// `item`, `machine` or `monster`.
+    pub table: &'static str,
+    /// The name of its row.
+    pub kind: &'a str,
+    /// What players call it.
+    pub name: String,
+    /// An item's enchantment, or 0.
+    pub enchantment: i32,
+    /// Where it is.
+    pub depth: u8,
+}
+
+impl<'a> Match<'a> {
+    fn new(term: &'a Term, find: Find, content: &'a Content) -> Match<'a> {
+        Match {
+            term: &term.text,
+            table: find.row.word(),
+            kind: content.head(find.row).key(),
+            name: find.name(content),
+            enchantment: find.enchantment,
+            depth: find.depth,
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Counting what many runs hold.
+
+mod census;
+
+pub(super) use census::{FIGURES, Pool};
+
+use crate::Dungeon;
+use crate::bot::{Bot, Halt};
+use crate::content::{AnyId, Content, Id, ItemKind};
+use crate::level::{Level, Origin};
+use crate::mapgen::{Event, Reason};
+use crate::sim::Ending;
+use census::Census;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::{AddAssign, RangeInclusive};
+
+/// What some runs held. [`stats`](super::stats) lays it out.
+pub struct Tally<'a> {
+    /// The content that they were built from.
+    pub content: &'a Content,
+    /// How many have been counted.
+    pub runs: u64,
+    pub(super) depths: BTreeMap<u8, DepthSums>,
+    pub(super) rows: BTreeMap<AnyId, Appearances>,
+    /// How many draws were made from each pool at each depth.
+    pub(super) draws: BTreeMap<(Pool<'a>, u8), u64>,
+    /// Tries that were left out, by row and reason.
+    pub(super) rejections: BTreeMap<(AnyId, Reason), Occurrences>,
+    /// Levels that were built again, or not at all, by why.
+    pub(super) setbacks: BTreeMap<String, Occurrences>,
+    /// For each metered item and each number of it, the runs that held that number.
+    pub(super) metered: BTreeMap<(Id<ItemKind>, u64), u64>,
+    /// The bot's runs, by their deepest level and how they ended.
+    pub(super) endings: BTreeMap<(u8, Fate), Occurrences>,
+}
+
+impl<'a> Tally<'a> {
+    /// No runs yet.
+    pub fn new(content: &'a Content) -> Tally<'a> {
+        Tally {
+            content,
+            runs: 0,
+            depths: BTreeMap::new(),
+            rows: BTreeMap::new(),
+            draws: BTreeMap::new(),
+            rejections: BTreeMap::new(),
+            setbacks: BTreeMap::new(),
+            metered: BTreeMap::new(),
+            endings: BTreeMap::new(),
+        }
+    }
+
+    /// Builds some depths of a dungeon, and counts them.
+    pub fn count_run(&mut self, dungeon: &Dungeon, depths: RangeInclusive<u8>) {
+        self.runs += 1;
+        let mut loot = Vec::new();
+        for depth in depths {
+            if let Some((level, placed)) = self.build(dungeon, depth) {
+                self.count_level(dungeon, &level, &placed);
+                loot.extend(level.items.iter().map(|item| item.goods.kind));
+            }
+        }
+        for (id, item) in self.content.items.iter() {
+            if item.meter.is_some() || item.nutrition.0 > 0 {
+                let count = loot.iter().filter(|&&kind| kind == id).count();
+                add_to(&mut self.metered, (id, count as u64), 1);
+            }
+        }
+    }
+
+    /// Builds a level, and counts what goes wrong. Gives it with all that was placed in it, in order.
+    fn build(&mut self, dungeon: &Dungeon, depth: u8) -> Option<(Level, Vec<Origin>)> {
+        let once = Occurrences::once(dungeon.seed(), depth);
+        let mut placed = Vec::new();
+        let outcome = dungeon.watch(depth, &mut |event, _| match event {
+            Event::Begun => placed.clear(),
+            Event::Placed(origin) => placed.push(origin),
+            Event::Rejected(origin, reason) => {
+                if let Some(row) = origin.row() {
+                    add_to(&mut self.rejections, (row, reason), once);
+                }
+            }
+            _ => {}
+        });
+        match outcome {
+            Ok(built) => {
+                for setback in &built.setbacks {
+                    let why = format!("built again: {}", setback.cause(self.content));
+                    add_to(&mut self.setbacks, why, once);
+                }
+                Some((built.level, placed))
+            }
+            Err(error) => {
+                add_to(&mut self.setbacks, error.to_string(), once);
+                None
+            }
+        }
+    }
+
+    fn count_level(&mut self, dungeon: &Dungeon, level: &Level, placed: &[Origin]) {
+        let sums = FIGURES.map(|figure| (figure.measure)(level) as u64);
+        add_to(&mut self.depths, level.depth, DepthSums { levels: 1, sums });
+
+        // Sorted first, so that each pool and row is looked up once.
+        let mut census = Census::of(self.content, dungeon, level, placed);
+        census.draws.sort_unstable();
+        for same in census.draws.chunk_by(|a, b| a == b) {
+            add_to(&mut self.draws, (same[0], level.depth), same.len() as u64);
+        }
+        census.rows.sort_unstable();
+        for same in census.rows.chunk_by(|(a, _), (b, _)| a == b) {
+            let (row, _) = same[0];
+            let times = same.iter().map(|(_, times)| times).sum();
+            self.rows.entry(row).or_default().add_level(level, times);
+        }
+    }
+
+    /// Has the bot play a dungeon.
+    pub fn count_bot(&mut self, dungeon: &Dungeon) {
+        let Ok(mut game) = dungeon.clone().play() else { return };
+        let outcome = Bot::play(&mut game, |_, _| ());
+        let fate = match (outcome, &game.scene().ending) {
+            (_, Some(Ending::Died(cause))) => Fate::Died(cause.clone()),
+            (Ok(()) | Err(Halt::Bottom), _) => Fate::Finished,
+            (Err(halt), _) => Fate::Halted(halt.to_string()),
+        };
+        let once = Occurrences::once(dungeon.seed(), game.depth());
+        add_to(&mut self.endings, (game.scene().player.deepest, fate), once);
+    }
+
+    /// Takes in the count of some later runs.
+    pub fn absorb(&mut self, later: Tally<'a>) {
+        self.runs += later.runs;
+        add_all(&mut self.depths, later.depths);
+        add_all(&mut self.rows, later.rows);
+        add_all(&mut self.draws, later.draws);
+        add_all(&mut self.rejections, later.rejections);
+        add_all(&mut self.setbacks, later.setbacks);
+        add_all(&mut self.metered, later.metered);
+        add_all(&mut self.endings, later.endings);
+    }
+}
+
+/// Adds a value to the sum for its key.
+pub(super) fn add_to<K: Ord, V: AddAssign>(sums: &mut BTreeMap<K, V>, key: K, value: V) {
+    match sums.get_mut(&key) {
+        Some(sum) => *sum += value,
+        None => {
+            sums.insert(key, value);
+        }
+    }
+}
+
+fn add_all<K: Ord, V: AddAssign>(sums: &mut BTreeMap<K, V>, more: BTreeMap<K, V>) {
+    for (key, value) in more {
+        add_to(sums, key, value);
+    }
+}
+
+/// The levels of one depth, added up.
+#[derive(Clone, Copy, Default)]
+pub(super) struct DepthSums {
+    pub levels: u64,
+    /// The sum of each of the [`FIGURES`].
+    pub sums: [u64; FIGURES.len()],
+}
+
+impl AddAssign for DepthSums {
+    fn add_assign(&mut self, more: DepthSums) {
+        self.levels += more.levels;
+        for (sum, more) in self.sums.iter_mut().zip(more.sums) {
+            *sum += more;
+        }
+    }
+}
+
+/// How often one row appears.
+#[derive(Clone, Default)]
+pub(super) struct Appearances {
+    pub times: u64,
+    pub levels: u64,
+    /// For each depth, the runs in which it first appears there.
+    runs_by_first_depth: BTreeMap<u8, u64>,
+    /// The last run that it appeared in, while those are being counted.
+    last_seed: Option<u64>,
+}
+
+impl Appearances {
+    pub fn runs(&self) -> u64 {
+        self.runs_by_first_depth.values().sum()
+    }
+
+    /// Of the runs that it appears in.
+    pub fn median_first_depth(&self) -> Option<u8> {
+        let all_runs = self.runs();
+        let mut runs_so_far = 0;
+        for (&depth, runs) in &self.runs_by_first_depth {
+            runs_so_far += runs;
+            if 2 * runs_so_far >= all_runs {
+                return Some(depth);
+            }
+        }
+        None
+    }
+
+    fn add_level(&mut self, level: &Level, times: u64) {
+        self.times += times;
+        self.levels += 1;
+        if self.last_seed != Some(level.seed) {
+            self.last_seed = Some(level.seed);
+            add_to(&mut self.runs_by_first_depth, level.depth, 1);
+        }
+    }
+}
+
+impl AddAssign for Appearances {
+    fn add_assign(&mut self, later: Appearances) {
+        self.times += later.times;
+        self.levels += later.levels;
+        add_all(&mut self.runs_by_first_depth, later.runs_by_first_depth);
+    }
+}
+
+/// How often something happened, and where it first did.
+#[derive(Clone, Copy)]
+pub(super) struct Occurrences {
+    pub times: u64,
+    pub first_seed: u64,
+    pub first_depth: u8,
+}
+
+impl Occurrences {
+    fn once(seed: u64, depth: u8) -> Occurrences {
+        Occurrences { times: 1, first_seed: seed, first_depth: depth }
+    }
+}
+
+impl AddAssign for Occurrences {
+    fn add_assign(&mut self, later: Occurrences) {
+        self.times += later.times;
+    }
+}
+
+/// How a run of the bot's ended.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fate {
+    /// With the cause.
+    Died(String),
+    Finished,
+    /// The bot could not go on, and says why.
+    Halted(String),
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Fate::Died(cause) => write!(f, "died: {cause}"),
+            Fate::Finished => f.write_str("finished"),
+            Fate::Halted(why) => f.write_str(why),
+        }
+    }
+}
