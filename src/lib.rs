@@ -54,8 +54,8 @@ pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::{
         cli::main,
-        run::{Recorder, Reel, RunFile, Terms, World},
-        viewer::{App, Archive, Key, Play},
+        run::{Recorder, ReplayCursor, RunFile, Strictness, World},
+        viewer::{App, Key, Play, RunStore},
     };
 }
 

@@ -98,6 +98,8 @@ fn verify(folder: &Path, line: &str) -> String {
         .args(["replay", "--verify"])
         .args(words)
         .current_dir(folder)
+        .env("HOME", folder)
+        .env_remove("XDG_DATA_HOME")
         .output()
         .unwrap();
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
@@ -216,8 +218,9 @@ fn a_competition_ranks_fair_runs_and_rejects_the_rest() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("easy.toml"), "[patch.player]\nhealth = 999").unwrap();
     for (name, options, keys) in [
-        ("slow", "--seed 3", "zzQ"),
-        ("quick", "--seed 3", "zQ"),
+        ("slow", "--seed 3 --strict", "zzQ"),
+        ("quick", "--seed 3 --strict", "zQ"),
+        ("lax", "--seed 3", "zQ"),
         ("cheat", "--seed 3", "rQ"),
         ("other", "--seed 4", "Q"),
         ("easy", "--seed 3 --mod easy.toml", "Q"),
@@ -227,18 +230,112 @@ fn a_competition_ranks_fair_runs_and_rejects_the_rest() {
         terminal.expect("", "Welcome");
         terminal.quit(keys);
     }
-    let ranking = verify(folder.path(), "--pack FROZEN --seed 3 slow quick cheat other easy");
+    let ranking = verify(folder.path(), "--pack FROZEN --seed 3 slow quick lax cheat other easy");
     let wanted = [
         "1. quick: verified",
         "2. slow: verified",
+        "lax: rejected: it was not begun with --strict",
         "cheat: rejected: it is marked",
         "other: rejected: it is of seed 4",
         "easy: rejected: it was played on other content",
-        "error: 3 runs rejected",
+        "error: 4 runs rejected",
     ];
     assert!(
-        ranking.lines().count() == 6
+        ranking.lines().count() == 7
             && ranking.lines().zip(wanted).all(|(line, start)| line.starts_with(start)),
         "{ranking}"
     );
+}
+
+/// Starts a run in `a.run`, and rests for thirty turns.
+fn rested(folder: &Path) -> Terminal {
+    let mut terminal = Terminal::open(folder, "--pack FROZEN --seed 3 --save a.run", &[]);
+    terminal.expect("", "Welcome");
+    terminal.expect(&format!("{}s", "z".repeat(29)), "You search");
+    terminal
+}
+
+#[test]
+fn a_run_file_that_is_removed_emptied_or_swapped_for_a_copy_is_written_again() {
+    let harms: [fn(&Path); 3] = [
+        |path| fs::remove_file(path).unwrap(),
+        |path| fs::write(path, "").unwrap(),
+        |path| {
+            fs::copy(path, path.with_extension("copy")).unwrap();
+            fs::rename(path.with_extension("copy"), path).unwrap();
+        },
+    ];
+    for harm in harms {
+        let folder = tempfile::tempdir().unwrap();
+        let mut terminal = rested(folder.path());
+        harm(&folder.path().join("a.run"));
+        terminal.expect("zS", "Saved in a.run");
+        let verdict = verify(folder.path(), "a.run");
+        assert!(verdict.contains("verified;") && verdict.contains("31 turns"), "{verdict}");
+        terminal.quit("Q");
+    }
+}
+
+#[test]
+fn another_file_that_takes_the_name_of_a_run_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = rested(folder.path());
+    fs::write(folder.path().join("other"), "mine").unwrap();
+    fs::rename(folder.path().join("other"), folder.path().join("a.run")).unwrap();
+    terminal.expect("zS", "Saved in a-1.run");
+    terminal.quit("Q");
+    assert_eq!(fs::read(folder.path().join("a.run")).unwrap(), b"mine");
+    assert!(verify(folder.path(), "a-1.run").contains("verified;"));
+}
+
+#[test]
+fn a_run_with_a_zeroed_end_goes_on_from_its_last_good_record() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.run");
+    rested(folder.path()).quit("Q");
+    let mut bytes = fs::read(&path).unwrap();
+    let last_block = bytes.len() - 512;
+    bytes[last_block..].fill(0);
+    fs::write(&path, &bytes).unwrap();
+    assert!(verify(folder.path(), "a.run").contains("damaged at byte"));
+
+    let mut terminal = Terminal::open(folder.path(), "play a.run", &[]);
+    terminal.expect("", "goes on from turn 30");
+    terminal.quit("zQ");
+    assert!(fs::read(folder.path().join("a.run.damaged-1")).unwrap() == bytes);
+    let verdict = verify(folder.path(), "a.run");
+    assert!(verdict.contains("verified;") && verdict.contains("31 turns"), "{verdict}");
+}
+
+#[test]
+fn a_run_file_has_the_mode_of_any_new_file() {
+    let folder = tempfile::tempdir().unwrap();
+    rested(folder.path()).quit("Q");
+    fs::write(folder.path().join("plain"), "").unwrap();
+    let mode = |name| fs::metadata(folder.path().join(name)).unwrap().permissions();
+    assert_eq!(mode("a.run"), mode("plain"));
+}
+
+#[test]
+fn the_latest_run_is_judged_as_a_named_one_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |options: &str, keys| {
+        let mut terminal = Terminal::open(folder.path(), &format!("--pack FROZEN {options}"), &[]);
+        terminal.expect("", "Welcome");
+        terminal.quit(keys);
+    };
+    play("--seed 3", "rQ");
+    play("--seed 4 --strict", "zQ");
+    for (options, told) in [
+        ("--pack FROZEN --seed 3", "rejected: it is marked"),
+        ("--pack FROZEN --seed 4", "1 turn; strict"),
+        ("--pack station --seed 4", "there is no run of seed 4@"),
+        ("--pack FROZEN --seed 4@000000", "needs another pack"),
+        ("--pack FROZEN --seed 4 --depth 2", "leave out --depth"),
+        ("--pack FROZEN --seeds 3-4", "not a range"),
+        ("--pack FROZEN", "give --seed"),
+    ] {
+        let verdict = verify(folder.path(), options);
+        assert!(verdict.contains(told), "{options}: {verdict}");
+    }
 }

@@ -1,105 +1,123 @@
 //! The game: the bot, run files, and the viewer's answer to a key or a saved file.
 
 use super::{Bench, median, report, time};
+use std::hint::black_box;
+use std::io;
 use std::time::Duration;
-use undercroft::internal::{App, Archive, Bot, Key, Palette, Play, Recorder, RunFile, World};
+use undercroft::internal::{
+    App, Bot, Key, Palette, Play, Recorder, RunFile, RunStore, Strictness, World,
+};
 use undercroft::sim::{Cheat, Command, Game};
-use undercroft::{Content, Dungeon, Size, Source};
-
-fn start(content: &Content, seed: u64, depth: u8) -> Game<World> {
-    World::from(Dungeon::new(content, seed)).start(depth).expect("the level builds")
-}
+use undercroft::{Content, Dungeon, Scene, Size, Source};
 
 pub fn run(bench: &Bench) {
-    let mut turns = 0;
+    bot_turns(bench);
+    whole_run(bench);
+    frames(bench, "A key to a lit frame", "F");
+    frames(bench, "The same, with the map revealed", "Fr");
+    reloads(bench);
+}
+
+fn bot_turns(bench: &Bench) {
+    let mut turns = 0.0;
     let seconds = time(|| {
-        for mut game in bench.seeds(0, 10).map(|seed| start(&bench.content, seed, 1)) {
-            Bot::play(&mut game, |_, _| turns += 1).expect("the bot does not stall");
+        for seed in bench.seeds(0, 10) {
+            let mut game = start(&bench.content, seed, 1);
+            Bot::play(&mut game, |_, _| turns += 1.0).expect("the bot does not stall");
         }
     });
-    report(
-        "A turn of the bot",
-        seconds / f64::from(turns),
-        format!("{:.0} a second", f64::from(turns) / seconds),
-    );
-    whole_run(bench);
-    frames(bench);
+    report("A turn of the bot", seconds / turns, format!("{:.0} a second", turns / seconds));
 }
 
 /// A run that goes all the way down and back.
 fn whole_run(bench: &Bench) {
-    let folder = tempfile::tempdir().expect("there is a temporary folder");
-    let (path, mut game) =
-        (folder.path().join("whole.run"), start(&bench.content, bench.first_seed, 1));
-    let mut recorder =
-        Recorder::create(&path, &game, Default::default()).expect("the file is written");
-    let mut record =
-        |game: &Game<World>, command| recorder.record(command, game).expect("the file is written");
-    game.play(Command::Cheat(Cheat::Unharm)).expect("no level is built");
-    record(&game, Command::Cheat(Cheat::Unharm));
-    Bot::play(&mut game, &mut record).expect("the bot does not stall");
-    drop(recorder);
-    let megabytes = path.metadata().expect("the file is there").len() as f64 / 1e6;
-    let resume = median(
-        (0..7).map(|_| time(|| drop(Recorder::resume(&path).expect("it resumes")))).collect(),
-    );
-    report(
-        &format!("Resuming a run of {} turns", game.scene().turn),
-        resume,
-        format!("{megabytes:.1} MB"),
-    );
-    report(
-        "Verifying it",
-        time(|| drop(RunFile::read(&path).and_then(|run| run.verify()).expect("it verifies"))),
-        "",
-    );
+    let mut game = start(&bench.content, bench.first_seed, 1);
+    let mut recorder = Recorder::new(&game, Strictness::Relaxed);
+    let no_harm = Command::Cheat(Cheat::Unharm);
+    game.play(no_harm).expect("no level is built");
+    recorder.record(no_harm, &game);
+    Bot::play(&mut game, |game, command| recorder.record(command, game))
+        .expect("the bot does not stall");
+    recorder.flush();
+
+    let read = || RunFile::read(recorder.bytes().to_vec(), "run").expect("it is read");
+    let resume = |_| time(|| read().resume().expect("it resumes"));
+    let work = format!("Resuming a run of {} turns", game.scene().turn);
+    let megabytes = recorder.bytes().len() as f64 / 1e6;
+    report(&work, median((0..7).map(resume).collect()), format!("{megabytes:.1} MB"));
+    report("Verifying it", time(|| read().verify().expect("it verifies")), "");
 }
 
-fn frames(bench: &Bench) {
-    let folder = tempfile::tempdir().expect("there is a temporary folder");
-    let play = |game, reload| {
-        Play::new(game, None, Archive::in_folder(folder.path().into()), false, reload)
-    };
-    let show = |play: &mut Play| {
-        play.draw(Size::new(100, 34), Palette::Full)
-            .cells()
-            .rows()
-            .for_each(|row| drop(std::hint::black_box(Palette::Full.line(row))))
-    };
-    for (name, keys) in [("A key to a lit frame", "!"), ("The same, with the map revealed", "!r")] {
-        let mut each = Vec::new();
-        for (seed, depth) in bench.seeds(0, 26).zip(1..) {
-            let mut play = play(start(&bench.content, seed, depth), None);
-            keys.chars().for_each(|key| play.press(Key::Char(key)));
-            for key in "hhhjjjlllkkkuuubbbnnnyyy".chars().cycle().take(96) {
-                each.push(time(|| {
-                    play.press(Key::Char(key));
-                    show(&mut play);
-                }));
-            }
+/// Walking about, after some `first_keys`.
+fn frames(bench: &Bench, work: &str, first_keys: &str) {
+    let mut each = Vec::new();
+    for (seed, depth) in bench.seeds(0, 26).zip(1..) {
+        let mut play = play(start(&bench.content, seed, depth));
+        for key in first_keys.chars() {
+            play.press(Key::Char(key));
         }
-        each.sort_by(f64::total_cmp);
-        report(
-            name,
-            each.iter().sum::<f64>() / each.len() as f64,
-            format!("99% within {:.2} ms", 1e3 * each[each.len() * 99 / 100]),
-        );
+        for key in "hhhjjjlllkkkuuubbbnnnyyy".repeat(4).chars() {
+            each.push(time(|| {
+                play.press(Key::Char(key));
+                show(&mut play);
+            }));
+        }
     }
-    let (seed, mut saves) = (bench.first_seed, 0);
+    each.sort_by(f64::total_cmp);
+    let mean = each.iter().sum::<f64>() / each.len() as f64;
+    report(work, mean, format!("99% within {:.2} ms", 1e3 * each[each.len() * 99 / 100]));
+}
+
+fn reloads(bench: &Bench) {
+    let seed = bench.first_seed;
+    let mut saves = 0;
     let reload = Box::new(move || {
         saves += 1;
         let change = Source::from_text("change", &format!("[patch.player]\nhealth = {saves}"));
         let content = Content::load(&Source::builtin("dungeon").ok()?, &[change]).ok()?;
         Some(Ok(World::from(Dungeon::new(&content, seed))))
     });
-    let mut play = play(start(&bench.content, seed, 12), Some(reload));
-    let mut reload = || {
-        play.tick(Duration::ZERO);
-        show(&mut play);
+    let mut play = play(start(&bench.content, seed, 12)).with_reload(reload);
+    let reload_once = |_| {
+        time(|| {
+            play.tick(Duration::ZERO);
+            show(&mut play);
+        })
     };
-    report(
-        "Reading the pack again, to a new frame",
-        median((0..7).map(|_| time(&mut reload)).collect()),
-        "",
-    );
+    report("Reading the pack again, to a new frame", median((0..7).map(reload_once).collect()), "");
+}
+
+fn start(content: &Content, seed: u64, depth: u8) -> Game<World> {
+    World::from(Dungeon::new(content, seed)).start(depth).expect("the level builds")
+}
+
+fn play(game: Game<World>) -> Play {
+    Play::new(game, Strictness::Relaxed, Box::new(NoStore))
+}
+
+fn show(play: &mut Play) {
+    for row in play.draw(Size::new(100, 34), Palette::Full).cells().rows() {
+        black_box(Palette::Full.line(row));
+    }
+}
+
+/// Runs are recorded, but kept nowhere.
+struct NoStore;
+
+impl RunStore for NoStore {
+    fn write(&mut self, _: &Recorder) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn finish(&mut self, _: Recorder) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn place(&self) -> Option<String> {
+        None
+    }
+
+    fn farewell(&self, _: &Scene) -> Option<String> {
+        None
+    }
 }

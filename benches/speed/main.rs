@@ -82,9 +82,9 @@ fn report(work: &str, seconds: f64, ratio: impl std::fmt::Display) {
     println!("  {work:44}{time:>10}   {ratio}");
 }
 
-fn time(work: impl FnOnce()) -> f64 {
+fn time<T>(work: impl FnOnce() -> T) -> f64 {
     let start = Instant::now();
-    work();
+    std::hint::black_box(work());
     start.elapsed().as_secs_f64()
 }
 

@@ -1,14 +1,16 @@
 //! `undercroft catalog`.
 
-use super::Failure;
-use super::output::{self, Output};
-use super::selection::{Selection, Unsaid};
-use super::sweep::Sweep;
-use crate::Dungeon;
+use super::output::{Destination, Output};
+use super::selection::{Defaults, Selection};
+use super::sweep::{Cause, Progress, Sweep};
+use super::{Failure, console};
 use crate::report::catalog;
+use crate::{Dungeon, Level};
 use clap::{Args, ValueEnum};
-use std::error::Error;
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
+
+/// Enough for the records of most levels.
+const USUAL_BYTES: usize = 2048;
 
 #[derive(Args)]
 #[command(after_help = "Without --seeds and --depth, it lists every depth of a random seed.")]
@@ -36,57 +38,54 @@ enum Format {
 
 impl Catalog {
     pub fn run(&self) -> Result<(), Failure> {
-        let levels = self.selection.open(Unsaid::OneRun)?;
-        let format = output::format(self.format, self.output.path.as_deref())?;
-        let list = |dungeon: &Dungeon, depth| {
-            list(dungeon, depth, format, depth == *levels.depths.start())
-                .map_err(|why| why.to_string())
-        };
-        if self.output.path.is_some() || format != Format::Text {
+        let levels = self.selection.open(Defaults::OneRun)?;
+        let format = self.output.format(self.format)?;
+        let is_printed = self.output.destination() == Destination::StandardOutput;
+        // Text that is printed shows its own seed.
+        if format != Format::Text || !is_printed {
             self.selection.announce(&levels);
         }
-        let is_quiet = self.output.path.is_some() || !std::io::stdout().is_terminal();
+        let is_on_terminal = is_printed && io::stdout().is_terminal();
+        let progress = if is_on_terminal { Progress::Hidden } else { Progress::Shown };
+        let list = |dungeon: &Dungeon, depth| {
+            let level = dungeon.level(depth)?;
+            match format {
+                Format::Text => {
+                    let mut text = console::visible(&catalog::text(&level)).into_owned();
+                    if depth == *levels.depths.start() {
+                        text = format!("Seed {}\n{text}", dungeon.share_code());
+                    }
+                    Ok(text.into_bytes())
+                }
+                Format::Json => json(&level),
+                Format::Csv => csv(&level),
+            }
+        };
         self.output.write(|out| {
             if format == Format::Csv {
                 out.write_all(catalog::CSV_HEAD.as_bytes())?;
             }
-            self.sweep.run(&levels, is_quiet, list, |done| {
-                Ok(out.write_all(&done.outcome.map_err(Failure::Found)?)?)
-            })
+            self.sweep.by_levels(&levels, progress, list, |done| Ok(out.write_all(&done.outcome?)?))
         })
     }
 }
 
-fn list(
-    dungeon: &Dungeon,
-    depth: u8,
-    format: Format,
-    is_first: bool,
-) -> Result<Vec<u8>, Box<dyn Error>> {
-    let (level, seed, mut bytes) =
-        (dungeon.level(depth)?, dungeon.seed().to_string(), Vec::with_capacity(2048));
-    match format {
-        Format::Text => {
-            if is_first {
-                bytes.extend(format!("Seed {}\n", dungeon.share_code()).bytes());
-            }
-            bytes.extend(catalog::text(&level).bytes());
-        }
-        Format::Json => {
-            for entry in catalog::entries(&level, &seed) {
-                serde_json::to_writer(&mut bytes, &entry)?;
-                bytes.push(b'\n');
-            }
-        }
-        Format::Csv => {
-            let mut out = csv::WriterBuilder::new()
-                .has_headers(false)
-                .buffer_capacity(2048)
-                .from_writer(&mut bytes);
-            for entry in catalog::entries(&level, &seed) {
-                out.serialize(entry.for_spreadsheet())?;
-            }
-        }
+fn json(level: &Level) -> Result<Vec<u8>, Cause> {
+    let mut bytes = Vec::with_capacity(USUAL_BYTES);
+    for entry in catalog::entries(level, &level.seed.to_string()) {
+        serde_json::to_writer(&mut bytes, &entry)?;
+        bytes.push(b'\n');
     }
     Ok(bytes)
+}
+
+fn csv(level: &Level) -> Result<Vec<u8>, Cause> {
+    let mut out = csv::WriterBuilder::new()
+        .has_headers(false)
+        .buffer_capacity(USUAL_BYTES)
+        .from_writer(Vec::with_capacity(USUAL_BYTES));
+    for entry in catalog::entries(level, &level.seed.to_string()) {
+        out.serialize(entry.for_spreadsheet())?;
+    }
+    Ok(out.into_inner().map_err(|error| error.into_error())?)
 }

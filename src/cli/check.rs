@@ -1,16 +1,16 @@
 //! `undercroft check` and `undercroft gallery`, which both try every machine.
 
 use super::Failure;
+use super::console::{self, progress_bar};
 use super::output::Output;
 use super::selection::ContentOptions;
-use super::sweep::{Sweep, progress_bar};
+use super::sweep::Sweep;
 use crate::Content;
 use crate::content::{Depths, Id, MachineKind, Remark, Severity};
 use crate::report::survey::{self, Survey};
 use crate::report::trial::Trial;
 use crate::report::{self, plural};
 use clap::Args;
-use std::io::Write;
 use std::ops::ControlFlow;
 
 #[derive(Args)]
@@ -51,20 +51,20 @@ impl Check {
             if remarks.iter().any(is_error) {
                 return Err(problems.into());
             }
-            anstream::eprintln!("{problems:#}\n");
+            console::tell_styled(&format!("{problems:#}\n"));
             warnings = remarks.len();
         }
         let verdict = match warnings {
             0 => "No problems".to_owned(),
             _ => format!("No errors, {}", plural(warnings as u64, "warning")),
         };
-        Ok(writeln!(
-            std::io::stdout(),
+        console::print_verdict(format!(
             "{verdict}: {} read, {} placed, {} built.",
             plural(content.rows().count() as u64, "row"),
             plural(placed as u64, "machine"),
             plural(content.depths().len() as u64, "depth")
-        )?)
+        ))?;
+        Ok(())
     }
 
     fn survey_profiles(&self, content: &Content) -> Result<Vec<Survey>, Failure> {
@@ -103,10 +103,10 @@ impl Gallery {
             try_machines(&content, &self.sweep, first_seed, |machine, trial| {
                 match trial.and_then(|trial| trial.example) {
                     Some(level) => examples.push((machine, level)),
-                    None => eprintln!(
+                    None => console::tell(format!(
                         "Left out `{}`, which could not be placed; `check` says why.",
                         content[machine].key()
-                    ),
+                    )),
                 }
             })?;
             Ok(out.write_all(

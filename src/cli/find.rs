@@ -1,8 +1,9 @@
 //! `undercroft find`.
 
-use super::Failure;
-use super::selection::{Selection, Unsaid, seed_count};
-use super::sweep::{Sweep, caught, progress_bar};
+use super::console::{self, progress_bar};
+use super::selection::{Defaults, Selection, seed_count};
+use super::sweep::{Cause, Sweep, caught};
+use super::{Failure, interrupt};
 use crate::ShareCode;
 use crate::report::search::{Hit, Search};
 use crate::report::{plural, query};
@@ -51,11 +52,11 @@ enum Format {
 /// What came of a few seeds in a row.
 #[derive(Default)]
 struct Chunk {
-    lines: Vec<u8>,
+    lines: String,
     /// Each seed that matches, and where its line ends.
     hits: Vec<(u64, usize)>,
     /// Each seed that could not be searched, and why.
-    failures: Vec<(u64, String)>,
+    failures: Vec<(u64, Cause)>,
 }
 
 /// How far a search has come.
@@ -69,33 +70,43 @@ struct Headway {
 
 impl Find {
     pub fn run(&self) -> Result<(), Failure> {
-        let levels = self.selection.open(Unsaid::Everything)?;
-        let query = query::parse(&levels.first, &levels.depths, &self.terms)
-            .map_err(|error| Failure::Usage(error.to_string()))?;
-        query
-            .warnings
-            .iter()
-            .for_each(|why| eprintln!("warning: {}", super::inert(&why.to_string())));
-        let (search, code) = (Search::new(&levels.first, &query.terms), levels.first.share_code());
+        let levels = self.selection.open(Defaults::Everything)?;
+        let query = query::parse(&levels.first, &levels.depths, &self.terms);
+        let query = query.map_err(Failure::usage)?;
+        for warning in &query.warnings {
+            console::tell(format!("warning: {warning}"));
+        }
+        let search = Search::new(&levels.first, &query.terms);
+        let code = levels.first.share_code();
         let limit = if self.all { u64::MAX } else { self.limit };
+        let each = if search.builds() { CHUNK_OF_LEVELS } else { CHUNK_OF_PLANS };
+
         let mut headway =
             Headway { seeds: levels.seeds.clone(), limit, searched: 0, hits: 0, failures: 0 };
+        interrupt::replace_last_words(Some(headway.summary()));
         let progress = progress_bar(seed_count(&levels.seeds), "seeds");
-        let each = if search.builds() { CHUNK_OF_LEVELS } else { CHUNK_OF_PLANS };
         let work = |seeds| self.search(search.clone(), seeds, code, limit);
         let outcome = self.sweep.by_seeds(&levels.seeds, each, work, |seeds, chunk| {
             let mut report = || headway.report(&seeds, &chunk);
             let is_silent = chunk.hits.is_empty() && chunk.failures.is_empty();
-            let flow = if is_silent { report() } else { progress.suspend(report) }?;
+            let flow = if is_silent { report()? } else { progress.suspend(report)? };
+            interrupt::replace_last_words(Some(headway.summary()));
             progress.set_message(format!(", {}", headway.rate()));
             progress.set_position(headway.searched);
             Ok(flow)
         });
         progress.finish_and_clear();
-        if !matches!(outcome, Err(Failure::Io(_))) {
-            eprintln!("{}", headway.summary());
+
+        let summary = interrupt::replace_last_words(None);
+        // A reader who has had enough has had a match, but some seeds may have failed before it.
+        if outcome.as_ref().is_err_and(Failure::is_closed_pipe) {
+            return headway.verdict();
         }
-        outcome.and_then(|()| headway.verdict())
+        if let Some(summary) = summary {
+            console::tell(summary);
+        }
+        outcome?;
+        headway.verdict()
     }
 
     /// Tests `seeds` in order, until `limit` of them match.
@@ -108,39 +119,35 @@ impl Find {
     ) -> Chunk {
         let mut chunk = Chunk::default();
         for seed in seeds {
-            match caught(|| search.test(seed).map_err(|error| error.to_string())).flatten() {
+            match caught(|| Ok(search.test(seed)?)) {
                 Ok(None) => {}
                 Ok(Some(hit)) => {
-                    self.write(&mut chunk.lines, ShareCode { seed, ..code }, &hit)
-                        .expect("memory takes any text");
+                    let line = match self.format {
+                        Format::Text => describe(ShareCode { seed, ..code }, &hit),
+                        Format::Json => serde_json::to_string(&hit).expect("every key is a string"),
+                    };
+                    chunk.lines += &console::visible(&line);
+                    chunk.lines.push('\n');
                     chunk.hits.push((seed, chunk.lines.len()));
                     if chunk.hits.len() as u64 == limit {
                         break;
                     }
                 }
-                Err(why) => chunk.failures.push((seed, why)),
+                Err(cause) => chunk.failures.push((seed, cause)),
             }
         }
         chunk
     }
+}
 
-    fn write(&self, out: &mut Vec<u8>, code: ShareCode, hit: &Hit) -> io::Result<()> {
-        match self.format {
-            Format::Json => serde_json::to_writer(&mut *out, hit)?,
-            Format::Text => {
-                write!(out, "{code}")?;
-                let alike = hit.matches.chunk_by(|a, b| (&a.name, a.depth) == (&b.name, b.depth));
-                for (nth, alike) in alike.enumerate() {
-                    out.extend(if nth == 0 { b"  " } else { b", " });
-                    if alike.len() > 1 {
-                        write!(out, "{} x ", alike.len())?;
-                    }
-                    write!(out, "{} at depth {}", alike[0].name, alike[0].depth)?;
-                }
-            }
-        }
-        writeln!(out)
+/// "42@9f3a1c  2 x ring at depth 1, wand at depth 3".
+fn describe(code: ShareCode, hit: &Hit) -> String {
+    let mut finds = Vec::new();
+    for alike in hit.matches.chunk_by(|a, b| a.name == b.name && a.depth == b.depth) {
+        let times = if alike.len() > 1 { format!("{} x ", alike.len()) } else { String::new() };
+        finds.push(format!("{times}{} at depth {}", alike[0].name, alike[0].depth));
     }
+    format!("{code}  {}", finds.join(", "))
 }
 
 impl Headway {
@@ -151,45 +158,60 @@ impl Headway {
         chunk: &Chunk,
     ) -> io::Result<ControlFlow<()>> {
         let wanted = (self.limit - self.hits).min(chunk.hits.len() as u64);
-        let last_hit = chunk.hits[..wanted as usize].last();
         self.hits += wanted;
         let is_done = self.hits == self.limit;
-        let end = last_hit.filter(|_| is_done).map_or(*seeds.end(), |&(seed, _)| seed);
-        self.searched = seed_count(&(*self.seeds.start()..=end));
-        for (seed, why) in chunk.failures.iter().filter(|&&(seed, _)| seed <= end) {
-            self.failures += 1;
-            eprintln!("seed {seed} could not be searched: {why}");
+        let last_hit = chunk.hits[..wanted as usize].last();
+        let last_seed = match last_hit {
+            Some(&(seed, _)) if is_done => seed,
+            _ => *seeds.end(),
+        };
+        self.searched = seed_count(&(*self.seeds.start()..=last_seed));
+        for (seed, cause) in &chunk.failures {
+            if *seed <= last_seed {
+                self.failures += 1;
+                console::tell(format!("seed {seed} could not be searched: {cause}"));
+            }
         }
-        io::stdout().write_all(&chunk.lines[..last_hit.map_or(0, |&(_, length)| length)])?;
+        if let Some(&(_, line_end)) = last_hit {
+            io::stdout().write_all(&chunk.lines.as_bytes()[..line_end])?;
+        }
         Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
     fn rate(&self) -> String {
         let Headway { hits, searched, .. } = *self;
-        match hits {
-            0 => "none found".into(),
-            _ if hits == searched => "all match".into(),
-            _ if searched / hits < 10 => format!("{hits} found, {}%", 100 * hits / searched),
-            _ => format!("{hits} found, 1 in {}", searched / hits),
+        if hits == 0 {
+            "none found".into()
+        } else if hits == searched {
+            "all match".into()
+        } else if searched / hits < 10 {
+            format!("{hits} found, {}%", 100 * hits / searched)
+        } else {
+            format!("{hits} found, 1 in {}", searched / hits)
         }
     }
 
+    /// How it went, and how to go on.
     fn summary(&self) -> String {
-        let (first, last) = (*self.seeds.start(), *self.seeds.end());
-        let next = first.checked_add(self.searched).filter(|&next| next <= last);
-        let last = if last == u64::MAX { String::new() } else { last.to_string() };
-        let resume =
-            next.map(|next| format!(" To go on, repeat the command with --seeds {next}-{last}"));
-        let searched = plural(self.searched, "seed");
-        format!("Searched {searched}: {}.{}", self.rate(), resume.unwrap_or_default())
+        let mut summary = format!("Searched {}: {}.", plural(self.searched, "seed"), self.rate());
+        let last = *self.seeds.end();
+        if let Some(next) = self.seeds.start().checked_add(self.searched)
+            && next <= last
+        {
+            let last = if last == u64::MAX { String::new() } else { last.to_string() };
+            summary += &format!(" To go on, repeat the command with --seeds {next}-{last}");
+        }
+        summary
     }
 
     fn verdict(&self) -> Result<(), Failure> {
-        let failed = |why| Err(Failure::Found(why));
-        match (self.hits, self.failures) {
-            (_, 1..) => failed(format!("{} could not be searched", plural(self.failures, "seed"))),
-            (0, _) => failed("no seed matches".into()),
-            _ => Ok(()),
+        if self.failures > 0 {
+            let seeds = plural(self.failures, "seed");
+            return Err(Failure::found(format!("{seeds} could not be searched")));
         }
+        if self.hits == 0 {
+            return Err(Failure::found("no seed matches"));
+        }
+        Ok(())
     }
 }

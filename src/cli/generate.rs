@@ -1,28 +1,31 @@
 //! `undercroft generate`.
 
-use super::selection::{Levels, Selection, Unsaid};
-use super::sweep::Sweep;
-use super::{Failure, output};
+use super::draft::Existing;
+use super::output::{self, Destination, NewFile, Output};
+use super::selection::{Defaults, Levels, Selection};
+use super::sweep::{Cause, Progress, Sweep};
+use super::{Failure, console};
 use crate::look::Palette;
-use crate::{Dungeon, export};
+use crate::{Content, Dungeon, export};
 use clap::{Args, ValueEnum};
-use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 #[derive(Args)]
-#[command(after_help = "Without --seed and --depth, it writes depth 1 of a random seed.")]
+#[command(
+    mut_arg("path", |option| option.help(
+        "The file to write; a folder, for several pictures or maps; - for standard output [default: -]"
+    )),
+    after_help = "Without --seed and --depth, it writes depth 1 of a random seed."
+)]
 pub struct Generate {
     #[command(flatten)]
     selection: Selection,
     /// How to write the levels [default: by the ending of -o, or else text]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
-    /// The file to write; a folder, for several pictures or maps [default: standard output]
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
-    /// Replace files that are there already
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    output: Output,
     #[command(flatten)]
     sweep: Sweep,
 }
@@ -41,110 +44,150 @@ enum Format {
     Dot,
 }
 
+/// How levels are turned into bytes.
+struct Renderer<'a> {
+    format: Format,
+    /// The colours of text.
+    palette: Palette,
+    /// The file name of a map's tileset.
+    tileset: &'a str,
+}
+
 impl Generate {
     pub fn run(&self) -> Result<(), Failure> {
-        let levels = self.selection.open(Unsaid::OneLevel)?;
-        let path = self.output.as_deref();
-        let format = output::format(self.format, path)?;
-        let to_terminal = path.is_none() && io::stdout().is_terminal();
-        if path.is_some() || format != Format::Text {
+        let levels = self.selection.open(Defaults::OneLevel)?;
+        let format = self.output.format(self.format)?;
+        let destination = self.output.destination();
+        // Text that is printed shows its own seed.
+        if format != Format::Text || destination != Destination::StandardOutput {
             self.selection.announce(&levels);
         }
-        if matches!(format, Format::Png | Format::Tmx) {
-            let (is_several, is_file) =
-                (levels.count() > 1, |path| self.format.is_none() && !output::names_folder(path));
-            match path {
-                Some(file) if is_several && is_file(file) => {
-                    return Err(Failure::Usage(
-                        "several levels go in a folder: name one with -o, and give --format".into(),
-                    ));
-                }
-                Some(folder) if is_several || output::names_folder(folder) => {
-                    return self.fill_folder(&levels, format, folder);
-                }
-                None if to_terminal || is_several || format == Format::Tmx => {
-                    return Err(Failure::Usage(
-                        "say where it goes with -o: a file for one level, a folder for several"
-                            .into(),
-                    ));
-                }
-                _ => {}
+        match format {
+            Format::Text | Format::Json | Format::Dot => self.write_together(&levels, format),
+            Format::Png | Format::Tmx => self.write_apart(&levels, format),
+        }
+    }
+
+    /// Writes levels one after another, to one place.
+    fn write_together(&self, levels: &Levels, format: Format) -> Result<(), Failure> {
+        let mut renderer = Renderer::new(format, "");
+        let mut progress = Progress::Shown;
+        if self.output.destination() == Destination::StandardOutput {
+            renderer.palette = console::palette();
+            progress = Progress::Hidden;
+        }
+        self.output.write(|out| self.render_all(levels, &renderer, progress, out))
+    }
+
+    fn render_all(
+        &self,
+        levels: &Levels,
+        renderer: &Renderer,
+        progress: Progress,
+        out: &mut dyn Write,
+    ) -> Result<(), Failure> {
+        let render = |dungeon: &Dungeon, depth| renderer.render(dungeon, depth);
+        self.sweep.by_levels(levels, progress, render, |done| Ok(out.write_all(&done.outcome?)?))
+    }
+
+    /// Writes levels in a format that has one level to a file.
+    fn write_apart(&self, levels: &Levels, format: Format) -> Result<(), Failure> {
+        let is_several = levels.count() > 1;
+        let is_one_picture = format == Format::Png && !is_several;
+        let path = self.output.path().unwrap_or(Path::new(""));
+        match self.output.destination() {
+            Destination::Folder(_) => self.fill_folder(levels, format, path),
+            Destination::File(_) if is_several && self.format.is_some() => {
+                self.fill_folder(levels, format, path)
             }
+            Destination::File(_) if is_several => {
+                let failure = Failure::usage("several levels go in a folder");
+                Err(failure.with_mend("name one with -o, and give --format"))
+            }
+            Destination::File(_) if format == Format::Tmx => self.write_map(levels, path),
+            Destination::File(_) | Destination::Stream(_) if is_one_picture => {
+                self.write_together(levels, format)
+            }
+            Destination::StandardOutput if is_one_picture && !io::stdout().is_terminal() => {
+                self.write_together(levels, format)
+            }
+            _ => Err(Failure::usage(
+                "say where it goes with -o: a file for one level, a folder for several",
+            )),
         }
-        let tileset =
-            path.filter(|_| format == Format::Tmx).map(|path| path.with_extension("tiles.png"));
-        if let Some((map, tileset)) = path.zip(tileset.as_deref()) {
-            output::refuse_to_replace(map, self.force)?;
-            write_tileset(&levels, *levels.depths.start(), tileset, self.force)?;
-        }
-        let tileset =
-            tileset.as_deref().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-        let palette = if path.is_none() { super::palette() } else { Palette::Plain };
-        let render = |dungeon: &Dungeon, depth| render(dungeon, depth, format, palette, &tileset);
-        output::write_to(path, self.force, |out| {
-            self.sweep.run(&levels, path.is_some(), render, |done| {
-                Ok(out.write_all(&done.outcome.map_err(Failure::Found)?)?)
-            })
-        })
+    }
+
+    /// Writes one map and its tileset, or neither.
+    fn write_map(&self, levels: &Levels, path: &Path) -> Result<(), Failure> {
+        let tileset_path = path.with_extension("tiles.png");
+        let map = NewFile::start(path, self.output.existing())?;
+        let tileset = NewFile::start(&tileset_path, self.output.existing())?;
+
+        let tileset_name = tileset_path.file_name().unwrap_or_default().to_string_lossy();
+        let renderer = Renderer::new(Format::Tmx, &tileset_name);
+        let map = map.fill(|out| self.render_all(levels, &renderer, Progress::Hidden, out))?;
+        let content = levels.first.content();
+        let depth = *levels.depths.start();
+        let tileset = tileset.fill(|out| Ok(export::tileset(content, depth, out)?))?;
+        NewFile::finish_together([tileset, map])
     }
 
     fn fill_folder(&self, levels: &Levels, format: Format, folder: &Path) -> Result<(), Failure> {
-        output::make_folder(folder)?;
-        let tileset = |depth: u8| {
-            format!("tiles-{:08x}-depth-{depth:02}.png", levels.first.content().digest() as u32)
-        };
-        for depth in levels.depths.clone().filter(|_| format == Format::Tmx) {
-            // Its name says what is in it, so one that is there already, or that another process
-            // is writing, is the same.
-            let path = folder.join(tileset(depth));
-            if !path.exists() {
-                write_tileset(levels, depth, &path, true)?;
-            }
-        }
-        let render = |dungeon: &Dungeon, depth| {
-            render(dungeon, depth, format, Palette::Full, &tileset(depth))
-        };
+        let content = levels.first.content();
         let ending = if format == Format::Png { "png" } else { "tmx" };
-        self.sweep.run(levels, true, render, |done| {
+        let render = |dungeon: &Dungeon, depth| {
+            Renderer::new(format, &shared_tileset_name(content, depth)).render(dungeon, depth)
+        };
+        self.sweep.by_levels(levels, Progress::Shown, render, |done| {
+            let bytes = done.outcome?;
+            output::make_folder(folder)?;
             let path = folder.join(format!("seed-{}-depth-{:02}.{ending}", done.seed, done.depth));
-            let bytes = done.outcome.map_err(Failure::Found)?;
-            output::write_to(Some(&path), self.force, |out| Ok(out.write_all(&bytes)?))
+            let file = NewFile::start(&path, self.output.existing())?;
+            let file = file.fill(|out| Ok(out.write_all(&bytes)?))?;
+            // A tileset's name says what is in it, so one that is there already, or that another
+            // process is writing, is the same.
+            let tileset_path = folder.join(shared_tileset_name(content, done.depth));
+            if format != Format::Tmx || tileset_path.exists() {
+                return file.finish();
+            }
+            let tileset = NewFile::start(&tileset_path, Existing::Replace)?;
+            let tileset = tileset.fill(|out| Ok(export::tileset(content, done.depth, out)?))?;
+            NewFile::finish_together([tileset, file])
         })?;
-        eprintln!("Levels written to {}: {}", folder.display(), levels.count());
+        console::tell(format!("Levels written to {}: {}", folder.display(), levels.count()));
         Ok(())
     }
 }
 
-fn write_tileset(levels: &Levels, depth: u8, path: &Path, force: bool) -> Result<(), Failure> {
-    let content = levels.first.content();
-    output::write_to(Some(path), force, |out| Ok(export::tileset(content, depth, out)?))
+/// The name of the tileset that all maps of one depth in a folder use.
+fn shared_tileset_name(content: &Content, depth: u8) -> String {
+    format!("tiles-{:08x}-depth-{depth:02}.png", content.digest() as u32)
 }
 
-fn render(
-    dungeon: &Dungeon,
-    depth: u8,
-    format: Format,
-    palette: Palette,
-    tileset: &str,
-) -> Result<Vec<u8>, String> {
-    let level = dungeon.level(depth).map_err(|error| error.to_string())?;
-    Ok(match format {
-        Format::Text => {
-            let (code, map) = (dungeon.share_code(), export::text(&level, palette));
-            let inventory = textwrap::fill(&export::inventory(&level), textwrap::Options::new(79));
-            format!("Seed {code}, depth {depth}\n{map}{inventory}\n").into_bytes()
-        }
-        Format::Json => {
-            (export::json(&level).map_err(|fault| fault.to_string())? + "\n").into_bytes()
-        }
-        Format::Tmx => {
-            export::tmx(&level, tileset).map_err(|fault| fault.to_string())?.into_bytes()
-        }
-        Format::Dot => export::dot(&level).map_err(|fault| fault.to_string())?.into_bytes(),
-        Format::Png => {
-            let mut bytes = Vec::new();
-            export::png(&level, &mut bytes).map_err(|error| error.to_string())?;
-            bytes
-        }
-    })
+impl Renderer<'_> {
+    fn new(format: Format, tileset: &str) -> Renderer<'_> {
+        Renderer { format, palette: Palette::Plain, tileset }
+    }
+
+    fn render(&self, dungeon: &Dungeon, depth: u8) -> Result<Vec<u8>, Cause> {
+        const WIDTH: usize = 79;
+        let level = dungeon.level(depth)?;
+        let text = match self.format {
+            Format::Text => {
+                let map = export::text(&level, self.palette);
+                let inventory =
+                    textwrap::fill(&console::visible(&export::inventory(&level)), WIDTH);
+                format!("Seed {}, depth {depth}\n{map}{inventory}\n", dungeon.share_code())
+            }
+            Format::Json => export::json(&level)? + "\n",
+            Format::Tmx => export::tmx(&level, self.tileset)?,
+            Format::Dot => export::dot(&level)?,
+            Format::Png => {
+                let mut bytes = Vec::new();
+                export::png(&level, &mut bytes)?;
+                return Ok(bytes);
+            }
+        };
+        Ok(text.into_bytes())
+    }
 }

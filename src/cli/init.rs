@@ -1,6 +1,7 @@
 //! `undercroft init` and `undercroft schema`.
 
-use super::selection::quoted;
+use super::console::{self, quoted};
+use super::draft::Existing;
 use super::{Failure, output};
 use crate::{Source, content};
 use clap::{Args, ValueEnum};
@@ -50,17 +51,17 @@ impl Init {
         }
         for (path, text) in &files {
             path.parent().map_or(Ok(()), output::make_folder)?;
-            output::write_to(Some(path), false, |out| Ok(out.write_all(text.as_bytes())?))?;
+            output::write_file(path, Existing::Keep, text.as_bytes())?;
         }
         let is_builtin = Source::builtin_names().any(|name| self.dir == Path::new(name));
         let dir =
             quoted(&if is_builtin { Path::new(".").join(&self.dir) } else { self.dir.clone() });
-        eprintln!(
+        console::tell(format!(
             "Wrote {} files.\n  \
              To play them, and see each change that you save:  undercroft --pack {dir}\n  \
              To look for mistakes in them:                     undercroft check --pack {dir}",
             files.len()
-        );
+        ));
         Ok(())
     }
 }

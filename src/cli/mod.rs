@@ -2,25 +2,32 @@
 
 mod catalog;
 mod check;
+mod console;
+mod draft;
+mod failure;
 mod files;
 mod find;
 mod generate;
 mod init;
+mod interrupt;
 mod output;
 mod play;
+mod presenter;
 mod reload;
 mod replay;
+mod run_files;
+mod scorecard;
 mod selection;
 mod solve;
+mod span;
 mod stats;
 mod sweep;
 mod verify;
 
-use crate::content::Problems;
-use crate::look::Palette;
 use clap::{CommandFactory, Parser, Subcommand};
-use std::io;
+use failure::Failure;
 use std::process::ExitCode;
+use std::time::Duration;
 
 /// A data-driven dungeon engine. With no command, it opens a dungeon to play.
 #[derive(Parser)]
@@ -44,7 +51,7 @@ enum Command {
     Inspect(play::Inspect),
     /// Print a level's walkthrough
     Solve(solve::Solve),
-    /// Prove a range of levels, or a file
+    /// Prove a range of levels, or files
     Verify(verify::Verify),
     /// Copy a pack out to edit
     Init(init::Init),
@@ -64,75 +71,75 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Why a command stopped short.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    /// The call was wrong.
-    #[error("{0}")]
-    Usage(String),
-    /// A problem was found.
-    #[error("{0}")]
-    Found(String),
-    #[error("interrupted")]
-    Interrupted,
-    #[error(transparent)]
-    Content(#[from] Problems),
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-impl From<crate::Error> for Failure {
-    fn from(error: crate::Error) -> Failure {
-        Failure::Found(error.to_string())
-    }
-}
-
 /// Runs the command in the process's arguments.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let outcome = match arguments.command.unwrap_or(Command::Play(arguments.play)) {
-        Command::Play(play) => play.run(),
-        Command::Replay(replay) => replay.run(),
-        Command::Generate(generate) => generate.run(),
-        Command::Inspect(inspect) => inspect.run(),
-        Command::Solve(solve) => solve.run(),
-        Command::Verify(verify) => verify.run(),
-        Command::Init(init) => init.run(),
-        Command::Check(check) => check.run(),
-        Command::Stats(stats) => stats.run(),
-        Command::Gallery(gallery) => gallery.run(),
-        Command::Catalog(catalog) => catalog.run(),
-        Command::Find(find) => find.run(),
-        Command::Schema(schema) => schema.run(),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "undercroft", &mut script);
-            output::print(|out| Ok(out.write_all(&script)?))
-        }
+    let command = match Arguments::try_parse() {
+        Ok(arguments) => arguments.command.unwrap_or(Command::Play(arguments.play)),
+        Err(error) => return explain(&error),
     };
-    let Err(failure) = outcome else { return ExitCode::SUCCESS };
-    match &failure {
+    interrupt::watch(command.grace());
+    match command.run() {
+        Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has had enough.
-        Failure::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            return ExitCode::SUCCESS;
+        Err(failure) if failure.is_closed_pipe() && !command.gives_verdict() => ExitCode::SUCCESS,
+        Err(failure) => {
+            failure.tell();
+            ExitCode::from(failure.exit_status())
         }
-        Failure::Interrupted => return ExitCode::from(130),
-        Failure::Content(problems) => anstream::eprintln!("{problems:#}"),
-        _ => eprintln!("error: {}", inert(&failure.to_string())),
     }
-    ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
 }
 
-/// Text that may quote a file, with nothing in it for a terminal to obey.
-fn inert(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "?")
+impl Command {
+    fn run(&self) -> Result<(), Failure> {
+        match self {
+            Command::Play(play) => play.run(),
+            Command::Replay(replay) => replay.run(),
+            Command::Generate(generate) => generate.run(),
+            Command::Inspect(inspect) => inspect.run(),
+            Command::Solve(solve) => solve.run(),
+            Command::Verify(verify) => verify.run(),
+            Command::Init(init) => init.run(),
+            Command::Check(check) => check.run(),
+            Command::Stats(stats) => stats.run(),
+            Command::Gallery(gallery) => gallery.run(),
+            Command::Catalog(catalog) => catalog.run(),
+            Command::Find(find) => find.run(),
+            Command::Schema(schema) => schema.run(),
+            Command::Completions { shell } => print_completions(*shell),
+        }
+    }
+
+    /// Whether its exit status says that something is sound, so that it must not stop short with 0.
+    fn gives_verdict(&self) -> bool {
+        matches!(self, Command::Verify(_) | Command::Replay(_) | Command::Check(_))
+    }
+
+    /// How long it is given to end by itself after a signal. A game has its run to save.
+    fn grace(&self) -> Duration {
+        match self {
+            Command::Play(_) => Duration::from_secs(5),
+            _ => Duration::from_millis(250),
+        }
+    }
 }
 
-/// The colours that standard output can show.
-fn palette() -> Palette {
-    match anstream::AutoStream::choice(&io::stdout()) {
-        anstream::ColorChoice::Never => Palette::Plain,
-        _ if anstyle_query::truecolor() => Palette::Full,
-        _ => Palette::Indexed,
+/// Prints the help that was asked for, or what is wrong with the arguments.
+fn explain(error: &clap::Error) -> ExitCode {
+    // An error quotes the arguments, and a shell's `*` puts any file's name among those.
+    let is_plain = std::env::args_os().all(|argument| {
+        argument.as_encoded_bytes().iter().all(|byte| (b' '..=b'~').contains(byte))
+    });
+    if is_plain || !error.use_stderr() {
+        // If the stream is closed, there is nowhere to say so.
+        error.print().ok();
+    } else {
+        console::tell(error.render().to_string().trim_end());
     }
+    ExitCode::from(error.exit_code() as u8)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "undercroft", &mut script);
+    output::print(|out| Ok(out.write_all(&script)?))
 }

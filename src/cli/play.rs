@@ -1,20 +1,16 @@
-//! `undercroft play` and `undercroft inspect`, and the choice of a presenter.
+//! `undercroft play` and `undercroft inspect`.
 
-use super::selection::{Selection, Unsaid, without_ranges};
-use super::{Failure, files, output, reload};
-use crate::run::{self, Recorder, Terms, World};
-use crate::viewer::{self, App, Archive, Inspector, Reload, terminal};
+use super::presenter::Presenter;
+use super::run_files::{FoundRun, RunFiles};
+use super::selection::{Defaults, Selection, without_ranges};
+use super::{Failure, console, files, reload};
+use crate::Dungeon;
+use crate::run::{self, Recorder, Resumed, Strictness, World};
+use crate::sim::Game;
+use crate::viewer::{self, Inspector, Reload};
 use clap::Args;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-#[derive(Args)]
-pub struct Presenter {
-    /// Stay in the terminal, even where there is a display
-    #[arg(long)]
-    terminal: bool,
-}
 
 #[derive(Args)]
 #[command(mut_args = without_ranges)]
@@ -44,156 +40,103 @@ pub struct Inspect {
 
 impl Play {
     pub fn run(&self) -> Result<(), Failure> {
-        let (world, depth, reload) = match &self.file {
-            Some(file) => {
-                self.selection.yield_to(file)?;
-                let mut start = Vec::new();
-                files::open(file)?
-                    .take(32)
-                    .read_to_end(&mut start)
-                    .map_err(|why| files::unreadable(file, why))?;
-                if run::is_run_file(&start) {
-                    return self.resume(file);
-                }
-                let path = file.clone();
-                (
-                    one_level(file)?,
-                    0,
-                    reload::watch([file.as_path()].into_iter(), move || one_level(&path)),
-                )
-            }
-            None => {
-                let levels = self.selection.open(Unsaid::OneLevel)?;
-                let depth = levels.single()?;
-                name_on_panic(levels.command("play", levels.first.seed(), depth));
-                (
-                    World::from(levels.first.clone()),
-                    depth,
-                    watch_tables(&self.selection, &levels.first),
-                )
-            }
-        };
-        let (game, reload) = (world.start(depth)?, or_warn(reload).filter(|_| !self.strict));
+        let Some(file) = &self.file else { return self.play_seed() };
+        self.selection.refuse_beside(file)?;
+        if is_run_file(file)? { self.resume(file) } else { self.play_level(file) }
+    }
+
+    fn play_seed(&self) -> Result<(), Failure> {
+        let levels = self.selection.open(Defaults::OneLevel)?;
+        let depth = levels.single_depth()?;
+        name_on_panic(levels.command("play", levels.first.seed(), depth));
+        let reload = watch_tables(&self.selection, &levels.first);
+        self.start(World::from(levels.first).start(depth)?, reload)
+    }
+
+    fn play_level(&self, file: &Path) -> Result<(), Failure> {
+        let path = file.to_owned();
+        let reload = reload::watch(vec![path.clone()], move || one_level(&path));
+        self.start(one_level(file)?.start(0)?, reload)
+    }
+
+    fn start(&self, game: Game<World>, reload: Reload) -> Result<(), Failure> {
+        let strictness = if self.strict { Strictness::Strict } else { Strictness::Relaxed };
         self.presenter.show(|| {
-            let start = |path: &PathBuf| {
-                output::folder_of(path)?;
-                let terms = Terms { is_strict: self.strict, is_cut: false };
-                Recorder::create(path, &game, terms).map_err(|error| match error {
-                    _ if error.is_name_taken() => Failure::Usage(format!(
-                        "`{0}` is there already; `undercroft play {0}` goes on with it",
-                        path.display()
-                    )),
-                    _ => Failure::Found(format!("cannot write `{}`: {error}", path.display())),
-                })
+            let play = match &self.save {
+                Some(path) => {
+                    let recorder = Recorder::new(&game, strictness);
+                    let store = RunFiles::create(path, &recorder)?;
+                    viewer::Play::resume(game, recorder, Box::new(store))
+                }
+                None => viewer::Play::new(game, strictness, Box::new(RunFiles::in_data_folder()?)),
             };
-            let recorder = self.save.as_ref().map(start).transpose()?;
-            let archive = self.save.as_deref().map_or_else(
-                || runs_folder().map(Archive::in_folder),
-                |path| Ok(Archive::beside(path)),
-            )?;
-            Ok(viewer::Play::new(game, recorder, archive, self.strict, reload))
+            Ok(play.with_reload(reload))
         })
     }
 
     fn resume(&self, file: &Path) -> Result<(), Failure> {
         if self.save.is_some() {
-            return Err(Failure::Usage(
-                "a run goes on in its own file; to branch it, copy the file".into(),
-            ));
+            let failure = Failure::usage("a run goes on in its own file");
+            return Err(failure.with_mend("to branch it, copy the file"));
         }
-        let (recorder, game) =
-            Recorder::resume(file).map_err(|why| files::unreadable(file, why))?;
+        let found = FoundRun::open(file)?;
         self.presenter.show(|| {
-            Ok(viewer::Play::new(game, Some(recorder), Archive::beside(file), self.strict, None))
+            let (Resumed { game, recorder }, store) = found.resume()?;
+            let play = viewer::Play::resume(game, recorder, Box::new(store));
+            Ok(if self.strict { play.without_designers_keys() } else { play })
         })
     }
 }
 
 impl Inspect {
     pub fn run(&self) -> Result<(), Failure> {
-        let levels = self.selection.open(Unsaid::OneLevel)?;
-        let (mut depth, content) = (levels.single()?, levels.first.content());
+        let levels = self.selection.open(Defaults::OneLevel)?;
+        let mut depth = levels.single_depth()?;
         // A forced machine is best seen at a depth of its own.
-        if let Some(machine) =
-            levels.first.options().machine.filter(|_| !self.selection.has_depth())
+        if let Some(machine) = levels.first.options().machine
+            && !self.selection.has_depth()
         {
-            depth = content
-                .depths()
-                .find(|&depth| content[machine].depth.contains(depth))
-                .unwrap_or(depth);
+            let content = levels.first.content();
+            let own = content.depths().find(|&depth| content[machine].depth.contains(depth));
+            depth = own.unwrap_or(depth);
         }
         name_on_panic(levels.command("inspect", levels.first.seed(), depth));
-        let reload = or_warn(watch_tables(&self.selection, &levels.first));
-        self.presenter.show(|| Ok(Inspector::new(levels.first.clone(), depth, reload)))
+        let reload = watch_tables(&self.selection, &levels.first);
+        self.presenter.show(|| Ok(Inspector::new(levels.first, depth, Some(reload))))
     }
 }
 
-impl Presenter {
-    /// Runs an app, which is made only once there is somewhere to show it.
-    pub fn show<A: App + 'static>(
-        &self,
-        make: impl FnOnce() -> Result<A, Failure>,
-    ) -> Result<(), Failure> {
-        #[cfg(feature = "window")]
-        if !self.terminal && viewer::window::has_display() {
-            match viewer::window::Window::open() {
-                Ok(window) => {
-                    return window
-                        .run(make()?, print_farewell)
-                        .map_err(|error| Failure::Found(error.to_string()));
-                }
-                Err(why) => eprintln!("No window could be opened: {why}."),
-            }
-        }
-        if !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
-            return Err(Failure::Usage(
-                "this needs a display or a terminal; `undercroft generate` prints levels".into(),
-            ));
-        }
-        let mut app = make()?;
-        let outcome = terminal::run(&mut app, super::palette());
-        print_farewell(&app.close());
-        Ok(outcome?)
-    }
-}
-
-fn print_farewell(message: &str) {
-    // The terminal may be gone.
-    writeln!(io::stderr(), "{}", super::inert(message)).ok();
-}
-
-/// Where runs are kept unless the player says otherwise.
-pub fn runs_folder() -> Result<PathBuf, Failure> {
-    let folder = dirs::data_dir()
-        .ok_or(Failure::Usage("you have no data folder; name a run file with --save".into()))?;
-    Ok(folder.join("undercroft").join("runs"))
+fn is_run_file(path: &Path) -> Result<bool, Failure> {
+    const ENOUGH: u64 = 32;
+    let mut start = Vec::new();
+    let read = files::open(path)?.take(ENOUGH).read_to_end(&mut start);
+    read.map_err(|error| files::unreadable(path, error))?;
+    Ok(run::is_run_file(&start))
 }
 
 fn one_level(file: &Path) -> Result<World, Failure> {
     let mut levels = files::levels(file)?;
-    match (levels.next().transpose()?, levels.next()) {
-        (Some(level), None) => Ok(World::Level(Arc::new(level))),
-        _ => Err(Failure::Usage(format!(
-            "`{}` holds several levels; play takes one",
-            file.display()
-        ))),
+    let Some(level) = levels.next().transpose()? else {
+        return Err(files::unreadable(file, "it holds no level"));
+    };
+    if levels.next().is_some() {
+        let cause = format!("`{}` holds several levels", file.display());
+        return Err(Failure::usage(cause).with_mend("play takes one"));
     }
+    Ok(World::from(level))
 }
 
-fn watch_tables(selection: &Selection, first: &crate::Dungeon) -> notify::Result<Reload> {
-    let selection = selection.with_seed(first.seed());
-    let paths = first.content().sources().iter().filter_map(|source| source.path());
-    reload::watch(paths, move || Ok(World::from(selection.open(Unsaid::OneLevel)?.first)))
-}
-
-fn or_warn(reload: notify::Result<Reload>) -> Option<Reload> {
-    reload.inspect_err(|why| eprintln!("The files will not be reloaded: {why}.")).ok()
+fn watch_tables(selection: &Selection, dungeon: &Dungeon) -> Reload {
+    let sources = dungeon.content().sources().iter();
+    let paths = sources.filter_map(|source| source.path()).map(Path::to_owned).collect();
+    let selection = selection.with_seed(dungeon.seed()).without_depth();
+    reload::watch(paths, move || Ok(World::from(selection.open(Defaults::OneLevel)?.first)))
 }
 
 fn name_on_panic(command: String) {
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         report_panic(panic);
-        eprintln!("This began as: {command}");
+        console::tell(format!("This began as: {command}"));
     }));
 }

@@ -1,24 +1,27 @@
 //! `undercroft replay`.
 
-use super::play::{Presenter, runs_folder};
-use super::selection::{Selection, Unsaid, without_ranges};
-use super::sweep::{Sweep, progress_bar};
-use super::{Failure, files, inert};
+use super::console::{self, progress_bar};
+use super::presenter::Presenter;
+use super::selection::{Defaults, Selection, without_ranges};
+use super::sweep::Sweep;
+use super::{Failure, files, run_files};
 use crate::ShareCode;
 use crate::report::plural;
-use crate::run::{Reel, RunFile, Verdict};
+use crate::run::{ReplayCursor, RunError, RunFile, Strictness, Verdict};
 use crate::sim::Ending;
-use crate::viewer::{Archive, Playback};
+use crate::viewer::Playback;
 use clap::Args;
-use std::io::Write;
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 #[derive(Args)]
 #[command(
     mut_args = without_ranges,
+    mut_arg("depths", |option| option.hide(true)),
     after_help = "With no file, it takes the latest run in your data folder; with --seed, the latest of that seed.\n\
-With --verify and --seed, it ranks the files, and rejects any that is marked or is of another seed or content."
+With --verify and --seed, it ranks the runs, and rejects any that is marked, is not strict, or is of another seed or content."
 )]
 pub struct Replay {
     /// Run files; several only with --verify
@@ -35,131 +38,197 @@ pub struct Replay {
     sweep: Sweep,
 }
 
+/// A run that came out as its file says.
+struct Verified {
+    verdict: Verdict,
+    strictness: Strictness,
+}
+
+/// Why a run does not count.
+#[derive(Debug, thiserror::Error)]
+enum Rejection {
+    #[error(transparent)]
+    Unreadable(#[from] io::Error),
+    #[error(transparent)]
+    Unusable(#[from] RunError),
+    #[error("it is of seed {0}")]
+    OtherSeed(u64),
+    #[error("it was played on other content, options or version, as {0}")]
+    OtherContent(ShareCode),
+    #[error("turn {0} is the first that differs")]
+    Differs(u32),
+    #[error("it is marked")]
+    Marked,
+    #[error("it was not begun with --strict")]
+    NotStrict,
+}
+
 impl Replay {
     pub fn run(&self) -> Result<(), Failure> {
-        let files = if self.files.is_empty() {
-            vec![latest(self.selection.code())?]
-        } else {
-            self.files.clone()
+        let code = self.code()?;
+        let files = if self.files.is_empty() { vec![latest(code)?] } else { self.files.clone() };
+        if self.verify {
+            return self.judge_all(&files, code);
+        }
+        let [file] = &files[..] else {
+            let failure = Failure::usage("one run is watched at a time");
+            return Err(failure.with_mend("--verify takes several"));
         };
-        if let Some(file) =
-            self.files.first().filter(|_| !self.verify || self.selection.code().is_none())
-        {
-            self.selection.yield_to(file)?;
-        }
-        match &files[..] {
-            _ if self.verify => self.judge(&files),
-            [file] => {
-                files::open(file)?;
-                let reel = RunFile::read(file)
-                    .and_then(Reel::new)
-                    .map_err(|why| files::unreadable(file, why))?;
-                self.presenter.show(|| Ok(Playback::new(reel)))
-            }
-            _ => Err(Failure::Usage("one run is watched at a time; --verify takes several".into())),
-        }
+        self.watch(file)
     }
 
-    fn judge(&self, files: &[PathBuf]) -> Result<(), Failure> {
-        // A bare seed is that seed of the content which the other options name.
-        let contest = match self.selection.code().filter(|_| !self.files.is_empty()) {
-            Some(ShareCode { tail: None, .. }) => {
-                Some(self.selection.open(Unsaid::OneLevel)?.first.share_code())
+    /// The share code that the runs must have. With no tail, it is that seed of any content.
+    fn code(&self) -> Result<Option<ShareCode>, Failure> {
+        let selection = &self.selection;
+        let code = selection.single_code()?;
+        if let Some(file) = self.files.first()
+            && (!self.verify || code.is_none())
+        {
+            selection.refuse_beside(file)?;
+        }
+        if selection.has_depth() {
+            let failure = Failure::usage("a run is not chosen or judged by its depth");
+            return Err(failure.with_mend("leave out --depth"));
+        }
+        let Some(code) = code else {
+            if selection.names_content() {
+                let failure = Failure::usage("content alone chooses no run");
+                return Err(failure.with_mend("give --seed as well"));
             }
-            code => code,
+            return Ok(None);
         };
-        let (mut sound, mut rejected) = (Vec::new(), Vec::new());
+        // A judge who has a whole share code need not have its pack.
+        if selection.names_content() || (self.verify && code.tail.is_none()) {
+            return Ok(Some(selection.open(Defaults::OneLevel)?.first.share_code()));
+        }
+        Ok(Some(code))
+    }
+
+    fn watch(&self, file: &Path) -> Result<(), Failure> {
+        // A file that is not there is a wrong call.
+        files::open(file)?;
+        let run = read(file).map_err(|cause| files::unreadable(file, cause))?;
+        let cursor = ReplayCursor::new(run).map_err(|cause| files::unreadable(file, cause))?;
+        if cursor.run.damage.is_some() {
+            console::tell(format!(
+                "The end of `{}` is damaged, so the run is shown as far as turn {}.",
+                file.display(),
+                cursor.last_turn()
+            ));
+        }
+        self.presenter.show(|| Ok(Playback::new(cursor)))
+    }
+
+    /// Prints a line for each run. With the code of a competition, they are ranked.
+    fn judge_all(&self, files: &[PathBuf], competition: Option<ShareCode>) -> Result<(), Failure> {
+        let mut accepted = Vec::new();
+        let mut rejected = Vec::new();
         let progress = progress_bar(files.len() as u64, "runs");
-        let work =
-            |nth: u128| (files[nth as usize].display(), judge_one(&files[nth as usize], contest));
-        self.sweep.in_order(files.len() as u128, work, |(file, verdict)| {
+        let work = |nth: u128| {
+            let file = &files[nth as usize];
+            (console::path_in_line(file), judge(file, competition))
+        };
+        self.sweep.in_order(files.len() as u128, work, |(file, outcome)| {
             progress.inc(1);
-            match verdict {
-                Ok(verdict) => sound.push((file, verdict)),
-                Err(why) => rejected.push(format!("{file}: rejected: {why}")),
+            match outcome {
+                Ok(run) => accepted.push((file, run)),
+                Err(rejection) => rejected.push((file, rejection)),
             }
             Ok(ControlFlow::Continue(()))
         })?;
         progress.finish_and_clear();
-        if contest.is_some() {
-            sound.sort_by_key(|(_, verdict)| (std::cmp::Reverse(verdict.score), verdict.turns));
+
+        if competition.is_some() {
+            accepted.sort_by_key(|(_, run)| (Reverse(run.verdict.score), run.verdict.turns));
         }
-        let sound = sound.iter().zip(1..).map(|((file, verdict), rank)| {
-            let rank = contest.map(|_| format!("{rank}. ")).unwrap_or_default();
-            format!("{rank}{file}: {}", summary(verdict))
-        });
-        sound
-            .chain(rejected.iter().cloned())
-            .try_for_each(|line| writeln!(std::io::stdout(), "{}", inert(&line)))?;
-        if rejected.is_empty() {
-            Ok(())
-        } else {
-            Err(Failure::Found(format!("{} rejected", plural(rejected.len() as u64, "run"))))
+        for ((file, run), rank) in accepted.iter().zip(1..) {
+            let rank = if competition.is_some() { format!("{rank}. ") } else { String::new() };
+            console::print_verdict(format!("{rank}{file}: {}", run.summary()))?;
         }
+        for (file, rejection) in &rejected {
+            console::print_verdict(format!("{file}: rejected: {rejection}"))?;
+        }
+        if !rejected.is_empty() {
+            let runs = plural(rejected.len() as u64, "run");
+            return Err(Failure::found(format!("{runs} rejected")));
+        }
+        Ok(())
     }
 }
 
-fn judge_one(file: &Path, contest: Option<ShareCode>) -> Result<Verdict, String> {
-    let run = RunFile::read(file).map_err(|why| why.to_string())?;
-    // Worked out from the rows in the file, and not from what it says of them.
-    let own = run.world.share_code();
-    match contest {
-        Some(code) if code.seed != own.seed => return Err(format!("it is of seed {}", own.seed)),
-        Some(code) if code != own || code != run.code => {
-            return Err(format!(
-                "it was played on other content, options or version, as {}",
-                run.code
-            ));
+fn read(file: &Path) -> Result<RunFile, Rejection> {
+    Ok(RunFile::read(fs::read(file)?, &file.display().to_string())?)
+}
+
+fn judge(file: &Path, competition: Option<ShareCode>) -> Result<Verified, Rejection> {
+    let run = read(file)?;
+    if let Some(code) = competition {
+        // Worked out from the rows in the file, and not from what it says of them.
+        let own = run.world.share_code();
+        if own.seed != code.seed {
+            return Err(Rejection::OtherSeed(own.seed));
         }
-        _ => {}
+        if own != code || run.code != code {
+            return Err(Rejection::OtherContent(run.code));
+        }
     }
-    match run.verify().map_err(|why| why.to_string())? {
-        Verdict { differs_at: Some(turn), .. } => {
-            Err(format!("turn {turn} is the first that differs"))
-        }
-        Verdict { is_marked: true, .. } if contest.is_some() => Err("it is marked".into()),
-        verdict => Ok(verdict),
+    let verdict = run.verify()?;
+    if let Some(turn) = verdict.differs_at {
+        return Err(Rejection::Differs(turn));
+    }
+    if competition.is_some() && verdict.is_marked {
+        return Err(Rejection::Marked);
+    }
+    if competition.is_some() && run.strictness != Strictness::Strict {
+        return Err(Rejection::NotStrict);
+    }
+    Ok(Verified { verdict, strictness: run.strictness })
+}
+
+impl Verified {
+    fn summary(&self) -> String {
+        let Verdict { score, deepest, .. } = self.verdict;
+        let mark = if self.verdict.is_marked { ", marked" } else { "" };
+        let ending = match &self.verdict.ending {
+            Some(Ending::Died(cause)) => format!("died ({cause})"),
+            Some(Ending::Won) => "won".into(),
+            Some(Ending::Left) => "left the level".into(),
+            None => "not finished".into(),
+        };
+        let turns = plural(self.verdict.turns.into(), "turn");
+        let strictness = match self.strictness {
+            Strictness::Strict => "strict",
+            Strictness::Relaxed => "not strict",
+        };
+        format!("verified{mark}; score {score}, {ending}, depth {deepest}, {turns}; {strictness}")
     }
 }
 
-fn summary(verdict: &Verdict) -> String {
-    let ending = match &verdict.ending {
-        Some(Ending::Died(cause)) => format!("died ({cause})"),
-        Some(Ending::Won) => "won".into(),
-        Some(Ending::Left) => "left the level".into(),
-        None => "not finished".into(),
-    };
-    let mark = if verdict.is_marked { ", marked" } else { "" };
-    format!(
-        "verified{mark}; score {}, {ending}, depth {}, {}",
-        verdict.score,
-        verdict.deepest,
-        plural(verdict.turns.into(), "turn")
-    )
-}
-
-/// The run in the data folder that was last written, of any seed or of one.
+/// The run in the data folder that was last written: of any seed, or of one code.
 fn latest(code: Option<ShareCode>) -> Result<PathBuf, Failure> {
-    let (folder, start) =
-        (runs_folder()?, code.map(|code| format!("{}-", code.seed)).unwrap_or_default());
-    let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
-    let entries = entries.filter(|entry| {
-        entry.file_name().to_string_lossy().starts_with(&start)
-            && entry.path().extension().is_some_and(|ending| ending == Archive::ENDING)
-    });
-    let mut runs: Vec<_> = entries
-        .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
-        .collect();
+    let folder = run_files::data_folder()?;
+    let prefix = code.map(|code| format!("{}-", code.seed)).unwrap_or_default();
+    let mut runs = Vec::new();
+    // A folder that cannot be read holds no run.
+    for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+        let path = entry.path();
+        if entry.file_name().to_string_lossy().starts_with(&prefix)
+            && path.extension().is_some_and(|ending| ending == run_files::ENDING)
+            && let Ok(time) = entry.metadata().and_then(|metadata| metadata.modified())
+        {
+            runs.push((Reverse(time), path));
+        }
+    }
     runs.sort();
-    let is_meant = |path: &PathBuf| {
-        code.is_none_or(|code| {
-            code.tail.is_none() || RunFile::read(path).is_ok_and(|run| run.code == code)
-        })
+    // One that cannot be read may be the one that is meant, so no older run is taken in its place.
+    let is_meant = |path: &PathBuf| match code {
+        Some(code @ ShareCode { tail: Some(_), .. }) => {
+            !read(path).is_ok_and(|run| run.code != code)
+        }
+        _ => true,
     };
-    let of = code.map(|code| format!(" of seed {code}")).unwrap_or_default();
-    runs.into_iter()
-        .rev()
-        .map(|(_, path)| path)
-        .find(is_meant)
-        .ok_or_else(|| Failure::Found(format!("there is no run{of} in `{}`", folder.display())))
+    runs.into_iter().map(|(_, path)| path).find(is_meant).ok_or_else(|| {
+        let of_code = code.map(|code| format!(" of seed {code}")).unwrap_or_default();
+        Failure::found(format!("there is no run{of_code} in `{}`", folder.display()))
+    })
 }

@@ -1,18 +1,21 @@
 //! `undercroft solve`.
 
-use super::selection::{Selection, Unsaid};
-use super::sweep::Sweep;
-use super::{Failure, files, output};
-use crate::proof::Step;
-use crate::{Dungeon, Level};
+use super::console::{self, Visible};
+use super::selection::{Defaults, Selection};
+use super::sweep::{Progress, Sweep};
+use super::{Failure, output, scorecard};
+use crate::{Dungeon, Fault, Level};
 use clap::Args;
+use std::fmt::Display;
+use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(Args)]
 #[command(after_help = "Without --seed and --depth, it solves depth 1 of a random seed.")]
 pub struct Solve {
-    /// A level as JSON or TMX, in place of seeds
-    file: Option<PathBuf>,
+    /// Levels as JSON or TMX, in place of seeds
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -21,36 +24,40 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(&self) -> Result<(), Failure> {
-        output::print(|out| {
-            let mut print = |text: Result<String, String>| {
-                Ok(writeln!(out, "{}", text.map_err(Failure::Found)?)?)
-            };
-            if let Some(file) = &self.file {
-                self.selection.yield_to(file)?;
-                return files::levels(file)?.try_for_each(|level| {
-                    level.and_then(|level| print(describe(&level, level.seed)))
-                });
+        let Some(file) = self.files.first() else { return self.solve_seeds() };
+        self.selection.refuse_beside(file)?;
+        let scorecard = scorecard::of_files(&self.files, |file, level| {
+            let mut text = describe(level, level.seed)?;
+            if self.files.len() > 1 {
+                text = format!("{}: {text}", console::path_in_line(file));
             }
-            let work = |dungeon: &Dungeon, depth| {
-                describe(
-                    &dungeon.level(depth).map_err(|error| error.to_string())?,
-                    dungeon.share_code(),
-                )
-            };
-            self.sweep.run(&self.selection.open(Unsaid::OneLevel)?, false, work, |done| {
-                print(done.outcome)
+            Ok(Some(text))
+        })?;
+        scorecard.verdict()
+    }
+
+    fn solve_seeds(&self) -> Result<(), Failure> {
+        let levels = self.selection.open(Defaults::OneLevel)?;
+        let solve =
+            |dungeon: &Dungeon, depth| Ok(describe(&dungeon.level(depth)?, dungeon.share_code())?);
+        output::print(|out| {
+            let mut out = Visible(out);
+            self.sweep.by_levels(&levels, Progress::Hidden, solve, |done| {
+                Ok(writeln!(out, "{}", done.outcome?)?)
             })
         })
     }
 }
 
-fn describe(level: &Level, seed: impl std::fmt::Display) -> Result<String, String> {
-    let steps = level.walkthrough().map_err(|fault| fault.to_string())?.into_iter().zip(1..);
-    let line = |(step, number): (Step, u32)| {
-        let machine = level.machine_at(step.at).map(|id| &level.content()[level.machines[id].kind]);
-        let owner = machine.map(|row| format!("  ({})", row.key())).unwrap_or_default();
-        format!("{number:3}. {}{owner}\n", step.text)
-    };
-    let steps: String = steps.map(line).collect();
-    Ok(format!("Seed {seed}, depth {}, from the stairs at {}\n{steps}", level.depth, level.up))
+/// A heading, and a numbered line for each step of the walkthrough.
+fn describe(level: &Level, seed: impl Display) -> Result<String, Fault> {
+    let mut text = format!("Seed {seed}, depth {}, from the stairs at {}\n", level.depth, level.up);
+    for (step, number) in level.walkthrough()?.into_iter().zip(1..) {
+        text += &format!("{number:3}. {}", step.text);
+        if let Some(machine) = level.machine_at(step.at) {
+            text += &format!("  ({})", level.content()[level.machines[machine].kind].key());
+        }
+        text.push('\n');
+    }
+    Ok(text)
 }

@@ -1,30 +1,22 @@
 //! Work on many levels or seeds: on every core, with results in order and memory flat.
 
-use super::Failure;
+use super::console::progress_bar;
 use super::selection::Levels;
+use super::{Failure, interrupt};
 use crate::Dungeon;
 use clap::Args;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use signal_hook::consts::TERM_SIGNALS;
-use std::ops::{ControlFlow, RangeInclusive};
+use indicatif::ProgressBar;
+use std::fmt;
+use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, mpsc};
+use std::sync::mpsc;
 
 /// About how many cells are built between two handings-over of results.
 const CELLS_IN_A_CHUNK: usize = 100_000;
+/// How many results a thread may be ahead by.
+const LEAD: usize = 8;
 
-/// Set by the first Ctrl-C. A second one ends the process at once.
-static IS_INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let flag = Arc::new(AtomicBool::new(false));
-    for &signal in TERM_SIGNALS {
-        // Without these a signal still stops the process, only less tidily.
-        let _ = signal_hook::flag::register_conditional_shutdown(signal, 130, flag.clone());
-        let _ = signal_hook::flag::register(signal, flag.clone());
-    }
-    flag
-});
-
+/// The option that says how work is spread.
 #[derive(Args)]
 pub struct Sweep {
     /// How many threads to use; the output is the same for any [default: every core]
@@ -32,58 +24,68 @@ pub struct Sweep {
     threads: Option<u16>,
 }
 
+/// Whatever went wrong in the work on one level or seed.
+pub type Cause = Box<dyn std::error::Error + Send + Sync>;
+
 /// What became of one level.
 pub struct Done<T> {
     pub seed: u64,
     pub depth: u8,
-    /// The work's result, or why there is none, with the command that shows it again.
-    pub outcome: Result<T, String>,
+    pub outcome: Result<T, Box<LevelFailure>>,
+}
+
+/// Why the work on one level failed, and how to see that again.
+#[derive(Debug, thiserror::Error)]
+pub struct LevelFailure {
+    seed: u64,
+    depth: u8,
+    cause: Cause,
+    verify_command: String,
+    check_command: Option<String>,
+}
+
+/// Whether a sweep draws a progress bar. One would garble results that go to the same terminal.
+#[derive(Clone, Copy)]
+pub enum Progress {
+    Shown,
+    Hidden,
 }
 
 impl Sweep {
-    /// Does `work` for each number under `count`, and gives the results to `take` in order.
-    pub fn in_order<T: Send>(
+    /// Does `work` on each level, and gives the results to `take` by seed and depth.
+    pub fn by_levels<T: Send>(
         &self,
-        count: u128,
-        work: impl Fn(u128) -> T + Sync,
-        mut take: impl FnMut(T) -> Result<ControlFlow<()>, Failure>,
+        levels: &Levels,
+        progress: Progress,
+        work: impl Fn(&Dungeon, u8) -> Result<T, Cause> + Sync,
+        mut take: impl FnMut(Done<T>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        /// How many results a thread may be ahead by.
-        const LEAD: usize = 8;
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = count.min(self.threads.map_or_else(cores, usize::from) as u128) as usize;
-        let is_interrupted = &**IS_INTERRUPTED;
-        let mut take_all = |results: &mut dyn Iterator<Item = T>| {
-            for result in results {
-                if take(result)?.is_break() {
-                    break;
-                } else if is_interrupted.load(Ordering::Relaxed) {
-                    return Err(Failure::Interrupted);
+        let depths = levels.depths.len() as u128;
+        let count = (u128::from(levels.seeds.end() - levels.seeds.start()) + 1) * depths;
+        let mut each = (CELLS_IN_A_CHUNK / levels.first.size().area()).max(1) as u128;
+        // Whole runs where they fit, so that each is planned once.
+        if each > depths {
+            each -= each % depths;
+        }
+        let bar = match progress {
+            Progress::Shown => progress_bar(levels.count(), "levels"),
+            Progress::Hidden => ProgressBar::hidden(),
+        };
+        let chunk = |nth: u128| work_on(levels, nth * each..count.min((nth + 1) * each), &work);
+        self.in_order(count.div_ceil(each), chunk, |results| {
+            bar.inc(results.len() as u64);
+            for done in results {
+                if done.outcome.is_ok() {
+                    take(done)?;
+                } else {
+                    bar.suspend(|| take(done))?;
                 }
             }
-            Ok(())
-        };
-        if threads <= 1 {
-            return take_all(&mut (0..count).map(work));
-        }
-        std::thread::scope(|scope| {
-            // Each thread takes every so-many-th number, so reading them in turn keeps the order.
-            let start = |first: usize| {
-                let ((sender, receiver), work) = (mpsc::sync_channel(LEAD), &work);
-                scope.spawn(move || {
-                    (first as u128..count)
-                        .step_by(threads)
-                        .try_for_each(|nth| sender.send(work(nth)))
-                        .is_ok()
-                });
-                receiver
-            };
-            let receivers: Vec<_> = (0..threads).map(start).collect();
-            take_all(&mut receivers.iter().cycle().map_while(|receiver| receiver.recv().ok()))
+            Ok(ControlFlow::Continue(()))
         })
     }
 
-    /// As [`Sweep::in_order`], over some seeds, `each` at a time.
+    /// Does `work` on some seeds, `each` at a time, and gives the results to `take` in order.
     pub fn by_seeds<T: Send>(
         &self,
         seeds: &RangeInclusive<u64>,
@@ -91,78 +93,104 @@ impl Sweep {
         work: impl Fn(RangeInclusive<u64>) -> T + Sync,
         mut take: impl FnMut(RangeInclusive<u64>, T) -> Result<ControlFlow<()>, Failure>,
     ) -> Result<(), Failure> {
+        let chunks = u128::from((seeds.end() - seeds.start()) / each) + 1;
         let chunk = |nth: u128| {
             let first = seeds.start() + nth as u64 * each;
-            let some = first..=first.saturating_add(each - 1).min(*seeds.end());
-            (some.clone(), work(some))
+            let last = first.saturating_add(each - 1).min(*seeds.end());
+            (first..=last, work(first..=last))
         };
-        self.in_order(
-            u128::from((seeds.end() - seeds.start()) / each) + 1,
-            chunk,
-            |(some, result)| take(some, result),
-        )
+        self.in_order(chunks, chunk, |(seeds, result)| take(seeds, result))
     }
 
-    /// Does `work` on each level, and gives the results to `take` by seed and depth. A progress bar
-    /// is drawn if that `is_quiet` on the terminal.
-    pub fn run<T: Send>(
+    /// Does `work` for each number under `count`, and gives the results to `take` in order.
+    pub fn in_order<T: Send>(
         &self,
-        levels: &Levels,
-        is_quiet: bool,
-        work: impl Fn(&Dungeon, u8) -> Result<T, String> + Sync,
-        mut take: impl FnMut(Done<T>) -> Result<(), Failure>,
+        count: u128,
+        work: impl Fn(u128) -> T + Sync,
+        take: impl FnMut(T) -> Result<ControlFlow<()>, Failure>,
     ) -> Result<(), Failure> {
-        let depths = levels.depths.len() as u128;
-        let count = (u128::from(levels.seeds.end() - levels.seeds.start()) + 1) * depths;
-        // Whole runs where they fit, so that each is planned once.
-        let each = (CELLS_IN_A_CHUNK / levels.first.size().area()).max(1) as u128;
-        let each = if each >= depths { each / depths * depths } else { each };
-        let chunk = |nth: u128| {
-            let mut dungeon: Option<Dungeon> = None;
-            let attempt = |nth: u128| {
-                let (seed, depth) = (
-                    levels.seeds.start() + (nth / depths) as u64,
-                    levels.depths.start() + (nth % depths) as u8,
-                );
-                dungeon.take_if(|dungeon| dungeon.seed() != seed);
-                let dungeon = dungeon.get_or_insert_with(|| levels.first.with_seed(seed));
-                let outcome = caught(|| work(dungeon, depth)).flatten();
-                let again = |why| {
-                    let (again, check) = (levels.command("verify", seed, depth), &levels.check);
-                    format!("seed {seed}, depth {depth}: {why}\n  to see it again: {again}{check}")
-                };
-                Done { seed, depth, outcome: outcome.map_err(again) }
-            };
-            (nth * each..count.min((nth + 1) * each)).map(attempt).collect::<Vec<_>>()
-        };
-        let progress =
-            if is_quiet { progress_bar(levels.count(), "levels") } else { ProgressBar::hidden() };
-        self.in_order(count.div_ceil(each), chunk, |done| {
-            progress.inc(done.len() as u64);
-            match done.iter().all(|done| done.outcome.is_ok()) {
-                true => done.into_iter().try_for_each(&mut take),
-                false => progress.suspend(|| done.into_iter().try_for_each(&mut take)),
+        let threads = count.min(self.threads() as u128) as usize;
+        if threads <= 1 {
+            return take_all((0..count).map(work), take);
+        }
+        let work = &work;
+        std::thread::scope(|scope| {
+            // Each thread takes every so-many-th number, so reading them in turn keeps the order.
+            let mut receivers = Vec::new();
+            for first in 0..threads {
+                let (sender, receiver) = mpsc::sync_channel(LEAD);
+                receivers.push(receiver);
+                scope.spawn(move || {
+                    for nth in (first as u128..count).step_by(threads) {
+                        if sender.send(work(nth)).is_err() {
+                            break;
+                        }
+                    }
+                });
             }
-            .map(ControlFlow::Continue)
+            take_all(receivers.iter().cycle().map_while(|receiver| receiver.recv().ok()), take)
         })
     }
+
+    fn threads(&self) -> usize {
+        match self.threads {
+            Some(threads) => threads.into(),
+            None => std::thread::available_parallelism().map_or(1, usize::from),
+        }
+    }
 }
 
-/// Turns a panic into a fault, so that the seed which caused it can be named.
-pub fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|_| "the generator panicked".into())
+fn take_all<T>(
+    results: impl Iterator<Item = T>,
+    mut take: impl FnMut(T) -> Result<ControlFlow<()>, Failure>,
+) -> Result<(), Failure> {
+    for result in results {
+        if take(result)?.is_break() {
+            break;
+        }
+        interrupt::check()?;
+    }
+    Ok(())
 }
 
-/// A bar on standard error, if that is a terminal. A count too large to mean anything is left out.
-pub fn progress_bar(count: u64, noun: &str) -> ProgressBar {
-    let target =
-        if count > 1 { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
-    let template = match count < 1 << 48 {
-        true => format!("{{wide_bar}} {{human_pos}} of {{human_len}} {noun}, {{eta}} left{{msg}}"),
-        false => format!("{{human_pos}} {noun} in {{elapsed}}{{msg}}"),
-    };
-    let style = ProgressStyle::with_template(&template).expect("the template is sound");
-    ProgressBar::with_draw_target(Some(count), target)
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear)
+/// Does `work` on some levels, which are numbered by seed and then by depth.
+fn work_on<T>(
+    levels: &Levels,
+    numbers: Range<u128>,
+    work: impl Fn(&Dungeon, u8) -> Result<T, Cause>,
+) -> Vec<Done<T>> {
+    let depths = levels.depths.len() as u128;
+    let seed_of = |nth: u128| levels.seeds.start() + (nth / depths) as u64;
+    let mut dungeon = levels.first.with_seed(seed_of(numbers.start));
+    let mut results = Vec::new();
+    for nth in numbers {
+        let seed = seed_of(nth);
+        let depth = levels.depths.start() + (nth % depths) as u8;
+        if dungeon.seed() != seed {
+            dungeon = levels.first.with_seed(seed);
+        }
+        let outcome = caught(|| work(&dungeon, depth)).map_err(|cause| {
+            let verify_command = levels.command("verify", seed, depth);
+            let check_command = levels.check_command.clone();
+            Box::new(LevelFailure { seed, depth, cause, verify_command, check_command })
+        });
+        results.push(Done { seed, depth, outcome });
+    }
+    results
+}
+
+/// Turns a panic into an error, so that the seed which caused it can be named.
+pub fn caught<T>(work: impl FnOnce() -> Result<T, Cause>) -> Result<T, Cause> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("the generator panicked".into()))
+}
+
+impl fmt::Display for LevelFailure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "seed {}, depth {}: {}", self.seed, self.depth, self.cause)?;
+        write!(f, "\n  to see it again: {}", self.verify_command)?;
+        if let Some(command) = &self.check_command {
+            write!(f, "\n  to try the machine alone: {command}")?;
+        }
+        Ok(())
+    }
 }

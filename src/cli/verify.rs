@@ -1,30 +1,40 @@
 //! `undercroft verify`.
 
 use super::Failure;
-use super::selection::{Selection, Unsaid};
-use super::sweep::Sweep;
+use super::console::{self, Reader};
+use super::scorecard::{self, Scorecard};
+use super::selection::{Defaults, Selection};
+use super::sweep::{Cause, Progress, Sweep};
 use crate::report::plural;
-use crate::{Built, Dungeon, Level, Setback, proof};
+use crate::{Built, Content, Dungeon, Level, Setback, proof};
 use clap::Args;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
 #[derive(Args)]
 #[command(after_help = "Without --seeds and --depth, it proves every depth of seeds 1-100.")]
 pub struct Verify {
-    /// A level as JSON or TMX, in place of seeds
-    file: Option<PathBuf>,
+    /// Levels as JSON or TMX, in place of seeds
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     selection: Selection,
     /// Also play each walkthrough, move by move, in the game
     #[arg(long)]
     play: bool,
+    /// Also list the attempts that the generator threw away, by cause
+    #[arg(long, conflicts_with = "files")]
+    attempts: bool,
     #[command(flatten)]
     sweep: Sweep,
 }
 
+/// The attempts that were thrown away, by cause.
+#[derive(Default)]
+struct Attempts(Vec<LikeAttempts>);
+
 /// Attempts that were thrown away for one cause, and the first level that had one.
-struct Retries {
+struct LikeAttempts {
     example: Setback,
     seed: u64,
     depth: u8,
@@ -32,85 +42,99 @@ struct Retries {
 }
 
 impl Verify {
-    fn check_file(&self, file: &Path) -> Result<(), Failure> {
-        let (mut out, mut count, mut faults) = (io::stdout(), 0, 0);
-        for level in super::files::levels(file)? {
-            let level = level?;
-            count += 1;
-            if let Err(fault) = if self.play {
-                play(&level)
-            } else {
-                proof::prove(&level).map_err(|fault| fault.to_string())
-            } {
-                faults += 1;
-                writeln!(out, "fault: seed {}, depth {}: {fault}", level.seed, level.depth)?;
-            }
-        }
-        writeln!(out, "{}", self.verdict(count, faults))?;
-        failed(faults)
-    }
-
-    fn verdict(&self, levels: u64, faults: u64) -> String {
-        let played = if self.play { " and played" } else { "" };
-        format!("{} proved{played}, {}", plural(levels - faults, "level"), plural(faults, "fault"))
-    }
-
     pub fn run(&self) -> Result<(), Failure> {
-        if let Some(file) = &self.file {
-            return self.selection.yield_to(file).and_then(|()| self.check_file(file));
+        let scorecard = match self.files.first() {
+            Some(file) => {
+                self.selection.refuse_beside(file)?;
+                self.verify_files()?
+            }
+            None => self.verify_seeds()?,
+        };
+        let proved = plural(scorecard.levels - scorecard.faults, "level");
+        let played = if self.play { " and played" } else { "" };
+        let mut line = format!("{proved} proved{played}, {}", plural(scorecard.faults, "fault"));
+        if scorecard.unreadable_files > 0 {
+            line += &format!(", {} not read", plural(scorecard.unreadable_files, "file"));
         }
-        let mut levels = self.selection.open(Unsaid::Sample)?;
-        levels.options += if self.play { " --play" } else { "" };
-        let (mut out, mut faults, mut retries) = (io::stdout(), 0, Vec::<Retries>::new());
+        console::print_verdict(line)?;
+        scorecard.verdict()
+    }
+
+    fn verify_files(&self) -> Result<Scorecard, Failure> {
+        scorecard::of_files(&self.files, |_, level| {
+            if self.play {
+                play(level)?;
+            } else {
+                proof::prove(level)?;
+            }
+            Ok(None)
+        })
+    }
+
+    fn verify_seeds(&self) -> Result<Scorecard, Failure> {
+        let mut levels = self.selection.open(Defaults::Sample)?;
+        if self.play {
+            levels.options += " --play";
+        }
         let build = |dungeon: &Dungeon, depth| {
-            let Built { level, setbacks } =
-                dungeon.watch(depth, &mut |_, _| ()).map_err(|error| error.to_string())?;
+            let Built { level, setbacks } = dungeon.watch(depth, &mut |_, _| ())?;
             if self.play {
                 play(&level)?;
             }
             Ok(setbacks)
         };
-        self.sweep.run(&levels, true, build, |done| {
-            let setbacks = done.outcome.or_else(|fault| {
-                faults += 1;
-                writeln!(out, "fault: {fault}").map(|()| Vec::new())
-            });
-            for example in setbacks? {
-                match retries.iter_mut().find(|known| known.example.is_like(&example)) {
-                    Some(known) => known.count += 1,
-                    None => retries.push(Retries {
-                        example,
-                        seed: done.seed,
-                        depth: done.depth,
-                        count: 1,
-                    }),
+        let mut scorecard = Scorecard::default();
+        let mut attempts = Attempts::default();
+        self.sweep.by_levels(&levels, Progress::Shown, build, |done| {
+            scorecard.levels += 1;
+            match done.outcome {
+                Ok(setbacks) => attempts.add(&setbacks, done.seed, done.depth),
+                Err(failure) => {
+                    scorecard.faults += 1;
+                    // With nobody to read of more faults, the verdict is all that is left to give.
+                    if console::print_verdict(format!("fault: {failure}"))? == Reader::Gone {
+                        return scorecard.verdict();
+                    }
                 }
             }
             Ok(())
         })?;
-        if !retries.is_empty() {
-            writeln!(out, "Attempts that were thrown away and built again, which are not faults:")?;
+        if self.attempts {
+            attempts.print(levels.first.content())?;
         }
-        for Retries { example, seed, depth, count } in &retries {
-            let why = example.describe(levels.first.content());
-            writeln!(out, "  {count}, as at seed {seed}, depth {depth}: {why}")?;
-        }
-        let rejected =
-            retries.iter().filter(|retries| matches!(retries.example, Setback::Proof(_)));
-        let rejected = plural(rejected.map(|retries| retries.count).sum(), "attempt");
-        writeln!(out, "{}; the proof rejected {rejected}", self.verdict(levels.count(), faults))?;
-        failed(faults)
+        Ok(scorecard)
     }
 }
 
-fn failed(faults: u64) -> Result<(), Failure> {
-    match faults {
-        0 => Ok(()),
-        _ => Err(Failure::Found(format!("{} failed", plural(faults, "level")))),
-    }
+fn play(level: &Level) -> Result<(), Cause> {
+    Ok(proof::replay(level, &level.walkthrough()?)?)
 }
 
-fn play(level: &Level) -> Result<(), String> {
-    let steps = level.walkthrough().map_err(|fault| fault.to_string())?;
-    proof::replay(level, &steps).map_err(|mishap| mishap.to_string())
+impl Attempts {
+    fn add(&mut self, setbacks: &[Setback], seed: u64, depth: u8) {
+        for &example in setbacks {
+            match self.0.iter_mut().find(|known| known.example.is_like(&example)) {
+                Some(known) => known.count += 1,
+                None => self.0.push(LikeAttempts { example, seed, depth, count: 1 }),
+            }
+        }
+    }
+
+    fn print(&self, content: &Content) -> io::Result<()> {
+        console::print_verdict(
+            "Attempts that were thrown away and built again, which are not faults:",
+        )?;
+        let mut rejected = 0;
+        for LikeAttempts { example, seed, depth, count } in &self.0 {
+            let cause = example.describe(content);
+            console::print_verdict(format!(
+                "  {count}, as at seed {seed}, depth {depth}: {cause}"
+            ))?;
+            if matches!(example, Setback::Proof(_)) {
+                rejected += count;
+            }
+        }
+        console::print_verdict(format!("Of those, the proof rejected {rejected}."))?;
+        Ok(())
+    }
 }

@@ -1,116 +1,69 @@
 //! Run files: a game as it is played, stored so that it resumes and plays back whatever becomes of
 //! the pack's files or of the rules. `docs/runs.md` describes the format.
+//!
+//! A [`Recorder`] makes the bytes, and a [`RunFile`] reads them. Where they are kept is up to the
+//! caller.
 
+mod cursor;
 mod reader;
 mod record;
 mod recorder;
-mod reel;
 #[cfg(test)]
 mod tests;
+mod verdict;
+mod world;
 
-pub use reader::{RunFile, Verdict};
+pub use cursor::ReplayCursor;
+pub use reader::{Resumed, RunFile};
 pub use record::is_run_file;
 pub use recorder::Recorder;
-pub use reel::Reel;
+pub use verdict::Verdict;
+pub use world::World;
 
+use crate::Options;
 use crate::content::Problems;
+use crate::level::Level;
 use crate::plan::Page;
-use crate::sim::{Command, Frame, Game, LevelSource};
-use crate::{Content, Dungeon, Level, Options, ShareCode};
+use crate::sim::{Command, Frame};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
-/// What a run is played in.
-#[derive(Clone)]
-pub enum World {
-    Dungeon(Arc<Dungeon>),
-    /// One level, from a file.
-    Level(Arc<Level>),
-}
-
-impl From<Dungeon> for World {
-    fn from(dungeon: Dungeon) -> World {
-        World::Dungeon(Arc::new(dungeon))
-    }
-}
-
-impl LevelSource for World {
-    type Error = crate::Error;
-    fn level(&self, depth: u8) -> Result<Option<Level>, crate::Error> {
-        match self {
-            World::Dungeon(dungeon) => LevelSource::level(&**dungeon, depth),
-            World::Level(level) => Ok((depth == level.depth).then(|| (**level).clone())),
-        }
-    }
-}
-
-impl World {
-    pub fn content(&self) -> &Content {
-        match self {
-            World::Dungeon(dungeon) => dungeon.content(),
-            World::Level(level) => level.content(),
-        }
-    }
-
-    /// A level from a file may have been edited, so its code has no tail.
-    pub fn share_code(&self) -> ShareCode {
-        match self {
-            World::Dungeon(dungeon) => dungeon.share_code(),
-            World::Level(level) => ShareCode { seed: level.seed, tail: None },
-        }
-    }
-
-    /// The same world with another seed, and its plan drawn afresh. One level stays as it is.
-    pub fn with_seed(&self, seed: u64) -> World {
-        match self {
-            World::Dungeon(dungeon) => dungeon.with_seed(seed).into(),
-            level => level.clone(),
-        }
-    }
-
-    /// A new game at a depth; for one level, at its own.
-    pub fn start(self, depth: u8) -> Result<Game<World>, crate::Error> {
-        let first = match &self {
-            World::Dungeon(dungeon) => dungeon.level(depth)?,
-            World::Level(level) => (**level).clone(),
-        };
-        Ok(Game::new(self, first))
-    }
-}
-
-/// How a run file begins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Terms {
-    /// Whether the designer's keys are off, now and whenever it is resumed.
-    pub is_strict: bool,
-    /// Whether the game is other than its world began it.
-    pub is_cut: bool,
+/// Whether the designer's keys and live reload may be used in a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strictness {
+    /// They may. To use one marks the run.
+    Relaxed,
+    /// They are off, now and whenever the run is resumed.
+    Strict,
 }
 
 /// Why a run file cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
-    #[error("{0}")]
-    Io(#[from] std::io::Error),
+    /// The bytes do not begin as a run file does.
     #[error("it is not a run file")]
     Foreign,
+    /// It is in this format, which only a later version reads.
     #[error("it is in run format {0}, which is newer than this version reads")]
     Newer(u32),
-    #[error("it is damaged at byte {at}: {why}")]
-    Damaged { at: usize, why: String },
-    #[error("another game is writing it")]
-    Busy,
+    /// Some of its bytes are wrong.
+    #[error(transparent)]
+    Damaged(#[from] Damage),
+    /// The rows in it do not load.
     #[error("the content in it is refused:\n{0}")]
     Content(#[from] Problems),
+    /// A level that it needs cannot be built.
     #[error("{0}")]
     Level(#[from] crate::Error),
 }
 
-impl RunError {
-    /// Whether a new file was refused because there is one of its name.
-    pub fn is_name_taken(&self) -> bool {
-        matches!(self, RunError::Io(error) if error.kind() == std::io::ErrorKind::AlreadyExists)
-    }
+/// What is wrong with the bytes of a run file, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("it is damaged at byte {at}: {cause}")]
+pub struct Damage {
+    /// Where the damaged record starts.
+    pub at: usize,
+    /// What is wrong with it.
+    pub cause: String,
 }
 
 /// The first record. `start` names rows, so it is read only once `definitions` have been.
@@ -119,6 +72,7 @@ struct Head<D, S> {
     dungeon_version: u32,
     /// The share code, as it was when the run began.
     code: String,
+    /// The digest of the content.
     content: u64,
     /// The depth that the run began at.
     depth: u8,
@@ -129,6 +83,7 @@ struct Head<D, S> {
     start: S,
 }
 
+/// The stored form of a [`World`].
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Start {
@@ -143,4 +98,5 @@ struct Snapshot<S> {
     left: Vec<u8>,
 }
 
+/// A command, and what it changed.
 type Step = (Command, Frame);

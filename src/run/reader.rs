@@ -1,198 +1,214 @@
-//! Reading a run file: to resume it, or to run its commands again.
+//! Reading a run file, and taking up its game again.
 
-use super::record::{self, Kind, Record};
-use super::{Head, RunError, Snapshot, Start, Step, World};
-use crate::sim::{Ending, Floor, Frame, Game, Scene};
-use crate::{Content, Dungeon, ShareCode};
-use serde::de::IgnoredAny;
-use std::path::Path;
+use super::record::{self, Index, Kind, Record};
+use super::{Damage, Head, Recorder, RunError, Snapshot, Start, Step, Strictness, World};
+use crate::sim::{Floor, Game, Scene};
+use crate::{Content, DUNGEON_VERSION, Dungeon, ShareCode};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// A run file, read and checked.
 pub struct RunFile {
-    bytes: Vec<u8>,
-    pub(super) records: Vec<Record>,
+    /// What the run is played in, made from the rows in the file.
     pub world: World,
+    /// The version of the generator that began the run.
     pub dungeon_version: u32,
     /// The share code, as it was when the run began.
     pub code: ShareCode,
-    pub(super) is_strict: bool,
-    first_depth: u8,
+    /// Whether the run was begun with the designer's keys off.
+    pub strictness: Strictness,
+    /// Damage at the end of the file, such as a power cut leaves. All before it is good.
+    pub damage: Option<Damage>,
+    pub(super) first_depth: u8,
+    pub(super) bytes: Vec<u8>,
+    /// The head, at least one snapshot, and whatever else the file holds.
+    pub(super) records: Vec<Record>,
 }
 
-/// What came of running a file's commands again.
-pub struct Verdict {
-    /// The first turn that came out otherwise than the file says.
-    pub differs_at: Option<u32>,
-    /// Whether a designer's powers were used.
-    pub is_marked: bool,
-    pub ending: Option<Ending>,
-    pub score: i64,
-    pub turns: u32,
-    pub deepest: u8,
+/// A stored run, taken up again.
+pub struct Resumed {
+    /// The game, where it was left.
+    pub game: Game<World>,
+    /// A recorder whose bytes begin with all that was good of the file.
+    pub recorder: Recorder,
+}
+
+/// For each depth, the floor that was last read, with the number of its record. Snapshots in a row
+/// mostly share their floors.
+pub(super) type FloorCache = BTreeMap<u8, (usize, Arc<Floor>)>;
+
+/// As much of a [`Start`] as can be read before the content is.
+#[derive(serde::Deserialize)]
+struct StartKind {
+    level: Option<IgnoredAny>,
 }
 
 impl RunFile {
-    pub fn read(path: &Path) -> Result<RunFile, RunError> {
-        RunFile::of(std::fs::read(path)?, &path.display().to_string())
-    }
-
-    /// `origin` stands for the file in messages.
-    pub fn of(bytes: Vec<u8>, origin: &str) -> Result<RunFile, RunError> {
-        #[derive(serde::Deserialize)]
-        struct Form {
-            level: Option<IgnoredAny>,
+    /// Reads the bytes of a run file. `origin` stands for the file in messages.
+    pub fn read(bytes: Vec<u8>, origin: &str) -> Result<RunFile, RunError> {
+        let Index { mut records, damage } = record::index(&bytes)?;
+        // Floors count only with the snapshot that follows them.
+        while records.last().is_some_and(|last| last.label.kind == Kind::Floor) {
+            records.pop();
         }
-        let records = record::index(&bytes)?;
-        let first = records.first().filter(|first| {
-            first.label.kind == Kind::Head && records.iter().any(Record::is_snapshot)
-        });
-        let first = first.ok_or(RunError::Damaged {
-            at: bytes.len(),
-            why: "it ends before the run begins".into(),
-        })?;
-        let text = first.unpack(&bytes)?;
-        let head: Head<serde_json::Value, Form> =
-            serde_json::from_slice(&text).map_err(|why| first.damaged(why))?;
-        let code: ShareCode = head.code.parse().map_err(|why| first.damaged(why))?;
+        let has_head = records.first().is_some_and(|first| first.label.kind == Kind::Head);
+        if !has_head || !records.iter().any(Record::is_snapshot) {
+            let cause = "it ends before the run begins".into();
+            return Err(damage.unwrap_or(Damage { at: bytes.len(), cause }).into());
+        }
+
+        let first = &records[0];
+        let json = first.unpack(&bytes)?;
+        let head: Head<serde_json::Value, StartKind> =
+            serde_json::from_slice(&json).map_err(|cause| first.damaged(cause))?;
+        let code: ShareCode = head.code.parse().map_err(|cause| first.damaged(cause))?;
         let content = match head.start.level {
             Some(_) => Content::restore_for_play(origin, &head.definitions, head.content)?,
             None => Content::restore(origin, &head.definitions)?,
         };
-        let start = content.naming(|| serde_json::from_slice::<Head<IgnoredAny, Start>>(&text));
-        let world = match start.map_err(|why| first.damaged(why))?.start {
-            Start::Level(level) => World::Level(level.into()),
+        let named = content.naming(|| serde_json::from_slice::<Head<IgnoredAny, Start>>(&json));
+        let world = match named.map_err(|cause| first.damaged(cause))?.start {
+            Start::Level(level) => World::from(*level),
             Start::Dungeon { .. } if head.start.level.is_some() => {
                 return Err(first.damaged("it has both a level and a plan"));
             }
             Start::Dungeon { options, plan } => {
-                let dungeon =
-                    Dungeon::with_options(&content, code.seed, &options)?.with_pages(plan);
-                World::from(dungeon.ok_or_else(|| first.damaged("its plan is not whole"))?)
+                let dungeon = Dungeon::with_options(&content, code.seed, &options)?;
+                let planned = dungeon.with_pages(plan);
+                World::from(planned.ok_or_else(|| first.damaged("its plan is not whole"))?)
             }
         };
         Ok(RunFile {
             world,
             dungeon_version: head.dungeon_version,
             code,
-            is_strict: head.strict,
+            strictness: if head.strict { Strictness::Strict } else { Strictness::Relaxed },
+            damage,
             first_depth: head.depth,
             bytes,
             records,
         })
     }
 
-    /// How many commands and cuts it holds.
-    pub fn steps(&self) -> u32 {
-        self.whole_records().last().map_or(0, |record| record.label.step)
-    }
-
-    /// The length of the file without a torn tail.
-    pub(super) fn sound_bytes(&self) -> usize {
-        self.whole_records().last().map_or(0, |record| record.packed.end)
-    }
-
-    /// Floors count only with the snapshot that follows them.
-    fn whole_records(&self) -> &[Record] {
-        &self.records[..self
-            .records
-            .iter()
-            .rposition(|record| record.label.kind != Kind::Floor)
-            .map_or(0, |last| last + 1)]
-    }
-
-    pub(super) fn steps_in(&self, record: &Record) -> Result<Vec<Step>, RunError> {
-        self.world.content().naming(|| record.read(&self.bytes))
-    }
-
-    /// The scene of a snapshot, with the depths of the floors that go with it.
-    pub(super) fn scene_in(&self, record: &Record) -> Result<(Scene, Vec<u8>), RunError> {
-        let Snapshot::<Scene> { scene, left } =
-            self.world.content().naming(|| record.read(&self.bytes))?;
-        if scene.is_sound() {
-            Ok((scene, left))
+    /// Takes up the game at its last snapshot, and goes on through the commands after that for as
+    /// long as they come out as they did. If some do not, the player is told and the run is marked.
+    pub fn resume(&self) -> Result<Resumed, RunError> {
+        let last = self.snapshots().next_back().expect("a file with none is refused");
+        let mut game = self.game_at(last, &mut FloorCache::new())?;
+        let mut recorder = Recorder::continuing(self, last, &game);
+        let has_kept_all = self.catch_up(&mut game, last)?;
+        if self.dungeon_version != DUNGEON_VERSION {
+            game.scene_mut().say(
+                "Another version began this run. \
+                Its loot is kept, but maps not yet visited will differ.",
+            );
+        }
+        if has_kept_all {
+            recorder.catch_up(&game);
         } else {
-            Err(record.damaged("a snapshot is not sound"))
+            game.scene_mut()
+                .say("The last turns did not come out the same by these rules, and were left out.");
+            recorder.cut(&game);
         }
+        Ok(Resumed { game, recorder })
     }
 
-    /// The game as of the snapshot that is the `nth` record.
-    fn game_at(&self, nth: usize) -> Result<Game<World>, RunError> {
-        let (scene, left) = self.scene_in(&self.records[nth])?;
-        let floor = |depth: u8| {
-            let record = self.records[..nth]
-                .iter()
-                .rfind(|record| (record.label.kind, record.label.depth) == (Kind::Floor, depth));
-            let record = record
-                .ok_or_else(|| self.records[nth].damaged(format!("depth {depth} is missing")))?;
-            let floor: Floor = self.world.content().naming(|| record.read(&self.bytes))?;
-            if floor.is_sound() { Ok(floor) } else { Err(record.damaged("a floor is not sound")) }
-        };
-        Ok(Game::resume(
-            self.world.clone(),
-            scene,
-            left.into_iter().map(floor).collect::<Result<Vec<_>, _>>()?,
-        ))
-    }
-
-    /// The game at its last snapshot, and on through the commands after that for as long as they come
-    /// out as they did. Says whether they all did.
-    pub fn resume(&self) -> Result<(Game<World>, bool), RunError> {
-        let last = self
-            .records
-            .iter()
-            .rposition(Record::is_snapshot)
-            .expect("a file with none is refused");
-        let mut game = self.game_at(last)?;
-        for record in self.records[last..].iter().filter(|record| record.label.kind == Kind::Steps)
-        {
+    /// Runs the commands after a snapshot, up to the first record that differs. Says whether none
+    /// did.
+    fn catch_up(&self, game: &mut Game<World>, snapshot: usize) -> Result<bool, RunError> {
+        for record in &self.records[snapshot..] {
+            if record.label.kind != Kind::Steps {
+                continue;
+            }
             let before = game.clone();
-            if self.run_again(&mut game, record)?.is_some() {
-                return Ok((before, false));
+            if self.run_again(game, record)?.is_some() {
+                *game = before;
+                return Ok(false);
             }
         }
-        Ok((game, true))
+        Ok(true)
     }
 
-    /// Runs every command again, from the seed and the content alone.
-    pub fn verify(&self) -> Result<Verdict, RunError> {
-        let world = self.world.with_seed(self.code.seed);
-        let (mut game, mut is_cut, mut differs_at) = (world.start(self.first_depth)?, false, None);
-        for (nth, record) in self.records.iter().enumerate() {
-            match record.label.kind {
-                Kind::Steps => differs_at = self.run_again(&mut game, record)?,
-                Kind::Cut => (game, is_cut) = (self.game_at(nth)?, true),
-                _ => {}
-            }
-            if differs_at.is_some() {
-                break;
-            }
-        }
-        let scene = game.scene();
-        let is_marked = is_cut || scene.player.is_marked;
-        Ok(Verdict {
-            differs_at,
-            is_marked,
-            ending: scene.ending.clone(),
-            score: scene.score(),
-            turns: scene.turn,
-            deepest: scene.player.deepest,
-        })
-    }
-
-    /// Gives the first turn that differs.
-    fn run_again(&self, game: &mut Game<World>, record: &Record) -> Result<Option<u32>, RunError> {
+    /// Runs the commands of a record, and gives the first turn that differs from its frame.
+    pub(super) fn run_again(
+        &self,
+        game: &mut Game<World>,
+        record: &Record,
+    ) -> Result<Option<u32>, RunError> {
         let mut shadow = game.scene().clone();
         for (command, stored) in self.steps_in(record)? {
             let is_done = game.play(command)?;
-            let frame = Frame::between(&shadow, game.scene());
+            let frame = super::recorder::follow(&mut shadow, game.scene());
             if !is_done || !frame.agrees_with(&stored) {
                 return Ok(Some(stored.turn));
-            } else if shadow.floor.level.depth == game.depth() {
-                frame.apply(&mut shadow);
-            } else {
-                shadow = game.scene().clone();
             }
         }
         Ok(None)
+    }
+
+    /// The numbers of the records that are snapshots.
+    pub(super) fn snapshots(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.records.len()).filter(|&nth| self.records[nth].is_snapshot())
+    }
+
+    pub(super) fn last_record(&self) -> &Record {
+        self.records.last().expect("a file with none is refused")
+    }
+
+    /// The game as of a snapshot.
+    pub(super) fn game_at(
+        &self,
+        snapshot: usize,
+        cache: &mut FloorCache,
+    ) -> Result<Game<World>, RunError> {
+        let Snapshot { scene, left } = self.snapshot_in(&self.records[snapshot])?;
+        let mut floors = Vec::new();
+        for depth in left {
+            floors.push(self.floor_before(snapshot, depth, cache)?);
+        }
+        Ok(Game::resume(self.world.clone(), scene, floors))
+    }
+
+    /// The floor of a depth, as it was last written before a snapshot.
+    fn floor_before(
+        &self,
+        snapshot: usize,
+        depth: u8,
+        cache: &mut FloorCache,
+    ) -> Result<Arc<Floor>, RunError> {
+        let is_it =
+            |record: &Record| record.label.kind == Kind::Floor && record.label.depth == depth;
+        let Some(nth) = self.records[..snapshot].iter().rposition(is_it) else {
+            return Err(self.records[snapshot].damaged(format!("depth {depth} is missing")));
+        };
+        if let Some((cached, floor)) = cache.get(&depth)
+            && *cached == nth
+        {
+            return Ok(floor.clone());
+        }
+        let floor: Floor = self.value_in(&self.records[nth])?;
+        if !floor.is_sound() {
+            return Err(self.records[nth].damaged("a floor is not sound"));
+        }
+        let floor = Arc::new(floor);
+        cache.insert(depth, (nth, floor.clone()));
+        Ok(floor)
+    }
+
+    pub(super) fn snapshot_in(&self, record: &Record) -> Result<Snapshot<Scene>, RunError> {
+        let snapshot: Snapshot<Scene> = self.value_in(record)?;
+        if !snapshot.scene.is_sound() {
+            return Err(record.damaged("a snapshot is not sound"));
+        }
+        Ok(snapshot)
+    }
+
+    pub(super) fn steps_in(&self, record: &Record) -> Result<Vec<Step>, RunError> {
+        self.value_in(record)
+    }
+
+    fn value_in<T: DeserializeOwned>(&self, record: &Record) -> Result<T, RunError> {
+        self.world.content().naming(|| record.read(&self.bytes))
     }
 }

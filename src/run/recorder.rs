@@ -1,211 +1,202 @@
-//! Writing a run file as the game goes.
+//! Making the bytes of a run file as the game goes.
 
 use super::record::{self, Kind, Label};
-use super::{Head, RunError, RunFile, Snapshot, Start, Step, Terms, World};
-use crate::DUNGEON_VERSION;
+use super::{Head, RunFile, Snapshot, Start, Step, Strictness, World};
 use crate::sim::{Command, Floor, Frame, Game, Scene};
-use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use crate::{DUNGEON_VERSION, Level, ShareCode};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
 
 /// The most commands that are held back, and so lost if the process is killed.
 const STEPS_IN_A_RECORD: usize = 25;
 /// The most commands between two snapshots.
 const STEPS_TO_A_SNAPSHOT: u32 = 500;
 
-/// Adds to one run file, which it holds locked.
+/// Makes the bytes of one run file.
+///
+/// The bytes only ever grow, and are a whole run file after every call. So a stored copy is kept up
+/// to date by appending, and one that was lost can be written again from the start.
 pub struct Recorder {
-    file: File,
-    path: PathBuf,
-    pub is_strict: bool,
+    bytes: Vec<u8>,
+    code: ShareCode,
+    strictness: Strictness,
     /// The scene as the frames so far leave it.
     shadow: Scene,
-    steps: Vec<Step>,
-    step: u32,
-    last_snapshot: u32,
+    /// The steps that are not yet in `bytes`.
+    held: Vec<Step>,
+    /// How many steps there have been: in all, and at the last snapshot.
+    steps: u32,
+    steps_at_snapshot: u32,
+    /// For each depth, the floor that was last written. A game never changes a floor that it has
+    /// left, so one at the same address need not be written again.
+    written_floors: BTreeMap<u8, Weak<Floor>>,
 }
 
 impl Recorder {
-    /// Starts a file, unless there is one at `path`.
-    pub fn create(path: &Path, game: &Game<World>, terms: Terms) -> Result<Recorder, RunError> {
-        let (world, content) = (game.source(), game.source().content());
+    /// Starts to record a game that is as its world began it.
+    pub fn new(game: &Game<World>, strictness: Strictness) -> Recorder {
+        let mut recorder = Recorder::with_head(game, strictness);
+        recorder.write_snapshot(Kind::Scene, game);
+        recorder
+    }
+
+    /// Starts to record a game in any state. The run is marked.
+    pub fn marked(game: &Game<World>) -> Recorder {
+        let mut recorder = Recorder::with_head(game, Strictness::Relaxed);
+        recorder.cut(game);
+        recorder
+    }
+
+    fn with_head(game: &Game<World>, strictness: Strictness) -> Recorder {
+        let world = game.source();
+        let content = world.content();
         let start = match world {
             World::Dungeon(dungeon) => Start::Dungeon {
                 options: *dungeon.options(),
                 plan: dungeon.plan().pages().cloned().collect(),
             },
-            World::Level(level) => Start::Level(Box::new((**level).clone())),
+            World::Level(level) => Start::Level(Box::new(Level::clone(level))),
         };
-        let (code, definitions) = (world.share_code().to_string(), content.definitions());
         let head = Head {
             dungeon_version: DUNGEON_VERSION,
-            code,
+            code: world.share_code().to_string(),
             content: content.digest(),
             depth: game.depth(),
-            strict: terms.is_strict,
-            definitions,
+            strict: strictness == Strictness::Strict,
+            definitions: content.definitions(),
             start,
         };
-        let (mut bytes, step) = (record::first_line(), u32::from(terms.is_cut));
+        let mut bytes = record::first_line();
         content.naming(|| record::write(&mut bytes, label(Kind::Head, game.scene(), 0), &head));
-        write_snapshot(
-            &mut bytes,
-            if terms.is_cut { Kind::Cut } else { Kind::Scene },
-            step,
-            game,
-            |_| true,
-        );
-
-        // It gets its name only once it can be opened.
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let mut draft = tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))
-            .map_err(|error| io::Error::from(error.kind()))?;
-        lock(draft.as_file())?;
-        draft.write_all(&bytes)?;
-        let file = draft.persist_noclobber(path).map_err(|error| error.error)?;
-        Ok(Recorder {
-            file,
-            path: path.into(),
-            is_strict: terms.is_strict,
+        Recorder {
+            bytes,
+            code: world.share_code(),
+            strictness,
             shadow: game.scene().clone(),
-            steps: Vec::new(),
-            step,
-            last_snapshot: step,
-        })
+            held: Vec::new(),
+            steps: 0,
+            steps_at_snapshot: 0,
+            written_floors: BTreeMap::new(),
+        }
     }
 
-    /// Opens a file to go on with. Nothing in it is changed unless it can be resumed.
-    pub fn resume(path: &Path) -> Result<(Recorder, Game<World>), RunError> {
-        let (mut file, mut bytes) =
-            (OpenOptions::new().read(true).write(true).open(path)?, Vec::new());
-        lock(&file)?;
-        file.read_to_end(&mut bytes)?;
-        let run = RunFile::of(bytes, &path.display().to_string())?;
-        let (mut game, is_whole) = run.resume()?;
-        file.set_len(run.sound_bytes() as u64)?;
-        file.seek(io::SeekFrom::End(0))?;
-        if run.dungeon_version != DUNGEON_VERSION {
-            game.scene_mut().say(
-                "Another version began this run. \
-                Its loot is kept, but maps not yet visited will differ.",
-            );
+    /// Goes on from the good records of a file. `game` is as of the last of its snapshots.
+    pub(super) fn continuing(run: &RunFile, snapshot: usize, game: &Game<World>) -> Recorder {
+        let last = run.last_record();
+        let floors = game.floors_left().map(|floor| (floor.level.depth, Arc::downgrade(floor)));
+        Recorder {
+            bytes: run.bytes[..last.packed.end].to_vec(),
+            code: run.code,
+            strictness: run.strictness,
+            shadow: game.scene().clone(),
+            held: Vec::new(),
+            steps: last.label.step,
+            steps_at_snapshot: run.records[snapshot].label.step,
+            written_floors: floors.collect(),
         }
-        let (shadow, step) = (game.scene().clone(), run.steps());
-        let mut recorder = Recorder {
-            file,
-            path: path.into(),
-            is_strict: run.is_strict,
-            shadow,
-            steps: Vec::new(),
-            step,
-            last_snapshot: 0,
-        };
-        if !is_whole {
-            game.scene_mut()
-                .say("The last turns did not come out the same by these rules, and were left out.");
-            recorder.cut(&game)?;
-        }
-        Ok((recorder, game))
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// Notes that the game has gone through the steps which follow that snapshot.
+    pub(super) fn catch_up(&mut self, game: &Game<World>) {
+        let has_changed_depth = self.shadow.floor.level.depth != game.depth();
+        self.shadow = game.scene().clone();
+        // Playback needs a snapshot of each new level, and this one was lost.
+        if has_changed_depth {
+            self.write_snapshot(Kind::Scene, game);
+        }
+    }
+
+    /// The run file so far. Up to 25 commands are held back, until [`Recorder::flush`].
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The share code, as it was when the run began.
+    pub fn code(&self) -> ShareCode {
+        self.code
+    }
+
+    /// Whether the run was begun with the designer's keys off.
+    pub fn strictness(&self) -> Strictness {
+        self.strictness
     }
 
     /// Notes a command that was just carried out.
-    pub fn record(&mut self, command: Command, game: &Game<World>) -> io::Result<()> {
-        let (frame, from) =
-            (Frame::between(&self.shadow, game.scene()), self.shadow.floor.level.depth);
-        match from == game.depth() {
-            true => frame.apply(&mut self.shadow),
-            false => self.shadow = game.scene().clone(),
-        }
-        self.shadow.told = game.scene().told;
-        self.steps.push((command, frame));
-        self.step += 1;
-        if from != game.depth() || self.step - self.last_snapshot >= STEPS_TO_A_SNAPSHOT {
-            self.snapshot(Kind::Scene, game, |floor| floor.level.depth == from)
-        } else if self.steps.len() >= STEPS_IN_A_RECORD {
-            self.flush()
-        } else {
-            Ok(())
+    pub fn record(&mut self, command: Command, game: &Game<World>) {
+        let has_changed_depth = self.shadow.floor.level.depth != game.depth();
+        let frame = follow(&mut self.shadow, game.scene());
+        self.held.push((command, frame));
+        self.steps += 1;
+        if has_changed_depth || self.steps - self.steps_at_snapshot >= STEPS_TO_A_SNAPSHOT {
+            self.write_snapshot(Kind::Scene, game);
+        } else if self.held.len() >= STEPS_IN_A_RECORD {
+            self.flush();
         }
     }
 
-    /// Notes that the game was put in a state that no command led to.
-    pub fn cut(&mut self, game: &Game<World>) -> io::Result<()> {
-        self.flush()?;
-        (self.shadow, self.step) = (game.scene().clone(), self.step + 1);
-        self.snapshot(Kind::Cut, game, |_| true)
+    /// Notes that the game was put in a state that no command led to. This marks the run.
+    pub fn cut(&mut self, game: &Game<World>) {
+        self.flush();
+        self.shadow = game.scene().clone();
+        self.steps += 1;
+        self.write_snapshot(Kind::Cut, game);
     }
 
-    /// Writes the commands that were held back.
-    pub fn flush(&mut self) -> io::Result<()> {
-        let bytes = self.held_steps();
-        self.file.write_all(&bytes)
-    }
-
-    /// Leaves the file so that it resumes with no command run again, and waits for the disk.
-    pub fn save(&mut self, game: &Game<World>) -> io::Result<()> {
-        if self.last_snapshot != self.step {
-            self.snapshot(Kind::Scene, game, |_| false)?;
+    /// Adds the commands that were held back.
+    pub fn flush(&mut self) {
+        if self.held.is_empty() {
+            return;
         }
-        self.file.sync_data()
+        let label = label(Kind::Steps, &self.shadow, self.steps);
+        self.shadow.content().naming(|| record::write(&mut self.bytes, label, &self.held));
+        self.held.clear();
     }
 
-    fn held_steps(&mut self) -> Vec<u8> {
-        let (mut bytes, steps) = (Vec::new(), std::mem::take(&mut self.steps));
-        if !steps.is_empty() {
-            self.shadow.content().naming(|| {
-                record::write(&mut bytes, label(Kind::Steps, &self.shadow, self.step), &steps)
-            });
+    /// Ends the bytes in a snapshot, so that the run resumes with no command run again.
+    pub fn snapshot(&mut self, game: &Game<World>) {
+        if self.steps_at_snapshot != self.steps {
+            self.write_snapshot(Kind::Scene, game);
         }
-        bytes
     }
 
-    fn snapshot(
-        &mut self,
-        kind: Kind,
-        game: &Game<World>,
-        is_new: impl Fn(&Floor) -> bool,
-    ) -> io::Result<()> {
-        let mut bytes = self.held_steps();
-        // After a resume it is not known which floors the file lacks.
-        let is_first = self.last_snapshot == 0;
-        write_snapshot(&mut bytes, kind, self.step, game, |floor| is_first || is_new(floor));
-        self.last_snapshot = self.step;
-        self.file.write_all(&bytes)
+    fn write_snapshot(&mut self, kind: Kind, game: &Game<World>) {
+        self.flush();
+        let scene = game.scene();
+        scene.content().naming(|| {
+            let mut left = Vec::new();
+            for floor in game.floors_left() {
+                self.write_floor(floor, scene);
+                left.push(floor.level.depth);
+            }
+            let snapshot = Snapshot { scene, left };
+            record::write(&mut self.bytes, label(kind, scene, self.steps), &snapshot);
+        });
+        self.steps_at_snapshot = self.steps;
     }
+
+    /// Adds a floor, unless it is the one last written for its depth.
+    fn write_floor(&mut self, floor: &Arc<Floor>, scene: &Scene) {
+        let depth = floor.level.depth;
+        let last = self.written_floors.insert(depth, Arc::downgrade(floor));
+        if last.is_none_or(|last| last.as_ptr() != Arc::as_ptr(floor)) {
+            let label = Label { depth, ..label(Kind::Floor, scene, self.steps) };
+            record::write(&mut self.bytes, label, &**floor);
+        }
+    }
+}
+
+/// Brings a copy of a scene up to date, as far as frames show, and gives the frame that did it.
+pub(super) fn follow(shadow: &mut Scene, scene: &Scene) -> Frame {
+    let frame = Frame::between(shadow, scene);
+    if shadow.floor.level.depth == scene.floor.level.depth {
+        frame.apply(shadow);
+        shadow.told = scene.told;
+    } else {
+        *shadow = scene.clone();
+    }
+    frame
 }
 
 fn label(kind: Kind, scene: &Scene, step: u32) -> Label {
     Label { kind, depth: scene.floor.level.depth, step, turn: scene.turn }
-}
-
-fn write_snapshot(
-    bytes: &mut Vec<u8>,
-    kind: Kind,
-    step: u32,
-    game: &Game<World>,
-    is_new: impl Fn(&Floor) -> bool,
-) {
-    let scene = game.scene();
-    scene.content().naming(|| {
-        for floor in game.floors_left().filter(|floor| is_new(floor)) {
-            record::write(
-                bytes,
-                Label { depth: floor.level.depth, ..label(Kind::Floor, scene, step) },
-                floor,
-            );
-        }
-        let left = game.floors_left().map(|floor| floor.level.depth).collect();
-        record::write(bytes, label(kind, scene, step), &Snapshot { scene, left });
-    });
-}
-
-fn lock(file: &File) -> Result<(), RunError> {
-    file.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => RunError::Busy,
-        TryLockError::Error(error) => error.into(),
-    })
 }

@@ -113,12 +113,18 @@ impl<S> Game<S> {
     pub(crate) fn resume(
         source: S,
         mut scene: Scene,
-        left: impl IntoIterator<Item = Floor>,
+        left: impl IntoIterator<Item = Arc<Floor>>,
     ) -> Game<S> {
         scene.look();
-        let left = left.into_iter().filter(|floor| floor.level.depth != scene.floor.level.depth);
-        let left = left.map(|floor| (floor.level.depth, Arc::new(floor))).collect();
-        Game { source, left, scene }
+        let mut game = Game { source, left: BTreeMap::new(), scene };
+        game.set_floors_left(left);
+        game
+    }
+
+    /// Replaces the other floors that the player has been on.
+    pub(super) fn set_floors_left(&mut self, floors: impl IntoIterator<Item = Arc<Floor>>) {
+        self.left = floors.into_iter().map(|floor| (floor.level.depth, floor)).collect();
+        self.left.remove(&self.depth());
     }
 
     /// Where its levels come from.
@@ -137,8 +143,8 @@ impl<S> Game<S> {
     }
 
     /// The other floors that the player has been on.
-    pub(crate) fn floors_left(&self) -> impl Iterator<Item = &Floor> {
-        self.left.values().map(|floor| &**floor)
+    pub(crate) fn floors_left(&self) -> impl Iterator<Item = &Arc<Floor>> {
+        self.left.values()
     }
 
     /// The player's depth.

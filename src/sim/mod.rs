@@ -2,6 +2,7 @@
 
 mod actions;
 mod body;
+mod carry_over;
 mod cheats;
 mod combat;
 mod creature;
@@ -28,6 +29,7 @@ mod wires;
 
 pub use actions::Command;
 pub use body::Body;
+pub use carry_over::LeftBehind;
 pub use cheats::Cheat;
 pub use creature::{Creature, Crowd, Mood, Side};
 pub use floor::Floor;

@@ -21,7 +21,7 @@ pub mod window;
 pub use inspect::Inspector;
 pub use key::Key;
 pub use panes::{FULL_SIZE, SMALLEST_SIZE};
-pub use play::{Archive, Play};
+pub use play::{Play, RunStore};
 pub use playback::Playback;
 pub use screen::Screen;
 

@@ -5,11 +5,11 @@ use crate::Dungeon;
 use crate::content::Cue;
 use crate::level::sketch;
 use crate::rng::Seed;
-use crate::run::{Recorder, Reel, RunFile};
+use crate::run::{ReplayCursor, Resumed, Strictness};
+use play::tests::MemoryStore;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
-use tempfile::TempDir;
 
 const SMALL: Size = SMALLEST_SIZE;
 const FULL: Size = FULL_SIZE;
@@ -25,18 +25,14 @@ fn world(changes: &str) -> World {
     World::from(dungeon(changes))
 }
 
-fn start(is_strict: bool, reload: Option<Reload>) -> (Play, TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    (
-        Play::new(
-            world("").start(1).unwrap(),
-            None,
-            Archive::in_folder(folder.path().into()),
-            is_strict,
-            reload,
-        ),
-        folder,
-    )
+fn start(is_strict: bool, reload: Option<Reload>) -> (Play, MemoryStore) {
+    let store = MemoryStore::default();
+    let strictness = if is_strict { Strictness::Strict } else { Strictness::Relaxed };
+    let play = Play::new(world("").start(1).unwrap(), strictness, Box::new(store.clone()));
+    match reload {
+        Some(reload) => (play.with_reload(reload), store),
+        None => (play, store),
+    }
 }
 
 /// Presses keys, and gives the screen. A line break is Enter.
@@ -88,13 +84,11 @@ fn the_help_fits_the_smallest_screen() {
 
 #[test]
 fn a_strict_run_is_still_strict_when_it_is_resumed() {
-    let (mut play, folder) = start(true, None);
+    let (mut play, store) = start(true, None);
     check(&mut play, "zr", &["keys are off"]);
     play.close();
-    drop(play);
-    let path = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
-    let (recorder, game) = Recorder::resume(&path).unwrap();
-    let mut play = Play::new(game, Some(recorder), Archive::beside(&path), false, None);
+    let Resumed { game, recorder } = store.run(0).resume().unwrap();
+    let mut play = Play::resume(game, recorder, Box::new(store));
     assert!(!press(&mut play, "r", FULL).contains("marked"));
 }
 
@@ -139,7 +133,7 @@ fn shift_with_a_digit_runs_and_is_no_designers_key_on_any_common_layout() {
 
 #[test]
 fn pasted_text_goes_only_into_a_line_that_is_being_typed() {
-    let (mut play, _folder) = start(false, None);
+    let (mut play, _) = start(false, None);
     let before = press(&mut play, "", FULL);
     play.paste("rF]zQ");
     assert_eq!(press(&mut play, "", FULL), before);
@@ -151,7 +145,7 @@ fn pasted_text_goes_only_into_a_line_that_is_being_typed() {
 
 #[test]
 fn following_the_walkthrough_wins_the_game_and_the_run_plays_back() {
-    let (mut play, folder) = start(false, None);
+    let (mut play, store) = start(false, None);
     press(&mut play, "rF", FULL);
     for _ in 0..8 {
         press(&mut play, "W", FULL);
@@ -160,8 +154,7 @@ fn following_the_walkthrough_wins_the_game_and_the_run_plays_back() {
     press(&mut play, &"<".repeat(400), FULL);
     check(&mut play, "", &["You have escaped", "Score     1080", "marked"]);
 
-    let mut playback =
-        Playback::new(Reel::new(RunFile::read(&folder.path().join("5-1.run")).unwrap()).unwrap());
+    let mut playback = Playback::new(ReplayCursor::new(store.run(0)).unwrap());
     check(&mut playback, "t30\n", &["turn 30 of"]);
     check(&mut playback, "llh", &["turn 31 of", "paused"]);
     check(&mut playback, "d6\n", &["Depth 6"]);
@@ -174,9 +167,8 @@ fn exploring_names_a_lever_that_is_left_and_goes_through_the_gate_that_it_opens_
     let mut hall =
         hall.changing(Cue::Bumped, [0, 1], "floor", &[[6, 1]], 0).locking([6, 1], [7, 1]);
     hall.locks[0].zone = Some(1);
-    let (world, folder) = (World::Level(Arc::new(hall)), tempfile::tempdir().unwrap());
-    let archive = Archive::in_folder(folder.path().into());
-    let mut play = Play::new(world.start(2).unwrap(), None, archive, false, None);
+    let game = World::Level(Arc::new(hall)).start(2).unwrap();
+    let mut play = Play::new(game, Strictness::Relaxed, Box::new(MemoryStore::default()));
     check(&mut play, "xxx", &["Left to try: lever."]);
     check(&mut play, "hhhhhxxxxi", &["tonic"]);
 }
@@ -184,21 +176,21 @@ fn exploring_names_a_lever_that_is_left_and_goes_through_the_gate_that_it_opens_
 #[test]
 fn to_quit_straight_after_a_reload_saves_the_run() {
     let (reload, news) = mailbox();
-    let (mut play, _folder) = start(false, Some(reload));
+    let (mut play, _) = start(false, Some(reload));
     press(&mut play, "z", FULL);
     news.replace(Some(Ok(world("[patch.tile.floor]\ntext = 'New floor.'"))));
     play.tick(Duration::ZERO);
-    assert!(play.close().contains("5-2.run"));
+    assert!(play.close().contains("run 2"));
 }
 
 #[test]
 fn a_reload_goes_on_in_a_marked_copy_and_a_broken_file_keeps_the_level() {
     let (reload, news) = mailbox();
-    let (mut play, folder) = start(false, Some(reload));
+    let (mut play, store) = start(false, Some(reload));
     let is_player = |line: &str| line.chars().skip(21).position(|c| c == '@');
     let place = |screen: String| screen.lines().map(is_player).take(32).collect::<Vec<_>>();
     let before = place(press(&mut play, "xxS", FULL));
-    let first = std::fs::read(folder.path().join("5-1.run")).unwrap();
+    let first = store.bytes(0);
 
     news.replace(Some(Err("error: no such thing".into())));
     assert!(play.tick(Duration::ZERO));
@@ -210,16 +202,15 @@ fn a_reload_goes_on_in_a_marked_copy_and_a_broken_file_keeps_the_level() {
 
     press(&mut play, "zQ", FULL);
     play.close();
-    assert_eq!(std::fs::read(folder.path().join("5-1.run")).unwrap(), first);
-    let verdict = RunFile::read(&folder.path().join("5-2.run")).unwrap().verify().unwrap();
+    assert_eq!(store.bytes(0), first);
+    let verdict = store.run(1).verify().unwrap();
     assert_eq!((verdict.is_marked, verdict.differs_at), (true, None));
 }
 
 #[test]
 fn a_step_into_lava_asks_first() {
-    let folder = tempfile::tempdir().unwrap();
     let game = World::Level(Arc::new(sketch::level("##### #<.!# #####"))).start(0).unwrap();
-    let mut play = Play::new(game, None, Archive::in_folder(folder.path().into()), false, None);
+    let mut play = Play::new(game, Strictness::Relaxed, Box::new(MemoryStore::default()));
     check(&mut play, "l", &["Step into the lava?"]);
     check(&mut play, "y", &["health 30/30"]);
     check(&mut play, "l\nz", &["You died at depth 2: lava"]);
@@ -239,7 +230,7 @@ fn the_inspector_steps_both_ways_and_names_the_row_behind_a_cell() {
 #[test]
 fn no_key_or_size_breaks_any_of_them() {
     const KEYS: &[u8] = b"hjklyubnHJKLhjklszZx<>rF!#[]{}~giatdeM;TP-wWD0.,$cm ?1a";
-    let ((mut play, folder), rng) = (start(false, None), &mut Seed(1).rng());
+    let ((mut play, store), rng) = (start(false, None), &mut Seed(1).rng());
     let mut mash = |app: &mut dyn App| {
         for nth in 0..1500 {
             let spot = FULL.rect().pick(rng);
@@ -266,11 +257,8 @@ fn no_key_or_size_breaks_any_of_them() {
     };
     mash(&mut play);
     mash(&mut Inspector::new(dungeon(""), 3, None));
-    for file in std::fs::read_dir(folder.path()).unwrap() {
-        let run = RunFile::read(&file.unwrap().path()).unwrap();
-        assert_eq!(run.verify().unwrap().differs_at, None);
+    for nth in 0..store.count() {
+        assert_eq!(store.run(nth).verify().unwrap().differs_at, None);
     }
-    mash(&mut Playback::new(
-        Reel::new(RunFile::read(&folder.path().join("5-1.run")).unwrap()).unwrap(),
-    ));
+    mash(&mut Playback::new(ReplayCursor::new(store.run(0)).unwrap()));
 }

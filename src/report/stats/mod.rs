@@ -105,8 +105,9 @@ fn means_by_depth(tally: &Tally) -> Sheet {
 
 fn bot_depths(tally: &Tally) -> Sheet {
     let deepest_of_all = tally.endings.keys().map(|(deepest, _)| *deepest).max().unwrap_or(0);
+    let first = tally.depths.keys().next().copied().unwrap_or(1);
     let mut lines = Vec::new();
-    for depth in 1..=deepest_of_all {
+    for depth in first..=deepest_of_all {
         let mut reached = 0;
         let mut died = 0;
         for ((deepest, fate), runs) in &tally.endings {

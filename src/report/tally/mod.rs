@@ -9,7 +9,7 @@ use crate::bot::{Bot, Halt};
 use crate::content::{AnyId, Content, Id, ItemKind};
 use crate::level::{Level, Origin};
 use crate::mapgen::{Event, Reason};
-use crate::sim::Ending;
+use crate::sim::{Ending, Game, LevelSource};
 use census::Census;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -116,9 +116,11 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Has the bot play a dungeon.
-    pub fn count_bot(&mut self, dungeon: &Dungeon) {
-        let Ok(mut game) = dungeon.clone().play() else { return };
+    /// Has the bot play some depths of a dungeon. It starts at the first, and is done once it leaves
+    /// them.
+    pub fn count_bot(&mut self, dungeon: &Dungeon, depths: RangeInclusive<u8>) {
+        let Ok(first) = dungeon.level(*depths.start()) else { return };
+        let mut game = Game::new(SomeDepths { dungeon, depths }, first);
         let outcome = Bot::play(&mut game, |_, _| ());
         let fate = match (outcome, &game.scene().ending) {
             (_, Some(Ending::Died(cause))) => Fate::Died(cause.clone()),
@@ -139,6 +141,20 @@ impl<'a> Tally<'a> {
         add_all(&mut self.setbacks, later.setbacks);
         add_all(&mut self.metered, later.metered);
         add_all(&mut self.endings, later.endings);
+    }
+}
+
+/// A dungeon that has only some of its levels.
+struct SomeDepths<'a> {
+    dungeon: &'a Dungeon,
+    depths: RangeInclusive<u8>,
+}
+
+impl LevelSource for SomeDepths<'_> {
+    type Error = crate::Error;
+
+    fn level(&self, depth: u8) -> Result<Option<Level>, crate::Error> {
+        if self.depths.contains(&depth) { self.dungeon.level(depth).map(Some) } else { Ok(None) }
     }
 }
 

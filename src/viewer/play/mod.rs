@@ -1,24 +1,57 @@
-//! Playing: the game, its run file, and what each key does to them.
+//! Playing: the game, its recording, and what each key does to them.
 
-mod archive;
 mod designer;
 mod draw;
 pub(super) mod keys;
+mod pack;
 mod prompt;
+mod recording;
+mod reload;
+#[cfg(test)]
+pub(super) mod tests;
 mod travel;
 
-pub use archive::Archive;
+pub use recording::RunStore;
 
 use super::map::Camera;
 use super::{App, Key, Reload, Screen, sentence};
+use crate::content::AnyId;
 use crate::grid::{Pos, Size};
 use crate::look::Palette;
 use crate::proof::Guide;
-use crate::run::{Recorder, Terms, World};
-use crate::sim::{Command, Game, Scene};
+use crate::run::{Recorder, Strictness, World};
+use crate::sim::{self, Command, Game, Scene};
 use keys::{Action, Question, Verb};
+use recording::Recording;
 use std::collections::VecDeque;
 use std::time::Duration;
+
+/// After this long with no key, the commands that were held back are stored.
+const PAUSE: Duration = Duration::from_millis(500);
+
+/// The game, as an [`App`].
+pub struct Play {
+    game: Game<World>,
+    recording: Recording,
+    strictness: Strictness,
+    /// The game before each of the last keys, latest first.
+    history: VecDeque<Game<World>>,
+    reload: Option<Reload>,
+    /// The game before a reload, until the player acts. Each reload starts from it, so one that is
+    /// taken back costs nothing.
+    last_played: Option<Game<World>>,
+    /// Whether the files, as they were last saved, do not load.
+    has_broken_files: bool,
+    mode: Mode,
+    /// How many messages there were before the last key.
+    read: u64,
+    /// The cell under the mouse.
+    hover: Option<Pos>,
+    /// The part of the map that was last drawn.
+    camera: Option<Camera>,
+    now: Duration,
+    last_key: Duration,
+}
 
 /// What the keys are doing.
 enum Mode {
@@ -28,13 +61,15 @@ enum Mode {
     Messages(usize),
     /// Choosing an item.
     Pack(Verb),
-    /// Reading about one.
+    /// Reading about the item in a slot of the pack.
     Item(usize),
     /// Choosing a cell.
     Cursor(Purpose, Pos),
     Typing(Question, String),
     /// Asking before a perilous step.
-    Confirm(Pos),
+    ConfirmStep(Pos),
+    /// Asking before leaving a run that could not be saved.
+    ConfirmQuit,
     Walkthrough(Guide),
     Following(Guide),
     /// Showing how the run ended.
@@ -48,73 +83,58 @@ enum Mode {
 #[derive(Clone, Copy)]
 enum Purpose {
     Look,
+    /// To throw the item in a slot of the pack at.
     Throw(usize),
     Zap(usize),
     Teleport,
-    Place(crate::content::AnyId),
-}
-
-pub struct Play {
-    game: Game<World>,
-    archive: Archive,
-    /// None until there is something to record.
-    recorder: Option<Recorder>,
-    /// How the next run file would begin.
-    terms: Terms,
-    /// Whether a run file could not be written. Play then goes on without one.
-    is_unsaved: bool,
-    /// The game before each of the last keys.
-    history: VecDeque<Game<World>>,
-    reload: Option<Reload>,
-    /// Whether the files on disk do not load.
-    is_stale: bool,
-    mode: Mode,
-    /// How many messages there were before the last key.
-    read: u64,
-    hover: Option<Pos>,
-    camera: Option<Camera>,
-    now: Duration,
-    last_key: Duration,
+    Place(AnyId),
 }
 
 impl Play {
-    /// With a `recorder`, the game goes on in its file.
-    pub fn new(
-        game: Game<World>,
-        recorder: Option<Recorder>,
-        archive: Archive,
-        is_strict: bool,
-        reload: Option<Reload>,
-    ) -> Play {
-        let (read, is_new) = (game.scene().told.saturating_sub(1), game.scene().turn == 0);
-        let mode = if game.scene().ending.is_some() { Mode::Ending } else { Mode::Play };
-        let is_strict = is_strict || recorder.as_ref().is_some_and(|recorder| recorder.is_strict);
+    /// Starts a run. The store hears of it at the first command.
+    pub fn new(game: Game<World>, strictness: Strictness, store: Box<dyn RunStore>) -> Play {
+        Play::start(game, strictness, Recording::new(store, None, strictness))
+    }
+
+    /// Goes on with a run that `recorder` has recorded so far.
+    pub fn resume(game: Game<World>, recorder: Recorder, store: Box<dyn RunStore>) -> Play {
+        let strictness = recorder.strictness();
+        Play::start(game, strictness, Recording::new(store, Some(recorder), strictness))
+    }
+
+    /// Turns the designer's keys off from now on. A run that was begun with them on is still not
+    /// recorded as strict.
+    pub fn without_designers_keys(self) -> Play {
+        Play { strictness: Strictness::Strict, reload: None, ..self }
+    }
+
+    /// Takes up each world that `reload` gives, unless the run is strict.
+    pub fn with_reload(mut self, reload: Reload) -> Play {
+        if !self.is_strict() {
+            self.reload = Some(reload);
+        }
+        self
+    }
+
+    fn start(game: Game<World>, strictness: Strictness, recording: Recording) -> Play {
+        let scene = game.scene();
+        let welcome = welcome(scene);
         let mut play = Play {
+            mode: if scene.ending.is_some() { Mode::Ending } else { Mode::Play },
+            read: scene.told.saturating_sub(1),
             game,
-            archive,
-            recorder,
-            terms: Terms { is_strict, is_cut: false },
-            is_unsaved: false,
+            recording,
+            strictness,
             history: VecDeque::new(),
-            reload,
-            is_stale: false,
-            mode,
-            read,
+            reload: None,
+            last_played: None,
+            has_broken_files: false,
             hover: None,
             camera: None,
             now: Duration::ZERO,
             last_key: Duration::ZERO,
         };
-        let pack = &play.scene().content().pack;
-        let goal = pack
-            .goal
-            .map(|goal| format!(" Bring back the {}.", play.scene().content()[goal].name()))
-            .unwrap_or_default();
-        play.say(if is_new {
-            format!("Welcome to {}.{goal} ? for help.", pack.title)
-        } else {
-            "Welcome back.".into()
-        });
+        play.say(welcome);
         play
     }
 
@@ -122,62 +142,76 @@ impl Play {
         self.game.scene()
     }
 
+    fn is_strict(&self) -> bool {
+        self.strictness == Strictness::Strict
+    }
+
     fn say(&mut self, message: impl Into<String>) {
         self.game.scene_mut().say(message.into());
     }
 
-    /// Carries out a command, and records it. Says whether it could be done.
-    fn obey(&mut self, command: Command) -> bool {
-        self.open_record();
-        let was_over = self.scene().ending.is_some();
-        let is_done = self.game.play(command).unwrap_or_else(|error| {
-            self.say(sentence(&error.to_string()));
-            false
-        });
-        if is_done {
-            self.write(|recorder, game| recorder.record(command, game));
-        }
-        if !was_over && self.scene().ending.is_some() {
-            self.write(Recorder::save);
-            self.mode = Mode::Ending;
-        }
-        is_done
-    }
-
-    fn open_record(&mut self) {
-        if self.recorder.is_none() && !self.is_unsaved {
-            match self.archive.start(&self.game, self.terms) {
-                Ok(recorder) => self.recorder = Some(recorder),
-                Err(why) => self.lose_record(&why.to_string()),
+    /// Gives a key to the mode that is in force. Unless that mode says otherwise, the key ends it.
+    fn dispatch(&mut self, key: Key) {
+        let mode = std::mem::replace(&mut self.mode, Mode::Play);
+        match (mode, key) {
+            (Mode::Quit, _) | (_, Key::Interrupt) => self.mode = Mode::Quit,
+            (Mode::ConfirmQuit, Key::Char('Q')) => self.mode = Mode::Quit,
+            (Mode::ConfirmQuit, Key::Char('S')) => self.act(Action::Save),
+            (Mode::Play, _) => self.press_in_play(key),
+            (Mode::Ending, _) => self.press_at_ending(key),
+            (Mode::Messages(back), _) => self.scroll(back, key),
+            (Mode::Pack(verb), _) => self.choose_item(verb, key),
+            (Mode::Item(slot), _) => self.use_item(slot, key),
+            (Mode::Cursor(purpose, at), _) => self.move_cursor(purpose, at, key),
+            (Mode::Typing(question, typed), _) => self.answer(question, typed, key),
+            (Mode::ConfirmStep(step), Key::Enter) => {
+                self.obey(Command::Step(step));
             }
+            (Mode::Walkthrough(guide), Key::Char('W')) => self.mode = Mode::Following(guide),
+            _ => {}
         }
     }
 
-    fn write(&mut self, write: impl FnOnce(&mut Recorder, &Game<World>) -> std::io::Result<()>) {
-        if let Some(Err(why)) = self.recorder.as_mut().map(|recorder| write(recorder, &self.game)) {
-            self.lose_record(&why.to_string());
+    fn press_in_play(&mut self, key: Key) {
+        if let Key::Click(spot) = key {
+            if let Some(pos) = self.cell_at(spot) {
+                self.travel(pos);
+            }
+        } else if key == Key::Char('q') {
+            self.say("A capital Q saves and quits.");
+        } else if let Some(action) = keys::players(key) {
+            self.act(action);
+        } else if let Some(action) = keys::designers(key) {
+            if self.is_strict() {
+                self.say("The designer's keys are off in a strict game.");
+            } else {
+                self.act(action);
+            }
+        } else if let Some(step) = key.run_step() {
+            self.run(step);
         }
     }
 
-    fn lose_record(&mut self, why: &str) {
-        (self.recorder, self.is_unsaved) = (None, true);
-        self.say(format!("This run is NOT being saved: {why}. S tries again."));
-    }
-
-    /// Leaves the run file as it is, for another game.
-    fn switch_to(&mut self, game: Game<World>, is_cut: bool) {
-        self.write(Recorder::save);
-        (self.game, self.recorder, self.terms.is_cut, self.read, self.hover) =
-            (game, None, is_cut, 0, None);
-        self.history.clear();
+    /// Only the keys that leave the run, save it or bring it back to life get past its ending.
+    fn press_at_ending(&mut self, key: Key) {
+        let action = keys::players(key).or(keys::designers(key));
+        match action {
+            Some(Action::Quit | Action::Save | Action::Seed(0 | 1) | Action::Undo)
+            | Some(Action::Play(Command::Cheat(sim::Cheat::Unharm))) => self.press_in_play(key),
+            _ if key == Key::Escape => {}
+            _ => self.mode = Mode::Ending,
+        }
     }
 
     fn act(&mut self, action: Action) {
         match action {
             Action::Play(Command::Step(step)) => self.step(step),
-            Action::Play(command) => _ = self.obey(command),
-            Action::Stairs { down } => self.go_to_stairs(down),
-            Action::Explore | Action::Recover if crate::sim::parry(self.scene()).is_some() => {
+            Action::Play(command) => {
+                self.obey(command);
+            }
+            Action::Stairs { down: true } => self.go_to_stairs(self.scene().floor.level.down),
+            Action::Stairs { down: false } => self.go_to_stairs(Some(self.scene().floor.level.up)),
+            Action::Explore | Action::Recover if sim::parry(self.scene()).is_some() => {
                 self.say("Not with a foe upon you.")
             }
             Action::Explore => self.explore(),
@@ -187,14 +221,8 @@ impl Play {
             Action::Messages => self.mode = Mode::Messages(0),
             Action::ShowSeed => self.say(self.whereabouts().join(" ")),
             Action::Help => self.mode = Mode::Help,
-            Action::Save => {
-                // A file that failed has a gap, so the run goes on in a new one.
-                self.terms.is_cut |= std::mem::take(&mut self.is_unsaved);
-                self.open_record();
-                self.write(Recorder::save);
-                self.say(self.whereabouts().join(" "));
-            }
-            Action::Quit => self.mode = Mode::Quit,
+            Action::Save => self.save_now(),
+            Action::Quit => self.quit(),
             Action::Teleport => self.aim(Purpose::Teleport),
             Action::Ask(question) => self.mode = Mode::Typing(question, String::new()),
             Action::Depth(step) => self.jump(self.game.depth().saturating_add_signed(step)),
@@ -202,52 +230,100 @@ impl Play {
                 self.restart(self.game.source().share_code().seed.wrapping_add_signed(step))
             }
             Action::Undo => self.undo(),
-            Action::ShowWalkthrough => self.consult(Mode::Walkthrough),
-            Action::FollowWalkthrough => self.consult(Mode::Following),
+            Action::ShowWalkthrough => self.consult_walkthrough(Mode::Walkthrough),
+            Action::FollowWalkthrough => self.consult_walkthrough(Mode::Following),
         }
     }
 
-    /// The seed, and the run file if there is one.
+    /// Carries out a command, and records it. Says whether it could be done.
+    fn obey(&mut self, command: Command) -> bool {
+        self.recording.begin(&self.game);
+        let was_over = self.scene().ending.is_some();
+        let is_done = match self.game.play(command) {
+            Ok(is_done) => is_done,
+            Err(error) => {
+                self.say(sentence(&error.to_string()));
+                false
+            }
+        };
+        if is_done {
+            self.last_played = None;
+            self.recording.note(|recorder| recorder.record(command, &self.game));
+        }
+        if !was_over && self.scene().ending.is_some() {
+            self.recording.save(&self.game);
+            self.mode = Mode::Ending;
+        }
+        is_done
+    }
+
+    /// Leaves the run as it stands, for another game.
+    fn switch_to(&mut self, game: Game<World>) {
+        self.recording.switch(&self.game, &game);
+        self.game = game;
+        self.read = 0;
+        self.hover = None;
+        self.history.clear();
+        self.last_played = None;
+    }
+
+    fn save_now(&mut self) {
+        self.recording.begin(&self.game);
+        self.recording.save(&self.game);
+        self.say_notices();
+        match self.recording.failure() {
+            Some(cause) => self.say(format!("NOT saved: {cause}.")),
+            None => self.say(self.whereabouts().join(" ")),
+        }
+    }
+
+    fn quit(&mut self) {
+        self.save_before_leaving();
+        let is_saved = self.recording.failure().is_none();
+        self.mode = if is_saved { Mode::Quit } else { Mode::ConfirmQuit };
+    }
+
+    fn save_before_leaving(&mut self) {
+        // A run that a reload carried over has turns behind it, though it has not begun.
+        if self.scene().turn > 0 || self.recording.failure().is_some() {
+            self.recording.begin(&self.game);
+        }
+        self.recording.save(&self.game);
+    }
+
+    /// Tells the player what has become of the storing of the run.
+    fn say_notices(&mut self) {
+        for notice in self.recording.take_notices() {
+            self.say(notice);
+        }
+    }
+
+    /// The seed, and where the run is kept.
     fn whereabouts(&self) -> Vec<String> {
-        let seed = format!(
-            "Seed {}, from {}.",
-            self.game.source().share_code(),
-            self.scene().content().origin()
-        );
-        [seed]
-            .into_iter()
-            .chain(
-                self.recorder
-                    .as_ref()
-                    .map(|recorder| format!("Saved in {}", recorder.path().display())),
-            )
-            .collect()
-    }
-
-    fn press_in_play(&mut self, key: Key) {
-        match (key, keys::players(key), keys::designers(key)) {
-            (Key::Click(spot), ..) => {
-                if let Some(pos) = self.cell_at(spot) {
-                    self.travel(pos);
-                }
-            }
-            (Key::Char('q'), ..) => self.say("A capital Q saves and quits."),
-            (_, Some(action), _) => self.act(action),
-            (.., Some(_)) if self.terms.is_strict => {
-                self.say("The designer's keys are off in a strict game.")
-            }
-            (.., Some(action)) => self.act(action),
-            _ => {
-                if let Some(step) = key.run_step() {
-                    self.run(step);
-                }
-            }
+        let code = self.game.source().share_code();
+        let mut lines = vec![format!("Seed {code}, from {}.", self.scene().content().origin())];
+        if let Some(place) = self.recording.place() {
+            lines.push(format!("Saved in {place}"));
         }
+        lines
     }
 
+    /// The cell of the map that is drawn at a spot on the screen.
     fn cell_at(&self, spot: Pos) -> Option<Pos> {
         self.camera?.cell_at(spot, self.scene().floor.level.size())
     }
+}
+
+fn welcome(scene: &Scene) -> String {
+    if scene.turn > 0 {
+        return "Welcome back.".into();
+    }
+    let content = scene.content();
+    let errand = match content.pack.goal {
+        Some(goal) => format!(" Bring back the {}.", content[goal].name()),
+        None => String::new(),
+    };
+    format!("Welcome to {}.{errand} ? for help.", content.pack.title)
 }
 
 impl App for Play {
@@ -256,26 +332,16 @@ impl App for Play {
             self.hover = self.cell_at(spot);
             return;
         }
-        (self.read, self.hover, self.last_key) = (self.scene().told, None, self.now);
-        let before = (!self.terms.is_strict && keys::designers(key) != Some(Action::Undo))
-            .then(|| self.game.clone());
-        match (std::mem::replace(&mut self.mode, Mode::Play), key) {
-            (Mode::Quit, _) | (_, Key::Interrupt) => self.mode = Mode::Quit,
-            (Mode::Play, _) => self.press_in_play(key),
-            (Mode::Ending, Key::Char('Q' | 'R' | '}' | '-' | 'F')) => self.press_in_play(key),
-            (Mode::Ending, _) if key != Key::Escape => self.mode = Mode::Ending,
-            (Mode::Messages(back), _) => self.scroll(back, key),
-            (Mode::Pack(verb), _) => self.choose_item(verb, key),
-            (Mode::Item(slot), _) => self.use_item(slot, key),
-            (Mode::Cursor(purpose, at), _) => self.move_cursor(purpose, at, key),
-            (Mode::Typing(question, typed), _) => self.answer(question, typed, key),
-            (Mode::Confirm(step), Key::Enter) => _ = self.obey(Command::Step(step)),
-            (Mode::Walkthrough(guide), Key::Char('W')) => self.mode = Mode::Following(guide),
-            _ => {}
-        }
+        self.read = self.scene().told;
+        self.hover = None;
+        self.last_key = self.now;
+        let can_be_undone = !self.is_strict() && keys::designers(key) != Some(Action::Undo);
+        let before = can_be_undone.then(|| self.game.clone());
+        self.dispatch(key);
         if let Some(before) = before {
             self.remember(before);
         }
+        self.say_notices();
     }
 
     fn paste(&mut self, text: &str) {
@@ -285,14 +351,15 @@ impl App for Play {
     }
 
     fn tick(&mut self, now: Duration) -> bool {
-        const PAUSE: Duration = Duration::from_millis(500);
-        let is_beat = super::beat(std::mem::replace(&mut self.now, now)) != super::beat(now);
+        let is_new_beat = super::beat(self.now) != super::beat(now);
+        self.now = now;
         if now > self.last_key + PAUSE {
-            self.write(|recorder, _| recorder.flush());
+            self.recording.note(Recorder::flush);
         }
-        let news = self.reload.as_mut().and_then(|reload| reload());
-        let is_reloaded = news.map(|world| self.take_up(world)).is_some();
-        self.follow() || is_reloaded || is_beat
+        let has_reloaded = self.reload_if_saved();
+        let has_followed = self.follow_walkthrough();
+        self.say_notices();
+        is_new_beat || has_reloaded || has_followed
     }
 
     fn draw(&mut self, size: Size, palette: Palette) -> Screen {
@@ -306,27 +373,9 @@ impl App for Play {
     }
 
     fn close(&mut self) -> String {
-        // A run that was carried over by a reload has no file until its next command.
-        if self.scene().turn > 0 {
-            self.open_record();
-        }
-        self.write(Recorder::save);
-        let saved = self.recorder.as_ref().map(|recorder| {
-            let verb = if self.scene().ending.is_some() {
-                "To watch it: undercroft replay"
-            } else {
-                "To go on: undercroft play"
-            };
-            format!(
-                "\n{verb} {}",
-                shlex::try_quote(&recorder.path().to_string_lossy()).unwrap_or_default()
-            )
-        });
-        let lost = if self.is_unsaved { "\nThe run could not be saved." } else { "" };
-        format!(
-            "That was seed {}{}{lost}",
-            self.game.source().share_code(),
-            saved.unwrap_or_default()
-        )
+        self.save_before_leaving();
+        let mut lines = vec![format!("That was seed {}", self.game.source().share_code())];
+        lines.extend(self.recording.farewell(self.scene()));
+        lines.join("\n")
     }
 }

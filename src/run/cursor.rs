@@ -1,0 +1,138 @@
+//! A run played back from its snapshots and frames, with no rule consulted.
+
+use super::record::{Kind, Label};
+use super::{RunError, RunFile};
+use crate::sim::{Frame, Game, Scene};
+use std::collections::VecDeque;
+
+/// A place in a run, which can be moved to any step of it.
+pub struct ReplayCursor {
+    /// The run.
+    pub run: RunFile,
+    /// The scene at this place. It is fit to show, and not to play.
+    pub scene: Scene,
+    /// How many steps are behind.
+    pub step: u32,
+    /// The frames to come, of the record before `next_record`.
+    frames: VecDeque<Frame>,
+    next_record: usize,
+}
+
+impl ReplayCursor {
+    /// At the start of a run.
+    pub fn new(run: RunFile) -> Result<ReplayCursor, RunError> {
+        let first = run.snapshots().next().expect("a file with none is refused");
+        Ok(ReplayCursor {
+            scene: scene_at(&run, first)?,
+            step: run.records[first].label.step,
+            frames: VecDeque::new(),
+            next_record: first + 1,
+            run,
+        })
+    }
+
+    /// Goes one step on. Says whether there was one.
+    pub fn advance(&mut self) -> Result<bool, RunError> {
+        loop {
+            if let Some(frame) = self.frames.pop_front() {
+                self.show(&frame)?;
+                return Ok(true);
+            }
+            let Some(record) = self.run.records.get(self.next_record) else { return Ok(false) };
+            match record.label.kind {
+                Kind::Cut => {
+                    self.go_to_snapshot(self.next_record)?;
+                    return Ok(true);
+                }
+                Kind::Steps => {
+                    let steps = self.run.steps_in(record)?;
+                    self.frames = steps.into_iter().map(|(_, frame)| frame).collect();
+                }
+                Kind::Head | Kind::Scene | Kind::Floor => {}
+            }
+            self.next_record += 1;
+        }
+    }
+
+    fn show(&mut self, frame: &Frame) -> Result<(), RunError> {
+        // A snapshot stands for the frame before it, which may lead to another level.
+        if let Some(snapshot) = self.snapshot_due() {
+            return self.go_to_snapshot(snapshot);
+        }
+        if !frame.show(&mut self.scene) {
+            let damage = self.run.records[self.next_record - 1].damaged("a frame is not sound");
+            self.go_to_step(0)?;
+            return Err(damage);
+        }
+        self.step += 1;
+        Ok(())
+    }
+
+    /// The snapshot that comes next, if no frame comes before it.
+    fn snapshot_due(&self) -> Option<usize> {
+        if !self.frames.is_empty() {
+            return None;
+        }
+        let records = &self.run.records;
+        let mut later = self.next_record..records.len();
+        let next = later.find(|&nth| records[nth].label.kind != Kind::Floor)?;
+        (records[next].label.kind == Kind::Scene).then_some(next)
+    }
+
+    /// Goes to where so many steps are behind, or to the end.
+    pub fn go_to_step(&mut self, step: u32) -> Result<(), RunError> {
+        self.go_to_last_snapshot(|label| label.step <= step)?;
+        while self.step < step {
+            if !self.advance()? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes to a turn, or to the end.
+    pub fn go_to_turn(&mut self, turn: u32) -> Result<(), RunError> {
+        self.go_to_last_snapshot(|label| label.turn <= turn)?;
+        while self.scene.turn < turn {
+            if !self.advance()? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes to the first arrival at a depth. Says whether there is one.
+    pub fn go_to_depth(&mut self, depth: u8) -> Result<bool, RunError> {
+        let arrival = self.run.snapshots().find(|&nth| self.run.records[nth].label.depth == depth);
+        let Some(arrival) = arrival else { return Ok(false) };
+        self.go_to_snapshot(arrival)?;
+        Ok(true)
+    }
+
+    /// The last turn of the run.
+    pub fn last_turn(&self) -> u32 {
+        self.run.last_record().label.turn
+    }
+
+    /// Goes to the last snapshot that is early enough, or else to the first.
+    fn go_to_last_snapshot(&mut self, is_early: impl Fn(Label) -> bool) -> Result<(), RunError> {
+        let run = &self.run;
+        let first = run.snapshots().next().expect("a file with none is refused");
+        let early = run.snapshots().take_while(|&nth| is_early(run.records[nth].label));
+        self.go_to_snapshot(early.last().unwrap_or(first))
+    }
+
+    fn go_to_snapshot(&mut self, snapshot: usize) -> Result<(), RunError> {
+        self.scene = scene_at(&self.run, snapshot)?;
+        self.step = self.run.records[snapshot].label.step;
+        self.next_record = snapshot + 1;
+        self.frames.clear();
+        Ok(())
+    }
+}
+
+fn scene_at(run: &RunFile, snapshot: usize) -> Result<Scene, RunError> {
+    let stored = run.snapshot_in(&run.records[snapshot])?.scene;
+    // Going through a game gives the scene its sight.
+    Ok(Game::resume((), stored, []).scene().clone())
+}
