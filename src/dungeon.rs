@@ -156,7 +156,7 @@ impl Dungeon {
     ) -> Result<Level, Setback> {
         let level = mapgen::build(&self.content, self.seed, self.size(), page, attempt, observer)
             .map_err(|(stage, reason)| Setback::Stage(stage, reason))?;
-        proof::prove(&level).map_err(Setback::Proof)?;
+        proof::prove_built(&level).map_err(Setback::Proof)?;
         observer(Event::Finished(Stage::Proof), &level);
         Ok(level)
     }

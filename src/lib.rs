@@ -32,7 +32,7 @@ mod viewer;
 pub use {
     content::{Content, Problem, Problems, Source},
     dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, Setback, ShareCode},
-    export::{Gate, GateRole, Opener, OpenerKind, ReadError, Routes},
+    export::{Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, ReadError, Routes},
     grid::{Grid, Mask, Pos, Rect, Regions, Size},
     level::Level,
     plan::Options,
@@ -48,7 +48,6 @@ pub mod internal {
     pub use crate::bot::{Bot, Halt};
     pub use crate::grid::By;
     pub use crate::look::Palette;
-    pub use crate::reach::Means;
     pub use crate::rng::{Rng, Seed};
     pub use crate::rules::{landing, walking_distances};
     #[cfg(feature = "cli")]

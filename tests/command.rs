@@ -8,6 +8,7 @@ mod shell;
 use serde_json::{Value, json};
 use shell::{Shell, objects};
 use std::fs;
+use undercroft::level::ItemId;
 
 const BUILT: &str = include_str!("packs/built.toml");
 
@@ -178,7 +179,8 @@ fn an_exported_level_is_verified_and_solved_without_its_pack() {
 fn walling_off_a_key_in_a_map_names_the_fault_and_the_cell() {
     let map = include_str!("samples/level.tmx");
     let level = undercroft::export::read_tmx("level.tmx", map).unwrap();
-    let key = level.items[(0..level.items.len()).find(|&id| level.is_key(id)).unwrap()].at;
+    let key =
+        level.items[(0..level.items.len()).map(ItemId).find(|&id| level.is_key(id)).unwrap()].at;
     // The first layers are the ground, whose corner is a wall, and then liquid and surface.
     let mut lines: Vec<_> = map.lines().map(String::from).collect();
     let layers = map.lines().enumerate().filter(|(_, line)| line.contains("<data"));

@@ -92,7 +92,7 @@ fn things(level: &Level) -> Vec<Thing> {
                 names: vec![kind.key().into(), category.into()],
                 enchantment: item.goods.enchantment,
                 depth,
-                choice: item.choice.map(|choice| (depth, choice)),
+                choice: item.choice.map(|choice| (depth, choice.0)),
             });
         }
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use undercroft::content::{Cue, Layer, Traits};
 use undercroft::export::{self, ReadError};
 use undercroft::internal::{By, Rng, Seed};
-use undercroft::level::{Act, ItemSource, Trigger};
+use undercroft::level::{Act, ItemId, ItemSource, Trigger};
 use undercroft::proof::{self, Fault, FaultKind};
 use undercroft::{Content, Dungeon, Level, Pos, Source};
 
@@ -223,7 +223,7 @@ fn opener(level: &Level, kind: &str) -> (usize, Pos) {
 }
 
 fn key(level: &Level) -> usize {
-    (0..level.items.len()).find(|&id| level.is_key(id)).unwrap()
+    (0..level.items.len()).find(|&id| level.is_key(ItemId(id))).unwrap()
 }
 
 /// Bare cells that can be walked to from the stairs up before anything is opened, nearest first.
@@ -264,7 +264,10 @@ fn tiles_stairs_items_and_monsters_are_as_the_designer_left_them() {
     let content = edited.content();
     assert_eq!(edited.terrain.cell(free[0]).tile(Layer::Surface), content.tiles.id("grass"));
     assert!(edited.items.iter().all(|item| item.at != level.items[loose].at));
-    assert!((0..edited.items.len()).any(|id| edited.is_key(id) && edited.items[id].at == free[1]));
+    assert!(
+        (0..edited.items.len())
+            .any(|id| edited.is_key(ItemId(id)) && edited.items[id].at == free[1])
+    );
     let (bread, ogre) = (edited.items.last().unwrap(), edited.monsters.last().unwrap());
     assert_eq!((bread.goods.name(content), bread.at), ("bread".into(), free[2]));
     assert_eq!((ogre.name(content), ogre.at), ("ogre".into(), free[4]));

@@ -5,7 +5,7 @@ mod common;
 use common::{dungeon, frozen, levels, play, try_frozen};
 use undercroft::content::{Cue, Traits};
 use undercroft::internal::{Rng, Seed};
-use undercroft::level::Trigger;
+use undercroft::level::{ItemId, MachineId, Trigger, WithIds};
 use undercroft::mapgen::{Cause, Event};
 use undercroft::sim::{Command, Game, Scene, Ward};
 use undercroft::{Content, Dungeon, Error, Level, Mask, Options, Pos, proof};
@@ -38,8 +38,7 @@ fn a_walkthrough_gets_every_key_and_one_prize_of_each_choice() {
         let is_taken = |id| {
             steps.iter().any(|step| step.action == proof::Action::Take && step.item == Some(id))
         };
-        for (id, item) in level.items.iter().enumerate().filter(|(_, item)| item.machine.is_some())
-        {
+        for (id, item) in level.items.with_ids().filter(|(_, item)| item.machine.is_some()) {
             assert_eq!(is_taken(id), item.choice.is_none_or(|first| first == id));
         }
     }
@@ -64,13 +63,15 @@ fn runs_have_their_vaults_early_and_often_and_keys_come_in_chains() {
     assert!(mean >= 3.2);
     let chain = |level: Level| {
         let keys_above = |id| {
-            std::iter::successors(Some(id), |&id: &usize| level.machines[id].parent).filter(|&id| {
-                level.wires.iter().any(|wire| {
-                    wire.machine == Some(id) && matches!(wire.trigger, Trigger::Key { .. })
-                })
-            })
+            std::iter::successors(Some(id), |&id: &MachineId| level.machines[id].parent).filter(
+                |&id| {
+                    level.wires.iter().any(|wire| {
+                        wire.machine == Some(id) && matches!(wire.trigger, Trigger::Key { .. })
+                    })
+                },
+            )
         };
-        (0..level.machines.len()).map(|id| keys_above(id).count()).max()
+        (0..level.machines.len()).map(|id| keys_above(MachineId(id)).count()).max()
     };
     assert!(levels(&content, 100).filter_map(chain).any(|keys| keys >= 3));
 }
@@ -78,13 +79,20 @@ fn runs_have_their_vaults_early_and_often_and_keys_come_in_chains() {
 #[test]
 fn of_a_choose_one_vault_only_one_prize_can_be_held() {
     let level = forcing(&frozen(""), "vault", 1).level(2).unwrap();
-    let stances = proof::solve(&level).unwrap().stances;
-    let prizes: Vec<_> =
-        (0..level.items.len()).filter(|&id| level.items[id].choice == Some(0)).collect();
+    let prizes: Vec<_> = (0..level.items.len())
+        .map(ItemId)
+        .filter(|&id| level.items[id].choice == Some(ItemId(0)))
+        .collect();
     let mut game = Game::new(level.clone(), level.clone());
     let held = [0, 1, 0, 1].map(|nth| {
-        game.scene_mut().place_player(stances[prizes[nth]]);
-        let Ok(_) = game.play(Command::Step(level.items[prizes[nth]].at - stances[prizes[nth]]));
+        let at = level.items[prizes[nth]].at;
+        let from = at
+            .beside()
+            .into_iter()
+            .find(|&pos| level.footing(pos) == undercroft::Footing::Ground)
+            .unwrap();
+        game.scene_mut().place_player(from);
+        let Ok(_) = game.play(Command::Step(at - from));
         game.scene().player.pack.iter().map(|thing| thing.origin.unwrap().1).collect::<Vec<_>>()
     });
     assert_eq!(held, [vec![prizes[0]], vec![prizes[0]], vec![], vec![prizes[1]]]);

@@ -4,10 +4,9 @@ mod common;
 
 use common::{dungeon, levels};
 use serde_json::Value;
-use undercroft::content::{Cue, Effect, Layer, Problems, Tile, Traits};
-use undercroft::internal::Means;
+use undercroft::content::{CellEffect, CreatureEffect, Cue, Effect, Layer, Problems, Tile, Traits};
 use undercroft::level::{Act, ItemSource, Trigger};
-use undercroft::{Content, Level, export, proof};
+use undercroft::{Content, Level, export};
 
 const MECHANICS: [&str; 13] = [
     "keys",
@@ -42,9 +41,12 @@ fn any_tile(level: &Level, test: impl Fn(&Tile) -> bool) -> bool {
 /// Whether a level holds anything that needs a mechanic. This asks the built level, where the
 /// engine asks the rows.
 fn needs(level: &Level, mechanic: &str) -> bool {
-    let (content, circuit) = (level.content(), proof::solve(level).unwrap().circuit);
+    let content = level.content();
     let has = |traits| any_tile(level, |tile| tile.traits.intersects(traits));
-    let means = |test: fn(Means) -> bool| circuit.openers.iter().any(|opener| test(opener.means));
+    let triggers = || level.wires.iter().map(|wire| &wire.trigger);
+    let waits_on = |cues: &[Cue]| {
+        triggers().any(|it| matches!(it, Trigger::On { cue, .. } if cues.contains(cue)))
+    };
     let tile_does =
         |test: fn(&Effect) -> bool| any_tile(level, |tile| tile.on.values().flatten().any(test));
     let changes = || {
@@ -56,36 +58,52 @@ fn needs(level: &Level, mechanic: &str) -> bool {
     let props = level.items.iter().filter(|item| item.source == ItemSource::Prop);
     let mut tools = props.map(|item| &content[item.goods.kind]).filter(|kind| !kind.vital);
     match mechanic {
-        "keys" => means(|means| matches!(means, Means::Unlock { .. })),
-        "switches" => means(|it| matches!(it, Means::Cue(Cue::Bumped | Cue::Pressed))),
+        "keys" => triggers().any(|it| matches!(it, Trigger::Key { .. })),
+        "switches" => waits_on(&[Cue::Bumped, Cue::Pressed]),
         "searching" => any_tile(level, |tile| tile.disguise.is_some()),
         "throwing" => tools.any(|tool| tool.applied.is_empty()),
         "potions" => tools.any(|tool| !tool.applied.is_empty()),
         "fire" => {
             has(Traits::FUEL | Traits::FRAIL)
-                || means(|it| matches!(it, Means::Burn { .. } | Means::Cue(Cue::Burned)))
+                || waits_on(&[Cue::Burned])
                 || acts(level).any(|act| matches!(act, Act::Ignite(_)))
-                || tile_does(|effect| matches!(effect, Effect::Ignite(_) | Effect::IgniteBeside(_)))
+                || tile_does(|effect| {
+                    matches!(
+                        effect,
+                        Effect::OnCells(CellEffect::Ignite(_) | CellEffect::IgniteBeside(_))
+                    )
+                })
         }
         "gas" => {
             any_tile(level, |tile| tile.layer == Layer::Gas)
-                || tile_does(|effect| matches!(effect, Effect::Gas { .. }))
+                || tile_does(|effect| matches!(effect, Effect::OnCells(CellEffect::Gas { .. })))
         }
         "swimming" => changes().any(|(traits, _)| traits.contains(Traits::DEEP)),
         "falling" => has(Traits::FALLS),
         "traps" => has(Traits::TRAP),
         "shifting" => {
-            circuit.outcomes.iter().any(|outcome| {
-                outcome.blocks.iter().any(|&pos| !level.terrain.is(pos, Traits::FUEL))
-            }) || level.wires.iter().any(|wire| matches!(wire.trigger, Trigger::After { .. }))
+            level
+                .routes()
+                .unwrap()
+                .openers
+                .iter()
+                .any(|opener| opener.blocks.iter().any(|&pos| !level.terrain.is(pos, Traits::FUEL)))
+                || level.wires.iter().any(|wire| matches!(wire.trigger, Trigger::After { .. }))
                 || changes().any(|(_, cells)| cells.iter().any(|&(_, turns)| turns > 0))
         }
         "choices" => level.items.iter().any(|item| item.choice.is_some()),
         "creatures" => {
             !level.monsters.is_empty()
                 || level.items.iter().any(|item| item.source == ItemSource::Carried)
-                || means(|it| matches!(it, Means::Cue(Cue::Defeated | Cue::Weighed)))
-                || tile_does(|effect| matches!(effect, Effect::Summon { .. } | Effect::Alarm(_)))
+                || waits_on(&[Cue::Defeated, Cue::Weighed])
+                || tile_does(|effect| {
+                    matches!(
+                        effect,
+                        Effect::OnCreatures(
+                            CreatureEffect::Summon { .. } | CreatureEffect::Alarm(_)
+                        )
+                    )
+                })
         }
         other => panic!("`{other}` is no mechanic"),
     }

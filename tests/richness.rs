@@ -34,7 +34,7 @@ const FIGURES: &[Figure] = &[
     ("traps", [7.9, 3.8, 10.1], |it| it.having(Traits::TRAP)),
     ("lottery items", [4.7, 5.7, 4.5], |it| it.loose_items(false)),
     ("gold piles", [4.2, 1.3, 5.8], |it| it.loose_items(true)),
-    ("hordes", [7.5, 7.5, 7.5], |it| it.0.monsters.iter().filter_map(|monster| Some(monster.horde? + 1)).max().unwrap_or(0)),
+    ("hordes", [7.5, 7.5, 7.5], |it| it.0.monsters.iter().filter_map(|monster| Some(monster.horde?.0 + 1)).max().unwrap_or(0)),
     ("monsters", [14.2, 9.1, 15.1], |it| it.0.monsters.iter().filter(|monster| !monster.dormant).count()),
     ("steps between stairs", [60., 59.8, 58.7], Sample::walk),
 ];
@@ -87,7 +87,7 @@ impl Sample {
         let mut ground = terrain.lacking(Traits::NO_FOOTING);
         ground.extend(common::gate_cells(&self.0));
         let distances = internal::walking_distances(terrain, &ground, *up);
-        distances[down.unwrap()].unwrap() as usize
+        distances.to(down.unwrap()).unwrap() as usize
     }
 }
 

@@ -9,6 +9,7 @@ mod shell;
 use serde_json::{Value, json};
 use shell::{Shell, objects};
 use std::fs;
+use undercroft::level::ItemId;
 use undercroft::{Content, Level, Source, export};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/0.1");
@@ -109,8 +110,11 @@ fn a_json_level_keeps_its_key_its_choice_and_what_a_monster_carries() {
     assert!(listed.contains("beadles_door, clockwork, treasury"), "{listed}");
     assert!(listed.contains("barbed rat x5, barbed rat king, beadle"), "{listed}");
     let ids = 0..level.items.len();
-    assert_eq!(Vec::from_iter(ids.clone().filter(|&id| level.is_key(id))), [0]);
-    assert_eq!(Vec::from_iter(ids.filter_map(|id| Some((id, level.carrier(id)?)))), [(12, 2)]);
+    assert_eq!(Vec::from_iter(ids.clone().filter(|&id| level.is_key(ItemId(id)))), [0]);
+    assert_eq!(
+        Vec::from_iter(ids.filter_map(|id| Some((id, level.carrier(ItemId(id))?.0)))),
+        [(12, 2)]
+    );
     assert_eq!(level.items.iter().filter(|item| item.choice.is_some()).count(), 2);
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use undercroft::content::Cue;
 use undercroft::content::{Layout, Traits};
 use undercroft::internal::By;
-use undercroft::level::Trigger;
+use undercroft::level::{Trigger, WireId, ZoneId};
 use undercroft::sim::{Command, Game, Ward};
 use undercroft::{Content, Dungeon, Level, Mask, Options, Pos, export};
 
@@ -37,13 +37,14 @@ fn most_levels_have_a_plot_and_zones_are_places() {
     let two = share(&|level| f64::from(zones(level) >= 2));
     let start = share(&|level| {
         let floor = level.terrain.lacking(Traits::UNSAFE);
-        floor.filter(|pos| level.zone_at(pos) == Some(0)).count() as f64 / floor.count() as f64
+        floor.filter(|pos| level.zone_at(pos) == Some(ZoneId(0))).count() as f64
+            / floor.count() as f64
     });
     println!("gated {gated:.2}, two zones or more {two:.2}, floor in the start {start:.2}");
     assert!(gated >= 0.75 && two >= 1.0 / 3.0 && start <= 2.0 / 3.0);
     for level in &all {
         let landing = undercroft::internal::landing(&level.terrain, level.down.unwrap()).unwrap();
-        assert!(level.zone_at(landing) == Some(0) || is_gated(level), "{level}");
+        assert!(level.zone_at(landing) == Some(ZoneId(0)) || is_gated(level), "{level}");
     }
 }
 
@@ -145,7 +146,7 @@ fn a_player_who_falls_past_a_depths_gates_climbs_back_out_through_it() {
 #[test]
 fn a_gate_says_what_it_needs_and_a_switch_what_it_opened() {
     for level in levels(&dungeon(""), 2) {
-        let is_guarded = |wire: usize| {
+        let is_guarded = |wire: WireId| {
             matches!(level.wires[wire].trigger, Trigger::On { cue: Cue::Defeated, .. })
         };
         for lock in
@@ -189,7 +190,7 @@ fn guards_can_hold_a_zone_shut() {
     let content = frozen(&BUILT.replace("keys = \"0-3\"", "keys = 0, guarded = 100"));
     for level in levels(&content, 6).filter(|level| zones(level) > 0) {
         play(&level);
-        let lock = level.locks.iter().find(|lock| lock.zone == Some(1)).unwrap();
+        let lock = level.locks.iter().find(|lock| lock.zone == Some(ZoneId(1))).unwrap();
         let post = level.wires[lock.wire.unwrap()].trigger.cells()[0];
         assert!(level.monsters.iter().any(|monster| monster.post == Some(post)));
     }

@@ -1,23 +1,177 @@
-//! How the bot looks after itself. It tells what an item is for from its effects.
+//! How the bot looks after itself. It tells what an item is for from the accounts of its effects.
 
-use crate::content::{Content, Effect, State, Traits};
-use crate::sim::{Command, Creature, Route, Scene, Thing, shelter};
+use crate::content::{Content, EffectAccount, Harm, Help, Moves, State, Traits};
+use crate::sim::{Command, Creature, RouteOptions, Scene, Thing, shelter};
 
-/// Whether any of some effects, or of those inside them, passes a test.
-fn any(effects: &[Effect], test: &impl Fn(&Effect) -> bool) -> bool {
-    effects.iter().any(|effect| effect.any(test))
+/// The percentages of its health under which the bot rests, takes anything that may help in a fight,
+/// heals or gets away in a fight, and heals in any case.
+const REST_BELOW: i32 = 70;
+const BRACE_BELOW: i32 = 55;
+const ESCAPE_BELOW: i32 = 30;
+const HEAL_BELOW: i32 = 15;
+/// The percentage under which it aims anything at all at a foe.
+const DESPERATE_BELOW: i32 = 50;
+/// A foe this near presses it.
+const PRESSING: i32 = 2;
+
+/// What is to be done with no foe at hand: flee fumes, eat, grow, dress, tidy up, and rest.
+pub(super) fn look_after(scene: &Scene) -> Option<Command> {
+    if scene.is_shifting() {
+        return None;
+    }
+    let is_hurt = scene.player.body.percent_of_health() < REST_BELOW;
+    if is_hurt && scene.floor.level.terrain.is(scene.here(), Traits::FUMES) {
+        return Some(shelter(scene, RouteOptions::KNOWN));
+    }
+    let chores = [eat, grow, dress, enchant, discard];
+    if let Some(command) = chores.into_iter().find_map(|chore| chore(scene)) {
+        return Some(command);
+    }
+    (is_hurt && can_rest(scene)).then_some(Command::Rest)
 }
 
-/// The first thing of its own that is ready, and does something when it is applied.
-fn potion(scene: &Scene, does: impl Fn(&Effect) -> bool) -> Option<usize> {
+fn eat(scene: &Scene) -> Option<Command> {
+    let content = scene.content();
+    if !scene.player.is_hungry(content) && !scene.player.is_starving(content) {
+        return None;
+    }
+    food(scene).map(Command::Apply)
+}
+
+fn food(scene: &Scene) -> Option<usize> {
+    let is_food = |thing: &Thing| scene.content()[thing.goods.kind].nutrition.0 > 0;
+    scene.player.pack.iter().position(|thing| is_food(thing) && !thing.is_prop)
+}
+
+fn grow(scene: &Scene) -> Option<Command> {
+    applicable(scene, |account| account.help == Help::Grows).map(Command::Apply)
+}
+
+fn dress(scene: &Scene) -> Option<Command> {
+    scene.player.pack.iter().position(|thing| is_upgrade(scene, thing)).map(Command::Equip)
+}
+
+/// Enchants the least enchanted of the arms that it wears.
+fn enchant(scene: &Scene) -> Option<Command> {
+    let arms = scene.player.pack.iter().enumerate().filter(|(_, thing)| {
+        thing.is_worn && thing.is_arms(scene.content()) && merit(scene, thing) > Some(0)
+    });
+    let (target, _) = arms.min_by_key(|(_, thing)| thing.goods.enchantment)?;
+    let scroll = applicable(scene, |account| account.help == Help::Enchants)?;
+    Some(Command::ApplyTo(scroll, target))
+}
+
+/// With the pack nearly full, puts down something of no use.
+fn discard(scene: &Scene) -> Option<Command> {
+    let content = scene.content();
+    let player = &scene.player;
+    let is_full = player.pack.len() + 1 >= content.player.capacity.0 as usize;
+    let is_clear =
+        scene.floor.thing_at(scene.here()).is_none() && !scene.floor.is_armed(scene.here());
+    if !is_full || !is_clear {
+        return None;
+    }
+    let is_kept = |thing: &Thing| {
+        let kind = &content[thing.goods.kind];
+        // A full pack wants nothing more, but these are worth their place in it.
+        let is_staple = kind.charges.is_some() || kind.nutrition.0 > 0;
+        thing.is_worn
+            || thing.is_for_a_puzzle(content)
+            || wants(scene, thing)
+            || (is_staple && !player.has_room_for(content, thing))
+    };
+    player.pack.iter().position(|thing| !is_kept(thing)).map(Command::Drop)
+}
+
+fn can_rest(scene: &Scene) -> bool {
+    let content = scene.content();
+    let player = &scene.player;
+    let would_heal = content.player.heals_in.0 > 0 && !player.is_starving(content);
+    let can_spare_the_time = food(scene).is_some() || !player.is_hungry(content);
+    let is_safe = !scene.floor.level.terrain.is(scene.here(), Traits::UNSAFE)
+        && !player.body.is_carried(content)
+        && scene.foes_in_view().is_empty();
+    would_heal && can_spare_the_time && is_safe
+}
+
+/// Near death: heals, gets away, or takes whatever might help.
+pub(super) fn last_resort(scene: &Scene, foes: &[&Creature]) -> Option<Command> {
+    let body = &scene.player.body;
+    let is_pressed = foes.iter().any(|foe| foe.body.at.steps_to(body.at) <= PRESSING);
+    let healing = || applicable(scene, |account| account.help == Help::Heals);
+    let is_new_boon = |account: EffectAccount| {
+        account.gives.is_some_and(|(state, _)| {
+            is_boon(&scene.content()[state]) && !body.states.contains_key(&state)
+        })
+    };
+    let slot = match body.percent_of_health() {
+        ..ESCAPE_BELOW if is_pressed => {
+            healing().or_else(|| applicable(scene, |account| account.moves == Moves::SubjectAway))
+        }
+        ..HEAL_BELOW => healing(),
+        ..BRACE_BELOW if is_pressed => applicable(scene, is_new_boon),
+        _ => None,
+    };
+    slot.map(Command::Apply)
+}
+
+/// Aims something at a foe: from afar anything that wounds, and when it goes badly anything at all.
+pub(super) fn zap(scene: &Scene, foe: &Creature) -> Option<Command> {
+    let content = scene.content();
+    let body = &scene.player.body;
+    let is_desperate = body.percent_of_health() < DESPERATE_BELOW && foe.body.states.is_empty();
+    let is_afar = foe.body.at.steps_to(body.at) > 1;
+    let is_worth_it = |account: EffectAccount| {
+        let wounds = account.harm == Harm::Wounds;
+        let hinders = account.harm == Harm::Subdues
+            || account.moves == Moves::SubjectAway
+            || account.gives.is_some_and(|(state, _)| content[state].is_ill());
+        if is_desperate { wounds || hinders } else { wounds && is_afar }
+    };
+    let slot = scene.player.pack.iter().position(|thing| {
+        let effects = &content[thing.goods.kind].zapped;
+        is_ready(content, thing) && effects.iter().any(|effect| effect.may(is_worth_it))
+    })?;
+    let has_shot = scene.has_clear_shot(body.at, foe.body.at, content.player.throw_range.0);
+    has_shot.then_some(Command::Zap(slot, foe.body.at))
+}
+
+/// Whether the bot has a use for something.
+pub(super) fn wants(scene: &Scene, thing: &Thing) -> bool {
+    let content = scene.content();
+    let kind = &content[thing.goods.kind];
+    let helps = |account: EffectAccount| {
+        let is_valued = match account.help {
+            Help::Heals | Help::Grows | Help::Enchants => true,
+            Help::Relieves | Help::None => false,
+        };
+        is_valued
+            || account.moves == Moves::SubjectAway
+            || account.gives.is_some_and(|(state, _)| is_boon(&content[state]))
+    };
+    let may_suit_later = thing.is_arms(content)
+        && kind.strength.0 > scene.player.might(content)
+        && thing.goods.enchantment > 0;
+    let is_useful = kind.value.0 > 0
+        || kind.nutrition.0 > 0
+        || !kind.zapped.is_empty()
+        || kind.applied.iter().any(|effect| effect.may(helps))
+        || may_suit_later
+        || is_upgrade(scene, thing);
+    kind.vital || (is_useful && !thing.is_prop && scene.player.has_room_for(content, thing))
+}
+
+/// The place in the pack of the first thing that is ready, and may do something when it is applied.
+fn applicable(scene: &Scene, does: impl Fn(EffectAccount) -> bool) -> Option<usize> {
     let content = scene.content();
     scene.player.pack.iter().position(|thing| {
-        is_ready(content, thing) && any(&content[thing.goods.kind].applied, &does)
+        let effects = &content[thing.goods.kind].applied;
+        is_ready(content, thing) && effects.iter().any(|effect| effect.may(&does))
     })
 }
 
 fn is_ready(content: &Content, thing: &Thing) -> bool {
-    !thing.is_prop && thing.charges(content).is_none_or(|[left, _]| left > 0)
+    !thing.is_prop && !thing.is_spent(content)
 }
 
 /// Whether a state helps, and leaves nobody over a hazard when it ends.
@@ -25,166 +179,35 @@ fn is_boon(state: &State) -> bool {
     !state.is_ill() && !state.carries()
 }
 
-/// What is to be done with no foe at hand: flee fumes, eat, grow, dress, tidy up, and rest.
-pub(super) fn look_after(scene: &Scene) -> Option<Command> {
-    let (content, player) = (scene.content(), &scene.player);
-    let terrain = &scene.floor.level.terrain;
-    let is_hurt = player.body.health * 10 < player.body.full * 7;
-    if scene.coming_changes().next().is_some() {
-        return None;
-    } else if terrain.is(scene.here(), Traits::FUMES) && is_hurt {
-        return Some(shelter(scene, Route::KNOWN));
-    }
-    let food = player
-        .pack
-        .iter()
-        .position(|thing| content[thing.goods.kind].nutrition.0 > 0 && !thing.is_prop);
-    let meal = food.filter(|_| {
-        player.is_hungry(content) || player.nutrition == 0 && content.hunger.full.0 > 0
-    });
-    let growth =
-        || potion(scene, |effect| matches!(effect, Effect::Strengthen(_) | Effect::Toughen(_)));
-    let enchant = || {
-        let gear = player.pack.iter().enumerate().filter(|(_, thing)| {
-            thing.is_worn && merit(scene, thing) > Some(0) && is_arms(content, thing)
-        });
-        let (target, _) = gear.min_by_key(|(_, thing)| thing.goods.enchantment)?;
-        Some(Command::ApplyTo(
-            potion(scene, |effect| matches!(effect, Effect::Enchant(_)))?,
-            target,
-        ))
-    };
-    let dress =
-        || player.pack.iter().position(|thing| is_upgrade(scene, thing)).map(Command::Equip);
-    let can_rest = content.player.heals_in.0 > 0
-        && (food.is_some() || !player.is_hungry(content))
-        && (player.nutrition > 0 || content.hunger.full.0 == 0);
-    let is_safe = !terrain.is(scene.here(), Traits::UNSAFE)
-        && !player.body.is_borne(content)
-        && scene.foes_in_view().is_empty();
-    let rest = (is_hurt && can_rest && is_safe).then_some(Command::Rest);
-    meal.or_else(growth)
-        .map(Command::Apply)
-        .or_else(dress)
-        .or_else(enchant)
-        .or_else(|| discard(scene))
-        .or(rest)
-}
-
-fn is_arms(content: &Content, thing: &Thing) -> bool {
-    content[thing.goods.kind].damage.is_some() || content[thing.goods.kind].defence.0 > 0
-}
-
 /// How good something is to wear; none if it cannot be worn.
 fn merit(scene: &Scene, thing: &Thing) -> Option<i32> {
-    let (content, player, goods) = (scene.content(), &scene.player, &thing.goods);
-    let harm = player
-        .harm_of(content, goods)
-        .map_or(0, |[least, most]| (least + most) * player.force(content, goods).min(100) / 100);
-    let slowness: i32 = content[goods.kind]
-        .states
-        .iter()
-        .map(|&state| content[state].speed.0 + content[state].accuracy.0)
-        .sum();
-    let own = if is_arms(content, thing) {
-        (harm + player.defence_of(content, goods)) * (100 + slowness).max(10)
-    } else {
-        goods.enchantment.max(1)
-    };
-    (content[content[goods.kind].category].slots.0 > 0 && !thing.is_prop).then_some(own)
+    let content = scene.content();
+    let player = &scene.player;
+    let goods = &thing.goods;
+    let kind = &content[goods.kind];
+    if content[kind.category].slots.0 == 0 || thing.is_prop {
+        return None;
+    }
+    if !thing.is_arms(content) {
+        return Some(goods.enchantment.max(1));
+    }
+    // A weapon that is too heavy also misses more often.
+    let accuracy = player.force(content, goods).min(100);
+    let harm = player.harm_of(content, goods).map_or(0, |[least, most]| least + most);
+    let states = kind.states.iter().map(|&state| &content[state]);
+    let handiness = 100 + states.map(|state| state.speed.0 + state.accuracy.0).sum::<i32>();
+    Some((harm * accuracy / 100 + player.defence_of(content, goods)) * handiness.max(10))
 }
 
 /// Whether it is better than what putting it on would take off.
 fn is_upgrade(scene: &Scene, thing: &Thing) -> bool {
-    let (content, player) = (scene.content(), &scene.player);
-    let Some(own) = merit(scene, thing).filter(|_| !thing.is_worn) else { return false };
-    let mut rivals = player
-        .worn()
-        .filter(|worn| content[worn.goods.kind].category == content[thing.goods.kind].category);
-    player.free_slots(content, thing.goods.kind) > 0
-        || rivals.next().is_some_and(|worn| Some(own) > merit(scene, worn))
-}
-
-/// Whether the bot has a use for something.
-pub(super) fn wants(scene: &Scene, thing: &Thing) -> bool {
-    let (content, kind) = (scene.content(), &scene.content()[thing.goods.kind]);
-    let helps = |effect: &Effect| match effect {
-        Effect::Give { state, .. } => is_boon(&content[*state]),
-        _ => matches!(
-            effect,
-            Effect::Heal(_)
-                | Effect::Teleport(_)
-                | Effect::Strengthen(_)
-                | Effect::Toughen(_)
-                | Effect::Enchant(_)
-        ),
-    };
-    let may_suit_later = is_arms(content, thing)
-        && kind.strength.0 > scene.player.might(content)
-        && thing.goods.enchantment > 0;
-    let is_useful = kind.vital
-        || kind.value.0 > 0
-        || kind.nutrition.0 > 0
-        || !kind.zapped.is_empty()
-        || any(&kind.applied, &helps);
-    (is_useful || may_suit_later || is_upgrade(scene, thing))
-        && (!thing.is_prop || kind.vital)
-        && scene.player.has_room_for(content, thing)
-}
-
-/// With the pack nearly full, puts down something of no use.
-fn discard(scene: &Scene) -> Option<Command> {
-    let (content, player) = (scene.content(), &scene.player);
-    let is_idle = |thing: &Thing| {
-        !(thing.is_worn
-            || thing.is_prop
-            || content[thing.goods.kind].vital
-            || wants(scene, &Thing { is_prop: false, ..*thing })
-            || !player.has_room_for(content, thing) && is_kept(content, thing))
-    };
-    let is_full = player.pack.len() + 1 >= content.player.capacity.0 as usize;
-    let is_clear =
-        scene.floor.thing_at(scene.here()).is_none() && !scene.floor.is_armed(scene.here());
-    (is_full && is_clear).then(|| player.pack.iter().position(is_idle).map(Command::Drop)).flatten()
-}
-
-fn is_kept(content: &Content, thing: &Thing) -> bool {
-    let kind = &content[thing.goods.kind];
-    kind.charges.is_some() || kind.nutrition.0 > 0
-}
-
-/// Near death: heals, gets away, or takes whatever might help.
-pub(super) fn last_resort(scene: &Scene, foes: &[&Creature]) -> Option<Command> {
-    let (content, body) = (scene.content(), &scene.player.body);
-    let is_pressed = foes.iter().any(|foe| foe.body.at.steps_to(body.at) <= 2);
-    let boon = |effect: &Effect| match effect {
-        Effect::Give { state, .. } => is_boon(&content[*state]) && !body.states.contains_key(state),
-        _ => false,
-    };
-    let slot = match body.health * 100 / body.full {
-        ..30 if is_pressed => potion(scene, |effect| matches!(effect, Effect::Heal(_)))
-            .or_else(|| potion(scene, |effect| matches!(effect, Effect::Teleport(_)))),
-        ..15 => potion(scene, |effect| matches!(effect, Effect::Heal(_))),
-        ..55 if is_pressed => potion(scene, boon),
-        _ => None,
-    };
-    slot.map(Command::Apply)
-}
-
-/// Aims something at a foe: from afar anything that hurts and comes back, and when it goes badly anything at all.
-pub(super) fn zap(scene: &Scene, foe: &Creature) -> Option<Command> {
-    let (content, body) = (scene.content(), &scene.player.body);
-    let is_desperate = body.health * 2 < body.full && foe.body.states.is_empty();
-    let hinders = |effect: &Effect| match effect {
-        Effect::Harm(_) => foe.body.at.steps_to(body.at) > 1 || is_desperate,
-        Effect::Give { state, .. } => is_desperate && content[*state].is_ill(),
-        Effect::Teleport(_) | Effect::Tame | Effect::Transform => is_desperate,
-        _ => false,
-    };
-    let slot = scene.player.pack.iter().position(|thing| {
-        is_ready(content, thing) && any(&content[thing.goods.kind].zapped, &hinders)
-    })?;
-    scene
-        .has_clear_shot(body.at, foe.body.at, content.player.throw_range.0)
-        .then_some(Command::Zap(slot, foe.body.at))
+    let content = scene.content();
+    let own = merit(scene, thing);
+    if thing.is_worn || own.is_none() {
+        return false;
+    }
+    let category = content[thing.goods.kind].category;
+    let rival = scene.player.worn().find(|worn| content[worn.goods.kind].category == category);
+    scene.player.free_slots(content, thing.goods.kind) > 0
+        || rival.is_some_and(|rival| own > merit(scene, rival))
 }

@@ -1,6 +1,9 @@
 //! A pack may list the mechanics that its game has. Rows that need any other are left out.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use super::*;
+use std::collections::BTreeSet;
 
 impl Tables {
     /// Takes out of every draw the rows that need what the pack's game lacks.
@@ -8,126 +11,160 @@ impl Tables {
         if self.pack.mechanics.is_none() {
             return;
         }
-        let lacks = |needs: Vec<Mechanic>| needs.into_iter().any(|need| !self.pack.supports(need));
-        let mut machines: Vec<_> =
-            self.machines.iter().map(|(_, row)| lacks(self.machine_needs(row))).collect();
-        // A machine goes with the last of those that it could send for.
-        while let Some((id, _)) = self.machines.iter().find(|(id, row)| {
-            !machines[id.index()]
-                && row.calls().any(|role| self.cast(role).all(|(other, _)| machines[other.index()]))
-        }) {
-            machines[id.index()] = true;
+        for id in self.unsupported_machines() {
+            self.machines.row_mut(id).depth = Depths::NONE;
         }
-        let scattered = |row: &Autogenerator| {
-            let tiles = self.poured(row.spread).chain(row.tile);
-            tiles.flat_map(|tile| self.tile_needs(tile)).collect()
-        };
-        let features: Vec<_> =
-            self.autogenerators.iter().map(|(_, row)| lacks(scattered(row))).collect();
-        let filled = |row: &Lake| {
-            let tiles = row.wreath.iter().map(|wreath| wreath.tile).chain(row.bridge);
-            tiles.chain([row.tile]).flat_map(|tile| self.tile_needs(tile)).collect()
-        };
-        let lakes: Vec<_> = self.lakes.iter().map(|(_, row)| lacks(filled(row))).collect();
-        let [keys, searching, creatures, fire] =
-            [Mechanic::Keys, Mechanic::Searching, Mechanic::Creatures, Mechanic::Fire]
-                .map(|mechanic| self.pack.supports(mechanic));
-
-        let depths = self.machines.rows_mut().map(|row| &mut row.depth).zip(machines);
-        let depths =
-            depths.chain(self.autogenerators.rows_mut().map(|row| &mut row.depth).zip(features));
-        let depths = depths.chain(self.lakes.rows_mut().map(|row| &mut row.depth).zip(lakes));
-        depths.filter(|&(_, is_out)| is_out).for_each(|(depths, _)| *depths = Depths::NONE);
+        for id in self.unsupported(&self.autogenerators, Tables::autogenerator_needs) {
+            self.autogenerators.row_mut(id).depth = Depths::NONE;
+        }
+        for id in self.unsupported(&self.lakes, Tables::lake_needs) {
+            self.lakes.row_mut(id).depth = Depths::NONE;
+        }
         for profile in self.profiles.rows_mut() {
-            profile.monsters.take_if(|_| !creatures);
-            for doors in profile.doors.iter_mut().filter(|_| !searching) {
-                doors.secret = None;
-            }
-            for scenario in profile.scenario.iter_mut().filter(|_| !keys) {
-                scenario.keys = Amount::default();
-            }
+            leave_out_of_profile(profile, &self.pack);
         }
-        for tile in self.tiles.rows_mut().filter(|_| !fire) {
-            tile.burns = None;
-            tile.traits -= Traits::FUEL | Traits::FRAIL;
+        if !self.pack.supports(Mechanic::Fire) {
+            for tile in self.tiles.rows_mut() {
+                tile.burns = None;
+                tile.traits -= Traits::FUEL | Traits::FRAIL;
+            }
         }
     }
 
-    fn tile_needs(&self, tile: Id<Tile>) -> Vec<Mechanic> {
-        let tile = &self[tile];
-        let own = [
-            (Mechanic::Searching, tile.disguise.is_some()),
-            (Mechanic::Traps, tile.traits.contains(Traits::TRAP) || !tile.on.is_empty()),
-            (Mechanic::Falling, tile.traits.contains(Traits::FALLS)),
-            (Mechanic::Fire, tile.traits.contains(Traits::SOLID | Traits::FUEL)),
-            (Mechanic::Gas, tile.layer == Layer::Gas),
-        ];
-        held(own).chain(tile.on.values().flatten().flat_map(effect_needs)).collect()
+    /// The rows of a table that need something that the game lacks.
+    fn unsupported<T>(&self, table: &Table<T>, needs: fn(&Tables, &T) -> Needs) -> Vec<Id<T>> {
+        let lacks = |row: &T| needs(self, row).0.iter().any(|&need| !self.pack.supports(need));
+        table.iter().filter(|(_, row)| lacks(row)).map(|(id, _)| id).collect()
     }
 
-    fn machine_needs(&self, machine: &MachineKind) -> Vec<Mechanic> {
-        let mut needs = Vec::new();
+    /// A machine is also left out with the last of those that it could send for.
+    fn unsupported_machines(&self) -> BTreeSet<Id<MachineKind>> {
+        let mut left_out =
+            BTreeSet::from_iter(self.unsupported(&self.machines, Tables::machine_needs));
+        loop {
+            let is_unfilled = |role| self.cast(role).all(|(other, _)| left_out.contains(&other));
+            let mut kept = self.machines.iter().filter(|(id, _)| !left_out.contains(id));
+            let Some((id, _)) = kept.find(|(_, row)| row.calls().any(is_unfilled)) else {
+                return left_out;
+            };
+            left_out.insert(id);
+        }
+    }
+
+    fn autogenerator_needs(&self, row: &Autogenerator) -> Needs {
+        let mut needs = Needs::default();
+        for tile in self.poured(row.spread).chain(row.tile) {
+            needs.add_tile(&self[tile]);
+        }
+        needs
+    }
+
+    fn lake_needs(&self, row: &Lake) -> Needs {
+        let mut needs = Needs::default();
+        let wreath = row.wreath.iter().map(|wreath| wreath.tile);
+        for tile in wreath.chain(row.bridge).chain([row.tile]) {
+            needs.add_tile(&self[tile]);
+        }
+        needs
+    }
+
+    fn machine_needs(&self, machine: &MachineKind) -> Needs {
+        let mut needs = Needs::default();
         for part in machine.parts.values() {
-            let tool = part.item.map(|item| &self[item]).filter(|item| !item.vital);
-            needs.extend(held([
-                (Mechanic::Keys, part.opens_with.is_some()),
-                (Mechanic::Choices, part.choose_one.is_some()),
-                (Mechanic::Creatures, part.has_creatures()),
-                (Mechanic::Potions, tool.is_some_and(|tool| !tool.applied.is_empty())),
-                (Mechanic::Throwing, tool.is_some_and(|tool| tool.applied.is_empty())),
-            ]));
-            needs.extend(tool.iter().flat_map(|tool| &tool.thrown).flat_map(effect_needs));
-            needs.extend(
-                self.poured(part.spread).chain(part.tile).flat_map(|tile| self.tile_needs(tile)),
-            );
+            needs.add_if(Mechanic::Keys, part.opens_with.is_some());
+            needs.add_if(Mechanic::Choices, part.choose_one.is_some());
+            needs.add_if(Mechanic::Creatures, part.has_creatures());
+            if let Some(item) = part.item
+                && !self[item].vital
+            {
+                needs.add_tool(&self[item]);
+            }
+            for tile in self.poured(part.spread).chain(part.tile) {
+                needs.add_tile(&self[tile]);
+            }
         }
         for rule in machine.rules.values() {
-            needs.push(match rule.when {
-                When::Unlocked(_) => Mechanic::Keys,
-                When::Bumped(_) | When::Pressed(_) | When::Entered(_) | When::All(_) => {
-                    Mechanic::Switches
-                }
-                When::TakenFrom(_) | When::ReturnedTo(_) => Mechanic::Traps,
-                When::Burned(_) => Mechanic::Fire,
-                When::Found(_) => Mechanic::Searching,
-                When::Weighed(_) => Mechanic::Creatures,
-                When::After { .. } => Mechanic::Shifting,
-            });
+            needs.add_trigger(&rule.when);
+            needs.add_effects(&rule.then);
             for effect in &rule.then {
-                needs.extend(effect_needs(effect));
-                let (tile, is_slow) = match *effect {
-                    Effect::Change { to, delay, pace, .. } => (to, delay.0 + pace.0 > 0),
-                    Effect::Pour { spread, .. } => (self[spread].tile, true),
-                    _ => continue,
-                };
-                let traits = self[tile].traits;
-                needs.extend(self.tile_needs(tile));
-                needs.extend(held([
-                    (
-                        Mechanic::Shifting,
-                        is_slow || traits.intersects(Traits::HAZARD | Traits::DEEP),
-                    ),
-                    (Mechanic::Swimming, traits.contains(Traits::DEEP)),
-                ]));
+                needs.add_terrain_change(self, effect.account().terrain);
             }
         }
         needs
     }
 }
 
-fn held<const N: usize>(tests: [(Mechanic, bool); N]) -> impl Iterator<Item = Mechanic> {
-    tests.into_iter().filter_map(|(mechanic, holds)| holds.then_some(mechanic))
+fn leave_out_of_profile(profile: &mut Profile, pack: &PackSettings) {
+    if !pack.supports(Mechanic::Creatures) {
+        profile.monsters = None;
+    }
+    if let Some(doors) = &mut profile.doors
+        && !pack.supports(Mechanic::Searching)
+    {
+        doors.secret = None;
+    }
+    if let Some(scenario) = &mut profile.scenario
+        && !pack.supports(Mechanic::Keys)
+    {
+        scenario.keys = Amount::default();
+    }
 }
 
-fn effect_needs(effect: &Effect) -> Vec<Mechanic> {
-    let own = match effect {
-        Effect::Say(_) | Effect::Change { .. } | Effect::Pour { .. } => None,
-        Effect::Ignite(_) | Effect::IgniteBeside(_) => Some(Mechanic::Fire),
-        Effect::Gas { .. } => Some(Mechanic::Gas),
-        Effect::Wake(_) | Effect::March(_) | Effect::Summon { .. } | Effect::Alarm(_) => {
-            Some(Mechanic::Creatures)
+/// The mechanics that one row needs.
+#[derive(Default)]
+struct Needs(Vec<Mechanic>);
+
+impl Needs {
+    fn add_if(&mut self, mechanic: Mechanic, is_needed: bool) {
+        if is_needed {
+            self.0.push(mechanic);
         }
-        _ => Some(Mechanic::Traps),
-    };
-    effect.inner().iter().flat_map(effect_needs).chain(own).collect()
+    }
+
+    fn add_tile(&mut self, tile: &Tile) {
+        self.add_if(Mechanic::Searching, tile.disguise.is_some());
+        self.add_if(Mechanic::Traps, tile.traits.contains(Traits::TRAP) || !tile.on.is_empty());
+        self.add_if(Mechanic::Falling, tile.traits.contains(Traits::FALLS));
+        self.add_if(Mechanic::Fire, tile.traits.contains(Traits::SOLID | Traits::FUEL));
+        self.add_if(Mechanic::Gas, tile.layer == Layer::Gas);
+        for effects in tile.on.values() {
+            self.add_effects(effects);
+        }
+    }
+
+    fn add_tool(&mut self, tool: &ItemKind) {
+        self.0.push(if tool.applied.is_empty() { Mechanic::Throwing } else { Mechanic::Potions });
+        self.add_effects(&tool.thrown);
+    }
+
+    fn add_trigger(&mut self, when: &When) {
+        self.0.push(match when.cue() {
+            Some((cue, _)) => cue.account().mechanic,
+            None if matches!(when, When::After { .. }) => Mechanic::Shifting,
+            None => Mechanic::Switches,
+        });
+    }
+
+    fn add_effects(&mut self, effects: &[Effect]) {
+        for effect in effects {
+            self.0.extend(effect.account().mechanic);
+            self.add_effects(effect.inner());
+        }
+    }
+
+    /// What the tile needs that a machine's rule lays, and the laying of it.
+    fn add_terrain_change(&mut self, tables: &Tables, change: TerrainChange) {
+        let (tile, is_slow) = match change {
+            TerrainChange::Lays { tile, is_slow, .. } => (&tables[tile], is_slow),
+            TerrainChange::Pours(spread) => (&tables[tables[spread].tile], true),
+            TerrainChange::None
+            | TerrainChange::Ignites
+            | TerrainChange::IgnitesBeside
+            | TerrainChange::Vents(_) => return,
+        };
+        self.add_tile(tile);
+        let is_for_the_worse = tile.traits.intersects(Traits::HAZARD | Traits::DEEP);
+        self.add_if(Mechanic::Shifting, is_slow || is_for_the_worse);
+        self.add_if(Mechanic::Swimming, tile.traits.contains(Traits::DEEP));
+    }
 }

@@ -152,9 +152,11 @@ pub fn reference() -> String {
         for (title, name) in sections {
             let schema = &types[*name];
             let _ = write!(page, "\n### {title}\n\n{}\n\n", described(schema));
-            page += &schema["oneOf"]
-                .as_array()
-                .map_or_else(|| field_table(schema), |all| word_table(all));
+            page += &match (schema["oneOf"].as_array(), schema["anyOf"].as_array()) {
+                (Some(words), _) => word_table(words),
+                (None, Some(lists)) => list_table(lists),
+                (None, None) => field_table(schema),
+            };
         }
     }
     page
@@ -170,6 +172,11 @@ fn field_table(schema: &Value) -> String {
         [key_of(schema, key), written(field), default_of(field), described(field)]
     });
     table(["Field", "Value", "Default", "Meaning"], rows)
+}
+
+/// For a type whose words come from several lists.
+fn list_table(lists: &[Value]) -> String {
+    table(["List", "Meaning"], lists.iter().map(|list| [written(list), described(list)]))
 }
 
 fn word_table(choices: &[Value]) -> String {

@@ -2,9 +2,10 @@
 
 use super::routes::{Gate, Routes};
 use crate::grid::{Pos, Rect};
-use crate::level::Level;
+use crate::level::{Level, ZoneId};
 use crate::proof::Fault;
 use std::collections::BTreeSet;
+use std::fmt::Display;
 
 /// Zones are boxes, and hold their openers and machines. An arrow leads from an opener to its gate,
 /// from a zone through a gate to the next, and from a machine to those that it sent for.
@@ -20,13 +21,13 @@ pub fn dot(level: &Level) -> Result<String, Fault> {
             (format!("opener{}", opener.id), level.items.iter().find(|item| item.at == opener.at));
         let label = item.map_or_else(|| graph.tile(opener.at), |item| item.goods.name(content));
         graph.add(Some(opener.from), &id, "ellipse", &label);
-        graph.link("machine", &opener.machine, &id, "style=dotted");
+        graph.link("machine", opener.machine, &id, "style=dotted");
         graph.link("opener", &opener.needs, &id, "style=dashed");
     }
     for (id, machine) in level.machines.iter().enumerate() {
         let (id, at) = (format!("machine{id}"), machine.cells.first().unwrap_or(level.up));
         graph.add(Some(at), &id, "component", content[machine.kind].key());
-        graph.link("machine", &machine.parent, &id, "style=dotted");
+        graph.link("machine", machine.parent, &id, "style=dotted");
     }
     gates.iter().for_each(|gate| graph.add_gate(gate));
     Ok(graph.text())
@@ -35,7 +36,7 @@ pub fn dot(level: &Level) -> Result<String, Fault> {
 struct Graph<'a> {
     level: &'a Level,
     /// Each with the zone that holds it, if one does.
-    nodes: Vec<(Option<usize>, String)>,
+    nodes: Vec<(Option<ZoneId>, String)>,
     edges: BTreeSet<String>,
 }
 
@@ -48,16 +49,16 @@ impl Graph<'_> {
     fn add(&mut self, at: Option<Pos>, id: &str, shape: &str, label: &str) {
         let zone = |pos| {
             let mut near = (0..self.level.size().width).flat_map(|radius| Rect::ring(pos, radius));
-            near.find_map(|pos| self.level.zone_at(pos)).unwrap_or(0)
+            near.find_map(|pos| self.level.zone_at(pos)).unwrap_or_default()
         };
         self.nodes.push((at.map(zone), node(id, shape, label)));
     }
 
     /// Adds an arrow to one node from each of some others, all of one `kind`.
-    fn link<'n>(
+    fn link(
         &mut self,
         kind: &str,
-        from: impl IntoIterator<Item = &'n usize>,
+        from: impl IntoIterator<Item = impl Display>,
         to: &str,
         style: &str,
     ) {
@@ -81,7 +82,8 @@ impl Graph<'_> {
         let title = quoted(&format!("seed {}, depth {}", self.level.seed, self.level.depth));
         let within = |zone| self.nodes.iter().filter(move |it| it.0 == zone).map(|it| &it.1);
         let mut lines = vec![format!("digraph {title} {{"), "  rankdir=LR;".into()];
-        for own in 0..=self.level.locks.iter().filter_map(|lock| lock.zone).max().unwrap_or(0) {
+        let last = self.level.locks.iter().filter_map(|lock| lock.zone).max().unwrap_or_default();
+        for own in (0..=last.0).map(ZoneId) {
             lines.push(format!("  subgraph cluster{own} {{"));
             lines.push(format!(
                 "    {}",

@@ -16,7 +16,7 @@ pub use json::{json, read_json};
 pub use picture::png;
 #[cfg(feature = "cli")]
 pub(crate) use picture::{CELL, png_of};
-pub use routes::{Gate, GateRole, Opener, OpenerKind, Routes};
+pub use routes::{Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, Routes};
 use stamp::Stamp;
 pub use stamp::{LEVEL_FORMAT, ReadError};
 pub use text::inventory;

@@ -1,14 +1,25 @@
 //! Where one can walk in a level, and what changes that: for games that know nothing of wires.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use crate::content::{Cue, Traits};
 use crate::grid::Pos;
-use crate::level::{ItemSource, Level};
+use crate::level::{ItemId, ItemSource, Level, MachineId, WithIds, ZoneId, id_type};
 use crate::proof::{self, Fault};
-use crate::reach::{Circuit, Deed, Means, Solution, Use};
+use crate::reach::{Circuit, DeedId, DoneDeed, Means, Move, Solution};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// A level's gates and openers. An id is a place in one of these lists.
+id_type! {
+    /// A place in [`Routes::gates`].
+    GateId in Gate
+}
+id_type! {
+    /// A place in [`Routes::openers`].
+    OpenerId in Opener
+}
+
+/// A level's gates and openers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Routes {
     /// The cells that can become walkable.
@@ -22,19 +33,19 @@ pub struct Routes {
 #[non_exhaustive]
 pub struct Gate {
     /// Its place in [`Routes::gates`].
-    pub id: usize,
+    pub id: GateId,
     /// What it is a part of.
     pub role: GateRole,
     /// The cells that open.
     pub cells: Vec<Pos>,
-    /// The ids of the openers that must all be used.
-    pub needs: Vec<usize>,
+    /// The openers that must all be used.
+    pub needs: Vec<OpenerId>,
     /// A cell that cannot be reached while the gates that name it are shut.
     pub behind: Option<Pos>,
-    /// Its machine, as a place in [`Level::machines`].
-    pub machine: Option<usize>,
+    /// Its machine.
+    pub machine: Option<MachineId>,
     /// The zone that it shuts.
-    pub zone: Option<usize>,
+    pub zone: Option<ZoneId>,
     /// Cells from which it opens at a push.
     pub far_side: Vec<Pos>,
     /// Whether the cells stay as they are, and a tool only carries the player over them.
@@ -56,23 +67,23 @@ pub enum GateRole {
 #[non_exhaustive]
 pub struct Opener {
     /// Its place in [`Routes::openers`].
-    pub id: usize,
+    pub id: OpenerId,
     /// What is done.
     pub kind: OpenerKind,
     /// Where it is.
     pub at: Pos,
     /// Where to stand to use it.
     pub from: Pos,
-    /// The ids of the openers that must be used first.
-    pub needs: Vec<usize>,
+    /// The openers that must be used first.
+    pub needs: Vec<OpenerId>,
     /// The cells that it may make unwalkable for good.
     pub blocks: Vec<Pos>,
     /// A safe cell that the player gets to afterwards.
     pub retreat: Pos,
-    /// Its machine, as a place in [`Level::machines`].
-    pub machine: Option<usize>,
-    /// The item that is taken, as a place in [`Level::items`].
-    pub item: Option<usize>,
+    /// Its machine.
+    pub machine: Option<MachineId>,
+    /// The item that is taken.
+    pub item: Option<ItemId>,
 }
 
 /// How an opener is used.
@@ -111,103 +122,110 @@ impl Level {
 
 pub(super) fn routes(level: &Level, solution: &Solution) -> Routes {
     let circuit = &solution.circuit;
-    let (listed, ids) = list(solution);
-    let openers = listed.iter().enumerate().map(|(id, used)| {
-        let opener = &circuit.openers[used.opener];
-        let outcomes = circuit.outcomes_of(used.opener);
-        Opener {
-            id,
-            kind: kind(level, opener.means, used),
-            at: used.at,
-            from: used.from,
-            needs: used.with.and_then(|tool| ids[tool]).into_iter().collect(),
-            blocks: outcomes.flat_map(|outcome| outcome.blocks.iter().copied()).collect(),
-            retreat: used.retreat,
-            machine: opener.machine,
-            item: if let Means::Take(item) = opener.means { Some(item) } else { None },
+    let mut openers = Vec::new();
+    // For each deed, the opener that stands for it.
+    let mut ids = BTreeMap::new();
+    for done in deeds_that_matter(solution) {
+        let key = done.with.and_then(|key| ids.get(&key).copied());
+        if is_plain_lock(circuit, done.deed) {
+            // A lock that only opens itself is no opener of its own: having the key is enough.
+            ids.extend(key.map(|key| (done.deed, key)));
+            continue;
         }
-    });
-    Routes { gates: gates(level, circuit, &ids), openers: openers.collect() }
-}
-
-/// The uses that are worth listing; and for each opener of the circuit, the place in that list of
-/// the use that stands for it.
-fn list(solution: &Solution) -> (Vec<&Use>, Vec<Option<usize>>) {
-    let circuit = &solution.circuit;
-    let uses = (solution.deeds.iter())
-        .filter_map(|deed| if let Deed::Use(used) = deed { Some(used) } else { None });
-    // A lock that only opens itself is no opener of its own: having the key is enough.
-    let key_of = |used: &Use| {
-        let row = &circuit.openers[used.opener];
-        let is_plain = circuit
-            .outcomes_of(used.opener)
-            .all(|outcome| outcome.opens == row.cells && outcome.blocks.is_empty());
-        used.with.filter(|_| is_plain && matches!(row.means, Means::Unlock { .. }))
-    };
-    let changes_ways = |used: &&Use| {
-        circuit
-            .outcomes_of(used.opener)
-            .any(|outcome| !outcome.opens.is_empty() || !outcome.blocks.is_empty())
-    };
-    let mut matters = vec![false; circuit.openers.len()];
-    for used in uses.clone().filter(changes_ways) {
-        used.with.into_iter().chain([used.opener]).for_each(|opener| matters[opener] = true);
-    }
-    let (mut listed, mut ids) = (Vec::new(), vec![None; circuit.openers.len()]);
-    for used in uses.filter(|used| matters[used.opener]) {
-        ids[used.opener] = match key_of(used) {
-            Some(key) => ids[key],
-            None => {
-                listed.push(used);
-                Some(listed.len() - 1)
-            }
-        };
-    }
-    (listed, ids)
-}
-
-fn gates(level: &Level, circuit: &Circuit, ids: &[Option<usize>]) -> Vec<Gate> {
-    // Backwards, so that a cell is left with the first lock that has it.
-    let locks: BTreeMap<_, _> = (level.locks.iter().enumerate().rev())
-        .flat_map(|(id, lock)| lock.cells.iter().map(move |pos| (pos, id)))
-        .collect();
-    let opening = circuit.outcomes.iter().filter(|outcome| !outcome.opens.is_empty());
-    let opening = opening.filter_map(|outcome| {
-        Some((outcome, outcome.needs.iter().map(|&need| ids[need]).collect::<Option<Vec<_>>>()?))
-    });
-    let gates = opening.enumerate().map(|(id, (outcome, needs))| {
-        let machine = circuit.openers[outcome.needs[0]].machine;
-        let lock = outcome.opens.iter().filter_map(|pos| locks.get(pos)).min();
-        let lock = lock.map(|&lock| &level.locks[lock]);
-        Gate {
+        let id = openers.next_id();
+        let deed = &circuit.deeds[done.deed];
+        let outcomes = circuit.outcomes_of(done.deed);
+        ids.insert(done.deed, id);
+        openers.push(Opener {
             id,
+            kind: kind(level, deed.means, done),
+            at: done.at,
+            from: done.from,
+            needs: Vec::from_iter(key),
+            blocks: outcomes.flat_map(|outcome| outcome.blocks.iter().copied()).collect(),
+            retreat: done.retreat,
+            machine: deed.machine,
+            item: deed.means.taken(),
+        });
+    }
+    Routes { gates: gates(level, circuit, &ids), openers }
+}
+
+/// The deeds that change where one can walk, and those that take the items for them, in order.
+fn deeds_that_matter(solution: &Solution) -> Vec<DoneDeed> {
+    let circuit = &solution.circuit;
+    let mut all = Vec::new();
+    let mut matter = BTreeSet::new();
+    for made in &solution.moves {
+        let Move::Do(done) = *made else { continue };
+        all.push(done);
+        if circuit.may_open(done.deed) || circuit.may_block(done.deed) {
+            matter.insert(done.deed);
+            matter.extend(done.with);
+        }
+    }
+    all.retain(|done| matter.contains(&done.deed));
+    all
+}
+
+fn is_plain_lock(circuit: &Circuit, id: DeedId) -> bool {
+    let deed = &circuit.deeds[id];
+    let mut outcomes = circuit.outcomes_of(id);
+    matches!(deed.means, Means::Unlock { .. })
+        && outcomes.all(|outcome| outcome.opens == deed.cells && outcome.blocks.is_empty())
+}
+
+fn gates(level: &Level, circuit: &Circuit, ids: &BTreeMap<DeedId, OpenerId>) -> Vec<Gate> {
+    // For each cell, the place of the first lock that has it.
+    let mut locks = BTreeMap::new();
+    for (nth, lock) in level.locks.iter().enumerate() {
+        for &pos in &lock.cells {
+            locks.entry(pos).or_insert(nth);
+        }
+    }
+    let mut gates = Vec::new();
+    for outcome in circuit.outcomes.iter().filter(|outcome| !outcome.opens.is_empty()) {
+        let needs = outcome.needs.iter().map(|deed| ids.get(deed).copied());
+        let Some(needs) = needs.collect() else { continue };
+        let machine = circuit.deeds[outcome.needs[0]].machine;
+        let first_lock = outcome.opens.iter().filter_map(|pos| locks.get(pos)).min();
+        let lock = first_lock.map(|&nth| &level.locks[nth]);
+        gates.push(Gate {
+            id: gates.next_id(),
             role: if machine.is_some() { GateRole::Machine } else { GateRole::Scenario },
-            cells: outcome.opens.to_vec(),
+            cells: outcome.opens.clone(),
             needs,
             behind: lock.filter(|lock| lock.holds_alone).map(|lock| lock.behind),
             zone: lock.and_then(|lock| lock.zone),
             far_side: lock.map(|lock| lock.far_side.clone()).unwrap_or_default(),
             machine,
             passing: circuit.is_passing(outcome),
-        }
-    });
-    gates.collect()
+        });
+    }
+    gates
 }
 
-fn kind(level: &Level, means: Means, used: &Use) -> OpenerKind {
+fn kind(level: &Level, means: Means, done: DoneDeed) -> OpenerKind {
     match means {
         Means::Take(item) if level.is_key(item) => OpenerKind::Key,
         Means::Take(item) if level.items[item].source == ItemSource::Prop => OpenerKind::Tool,
         Means::Take(_) => OpenerKind::Prize,
-        Means::Unlock { .. } => OpenerKind::Lock,
+        Means::Unlock { .. } | Means::Cue(Cue::Unlocked) => OpenerKind::Lock,
         Means::Burn { .. } | Means::Cross { .. } => OpenerKind::Tool,
-        Means::Cue(_) if used.with.is_some() => OpenerKind::Throw,
-        Means::Cue(Cue::Entered | Cue::Pressed) if level.terrain.is(used.at, Traits::TRAP) => {
+        Means::Cue(_) if done.with.is_some() => OpenerKind::Throw,
+        Means::Cue(Cue::Entered | Cue::Pressed) if level.terrain.is(done.at, Traits::TRAP) => {
             OpenerKind::Trap
         }
         Means::Cue(Cue::Defeated) => OpenerKind::Guards,
         Means::Cue(Cue::Weighed) => OpenerKind::Lure,
         Means::Cue(Cue::Found) => OpenerKind::Search,
-        Means::Cue(_) => OpenerKind::Switch,
+        Means::Cue(
+            Cue::Entered
+            | Cue::Pressed
+            | Cue::Bumped
+            | Cue::TakenFrom
+            | Cue::ReturnedTo
+            | Cue::Burned,
+        ) => OpenerKind::Switch,
     }
 }

@@ -72,7 +72,14 @@ impl Origin {
             Origin::Lake(row) | Origin::Bridge(row) => Some(row.into()),
             Origin::Autogenerator(row) => Some(row.into()),
             Origin::Machine(row) => Some(row.into()),
-            _ => None,
+            Origin::Rock
+            | Origin::Building
+            | Origin::Scenario
+            | Origin::Loop
+            | Origin::Door
+            | Origin::CleanUp
+            | Origin::Stairs
+            | Origin::Play => None,
         }
     }
 }

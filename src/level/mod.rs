@@ -1,6 +1,8 @@
 //! A level as plain data: its terrain, and what stands on it.
 
 mod cell;
+mod ids;
+mod items;
 #[cfg(test)]
 pub(crate) mod sketch;
 mod stored;
@@ -8,14 +10,15 @@ mod terrain;
 mod wiring;
 
 pub use cell::{Cell, Origin};
+pub(crate) use ids::id_type;
+pub use ids::{HasId, HordeId, ItemId, MachineId, MonsterId, WireId, WithIds, ZoneId};
+pub use items::{Goods, Item, ItemLabel, ItemSource, KeyTag};
 pub(crate) use stored::{Stacks, Stored};
 pub use terrain::Terrain;
 pub(crate) use terrain::View;
 pub use wiring::{Act, Lock, Machine, Trigger, Wire};
 
-use crate::content::{
-    Content, Horde, Id, ItemKind, MonsterKind, Mutation, Profile, Property, Tile,
-};
+use crate::content::{Content, Horde, Id, MonsterKind, Mutation, Profile, Property, Tile};
 use crate::grid::{Grid, Mask, Pos, Regions, Size};
 use serde::{Deserialize, Serialize};
 
@@ -34,7 +37,7 @@ pub struct Level {
     pub up: Pos,
     /// The stairs down; none at the last depth.
     pub down: Option<Pos>,
-    /// Its items. An item's id is its place here.
+    /// Its items.
     pub items: Vec<Item>,
     /// Its monsters.
     pub monsters: Vec<Monster>,
@@ -60,8 +63,8 @@ pub struct Sectors {
 /// One sector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sector {
-    /// Its zone: 0 for the start, and then in the order that they are opened.
-    pub zone: usize,
+    /// Its zone.
+    pub zone: ZoneId,
     /// Whether only secret doors lead to it.
     pub secret: bool,
 }
@@ -69,7 +72,6 @@ pub struct Sector {
 impl Level {
     /// A level with nothing on its terrain.
     pub(crate) fn bare(seed: u64, depth: u8, profile: Id<Profile>, terrain: Terrain) -> Level {
-        let (items, monsters, machines, wires, locks, sectors) = Default::default();
         Level {
             seed,
             depth,
@@ -77,57 +79,44 @@ impl Level {
             terrain,
             up: Pos::ZERO,
             down: None,
-            items,
-            monsters,
-            machines,
-            wires,
-            locks,
-            sectors,
+            items: Vec::new(),
+            monsters: Vec::new(),
+            machines: Vec::new(),
+            wires: Vec::new(),
+            locks: Vec::new(),
+            sectors: None,
         }
     }
 
     /// The zone of a cell, if it is in a sector.
-    pub fn zone_at(&self, pos: Pos) -> Option<usize> {
+    pub fn zone_at(&self, pos: Pos) -> Option<ZoneId> {
         let sectors = self.sectors.as_ref()?;
         Some(sectors.list[sectors.regions.at(pos)?].zone)
     }
 
     /// The machine that owns a cell.
-    pub(crate) fn machine_at(&self, pos: Pos) -> Option<usize> {
-        self.machines.iter().position(|machine| machine.cells.has(pos))
-    }
-
-    /// Whether some lock takes the item with this id.
-    pub fn is_key(&self, item: usize) -> bool {
-        self.wires.iter().any(|wire| wire.trigger.key() == Some(item))
-    }
-
-    /// The monster that starts with the item of this id.
-    pub fn carrier(&self, item: usize) -> Option<usize> {
-        let item = &self.items[item];
-        let is_held = item.source == ItemSource::Carried || item.machine.is_some();
-        let holds = |monster: &Monster| {
-            monster.at == item.at && !monster.dormant && self.content()[monster.kind].carries
-        };
-        is_held.then(|| self.monsters.iter().position(holds)).flatten()
+    pub fn machine_at(&self, pos: Pos) -> Option<MachineId> {
+        self.machines.find_id(|machine| machine.cells.has(pos))
     }
 
     /// What a tile passes for until it is found. Plain wall or floor is taken to mean this level's own.
     pub(crate) fn guise(&self, tile: Id<Tile>) -> Id<Tile> {
-        let (content, own) = (self.content(), &self.content()[self.profile].tiles);
+        let content = self.content();
+        let own = &content[self.profile].tiles;
         match content[tile].disguise {
-            Some(plain) if content[plain].is(Property::Plain) => {
-                if content[plain].is(Property::Solid) { own.wall } else { own.floor }
-            }
-            other => other.unwrap_or(tile),
+            None => tile,
+            Some(guise) if !content[guise].is(Property::Plain) => guise,
+            Some(guise) if content[guise].is(Property::Solid) => own.wall,
+            Some(_) => own.floor,
         }
     }
 
     /// The cells that belong to machines.
-    #[doc(hidden)]
     pub fn machine_cells(&self) -> Mask {
         let mut all = Mask::new(self.size());
-        self.machines.iter().for_each(|machine| all.absorb(&machine.cells));
+        for machine in &self.machines {
+            all.absorb(&machine.cells);
+        }
         all
     }
 
@@ -147,75 +136,6 @@ impl Level {
     }
 }
 
-/// Some of one kind of item, wherever it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Goods {
-    /// What it is.
-    pub kind: Id<ItemKind>,
-    /// How many.
-    pub quantity: i32,
-    /// Its enchantment; 0 for none.
-    pub enchantment: i32,
-}
-
-impl Goods {
-    /// One of a kind, with no enchantment.
-    pub(crate) fn one(kind: Id<ItemKind>) -> Goods {
-        Goods { kind, quantity: 1, enchantment: 0 }
-    }
-
-    /// What players call it: "+2 sword", "dart (12)".
-    pub fn name(&self, content: &Content) -> String {
-        let mut name = content[self.kind].name();
-        if self.enchantment != 0 {
-            name = format!("{:+} {name}", self.enchantment);
-        }
-        if self.quantity > 1 {
-            name = format!("{name} ({})", self.quantity);
-        }
-        name
-    }
-}
-
-/// An item in its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Item {
-    /// What it is.
-    #[serde(flatten)]
-    pub goods: Goods,
-    /// Its cell, or that of the monster that carries it.
-    pub at: Pos,
-    /// How it came to be there.
-    pub source: ItemSource,
-    /// The group, named by its first item, of which only one may be held.
-    pub choice: Option<usize>,
-    /// The machine that holds it.
-    pub machine: Option<usize>,
-}
-
-impl Item {
-    /// An item that no machine holds.
-    pub(crate) fn loose(goods: Goods, at: Pos, source: ItemSource) -> Item {
-        Item { goods, at, source, choice: None, machine: None }
-    }
-}
-
-/// How an item's place is chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ItemSource {
-    /// By tickets, which favour hidden places.
-    Lottery,
-    /// Anywhere that needs no secret door.
-    Even,
-    /// A monster carries it.
-    Carried,
-    /// It is a machine's prize.
-    Reward,
-    /// It is a key or a tool that a machine made, and not loot.
-    Prop,
-}
-
 /// A monster in its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Monster {
@@ -223,8 +143,8 @@ pub struct Monster {
     pub kind: Id<MonsterKind>,
     /// Its cell.
     pub at: Pos,
-    /// The number of its horde on this level.
-    pub horde: Option<usize>,
+    /// The group that it was placed with.
+    pub horde: Option<HordeId>,
     /// The row that its horde was drawn from.
     pub horde_kind: Option<Id<Horde>>,
     /// Whether it is a prisoner, and becomes an ally when it is freed.
@@ -234,7 +154,7 @@ pub struct Monster {
     /// The cell that it guards, with the rest of its horde.
     pub post: Option<Pos>,
     /// The machine that placed it.
-    pub machine: Option<usize>,
+    pub machine: Option<MachineId>,
     /// Its mutation.
     pub mutation: Option<Id<Mutation>>,
 }
@@ -242,16 +162,34 @@ pub struct Monster {
 impl Monster {
     /// A monster of no horde or machine.
     pub(crate) fn lone(kind: Id<MonsterKind>, at: Pos) -> Monster {
-        let (horde, horde_kind, captive, dormant, post, machine, mutation) = Default::default();
-        Monster { kind, at, horde, horde_kind, captive, dormant, post, machine, mutation }
+        Monster {
+            kind,
+            at,
+            horde: None,
+            horde_kind: None,
+            captive: false,
+            dormant: false,
+            post: None,
+            machine: None,
+            mutation: None,
+        }
     }
 
     /// What players call it, mutation included.
     pub fn name(&self, content: &Content) -> String {
-        let kind = content[self.kind].name();
-        match self.mutation {
-            Some(mutation) => format!("{} {kind}", content[mutation].name()),
-            None => kind,
-        }
+        monster_name(content, self.kind, self.mutation)
+    }
+}
+
+/// What players call a kind of monster with a mutation.
+pub(crate) fn monster_name(
+    content: &Content,
+    kind: Id<MonsterKind>,
+    mutation: Option<Id<Mutation>>,
+) -> String {
+    let kind = content[kind].name();
+    match mutation {
+        Some(mutation) => format!("{} {kind}", content[mutation].name()),
+        None => kind,
     }
 }

@@ -72,7 +72,7 @@ impl Level {
 
     /// With the item at one cell opening the gate at another.
     pub fn keyed(self, key: [i32; 2], gate: [i32; 2]) -> Level {
-        let key = self.items.iter().position(|item| item.at == pos(key)).unwrap();
+        let key = self.items.find_id(|item| item.at == pos(key)).unwrap();
         let tile = self.content().tiles.id("floor").unwrap();
         self.wired(
             Trigger::Key { key, cells: vec![pos(gate)] },
@@ -93,8 +93,8 @@ impl Level {
             parent: None,
             cells: !Mask::new(self.size()),
         });
-        self.wires.iter_mut().for_each(|wire| wire.machine = Some(0));
-        self.items.iter_mut().for_each(|item| item.machine = Some(0));
+        self.wires.iter_mut().for_each(|wire| wire.machine = Some(MachineId(0)));
+        self.items.iter_mut().for_each(|item| item.machine = Some(MachineId(0)));
         self
     }
 

@@ -53,7 +53,7 @@ pub(crate) struct StoredMachine {
     id: usize,
     name: Id<MachineKind>,
     kind: SiteKind,
-    parent: Option<usize>,
+    parent: Option<MachineId>,
     pub cells: Vec<Pos>,
 }
 
@@ -61,7 +61,7 @@ pub(crate) struct StoredMachine {
 pub(crate) struct StoredSector {
     #[serde(skip_deserializing)]
     id: usize,
-    pub zone: usize,
+    pub zone: ZoneId,
     pub secret: bool,
     #[serde(skip_deserializing)]
     pub outline: Vec<Pos>,
@@ -221,7 +221,7 @@ impl Stored {
             Machine { kind: machine.name, parent: machine.parent, cells }
         };
         let sectors = Sectors::restore(size, &self.sectors)?;
-        Ok(Level {
+        let mut level = Level {
             seed: self.seed.trim().parse().map_err(|_| "`seed` is not a number")?,
             depth: self.depth,
             profile: self.profile,
@@ -234,7 +234,12 @@ impl Stored {
             wires: self.wiring,
             locks: self.locks,
             sectors: Some(sectors).filter(|sectors| !sectors.list.is_empty()),
-        })
+        };
+        // A file need not name its carriers, since each stands on its item.
+        if level.items.iter().all(|item| item.carrier.is_none()) {
+            level.hand_out_items(ItemId(0), MonsterId(0));
+        }
+        Ok(level)
     }
 
     /// Whether all but the tiles is in range.
@@ -290,13 +295,21 @@ impl Stored {
         let owners = owners
             .chain(wires.iter().map(|wire| wire.machine))
             .chain(self.machines.iter().map(|it| it.parent));
-        check("machine", self.machines.len(), &mut owners.flatten())?;
+        check("machine", self.machines.len(), &mut owners.flatten().map(|id| id.0))?;
         let keys = wires.iter().filter_map(|wire| wire.trigger.key());
-        check("item", self.items.len(), &mut keys.chain(items().filter_map(|item| item.choice)))?;
-        check("wire", wires.len(), &mut self.locks.iter().filter_map(|lock| lock.wire))?;
-        check("zone", self.locks.len() + 1, &mut self.locks.iter().filter_map(|lock| lock.zone))?;
+        check(
+            "item",
+            self.items.len(),
+            &mut keys.chain(items().filter_map(|item| item.choice)).map(|id| id.0),
+        )?;
+        check("wire", wires.len(), &mut self.locks.iter().filter_map(|lock| Some(lock.wire?.0)))?;
+        check(
+            "zone",
+            self.locks.len() + 1,
+            &mut self.locks.iter().filter_map(|lock| Some(lock.zone?.0)),
+        )?;
         for (id, wire) in wires.iter().enumerate() {
-            check("earlier wire", id, &mut wire.trigger.causes().iter().copied())?;
+            check("earlier wire", id, &mut wire.trigger.causes().iter().map(|id| id.0))?;
             if !wire.is_sound() {
                 return Err(format!("wire {id} has no cause, or a number out of range"));
             }

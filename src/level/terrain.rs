@@ -32,8 +32,13 @@ impl Terrain {
             0 => Mask::new(size),
             _ => every_cell.clone(),
         });
-        let (content, cells) = (content.clone(), Grid::new(size, cell));
-        Terrain { content, cells, masks, every_cell, journal: None }
+        Terrain {
+            content: content.clone(),
+            cells: Grid::new(size, cell),
+            masks,
+            every_cell,
+            journal: None,
+        }
     }
 
     /// The tables that its tiles come from.
@@ -88,9 +93,8 @@ impl Terrain {
         self.cell(pos).tiles().any(|tile| self.content[tile].disguise.is_some())
     }
 
-    /// The cells that have one trait.
+    /// The cells that have one trait. For several, see [`Terrain::having`].
     #[inline]
-    #[doc(hidden)]
     pub fn mask(&self, one: Traits) -> &Mask {
         debug_assert!(one.bits().is_power_of_two());
         &self.masks[one.bits().trailing_zeros() as usize]
@@ -128,7 +132,9 @@ impl Terrain {
     /// As [`Terrain::lacking`], cropped to a rectangle.
     pub(crate) fn lacking_in(&self, rect: Rect, traits: Traits) -> Mask {
         let mut part = Mask::of_rect(rect.size(), self.size().rect().moved(-rect.min));
-        self.masks_of(traits).for_each(|mask| part.erase(mask, -rect.min));
+        for mask in self.masks_of(traits) {
+            part.erase(mask, -rect.min);
+        }
         part
     }
 
@@ -159,7 +165,9 @@ impl Terrain {
     /// Undoes every write since a checkpoint.
     pub(crate) fn roll_back(&mut self, checkpoint: usize) {
         let mut journal = self.journal.take().unwrap_or_default();
-        journal.drain(checkpoint..).rev().for_each(|(strip, old)| self.restore(strip, old));
+        for (strip, old) in journal.drain(checkpoint..).rev() {
+            self.restore(strip, old);
+        }
         self.journal = Some(journal);
     }
 
@@ -222,14 +230,21 @@ impl<'a> From<&'a Terrain> for View<'a> {
     }
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// The whole map that it is a window on.
+    pub fn terrain(self) -> &'a Terrain {
+        self.terrain
+    }
+
     /// The cells that have any of `traits`.
     pub fn having(self, traits: Traits) -> Mask {
         if self.is_whole() {
             return self.terrain.having(traits);
         }
         let mut all = Mask::over(self.window);
-        self.terrain.masks_of(traits).for_each(|mask| all.absorb(mask));
+        for mask in self.terrain.masks_of(traits) {
+            all.absorb(mask);
+        }
         all
     }
 

@@ -1,16 +1,19 @@
 //! Machines as they were built, and the wires that join their causes to their effects.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
+use super::{ItemId, MachineId, WireId, ZoneId};
 use crate::content::{Cue, Effect, Id, MachineKind, Text, Tile};
 use crate::grid::{Mask, Pos};
 use serde::{Deserialize, Serialize};
 
-/// A machine in its place. Its id is its place in the level's list.
+/// A machine in its place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
     /// Its row.
     pub kind: Id<MachineKind>,
     /// The machine that sent for it.
-    pub parent: Option<usize>,
+    pub parent: Option<MachineId>,
     /// Its cells, which no other machine has.
     pub cells: Mask,
 }
@@ -19,7 +22,7 @@ pub struct Machine {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wire {
     /// The machine that it belongs to.
-    pub machine: Option<usize>,
+    pub machine: Option<MachineId>,
     /// What fires it.
     #[serde(rename = "when")]
     pub trigger: Trigger,
@@ -36,16 +39,17 @@ impl Wire {
         self.trigger.cells().iter().copied().chain(self.acts.iter().flat_map(Act::cells))
     }
 
-    /// Whether a wire from a file is one that a machine could have made.
-    pub(super) fn is_sound(&self) -> bool {
+    /// Whether it is one that a machine could have made.
+    pub(crate) fn is_sound(&self) -> bool {
         const LONGEST_WAIT: u32 = 10_000;
         let is_sound = |act: &Act| match act {
             Act::Change { cells, .. } => {
                 cells.iter().all(|&(_, turns)| turns <= 100 * LONGEST_WAIT)
             }
             Act::Gas { volume, .. } => (0..=100_000).contains(volume),
-            Act::Effect(effect) => !effect.is_aimed(),
-            _ => true,
+            // The proof must be able to see every cell that a wire changes.
+            Act::Effect(effect) => !effect.touches_cells(),
+            Act::Say(_) | Act::Cage { .. } | Act::Ignite(_) | Act::Wake(_) | Act::March(_) => true,
         };
         let has_cause = !self.trigger.cells().is_empty() || !self.trigger.causes().is_empty();
         let is_late = matches!(self.trigger, Trigger::After { turns, .. } if turns > LONGEST_WAIT);
@@ -53,24 +57,41 @@ impl Wire {
     }
 }
 
-/// What fires a wire. Other wires are named by their places in the level's list.
+/// What fires a wire.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
 pub enum Trigger {
     /// A cue at any of some cells.
-    On { cue: Cue, cells: Vec<Pos> },
+    On {
+        /// The cue.
+        cue: Cue,
+        /// The cells.
+        cells: Vec<Pos>,
+    },
     /// One item, used on any of some cells.
-    Key { key: usize, cells: Vec<Pos> },
+    Key {
+        /// The item.
+        key: ItemId,
+        /// The cells.
+        cells: Vec<Pos>,
+    },
     /// Some turns after an earlier wire.
-    After { wire: usize, turns: u32 },
+    After {
+        /// The wire.
+        wire: WireId,
+        /// How many turns.
+        turns: u32,
+    },
     /// Once each of some earlier wires has fired.
-    All { wires: Vec<usize> },
+    All {
+        /// The wires.
+        wires: Vec<WireId>,
+    },
 }
 
 impl Trigger {
-    /// The id of the item that sets it off.
-    pub(crate) fn key(&self) -> Option<usize> {
+    /// The item that sets it off.
+    pub(crate) fn key(&self) -> Option<ItemId> {
         if let Trigger::Key { key, .. } = *self { Some(key) } else { None }
     }
 
@@ -80,7 +101,7 @@ impl Trigger {
     }
 
     /// The wires that it waits on.
-    pub(crate) fn causes(&self) -> &[usize] {
+    pub(crate) fn causes(&self) -> &[WireId] {
         match self {
             Trigger::After { wire, .. } => std::slice::from_ref(wire),
             Trigger::All { wires } => wires,
@@ -100,25 +121,35 @@ impl Trigger {
 /// An effect, aimed at cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
 pub enum Act {
+    /// Tells the player.
     Say(Text),
     /// Lays a tile on each cell, after its own number of turns.
     Change {
+        /// The tile.
         tile: Id<Tile>,
+        /// Each cell, with its turns.
         cells: Vec<(Pos, u32)>,
     },
     /// Lays a tile on those of the cells that still hold an item.
     Cage {
+        /// The tile.
         tile: Id<Tile>,
+        /// The cells.
         cells: Vec<Pos>,
     },
+    /// Sets these cells alight.
     Ignite(Vec<Pos>),
+    /// Lets out a gas.
     Gas {
+        /// The gas.
         tile: Id<Tile>,
+        /// About how many cells it could fill, from each vent.
         volume: i32,
+        /// The vents.
         cells: Vec<Pos>,
     },
+    /// Brings out or rouses the monsters that began on these cells.
     Wake(Vec<Pos>),
     /// Moves the guardians that began on these cells.
     March(Vec<Pos>),
@@ -128,11 +159,10 @@ pub enum Act {
 
 impl Act {
     /// The tile that it makes.
-    #[doc(hidden)]
     pub fn tile(&self) -> Option<Id<Tile>> {
         match *self {
             Act::Change { tile, .. } | Act::Cage { tile, .. } | Act::Gas { tile, .. } => Some(tile),
-            _ => None,
+            Act::Say(_) | Act::Ignite(_) | Act::Wake(_) | Act::March(_) | Act::Effect(_) => None,
         }
     }
 
@@ -145,7 +175,7 @@ impl Act {
             | Act::Gas { cells, .. }
             | Act::Wake(cells)
             | Act::March(cells) => (&[], cells),
-            _ => (&[], &[]),
+            Act::Say(_) | Act::Effect(_) => (&[], &[]),
         };
         timed.iter().map(|&(pos, _)| pos).chain(plain.iter().copied())
     }
@@ -159,13 +189,13 @@ pub struct Lock {
     /// The cell.
     pub behind: Pos,
     /// The zone that it shuts, if it is the scenario's.
-    pub zone: Option<usize>,
+    pub zone: Option<ZoneId>,
     /// Whether it holds even with the gates of later zones open.
     pub holds_alone: bool,
     /// Cells from which it opens at a push.
     pub far_side: Vec<Pos>,
     /// Its wire, whose last act such a push performs.
-    pub wire: Option<usize>,
+    pub wire: Option<WireId>,
 }
 
 impl Lock {

@@ -4,7 +4,7 @@
 use super::{Build, Reason};
 use crate::content::{Content, Horde, Id, Population, Tile, Traits, Weighted};
 use crate::grid::{Mask, Picker, Pos, Rect};
-use crate::level::{ItemSource, Level, Monster};
+use crate::level::{HordeId, ItemSource, Level, Monster, WithIds};
 use crate::rng::{Rng, Seed};
 use crate::rules;
 use std::collections::BTreeMap;
@@ -31,10 +31,13 @@ pub(super) fn place_hordes(build: &mut Build, seed: Seed) -> Result<(), Reason> 
     });
     for &(id, is_unseen) in &carried {
         let post = level.items[id].at;
-        if !muster
+        let leader = level.monsters.next_id();
+        if muster
             .as_mut()
             .is_some_and(|muster| is_unseen && muster.add_horde(level, Some(post), rng))
         {
+            level.items[id].carrier = Some(leader);
+        } else {
             level.items[id].source = ItemSource::Even;
         }
     }
@@ -119,7 +122,7 @@ impl Muster<'_> {
         let mutation = is_mutated.then(|| content.mutations.draw(depth, rng)).flatten();
         let horde = &content[id];
         let leader = Monster {
-            horde: Some(self.hordes),
+            horde: Some(HordeId(self.hordes)),
             horde_kind: Some(id),
             captive: horde.captive,
             mutation,

@@ -3,38 +3,64 @@
 use super::{Fault, FaultKind};
 use crate::content::Traits;
 use crate::grid::Mask;
-use crate::level::{Item, ItemSource, Level};
+use crate::level::{ItemSource, Level, WithIds};
 
 pub(super) fn are_legal(level: &Level) -> Result<(), Fault> {
+    border_is_solid(level)?;
+    stairs_match(level)?;
+    layers_fit(level)?;
+    monsters_suit_their_cells(level)?;
+    keys_have_locks(level)
+}
+
+fn border_is_solid(level: &Level) -> Result<(), Fault> {
     let terrain = &level.terrain;
     let mut holes = terrain.lacking(Traits::SOLID) | terrain.mask(Traits::SECRET);
     holes.remove_rect(terrain.interior());
-    FaultKind::OpenBorder.unless(holes.first())?;
+    FaultKind::OpenBorder.unless(holes.first())
+}
 
-    let mut stairs = terrain.mask(Traits::STAIRS).clone();
+fn stairs_match(level: &Level) -> Result<(), Fault> {
+    let mut stairs = level.terrain.mask(Traits::STAIRS).clone();
     FaultKind::MisplacedStairs.unless(level.stairs().find(|&at| !stairs.has(at)))?;
-    level.stairs().for_each(|at| stairs.remove(at));
-    FaultKind::MisplacedStairs.unless(stairs.first())?;
+    for at in level.stairs() {
+        stairs.remove(at);
+    }
+    FaultKind::MisplacedStairs.unless(stairs.first())
+}
 
+fn layers_fit(level: &Level) -> Result<(), Fault> {
+    let terrain = &level.terrain;
     let built = terrain.having(Traits::SOLID | Traits::DOOR | Traits::STAIRS);
     let bottomless = terrain.having(Traits::DEEP | Traits::HAZARD) & terrain.mask(Traits::WET);
-    let clashes = (bottomless | &built) & terrain.mask(Traits::COVERED)
-        | &(built & terrain.mask(Traits::WET));
-    FaultKind::LayersClash.unless(clashes.first())?;
+    let wrongly_covered = (bottomless | &built) & terrain.mask(Traits::COVERED);
+    let wrongly_wet = built & terrain.mask(Traits::WET);
+    FaultKind::LayersClash.unless((wrongly_covered | &wrongly_wet).first())?;
 
     let doors = terrain.having(Traits::DOOR | Traits::SECRET);
-    FaultKind::DoorsTouch.unless(doors.select(|door| door.here & door.any_around()).first())?;
+    FaultKind::DoorsTouch.unless(doors.select(|door| door.here & door.any_around()).first())
+}
 
+fn monsters_suit_their_cells(level: &Level) -> Result<(), Fault> {
     let mut taken = Mask::new(level.size());
     for monster in &level.monsters {
         let barred = level.content()[monster.kind].moves.barred();
-        let is_misplaced =
-            taken.has(monster.at) || !monster.dormant && terrain.is(monster.at, barred);
-        FaultKind::MisplacedMonster.unless(is_misplaced.then_some(monster.at))?;
+        if taken.has(monster.at) || (!monster.dormant && level.terrain.is(monster.at, barred)) {
+            return Err(FaultKind::MisplacedMonster.at(monster.at));
+        }
         taken.insert(monster.at);
     }
-    let vital =
-        |item: &Item| item.source == ItemSource::Prop && level.content()[item.goods.kind].vital;
-    let stray = level.items.iter().enumerate().find(|&(id, item)| vital(item) && !level.is_key(id));
-    FaultKind::StrayKey.unless(stray.map(|(_, key)| key.at))
+    Ok(())
+}
+
+fn keys_have_locks(level: &Level) -> Result<(), Fault> {
+    for (id, item) in level.items.with_ids() {
+        if item.source == ItemSource::Prop
+            && level.content()[item.goods.kind].vital
+            && !level.is_key(id)
+        {
+            return Err(FaultKind::StrayKey.at(item.at));
+        }
+    }
+    Ok(())
 }

@@ -4,25 +4,70 @@ use super::{Action, Step};
 use crate::content::{Quality, Traits};
 use crate::grid::Pos;
 use crate::rules::Lure;
-use crate::sim::{Command, Creature, Knows, Route, Scene, Thing, Walk, first_step, parry, shelter};
+use crate::sim::{
+    Command, Creature, Knows, RouteOptions, Scene, Thing, Walk, first_step, parry, shelter,
+};
 
 /// The most turns spent on waiting for anything.
 const PATIENCE: usize = 600;
 /// The most positions looked at for a way to lead a guardian.
 const MOST_POSITIONS: usize = 20_000;
+/// A stagger or a monster in the way can waste a try, so a pull or a take has this many.
+const MOST_TRIES: u8 = 20;
 
-/// Why a step cannot be done.
-pub type Snag = &'static str;
+/// Why a step of a walkthrough cannot be done.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StepError {
+    /// Its cell cannot be reached.
+    #[error("there is no way there")]
+    NoWay,
+    /// It is still not done, long after it should have been.
+    #[error("it takes too long")]
+    TooLong,
+    /// A lever or a lock does not answer.
+    #[error("it does nothing")]
+    NoEffect,
+    /// The player lacks the item that it uses.
+    #[error("the item is not in the pack")]
+    ItemNotHeld,
+    /// The item that it takes is nowhere on the level.
+    #[error("the item is gone")]
+    ItemGone,
+    /// The item that it takes stays where it is.
+    #[error("the item could not be taken")]
+    ItemNotTaken,
+    /// There is no room for that item.
+    #[error("the pack is full")]
+    PackFull,
+    /// Its machine has lost its guardian.
+    #[error("there is no guardian")]
+    NoGuardian,
+    /// No walk brings the guardian onto its plate.
+    #[error("the guardian cannot be led there")]
+    GuardianStuck,
+    /// The player was killed, by this.
+    #[error("the player died ({0})")]
+    Died(String),
+    /// The player dropped out of the level.
+    #[error("the player fell")]
+    Fell,
+}
+
+/// What to do toward a step; none if it is done.
+type Advice = Result<Option<Command>, StepError>;
 
 /// Follows the steps of a walkthrough.
 #[derive(Clone, Debug, Default)]
 pub struct Guide {
     steps: Vec<Step>,
+    /// The place of the present step.
     nth: usize,
     /// If it goes by what the player has seen and that shows no way, it is told of the puzzles.
-    how: Route,
+    options: RouteOptions,
     /// How many of this step's own commands have been given.
-    given: u8,
+    tries: u8,
+    /// The turns spent on this step, or on the waiting after it.
     turns: usize,
     /// Whether this step is done, and only the waiting is left.
     is_done: bool,
@@ -31,8 +76,31 @@ pub struct Guide {
 
 impl Guide {
     /// A guide at the first step.
-    pub fn new(steps: Vec<Step>, how: Route) -> Guide {
-        Guide { steps, how, ..Guide::default() }
+    pub fn new(steps: Vec<Step>, options: RouteOptions) -> Guide {
+        Guide { steps, options, ..Guide::default() }
+    }
+
+    /// What to do now; none once every step is behind.
+    pub fn next(&mut self, scene: &Scene) -> Advice {
+        while let Some(step) = self.steps.get(self.nth).cloned() {
+            self.turns += 1;
+            if !self.is_done {
+                if self.turns > PATIENCE + scene.floor.level.size().area() {
+                    return Err(StepError::TooLong);
+                }
+                if let Some(command) = self.follow(scene, &step)? {
+                    return Ok(Some(command));
+                }
+                self.is_done = true;
+                self.turns = 0;
+            }
+            let is_in_haste = self.next_action().is_none_or(|action| action == Action::Retreat);
+            if !is_in_haste && self.should_wait(scene) {
+                return Ok(Some(shelter(scene, self.options)));
+            }
+            self.skip();
+        }
+        Ok(None)
     }
 
     /// Every step, and how many of them are behind.
@@ -42,28 +110,10 @@ impl Guide {
 
     /// Gives up on the present step.
     pub fn skip(&mut self) {
-        (self.nth, self.given, self.turns, self.is_done) = (self.nth + 1, 0, 0, false);
-    }
-
-    /// What to do now; none once every step is behind.
-    pub fn next(&mut self, scene: &Scene) -> Result<Option<Command>, Snag> {
-        while let Some(step) = self.steps.get(self.nth).cloned() {
-            self.turns += 1;
-            if !self.is_done {
-                if self.turns > PATIENCE + scene.floor.level.size().area() {
-                    return Err("it takes too long");
-                } else if let Some(command) = self.follow(scene, &step)? {
-                    return Ok(Some(command));
-                }
-                (self.is_done, self.turns) = (true, 0);
-            }
-            let is_in_haste = self.next_action().is_none_or(|action| action == Action::Retreat);
-            if !is_in_haste && self.turns < PATIENCE && self.must_wait(scene) {
-                return Ok(Some(shelter(scene, self.how)));
-            }
-            self.skip();
-        }
-        Ok(None)
+        self.nth += 1;
+        self.tries = 0;
+        self.turns = 0;
+        self.is_done = false;
     }
 
     fn next_action(&self) -> Option<Action> {
@@ -71,155 +121,151 @@ impl Guide {
     }
 
     /// Whether to wait until all is still and wounds have healed.
-    fn must_wait(&self, scene: &Scene) -> bool {
-        let (content, body) = (scene.content(), &scene.player.body);
-        let is_hurt = self.how.knows == Knows::All
-            && body.health < body.full
-            && content.player.heals_in.0 > 0;
-        can_wait(scene) && (is_unsettled(scene) || is_hurt)
+    fn should_wait(&self, scene: &Scene) -> bool {
+        let would_heal = self.options.knows == Knows::All
+            && scene.player.body.is_hurt()
+            && scene.content().player.heals_in.0 > 0;
+        self.can_wait(scene) && (is_unsettled(scene) || would_heal)
     }
 
-    /// The next command for a step; none if it is done.
-    fn follow(&mut self, scene: &Scene, step: &Step) -> Result<Option<Command>, Snag> {
-        let (floor, depth) = (&scene.floor, scene.floor.level.depth);
-        let slot = step.item.and_then(|item| scene.player.holding(depth, item));
-        let held = slot.ok_or("the item is not in the pack");
-        let is_spent = floor.level.wires.iter().any(|wire| wire.trigger.cells().contains(&step.at))
-            && !floor.is_armed(step.at);
+    /// There is no waiting while a potion that carries the player is running out.
+    fn can_wait(&self, scene: &Scene) -> bool {
+        self.turns < PATIENCE && !scene.player.body.is_carried(scene.content())
+    }
+
+    fn follow(&mut self, scene: &Scene, step: &Step) -> Advice {
+        if self.is_behind(scene, step) {
+            return Ok(None);
+        }
+        let held = || slot_of(scene, step).ok_or(StepError::ItemNotHeld);
         let bump = Command::Step(step.at - step.from);
-        let is_discarded_loot = |thing: &Thing| {
-            thing.is_cast_off
-                && thing.origin == step.item.map(|item| (depth, item))
-                && !(thing.is_prop || scene.content()[thing.goods.kind].vital)
-        };
         let command = match step.action {
-            Action::Take if slot.is_some() => return Ok(None),
-            Action::Take if floor.things.iter().any(|(_, thing)| is_discarded_loot(thing)) => {
-                return Ok(None);
-            }
             Action::Take => return self.fetch(scene, step).map(Some),
-            Action::Return if self.given > 0 && slot.is_some() => return Ok(None),
-            Action::Return if self.given > 0 => return self.fetch(scene, step).map(Some),
-            Action::Search if !floor.hides_something(step.at) => return Ok(None),
-            Action::Search => Command::Search,
-            Action::Unlock if !floor.level.terrain.is(step.at, Traits::SOLID) => return Ok(None),
-            _ if is_spent
-                && !matches!(
-                    step.action,
-                    Action::Retreat | Action::Leave | Action::Return | Action::Apply
-                ) =>
-            {
-                return Ok(None);
-            }
+            Action::Return if self.tries > 0 => return self.fetch(scene, step).map(Some),
             Action::Lure => return self.lure(scene, step).map(Some),
-            Action::Fight => {
-                let guards = floor.crowd.iter().filter(|it| it.monster.post == Some(step.at));
-                return match guards.min_by_key(|it| it.body.at.distance_squared(scene.here())) {
-                    Some(guard) => self.hunt(scene, guard).map(Some),
-                    None => self.go(scene, step.at),
-                };
+            Action::Fight => return self.fight(scene, step.at),
+            Action::Tread => return self.go(scene, step.from),
+            Action::Retreat => {
+                return self.go_by(
+                    scene,
+                    step.from,
+                    RouteOptions { hurried: true, ..self.options },
+                );
             }
-            Action::Retreat | Action::Tread => {
-                let hurried = step.action == Action::Retreat;
-                return self.go_by(scene, step.from, Route { hurried, ..self.how });
+            Action::Pull | Action::Unlock if self.tries > MOST_TRIES => {
+                return Err(StepError::NoEffect);
             }
-            Action::Leave => bump,
-            // A stagger or a monster in the way can waste a pull, so that is tried again.
-            Action::Pull | Action::Unlock if self.given > 20 => return Err("it does nothing"),
-            Action::Pull => bump,
-            Action::Unlock => held.map(|_| bump)?,
-            _ if self.given > 0 => return Ok(None),
-            Action::Return if step.at == step.from => Command::Drop(held?),
-            Action::Return => held.map(|_| bump)?,
-            Action::Throw => Command::Throw(held?, step.at),
-            Action::Apply => Command::Apply(held?),
+            Action::Search => Command::Search,
+            Action::Leave | Action::Pull => bump,
+            Action::Return if step.at == step.from => Command::Drop(held()?),
+            Action::Unlock | Action::Return => {
+                held()?;
+                bump
+            }
+            Action::Throw => Command::Throw(held()?, step.at),
+            Action::Apply => Command::Apply(held()?),
         };
-        Ok(self.approach(scene, step.from, step.at)?.or(Some(command)))
+        let on_the_way = self.approach(scene, step.from, step.at)?;
+        Ok(Some(on_the_way.unwrap_or(command)))
+    }
+
+    /// Whether a step has been done, or no longer needs to be.
+    fn is_behind(&self, scene: &Scene, step: &Step) -> bool {
+        let floor = &scene.floor;
+        let is_held = slot_of(scene, step).is_some();
+        let has_fired = !floor.wires_at(step.at).is_empty() && !floor.is_armed(step.at);
+        match step.action {
+            Action::Take => is_held || is_discarded_loot(scene, step),
+            Action::Return => self.tries > 0 && is_held,
+            Action::Search => !floor.hides_something(step.at),
+            Action::Unlock => has_fired || !floor.level.terrain.is(step.at, Traits::SOLID),
+            Action::Pull | Action::Tread | Action::Fight | Action::Lure => has_fired,
+            Action::Throw => has_fired || self.tries > 0,
+            Action::Apply => self.tries > 0,
+            Action::Retreat | Action::Leave => false,
+        }
     }
 
     /// What comes before doing something `at` one cell `from` another; none if it is to be done now.
-    fn approach(&mut self, scene: &Scene, from: Pos, at: Pos) -> Result<Option<Command>, Snag> {
-        // What it sets off may do harm, so wounds from the way there are left to heal.
-        let is_unready =
-            || scene.floor.is_armed(at) && self.turns < PATIENCE && self.must_wait(scene);
-        if scene.here() == from && is_unready() {
-            return Ok(Some(shelter(scene, self.how)));
+    fn approach(&mut self, scene: &Scene, from: Pos, at: Pos) -> Advice {
+        if scene.here() != from {
+            return self.go(scene, from);
         }
-        self.given = self.given.saturating_add((scene.here() == from).into());
-        self.go(scene, from)
+        // What it sets off may do harm, so wounds from the way there are left to heal.
+        if scene.floor.is_armed(at) && self.should_wait(scene) {
+            return Ok(Some(shelter(scene, self.options)));
+        }
+        self.tries = self.tries.saturating_add(1);
+        Ok(None)
     }
 
     /// Takes an item from wherever it is now.
-    fn fetch(&mut self, scene: &Scene, step: &Step) -> Result<Command, Snag> {
-        let origin = step.item.map(|item| (scene.floor.level.depth, item));
-        if let Some(bearer) =
-            scene.floor.crowd.iter().find(|it| it.pack.iter().any(|thing| thing.origin == origin))
-        {
-            return self.hunt(scene, bearer);
+    fn fetch(&mut self, scene: &Scene, step: &Step) -> Result<Command, StepError> {
+        let floor = &scene.floor;
+        let is_meant = |thing: &Thing| thing.id_at(floor.level.depth) == step.item;
+        if let Some(carrier) = floor.crowd.iter().find(|it| it.pack.iter().any(is_meant)) {
+            return self.hunt(scene, carrier);
         }
-        let &(at, thing) = scene
-            .floor
-            .things
-            .iter()
-            .find(|(_, thing)| thing.origin == origin)
-            .ok_or("the item is gone")?;
+        let lying = floor.things.iter().find(|(_, thing)| is_meant(thing));
+        let &(at, thing) = lying.ok_or(StepError::ItemGone)?;
         if !scene.player.has_room_for(scene.content(), &thing) {
-            return Err("the pack is full");
+            return Err(StepError::PackFull);
         }
         let from = if at == step.at { step.from } else { at };
-        match self.approach(scene, from, at)? {
-            Some(command) => Ok(command),
-            None if self.given > 20 => Err("the item could not be taken"),
-            None if at == from => Ok(Command::Take),
-            None => Ok(Command::Step(at - from)),
+        if let Some(command) = self.approach(scene, from, at)? {
+            return Ok(command);
+        }
+        if self.tries > MOST_TRIES {
+            return Err(StepError::ItemNotTaken);
+        }
+        Ok(if at == from { Command::Take } else { Command::Step(at - from) })
+    }
+
+    /// Goes after the nearest guard of a post, and with none left stands on it.
+    fn fight(&mut self, scene: &Scene, post: Pos) -> Advice {
+        let guards = scene.floor.crowd.iter().filter(|it| it.monster.post == Some(post));
+        match guards.min_by_key(|it| it.body.at.distance_squared(scene.here())) {
+            Some(guard) => self.hunt(scene, guard).map(Some),
+            None => self.go(scene, post),
         }
     }
 
-    fn hunt(&mut self, scene: &Scene, quarry: &Creature) -> Result<Command, Snag> {
+    fn hunt(&mut self, scene: &Scene, quarry: &Creature) -> Result<Command, StepError> {
         Ok(self.go(scene, quarry.body.at)?.unwrap_or(Command::Rest))
     }
 
-    fn lure(&mut self, scene: &Scene, step: &Step) -> Result<Command, Snag> {
+    fn lure(&mut self, scene: &Scene, step: &Step) -> Result<Command, StepError> {
         let level = &scene.floor.level;
-        let machine = level.machine_at(step.at);
-        let lure =
-            machine.and_then(|machine| Lure::of(level, machine)).ok_or("there is no guardian")?;
-        let guardian = scene
-            .floor
-            .crowd
-            .iter()
-            .find(|it| it.monster.at == lure.home)
-            .ok_or("there is no guardian")?;
-        if self.given == 0
-            && let Some(command) = self.go(scene, step.from)?
-        {
+        let machine = level.machine_at(step.at).ok_or(StepError::NoGuardian)?;
+        let lure = Lure::of(level, machine).ok_or(StepError::NoGuardian)?;
+        let guardian = scene.floor.crowd.iter().find(|it| it.monster.at == lure.home);
+        let guardian = guardian.ok_or(StepError::NoGuardian)?;
+        let has_begun = self.tries > 0;
+        if !has_begun && let Some(command) = self.go(scene, step.from)? {
             return Ok(command);
         }
         // Anything else underfoot would get in the way of the walk.
         if let Some(blow) = parry(scene) {
             return Ok(blow);
         }
+        self.tries = 1;
         // The walk is kept to, since another from half-way may lead back to where this one began.
-        let planned = self
-            .walk
-            .0
-            .pop()
-            .filter(|next| self.given > 0 && next.beside().contains(&scene.here()));
-        self.given = 1;
-        if let Some(next) = planned {
+        if let Some(next) = self.walk.take_next()
+            && has_begun
+            && next.beside().contains(&scene.here())
+        {
             return Ok(Command::Step(next - scene.here()));
         }
         let path = lure.with_rim().walk(scene.here(), guardian.body.at, step.at, MOST_POSITIONS);
-        let path = path.ok_or("the guardian cannot be led there")?;
-        Ok(self.walk.along(scene, path).unwrap_or(Command::Rest))
+        Ok(self.walk.along(scene, path.ok_or(StepError::GuardianStuck)?).unwrap_or(Command::Rest))
     }
 
     /// A step toward a cell, or a wait for the way to open; none on arrival.
-    fn go(&mut self, scene: &Scene, goal: Pos) -> Result<Option<Command>, Snag> {
-        self.go_by(scene, goal, self.how)
+    fn go(&mut self, scene: &Scene, goal: Pos) -> Advice {
+        self.go_by(scene, goal, self.options)
     }
 
-    fn go_by(&mut self, scene: &Scene, goal: Pos, how: Route) -> Result<Option<Command>, Snag> {
+    fn go_by(&mut self, scene: &Scene, goal: Pos, options: RouteOptions) -> Advice {
         if scene.here() == goal {
             return Ok(None);
         }
@@ -230,27 +276,45 @@ impl Guide {
             return Ok(Some(blow));
         }
         // A trap that is sprung on the way is left to burn out.
-        let is_at_leisure = how.knows == Knows::All && !how.hurried && self.turns < PATIENCE;
-        if is_at_leisure && is_unsettled(scene) && can_wait(scene) {
-            return Ok(Some(shelter(scene, how)));
+        let is_at_leisure = options.knows == Knows::All && !options.hurried;
+        if is_at_leisure && is_unsettled(scene) && self.can_wait(scene) {
+            return Ok(Some(shelter(scene, options)));
         }
-        let wait = || scene.floor.is_restless().then(|| shelter(scene, how));
-        let mut way = self.walk.toward(scene, how, goal);
-        if way.is_none() && how.knows == Knows::Seen {
-            let told = Route { knows: Knows::Puzzles, ..how };
-            way = (self.walk.toward(scene, told, goal))
-                .or_else(|| first_step(scene, &scene.explore(told, |_, _| false)?));
+        if let Some(step) = self.step_toward(scene, goal, options) {
+            return Ok(Some(step));
         }
-        way.or_else(wait).map(Some).ok_or("there is no way there")
+        if scene.floor.is_restless() {
+            return Ok(Some(shelter(scene, options)));
+        }
+        Err(StepError::NoWay)
     }
+
+    fn step_toward(&mut self, scene: &Scene, goal: Pos, options: RouteOptions) -> Option<Command> {
+        let step = self.walk.toward(scene, options, goal);
+        if step.is_some() || options.knows != Knows::Seen {
+            return step;
+        }
+        let told = RouteOptions { knows: Knows::Puzzles, ..options };
+        let step = self.walk.toward(scene, told, goal);
+        step.or_else(|| first_step(scene, &scene.explore(told, |_, _| false)?))
+    }
+}
+
+/// Where in the pack a step's item is.
+fn slot_of(scene: &Scene, step: &Step) -> Option<usize> {
+    scene.player.holding(scene.floor.level.depth, step.item?)
+}
+
+/// Whether a step's item is mere loot, which the player has had and put down.
+fn is_discarded_loot(scene: &Scene, step: &Step) -> bool {
+    scene.floor.things.iter().any(|(_, thing)| {
+        thing.is_cast_off
+            && thing.id_at(scene.floor.level.depth) == step.item
+            && !thing.is_for_a_puzzle(scene.content())
+    })
 }
 
 /// Whether a step taken now may go wrong in a way that waiting would mend.
 fn is_unsettled(scene: &Scene) -> bool {
     scene.floor.is_restless() || scene.player.body.is(scene.content(), Quality::Confused)
-}
-
-/// There is no waiting while a potion that carries the player is running out.
-fn can_wait(scene: &Scene) -> bool {
-    !scene.player.body.is_borne(scene.content())
 }

@@ -1,8 +1,11 @@
 //! The proof that a level keeps its guarantees, and the walkthrough that shows it. It reads only
 //! the finished level.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod cells;
 mod guide;
+mod integrity;
 mod replay;
 #[cfg(test)]
 #[rustfmt::skip]
@@ -11,22 +14,30 @@ mod walkthrough;
 
 pub use crate::reach::{Fault, FaultKind};
 pub(crate) use guide::Guide;
-pub use replay::{Mishap, replay};
+pub use guide::StepError;
+pub use replay::{ReplayError, replay};
 pub(crate) use walkthrough::walkthrough;
 pub use walkthrough::{Action, Step};
 
 use crate::level::Level;
-use crate::reach::{self, Licence, Solution};
+use crate::reach::{self, Reliance, Solution};
 
-/// Checks a level against the guarantees.
+/// Checks a level against the guarantees. It may have been changed in any way.
 pub fn prove(level: &Level) -> Result<(), Fault> {
+    integrity::check(level)?;
+    prove_built(level)
+}
+
+/// As [`prove`], for a level straight from the builder, whose ids and cells are all in range.
+pub(crate) fn prove_built(level: &Level) -> Result<(), Fault> {
     cells::are_legal(level)?;
-    reach::solve(level, Licence::Thorough).map(drop)
+    reach::solve(level, Reliance::AllWays)?;
+    Ok(())
 }
 
 /// As [`prove`], and gives the way through.
-#[doc(hidden)]
-pub fn solve(level: &Level) -> Result<Solution, Fault> {
+pub(crate) fn solve(level: &Level) -> Result<Solution, Fault> {
+    integrity::check(level)?;
     cells::are_legal(level)?;
-    reach::solve(level, Licence::Narrated)
+    reach::solve(level, Reliance::AllWaysWithSearches)
 }

@@ -1,14 +1,15 @@
 //! Playing a walkthrough move by move in the real game, so that the two cannot drift apart.
 
-use super::{Action, Guide, Step};
+use super::{Action, Guide, Step, StepError};
 use crate::grid::Pos;
-use crate::level::Level;
-use crate::sim::{Ending, Game, Route, Ward};
+use crate::level::{ItemId, Level, MonsterId};
+use crate::sim::{Ending, Game, RouteOptions, Scene, Ward};
+use std::collections::BTreeMap;
 
-/// How a replay went wrong.
+/// The step of a walkthrough that went wrong in the game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("step {number} ({text}) failed at {at}: {what}")]
-pub struct Mishap {
+#[error("step {number} ({text}) failed at {at}: {cause}")]
+pub struct ReplayError {
     /// The step, counted from 1.
     pub number: usize,
     /// Its words.
@@ -16,48 +17,57 @@ pub struct Mishap {
     /// Where the player was.
     pub at: Pos,
     /// What happened.
-    pub what: String,
+    pub cause: StepError,
 }
 
 /// Follows the steps on the level, with only its guards and its machines' monsters, who get in the
 /// way but do no harm. The player must get all that the steps name, and leave alive.
-pub fn replay(level: &Level, steps: &[Step]) -> Result<(), Mishap> {
-    // At depth 1 the stairs up lead nowhere, so a last level is played no higher than 2.
-    let mut level =
-        Level { depth: level.depth.max(1 + u8::from(level.down.is_none())), ..level.clone() };
-    level.monsters.retain(|monster| monster.post.is_some() || monster.machine.is_some());
-    let (mut game, mut guide) =
-        (Game::new(level.clone(), level), Guide::new(steps.to_vec(), Route::default()));
+pub fn replay(level: &Level, steps: &[Step]) -> Result<(), ReplayError> {
+    let level = for_replay(level);
+    let mut game = Game::new(level.clone(), level);
     game.scene_mut().player.ward = Ward::Monsters;
-    let what = loop {
-        // Neither hunger nor a full pack is the level's fault.
-        let full = game.scene().content().hunger.full.0;
-        let player = &mut game.scene_mut().player;
-        player.pack.retain(|thing| {
-            thing.is_prop || thing.origin.is_some_and(|(_, id)| wanted(&guide, id))
-        });
-        player.nutrition = full;
-        let is_leaving =
-            steps.get(guide.progress().1).is_none_or(|step| step.action == Action::Leave);
-        match &game.scene().ending {
-            Some(Ending::Died(cause)) => break format!("the player died ({cause})"),
-            Some(_) if is_leaving => return Ok(()),
-            Some(_) => break "the player fell".into(),
-            None => {}
-        }
-        match guide.next(game.scene()) {
-            Ok(Some(command)) => _ = game.play(command),
-            Ok(None) => return Ok(()),
-            Err(snag) => break snag.into(),
-        }
-    };
-    let nth = guide.progress().1;
-    let text = steps.get(nth).map(|step| step.text.clone()).unwrap_or_default();
-    Err(Mishap { number: nth + 1, text, at: game.scene().here(), what })
+    let mut guide = Guide::new(steps.to_vec(), RouteOptions::default());
+    follow(&mut game, &mut guide).map_err(|cause| {
+        let (_, nth) = guide.progress();
+        let text = steps.get(nth).map(|step| step.text.clone()).unwrap_or_default();
+        ReplayError { number: nth + 1, text, at: game.scene().here(), cause }
+    })
 }
 
-/// Whether a step that is yet to be finished names an item.
-fn wanted(guide: &Guide, item: usize) -> bool {
-    let (steps, done) = guide.progress();
-    steps.iter().skip(done).any(|step| step.item == Some(item))
+fn for_replay(level: &Level) -> Level {
+    let mut level = level.clone();
+    // At depth 1 the stairs up lead nowhere, so a last level is played no higher than 2.
+    if level.down.is_none() {
+        level.depth = level.depth.max(2);
+    }
+    level.monsters.retain(|monster| monster.post.is_some() || monster.machine.is_some());
+    level.hand_out_items(ItemId(0), MonsterId(0));
+    level
+}
+
+fn follow(game: &mut Game<Level>, guide: &mut Guide) -> Result<(), StepError> {
+    let steps = guide.progress().0.iter().enumerate();
+    let last_uses: BTreeMap<_, _> =
+        steps.filter_map(|(nth, step)| Some((step.item?, nth))).collect();
+    loop {
+        let (steps, nth) = guide.progress();
+        let is_leaving = steps.get(nth).is_none_or(|step| step.action == Action::Leave);
+        match &game.scene().ending {
+            Some(Ending::Died(cause)) => return Err(StepError::Died(cause.clone())),
+            Some(Ending::Won | Ending::Left) if is_leaving => return Ok(()),
+            Some(Ending::Won | Ending::Left) => return Err(StepError::Fell),
+            None => {}
+        }
+        relieve(game.scene_mut(), |item| last_uses.get(&item).is_some_and(|&last| last >= nth));
+        let Some(command) = guide.next(game.scene())? else { return Ok(()) };
+        // A command that is refused is given again, until the guide gives up.
+        let Ok(_) = game.play(command);
+    }
+}
+
+/// Neither hunger nor a full pack is the level's fault. Of loot, only what `is_wanted` is kept.
+fn relieve(scene: &mut Scene, is_wanted: impl Fn(ItemId) -> bool) {
+    scene.player.nutrition = scene.content().hunger.full.0;
+    let depth = scene.floor.level.depth;
+    scene.player.pack.retain(|thing| thing.is_prop || thing.id_at(depth).is_some_and(&is_wanted));
 }

@@ -4,7 +4,7 @@ use super::{FaultKind::*, *};
 use crate::content::{Cue::*, Id};
 use crate::grid::{Mask, Pos};
 use crate::level::sketch::{self, level, on, pos};
-use crate::level::{Act, Machine, Origin, Trigger};
+use crate::level::{Act, Machine, Origin, Trigger, ItemId, MachineId, WireId};
 
 #[track_caller]
 fn check_fault(kind: FaultKind, at: [i32; 2], picture: &str) {
@@ -107,7 +107,7 @@ fn a_key_behind_its_own_door() {
 #[test]
 fn a_key_among_the_prizes_of_a_choose_one_vault() {
     let mut vault = level(VAULT).keyed([3, 1], [5, 1]);
-    vault.items[0].choice = Some(0);
+    vault.items[0].choice = Some(ItemId(0));
     check(KeyAmongPrizes, [3, 1], vault);
 }
 
@@ -242,7 +242,7 @@ fn a_turret_from_one_machine_stands_in_anothers_room() {
     for cell in [[3, 1], [4, 1]] {
         level.machines.push(Machine { kind: Id::new(0), parent: None, cells: Mask::of(level.size(), [pos(cell)]) });
     }
-    level.monsters[0].machine = Some(0);
+    level.monsters[0].machine = Some(MachineId(0));
     check(Trespass, [4, 1], level);
 }
 
@@ -264,7 +264,7 @@ fn a_gate_can_wait_for_several_switches_and_a_fuse() {
         .wired(on(Bumped, [2, 0]), vec![Act::Ignite(vec![pos([6, 1])])])
         .wired(on(Burned, [7, 1]), vec![])
         .wired(on(Bumped, [4, 0]), vec![])
-        .wired(Trigger::All { wires: vec![1, 2] }, vec![Act::Change { tile: floor, cells: vec![(pos([3, 2]), 0)] }]);
+        .wired(Trigger::All { wires: vec![WireId(1), WireId(2)] }, vec![Act::Change { tile: floor, cells: vec![(pos([3, 2]), 0)] }]);
     check_solved(level.owned(), &[Action::Pull, Action::Pull, Action::Take, Action::Leave]);
 }
 
@@ -277,7 +277,7 @@ fn a_pursuer_is_dealt_with_before_a_collapse_is_set_off() {
         ##>r########
         ############");
     let mut hall = hall.changing(TakenFrom, [10, 1], "chasm", &[[8, 1]], 3).owned();
-    hall.monsters[0].machine = Some(0);
+    hall.monsters[0].machine = Some(MachineId(0));
     check_solved(hall, &[Action::Take, Action::Retreat, Action::Leave]);
 }
 
@@ -300,7 +300,7 @@ fn a_lit_fuse_is_run_from() {
     let floor = hall.content().tiles.id("floor").unwrap();
     let blast = serde_json::from_str(r#"{"burst": {"radius": 3, "then": [{"harm": 999}]}}"#).unwrap();
     let blow = vec![Act::Change { tile: floor, cells: vec![(pos([7, 1]), 0)] }, Act::Effect(blast)];
-    let hall = hall.wired(on(Bumped, [7, 1]), vec![]).wired(Trigger::After { wire: 0, turns: 5 }, blow);
+    let hall = hall.wired(on(Bumped, [7, 1]), vec![]).wired(Trigger::After { wire: WireId(0), turns: 5 }, blow);
     assert!(hall.walkthrough().unwrap()[0].text.ends_with("What that sets off takes 5 turns."));
     check_solved(hall.owned(), &[Action::Pull, Action::Take, Action::Leave]);
 }
@@ -309,8 +309,8 @@ fn a_lit_fuse_is_run_from() {
 fn a_walkthrough_tells_of_a_timer_that_a_gate_waits_for() {
     let hall = level("##L#L##### #<....G¡## ##>####### ##########");
     let open = Act::Change { tile: hall.content().tiles.id("floor").unwrap(), cells: vec![(pos([6, 1]), 0)] };
-    let hall = hall.wired(on(Bumped, [2, 0]), vec![]).wired(Trigger::After { wire: 0, turns: 30 }, vec![]);
-    let hall = hall.wired(on(Bumped, [4, 0]), vec![]).wired(Trigger::All { wires: vec![1, 2] }, vec![open]);
+    let hall = hall.wired(on(Bumped, [2, 0]), vec![]).wired(Trigger::After { wire: WireId(0), turns: 30 }, vec![]);
+    let hall = hall.wired(on(Bumped, [4, 0]), vec![]).wired(Trigger::All { wires: vec![WireId(1), WireId(2)] }, vec![open]);
     let texts: Vec<_> = hall.walkthrough().unwrap().into_iter().map(|step| step.text).collect();
     assert_eq!(texts[..2], ["Work the lever at [2, 0]. What that sets off takes 30 turns.", "Work the lever at [4, 0]."]);
 }
@@ -360,7 +360,7 @@ fn a_guardian_may_be_led_from_just_outside_its_machine() {
     let mut hall = level("######### #<.....r# #########").wired(on(Entered, [5, 1]), vec![Act::March(vec![pos([7, 1])])]).owned();
     hall.wires[0].repeats = true;
     hall.machines[0].cells.remove(pos([4, 1]));
-    let lure = || crate::rules::Lure::of(&hall, 0).unwrap();
+    let lure = || crate::rules::Lure::of(&hall, MachineId(0)).unwrap();
     let walk = |lure: crate::rules::Lure| lure.walk(pos([3, 1]), pos([7, 1]), pos([6, 1]), 100);
     assert_eq!((walk(lure()), walk(lure().with_rim())), (None, Some(vec![pos([5, 1]), pos([4, 1])])));
 }

@@ -2,8 +2,8 @@
 
 use crate::content::{Cue, Traits};
 use crate::grid::Pos;
-use crate::level::Level;
-use crate::reach::{Deed, Fault, Means, Solution, Use};
+use crate::level::{ItemId, Level, WithIds};
+use crate::reach::{Circuit, DoneDeed, Fault, Means, Move, Solution};
 use crate::rules;
 use serde::Serialize;
 
@@ -16,8 +16,8 @@ pub struct Step {
     pub at: Pos,
     /// From which cell.
     pub from: Pos,
-    /// The id of the item that is taken or used.
-    pub item: Option<usize>,
+    /// The item that is taken or used.
+    pub item: Option<ItemId>,
     /// The same, in words.
     pub text: String,
 }
@@ -25,13 +25,16 @@ pub struct Step {
 /// What a step does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
 pub enum Action {
+    /// Takes an item.
     Take,
     /// Puts an item back where it was, and takes it again.
     Return,
+    /// Searches for something hidden.
     Search,
+    /// Uses a key.
     Unlock,
+    /// Walks into a lever, or the like.
     Pull,
     /// Steps on a cell.
     Tread,
@@ -39,7 +42,9 @@ pub enum Action {
     Fight,
     /// Leads a guardian onto a cell.
     Lure,
+    /// Throws an item at a cell.
     Throw,
+    /// Applies an item, to cross a hazard.
     Apply,
     /// Gets away from what was just set off.
     Retreat,
@@ -57,120 +62,105 @@ impl Level {
 /// The steps that get every key and prize, one from each choose-one vault, and then reach the stairs.
 pub fn walkthrough(level: &Level, solution: &Solution) -> Vec<Step> {
     let mut steps = Vec::new();
-    for deed in &solution.deeds {
-        match *deed {
-            Deed::Take { item, from } => steps.push(take(level, item, from)),
-            Deed::Search { door, from } => steps.push(search(level, door, from)),
-            Deed::Use(used) if used.helps => {
-                let is_hidden = level.terrain.is_disguised(used.at);
-                let mut step = using(level, solution, &used);
-                let outcomes = solution.circuit.outcomes_of(used.opener);
-                if let Some(turns @ 2..) = outcomes.map(|outcome| outcome.delay).max() {
-                    step.text += &format!(" What that sets off takes {turns} turns.");
-                }
-                steps.extend(
-                    (is_hidden && step.action == Action::Pull)
-                        .then(|| search(level, used.at, used.from)),
-                );
-                steps.push(step);
-                if used.retreat != used.from {
-                    let text = format!("Get back to {} at once.", used.retreat);
-                    steps.push(Step {
-                        action: Action::Retreat,
-                        at: used.retreat,
-                        from: used.retreat,
-                        item: None,
-                        text,
-                    });
-                }
-            }
-            Deed::Use(_) => {}
+    for made in &solution.moves {
+        match *made {
+            Move::Take { item, from } => steps.push(take(level, item, from)),
+            Move::Search { door, from } => steps.push(search(level, door, from)),
+            Move::Do(done) if done.helps => add_deed(&mut steps, level, &solution.circuit, done),
+            Move::Do(_) => {}
         }
     }
     let at = level.down.unwrap_or(level.up);
     let from = rules::landing(&level.terrain, at).unwrap_or(at);
-    steps.push(Step {
-        action: Action::Leave,
-        at,
-        from,
-        item: None,
-        text: format!("Take the {}.", place(level, at)),
-    });
+    let text = format!("Take the {}.", place(level, at));
+    steps.push(Step { action: Action::Leave, at, from, item: None, text });
     steps
 }
 
-/// "lever at [3, 4]".
-fn place(level: &Level, at: Pos) -> String {
-    let tile = level.terrain.cell(at).top();
-    format!("{} at {at}", level.content()[tile].name())
+/// Adds a deed, with any search before it and any retreat after.
+fn add_deed(steps: &mut Vec<Step>, level: &Level, circuit: &Circuit, done: DoneDeed) {
+    let mut step = deed(level, circuit, done);
+    let delay = circuit.outcomes_of(done.deed).map(|outcome| outcome.delay).max();
+    if let Some(turns @ 2..) = delay {
+        step.text += &format!(" What that sets off takes {turns} turns.");
+    }
+    if step.action == Action::Pull && level.terrain.is_disguised(done.at) {
+        steps.push(search(level, done.at, done.from));
+    }
+    steps.push(step);
+    if done.retreat != done.from {
+        let at = done.retreat;
+        let text = format!("Get back to {at} at once.");
+        steps.push(Step { action: Action::Retreat, at, from: at, item: None, text });
+    }
 }
 
-fn take(level: &Level, id: usize, from: Pos) -> Step {
-    let (item, content) = (&level.items[id], level.content());
-    let (name, at) = (item.goods.name(content), item.at);
-    let source = if let Some(carrier) = level.carrier(id) {
+fn deed(level: &Level, circuit: &Circuit, done: DoneDeed) -> Step {
+    let DoneDeed { at, from, .. } = done;
+    let item = done.with.and_then(|tool| circuit.deeds[tool].means.taken());
+    let tool = item.map(|item| name(level, item)).unwrap_or_default();
+    let place = place(level, at);
+    let step = |action, text| Step { action, at, from, item, text };
+    let throw = || step(Action::Throw, format!("From {from}, throw the {tool} at the {place}."));
+    match circuit.deeds[done.deed].means {
+        Means::Take(item) => take(level, item, from),
+        Means::Unlock { .. } => step(Action::Unlock, format!("Use the {tool} on the {place}.")),
+        Means::Cross { .. } => {
+            step(Action::Apply, format!("Use the {tool} at {from}, and cross the {place}."))
+        }
+        Means::Burn { .. } => throw(),
+        Means::Cue(_) if item.is_some() => throw(),
+        Means::Cue(Cue::Bumped) => step(Action::Pull, format!("Work the {place}.")),
+        Means::Cue(Cue::Defeated) => step(Action::Fight, format!("Defeat the guards at {at}.")),
+        Means::Cue(Cue::Weighed) => {
+            step(Action::Lure, format!("Lead the guardian onto the {place}."))
+        }
+        Means::Cue(Cue::Found) => search(level, at, from),
+        Means::Cue(Cue::ReturnedTo) => {
+            let text = format!("Put back what you took from the {place}, and take it again.");
+            Step { item: level.items.find_id(|item| item.at == at), ..step(Action::Return, text) }
+        }
+        // The last three come of other deeds, and are never done for their own sake.
+        Means::Cue(Cue::Entered | Cue::Pressed | Cue::TakenFrom | Cue::Unlocked | Cue::Burned) => {
+            step(Action::Tread, format!("Step on the {place}."))
+        }
+    }
+}
+
+fn take(level: &Level, id: ItemId, from: Pos) -> Step {
+    let content = level.content();
+    let item = &level.items[id];
+    let at = item.at;
+    let mut text = format!("Take the {} ", name(level, id));
+    text += &if let Some(carrier) = level.carrier(id) {
         format!("from the {} at {at}, by force", level.monsters[carrier].name(content))
     } else if level.terrain.is(at, Traits::FIXTURE) {
         format!("from the {}", place(level, at))
     } else {
         format!("at {at}")
     };
-    let others = level
-        .items
-        .iter()
-        .filter(|other| other.choice.is_some() && other.choice == item.choice && other.at != at);
-    let others: Vec<_> = others.map(|other| other.goods.name(content)).collect();
-    let choice = if others.is_empty() {
-        String::new()
-    } else {
-        format!(", or else one of: {}", others.join(", "))
-    };
-    Step {
-        action: Action::Take,
-        at,
-        from,
-        item: Some(id),
-        text: format!("Take the {name} {source}{choice}."),
+    if item.choice.is_some() {
+        let others =
+            level.items.iter().filter(|other| other.choice == item.choice && other.at != at);
+        let others: Vec<_> = others.map(|other| other.goods.name(content)).collect();
+        if !others.is_empty() {
+            text += &format!(", or else one of: {}", others.join(", "));
+        }
     }
+    Step { action: Action::Take, at, from, item: Some(id), text: text + "." }
 }
 
 fn search(level: &Level, at: Pos, from: Pos) -> Step {
-    Step {
-        action: Action::Search,
-        at,
-        from,
-        item: None,
-        text: format!("Search at {from} to find the {}.", place(level, at)),
-    }
+    let text = format!("Search at {from} to find the {}.", place(level, at));
+    Step { action: Action::Search, at, from, item: None, text }
 }
 
-fn using(level: &Level, solution: &Solution, used: &Use) -> Step {
-    let (Use { at, from, .. }, openers) = (*used, &solution.circuit.openers);
-    let mut item = used.with.and_then(|tool| {
-        if let Means::Take(item) = openers[tool].means { Some(item) } else { None }
-    });
-    let (name, place) = (
-        item.map(|item| level.items[item].goods.name(level.content())).unwrap_or_default(),
-        place(level, at),
-    );
-    let (action, text) = match openers[used.opener].means {
-        Means::Take(item) => return take(level, item, from),
-        Means::Unlock { .. } => (Action::Unlock, format!("Use the {name} on the {place}.")),
-        Means::Cross { .. } => {
-            (Action::Apply, format!("Use the {name} at {from}, and cross the {place}."))
-        }
-        _ if item.is_some() => {
-            (Action::Throw, format!("From {from}, throw the {name} at the {place}."))
-        }
-        Means::Cue(Cue::Bumped) => (Action::Pull, format!("Work the {place}.")),
-        Means::Cue(Cue::Defeated) => (Action::Fight, format!("Defeat the guards at {at}.")),
-        Means::Cue(Cue::Weighed) => (Action::Lure, format!("Lead the guardian onto the {place}.")),
-        Means::Cue(Cue::Found) => return search(level, at, from),
-        Means::Cue(Cue::ReturnedTo) => {
-            item = level.items.iter().position(|item| item.at == at);
-            (Action::Return, format!("Put back what you took from the {place}, and take it again."))
-        }
-        Means::Cue(_) | Means::Burn { .. } => (Action::Tread, format!("Step on the {place}.")),
-    };
-    Step { action, at, from, item, text }
+fn name(level: &Level, item: ItemId) -> String {
+    level.label(item).name(level.content())
+}
+
+/// "lever at [3, 4]".
+fn place(level: &Level, at: Pos) -> String {
+    let tile = level.terrain.cell(at).top();
+    format!("{} at {at}", level.content()[tile].name())
 }

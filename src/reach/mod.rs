@@ -1,26 +1,88 @@
 //! What opens what, and what is left afterwards. It is worked out from a level's wires alone, so a
 //! new machine needs no written solution.
 //!
-//! Effects are bounded, not simulated. Only a change that must happen opens a route, and every cell
-//! that may ever be blocked is taken away from the start. That covers every order of play at once.
+//! Effects are bounded, not simulated. A cell counts as a route only if it must open, and every
+//! cell that may ever be blocked is taken away from the start. So if one lever drops a bridge and
+//! another floods a corridor, the way down may use the bridge, and never the corridor.
+
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod circuit;
 mod explore;
 mod fault;
+mod outcome;
 mod safety;
 mod stance;
+mod trace;
+mod traps;
+mod way_back;
 
-pub use circuit::{Circuit, Means, Outcome};
-pub(crate) use explore::Licence;
-pub use explore::{Deed, Use};
+pub(crate) use circuit::{Circuit, DeedId, Means};
+pub(crate) use explore::{DoneDeed, Move, Reliance};
 pub use fault::{Fault, FaultKind};
-pub(crate) use safety::has_way_back;
+pub(crate) use way_back::has_way_back;
 
 use crate::grid::{Mask, Pos, Rect};
-use crate::level::Level;
+use crate::level::{Item, ItemId, Level};
 use explore::Explorer;
+use outcome::Outcome;
 
-/// The part of a level that is looked at: a window, and in each list all from some place on.
+/// How a level is got through.
+#[derive(Clone, Debug)]
+pub(crate) struct Solution {
+    /// Its deeds, and what each does.
+    pub circuit: Circuit,
+    /// What a thorough player does, in an order that works.
+    pub moves: Vec<Move>,
+    /// For each item, where to stand to take it.
+    pub stances: Vec<Pos>,
+}
+
+/// Solves a whole level from its up stairs. The way between the stairs must be sure; all else may
+/// use what `reliance` allows.
+pub(crate) fn solve(level: &Level, reliance: Reliance) -> Result<Solution, Fault> {
+    let scope = Scope::whole(level);
+    let circuit = Circuit::trace(level, scope)?;
+    let start = Mask::of(level.size(), level.up.beside());
+    let mut explorer = Explorer::new(level, &circuit, scope, &start, circuit.blocks());
+    let home = explorer.reached().clone();
+
+    let sure_walk = explorer.go(Reliance::SureWays);
+    if let Some(stairs) = explorer.unreached_stairs() {
+        let mut unhindered = Explorer::new(level, &circuit, scope, &start, []);
+        let is_way_at_first =
+            unhindered.go(Reliance::SureWays).is_ok() && unhindered.unreached_stairs().is_none();
+        let kind = if is_way_at_first { FaultKind::DeadEnd } else { FaultKind::NoWayThrough };
+        return Err(kind.at(stairs));
+    }
+    sure_walk?;
+    if let Some(down) = level.down
+        && !way_back::opens_from_below(level, &circuit, &home)
+    {
+        return Err(FaultKind::NoWayBack.at(down));
+    }
+
+    explorer.go(reliance)?;
+    let (moves, stances) = explorer.finish(&start)?;
+    Ok(Solution { circuit, moves, stances })
+}
+
+/// Checks what was added since `scope` began, for a player who can walk all of `start`.
+pub(crate) fn check(
+    level: &Level,
+    circuit: &Circuit,
+    scope: Scope,
+    start: &Mask,
+    reliance: Reliance,
+) -> Result<(), Fault> {
+    let mut explorer = Explorer::new(level, circuit, scope, start, circuit.blocks());
+    explorer.go(reliance)?;
+    explorer.finish(start)?;
+    Ok(())
+}
+
+/// The part of a level that is looked at: a window, and for each list how many at its start are
+/// left out.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scope {
     pub window: Rect,
@@ -45,58 +107,17 @@ impl Scope {
 
     /// All that is added to the level from now on.
     pub fn from_now(level: &Level, window: Rect) -> Scope {
-        let Level { machines, wires, items, monsters, locks, .. } = level;
-        let [machines, wires, items, monsters, locks] =
-            [machines.len(), wires.len(), items.len(), monsters.len(), locks.len()];
-        Scope { window, machines, wires, items, monsters, locks }
+        Scope {
+            window,
+            machines: level.machines.len(),
+            wires: level.wires.len(),
+            items: level.items.len(),
+            monsters: level.monsters.len(),
+            locks: level.locks.len(),
+        }
     }
-}
 
-/// How a level is got through.
-#[derive(Clone, Debug)]
-pub struct Solution {
-    /// Its openers, and what each does.
-    pub circuit: Circuit,
-    /// What a thorough player does, in an order that works.
-    pub deeds: Vec<Deed>,
-    /// For each item, where to stand to take it.
-    pub stances: Vec<Pos>,
-}
-
-/// Solves a whole level from its up stairs. The way between them must be sure; all else may
-/// rely on what the `licence` allows.
-pub(crate) fn solve(level: &Level, licence: Licence) -> Result<Solution, Fault> {
-    let scope = Scope::whole(level);
-    let circuit = Circuit::trace(level, scope)?;
-    let start = Mask::of(level.size(), level.up.beside());
-    let cut_off =
-        |explorer: &Explorer| level.stairs().find(|&stairs| !explorer.reached().is_beside(stairs));
-    let mut explorer = Explorer::new(level, &circuit, scope, &start, circuit.blocks());
-    let home = explorer.reached().clone();
-    let sure = explorer.go(Licence::Sure);
-    if let Some(stairs) = cut_off(&explorer) {
-        let mut hopeful = Explorer::new(level, &circuit, scope, &start, []);
-        let is_way_at_first = hopeful.go(Licence::Sure).is_ok() && cut_off(&hopeful).is_none();
-        let kind = if is_way_at_first { FaultKind::DeadEnd } else { FaultKind::NoWayThrough };
-        return Err(Fault { kind, at: stairs });
+    fn items_of(self, level: &Level) -> impl Iterator<Item = (ItemId, &Item)> + Clone {
+        (self.items..level.items.len()).map(ItemId).map(|id| (id, &level.items[id]))
     }
-    sure?;
-    FaultKind::NoWayBack
-        .unless(level.down.filter(|_| !safety::opens_from_below(level, &circuit, &home)))?;
-    explorer.go(licence)?;
-    let (deeds, stances) = explorer.finish(&start)?;
-    Ok(Solution { circuit, deeds, stances })
-}
-
-/// Checks what was added since `scope` began, for a player who can walk all of `start`.
-pub(crate) fn check(
-    level: &Level,
-    circuit: &Circuit,
-    scope: Scope,
-    start: &Mask,
-    licence: Licence,
-) -> Result<(), Fault> {
-    let mut explorer = Explorer::new(level, circuit, scope, start, circuit.blocks());
-    explorer.go(licence)?;
-    explorer.finish(start).map(drop)
 }

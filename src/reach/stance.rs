@@ -1,15 +1,193 @@
 //! Where a player stands to take, pull or throw, and how they get away afterwards.
 
-use super::Circuit;
-use crate::content::{Mechanic, Property, Traits};
+use super::circuit::Deed;
+use super::explore::Explorer;
+use super::{Circuit, DeedId, Means, Move, Reliance};
+use crate::content::{Cue, Mechanic, Property, Traits};
 use crate::grid::{Around, Mask, Pos, Rect};
-use crate::level::{Level, Terrain};
+use crate::level::{ItemSource, Level, MachineId, Terrain, WithIds};
 use crate::rules;
+use std::cmp::Reverse;
+
+/// The most positions looked at for a way to lead a guardian.
+const MOST_GUARDIAN_POSITIONS: usize = 600;
+/// A potion must last this many times the walk across its machine: there and back, and as long
+/// again for what is done there.
+const CROSSINGS_PER_POTION: i32 = 3;
+
+/// How a deed can be done.
+#[derive(Clone, Copy)]
+pub(super) struct Stance {
+    /// The one of its cells that is used.
+    pub at: Pos,
+    /// Where the player stands.
+    pub from: Pos,
+    /// The deed that takes the key or the tool.
+    pub with: Option<DeedId>,
+}
+
+impl Explorer<'_> {
+    /// How to do a deed from some `ground`, with no tool.
+    pub fn bare_stance(&self, id: DeedId, ground: &Mask) -> Option<Stance> {
+        let terrain = &self.level.terrain;
+        let deed = &self.circuit.deeds[id];
+        match deed.means {
+            Means::Take(item) if self.must_wait(item) => None,
+            Means::Take(_) => first_stance(deed, None, |at| standing_place(terrain, ground, at)),
+            Means::Unlock { key } if !self.is_done(key) => None,
+            Means::Unlock { key } => first_stance(deed, Some(key), |at| {
+                if terrain.is(at, Traits::SOLID) { beside(ground, at) } else { None }
+            }),
+            Means::Cue(cue) => first_stance(deed, None, |at| self.cue_place(id, cue, at, ground)),
+            Means::Burn { .. } | Means::Cross { .. } => None,
+        }
+    }
+
+    /// Where to stand to make a cue happen at a cell, with no tool.
+    fn cue_place(&self, deed: DeedId, cue: Cue, at: Pos, ground: &Mask) -> Option<Pos> {
+        let terrain = &self.level.terrain;
+        let may_search = self.reliance != Reliance::SureWays;
+        match cue {
+            Cue::Found if may_search && terrain.is_disguised(at) => beside(ground, at),
+            Cue::Bumped if terrain.is(at, Traits::SOLID) => {
+                let is_known = may_search || !terrain.is_disguised(at);
+                if is_known { beside(ground, at) } else { None }
+            }
+            // A trap can be stepped on, though no route counts on it.
+            Cue::Entered | Cue::Pressed if terrain.is(at, Traits::TRAP) => {
+                if self.circuit.may_open(deed) { None } else { beside(ground, at) }
+            }
+            Cue::Entered | Cue::Pressed | Cue::Defeated => {
+                (ground.has(at) && !self.aloft.has(at)).then_some(at)
+            }
+            Cue::ReturnedTo if self.has_lifted_from(at) => standing_place(terrain, ground, at),
+            Cue::Found | Cue::Bumped | Cue::ReturnedTo => None,
+            // These come of other deeds, or need a tool.
+            Cue::TakenFrom | Cue::Unlocked | Cue::Burned | Cue::Weighed => None,
+        }
+    }
+
+    /// Whether the item of a cell has been taken, or could be chosen, and so can be put back.
+    fn has_lifted_from(&self, at: Pos) -> bool {
+        let lifts = |made: &Move| match *made {
+            Move::Take { item, .. } => self.level.items[item].at == at,
+            Move::Do(done) => {
+                done.at == at && self.circuit.deeds[done.deed].means.taken().is_some()
+            }
+            Move::Search { .. } => false,
+        };
+        let mut items = self.scope.items_of(self.level);
+        self.moves.iter().any(lifts)
+            || items.any(|(_, item)| item.at == at && item.choice.is_some())
+    }
+
+    /// How to do a deed from some `ground`, by throwing or applying something, or by a guardian.
+    pub fn tool_stance(&self, id: DeedId, ground: &Mask) -> Option<Stance> {
+        let terrain = &self.level.terrain;
+        let deed = &self.circuit.deeds[id];
+        match deed.means {
+            Means::Burn { tool } if self.holds(tool) => self.throw(deed, tool, ground, |_| true),
+            Means::Cross { tool, turns } if self.holds(tool) => {
+                self.cross(deed, tool, turns, ground)
+            }
+            Means::Cue(Cue::Pressed) => {
+                self.throw(deed, self.missile(deed.machine)?, ground, |at| {
+                    !terrain.is(at, Traits::SOLID) && !terrain.is_disguised(at)
+                })
+            }
+            Means::Cue(Cue::Bumped) => {
+                self.throw(deed, self.missile(deed.machine)?, ground, |at| {
+                    terrain.is(at, Traits::SOLID) && !terrain.is_disguised(at)
+                })
+            }
+            Means::Cue(Cue::Weighed) => self.lure(deed, ground),
+            Means::Cue(
+                Cue::Entered
+                | Cue::TakenFrom
+                | Cue::ReturnedTo
+                | Cue::Unlocked
+                | Cue::Burned
+                | Cue::Found
+                | Cue::Defeated,
+            ) => None,
+            Means::Take(_) | Means::Unlock { .. } | Means::Burn { .. } | Means::Cross { .. } => {
+                None
+            }
+        }
+    }
+
+    fn holds(&self, tool: DeedId) -> bool {
+        self.is_done(tool) && !self.spent.contains(&tool)
+    }
+
+    /// The taking of a plain prop of a machine, which is in hand and fit to be thrown at something.
+    fn missile(&self, machine: Option<MachineId>) -> Option<DeedId> {
+        let is_missile = |deed: &Deed| {
+            let Some(item) = deed.means.taken() else { return false };
+            let item = &self.level.items[item];
+            let kind = &self.level.content()[item.goods.kind];
+            item.machine == machine
+                && item.source == ItemSource::Prop
+                && !kind.vital
+                && kind.thrown.is_empty()
+                && kind.applied.is_empty()
+        };
+        let mut deeds = self.circuit.deeds.with_ids();
+        deeds.find(|&(id, deed)| self.holds(id) && is_missile(deed)).map(|(id, _)| id)
+    }
+
+    fn throw(
+        &self,
+        deed: &Deed,
+        tool: DeedId,
+        ground: &Mask,
+        can_hit: impl Fn(Pos) -> bool,
+    ) -> Option<Stance> {
+        let footing = ground - &self.aloft;
+        first_stance(deed, Some(tool), |at| {
+            if can_hit(at) { throwing_place(&self.level.terrain, &footing, at) } else { None }
+        })
+    }
+
+    fn cross(&self, deed: &Deed, tool: DeedId, turns: i32, ground: &Mask) -> Option<Stance> {
+        let footing = ground - &self.aloft;
+        let stance = first_stance(deed, Some(tool), |at| beside(&footing, at))?;
+        let machine = &self.level.machines[deed.machine?].cells;
+        let near = self.ground.window(machine.rect().grown(1).within(self.ground.rect()));
+        let mut site = near.like([stance.from]);
+        site.absorb(machine);
+        site &= &(near.like(deed.cells.iter().copied()) | &near);
+        let steps_across = site.waves(&site.like([stance.from])).count() as i32;
+        (turns >= CROSSINGS_PER_POTION * steps_across).then_some(stance)
+    }
+
+    fn lure(&self, deed: &Deed, ground: &Mask) -> Option<Stance> {
+        let machine = deed.machine?;
+        let plate = *deed.cells.first()?;
+        let lure = rules::Lure::of(self.level, machine)?;
+        let is_start = |&pos: &Pos| ground.has(pos) && !self.aloft.has(pos) && pos != lure.home;
+        let from = self.level.machines[machine].cells.cells().find(is_start)?;
+        lure.walk(from, lure.home, plate, MOST_GUARDIAN_POSITIONS)?;
+        Some(Stance { at: plate, from, with: None })
+    }
+}
+
+/// The stance for the first of a deed's cells that has a `place` to stand.
+fn first_stance(
+    deed: &Deed,
+    with: Option<DeedId>,
+    place: impl Fn(Pos) -> Option<Pos>,
+) -> Option<Stance> {
+    deed.cells.iter().find_map(|&at| Some(Stance { at, from: place(at)?, with }))
+}
 
 /// Where to stand, among `ground`, to reach what is at a cell: on it, or beside it if it is a stand.
 pub(super) fn standing_place(terrain: &Terrain, ground: &Mask, at: Pos) -> Option<Pos> {
-    let is_stand = || terrain.has_property(at, Property::Stand);
-    if ground.has(at) { Some(at) } else { beside(ground, at).filter(|_| is_stand()) }
+    if ground.has(at) {
+        return Some(at);
+    }
+    let from = beside(ground, at)?;
+    terrain.has_property(at, Property::Stand).then_some(from)
 }
 
 pub(super) fn beside(ground: &Mask, at: Pos) -> Option<Pos> {
@@ -17,31 +195,32 @@ pub(super) fn beside(ground: &Mask, at: Pos) -> Option<Pos> {
 }
 
 /// A cell of `ground` with a clear throw at `target`; if it can be, not one that touches it.
-pub(super) fn throwing_place(terrain: &Terrain, ground: &Mask, target: Pos) -> Option<Pos> {
+fn throwing_place(terrain: &Terrain, ground: &Mask, target: Pos) -> Option<Pos> {
     let radii = (2..=terrain.content().player.throw_range.0).chain([1]);
     let mut cells = radii.flat_map(|radius| Rect::ring(target, radius));
-    cells.find(|&from| ground.has(from) && rules::flight(terrain, from, target).0 == target)
+    cells.find(|&from| ground.has(from) && rules::has_clear_throw(terrain, from, target))
 }
 
-/// The first cell of `haven` that someone at `from` can walk or swim to, keeping ahead of what an
-/// opener sets off. They may pass over `ground`.
+/// The first cell of `haven` that someone at `from` can walk or swim to, keeping ahead of what a
+/// deed sets off. They may pass over `ground`.
 pub(super) fn retreat(
     level: &Level,
     circuit: &Circuit,
-    opener: usize,
+    deed: DeedId,
     from: Pos,
     ground: &Mask,
     haven: &Mask,
 ) -> Option<Pos> {
-    let outcomes = circuit.outcomes_of(opener);
+    let outcomes = circuit.outcomes_of(deed);
     let mut deadlines: Vec<_> = outcomes.flat_map(|outcome| &outcome.deadlines).collect();
-    deadlines.sort_unstable_by_key(|&&(_, turn)| std::cmp::Reverse(turn));
-    let swum = level.terrain.view(ground.rect());
-    let can_swim = level.content().pack.supports(Mechanic::Swimming);
-    let deep = swum.having(if can_swim { Traits::DEEP } else { Traits::empty() });
-    let mut open = (deep - &swum.having(Traits::HAZARD)) | ground;
+    deadlines.sort_unstable_by_key(|&&(_, turn)| Reverse(turn));
+    let mut open = ground.clone();
+    if level.content().pack.supports(Mechanic::Swimming) {
+        let view = level.terrain.view(ground.rect());
+        open |= &(view.having(Traits::DEEP) - &view.having(Traits::HAZARD));
+    }
     let mut wave = open.like([from]);
-    // The turn on which the opener is used is turn 0, and a cell changes at the end of its turn.
+    // The turn on which the deed is done is turn 0, and a cell changes at the end of its turn.
     for turn in 0.. {
         while let Some(&(pos, _)) = deadlines.pop_if(|&mut &(_, deadline)| deadline <= turn) {
             open.remove(pos);

@@ -3,7 +3,7 @@
 use super::spreadsheet_safe;
 use crate::DUNGEON_VERSION;
 use crate::content::SiteKind;
-use crate::level::{ItemSource, Level, Monster};
+use crate::level::{ItemId, ItemSource, Level, MachineId, Monster, WithIds, ZoneId};
 use serde::Serialize;
 use std::borrow::Cow;
 
@@ -19,7 +19,7 @@ pub fn entries<'a>(level: &'a Level, seed: &'a str) -> Vec<Entry<'a>> {
         ..Entry::default()
     };
     let mut entries = Vec::with_capacity(level.items.len() + level.machines.len());
-    for (id, item) in level.items.iter().enumerate() {
+    for (id, item) in level.items.with_ids() {
         let kind = &content[item.goods.kind];
         let category = &content[kind.category];
         let can_be_enchanted = category.enchanted.at(level.depth) > 0;
@@ -39,7 +39,7 @@ pub fn entries<'a>(level: &'a Level, seed: &'a str) -> Vec<Entry<'a>> {
             ..blank.clone()
         });
     }
-    for (id, machine) in level.machines.iter().enumerate() {
+    for (id, machine) in level.machines.with_ids() {
         entries.push(Entry {
             category: "machine".into(),
             kind: content[machine.kind].key().into(),
@@ -62,12 +62,14 @@ pub fn entries<'a>(level: &'a Level, seed: &'a str) -> Vec<Entry<'a>> {
 
 /// The same for people to read.
 pub fn text(level: &Level) -> String {
-    let mut lines: Vec<_> = (0..level.items.len()).map(|id| describe_item(level, id)).collect();
+    let mut lines: Vec<_> =
+        level.items.with_ids().map(|(id, _)| describe_item(level, id)).collect();
     for captive in captives(level) {
         lines.push(format!("a captive {}", captive.name(level.content())));
     }
     if !level.machines.is_empty() {
-        let names: Vec<_> = (0..level.machines.len()).map(|id| machine_name(level, id)).collect();
+        let names: Vec<_> =
+            level.machines.with_ids().map(|(id, _)| machine_name(level, id)).collect();
         lines.push(format!("Machines: {}", names.join(", ")));
     }
     let mut text = format!("  Depth {}\n", level.depth);
@@ -99,9 +101,9 @@ pub struct Entry<'a> {
     carried_by_monster_name: Option<Cow<'a, str>>,
     ally_status_name: Option<&'static str>,
     mutation_name: Option<Cow<'a, str>>,
-    opens_zone: Option<usize>,
+    opens_zone: Option<ZoneId>,
     /// The choose-one group that it is of.
-    choice: Option<usize>,
+    choice: Option<ItemId>,
     source: Option<ItemSource>,
 }
 
@@ -123,11 +125,11 @@ impl Entry<'_> {
     }
 }
 
-fn describe_item(level: &Level, id: usize) -> String {
+fn describe_item(level: &Level, id: ItemId) -> String {
     let content = level.content();
     let item = &level.items[id];
     let opens = opened_by(level, id);
-    let mut text = item.goods.name(content);
+    let mut text = level.label(id).name(content);
     if let Some(carrier) = level.carrier(id) {
         text += &format!(", carried by the {}", level.monsters[carrier].name(content));
     }
@@ -149,12 +151,12 @@ fn describe_item(level: &Level, id: usize) -> String {
 /// What an item is the key to.
 #[derive(Default)]
 struct Opens {
-    machine: Option<usize>,
-    zone: Option<usize>,
+    machine: Option<MachineId>,
+    zone: Option<ZoneId>,
 }
 
-fn opened_by(level: &Level, item: usize) -> Opens {
-    let Some(wire) = level.wires.iter().position(|wire| wire.trigger.key() == Some(item)) else {
+fn opened_by(level: &Level, item: ItemId) -> Opens {
+    let Some(wire) = level.wires.find_id(|wire| wire.trigger.key() == Some(item)) else {
         return Opens::default();
     };
     let lock = level.locks.iter().find(|lock| lock.wire == Some(wire));
@@ -165,7 +167,7 @@ fn opened_by(level: &Level, item: usize) -> Opens {
 }
 
 /// For the machine of a door, that of its room; for any other, itself.
-fn guarded_by(level: &Level, id: usize) -> usize {
+fn guarded_by(level: &Level, id: MachineId) -> MachineId {
     let machine = &level.machines[id];
     match machine.parent {
         Some(room) if level.content()[machine.kind].site == SiteKind::Door => room,
@@ -178,11 +180,11 @@ fn captives(level: &Level) -> impl Iterator<Item = &Monster> {
 }
 
 /// The catalog counts machines from 1.
-fn vault_number(machine: usize) -> usize {
-    machine + 1
+fn vault_number(machine: MachineId) -> usize {
+    machine.0 + 1
 }
 
 /// "vault #2".
-fn machine_name(level: &Level, id: usize) -> String {
+fn machine_name(level: &Level, id: MachineId) -> String {
     format!("{} #{}", level.content()[level.machines[id].kind].key(), vault_number(id))
 }

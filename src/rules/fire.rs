@@ -2,7 +2,7 @@
 
 use crate::content::{Burning, Content, Layer, Traits};
 use crate::grid::{By, Mask, Pos};
-use crate::level::{Cell, Terrain};
+use crate::level::{Cell, View};
 
 /// How the readiest tile in a cell burns.
 pub(crate) fn fuel<'a>(content: &'a Content, cell: &Cell) -> Option<&'a Burning> {
@@ -11,26 +11,40 @@ pub(crate) fn fuel<'a>(content: &'a Content, cell: &Cell) -> Option<&'a Burning>
 
 /// A cell after a fire.
 pub(crate) fn burnt(content: &Content, cell: Cell) -> Cell {
+    let mut after = cell;
     // From the top down, since laying a tile clears those above it.
-    Layer::ALL.into_iter().rev().fold(cell, |now, layer| {
+    for layer in Layer::ALL.into_iter().rev() {
         let Some(burns) = cell.tile(layer).and_then(|tile| content[tile].burns.as_ref()) else {
-            return now;
+            continue;
         };
-        let bare = if layer == Layer::Ground { now } else { now.without(content, layer) };
-        burns.leaves.map_or(bare, |ash| bare.with(content, ash))
-    })
+        if layer != Layer::Ground {
+            after = after.without(content, layer);
+        }
+        if let Some(ash) = burns.leaves {
+            after = after.with(content, ash);
+        }
+    }
+    after
 }
 
-/// The cells of `fuel` that a fire lit at `sparks` may burn, and those that it must.
-pub(crate) fn fire_reach(terrain: &Terrain, fuel_cells: &Mask, sparks: &[Pos]) -> [Mask; 2] {
-    let lit = sparks
-        .iter()
-        .filter(|&&pos| !terrain.is(pos, Traits::SOLID) || terrain.is(pos, Traits::FUEL));
-    let caught = || lit.clone().flat_map(|&pos| pos.beside().into_iter().chain([pos]));
-    let may = fuel_cells.flood_from(caught(), By::Sides);
-    let is_sure =
+/// How far a fire gets.
+pub(crate) struct FireReach {
+    pub may_burn: Mask,
+    /// The cells that it gets to by fuel that always catches.
+    pub must_burn: Mask,
+}
+
+/// How far a fire that is lit at `sparks` gets, within a view.
+pub(crate) fn fire_reach(view: View, sparks: &[Pos]) -> FireReach {
+    let terrain = view.terrain();
+    let takes_light = |pos| !terrain.is(pos, Traits::SOLID) || terrain.is(pos, Traits::FUEL);
+    let first_caught = || {
+        let lit = sparks.iter().copied().filter(|&pos| takes_light(pos));
+        lit.flat_map(|pos| pos.beside().into_iter().chain([pos]))
+    };
+    let may_burn = view.having(Traits::FUEL).flood_from(first_caught(), By::Sides);
+    let always_catches =
         |pos| fuel(terrain.content(), terrain.cell(pos)).is_some_and(|burns| burns.chance.0 == 100);
-    let must =
-        may.filter(|pos| is_sure(pos) || sparks.contains(&pos)).flood_from(caught(), By::Sides);
-    [may, must]
+    let sure_fuel = may_burn.filter(|pos| always_catches(pos) || sparks.contains(&pos));
+    FireReach { must_burn: sure_fuel.flood_from(first_caught(), By::Sides), may_burn }
 }

@@ -1,7 +1,7 @@
 //! Who can stand where, and which steps can be taken.
 
 use crate::content::{CellClass, Traits};
-use crate::grid::{Grid, Mask, Pos};
+use crate::grid::{Grid, Mask, Pos, Rect};
 use crate::level::{Level, Terrain, View};
 use std::collections::VecDeque;
 
@@ -89,24 +89,40 @@ pub fn can_step(terrain: &Terrain, from: Pos, to: Pos) -> bool {
     !passed.into_iter().any(|pos| terrain.is(pos, Traits::SOLID))
 }
 
-/// The number of the game's steps from `start` to each cell, going only through cells of `ground`.
-pub fn walking_distances(terrain: &Terrain, ground: &Mask, start: Pos) -> Grid<Option<u32>> {
-    let mut distances = Grid::new(terrain.size(), None);
-    distances[start] = Some(0);
+/// The number of the game's steps from one cell to each other.
+pub struct Distances {
+    /// The top left of the part of the map that they are known for.
+    corner: Pos,
+    steps: Grid<Option<u32>>,
+}
+
+impl Distances {
+    /// The steps to a cell; none if there is no way.
+    pub fn to(&self, pos: Pos) -> Option<u32> {
+        *self.steps.get(pos - self.corner)?
+    }
+}
+
+/// The distances from `start`, going only through cells of `ground`.
+pub fn walking_distances(terrain: &Terrain, ground: &Mask, start: Pos) -> Distances {
+    let bounds = ground.rect().joined(Rect::around(start, 0));
+    let corner = bounds.min;
+    let mut steps = Grid::new(bounds.size(), None);
+    steps[start - corner] = Some(0);
     let mut queue = VecDeque::from([(start, 0)]);
-    while let Some((from, steps)) = queue.pop_front() {
+    while let Some((from, taken)) = queue.pop_front() {
         for to in from.around() {
             let is_straight = from.x == to.x || from.y == to.y;
             if ground.has(to)
-                && distances[to].is_none()
+                && steps[to - corner].is_none()
                 && (is_straight || can_step(terrain, from, to))
             {
-                distances[to] = Some(steps + 1);
-                queue.push_back((to, steps + 1));
+                steps[to - corner] = Some(taken + 1);
+                queue.push_back((to, taken + 1));
             }
         }
     }
-    distances
+    Distances { corner, steps }
 }
 
 /// The traits that a class of cells needs, and those that rule a cell out.
@@ -129,7 +145,8 @@ pub(crate) fn is_of_class(traits: Traits, class: CellClass) -> bool {
 
 /// Every cell of a class.
 pub(crate) fn cells_of_class<'a>(terrain: impl Into<View<'a>>, class: CellClass) -> Mask {
-    let (view, (needed, barred)) = (terrain.into(), class_traits(class));
+    let view = terrain.into();
+    let (needed, barred) = class_traits(class);
     let cells = view.lacking(barred);
     if needed.is_empty() { cells } else { cells & &view.having(needed) }
 }

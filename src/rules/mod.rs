@@ -1,18 +1,26 @@
 //! The one set of rules that the generator, the proof and the game all call.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod effects;
+mod escape;
 mod fire;
 mod footing;
 mod guardian;
+mod hazards;
 mod sight;
 mod spread;
+mod wires;
 
 pub(crate) use effects::{Aim, can_lay, laid};
-pub(crate) use fire::{burnt, fire_reach, fuel};
-pub use footing::{Footing, can_step, landing, walking_distances};
+pub(crate) use escape::{WaysOut, crossed_in_need, is_pit};
+pub(crate) use fire::{FireReach, burnt, fire_reach, fuel};
+pub use footing::{Distances, Footing, can_step, landing, walking_distances};
 pub(crate) use footing::{
     cells_of_class, is_clear_of_doors, is_of_class, open_ground, passable, safe_ground,
 };
 pub use guardian::{Lure, march};
-pub use sight::{can_reach, exposed, flight, lamps, light, line, view};
+pub(crate) use hazards::{carries_over, touches};
+pub use sight::{can_reach, exposed, has_clear_throw, lamps, light, line, view, view_window};
 pub(crate) use spread::{pour, pour_near};
+pub(crate) use wires::firing_turn;

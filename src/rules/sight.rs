@@ -4,9 +4,18 @@ use crate::content::{Light, Traits};
 use crate::grid::{Mask, Pos, Rect, cast_sight};
 use crate::level::Terrain;
 
-/// The cells in view of `eye`, within `radius`. Sight is symmetric.
+/// The cells in view of `eye`, within `radius`, as a mask of the whole map. Sight is symmetric.
 pub fn view(terrain: &Terrain, eye: Pos, radius: i32) -> Mask {
-    let mut seen = Mask::new(terrain.size());
+    view_on(Mask::new(terrain.size()), terrain, eye, radius)
+}
+
+/// As [`view`], as a window round the eye, so that its cost does not grow with the map.
+pub fn view_window(terrain: &Terrain, eye: Pos, radius: i32) -> Mask {
+    let window = Rect::around(eye, radius).within(terrain.size().rect());
+    view_on(Mask::over(window), terrain, eye, radius)
+}
+
+fn view_on(mut seen: Mask, terrain: &Terrain, eye: Pos, radius: i32) -> Mask {
     cast_sight(terrain.mask(Traits::OPAQUE), eye, radius, |pos| seen.insert(pos));
     seen
 }
@@ -51,27 +60,26 @@ pub fn can_reach(terrain: &Terrain, from: Pos, to: Pos) -> bool {
 /// The cells of a straight line toward `target`, for at most `range` steps. It ends with the first
 /// that stops a missile: something solid, a shut door, or stairs.
 pub fn line(terrain: &Terrain, from: Pos, target: Pos, range: i32) -> impl Iterator<Item = Pos> {
-    let (way, steps) = (target - from, from.steps_to(target));
+    let way = target - from;
+    let steps = from.steps_to(target);
+    // The part of `full` that is covered by some step, rounded to the nearest cell.
     let along = move |full: i32, step: i32| (2 * full * step + steps * full.signum()) / (2 * steps);
-    let cells = (1..=steps.min(range))
-        .map(move |step| from + Pos::new(along(way.x, step), along(way.y, step)));
-    cells.scan(Some(from), |last, next| {
-        let last = std::mem::replace(
-            last,
-            Some(next).filter(|&next| !terrain.is(next, Traits::STOPS_MISSILES)),
-        )?;
-        let is_pinched = [Pos::new(last.x, next.y), Pos::new(next.x, last.y)]
-            .iter()
-            .all(|&pos| terrain.is(pos, Traits::SOLID));
-        (!is_pinched || terrain.is(next, Traits::STOPS_MISSILES)).then_some(next)
+    let mut last = from;
+    let mut is_stopped = false;
+    (1..=steps.min(range)).map_while(move |step| {
+        if is_stopped {
+            return None;
+        }
+        let next = from + Pos::new(along(way.x, step), along(way.y, step));
+        let is_pinched = terrain.is(Pos::new(last.x, next.y), Traits::SOLID)
+            && terrain.is(Pos::new(next.x, last.y), Traits::SOLID);
+        is_stopped = terrain.is(next, Traits::STOPS_MISSILES);
+        last = next;
+        (is_stopped || !is_pinched).then_some(next)
     })
 }
 
-/// The way of an item thrown at `target`: the cell that it strikes, and the cell that it lands in.
-/// They differ if something stops it.
-pub fn flight(terrain: &Terrain, from: Pos, target: Pos) -> (Pos, Pos) {
-    let cells = line(terrain, from, target, terrain.content().player.throw_range.0);
-    cells.fold((from, from), |(_, lands), next| {
-        (next, if terrain.is(next, Traits::STOPS_MISSILES) { lands } else { next })
-    })
+/// Whether an item that the player throws at `target` gets there, with no creature in the way.
+pub fn has_clear_throw(terrain: &Terrain, from: Pos, target: Pos) -> bool {
+    line(terrain, from, target, terrain.content().player.throw_range.0).last() == Some(target)
 }

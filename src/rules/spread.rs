@@ -16,7 +16,8 @@ pub(crate) fn pour(
     allowed: impl Fn(Pos) -> bool,
     rng: &mut Rng,
 ) -> Option<(Mask, Pos)> {
-    let (chance, falloff) = (spread.chance.at(depth), spread.falloff.at(depth));
+    let chance = spread.chance.at(depth);
+    let falloff = spread.falloff.at(depth);
     let reach = Rect::around(start, (chance + falloff - 1) / falloff).within(terrain.interior());
     let admits = |pos| {
         let traits = terrain.traits(pos);

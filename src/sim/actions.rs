@@ -1,9 +1,9 @@
 //! What the player's commands do: stepping, and walking into things.
 
-use super::{Cheat, Scene, Side, Thing, Who};
-use crate::content::{Cue, Property, Quality, Traits};
+use super::{Cheat, CreatureEvent, CreatureId, GameEvent, ItemEvent, Refusal, Scene, Side, Who};
+use crate::content::{Cue, Id, Property, Quality, Tile, Traits};
 use crate::grid::Pos;
-use crate::level::Trigger;
+use crate::level::{ItemId, Trigger, WireId};
 use crate::rules;
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +37,8 @@ pub enum Command {
 }
 
 /// How a command ended.
-pub(super) enum Upshot {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum CommandResult {
     /// It could not be done, and took no time.
     Refused,
     Done,
@@ -46,214 +47,266 @@ pub(super) enum Upshot {
 }
 
 impl Scene {
-    pub(super) fn obey(&mut self, command: Command) -> Upshot {
-        if self.player.body.is(self.content(), Quality::Stunned) {
-            self.say("You cannot stir.");
-            return Upshot::Done;
+    pub(super) fn obey(&mut self, command: Command) -> CommandResult {
+        if self.ending.is_some() {
+            return CommandResult::Refused;
         }
-        let has = |slot: usize| slot < self.player.pack.len();
+        if self.player.body.is(self.content(), Quality::Stunned) {
+            self.tell(GameEvent::CannotStir);
+            return CommandResult::Done;
+        }
+        if !self.makes_sense(command) {
+            return CommandResult::Refused;
+        }
         match command {
-            Command::Step(step) if step.steps_to(Pos::ZERO) == 1 => self.step(step),
-            Command::Rest => Upshot::Done,
-            Command::Search => {
-                if !self.search(self.content().player.search_radius.at(self.depth()), 100) {
-                    self.say("You search, and find nothing.");
-                }
-                Upshot::Done
-            }
+            Command::Step(step) => self.step(step),
+            Command::Rest => CommandResult::Done,
+            Command::Search => self.search_with_care(),
             Command::Take => self.take(self.here()),
-            Command::Drop(slot) if has(slot) => self.drop(slot, self.here(), "put down"),
-            Command::Equip(slot) if has(slot) => self.equip(slot),
-            Command::Apply(slot) if has(slot) => self.apply(slot, None),
-            Command::ApplyTo(slot, other) if has(slot) && has(other) && slot != other => {
-                self.apply(slot, Some(other))
-            }
-            Command::Throw(slot, target) if has(slot) && target != self.here() => {
-                self.throw(slot, target)
-            }
-            Command::Zap(slot, target) if has(slot) && target != self.here() => {
-                self.zap(slot, target)
-            }
-            _ => Upshot::Refused,
+            Command::Drop(slot) => self.drop(slot, self.here(), ItemEvent::PutDown),
+            Command::Equip(slot) => self.equip(slot),
+            Command::Apply(slot) => self.apply(slot, None),
+            Command::ApplyTo(slot, other) => self.apply(slot, Some(other)),
+            Command::Throw(slot, target) => self.throw(slot, target),
+            Command::Zap(slot, target) => self.zap(slot, target),
+            // It may change the depth, so the game sees to it.
+            Command::Cheat(_) => CommandResult::Refused,
         }
     }
 
-    pub(super) fn refuse(&mut self, why: impl Into<String>) -> Upshot {
-        self.say(why.into());
-        Upshot::Refused
+    /// Whether a command names only items that are in the pack, and a step or target that can be.
+    fn makes_sense(&self, command: Command) -> bool {
+        let has = |slot: usize| slot < self.player.pack.len();
+        match command {
+            Command::Step(step) => Pos::STEPS.contains(&step),
+            Command::Drop(slot) | Command::Equip(slot) | Command::Apply(slot) => has(slot),
+            Command::ApplyTo(slot, other) => has(slot) && has(other) && slot != other,
+            Command::Throw(slot, target) | Command::Zap(slot, target) => {
+                has(slot) && target != self.here()
+            }
+            Command::Rest | Command::Search | Command::Take | Command::Cheat(_) => true,
+        }
+    }
+
+    pub(super) fn refuse(&mut self, why: Refusal) -> CommandResult {
+        self.tell(GameEvent::Refused(why));
+        CommandResult::Refused
     }
 
     /// Whether the player knows that a step into a cell would be the worse for them.
     pub fn is_peril(&self, pos: Pos) -> bool {
-        let (content, body) = (self.content(), &self.player.body);
-        let tiles = || {
-            self.floor
-                .level
-                .terrain
-                .cell(pos)
-                .tiles()
-                .map(|tile| &content[self.floor.seeming(pos, tile)])
-        };
-        self.floor.known(pos).is_some_and(|traits| traits.intersects(Traits::HAZARD | Traits::TRAP))
-            && tiles().any(|tile| {
-                tile.traits.intersects(Traits::HAZARD | Traits::TRAP)
-                    && body.is_touched_by(content, tile)
-            })
+        const PERIL: Traits = Traits::HAZARD.union(Traits::TRAP);
+        if !self.floor.known(pos).is_some_and(|traits| traits.intersects(PERIL)) {
+            return false;
+        }
+        let content = self.content();
+        self.floor.level.terrain.cell(pos).tiles().any(|tile| {
+            let tile = &content[self.floor.seeming(pos, tile)];
+            tile.traits.intersects(PERIL) && self.player.body.is_touched_by(content, tile)
+        })
     }
 
-    fn step(&mut self, step: Pos) -> Upshot {
+    fn search_with_care(&mut self) -> CommandResult {
+        let radius = self.content().player.search_radius.at(self.depth());
+        if !self.search(radius, 100) {
+            self.tell(GameEvent::FoundNothing);
+        }
+        CommandResult::Done
+    }
+
+    fn step(&mut self, step: Pos) -> CommandResult {
+        if !self.staggers(Who::Player) {
+            return self.step_to(self.here() + step);
+        }
+        let to = self.here().any_around(&mut self.rng);
+        if !self.is_peril(to) && !self.floor.level.terrain.is(to, Traits::SOLID | Traits::STAIRS) {
+            self.step_to(to);
+        }
+        CommandResult::Done
+    }
+
+    fn step_to(&mut self, to: Pos) -> CommandResult {
+        if let Some(result) = self.meet(to) {
+            return result;
+        }
         let from = self.here();
-        if self.player.body.is(self.content(), Quality::Confused) && self.rng.chance(50) {
-            let to = from.any_around(&mut self.rng);
-            if !self.is_peril(to)
-                && !self.floor.level.terrain.is(to, Traits::SOLID | Traits::STAIRS)
-            {
-                self.step_to(to);
-            }
-            return Upshot::Done;
+        let content = self.content().clone();
+        let terrain = &self.floor.level.terrain;
+        if !terrain.size().contains(to) {
+            return CommandResult::Refused;
         }
-        self.step_to(from + step)
-    }
-
-    fn step_to(&mut self, to: Pos) -> Upshot {
-        if let Some(upshot) = self.meet(to) {
-            return upshot;
-        }
-        let (from, content, level) = (self.here(), self.content().clone(), &self.floor.level);
-        if !level.size().contains(to) {
-            return Upshot::Refused;
-        } else if self.is_solid(to) && (from.x == to.x || from.y == to.y) {
+        if self.is_solid(to) && from.beside().contains(&to) {
             return self.bump(to);
-        } else if !rules::can_step(&level.terrain, from, to) {
-            return Upshot::Refused;
-        } else if self.player.body.is(&content, Quality::Rooted) {
-            self.say("You struggle, but are held fast.");
-            return Upshot::Done;
-        } else if level.terrain.is(to, Traits::STAIRS) {
+        }
+        if !rules::can_step(terrain, from, to) {
+            return CommandResult::Refused;
+        }
+        if self.player.body.is(&content, Quality::Rooted) {
+            self.tell(GameEvent::HeldFast);
+            return CommandResult::Done;
+        }
+        if terrain.is(to, Traits::STAIRS) {
             return self.take_stairs(to);
         }
+
         self.walk(Who::Player, to);
-        if let Some(guardian) = self.floor.crowd.at(from).filter(|it| it.is_guardian(&content)) {
-            self.cue(Cue::Weighed, from, Some(Who::Creature(guardian.id)));
+        if let Some(swapped) = self.floor.crowd.at(from)
+            && swapped.is_guardian(&content)
+        {
+            self.cue(Cue::Weighed, from, Some(Who::Creature(swapped.id)));
         }
         // A post that never had a guard is won by standing on it.
         self.check_post(to);
         if !self.player.body.is(&content, Quality::Flying) {
             self.gather(to);
         }
-        Upshot::Done
+        CommandResult::Done
     }
 
     /// Deals with whoever a step would meet. None if the step can go ahead.
-    fn meet(&mut self, to: Pos) -> Option<Upshot> {
+    fn meet(&mut self, to: Pos) -> Option<CommandResult> {
         let is_touched = rules::can_reach(&self.floor.level.terrain, self.here(), to);
-        let Some(other) = self.floor.crowd.at(to).filter(|_| is_touched) else {
-            return self.is_in_reach(to).then(|| self.attack(to));
+        let other = if is_touched { self.floor.crowd.at(to) } else { None };
+        let Some(other) = other else {
+            return if self.is_in_reach(to) { Some(self.attack(to)) } else { None };
         };
-        let (id, content) = (other.id, self.content());
+        let id = other.id;
+        if other.is_guardian(self.content()) {
+            return self.send_back(id);
+        }
         match other.side {
-            // One that has nowhere to be sent is squeezed past, so that it never bars a way.
-            _ if other.is_guardian(content) => self.send_back(id).then_some(Upshot::Done),
             Side::Captive => Some(self.free(id)),
-            Side::Ally if !other.is_fixed(content) => None,
+            Side::Ally if !other.is_fixed(self.content()) => None,
             Side::Ally | Side::Wild => Some(self.attack(to)),
         }
     }
 
-    fn take_stairs(&mut self, stairs: Pos) -> Upshot {
-        let (level, content) = (&self.floor.level, self.content());
-        let is_barred = level.depth == 1
-            && !self.player.has_goal(content)
-            && (level.down.is_some() || content.pack.goal.is_some());
+    fn take_stairs(&mut self, stairs: Pos) -> CommandResult {
+        let level = &self.floor.level;
         if stairs != level.up {
-            Upshot::Climbed(level.depth.saturating_add(1))
-        } else if is_barred {
-            self.refuse(match content.pack.goal {
-                Some(goal) => format!("The way out opens only for the {}.", content[goal].name()),
-                None => "The way out is barred from the far side.".into(),
-            })
-        } else {
-            Upshot::Climbed(level.depth - 1)
+            return CommandResult::Climbed(level.depth.saturating_add(1));
         }
+        let goal = self.content().pack.goal;
+        let is_more_to_do = level.down.is_some() || goal.is_some();
+        if level.depth == 1 && is_more_to_do && !self.player.has_goal(self.content()) {
+            return self.refuse(Refusal::WayOutBarred(goal));
+        }
+        CommandResult::Climbed(level.depth - 1)
     }
 
     /// Picks up what lies loose in a cell. What a machine holds is lifted only on purpose.
     fn gather(&mut self, at: Pos) {
-        let is_loose = |thing: &Thing| thing.home != Some(at) && !thing.is_cast_off;
-        while self.floor.thing_at(at).is_some_and(is_loose) && matches!(self.take(at), Upshot::Done)
-        {
+        while self.floor.thing_at(at).is_some_and(|thing| thing.is_loose_at(at)) {
+            if self.take(at) == CommandResult::Refused {
+                break;
+            }
         }
     }
 
-    fn free(&mut self, id: u32) -> Upshot {
-        self.say(format!(
-            "You cut {} loose, and it falls in beside you.",
-            self.name(Who::Creature(id))
-        ));
+    fn free(&mut self, id: CreatureId) -> CommandResult {
+        self.tell(GameEvent::Creature(self.actor(Who::Creature(id)), CreatureEvent::Freed));
         self.enlist(id);
-        Upshot::Done
+        CommandResult::Done
     }
 
-    /// A blow sends a guardian back to where it began. Says whether that cell was free.
-    fn send_back(&mut self, id: u32) -> bool {
-        let home = self.floor.crowd.get(id).map(|guardian| guardian.monster.at);
-        let Some(home) = home.filter(|&home| self.who_is_at(home).is_none()) else { return false };
-        self.say(format!(
-            "Your blow rings, and {} is back where it began.",
-            self.name(Who::Creature(id))
-        ));
+    /// A blow sends a guardian back to where it began. None if that cell is taken: the player then
+    /// squeezes past, so that a guardian never bars a way.
+    fn send_back(&mut self, id: CreatureId) -> Option<CommandResult> {
+        let home = self.floor.crowd.get(id)?.monster.at;
+        if self.who_is_at(home).is_some() {
+            return None;
+        }
+        self.tell(GameEvent::Creature(self.actor(Who::Creature(id)), CreatureEvent::SentBack));
         self.floor.crowd.relocate(id, home);
-        true
+        Some(CommandResult::Done)
     }
 
-    /// Walks into something solid: takes from it, puts back on it, unlocks it or pulls it.
-    fn bump(&mut self, at: Pos) -> Upshot {
-        let (content, depth, from) = (self.content().clone(), self.depth(), self.here());
+    /// Walks into something solid.
+    fn bump(&mut self, at: Pos) -> CommandResult {
         if self.floor.hides_something(at) {
-            return Upshot::Refused;
+            return CommandResult::Refused;
         }
-        let (level, tile) = (&self.floor.level, self.floor.top_tile(at));
-        let (name, text, traits, is_stand) =
-            (tile.name(), tile.text.to_string(), tile.traits, tile.is(Property::Stand));
-        let key = self
-            .floor
-            .armed_wires()
-            .find_map(|wire| wire.trigger.key().filter(|_| wire.trigger.cells().contains(&at)));
-        let borrowed = self.player.pack.iter().position(|thing| self.is_home(thing, at));
-        let zone_lock = level.locks.iter().find(|lock| lock.cells.contains(&at));
-        let zone_lock =
-            zone_lock.and_then(|lock| Some((lock.wire?, lock.far_side.contains(&from))));
-
-        if let Some((wire, true)) = zone_lock {
-            self.say(format!("From this side, the {name} opens at a push."));
-            self.force(wire);
-        } else if let Some(key) = key {
-            let needed = self.floor.level.items[key].goods.name(&content);
-            let Some(slot) = self.player.holding(depth, key) else {
-                return self.refuse(format!("The {name} needs the {needed}."));
-            };
-            self.player.give_up(&content, slot);
-            self.say(format!("You use the {needed} on the {name}."));
-            self.unlock(key, at);
-        } else if is_stand && self.floor.thing_at(at).is_some() {
-            return self.take(at);
-        } else if let Some(slot) = borrowed.filter(|_| is_stand) {
-            return self.drop(slot, at, "put back");
-        } else if let Some((wire, _)) = zone_lock {
-            let need = match &self.floor.level.wires[wire].trigger {
-                Trigger::On { cue: Cue::Bumped, cells } => {
-                    format!("the {}", self.floor.top_tile(cells[0]).name())
-                }
-                _ => "the defeat of its guards".to_owned(),
-            };
-            return self.refuse(format!("The {name} is opened by {need}."));
-        } else if !self.cue(Cue::Bumped, at, Some(Who::Player)) {
-            return if traits.contains(Traits::FIXTURE) && !text.is_empty() {
-                self.refuse(text)
-            } else {
-                Upshot::Refused
-            };
+        let tile = self.floor.level.terrain.cell(at).top();
+        match self.meaning_of_bump(at) {
+            Bump::PushOpen(wire) => {
+                self.tell(GameEvent::PushedOpen(tile));
+                self.open_gate(wire);
+                CommandResult::Done
+            }
+            Bump::Unlock(key) => self.try_key(key, at, tile),
+            Bump::Take => self.take(at),
+            Bump::PutBack(slot) => self.drop(slot, at, ItemEvent::PutBack),
+            Bump::ShutGate(wire) => self.refuse(self.what_opens(wire, tile)),
+            Bump::Work => self.work(at, tile),
         }
-        Upshot::Done
     }
+
+    fn meaning_of_bump(&self, at: Pos) -> Bump {
+        let floor = &self.floor;
+        let lock = floor.level.locks.iter().find(|lock| lock.cells.contains(&at));
+        let gate_wire = lock.and_then(|lock| lock.wire);
+        let is_on_far_side = lock.is_some_and(|lock| lock.far_side.contains(&self.here()));
+        if let Some(wire) = gate_wire
+            && is_on_far_side
+        {
+            return Bump::PushOpen(wire);
+        }
+        if let Some(key) = floor.armed_wires_at(at).find_map(|wire| wire.trigger.key()) {
+            return Bump::Unlock(key);
+        }
+        if floor.top_tile(at).is(Property::Stand) {
+            if floor.thing_at(at).is_some() {
+                return Bump::Take;
+            }
+            if let Some(slot) = self.player.pack.iter().position(|thing| self.is_home(thing, at)) {
+                return Bump::PutBack(slot);
+            }
+        }
+        gate_wire.map_or(Bump::Work, Bump::ShutGate)
+    }
+
+    fn try_key(&mut self, key: ItemId, at: Pos, lock: Id<Tile>) -> CommandResult {
+        let label = self.floor.level.label(key);
+        let Some(slot) = self.player.holding(self.depth(), key) else {
+            return self.refuse(Refusal::NeedsKey(lock, label));
+        };
+        self.player.give_up(self.floor.level.content(), slot);
+        self.tell(GameEvent::Item(label, ItemEvent::Unlocked(lock)));
+        self.unlock(key, at);
+        CommandResult::Done
+    }
+
+    fn what_opens(&self, wire: WireId, gate: Id<Tile>) -> Refusal {
+        if let Trigger::On { cue: Cue::Bumped, cells } = &self.floor.level.wires[wire].trigger {
+            let switch = self.floor.level.terrain.cell(cells[0]).top();
+            Refusal::NeedsSwitch { gate, switch: self.floor.seeming(cells[0], switch) }
+        } else {
+            Refusal::NeedsGuardsDefeated(gate)
+        }
+    }
+
+    /// Pulls a lever, or whatever else answers to being walked into.
+    fn work(&mut self, at: Pos, tile: Id<Tile>) -> CommandResult {
+        if self.cue(Cue::Bumped, at, Some(Who::Player)) {
+            return CommandResult::Done;
+        }
+        let row = &self.content()[tile];
+        if row.traits.contains(Traits::FIXTURE) && !row.text.is_empty() {
+            return self.refuse(Refusal::Inert(tile));
+        }
+        CommandResult::Refused
+    }
+}
+
+/// What walking into something solid means.
+enum Bump {
+    /// A zone's gate, with this wire, is met from its far side.
+    PushOpen(WireId),
+    Unlock(ItemId),
+    Take,
+    /// The item in this place of the pack came from that stand.
+    PutBack(usize),
+    /// A zone's gate, with this wire, is met from the front.
+    ShutGate(WireId),
+    Work,
 }

@@ -1,12 +1,13 @@
 //! What the player and the creatures have in common: a place, health, and states.
 
-use crate::content::{Content, Id, Layer, Property, Quality, State, Tile};
+use crate::content::{Content, Id, Quality, State, Tile};
 use crate::grid::{Pos, Size};
+use crate::rules;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// No figure of a body or an item grows past this.
-pub(super) const MOST: i32 = 1_000_000;
+pub(super) const LARGEST_FIGURE: i32 = 1_000_000;
 
 /// A living thing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +31,16 @@ impl Body {
         Body { at, health: full, full, states: BTreeMap::new(), lasting: Vec::new() }
     }
 
+    /// Whether it has less than its full health.
+    pub fn is_hurt(&self) -> bool {
+        self.health < self.full
+    }
+
+    /// How much of its full health it has, rounded down.
+    pub fn percent_of_health(&self) -> i32 {
+        (i64::from(self.health) * 100 / i64::from(self.full.max(1))) as i32
+    }
+
     /// Every state that it is in, and how many times over.
     pub fn all_states(&self) -> impl Iterator<Item = (Id<State>, i32)> {
         let timed = self.states.keys().map(|&state| (state, 1));
@@ -42,7 +53,7 @@ impl Body {
     }
 
     /// Whether some state that will run out is getting it across hazards.
-    pub(crate) fn is_borne(&self, content: &Content) -> bool {
+    pub(crate) fn is_carried(&self, content: &Content) -> bool {
         self.states.keys().any(|&state| content[state].carries())
     }
 
@@ -58,7 +69,7 @@ impl Body {
         let each = self
             .all_states()
             .map(|(state, times)| i64::from(number(&content[state])) * i64::from(times));
-        each.sum::<i64>().clamp((-MOST).into(), MOST.into()) as i32
+        each.sum::<i64>().clamp((-LARGEST_FIGURE).into(), LARGEST_FIGURE.into()) as i32
     }
 
     /// A figure, once its states have added their percentages.
@@ -73,7 +84,7 @@ impl Body {
 
     /// Whether a tile in its cell gets at it.
     pub(crate) fn is_touched_by(&self, content: &Content, tile: &Tile) -> bool {
-        touches(tile, |quality| self.is(content, quality))
+        rules::touches(tile, |quality| self.is(content, quality))
     }
 
     /// The turn on which the last of its passing states with some quality ends.
@@ -88,9 +99,14 @@ impl Body {
         }
     }
 
+    pub(super) fn toughen(&mut self, amount: i32) {
+        self.full = (self.full + amount).min(LARGEST_FIGURE);
+        self.heal(amount);
+    }
+
     /// What time heals on one turn, if it takes `heals_in` to heal it all.
-    pub(super) fn mend(&mut self, content: &Content, heals_in: i32, turn: u32) {
-        if heals_in > 0 && self.health < self.full {
+    pub(super) fn heal_with_time(&mut self, content: &Content, heals_in: i32, turn: u32) {
+        if heals_in > 0 && self.is_hurt() {
             let pace = self.scaled(content, 100 * self.full, |state| state.healing.0);
             self.heal(share_of_turn(pace, 100 * heals_in, turn));
         }
@@ -98,28 +114,19 @@ impl Body {
 
     pub(super) fn is_sound(&self, size: Size) -> bool {
         size.contains(self.at)
-            && (1..=MOST).contains(&self.full)
-            && (-MOST..=self.full).contains(&self.health)
+            && (1..=LARGEST_FIGURE).contains(&self.full)
+            && (-LARGEST_FIGURE..=self.full).contains(&self.health)
     }
 }
 
-/// Never under nothing.
+/// A percentage of a figure. A percentage under 0 counts as 0.
 pub(super) fn percent_of(figure: i32, percent: i32) -> i32 {
-    (i64::from(figure) * i64::from(percent.max(0)) / 100).min(1000 * i64::from(MOST)) as i32
+    (i64::from(figure) * i64::from(percent.max(0)) / 100).min(1000 * i64::from(LARGEST_FIGURE))
+        as i32
 }
 
 /// What falls to one turn of an `amount` that is spread evenly over every so many `turns`.
 pub(super) fn share_of_turn(amount: i32, turns: i32, turn: u32) -> i32 {
     let by = |turn: i64| i64::from(amount) * turn / i64::from(turns);
     (by(i64::from(turn) + 1) - by(turn.into())) as i32
-}
-
-/// Whether a tile gets at someone in its cell who has some qualities.
-pub(super) fn touches(tile: &Tile, has: impl Fn(Quality) -> bool) -> bool {
-    let is_gas = tile.layer == Layer::Gas;
-    let spares = match tile.is(Property::Hot) {
-        true => has(Quality::Fireproof),
-        false => is_gas && has(Quality::Breathless),
-    };
-    !spares && (is_gas || !has(Quality::Flying))
 }

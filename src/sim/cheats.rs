@@ -1,11 +1,14 @@
 //! A designer's powers.
 
-use super::{Creature, Game, LevelSource, Scene, Thing, Ward};
+use super::{Creature, Ending, Game, LevelSource, Refusal, Scene, Thing, Ward};
 use crate::content::{Id, ItemKind, Layer, MonsterKind, Tile, Traits};
 use crate::grid::Pos;
 use crate::level::{Goods, Monster};
 use crate::rules;
 use serde::{Deserialize, Serialize};
+
+/// How many cells the gas that a designer places could fill.
+const PLACED_GAS: i32 = 12;
 
 /// Something that only a designer may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,61 +34,77 @@ pub enum Cheat {
 
 impl<S: LevelSource> Game<S> {
     pub(super) fn cheat(&mut self, cheat: Cheat) -> Result<bool, S::Error> {
-        let is_done = match cheat {
-            Cheat::Depth(depth) => {
-                let (from, floor) = (self.depth(), self.floor_at(depth)?);
-                floor
-                    .map(|floor| {
-                        self.enter(floor);
-                        self.scene.arrive_from(from);
-                    })
-                    .is_some()
-            }
-            _ => self.scene.cheat(cheat),
+        let is_done = if let Cheat::Depth(depth) = cheat {
+            self.jump(depth)?
+        } else {
+            self.scene.cheat(cheat)
         };
-        match is_done {
-            true => self.scene.player.is_marked = true,
-            false => self.scene.say("That cannot be done there."),
+        if is_done {
+            self.scene.player.is_marked = true;
+        } else {
+            self.scene.refuse(Refusal::CannotCheat);
         }
         self.scene.look();
         Ok(is_done)
     }
+
+    /// Says whether there is such a depth.
+    fn jump(&mut self, depth: u8) -> Result<bool, S::Error> {
+        let from = self.depth();
+        let Some(floor) = self.floor_at(depth)? else { return Ok(false) };
+        self.enter(floor);
+        self.scene.arrive_from(from);
+        Ok(true)
+    }
 }
 
 impl Scene {
+    /// Says whether it could be done.
     fn cheat(&mut self, cheat: Cheat) -> bool {
-        let (content, terrain) = (self.content().clone(), &self.floor.level.terrain);
-        let is_open = |pos| !terrain.is(pos, Traits::SOLID | Traits::STAIRS);
+        if !self.allows(cheat) {
+            return false;
+        }
+        let content = self.content().clone();
         match cheat {
             Cheat::Mark | Cheat::Depth(_) => {}
-            Cheat::Reveal => self.player.is_all_seeing ^= true,
+            Cheat::Reveal => self.player.is_all_seeing = !self.player.is_all_seeing,
             Cheat::Unharm if self.player.ward == Ward::Harm => self.player.ward = Ward::None,
             Cheat::Unharm => {
-                self.ending.take_if(|ending| matches!(ending, super::Ending::Died(_)));
-                (self.player.ward, self.player.body.health) = (Ward::Harm, self.player.body.full);
+                self.ending.take_if(|ending| matches!(ending, Ending::Died(_)));
+                self.player.ward = Ward::Harm;
+                self.player.body.health = self.player.body.full;
             }
-            Cheat::Teleport(to) if is_open(to) => self.place_player(to),
-            Cheat::Tile(tile, at)
-                if terrain.interior().contains(at)
-                    && rules::can_lay(terrain.traits(at), &content[tile]) =>
-            {
-                const CLOUD: i32 = 12;
-                match content[tile].layer {
-                    _ if content[tile].traits.contains(Traits::STAIRS) => return false,
-                    Layer::Gas if content.pack.flame == Some(tile) => self.ignite(at),
-                    Layer::Gas => self.vent(at, tile, CLOUD),
-                    _ => self.floor.set(at, terrain.cell(at).with(&content, tile)),
-                }
+            Cheat::Teleport(to) => self.place_player(to),
+            Cheat::Tile(tile, at) if content.pack.flame == Some(tile) => self.ignite(at),
+            Cheat::Tile(tile, at) if content[tile].layer == Layer::Gas => {
+                self.vent(at, tile, PLACED_GAS);
             }
-            Cheat::Item(kind, at) if is_open(at) => {
+            Cheat::Tile(tile, at) => self.floor.lay(at, tile),
+            Cheat::Item(kind, at) => {
                 let quantity = content[kind].quantity.roll(self.depth(), &mut self.rng);
-                self.floor.things.push((at, Thing::new(Goods { kind, quantity, enchantment: 0 })));
+                self.floor.add_thing(at, Thing::new(Goods { kind, quantity, enchantment: 0 }));
             }
-            Cheat::Monster(kind, at) if is_open(at) && self.who_is_at(at).is_none() => {
+            Cheat::Monster(kind, at) => {
                 self.floor.crowd.add(Creature::new(&content, Monster::lone(kind, at)));
             }
-            _ => return false,
         }
         true
+    }
+
+    /// Whether the cell that a cheat names suits it.
+    fn allows(&self, cheat: Cheat) -> bool {
+        let terrain = &self.floor.level.terrain;
+        let is_open = |pos| !terrain.is(pos, Traits::SOLID | Traits::STAIRS);
+        match cheat {
+            Cheat::Mark | Cheat::Reveal | Cheat::Unharm | Cheat::Depth(_) => true,
+            Cheat::Teleport(at) | Cheat::Item(_, at) => is_open(at),
+            Cheat::Monster(_, at) => is_open(at) && self.who_is_at(at).is_none(),
+            Cheat::Tile(tile, at) => {
+                let tile = &self.content()[tile];
+                terrain.interior().contains(at)
+                    && rules::can_lay(terrain.traits(at), tile)
+                    && !tile.traits.contains(Traits::STAIRS)
+            }
+        }
     }
 }

@@ -1,199 +1,258 @@
-//! Effects that fall on creatures.
+//! Effects that fall on creatures, and those that hold others.
 
-use super::body::{MOST, percent_of};
-use super::wires::Occasion;
-use super::{Body, Creature, Mood, Scene, Side, Who};
-use crate::content::{Amount, Effect, Id, MonsterKind, Property, State, Traits, Weighted};
+use super::agenda::EffectContext;
+use super::body::{LARGEST_FIGURE, percent_of};
+use super::thing::MOST_ENCHANTMENT;
+use super::{
+    Body, Creature, CreatureEvent, CreatureId, GameEvent, ItemEvent, Mood, Scene, Side, Who,
+};
+use crate::content::{
+    Amount, Combinator, CreatureEffect, Effect, Id, MonsterKind, Property, State, Traits, Weighted,
+};
 use crate::grid::{By, Pos, Rect};
 use crate::level::Monster;
 use crate::rules;
 
+/// Monsters that breed stop once a level has one more for this many of its cells.
+const CELLS_FOR_EACH_NEWCOMER: usize = 20;
+
 impl Scene {
-    pub(super) fn befall(&mut self, effect: &Effect, occasion: &Occasion) {
+    pub(super) fn apply_effect(&mut self, effect: &Effect, context: &EffectContext) {
         match effect {
-            Effect::Maybe { chance, then } if self.rng.chance(chance.0) => {
-                self.set_off(then, occasion.clone())
+            Effect::OnCells(_) => self.set_off(std::slice::from_ref(effect), context.clone()),
+            Effect::OnCreatures(effect) => self.affect_creatures(effect, context),
+            Effect::Combinator(combinator) => self.combine(combinator, context),
+        }
+    }
+
+    fn combine(&mut self, combinator: &Combinator, context: &EffectContext) {
+        match combinator {
+            Combinator::Maybe { chance, then } => {
+                if self.rng.chance(chance.0) {
+                    self.set_off(then, context.clone());
+                } else {
+                    // The subject of a failed try still knows of it.
+                    self.subject(context);
+                }
             }
-            Effect::Itself(then) => {
-                let at =
-                    occasion.by.and_then(|by| self.body(by)).map_or(occasion.at, |body| body.at);
-                self.set_off(then, Occasion { on: occasion.by, at, ..occasion.clone() });
+            Combinator::Itself(then) => {
+                let at = self.place_of_cause(context).unwrap_or(context.at);
+                self.set_off(then, EffectContext { on: context.by, at, ..context.clone() });
             }
-            Effect::Burst { radius, then } => {
-                for at in rules::view(&self.floor.level.terrain, occasion.at, radius.0).cells() {
-                    if let Some(on) = self.who_is_at(at).filter(|&who| Some(who) != occasion.by) {
-                        self.set_off(
-                            then,
-                            Occasion { on: Some(on), at, source: occasion.at, ..occasion.clone() },
-                        );
+            Combinator::Burst { radius, then } => {
+                let blast = rules::view_window(&self.floor.level.terrain, context.at, radius.0);
+                for at in blast.cells() {
+                    let on = self.who_is_at(at);
+                    if on.is_some() && on != context.by {
+                        let source = context.at;
+                        self.set_off(then, EffectContext { on, at, source, ..context.clone() });
                     }
                 }
             }
-            Effect::Alarm(radius) => {
-                let near = self
-                    .floor
-                    .crowd
-                    .iter()
-                    .filter(|it| it.body.at.steps_to(occasion.at) <= radius.0);
-                let near: Vec<_> = near.map(|creature| Who::Creature(creature.id)).collect();
-                for who in near {
-                    self.provoke(who);
-                }
-            }
-            Effect::Summon { monster, count, turns } => {
-                let fades =
-                    turns.as_ref().map(|turns| self.turn + self.roll(turns, occasion) as u32);
-                for _ in 0..count.roll(self.depth(), &mut self.rng) {
-                    self.summon(*monster, fades, occasion);
-                }
-            }
-            Effect::Split => self.split(occasion),
-            Effect::Leap => self.leap(occasion),
-            _ => {
-                if let Some(subject) = occasion.on.filter(|&who| self.body(who).is_some()) {
-                    self.affect(subject, effect, occasion);
-                }
-            }
         }
     }
 
-    fn affect(&mut self, subject: Who, effect: &Effect, occasion: &Occasion) {
-        let content = self.content().clone();
-        if occasion.by == Some(Who::Player) {
-            self.provoke(subject);
-        }
-        let is_movable = self.creature(subject).is_none_or(|it| !it.is_fixed(&content));
-        match (effect, subject) {
-            (Effect::Harm(amount), _) => {
-                let harm = self.roll(amount, occasion);
-                self.hurt(subject, harm, occasion.by, &occasion.blame);
+    /// Each arm that ends early does so for want of someone that the effect works on.
+    fn affect_creatures(&mut self, effect: &CreatureEffect, context: &EffectContext) {
+        match effect {
+            CreatureEffect::Say(text) => self.say_if_witnessed(text, context),
+            CreatureEffect::Harm(amount) => {
+                let Some(subject) = self.subject(context) else { return };
+                let harm = self.roll(amount, context);
+                self.hurt(subject, harm, context.by, &context.blame);
             }
-            (Effect::Heal(amount), _) => {
-                let amount = self.roll(amount, occasion);
-                if let Some(body) = self.body_mut(subject) {
-                    body.heal(amount);
-                }
-            }
-            (Effect::Give { state, turns }, _) => {
-                let turns = self.roll(turns, occasion);
+            CreatureEffect::Heal(amount) => self.change_body(amount, context, Body::heal),
+            CreatureEffect::Toughen(amount) => self.change_body(amount, context, Body::toughen),
+            CreatureEffect::Give { state, turns } => {
+                let Some(subject) = self.subject(context) else { return };
+                let turns = self.roll(turns, context);
                 self.give(subject, *state, turns);
             }
-            (Effect::Cure(states), _) => {
-                states.iter().for_each(|&state| self.end_state(subject, state))
-            }
-            (Effect::Toughen(amount), _) => {
-                let amount = self.roll(amount, occasion);
-                if let Some(body) = self.body_mut(subject) {
-                    body.full = (body.full + amount).min(MOST);
-                    body.heal(amount);
+            CreatureEffect::Cure(states) => {
+                let Some(subject) = self.subject(context) else { return };
+                for &state in states {
+                    self.end_state(subject, state);
                 }
             }
-            (Effect::Teleport(distance), _) if is_movable => self.teleport(subject, distance.0),
-            (Effect::Shove(cells), _) if is_movable => self.shove(subject, cells.0, occasion),
-            (Effect::Tame, Who::Creature(id)) if is_movable => {
-                self.tell_of(subject, ["", "comes"], " over to your side");
+            CreatureEffect::Teleport(distance) => {
+                let Some(subject) = self.movable_subject(context) else { return };
+                self.teleport(subject, distance.0);
+            }
+            CreatureEffect::Shove(cells) => {
+                let Some(subject) = self.movable_subject(context) else { return };
+                self.shove(subject, cells.0, context);
+            }
+            CreatureEffect::Tame => {
+                let Some(Who::Creature(id)) = self.movable_subject(context) else { return };
+                self.tell_of(Who::Creature(id), CreatureEvent::Tamed);
                 self.enlist(id);
             }
-            (Effect::Transform, Who::Creature(id)) if is_movable => self.transform(id),
-            (_, Who::Player) => self.affect_player(effect, occasion),
-            _ => {}
+            CreatureEffect::Transform => {
+                let Some(Who::Creature(id)) = self.movable_subject(context) else { return };
+                self.transform(id);
+            }
+            CreatureEffect::Strengthen(amount) => {
+                let Some(Who::Player) = self.subject(context) else { return };
+                let gain = amount.roll(self.depth(), &mut self.rng);
+                self.player.strength =
+                    self.player.strength.saturating_add(gain).min(LARGEST_FIGURE);
+            }
+            CreatureEffect::Feed(amount) => {
+                let Some(Who::Player) = self.subject(context) else { return };
+                let nutrition = amount.roll(self.depth(), &mut self.rng);
+                self.feed(nutrition);
+            }
+            CreatureEffect::Enchant(amount) => {
+                let Some(Who::Player) = self.subject(context) else { return };
+                self.enchant(amount, context.chosen);
+            }
+            CreatureEffect::Recharge => {
+                let Some(Who::Player) = self.subject(context) else { return };
+                for thing in &mut self.player.pack {
+                    thing.spent = 0;
+                }
+            }
+            CreatureEffect::Reveal(knowledge) => {
+                let Some(Who::Player) = self.subject(context) else { return };
+                self.reveal(*knowledge);
+            }
+            CreatureEffect::Steal => {
+                let Some(Who::Player) = self.subject(context) else { return };
+                let Some(Who::Creature(thief)) = context.by else { return };
+                self.steal(thief);
+            }
+            CreatureEffect::Leap => self.leap(context),
+            CreatureEffect::Split => self.split(context),
+            CreatureEffect::Alarm(radius) => self.alarm(context.at, radius.0),
+            CreatureEffect::Summon { monster, count, turns } => {
+                let fades =
+                    turns.as_ref().map(|turns| self.turn + self.roll(turns, context) as u32);
+                for _ in 0..count.roll(self.depth(), &mut self.rng) {
+                    self.summon(*monster, fades, context);
+                }
+            }
         }
     }
 
-    fn affect_player(&mut self, effect: &Effect, occasion: &Occasion) {
-        let (content, depth) = (self.content().clone(), self.depth());
-        match effect {
-            Effect::Strengthen(amount) => {
-                self.player.strength = self
-                    .player
-                    .strength
-                    .saturating_add(amount.roll(depth, &mut self.rng))
-                    .min(MOST);
-            }
-            Effect::Feed(amount) => {
-                let amount = amount.roll(depth, &mut self.rng);
-                self.feed(amount);
-            }
-            Effect::Enchant(amount) => {
-                let chosen = occasion
-                    .chosen
-                    .or_else(|| self.player.pack.iter().position(|thing| thing.is_worn));
-                if let Some(thing) = chosen.and_then(|slot| self.player.pack.get_mut(slot)) {
-                    let name = content[thing.goods.kind].name();
-                    thing.goods.enchantment =
-                        (thing.goods.enchantment + amount.roll(depth, &mut self.rng)).min(999);
-                    // It is no longer what was lent.
-                    thing.home = None;
-                    self.player.refit(&content);
-                    self.say(format!("Your {name} gleams."));
-                }
-            }
-            Effect::Recharge => self.player.pack.iter_mut().for_each(|thing| thing.spent = 0),
-            Effect::Reveal(knowledge) => self.reveal(*knowledge),
-            Effect::Steal => {
-                let is_loose = |&slot: &usize| {
-                    let thing = &self.player.pack[slot];
-                    !(thing.is_worn || thing.is_prop || content[thing.goods.kind].vital)
-                };
-                let mut loose: Vec<_> = (0..self.player.pack.len()).filter(is_loose).collect();
-                if let Some(Who::Creature(id)) = occasion.by
-                    && let Some(thief) =
-                        self.floor.crowd.get_mut(id).filter(|thief| !thief.mind.has_stolen)
-                    && let Some(slot) = self.rng.take(&mut loose)
-                {
-                    let thing = self.player.draw_one(&content, slot);
-                    thief.pack.push(thing);
-                    (thief.mind.has_stolen, thief.mood) = (true, Mood::Fleeing);
-                    self.tell_of(
-                        Who::Creature(id),
-                        ["", "makes"],
-                        &format!(" off with your {}", thing.goods.name(&content)),
-                    );
-                }
-            }
-            _ => {}
+    /// Whoever an effect falls on, if they are still there. If the player is behind it, they are
+    /// provoked.
+    fn subject(&mut self, context: &EffectContext) -> Option<Who> {
+        let subject = context.on?;
+        self.body(subject)?;
+        if context.by == Some(Who::Player) {
+            self.provoke(subject);
         }
+        Some(subject)
     }
 
+    /// As [`Scene::subject`], unless that is a turret or a guardian.
+    fn movable_subject(&mut self, context: &EffectContext) -> Option<Who> {
+        let subject = self.subject(context)?;
+        let is_fixed = self.creature(subject).is_some_and(|it| it.is_fixed(self.content()));
+        if is_fixed { None } else { Some(subject) }
+    }
+
+    fn place_of_cause(&self, context: &EffectContext) -> Option<Pos> {
+        self.place_of(context.by?)
+    }
+
+    /// Rolls an amount, with the effect's force.
     fn roll<const LOW: i32, const HIGH: i32>(
         &mut self,
         amount: &Amount<LOW, HIGH>,
-        occasion: &Occasion,
+        context: &EffectContext,
     ) -> i32 {
-        percent_of(amount.roll(self.floor.level.depth, &mut self.rng), occasion.force).min(MOST)
+        percent_of(amount.roll(self.depth(), &mut self.rng), context.force).min(LARGEST_FIGURE)
+    }
+
+    /// Changes the subject's body by a rolled amount.
+    fn change_body<const LOW: i32, const HIGH: i32>(
+        &mut self,
+        amount: &Amount<LOW, HIGH>,
+        context: &EffectContext,
+        change: fn(&mut Body, i32),
+    ) {
+        let Some(subject) = self.subject(context) else { return };
+        let amount = self.roll(amount, context);
+        if let Some(body) = self.body_mut(subject) {
+            change(body, amount);
+        }
     }
 
     pub(super) fn feed(&mut self, nutrition: i32) {
-        self.player.nutrition =
-            self.player.nutrition.saturating_add(nutrition).clamp(0, self.content().hunger.full.0);
+        let full = self.content().hunger.full.0;
+        self.player.nutrition = self.player.nutrition.saturating_add(nutrition).clamp(0, full);
     }
 
     /// Puts someone in a state, or keeps them in it for longer.
     pub(super) fn give(&mut self, who: Who, state: Id<State>, turns: i32) {
-        let content = self.content().clone();
-        let is_immune =
-            self.creature(who).is_some_and(|it| it.kind(&content).immune.contains(&state));
+        if self.creature(who).is_some_and(|it| it.kind(self.content()).immune.contains(&state)) {
+            return;
+        }
         let ends = self.turn + turns.max(1) as u32;
-        let Some(body) = self.body_mut(who).filter(|_| !is_immune) else { return };
-        let before = body.states.get(&state).copied();
-        body.states.insert(state, before.map_or(ends, |before| before.max(ends)));
-        if before.is_none() {
-            self.tell_of(who, ["are ", "is "], &content[state].name());
+        let Some(body) = self.body_mut(who) else { return };
+        if let Some(old_end) = body.states.get_mut(&state) {
+            *old_end = ends.max(*old_end);
+        } else {
+            body.states.insert(state, ends);
+            self.tell_of(who, CreatureEvent::Entered(state));
+        }
+    }
+
+    /// Enchants the item in a place of the pack, or else the first that is worn.
+    fn enchant(&mut self, amount: &Amount<1, 20>, chosen: Option<usize>) {
+        let depth = self.depth();
+        let slot = chosen.or_else(|| self.player.pack.iter().position(|thing| thing.is_worn));
+        let Some(thing) = slot.and_then(|slot| self.player.pack.get_mut(slot)) else { return };
+        let gain = amount.roll(depth, &mut self.rng);
+        thing.goods.enchantment = (thing.goods.enchantment + gain).min(MOST_ENCHANTMENT);
+        // It is no longer what was lent.
+        thing.home = None;
+        let thing = *thing;
+        self.player.refit(self.floor.level.content());
+        self.tell_of_item(&thing, ItemEvent::Enchanted);
+    }
+
+    fn steal(&mut self, id: CreatureId) {
+        let content = self.floor.level.content();
+        let Some(thief) = self.floor.crowd.get_mut(id) else { return };
+        if thief.mind.has_stolen {
+            return;
+        }
+        let is_loose = |&slot: &usize| {
+            let thing = &self.player.pack[slot];
+            !thing.is_worn && !thing.is_for_a_puzzle(content)
+        };
+        let mut loose: Vec<_> = (0..self.player.pack.len()).filter(is_loose).collect();
+        let Some(slot) = self.rng.take(&mut loose) else { return };
+        let thing = self.player.draw_one(content, slot);
+        thief.pack.push(thing);
+        thief.mind.has_stolen = true;
+        thief.mood = Mood::Fleeing;
+        self.tell_of(Who::Creature(id), CreatureEvent::Stole(self.label(&thing)));
+    }
+
+    fn alarm(&mut self, at: Pos, radius: i32) {
+        for id in self.floor.crowd.ids_where(|it| it.body.at.steps_to(at) <= radius) {
+            self.provoke(Who::Creature(id));
         }
     }
 
     /// Drives someone along a line. A pit or a hazard takes a monster; the player stops short of all
     /// but a pit, and of anywhere with no way back.
-    fn shove(&mut self, who: Who, cells: i32, occasion: &Occasion) {
-        let source =
-            occasion.by.and_then(|by| self.body(by)).map_or(occasion.source, |body| body.at);
-        let Some(mut at) = self.body(who).map(|body| body.at) else { return };
-        // From right underfoot, it goes any way.
-        let source = if source == at { at.any_around(&mut self.rng) } else { source };
-        let way = Pos::new((at.x - source.x).signum(), (at.y - source.y).signum()) * cells.signum();
-        let (start, firm) = (at, (who == Who::Player).then(|| self.firm_ground()));
+    fn shove(&mut self, who: Who, cells: i32, context: &EffectContext) {
+        let Some(start) = self.place_of(who) else { return };
+        let mut source = self.place_of_cause(context).unwrap_or(context.source);
+        if source == start {
+            // From right underfoot, it goes any way.
+            source = start.any_around(&mut self.rng);
+        }
+        let away = Pos::new((start.x - source.x).signum(), (start.y - source.y).signum());
+        let firm = (who == Who::Player).then(|| self.firm_ground());
+        let terrain = &self.floor.level.terrain;
+        let mut at = start;
         for _ in 0..cells.abs() {
-            let (terrain, to) = (&self.floor.level.terrain, at + way);
+            let to = at + away * cells.signum();
             if !self.can_blunder(at, to) {
                 break;
             }
@@ -217,82 +276,77 @@ impl Scene {
         }
     }
 
-    fn leap(&mut self, occasion: &Occasion) {
-        let Some((who, from)) = occasion.by.and_then(|by| Some((by, self.body(by)?.at))) else {
-            return;
-        };
-        let (firm, to) = (self.firm_ground(), occasion.at);
-        let is_fixed = self.floor.crowd.at(to).is_some_and(|other| other.is_fixed(self.content()));
-        if firm.has(to) && firm.has(from) && !is_fixed {
+    fn leap(&mut self, context: &EffectContext) {
+        let Some(who) = context.by else { return };
+        let Some(from) = self.place_of(who) else { return };
+        let to = context.at;
+        let firm = self.firm_ground();
+        let is_held = self.floor.crowd.at(to).is_some_and(|other| other.is_fixed(self.content()));
+        if firm.has(to) && firm.has(from) && !is_held {
             self.floor.is_disturbed = true;
             self.arrive(who, to);
         } else if who == Who::Player {
-            self.say("It finds nowhere to set you down.");
+            self.tell(GameEvent::NowhereToLeap);
         }
     }
 
-    fn transform(&mut self, id: u32) {
-        let (content, depth) = (self.content().clone(), self.depth());
+    fn transform(&mut self, id: CreatureId) {
+        let content = self.content().clone();
+        let depth = self.depth();
         let Some(old) = self.floor.crowd.get(id).cloned() else { return };
         let kinds = content.hordes.iter().map(|(_, horde)| (horde.leader, horde.weight_at(depth)));
         let suits =
             |kind: Id<MonsterKind>| kind != old.monster.kind && content[kind].can_be_cornered();
-        if let Some(kind) = self.rng.weighted(kinds.filter(|&(kind, _)| suits(kind))) {
-            let name = content[kind].name();
-            self.tell_of(Who::Creature(id), ["", "turns"], &format!(" into: {name}"));
-            let monster = Monster { kind, mutation: None, ..old.monster };
-            let body = Body { at: old.body.at, ..Creature::new(&content, monster).body };
-            self.floor.crowd.put(Creature { monster, body, ..old });
-        }
+        let Some(kind) = self.rng.weighted(kinds.filter(|&(kind, _)| suits(kind))) else { return };
+        self.tell_of(Who::Creature(id), CreatureEvent::TurnedInto(kind));
+        let monster = Monster { kind, mutation: None, ..old.monster };
+        let body = Body { at: old.body.at, ..Creature::new(&content, monster).body };
+        self.floor.crowd.put(Creature { monster, body, ..old });
     }
 
-    fn split(&mut self, occasion: &Occasion) {
-        let Some(Who::Creature(id)) = occasion.by else { return };
-        let Some(mut twin) = self.floor.crowd.get(id).filter(|it| it.body.health > 1).cloned()
-        else {
+    fn split(&mut self, context: &EffectContext) {
+        let Some(Who::Creature(id)) = context.by else { return };
+        let Some(mut twin) = self.floor.crowd.get(id).cloned() else { return };
+        if twin.body.health <= 1 {
             return;
-        };
-        let Some(at) = self.room_near(twin.body.at, twin.monster.kind) else { return };
-        (twin.body.at, twin.body.health, twin.monster.post) = (at, twin.body.health / 2, None);
+        }
+        let Some(at) = self.free_cell_near(twin.body.at, twin.monster.kind) else { return };
+        twin.body.at = at;
+        twin.body.health /= 2;
+        twin.monster.post = None;
         twin.pack.clear();
-        if let Some(own) = self.floor.crowd.get_mut(id) {
-            own.body.health -= twin.body.health;
+        if let Some(original) = self.floor.crowd.get_mut(id) {
+            original.body.health -= twin.body.health;
         }
         self.floor.crowd.add(twin);
-        self.tell_of(Who::Creature(id), ["", "splits"], " in two");
+        self.tell_of(Who::Creature(id), CreatureEvent::Split);
     }
 
-    fn summon(&mut self, kind: Id<MonsterKind>, fades: Option<u32>, occasion: &Occasion) {
-        let Some(at) = self.room_near(occasion.at, kind) else { return };
-        let side = match occasion.by {
+    fn summon(&mut self, kind: Id<MonsterKind>, fades: Option<u32>, context: &EffectContext) {
+        let Some(at) = self.free_cell_near(context.at, kind) else { return };
+        let mut creature = Creature::new(self.content(), Monster::lone(kind, at));
+        creature.side = match context.by {
             Some(Who::Player) => Side::Ally,
-            Some(Who::Creature(id)) => {
-                self.floor.crowd.get(id).map_or(Side::Wild, |caller| caller.side)
-            }
+            Some(Who::Creature(id)) => self.floor.crowd.get(id).map_or(Side::Wild, |it| it.side),
             None => Side::Wild,
         };
-        let mut creature = Creature {
-            side,
-            mood: Mood::Hunting,
-            ..Creature::new(self.content(), Monster::lone(kind, at))
-        };
-        (creature.mind.fades, creature.mind.scented) = (fades, self.turn);
+        creature.mood = Mood::Hunting;
+        creature.mind.fades = fades;
+        creature.mind.scented = self.turn;
         self.floor.crowd.add(creature);
     }
 
     /// The nearest free cell that a monster could walk to from `pos`, unless the level is full.
-    pub(super) fn room_near(&self, pos: Pos, kind: Id<MonsterKind>) -> Option<Pos> {
-        const RADIUS: i32 = 4;
-        const CELLS_EACH: usize = 20;
+    fn free_cell_near(&self, pos: Pos, kind: Id<MonsterKind>) -> Option<Pos> {
         let level = &self.floor.level;
-        let ground = level
-            .terrain
-            .view(Rect::around(pos, RADIUS))
-            .lacking(self.content()[kind].moves.barred() | Traits::HAZARD);
-        let near = ground.flood_from(pos.beside().into_iter().chain([pos]), By::Sides);
-        let free = near.cells().filter(|&cell| self.who_is_at(cell).is_none());
-        free.min_by_key(|cell| cell.distance_squared(pos)).filter(|_| {
-            self.floor.crowd.iter().len() < level.monsters.len() + level.size().area() / CELLS_EACH
-        })
+        let most = level.monsters.len() + level.size().area() / CELLS_FOR_EACH_NEWCOMER;
+        if self.floor.crowd.iter().len() >= most {
+            return None;
+        }
+        let near = level.terrain.view(Rect::around(pos, self.content().combat.summon_radius.0));
+        let ground = near.lacking(self.content()[kind].moves.barred() | Traits::HAZARD);
+        let reached = ground.flood_from(pos.beside().into_iter().chain([pos]), By::Sides);
+        let free = reached.cells().filter(|&cell| self.who_is_at(cell).is_none());
+        free.min_by_key(|cell| cell.distance_squared(pos))
     }
 }

@@ -3,31 +3,37 @@
 use super::Scene;
 use crate::content::{Cue, Id, Layer, Property, Tile, Traits};
 use crate::grid::Pos;
+use crate::level::Terrain;
 use crate::rules;
 use std::collections::BTreeMap;
 
-/// Gas is counted in parts of a cell's worth.
+/// Gas is counted in hundredths of a cell's worth.
 const CELL_OF_GAS: i32 = 100;
-/// Less gas than this neither shows nor harms.
-const WISP: i32 = 12;
-/// How long a flame lasts with nothing to burn.
-const FLASH: i32 = 2;
+/// No cell holds more, so that a percentage of it can be taken.
+const MOST_GAS: i32 = i32::MAX / 200;
+/// How many times a turn gas evens out. With two, a cloud keeps up with someone walking.
+const DRIFTS_PER_TURN: usize = 2;
+
+/// For each cell with gas: which, and how much.
+pub(super) type Clouds = BTreeMap<Pos, (Id<Tile>, i32)>;
 
 impl Scene {
     pub(super) fn ignite(&mut self, pos: Pos) {
-        let (content, terrain) = (self.content().clone(), &self.floor.level.terrain);
-        let Some(cell) = terrain.interior().contains(pos).then(|| *terrain.cell(pos)) else {
+        let content = self.content().clone();
+        let terrain = &self.floor.level.terrain;
+        if !terrain.interior().contains(pos) || self.floor.fires.contains_key(&pos) {
             return;
-        };
+        }
+        let cell = *terrain.cell(pos);
         let fuel = rules::fuel(&content, &cell);
-        let flame = fuel.and_then(|fuel| fuel.flame).or(content.pack.flame);
-        let Some(flame) = flame.filter(|_| {
-            !self.floor.fires.contains_key(&pos) && (fuel.is_some() || !self.is_solid(pos))
-        }) else {
+        if fuel.is_none() && self.is_solid(pos) {
             return;
+        }
+        let Some(flame) = fuel.and_then(|fuel| fuel.flame).or(content.pack.flame) else { return };
+        let turns = match fuel {
+            Some(fuel) => fuel.turns.roll(self.depth(), &mut self.rng),
+            None => content.pack.flash_turns.0,
         };
-        let turns =
-            fuel.map_or(FLASH, |fuel| fuel.turns.roll(self.floor.level.depth, &mut self.rng));
         self.floor.fires.insert(pos, turns);
         self.floor.gas.remove(&pos);
         if fuel.is_some() {
@@ -41,28 +47,11 @@ impl Scene {
         if self.floor.fires.is_empty() && self.floor.gas.is_empty() {
             return;
         }
+        self.spread_fire();
         let content = self.content().clone();
-        let mut sparks: Vec<_> = self.floor.fires.keys().flat_map(|pos| pos.beside()).collect();
-        let is_hot = |&pos: &Pos| self.floor.level.terrain.has_property(pos, Property::Hot);
-        sparks.extend(self.floor.gas.keys().copied().filter(is_hot));
-        // Gas goes up all at once.
-        while let Some(pos) = sparks.pop() {
-            let cell = *self.floor.level.terrain.cell(pos);
-            if !self.floor.fires.contains_key(&pos)
-                && rules::fuel(&content, &cell).is_some_and(|fuel| self.rng.chance(fuel.chance.0))
-            {
-                let is_gas = |pos: &Pos| {
-                    self.floor.gas.get(pos).is_some_and(|&(gas, _)| content[gas].burns.is_some())
-                };
-                if is_gas(&pos) {
-                    sparks.extend(pos.beside().into_iter().filter(is_gas));
-                }
-                self.ignite(pos);
-                // It starts to burn down next turn, once it has had its chance to spread.
-                self.floor.fires.entry(pos).and_modify(|turns| *turns += 1);
-            }
+        for turns in self.floor.fires.values_mut() {
+            *turns -= 1;
         }
-        self.floor.fires.values_mut().for_each(|turns| *turns -= 1);
         let spent: Vec<_> = self.floor.fires.extract_if(.., |_, turns| *turns <= 0).collect();
         for (pos, _) in spent {
             let cell = self.floor.level.terrain.cell(pos).without(&content, Layer::Gas);
@@ -70,10 +59,35 @@ impl Scene {
         }
     }
 
+    fn spread_fire(&mut self) {
+        let content = self.content().clone();
+        let mut sparks: Vec<_> = self.floor.fires.keys().flat_map(|pos| pos.beside()).collect();
+        let is_hot = |&pos: &Pos| self.floor.level.terrain.has_property(pos, Property::Hot);
+        sparks.extend(self.floor.gas.keys().copied().filter(is_hot));
+        while let Some(pos) = sparks.pop() {
+            let fuel = rules::fuel(&content, self.floor.level.terrain.cell(pos));
+            let catches = !self.floor.fires.contains_key(&pos)
+                && fuel.is_some_and(|fuel| self.rng.chance(fuel.chance.0));
+            if !catches {
+                continue;
+            }
+            // Gas goes up all at once.
+            let has_burning_gas = |pos: &Pos| {
+                self.floor.gas.get(pos).is_some_and(|&(gas, _)| content[gas].burns.is_some())
+            };
+            if has_burning_gas(&pos) {
+                sparks.extend(pos.beside().into_iter().filter(has_burning_gas));
+            }
+            self.ignite(pos);
+            // It starts to burn down next turn, once it has had its chance to spread.
+            self.floor.fires.entry(pos).and_modify(|turns| *turns += 1);
+        }
+    }
+
     /// Lets gas out at a cell; from a wall, into the cells beside it.
     pub(super) fn vent(&mut self, pos: Pos, gas: Id<Tile>, volume: i32) {
-        let outlets = if self.is_solid(pos) { pos.beside().to_vec() } else { vec![pos] };
-        let outlets: Vec<_> = outlets.into_iter().filter(|&pos| !self.is_solid(pos)).collect();
+        let mut outlets = if self.is_solid(pos) { pos.beside().to_vec() } else { vec![pos] };
+        outlets.retain(|&pos| !self.is_solid(pos));
         for &pos in &outlets {
             mix(&mut self.floor.gas, pos, gas, volume * CELL_OF_GAS / outlets.len() as i32);
         }
@@ -85,39 +99,52 @@ impl Scene {
         if self.floor.gas.is_empty() {
             return;
         }
-        let (content, before) = (self.content().clone(), std::mem::take(&mut self.floor.gas));
+        let content = self.content().clone();
         let terrain = &self.floor.level.terrain;
+        let before = std::mem::take(&mut self.floor.gas);
         let mut after = before.clone();
-        // Two half steps a turn, so that a cloud keeps up with someone walking.
-        for _ in 0..2 {
-            for (pos, (gas, volume)) in std::mem::take(&mut after) {
-                let open = pos
-                    .beside()
-                    .map(|to| if terrain.is(to, Traits::SOLID | Traits::DOOR) { pos } else { to });
-                open.into_iter().chain([pos]).for_each(|to| mix(&mut after, to, gas, volume / 5));
-            }
-            after.retain(|_, (_, volume)| *volume > 0);
+        for _ in 0..DRIFTS_PER_TURN {
+            after = evened_out(&after, terrain);
         }
-        after
-            .values_mut()
-            .for_each(|(gas, volume)| *volume = *volume * (100 - content[*gas].fades.0) / 100 - 1);
-        after.retain(|&pos, (_, volume)| *volume > 0 && !terrain.is(pos, Traits::SOLID));
+        after.retain(|&pos, (gas, volume)| {
+            *volume = *volume * (100 - content[*gas].fades.0) / 100 - 1;
+            *volume > 0 && !terrain.is(pos, Traits::SOLID)
+        });
         for &pos in before.keys().chain(after.keys()) {
-            if !self.floor.fires.contains_key(&pos) {
-                let clear = self.floor.level.terrain.cell(pos).without(&content, Layer::Gas);
-                let shown = after.get(&pos).filter(|(_, volume)| *volume >= WISP);
-                self.floor.set(pos, shown.map_or(clear, |&(gas, _)| clear.with(&content, gas)));
+            if self.floor.fires.contains_key(&pos) {
+                continue;
             }
+            let mut cell = self.floor.level.terrain.cell(pos).without(&content, Layer::Gas);
+            if let Some(&(gas, volume)) = after.get(&pos)
+                && volume >= content.pack.least_gas.0
+            {
+                cell = cell.with(&content, gas);
+            }
+            self.floor.set(pos, cell);
         }
         self.floor.gas = after;
     }
 }
 
+/// Each cell keeps a fifth of its gas, and passes a fifth to each side that is open.
+fn evened_out(clouds: &Clouds, terrain: &Terrain) -> Clouds {
+    let mut evened = Clouds::new();
+    for (&pos, &(gas, volume)) in clouds {
+        for side in pos.beside() {
+            let is_shut = terrain.is(side, Traits::SOLID | Traits::DOOR);
+            mix(&mut evened, if is_shut { pos } else { side }, gas, volume / 5);
+        }
+        mix(&mut evened, pos, gas, volume / 5);
+    }
+    evened.retain(|_, (_, volume)| *volume > 0);
+    evened
+}
+
 /// Adds gas to a cell. Of two kinds, the thicker takes over.
-fn mix(cells: &mut BTreeMap<Pos, (Id<Tile>, i32)>, pos: Pos, gas: Id<Tile>, volume: i32) {
-    let (kind, held) = cells.entry(pos).or_insert((gas, 0));
+fn mix(clouds: &mut Clouds, pos: Pos, gas: Id<Tile>, volume: i32) {
+    let (kind, held) = clouds.entry(pos).or_insert((gas, 0));
     if volume > *held {
         *kind = gas;
     }
-    *held = (*held + volume).min(i32::MAX / 200);
+    *held = (*held + volume).min(MOST_GAS);
 }

@@ -1,13 +1,16 @@
 //! One level as it is being played, with what the player knows of it.
 
+use super::agenda::Agenda;
+use super::elements::Clouds;
 use super::senses::Sight;
-use super::wires::Task;
 use super::{Creature, Crowd, Thing};
-use crate::content::{Content, Id, Row, Tile, Traits};
-use crate::grid::{Grid, Pos, Size};
-use crate::level::{Cell, ItemSource, Level, Lock, Origin, Stacks, Wire};
+use crate::content::{Content, Id, Layer, Row, Tile, Traits};
+use crate::grid::{Grid, Mask, Pos, Size};
+use crate::level::{Cell, ItemSource, Level, Lock, Origin, Stacks, Wire, WireId, WithIds};
+use crate::rules;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
 /// A level in play.
 #[derive(Clone, Serialize, Deserialize)]
@@ -32,16 +35,42 @@ pub struct Floor {
     pub(super) mapped: u32,
     /// The turns that have passed on this level.
     pub(super) clock: u32,
-    /// What is yet to happen, by the turn on which it does.
-    pub(super) pending: BTreeMap<u32, Vec<Task>>,
+    /// What is yet to happen.
+    #[serde(rename = "pending")]
+    pub(super) agenda: Agenda,
     /// Burning cells, each with the turns that it has left.
     #[serde(serialize_with = "write_pairs", deserialize_with = "read_pairs")]
     pub(super) fires: BTreeMap<Pos, i32>,
     /// Gas, and how much of it.
     #[serde(serialize_with = "write_pairs", deserialize_with = "read_pairs")]
-    pub(super) gas: BTreeMap<Pos, (Id<Tile>, i32)>,
+    pub(super) gas: Clouds,
     /// Whether anything has moved or changed that could put an item or a guard out of reach.
     pub(super) is_disturbed: bool,
+    /// Made when it is first asked for, and shared by every copy.
+    #[serde(skip)]
+    triggers: Arc<OnceLock<TriggerIndex>>,
+}
+
+/// The wires that are set off at each cell.
+struct TriggerIndex {
+    /// The cells that have any. Most have none, and this says so at once.
+    cells: Mask,
+    wires: BTreeMap<Pos, Vec<WireId>>,
+}
+
+impl TriggerIndex {
+    fn new(level: &Level) -> TriggerIndex {
+        let mut wires = BTreeMap::<Pos, Vec<WireId>>::new();
+        for (id, wire) in level.wires.with_ids() {
+            for &pos in wire.trigger.cells() {
+                let here = wires.entry(pos).or_default();
+                if here.last() != Some(&id) {
+                    here.push(id);
+                }
+            }
+        }
+        TriggerIndex { cells: Mask::of(level.size(), wires.keys().copied()), wires }
+    }
 }
 
 impl Floor {
@@ -50,13 +79,17 @@ impl Floor {
         let mut creatures: Vec<_> =
             level.monsters.iter().map(|&monster| Creature::new(content, monster)).collect();
         let mut things = Vec::new();
-        for (id, item) in level.items.iter().enumerate() {
-            let (origin, is_prop) = (Some((level.depth, id)), item.source == ItemSource::Prop);
-            let thing = Thing { origin, is_prop, ..Thing::new(item.goods) };
+        for (id, item) in level.items.with_ids() {
+            let thing = Thing {
+                origin: Some((level.depth, id)),
+                is_prop: item.source == ItemSource::Prop,
+                ..Thing::new(item.goods)
+            };
             match level.carrier(id) {
-                Some(carrier) => creatures[carrier].pack.push(thing),
+                Some(carrier) => creatures[carrier.0].pack.push(thing),
                 None => {
-                    things.push((item.at, Thing { home: item.machine.map(|_| item.at), ..thing }))
+                    let home = item.machine.is_some().then_some(item.at);
+                    things.push((item.at, Thing { home, ..thing }));
                 }
             }
         }
@@ -73,18 +106,18 @@ impl Floor {
             fired: vec![false; level.wires.len()],
             mapped: 0,
             clock: 0,
-            pending: BTreeMap::new(),
+            agenda: Agenda::default(),
             fires: BTreeMap::new(),
             gas: BTreeMap::new(),
             is_disturbed: false,
+            triggers: Arc::default(),
             level,
         }
     }
 
     /// Whether anything is burning, drifting or about to happen.
-    #[doc(hidden)]
     pub fn is_restless(&self) -> bool {
-        !(self.pending.is_empty() && self.fires.is_empty() && self.gas.is_empty())
+        !(self.agenda.is_empty() && self.fires.is_empty() && self.gas.is_empty())
     }
 
     /// The uppermost tile of a cell, as the player takes it to be.
@@ -94,23 +127,33 @@ impl Floor {
 
     /// The tile that the player takes one at `pos` for.
     pub fn seeming(&self, pos: Pos, tile: Id<Tile>) -> Id<Tile> {
-        Some(self.level.guise(tile))
-            .filter(|&guise| guise == tile || !self.found.contains(&pos))
-            .unwrap_or(tile)
+        let guise = self.level.guise(tile);
+        if guise == tile || self.found.contains(&pos) { tile } else { guise }
     }
 
     /// The traits that the player takes a cell to have, if they have ever seen it.
     #[inline]
     pub(crate) fn known(&self, pos: Pos) -> Option<Traits> {
-        let cell = match self.sight.has(pos) {
-            true => *self.level.terrain.cell(pos),
-            false => (*self.memory.get(pos)?)?,
+        let cell = if self.sight.has(pos) {
+            *self.level.terrain.cell(pos)
+        } else {
+            (*self.memory.get(pos)?)?
         };
+        let may_be_disguised = cell.traits().intersects(Traits::FIXTURE | Traits::TRAP);
+        if !may_be_disguised {
+            return Some(cell.traits());
+        }
         let content = self.level.content();
-        Some(match cell.traits().intersects(Traits::FIXTURE | Traits::TRAP) {
-            true => cell.tiles().map(|tile| content[self.seeming(pos, tile)].traits).collect(),
-            false => cell.traits(),
-        })
+        Some(cell.tiles().map(|tile| content[self.seeming(pos, tile)].traits).collect())
+    }
+
+    /// A cell as it is remembered: gas passes.
+    pub(super) fn without_gas(&self, pos: Pos) -> Cell {
+        let cell = *self.level.terrain.cell(pos);
+        match cell.tile(Layer::Gas) {
+            Some(_) => cell.without(self.level.content(), Layer::Gas),
+            None => cell,
+        }
     }
 
     /// Whether a cell passes for something that it is not.
@@ -128,24 +171,52 @@ impl Floor {
         self.level.wires.iter().zip(&self.fired).filter(|(_, fired)| !**fired).map(|(wire, _)| wire)
     }
 
-    /// Whether one of those is set off at a cell.
-    pub(crate) fn is_armed(&self, pos: Pos) -> bool {
-        self.armed_wires().any(|wire| wire.trigger.cells().contains(&pos))
+    /// The wires that are set off at a cell.
+    pub(crate) fn wires_at(&self, pos: Pos) -> &[WireId] {
+        let index = self.triggers.get_or_init(|| TriggerIndex::new(&self.level));
+        if index.cells.has(pos) { &index.wires[&pos] } else { &[] }
     }
 
-    /// Sees through a cell's disguise, and names what was hidden.
-    pub(super) fn unmask(&mut self, pos: Pos) -> String {
-        let (content, mut name) = (self.level.content().clone(), String::new());
+    /// Those of them that have yet to fire.
+    pub(super) fn armed_wires_at(&self, pos: Pos) -> impl Iterator<Item = &Wire> {
+        let armed = self.wires_at(pos).iter().filter(|&&id| !self.has_fired(id));
+        armed.map(|&id| &self.level.wires[id])
+    }
+
+    /// Whether there is any such.
+    pub(crate) fn is_armed(&self, pos: Pos) -> bool {
+        self.armed_wires_at(pos).next().is_some()
+    }
+
+    pub(super) fn has_fired(&self, wire: WireId) -> bool {
+        self.fired[wire.0]
+    }
+
+    /// Lays a thing on top of whatever lies in a cell.
+    pub(super) fn add_thing(&mut self, at: Pos, thing: Thing) {
+        self.things.push((at, thing));
+        self.sight.note_new_thing();
+    }
+
+    /// Sees through a cell's disguise, and gives the uppermost tile that was hidden.
+    pub(super) fn unmask(&mut self, pos: Pos) -> Option<Id<Tile>> {
+        let content = self.level.content().clone();
+        let mut hidden = None;
         self.found.insert(pos);
-        for tile in self.level.terrain.cell(pos).tiles().map(|tile| &content[tile]) {
-            if tile.disguise.is_some() {
-                name = tile.name();
-                self.level.terrain.put(pos, tile.found.as_slice(), Origin::Play);
+        for tile in self.level.terrain.cell(pos).tiles() {
+            if content[tile].disguise.is_some() {
+                hidden = Some(tile);
+                self.level.terrain.put(pos, content[tile].found.as_slice(), Origin::Play);
             }
         }
         self.memory[pos] = Some(*self.level.terrain.cell(pos));
         self.sight.forget();
-        name
+        hidden
+    }
+
+    /// Lays a tile on a cell, if it can lie there.
+    pub(super) fn lay(&mut self, pos: Pos, tile: Id<Tile>) {
+        self.set(pos, rules::laid(self.level.content(), *self.level.terrain.cell(pos), tile));
     }
 
     /// Replaces a cell, and notes what that may have changed.
@@ -157,22 +228,22 @@ impl Floor {
             self.level.terrain.set(pos, cell);
             // The player is told when a zone's gate opens, wherever they are.
             let is_gate = |lock: &Lock| lock.zone.is_some() && lock.cells.contains(&pos);
-            if (old.traits() - cell.traits()).contains(Traits::SOLID)
-                && self.level.locks.iter().any(is_gate)
-            {
-                self.memory[pos] = self.memory[pos].and(Some(cell));
+            let has_opened = (old.traits() - cell.traits()).contains(Traits::SOLID);
+            if has_opened && self.memory[pos].is_some() && self.level.locks.iter().any(is_gate) {
+                self.memory[pos] = Some(cell);
             }
         }
     }
 
     /// Whether all that a stored floor names is there.
     pub(crate) fn is_sound(&self) -> bool {
-        let (size, inside) = (self.level.size(), self.level.terrain.interior());
+        let size = self.level.size();
+        let inside = self.level.terrain.interior();
         let is_sound = |it: &Creature| {
             it.body.is_sound(size)
                 && it.monster.post.iter().chain([&it.monster.at]).all(|&pos| size.contains(pos))
                 && it.pack.iter().all(Thing::is_sound)
-                && it.monster.machine.is_none_or(|machine| machine < self.level.machines.len())
+                && it.monster.machine.is_none_or(|machine| machine.0 < self.level.machines.len())
         };
         self.memory.size() == size
             && self.fired.len() == self.level.wires.len()
@@ -180,9 +251,7 @@ impl Floor {
             && self.things.iter().all(|(at, thing)| size.contains(*at) && thing.is_sound())
             && self.crowd.iter().all(is_sound)
             && self.fires.keys().chain(self.gas.keys()).all(|&pos| inside.contains(pos))
-            && self.pending.iter().all(|(&turn, tasks)| {
-                turn >= self.clock && tasks.iter().all(|task| task.is_sound(&self.level))
-            })
+            && self.agenda.is_sound(&self.level, self.clock)
     }
 }
 
@@ -191,8 +260,8 @@ fn write_memory<S: Serializer>(memory: &Grid<Option<Cell>>, out: S) -> Result<S:
 }
 
 fn read_memory<'de, D: Deserializer<'de>>(input: D) -> Result<Grid<Option<Cell>>, D::Error> {
-    let (stacks, content) =
-        (Stacks::deserialize(input)?, Content::in_force().map_err(de::Error::custom)?);
+    let stacks = Stacks::deserialize(input)?;
+    let content = Content::in_force().map_err(de::Error::custom)?;
     let size =
         Size::new(stacks.cells.first().map_or(0, Vec::len) as i32, stacks.cells.len() as i32);
     stacks.restore(&content, size).map_err(de::Error::custom)

@@ -1,6 +1,6 @@
 //! A run: the scene in play, the floors that were left, and the way from one depth to another.
 
-use super::{Command, Ending, Floor, Scene, Upshot, Who};
+use super::{Command, CommandResult, Ending, Floor, GameEvent, Scene, Who};
 use crate::level::Level;
 use crate::rng::Seed;
 use std::collections::BTreeMap;
@@ -47,19 +47,16 @@ impl<S: LevelSource> Game<S> {
         if let Command::Cheat(cheat) = command {
             return self.cheat(cheat);
         }
-        match if scene.ending.is_some() { Upshot::Refused } else { scene.obey(command) } {
-            Upshot::Refused => return Ok(false),
-            Upshot::Done => {}
-            Upshot::Climbed(depth) => self.climb(depth)?,
+        match scene.obey(command) {
+            CommandResult::Refused => return Ok(false),
+            CommandResult::Done => {}
+            CommandResult::Climbed(depth) => self.climb(depth)?,
         }
         if self.scene.ending.is_none() {
-            self.scene.live();
+            self.scene.run_world();
         }
         if self.scene.ending.is_none() && self.scene.is_over_a_pit(Who::Player) {
-            let over = self.scene.player.body.at;
-            if self.swap_floor(self.depth().saturating_add(1))? {
-                self.scene.land_from_a_fall(over);
-            }
+            self.fall()?;
         }
         self.scene.end_turn();
         Ok(true)
@@ -68,32 +65,38 @@ impl<S: LevelSource> Game<S> {
     fn climb(&mut self, depth: u8) -> Result<(), S::Error> {
         let from = self.depth();
         if depth == 0 {
-            self.scene.say("You climb out into the daylight.");
+            self.scene.tell(GameEvent::Escaped);
             self.scene.ending = Some(Ending::Won);
         } else if let Some(floor) = self.floor_at(depth)? {
             let allies = self.scene.gather_allies();
             self.enter(floor);
             self.scene.arrive_from(from);
             self.scene.bring(allies);
-            self.scene.say(format!(
-                "You climb {} to depth {depth}.",
-                if depth < from { "up" } else { "down" }
-            ));
+            let event = if depth < from {
+                GameEvent::ClimbedUp(depth)
+            } else {
+                GameEvent::ClimbedDown(depth)
+            };
+            self.scene.tell(event);
         } else {
             self.scene.leave();
         }
         Ok(())
     }
 
-    /// Says whether there is such a depth. If not, the run is over.
-    fn swap_floor(&mut self, depth: u8) -> Result<bool, S::Error> {
-        match self.floor_at(depth)? {
-            Some(floor) => self.enter(floor),
+    fn fall(&mut self) -> Result<(), S::Error> {
+        let toward = self.scene.here();
+        match self.floor_at(self.depth().saturating_add(1))? {
+            Some(floor) => {
+                self.enter(floor);
+                self.scene.land_from_a_fall(toward);
+            }
             None => self.scene.leave(),
         }
-        Ok(self.scene.ending.is_none())
+        Ok(())
     }
 
+    /// The floor of another depth, as it was left or as it starts.
     pub(super) fn floor_at(&mut self, depth: u8) -> Result<Option<Floor>, S::Error> {
         Ok(match self.left.remove(&depth) {
             Some(floor) => Some(Arc::unwrap_or_clone(floor)),
@@ -104,7 +107,8 @@ impl<S: LevelSource> Game<S> {
 
     pub(super) fn enter(&mut self, floor: Floor) {
         self.scene.player.deepest = self.scene.player.deepest.max(floor.level.depth);
-        self.left.insert(self.depth(), Arc::new(std::mem::replace(&mut self.scene.floor, floor)));
+        let old = std::mem::replace(&mut self.scene.floor, floor);
+        self.left.insert(old.level.depth, Arc::new(old));
     }
 }
 

@@ -1,220 +1,288 @@
-//! What creatures do with their turns.
+//! What creatures do with their turns: notice, decide, and then act.
 
-use super::movement::{SCENT, Scent};
-use super::wires::Occasion;
-use super::{Creature, Mood, Scene, Side, Ward, Who};
-use crate::content::{Behaviour, Content, Quality, Target};
+use super::agenda::EffectContext;
+use super::movement::Scent;
+use super::{Creature, CreatureEvent, CreatureId, GameEvent, Mood, Scene, Side, Ward, Who};
+use crate::content::{Behaviour, Cast, Content, Quality, Target};
 use crate::grid::Pos;
 use crate::rules;
 
-/// How near a creature that keeps away lets its foe come, and how far an ally lets the player go.
-const ARMS_LENGTH: i32 = 2;
+/// However fast a creature is, and however slow the player, it moves no more often in a turn.
+const MOST_MOVES: i32 = 6;
+/// The energy that one move takes.
+const ONE_MOVE: i32 = 100;
+
+/// What a creature does with one move.
+enum Intent {
+    Wait,
+    Stagger,
+    Wander,
+    StepTo(Pos),
+    Strike(Who),
+    /// The cast at this place in its kind's list, at a cell.
+    Cast(usize, Pos),
+}
 
 impl Scene {
     /// Gives each creature near enough to matter the moves that its speed has earned.
     pub(super) fn move_creatures(&mut self) {
-        const MOST_MOVES: i32 = 6;
-        let (content, mut scent) = (self.content().clone(), Scent::default());
-        let pace = self.player.body.scaled(&content, 100, |state| state.speed.0).max(1);
-        let range = content.player.sight.at(self.depth()).max(SCENT);
-        let is_up = |it: &&Creature| {
-            it.mood != Mood::Dormant
+        let content = self.content().clone();
+        let mut scent = Scent::default();
+        let player_speed = self.player.body.scaled(&content, 100, |state| state.speed.0).max(1);
+        let range = self.range_of_moves();
+        let is_up = |it: &Creature| {
+            it.body.at.steps_to(self.here()) <= range
+                && it.mood != Mood::Dormant
                 && it.side != Side::Captive
-                && it.body.at.steps_to(self.here()) <= range
         };
-        for id in self.floor.crowd.iter().filter(is_up).map(|it| it.id).collect::<Vec<_>>() {
+        for id in self.floor.crowd.ids_where(is_up) {
             let Some(creature) = self.floor.crowd.get_mut(id) else { continue };
-            let mut speed =
-                creature
-                    .body
-                    .scaled(&content, creature.kind(&content).speed.0, |state| state.speed.0);
-            if creature.mood == Mood::Fleeing
-                && (creature.mind.has_stolen || creature.is_needed(&content))
-            {
-                speed = speed.min(100) * content.combat.laden_speed.0 / 100;
-            }
-            let energy = i32::from(creature.mind.energy) + speed.min(100 * MOST_MOVES) * 100 / pace;
-            creature.mind.energy = (energy % 100) as u16;
-            for _ in 0..(energy / 100).min(MOST_MOVES) {
+            for _ in 0..earn_moves(creature, &content, player_speed) {
                 self.perceive(id, &content);
-                self.act(id, &content, &mut scent);
+                let intent = self.decide(id, &content, &mut scent);
+                self.act(id, intent, &content);
                 self.resolve();
             }
         }
     }
 
+    /// How far from the player creatures move.
+    pub(super) fn range_of_moves(&self) -> i32 {
+        let content = self.content();
+        content.player.sight.at(self.depth()).max(content.combat.scent.0)
+    }
+
     /// Notices the player or loses them, and takes fright or heart.
-    fn perceive(&mut self, id: u32, content: &Content) {
-        let (here, turn, depth, body) = (self.here(), self.turn, self.depth(), &self.player.body);
-        let Some(creature) = self.floor.crowd.get_mut(id).filter(|it| it.side == Side::Wild) else {
+    fn perceive(&mut self, id: CreatureId, content: &Content) {
+        let notices = self.notices_player(id, content) == Some(true);
+        let Some(creature) = self.floor.crowd.get_mut(id) else { return };
+        if creature.side != Side::Wild || !(notices || creature.mood.is_aware()) {
             return;
-        };
-        let (kind, distance) = (creature.kind(content), creature.body.at.steps_to(here));
-        let is_in_line = self.floor.sight.is_in_line(creature.body.at)
-            && (distance <= 1 || !body.is(content, Quality::Unseen));
-        let limit = creature.body.sight_limit(content, depth);
-        let sees = is_in_line && limit.is_none_or(|limit| distance <= limit);
-        let notices = match creature.mood {
-            _ if !sees => false,
-            Mood::Hunting | Mood::Fleeing => true,
-            _ if kind.does(Behaviour::Lurks) => distance <= 1,
-            mood => {
-                let range =
-                    content.combat.noticed_within.0 - body.bonus(content, |state| state.stealth.0);
-                let chance = if mood == Mood::Asleep {
-                    &content.combat.sleeper_notices
-                } else {
-                    &content.combat.watcher_notices
-                };
-                distance <= range.max(1) && self.rng.chance(chance.at(depth))
-            }
-        };
+        }
         if notices {
-            creature.mind.scented = turn;
+            creature.mind.scented = self.turn;
         }
-        let is_aware = notices || matches!(creature.mood, Mood::Hunting | Mood::Fleeing);
-        let is_beaten = i64::from(creature.body.health) * 100
-            < i64::from(creature.body.full) * i64::from(content.combat.flight_below.0);
-        let has_prize = creature.mind.has_stolen || creature.pack.iter().any(|thing| thing.is_prop);
-        let runs =
-            kind.does(Behaviour::Flees) && (is_beaten || has_prize) || creature.mind.has_stolen;
-        creature.mood = match is_aware {
-            false => creature.mood,
-            true if turn.saturating_sub(creature.mind.scented)
-                > content.combat.pursuit.0 as u32 =>
-            {
-                Mood::Unaware
-            }
-            true if runs || creature.body.is(content, Quality::Afraid) => Mood::Fleeing,
-            true => Mood::Hunting,
+        let turns_since_seen = self.turn.saturating_sub(creature.mind.scented);
+        creature.mood = if turns_since_seen > content.combat.pursuit.0 as u32 {
+            Mood::Unaware
+        } else if wants_to_run(creature, content) {
+            Mood::Fleeing
+        } else {
+            Mood::Hunting
         };
     }
 
-    fn act(&mut self, id: u32, content: &Content, scent: &mut Scent) {
-        let Some(creature) = self.floor.crowd.get(id).filter(|_| self.ending.is_none()) else {
-            return;
-        };
-        let (kind, at, mood, is_ally) =
-            (creature.kind(content), creature.body.at, creature.mood, creature.side == Side::Ally);
-        if mood == Mood::Asleep
-            || kind.does(Behaviour::Marches)
-            || creature.body.is(content, Quality::Stunned)
-        {
-            return;
-        }
-        let strays = creature.body.is(content, Quality::Confused) && self.rng.chance(50);
-        let foe = self.foe_of(id, content);
-        if strays {
-            return self.stagger(id, content);
-        }
-        let Some((foe, foe_at)) = foe else {
-            if is_ally && at.steps_to(self.here()) > ARMS_LENGTH {
-                self.approach(id, Who::Player, content, scent);
-            } else if kind.does(Behaviour::Wanders) && !is_ally {
-                self.wander(id, content);
-            }
-            return;
-        };
-        let shies = mood == Mood::Fleeing
-            || kind.does(Behaviour::KeepsAway) && at.steps_to(foe_at) <= ARMS_LENGTH;
-        if mood != Mood::Fleeing && self.cast(id, foe, foe_at, content)
-            || shies && self.back_away(id, foe, content, scent)
-        {
-        } else if rules::can_reach(&self.floor.level.terrain, at, foe_at) {
-            self.strike(Who::Creature(id), foe, None);
-        } else if kind.does(Behaviour::Flits) && self.rng.chance(33) {
-            self.wander(id, content);
-        } else if !shies && (is_ally || kind.does(Behaviour::Hunts)) {
-            let is_placed = kind.does(Behaviour::KeepsAway)
-                && kind.casts.iter().any(|cast| self.has_clear_shot(at, foe_at, cast.range.0));
-            if !is_placed {
-                self.approach(id, foe, content, scent);
-            }
-        }
-    }
-
-    /// Whom a creature is set on, and where they are.
-    fn foe_of(&self, id: u32, content: &Content) -> Option<(Who, Pos)> {
+    /// None if the creature is gone.
+    fn notices_player(&mut self, id: CreatureId, content: &Content) -> Option<bool> {
         let creature = self.floor.crowd.get(id)?;
-        let (at, place) =
-            (creature.body.at, |other: &Creature| (Who::Creature(other.id), other.body.at));
+        let player = &self.player.body;
+        let depth = self.depth();
+        let distance = creature.body.at.steps_to(player.at);
+        let can_see = self.floor.sight.is_in_line(creature.body.at)
+            && (distance <= 1 || !player.is(content, Quality::Unseen))
+            && creature.body.sight_limit(content, depth).is_none_or(|limit| distance <= limit);
+        if creature.side != Side::Wild || !can_see {
+            return Some(false);
+        }
+        if creature.mood.is_aware() {
+            return Some(true);
+        }
+        if creature.kind(content).does(Behaviour::Lurks) {
+            return Some(distance <= 1);
+        }
+        let combat = &content.combat;
+        let range = combat.noticed_within.0 - player.bonus(content, |state| state.stealth.0);
+        let is_asleep = creature.mood == Mood::Asleep;
+        let chance = if is_asleep { &combat.sleeper_notices } else { &combat.watcher_notices };
+        Some(distance <= range.max(1) && self.rng.chance(chance.at(depth)))
+    }
+
+    fn decide(&mut self, id: CreatureId, content: &Content, scent: &mut Scent) -> Intent {
+        let can_act = self.floor.crowd.get(id).is_some_and(|creature| {
+            creature.mood != Mood::Asleep
+                && !creature.is_guardian(content)
+                && !creature.body.is(content, Quality::Stunned)
+        });
+        if !can_act || self.ending.is_some() {
+            return Intent::Wait;
+        }
+        if self.staggers(Who::Creature(id)) {
+            return Intent::Stagger;
+        }
+        let Some(creature) = self.floor.crowd.get(id) else { return Intent::Wait };
+        let Some(foe) = self.foe_of(creature) else { return self.idle_intent(creature, scent) };
+        if let Some(intent) = self.fighting_intent(creature, foe, scent) {
+            return intent;
+        }
+        if creature.kind(content).does(Behaviour::Flits)
+            && self.rng.chance(content.combat.flit_chance.0)
+        {
+            return Intent::Wander;
+        }
+        self.chasing_intent(creature, foe, scent)
+    }
+
+    fn idle_intent(&self, creature: &Creature, scent: &mut Scent) -> Intent {
+        let content = self.content();
+        if creature.side != Side::Ally {
+            let wanders = creature.kind(content).does(Behaviour::Wanders);
+            return if wanders { Intent::Wander } else { Intent::Wait };
+        }
+        if creature.body.at.steps_to(self.here()) <= content.combat.follow_beyond.0 {
+            return Intent::Wait;
+        }
+        self.step_toward(creature, self.player_as_foe(), scent).map_or(Intent::Wait, Intent::StepTo)
+    }
+
+    /// A cast, a step back or a blow, if any is called for.
+    fn fighting_intent(&self, creature: &Creature, foe: Foe, scent: &mut Scent) -> Option<Intent> {
+        if creature.mood != Mood::Fleeing
+            && let Some(cast) = self.ready_cast(creature, foe)
+        {
+            return Some(cast);
+        }
+        if self.shies_from(creature, foe)
+            && let Some(to) = self.step_away(creature, foe, scent)
+        {
+            return Some(Intent::StepTo(to));
+        }
+        let is_in_reach = rules::can_reach(&self.floor.level.terrain, creature.body.at, foe.at);
+        is_in_reach.then_some(Intent::Strike(foe.who))
+    }
+
+    fn chasing_intent(&self, creature: &Creature, foe: Foe, scent: &mut Scent) -> Intent {
+        let kind = creature.kind(self.content());
+        let chases = creature.side == Side::Ally || kind.does(Behaviour::Hunts);
+        let has_shot = |cast: &Cast| self.has_clear_shot(creature.body.at, foe.at, cast.range.0);
+        let is_well_placed = kind.does(Behaviour::KeepsAway) && kind.casts.iter().any(has_shot);
+        if !chases || is_well_placed || self.shies_from(creature, foe) {
+            return Intent::Wait;
+        }
+        self.step_toward(creature, foe, scent).map_or(Intent::Wait, Intent::StepTo)
+    }
+
+    fn shies_from(&self, creature: &Creature, foe: Foe) -> bool {
+        let content = self.content();
+        let is_too_near = creature.body.at.steps_to(foe.at) <= content.combat.keep_away.0;
+        creature.mood == Mood::Fleeing
+            || (creature.kind(content).does(Behaviour::KeepsAway) && is_too_near)
+    }
+
+    fn player_as_foe(&self) -> Foe {
+        Foe { who: Who::Player, at: self.here() }
+    }
+
+    /// Whom a creature is set on.
+    fn foe_of(&self, creature: &Creature) -> Option<Foe> {
+        let content = self.content();
+        let crowd = &self.floor.crowd;
+        let at = creature.body.at;
+        let as_foe = |other: &Creature| Foe { who: Who::Creature(other.id), at: other.body.at };
         if creature.side == Side::Ally {
-            let is_threat = |it: &&Creature| {
-                it.is_foe(content)
-                    && it.mood == Mood::Hunting
+            let threats = crowd.iter().filter(|it| {
+                it.mood == Mood::Hunting
+                    && it.is_foe(content)
                     && self.floor.sight.is_in_line(it.body.at)
                     && !it.kind(content).does(Behaviour::Wallows)
-            };
-            return self
-                .floor
-                .crowd
-                .iter()
-                .filter(is_threat)
-                .min_by_key(|it| it.body.at.distance_squared(at))
-                .map(place);
-        } else if !matches!(creature.mood, Mood::Hunting | Mood::Fleeing) {
+            });
+            return threats.min_by_key(|it| it.body.at.distance_squared(at)).map(as_foe);
+        }
+        if !creature.mood.is_aware() {
             return None;
         }
-        let mut allies = at
-            .around()
-            .into_iter()
-            .filter_map(|pos| self.floor.crowd.at(pos))
-            .filter(|it| it.side == Side::Ally);
-        allies
-            .next()
-            .filter(|_| at.steps_to(self.here()) > 1)
-            .map(place)
-            .or(Some((Who::Player, self.here())))
+        let mut neighbours = at.around().into_iter().filter_map(|pos| crowd.at(pos));
+        match neighbours.find(|it| it.side == Side::Ally) {
+            Some(ally) if at.steps_to(self.here()) > 1 => Some(as_foe(ally)),
+            Some(_) | None => Some(self.player_as_foe()),
+        }
     }
 
-    /// Uses the first cast that is ready and has a target. Says whether there was one.
-    fn cast(&mut self, id: u32, foe: Who, foe_at: Pos, content: &Content) -> bool {
-        let Some(creature) =
-            self.floor.crowd.get(id).filter(|_| self.player.ward != Ward::Monsters)
-        else {
-            return false;
-        };
-        let at = creature.body.at;
-        let sees_foe =
-            foe != Who::Player || creature.mind.scented == self.turn || creature.side == Side::Ally;
-        let casts = creature.kind(content).casts.iter().enumerate();
-        let mut ready = casts.filter(|(nth, _)| {
-            sees_foe && creature.mind.ready.get(nth).is_none_or(|&turn| turn <= self.turn)
-        });
-        let Some((nth, cast, target)) = ready.find_map(|(nth, cast)| {
-            let is_hurt = |it: &&Creature| {
-                it.id != id
-                    && it.side == creature.side
-                    && it.body.health < it.body.full
-                    && self.has_clear_shot(at, it.body.at, cast.range.0)
-            };
-            let target = match cast.at {
-                Target::Foe => self.has_clear_shot(at, foe_at, cast.range.0).then_some(foe_at),
-                Target::Itself => (at.steps_to(foe_at) <= cast.range.0).then_some(at),
-                Target::Friend => self
-                    .floor
-                    .crowd
-                    .iter()
-                    .filter(is_hurt)
-                    .min_by_key(|it| it.body.health * 100 / it.body.full)
-                    .map(|it| it.body.at),
-            };
-            Some((nth, cast, target?))
-        }) else {
-            return false;
-        };
-        let (who, turn) = (Who::Creature(id), self.turn);
-        if let Some(it) = self.floor.crowd.get_mut(id) {
-            it.mind.ready.insert(nth, turn + cast.every.0 as u32);
+    /// The first cast that is ready and has a target.
+    fn ready_cast(&self, creature: &Creature, foe: Foe) -> Option<Intent> {
+        let sees_foe = foe.who != Who::Player
+            || creature.mind.scented == self.turn
+            || creature.side == Side::Ally;
+        if !sees_foe || self.player.ward == Ward::Monsters {
+            return None;
         }
-        if self.floor.sight.is_in_line(at) {
-            self.say(format!("{} {}.", super::capitalized(&self.name(who)), cast.does));
-        }
-        let occasion = Occasion::new(Some(who), Some(who), at, &self.blame(who));
-        match cast.at {
-            Target::Itself => self.set_off(&cast.then, occasion),
-            _ => self.shoot(&cast.then, target, cast.range.0, occasion),
-        }
-        true
+        let is_ready = |nth: &usize| creature.mind.ready.get(nth).is_none_or(|&on| on <= self.turn);
+        let casts = creature.kind(self.content()).casts.iter().enumerate();
+        let mut ready = casts.filter(|(nth, _)| is_ready(nth));
+        ready.find_map(|(nth, cast)| Some(Intent::Cast(nth, self.target_of(creature, cast, foe)?)))
     }
+
+    fn target_of(&self, caster: &Creature, cast: &Cast, foe: Foe) -> Option<Pos> {
+        let at = caster.body.at;
+        match cast.at {
+            Target::Foe => self.has_clear_shot(at, foe.at, cast.range.0).then_some(foe.at),
+            Target::Itself => (at.steps_to(foe.at) <= cast.range.0).then_some(at),
+            Target::Friend => {
+                let hurt = self.floor.crowd.iter().filter(|it| {
+                    it.id != caster.id
+                        && it.side == caster.side
+                        && it.body.is_hurt()
+                        && self.has_clear_shot(at, it.body.at, cast.range.0)
+                });
+                hurt.min_by_key(|it| it.body.percent_of_health()).map(|it| it.body.at)
+            }
+        }
+    }
+
+    fn act(&mut self, id: CreatureId, intent: Intent, content: &Content) {
+        let who = Who::Creature(id);
+        match intent {
+            Intent::Wait => {}
+            Intent::Stagger => self.stagger(id),
+            Intent::Wander => self.wander(id, content),
+            Intent::StepTo(to) => self.walk(who, to),
+            Intent::Strike(foe) => self.strike(who, foe, None),
+            Intent::Cast(nth, target) => self.cast(id, nth, target, content),
+        }
+    }
+
+    fn cast(&mut self, id: CreatureId, nth: usize, target: Pos, content: &Content) {
+        let who = Who::Creature(id);
+        let Some(creature) = self.floor.crowd.get_mut(id) else { return };
+        let kind = creature.monster.kind;
+        let at = creature.body.at;
+        let cast = &content[kind].casts[nth];
+        creature.mind.ready.insert(nth, self.turn + cast.every.0 as u32);
+        if self.floor.sight.is_in_line(at) {
+            self.tell(GameEvent::Creature(self.actor(who), CreatureEvent::Cast(kind, nth)));
+        }
+        let context = EffectContext::new(Some(who), Some(who), at, &self.blame(who));
+        match cast.at {
+            Target::Itself => self.set_off(&cast.then, context),
+            Target::Foe | Target::Friend => self.shoot(&cast.then, target, cast.range.0, context),
+        }
+    }
+}
+
+/// Someone that a creature goes toward or away from.
+#[derive(Clone, Copy)]
+pub(super) struct Foe {
+    pub who: Who,
+    pub at: Pos,
+}
+
+/// Adds a turn's energy to a creature, and takes out the whole moves.
+fn earn_moves(creature: &mut Creature, content: &Content, player_speed: i32) -> i32 {
+    let own_speed = creature.kind(content).speed.0;
+    let mut speed = creature.body.scaled(content, own_speed, |state| state.speed.0);
+    let is_laden = creature.mind.has_stolen || creature.is_needed(content);
+    if creature.mood == Mood::Fleeing && is_laden {
+        speed = speed.min(100) * content.combat.laden_speed.0 / 100;
+    }
+    let earned = speed.min(100 * MOST_MOVES) * ONE_MOVE / player_speed;
+    let energy = i32::from(creature.mind.energy) + earned;
+    creature.mind.energy = (energy % ONE_MOVE) as u16;
+    (energy / ONE_MOVE).min(MOST_MOVES)
+}
+
+fn wants_to_run(creature: &Creature, content: &Content) -> bool {
+    let is_beaten = creature.body.percent_of_health() < content.combat.flight_below.0;
+    let has_prize = creature.pack.iter().any(|thing| thing.is_prop);
+    creature.mind.has_stolen
+        || creature.body.is(content, Quality::Afraid)
+        || (creature.kind(content).does(Behaviour::Flees) && (is_beaten || has_prize))
 }

@@ -1,18 +1,26 @@
 //! The game: a player in the levels of one dungeon, turn by turn.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod actions;
+mod agenda;
+mod arrival;
 mod body;
 mod carry_over;
 mod cheats;
 mod combat;
 mod creature;
+mod crowd;
 mod effects;
 mod elements;
+mod event;
 mod floor;
+mod forecast;
 mod frame;
 mod game;
 mod items;
 mod mind;
+mod missiles;
 mod movement;
 mod player;
 mod rescue;
@@ -26,22 +34,26 @@ mod thing;
 mod turn;
 mod walk;
 mod wires;
+mod words;
 
 pub use actions::Command;
 pub use body::Body;
 pub use carry_over::LeftBehind;
 pub use cheats::Cheat;
-pub use creature::{Creature, Crowd, Mood, Side};
+pub use creature::{Creature, CreatureId, Mood, Side};
+pub use crowd::Crowd;
+pub use event::{Actor, BlowResult, CreatureEvent, GameEvent, ItemEvent, Refusal};
 pub use floor::Floor;
 pub(crate) use frame::Frame;
 pub use game::{Game, LevelSource};
 pub use player::{Player, Ward};
-pub(crate) use route::{Knows, Route};
+pub use route::{Knows, RouteOptions};
 pub use scene::{Ending, Scene};
 pub use senses::Sight;
-pub(crate) use senses::capitalized;
-pub use thing::Thing;
+pub use thing::{Charges, Thing};
 pub(crate) use walk::{Walk, first_step, parry, shelter};
+pub use words::Message;
+pub(crate) use words::capitalized;
 
-use actions::Upshot;
+use actions::CommandResult;
 use scene::Who;

@@ -1,42 +1,90 @@
 //! How creatures step: toward someone, away, at random, or as guardians.
 
-use super::{Creature, Mood, Scene, Who};
+use super::mind::Foe;
+use super::{Creature, CreatureId, Mood, Scene, Who};
 use crate::content::{Behaviour, Content, Cue, Layer, Movement, Quality, Traits};
-use crate::grid::{Grid, Pos, Rect};
-use crate::rules;
-
-/// How far from the player a creature can find its way to them.
-pub(super) const SCENT: i32 = 30;
+use crate::grid::{Pos, Rect};
+use crate::level::{Cell, MachineId};
+use crate::rules::{self, Distances};
 
 /// For each way of moving, once it is asked for: the steps to the player.
 #[derive(Default)]
-pub(super) struct Scent([Option<Grid<Option<u32>>>; 3]);
+pub(super) struct Scent([Option<Distances>; 3]);
+
+/// How far a cell is from someone. Steps count first; as the crow flies breaks ties, and is all there
+/// is with no way to walk.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Remoteness {
+    steps: u32,
+    squared: i32,
+}
 
 impl Scene {
+    /// The step that brings a creature nearest to someone, if any brings it nearer.
+    pub(super) fn step_toward(
+        &self,
+        creature: &Creature,
+        foe: Foe,
+        scent: &mut Scent,
+    ) -> Option<Pos> {
+        let (now, steps) = self.rank_steps(creature, foe, scent)?;
+        let (nearest, to) = steps.into_iter().min()?;
+        (nearest < now).then_some(to)
+    }
+
+    /// The step that takes a creature furthest from someone, if any takes it further.
+    pub(super) fn step_away(
+        &self,
+        creature: &Creature,
+        foe: Foe,
+        scent: &mut Scent,
+    ) -> Option<Pos> {
+        let (now, steps) = self.rank_steps(creature, foe, scent)?;
+        let (furthest, to) = steps.into_iter().max()?;
+        (furthest > now).then_some(to)
+    }
+
+    /// How far a creature is from someone, and how far each of its free steps is. None with no step.
+    fn rank_steps(
+        &self,
+        creature: &Creature,
+        foe: Foe,
+        scent: &mut Scent,
+    ) -> Option<(Remoteness, Vec<(Remoteness, Pos)>)> {
+        let steps = self.free_steps(creature);
+        if steps.is_empty() {
+            return None;
+        }
+        let trail = (foe.who == Who::Player).then(|| self.trail(self.gait(creature), scent));
+        let remoteness = |pos: Pos| Remoteness {
+            steps: trail.and_then(|trail| trail.to(pos)).unwrap_or(u32::MAX),
+            squared: pos.distance_squared(foe.at),
+        };
+        let ranked = steps.into_iter().map(|pos| (remoteness(pos), pos)).collect();
+        Some((remoteness(creature.body.at), ranked))
+    }
+
+    fn trail<'a>(&self, gait: Movement, scent: &'a mut Scent) -> &'a Distances {
+        scent.0[gait as usize].get_or_insert_with(|| {
+            let terrain = &self.floor.level.terrain;
+            let near = terrain.view(Rect::around(self.here(), self.content().combat.scent.0));
+            rules::walking_distances(terrain, &near.lacking(gait.barred()), self.here())
+        })
+    }
+
     /// The cells that a creature would be willing to step to.
-    fn free_steps(&self, id: u32, content: &Content) -> Vec<Pos> {
-        let Some(creature) = self
-            .floor
-            .crowd
-            .get(id)
-            .filter(|it| !it.is_fixed(content) && !it.body.is(content, Quality::Rooted))
-        else {
+    fn free_steps(&self, creature: &Creature) -> Vec<Pos> {
+        let content = self.content();
+        if creature.is_fixed(content) || creature.body.is(content, Quality::Rooted) {
             return Vec::new();
-        };
-        let (terrain, at) = (&self.floor.level.terrain, creature.body.at);
-        let barred = self.gait(creature, content).barred();
-        let liquid = |pos| {
-            (
-                terrain.is(pos, Traits::DEEP),
-                terrain.cell(pos).tile(Layer::Liquid).filter(|_| !terrain.is(pos, Traits::DEEP)),
-            )
-        };
+        }
+        let terrain = &self.floor.level.terrain;
+        let at = creature.body.at;
+        let barred = self.gait(creature).barred();
         let stings = |pos| {
-            let gas = terrain
-                .is(pos, Traits::FUMES)
-                .then(|| terrain.cell(pos).tile(Layer::Gas))
-                .flatten();
-            gas.is_some_and(|gas| creature.body.is_touched_by(content, &content[gas]))
+            let gas = terrain.cell(pos).tile(Layer::Gas);
+            terrain.is(pos, Traits::FUMES)
+                && gas.is_some_and(|gas| creature.body.is_touched_by(content, &content[gas]))
         };
         let wallows = creature.kind(content).does(Behaviour::Wallows);
         let is_free = |&to: &Pos| {
@@ -44,136 +92,94 @@ impl Scene {
                 && rules::can_step(terrain, at, to)
                 && self.who_is_at(to).is_none()
                 && (!stings(to) || stings(at))
-                && (!wallows || liquid(to) == liquid(at))
+                && (!wallows || is_same_liquid(terrain.cell(at), terrain.cell(to)))
         };
         at.around().into_iter().filter(is_free).collect()
     }
 
     /// How it gets about. A walker that finds itself in deep water swims for the shore.
-    fn gait(&self, creature: &Creature, content: &Content) -> Movement {
-        match creature.moves(content) {
-            Movement::Walks if self.floor.level.terrain.is(creature.body.at, Traits::DEEP) => {
-                Movement::Swims
-            }
-            moves => moves,
-        }
+    fn gait(&self, creature: &Creature) -> Movement {
+        let moves = creature.moves(self.content());
+        let is_afloat = self.floor.level.terrain.is(creature.body.at, Traits::DEEP);
+        if moves == Movement::Walks && is_afloat { Movement::Swims } else { moves }
     }
 
-    /// A creature's free steps and its own cell, each with how far it is from someone.
-    fn distances(
-        &self,
-        id: u32,
-        from: Who,
-        content: &Content,
-        scent: &mut Scent,
-    ) -> Option<(Vec<(i32, Pos)>, i32)> {
-        let (creature, goal) = (self.floor.crowd.get(id)?, self.body(from)?.at);
-        let (terrain, gait, steps) =
-            (&self.floor.level.terrain, self.gait(creature, content), self.free_steps(id, content));
-        let trail = (from == Who::Player && !steps.is_empty()).then(|| {
-            &*scent.0[gait as usize].get_or_insert_with(|| {
-                let ground = terrain.view(Rect::around(goal, SCENT)).lacking(gait.barred());
-                rules::walking_distances(terrain, &ground, goal)
-            })
-        });
-        // Steps count first; as the crow flies breaks ties, and is all there is with no way to walk.
-        let distance = |pos: Pos| {
-            let walk = trail.and_then(|trail| trail[pos]).unwrap_or(1 << 14) as i32;
-            walk << 16 | pos.distance_squared(goal).min(0xffff)
-        };
-        Some((
-            steps.into_iter().map(|pos| (distance(pos), pos)).collect(),
-            distance(creature.body.at),
-        ))
-    }
-
-    pub(super) fn approach(&mut self, id: u32, whom: Who, content: &Content, scent: &mut Scent) {
-        if let Some((steps, now)) = self.distances(id, whom, content, scent)
-            && let Some((_, to)) = steps.into_iter().min().filter(|&(distance, _)| distance < now)
-        {
-            self.walk(Who::Creature(id), to);
-        }
-    }
-
-    /// Says whether there was anywhere further off to go.
-    pub(super) fn back_away(
-        &mut self,
-        id: u32,
-        whom: Who,
-        content: &Content,
-        scent: &mut Scent,
-    ) -> bool {
-        let further = self.distances(id, whom, content, scent).and_then(|(steps, now)| {
-            steps.into_iter().max().filter(|&(distance, _)| distance > now)
-        });
-        further.map(|(_, to)| self.walk(Who::Creature(id), to)).is_some()
-    }
-
-    /// Keeps on its way, and turns at a wall or on a whim.
-    pub(super) fn wander(&mut self, id: u32, content: &Content) {
-        const WHIM: i32 = 10;
-        let mut steps = self.free_steps(id, content);
-        let Some(creature) = self.floor.crowd.get_mut(id) else { return };
-        let ahead = Some(creature.body.at + creature.mind.heading)
-            .filter(|ahead| steps.contains(ahead) && !self.rng.chance(WHIM));
-        if let Some(to) = ahead.or_else(|| self.rng.take(&mut steps)) {
-            creature.mind.heading = to - creature.body.at;
-            self.walk(Who::Creature(id), to);
-        }
+    /// Rolls whether someone's next step goes astray.
+    pub(super) fn staggers(&mut self, who: Who) -> bool {
+        let chance = self.content().combat.stagger_chance.0;
+        self.has_quality(who, Quality::Confused) && self.rng.chance(chance)
     }
 
     /// Steps any way at all, over an edge if that is where it leads.
-    pub(super) fn stagger(&mut self, id: u32, content: &Content) {
-        let Some(at) = self
-            .floor
-            .crowd
-            .get(id)
-            .map(|it| it.body.at)
-            .filter(|_| !self.free_steps(id, content).is_empty())
-        else {
+    pub(super) fn stagger(&mut self, id: CreatureId) {
+        let Some(creature) = self.floor.crowd.get(id) else { return };
+        if self.free_steps(creature).is_empty() {
             return;
-        };
-        let (terrain, to) = (&self.floor.level.terrain, at.any_around(&mut self.rng));
+        }
+        let at = creature.body.at;
+        let to = at.any_around(&mut self.rng);
         if self.can_blunder(at, to) {
-            self.floor.is_disturbed |= terrain.is(to, Traits::UNSAFE);
+            self.floor.is_disturbed |= self.floor.level.terrain.is(to, Traits::UNSAFE);
+            self.walk(Who::Creature(id), to);
+        }
+    }
+
+    /// Keeps on its way, and turns at a wall or on a whim.
+    pub(super) fn wander(&mut self, id: CreatureId, content: &Content) {
+        let Some(creature) = self.floor.crowd.get(id) else { return };
+        let mut steps = self.free_steps(creature);
+        let at = creature.body.at;
+        let ahead = at + creature.mind.heading;
+        let keeps_on = steps.contains(&ahead) && !self.rng.chance(content.combat.turn_chance.0);
+        let to = if keeps_on { Some(ahead) } else { self.rng.take(&mut steps) };
+        if let Some(to) = to
+            && let Some(creature) = self.floor.crowd.get_mut(id)
+        {
+            creature.mind.heading = to - at;
             self.walk(Who::Creature(id), to);
         }
     }
 
     /// Has the guardians that began on some cells each take a step, or strike.
     pub(super) fn march(&mut self, homes: &[Pos]) {
-        let is_called = |it: &&Creature| {
+        let is_called = |it: &Creature| {
             homes.contains(&it.monster.at)
                 && it.mood != Mood::Dormant
                 && it.is_guardian(self.content())
         };
-        let guardians: Vec<_> = self
-            .floor
-            .crowd
-            .iter()
-            .filter(is_called)
-            .filter_map(|it| Some((it.id, it.body.at, it.monster.machine?)))
-            .collect();
-        for (id, at, machine) in guardians {
-            let level = &self.floor.level;
-            let to = rules::march(&level.terrain, &level.machines[machine].cells, at, self.here());
-            if at.steps_to(self.here()) == 1 {
-                self.strike(Who::Creature(id), Who::Player, None);
-            } else if self.make_way(to, at) {
-                self.floor.crowd.relocate(id, to);
-                self.cue(Cue::Weighed, to, Some(Who::Creature(id)));
+        for id in self.floor.crowd.ids_where(is_called) {
+            if let Some(guardian) = self.floor.crowd.get(id)
+                && let Some(machine) = guardian.monster.machine
+            {
+                self.march_one(id, guardian.body.at, machine);
             }
         }
     }
 
-    /// Clears a cell for a guardian, by moving whoever is there to the cell that it leaves. Otherwise an
-    /// ally at the player's heel would spoil its puzzle.
-    fn make_way(&mut self, cell: Pos, aside: Pos) -> bool {
-        let Some(other) = self.floor.crowd.at(cell) else { return true };
-        let gives_way = !other.is_fixed(self.content()) && !other.is_guardian(self.content());
-        if gives_way {
-            self.floor.crowd.relocate(other.id, aside);
+    fn march_one(&mut self, id: CreatureId, at: Pos, machine: MachineId) {
+        if at.steps_to(self.here()) == 1 {
+            self.strike(Who::Creature(id), Who::Player, None);
+            return;
         }
-        gives_way
+        let level = &self.floor.level;
+        let to = rules::march(&level.terrain, &level.machines[machine].cells, at, self.here());
+        // Whoever is there trades places with it, or an ally at the player's heel would spoil its puzzle.
+        if let Some(other) = self.floor.crowd.at(to) {
+            if other.is_fixed(self.content()) {
+                return;
+            }
+            self.floor.crowd.relocate(other.id, at);
+        }
+        self.floor.crowd.relocate(id, to);
+        self.cue(Cue::Weighed, to, Some(Who::Creature(id)));
+    }
+}
+
+/// Any two deep liquids count as one.
+fn is_same_liquid(a: &Cell, b: &Cell) -> bool {
+    match (a.traits().contains(Traits::DEEP), b.traits().contains(Traits::DEEP)) {
+        (true, true) => true,
+        (false, false) => a.tile(Layer::Liquid) == b.tile(Layer::Liquid),
+        (true, false) | (false, true) => false,
     }
 }

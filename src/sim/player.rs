@@ -4,7 +4,7 @@ use super::body::percent_of;
 use super::{Body, Thing};
 use crate::content::{Content, Id, ItemKind, Light};
 use crate::grid::Pos;
-use crate::level::Goods;
+use crate::level::{Goods, ItemId};
 use serde::{Deserialize, Serialize};
 
 /// The player.
@@ -65,7 +65,7 @@ impl Player {
     }
 
     /// Where in their pack the item with an id on a depth is.
-    pub(crate) fn holding(&self, depth: u8, item: usize) -> Option<usize> {
+    pub(crate) fn holding(&self, depth: u8, item: ItemId) -> Option<usize> {
         self.pack.iter().position(|thing| thing.origin == Some((depth, item)))
     }
 
@@ -92,25 +92,22 @@ impl Player {
     /// An item's enchantment, less what it loses for being too heavy for them.
     pub(crate) fn mastery(&self, content: &Content, goods: &Goods) -> i32 {
         let lack = (content[goods.kind].strength.0 - self.might(content)).max(0);
-        goods.enchantment - lack * content.combat.too_heavy.0
+        (goods.enchantment - lack * content.combat.too_heavy.0).clamp(-1000, 1000)
     }
 
     /// The percentage of its written amounts that an item has in their hands.
     pub(crate) fn force(&self, content: &Content, goods: &Goods) -> i32 {
-        const LEAST: i32 = 10;
-        (100 + self.mastery(content, goods).clamp(-1000, 1000) * content.combat.enchantment.0)
-            .max(LEAST)
+        let combat = &content.combat;
+        (100 + self.mastery(content, goods) * combat.enchantment.0).max(combat.least_force.0)
     }
 
     /// The defence that an item gives them when it is worn.
     pub(crate) fn defence_of(&self, content: &Content, goods: &Goods) -> i32 {
-        match content[goods.kind].defence.0 {
-            0 => 0,
-            own => (own
-                + self.mastery(content, goods).clamp(-1000, 1000)
-                    * content.combat.enchanted_defence.0)
-                .max(0),
+        let written = content[goods.kind].defence.0;
+        if written == 0 {
+            return 0;
         }
+        (written + self.mastery(content, goods) * content.combat.enchanted_defence.0).max(0)
     }
 
     /// The defence of all that they wear, without what states add.
@@ -140,11 +137,15 @@ impl Player {
         self.nutrition < content.hunger.hungry.0
     }
 
+    /// Whether they have no nutrition left, in a game where that matters.
+    pub fn is_starving(&self, content: &Content) -> bool {
+        self.nutrition <= 0 && content.hunger.full.0 > 0
+    }
+
     /// Whether the pack can take a thing. Keys, tools and treasure always fit.
     pub(crate) fn has_room_for(&self, content: &Content, thing: &Thing) -> bool {
         let is_bulky = |thing: &Thing| {
-            let kind = &content[thing.goods.kind];
-            !(kind.vital || kind.value.0 > 0 || thing.is_prop)
+            !thing.is_for_a_puzzle(content) && content[thing.goods.kind].value.0 == 0
         };
         !is_bulky(thing)
             || self.pack.iter().any(|other| other.stacks_with(content, thing))
@@ -159,12 +160,32 @@ impl Player {
         content[category].slots.0 - worn.count() as i32
     }
 
+    /// Puts an item on. If its category has no free slot, the first of those worn comes off.
+    pub(super) fn put_on(&mut self, content: &Content, slot: usize) {
+        let kind = self.pack[slot].goods.kind;
+        let is_rival = |thing: &Thing| {
+            thing.is_worn && content[thing.goods.kind].category == content[kind].category
+        };
+        if self.free_slots(content, kind) == 0
+            && let Some(rival) = self.pack.iter().position(is_rival)
+        {
+            self.take_off(content, rival);
+        }
+        self.pack[slot].is_worn = true;
+        self.refit(content);
+    }
+
+    pub(super) fn take_off(&mut self, content: &Content, slot: usize) {
+        self.pack[slot].is_worn = false;
+        self.refit(content);
+    }
+
     /// Brings their lasting states into line with what they wear.
     pub(super) fn refit(&mut self, content: &Content) {
         let states = self.worn().flat_map(|thing| {
-            let is_ring = content[thing.goods.kind].damage.is_none()
-                && content[thing.goods.kind].defence.0 == 0;
-            let times = if is_ring { thing.goods.enchantment.clamp(1, 1000) } else { 1 };
+            // Enchantment adds to the harm or defence of arms, and multiplies the states of all else.
+            let times =
+                if thing.is_arms(content) { 1 } else { thing.goods.enchantment.clamp(1, 1000) };
             content[thing.goods.kind].states.iter().map(move |&state| (state, times as i16))
         });
         self.body.lasting = states.collect();
@@ -193,7 +214,8 @@ impl Player {
         if stack.goods.quantity == 1 {
             return self.give_up(content, slot);
         }
-        (stack.goods.quantity, stack.home) = (stack.goods.quantity - 1, None);
+        stack.goods.quantity -= 1;
+        stack.home = None;
         Thing { goods: Goods { quantity: 1, ..stack.goods }, is_worn: false, ..*stack }
     }
 }

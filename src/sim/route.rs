@@ -1,22 +1,24 @@
 //! Finding the player a way, as the level is now and is about to be.
 
-use super::body::touches;
-use super::{Mood, Scene};
-use crate::content::{Cue, Traits};
-use crate::grid::{Grid, Pos};
+use super::{Mood, Scene, Thing};
+use crate::content::{Quality, Traits};
+use crate::grid::{Grid, Mask, Pos};
 use crate::level::{Trigger, Wire};
 use crate::rules;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+
+/// What it costs to pass a cell that is better left alone, in steps.
+const DETOUR: u32 = 25;
 
 /// What a way may go through.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Route {
+pub struct RouteOptions {
     /// What it goes by. On what the player has seen, it may cross a hidden trap.
     pub knows: Knows,
     /// Whether speed is all: it swims, and goes through fumes, as readily as it walks.
     pub hurried: bool,
-    /// Whether it may cross traps, where there is no other way.
+    /// Whether it may cross all that someone who is cut off may, traps included.
     pub reckless: bool,
     /// Whether it keeps off hazards that a potion would carry it over, but perhaps not back.
     pub grounded: bool,
@@ -34,127 +36,185 @@ pub enum Knows {
     All,
 }
 
-impl Route {
+impl RouteOptions {
     /// With care, by what the player has seen.
-    pub const KNOWN: Route =
-        Route { knows: Knows::Seen, hurried: false, reckless: false, grounded: false };
+    pub const KNOWN: RouteOptions =
+        RouteOptions { knows: Knows::Seen, hurried: false, reckless: false, grounded: false };
 }
 
-/// What it costs to pass a cell that is better left alone, in steps.
-const DETOUR: u32 = 25;
+/// A cell that the search has got to. The cheapest is taken first, and of those the earliest found.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Lead {
+    cost: u32,
+    order: u32,
+    steps: u32,
+    at: Pos,
+}
 
 impl Scene {
     /// The cheapest way to any `goal` cell, last step first. It meets no hazard or trap, and no cell
     /// that will have changed for the worse by then. Only its end may be stairs.
-    #[doc(hidden)]
-    pub fn route(&self, how: Route, goal: impl Fn(Pos) -> bool) -> Option<Vec<Pos>> {
-        let (content, floor, start) = (self.content(), &self.floor, self.here());
-        let terrain = &floor.level.terrain;
-        let mut deadlines = BTreeMap::new();
-        for (pos, tile, turns) in self.coming_changes() {
-            if content[tile].traits.intersects(Traits::SOLID | Traits::HAZARD) {
-                deadlines.entry(pos).or_insert(turns);
+    pub fn route(&self, options: RouteOptions, goal: impl Fn(Pos) -> bool) -> Option<Vec<Pos>> {
+        let terrain = &self.floor.level.terrain;
+        let costs = StepCosts::new(self, options);
+        let start = self.here();
+        // For each cell, the place in `Pos::STEPS` of the step that led there. Entering a cell costs
+        // the same from any side, so the first way to it is the cheapest.
+        let mut entered_by: Grid<Option<u8>> = Grid::new(terrain.size(), None);
+        let mut leads =
+            BinaryHeap::from([Reverse(Lead { cost: 0, order: 0, steps: 0, at: start })]);
+        let mut order = 0;
+        while let Some(Reverse(lead)) = leads.pop() {
+            if goal(lead.at) {
+                let before = |&pos: &Pos| Some(pos - Pos::STEPS[usize::from(entered_by[pos]?)]);
+                return Some(
+                    std::iter::successors(Some(lead.at), before)
+                        .take_while(|&pos| pos != start)
+                        .collect(),
+                );
             }
-        }
-        let (body, is_astray) = (&self.player.body, terrain.is(start, Traits::HAZARD));
-        // Gear is no reason to cross a hazard, but whoever has strayed into one may wade out by it.
-        let keeps = |quality, steps: u32| match body.keeps_until(content, quality) {
-            Some(ends) => self.turn + 1 + steps < ends && (is_astray || !how.grounded),
-            None => is_astray && body.is(content, quality),
-        };
-        let threatened = self.coming_harm();
-        let tolls = self.tolls(how);
-        let shunned = if how.reckless { Traits::STAIRS } else { Traits::STAIRS | Traits::TRAP };
-        let puzzles = (how.knows == Knows::Puzzles).then(|| {
-            let mut cells = floor.level.machine_cells();
-            cells.extend(floor.level.wires.iter().flat_map(Wire::cells));
-            cells
-        });
-        let is_true =
-            |pos| how.knows == Knows::All || puzzles.as_ref().is_some_and(|cells| cells.has(pos));
-        let cost = |pos: Pos, steps: u32| {
-            let traits = if is_true(pos) { terrain.traits(pos) } else { floor.known(pos)? };
-            let is_borne = || {
-                let mut tiles = terrain.cell(pos).tiles().map(|tile| &content[tile]);
-                tiles.all(|tile| {
-                    !tile.traits.contains(Traits::HAZARD)
-                        || !touches(tile, |quality| keeps(quality, steps))
-                })
-            };
-            let is_barred = traits.contains(Traits::SOLID)
-                || traits.intersects(shunned) && !goal(pos)
-                || traits.contains(Traits::HAZARD) && !is_borne()
-                || deadlines.get(&pos).is_some_and(|&turns| steps >= turns);
-            let is_unpleasant = !how.hurried
-                && (traits.intersects(Traits::FUMES | Traits::NO_FOOTING) || threatened.has(pos));
-            (!is_barred)
-                .then(|| 1 + tolls.get(&pos).unwrap_or(&0) + if is_unpleasant { DETOUR } else { 0 })
-        };
-
-        // Entering a cell costs the same from any side, so the first way to it is the cheapest.
-        let mut came_from = Grid::new(terrain.size(), None);
-        let mut queue = BinaryHeap::from([Reverse((0, 0, 0, start))]);
-        let mut order = 0u32;
-        came_from[start] = Some(Pos::ZERO);
-        while let Some(Reverse((spent, _, steps, pos))) = queue.pop() {
-            if goal(pos) {
-                let trail = std::iter::successors(Some(pos), |&pos| came_from[pos]);
-                return Some(trail.take_while(|&pos| pos != start).collect());
-            }
-            for to in pos.around() {
-                if came_from.get(to) == Some(&None)
-                    && let Some(cost) = cost(to, steps)
-                    && rules::can_step(terrain, pos, to)
+            for (step, to) in (0..).zip(lead.at.around()) {
+                if to != start
+                    && entered_by.get(to) == Some(&None)
+                    && let Some(cost) = costs.of_entering(to, lead.steps, &goal)
+                    && rules::can_step(terrain, lead.at, to)
                 {
-                    (came_from[to], order) = (Some(pos), order + 1);
-                    queue.push(Reverse((spent + cost, order, steps + 1, to)));
+                    entered_by[to] = Some(step);
+                    order += 1;
+                    let next =
+                        Lead { cost: lead.cost + cost, order, steps: lead.steps + 1, at: to };
+                    leads.push(Reverse(next));
                 }
             }
         }
         None
     }
 
-    /// What it costs to pass triggers, and the posts of turrets and guardians.
-    fn tolls(&self, how: Route) -> BTreeMap<Pos, u32> {
-        let (content, floor, mut tolls) = (self.content(), &self.floor, BTreeMap::new());
-        for wire in floor.armed_wires().filter(|_| !how.hurried && how.knows != Knows::Seen) {
-            if let Trigger::On { cue: Cue::Entered | Cue::Pressed, cells } = &wire.trigger {
-                tolls.extend(cells.iter().map(|&pos| (pos, DETOUR)));
-            }
-        }
-        // What moves is met and dealt with. To go round it is to dance with it for ever.
-        let posts = floor
-            .crowd
-            .iter()
-            .filter(|it| it.is_fixed(content) && it.mood != Mood::Dormant)
-            .map(|it| it.monster.at);
-        tolls.extend(
-            posts
-                .filter(|&at| how.knows != Knows::Seen || floor.memory[at].is_some())
-                .map(|at| (at, DETOUR)),
-        );
-        tolls
-    }
-
     /// The way to the nearest item that is worth a detour, or cell that borders on the unseen.
     pub(crate) fn explore(
         &self,
-        how: Route,
-        is_wanted: impl Fn(Pos, &super::Thing) -> bool,
+        options: RouteOptions,
+        is_wanted: impl Fn(Pos, &Thing) -> bool,
     ) -> Option<Vec<Pos>> {
+        const NO_LOOKOUT: Traits =
+            Traits::STAIRS.union(Traits::TRAP).union(Traits::DEEP).union(Traits::HAZARD);
         let floor = &self.floor;
-        let wanted = floor.things.iter().filter(|(at, thing)| {
-            thing.is_known && !thing.is_cast_off && thing.home != Some(*at) && is_wanted(*at, thing)
-        });
-        let wanted: Vec<_> = wanted.map(|&(at, _)| at).collect();
+        let mut wanted = Vec::new();
+        for (at, thing) in &floor.things {
+            if thing.is_known && thing.is_loose_at(*at) && is_wanted(*at, thing) {
+                wanted.push(*at);
+            }
+        }
         let is_frontier = |pos: Pos| {
             pos.beside().into_iter().any(|side| floor.memory.get(side) == Some(&None))
-                && floor.known(pos).is_some_and(|traits| {
-                    !traits
-                        .intersects(Traits::STAIRS | Traits::TRAP | Traits::DEEP | Traits::HAZARD)
-                })
+                && floor.known(pos).is_some_and(|traits| !traits.intersects(NO_LOOKOUT))
         };
-        let how = Route { grounded: true, ..how };
-        self.route(how, |pos| pos != self.here() && (wanted.contains(&pos) || is_frontier(pos)))
+        let options = RouteOptions { grounded: true, ..options };
+        self.route(options, |pos| pos != self.here() && (wanted.contains(&pos) || is_frontier(pos)))
+    }
+}
+
+/// What each cell costs to enter, for one search.
+struct StepCosts<'a> {
+    scene: &'a Scene,
+    options: RouteOptions,
+    /// What is entered only as the goal.
+    shunned: Traits,
+    /// The cells that are taken as they really are, though the rest is not.
+    puzzles: Option<Mask>,
+    /// The cells that are about to turn solid or hazardous, each with the turns that it has left.
+    deadlines: BTreeMap<Pos, u32>,
+    threatened: Mask,
+    /// Where turrets and guardians began. What moves is met and dealt with: to go round it is to dance
+    /// with it for ever.
+    posts: BTreeSet<Pos>,
+}
+
+impl<'a> StepCosts<'a> {
+    fn new(scene: &'a Scene, options: RouteOptions) -> StepCosts<'a> {
+        let content = scene.content();
+        let floor = &scene.floor;
+        let mut shunned = Traits::STAIRS | Traits::TRAP;
+        if options.reckless {
+            shunned -= rules::crossed_in_need(&content.pack);
+        }
+        let puzzles = (options.knows == Knows::Puzzles).then(|| {
+            let mut cells = floor.level.machine_cells();
+            cells.extend(floor.level.wires.iter().flat_map(Wire::cells));
+            cells
+        });
+        let mut deadlines = BTreeMap::new();
+        for change in scene.coming_changes() {
+            if content[change.tile].traits.intersects(Traits::SOLID | Traits::HAZARD) {
+                deadlines.entry(change.at).or_insert(change.turns);
+            }
+        }
+        let fixed =
+            floor.crowd.iter().filter(|it| it.mood != Mood::Dormant && it.is_fixed(content));
+        let is_known = |&at: &Pos| options.knows != Knows::Seen || floor.memory[at].is_some();
+        let posts = fixed.map(|it| it.monster.at).filter(is_known).collect();
+        StepCosts {
+            scene,
+            options,
+            shunned,
+            puzzles,
+            deadlines,
+            threatened: scene.coming_harm(),
+            posts,
+        }
+    }
+
+    /// The cost of entering a cell after so many `steps`; none if it cannot be entered then.
+    fn of_entering(&self, pos: Pos, steps: u32, goal: impl Fn(Pos) -> bool) -> Option<u32> {
+        let traits = self.believed(pos)?;
+        let is_barred = traits.contains(Traits::SOLID)
+            || (traits.intersects(self.shunned) && !goal(pos))
+            || (traits.contains(Traits::HAZARD) && !self.is_carried_over(pos, steps))
+            || self.deadlines.get(&pos).is_some_and(|&turns| steps >= turns);
+        if is_barred {
+            return None;
+        }
+        let mut cost = 1;
+        if self.posts.contains(&pos) || self.avoids_trigger(pos) {
+            cost += DETOUR;
+        }
+        let is_unpleasant =
+            traits.intersects(Traits::FUMES | Traits::NO_FOOTING) || self.threatened.has(pos);
+        if is_unpleasant && !self.options.hurried {
+            cost += DETOUR;
+        }
+        Some(cost)
+    }
+
+    /// The traits that a cell is taken to have; none if nothing is known of it.
+    fn believed(&self, pos: Pos) -> Option<Traits> {
+        let floor = &self.scene.floor;
+        let is_puzzle = self.puzzles.as_ref().is_some_and(|cells| cells.has(pos));
+        if self.options.knows == Knows::All || is_puzzle {
+            Some(floor.level.terrain.traits(pos))
+        } else {
+            floor.known(pos)
+        }
+    }
+
+    /// Whether the player will still be spared from a cell's hazard after so many `steps`.
+    fn is_carried_over(&self, pos: Pos, steps: u32) -> bool {
+        let Scene { player, floor, turn, .. } = self.scene;
+        let content = self.scene.content();
+        // Gear is no reason to cross a hazard, but whoever has strayed into one may wade out by it.
+        let is_astray = floor.level.terrain.is(player.body.at, Traits::HAZARD);
+        let will_have = |quality: Quality| match player.body.keeps_until(content, quality) {
+            Some(ends) => turn + 1 + steps < ends && (is_astray || !self.options.grounded),
+            None => is_astray && player.body.is(content, quality),
+        };
+        rules::carries_over(content, floor.level.terrain.cell(pos), will_have)
+    }
+
+    /// Whether a step there would set off a wire that the player knows of, and has time to go round.
+    fn avoids_trigger(&self, pos: Pos) -> bool {
+        let is_underfoot = |wire: &Wire| matches!(wire.trigger, Trigger::On { cue, .. } if cue.account().is_underfoot);
+        !self.options.hurried
+            && self.options.knows != Knows::Seen
+            && self.scene.floor.armed_wires_at(pos).any(is_underfoot)
     }
 }

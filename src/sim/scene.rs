@@ -1,7 +1,7 @@
 //! The player on one level. The files beside this one each add to what a scene can do.
 
-use super::{Body, Creature, Floor, Player, Thing};
-use crate::content::{Content, Traits};
+use super::{Body, Creature, CreatureEvent, CreatureId, Floor, GameEvent, Message, Player, Thing};
+use crate::content::{Content, Quality, Traits};
 use crate::grid::Pos;
 use crate::level::Level;
 use crate::rng::{Rng, Seed};
@@ -9,6 +9,9 @@ use crate::rules;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::sync::Arc;
+
+/// How many messages a scene keeps.
+const MESSAGES_KEPT: usize = 100;
 
 /// The player on one level: all that a turn can change.
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,7 +23,7 @@ pub struct Scene {
     /// How many turns have passed.
     pub turn: u32,
     /// The last things that the player was told, oldest first.
-    pub messages: VecDeque<Arc<str>>,
+    pub messages: VecDeque<Message>,
     /// How many there have been in all.
     pub told: u64,
     /// How the run ended, once it has.
@@ -54,7 +57,7 @@ pub enum Ending {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Who {
     Player,
-    Creature(u32),
+    Creature(CreatureId),
 }
 
 impl Scene {
@@ -85,35 +88,55 @@ impl Scene {
         self.player.body.at
     }
 
-    /// Tells the player something.
-    pub fn say(&mut self, message: impl Into<Arc<str>>) {
-        const KEPT: usize = 100;
-        if self.messages.len() >= KEPT {
+    /// Tells the player something in words of your own.
+    pub fn say(&mut self, words: impl Into<Arc<str>>) {
+        self.tell(GameEvent::Said(words.into()));
+    }
+
+    /// Tells the player of an event.
+    pub(super) fn tell(&mut self, event: GameEvent) {
+        self.log(Message::new(event, self.content()));
+    }
+
+    /// Tells what someone does, if the player is there to see it.
+    pub(super) fn tell_of(&mut self, who: Who, event: CreatureEvent) {
+        if self.place_of(who).is_some_and(|at| self.floor.sight.has(at)) {
+            self.tell(GameEvent::Creature(self.actor(who), event));
+        }
+    }
+
+    pub(super) fn log(&mut self, message: Message) {
+        if self.messages.len() >= MESSAGES_KEPT {
             self.messages.pop_front();
         }
-        self.messages.push_back(message.into());
+        self.messages.push_back(message);
         self.told += 1;
     }
 
     /// What the player has been told since [`Scene::told`] stood at `told`.
-    pub fn news(&self, told: u64) -> impl Iterator<Item = &Arc<str>> {
+    pub fn news(&self, told: u64) -> impl Iterator<Item = &Message> {
         let fresh = self.told.saturating_sub(told).min(self.messages.len() as u64);
         self.messages.iter().skip(self.messages.len() - fresh as usize)
     }
 
     /// What the run is worth so far.
     pub fn score(&self) -> i64 {
-        let (content, player) = (self.content(), &self.player);
-        let treasure = player
-            .pack
-            .iter()
-            .map(|thing| (content[thing.goods.kind].value.0, thing.goods.quantity));
-        let deeds = [
-            (content.score.depth.0, player.deepest.into()),
-            (content.score.kill.0, player.kills),
-            (content.score.victory.0, (self.ending == Some(Ending::Won)).into()),
-        ];
-        treasure.chain(deeds).map(|(each, count)| i64::from(each) * i64::from(count)).sum()
+        let content = self.content();
+        let worth = |each: i32, count: i32| i64::from(each) * i64::from(count);
+        let mut score = worth(content.score.depth.0, self.player.deepest.into());
+        score += worth(content.score.kill.0, self.player.kills);
+        if self.ending == Some(Ending::Won) {
+            score += i64::from(content.score.victory.0);
+        }
+        for thing in &self.player.pack {
+            score += worth(content[thing.goods.kind].value.0, thing.goods.quantity);
+        }
+        score
+    }
+
+    /// About how much memory a copy takes, in cells of a map: for whoever keeps copies to go back to.
+    pub fn bulk(&self) -> usize {
+        self.floor.level.size().area() + self.floor.agenda.len()
     }
 
     /// Whether all that a stored scene names is there, so that it can be played.
@@ -125,7 +148,7 @@ impl Scene {
     }
 
     pub(super) fn leave(&mut self) {
-        self.say("You leave the level.");
+        self.tell(GameEvent::Left);
         self.ending = Some(Ending::Left);
     }
 
@@ -157,6 +180,14 @@ impl Scene {
         }
     }
 
+    pub(super) fn place_of(&self, who: Who) -> Option<Pos> {
+        Some(self.body(who)?.at)
+    }
+
+    pub(super) fn has_quality(&self, who: Who, quality: Quality) -> bool {
+        self.body(who).is_some_and(|body| body.is(self.content(), quality))
+    }
+
     /// Anything of a body but its place may be changed through this.
     pub(super) fn body_mut(&mut self, who: Who) -> Option<&mut Body> {
         match who {
@@ -166,7 +197,9 @@ impl Scene {
     }
 
     pub(super) fn who_is_at(&self, pos: Pos) -> Option<Who> {
-        let creature = || self.floor.crowd.at(pos).map(|creature| Who::Creature(creature.id));
-        (pos == self.here()).then_some(Who::Player).or_else(creature)
+        if pos == self.here() {
+            return Some(Who::Player);
+        }
+        Some(Who::Creature(self.floor.crowd.at(pos)?.id))
     }
 }

@@ -1,7 +1,7 @@
 //! What the player sees: all in a clear line, less what darkness hides.
 
-use super::{Creature, Mood, Scene, Who};
-use crate::content::{Behaviour, Content, Cue, Knowledge, Layer, Property, Quality, Traits};
+use super::{Actor, Creature, GameEvent, Mood, Scene, Who};
+use crate::content::{Behaviour, Content, Cue, Id, Knowledge, Property, Quality, Tile, Traits};
 use crate::grid::{Mask, Pos, Rect, Size};
 use crate::level::{Cell, Level};
 use crate::rules;
@@ -12,10 +12,19 @@ pub struct Sight {
     seen: Mask,
     /// Those in a clear line, lit or not. Sight is symmetric, so these can see the player.
     in_line: Mask,
-    /// The eye, its reach and its lamp that those are for, until something that matters changes.
-    eye: Option<(Pos, i32, i32)>,
+    /// What those are for, until something that matters changes.
+    eye: Option<Eye>,
     /// The cells that the level's own lamps shine on, in some window.
     lit: Option<Mask>,
+}
+
+/// Where the player looks from, and how well.
+#[derive(Clone, Copy, PartialEq)]
+struct Eye {
+    at: Pos,
+    reach: i32,
+    /// How far the player's own light goes.
+    lamp: i32,
 }
 
 impl Default for Sight {
@@ -42,7 +51,13 @@ impl Sight {
     }
 
     pub(super) fn forget(&mut self) {
-        (self.eye, self.lit) = (None, None);
+        self.eye = None;
+        self.lit = None;
+    }
+
+    /// Has the next look take in the items again.
+    pub(super) fn note_new_thing(&mut self) {
+        self.eye = None;
     }
 
     pub(super) fn note_change(&mut self, content: &Content, old: &Cell, new: &Cell) {
@@ -53,77 +68,86 @@ impl Sight {
         }
     }
 
-    fn lit(&mut self, level: &Level, around: Rect) -> &Mask {
+    /// The cells that the level's lamps shine on, for at least those of `needed`.
+    fn lit(&mut self, level: &Level, needed: Rect) -> &Mask {
         // With this to spare, the player can walk a while before it is worked out again.
-        const SPARE: i32 = 20;
-        let map = level.size().rect();
-        let needed = around.within(map);
+        const SPARE: i32 = 12;
         self.lit.take_if(|lit| needed.within(lit.rect()) != needed);
         self.lit.get_or_insert_with(|| {
-            let mut lit = Mask::over(around.grown(SPARE).within(map));
+            let mut lit = Mask::over(needed.grown(SPARE).within(level.size().rect()));
             for (source, light) in rules::lamps(&level.terrain, lit.rect()) {
                 rules::light(&level.terrain, source, light, |pos, _| lit.insert(pos));
             }
             lit
         })
     }
+
+    fn look_from(&mut self, level: &Level, eye: Eye) {
+        let content = level.content();
+        let gloom = content[level.profile].gloom.as_ref();
+        let usual_range = gloom.map_or(eye.reach, |gloom| gloom.at(level.depth)).max(eye.lamp);
+        let range_in_dark = (eye.lamp * content.player.light_in_dark.0 / 100).max(1);
+        let is_dim = |pos: Pos| {
+            let is_dark = level.terrain.has_property(pos, Property::Dark);
+            let range = if is_dark { range_in_dark } else { usual_range };
+            pos.distance_squared(eye.at) > range * (range + 1)
+        };
+        let in_line = rules::view_window(&level.terrain, eye.at, eye.reach);
+        let mut hidden = in_line.filter(is_dim);
+        if let Some(bounds) = hidden.bounds() {
+            let lit = self.lit(level, bounds);
+            hidden = hidden.filter(|pos| !lit.has(pos));
+        }
+        self.seen = &in_line - &hidden;
+        self.in_line = in_line;
+        self.eye = Some(eye);
+    }
 }
 
 impl Scene {
     /// Brings the player's sight and memory up to date.
     pub(super) fn look(&mut self) {
-        let (content, depth, here) = (self.content().clone(), self.depth(), self.here());
-        let limit = self.player.body.sight_limit(&content, depth);
-        let reach = content.player.sight.at(depth).min(limit.unwrap_or(i32::MAX));
-        let lamp = self.player.light(&content).map_or(0, |light| light.radius.0);
+        let eye = self.eye();
         let floor = &mut self.floor;
-        if floor.sight.eye.replace((here, reach, lamp)) != Some((here, reach, lamp)) {
-            let level = &floor.level;
-            let gloom = content[level.profile]
-                .gloom
-                .as_ref()
-                .map_or(reach, |gloom| gloom.at(depth))
-                .max(lamp);
-            let in_line = rules::view(&level.terrain, here, reach);
-            let is_dim = |pos: Pos| {
-                // Tiles that swallow light leave a lamp a quarter of its reach.
-                let range = if level.terrain.has_property(pos, Property::Dark) {
-                    (lamp / 4).max(1)
-                } else {
-                    gloom
-                };
-                pos.distance_squared(here) > range * (range + 1)
-            };
-            let mut hidden = in_line.filter(is_dim);
-            if !hidden.is_empty() {
-                let lit = floor.sight.lit(level, Rect::around(here, reach));
-                hidden = hidden.filter(|pos| !lit.has(pos));
-            }
-            (floor.sight.seen, floor.sight.in_line) = (&in_line - &hidden, in_line);
-            for pos in floor.sight.seen.cells() {
-                let cell = *level.terrain.cell(pos);
-                floor.memory[pos] = Some(if cell.tile(Layer::Gas).is_some() {
-                    cell.without(&content, Layer::Gas)
-                } else {
-                    cell
-                });
-            }
+        if floor.sight.eye == Some(eye) {
+            return;
         }
-        floor.things.iter_mut().for_each(|(at, thing)| thing.is_known |= floor.sight.seen.has(*at));
+        floor.sight.look_from(&floor.level, eye);
+        for pos in floor.sight.seen.cells() {
+            floor.memory[pos] = Some(floor.without_gas(pos));
+        }
+        for (at, thing) in &mut floor.things {
+            thing.is_known |= floor.sight.seen.has(*at);
+        }
+    }
+
+    fn eye(&self) -> Eye {
+        let content = self.content();
+        let usual_reach = content.player.sight.at(self.depth());
+        let limit = self.player.body.sight_limit(content, self.depth());
+        Eye {
+            at: self.here(),
+            reach: limit.map_or(usual_reach, |limit| limit.min(usual_reach)),
+            lamp: self.player.light(content).map_or(0, |light| light.radius.0),
+        }
     }
 
     /// Whether the player sees or senses a creature.
     pub fn sees(&self, creature: &Creature) -> bool {
-        let (content, at, sight) = (self.content(), creature.body.at, &self.floor.sight);
+        let content = self.content();
+        if creature.mood == Mood::Dormant {
+            return false;
+        }
+        if self.player.is_all_seeing || self.player.body.is(content, Quality::Sensing) {
+            return true;
+        }
+        let at = creature.body.at;
         let kind = creature.kind(content);
-        let is_plain = || {
-            let lurks = kind.does(Behaviour::Lurks) && creature.mood == Mood::Unaware;
-            at.steps_to(self.here()) <= 1 || !(lurks || creature.body.is(content, Quality::Unseen))
-        };
-        creature.mood != Mood::Dormant
-            && (self.player.is_all_seeing
-                || (sight.has(at) || kind.light.is_some() && sight.is_in_line(at)) && is_plain()
-                || self.player.body.is(content, Quality::Sensing))
+        let sight = &self.floor.sight;
+        let is_lit = sight.has(at) || (kind.light.is_some() && sight.is_in_line(at));
+        let lurks = kind.does(Behaviour::Lurks) && creature.mood == Mood::Unaware;
+        let hides = lurks || creature.body.is(content, Quality::Unseen);
+        is_lit && (!hides || at.steps_to(self.here()) <= 1)
     }
 
     /// The foes that the player sees in a clear line, nearest first.
@@ -136,46 +160,36 @@ impl Scene {
         foes
     }
 
-    /// "you", "the rat", or "something" if the player cannot tell.
-    pub(super) fn name(&self, who: Who) -> String {
-        match who {
-            Who::Player => "you".into(),
-            Who::Creature(id) => {
-                match self.floor.crowd.get(id).filter(|creature| self.sees(creature)) {
-                    Some(creature) => format!("the {}", creature.monster.name(self.content())),
-                    None => "something".into(),
-                }
+    /// Someone, as far as the player can tell who.
+    pub(super) fn actor(&self, who: Who) -> Actor {
+        let Who::Creature(id) = who else { return Actor::Player };
+        match self.floor.crowd.get(id) {
+            Some(creature) if self.sees(creature) => {
+                Actor::Seen { id, kind: creature.monster.kind, mutation: creature.monster.mutation }
             }
-        }
-    }
-
-    /// Tells what someone does, if the player is there to see it. `verbs` are for "you" and "it".
-    pub(super) fn tell_of(&mut self, who: Who, verbs: [&str; 2], rest: &str) {
-        let is_seen = |at| self.floor.sight.has(at);
-        if self.body(who).is_some_and(|body| is_seen(body.at)) {
-            let verb = verbs[usize::from(who != Who::Player)];
-            self.say(format!("{} {verb}{rest}.", super::capitalized(&self.name(who))));
+            Some(_) | None => Actor::Unseen,
         }
     }
 
     /// Finds, each by chance, the hidden things in view within `radius`. Says whether it found any.
     pub(super) fn search(&mut self, radius: i32, chance: i32) -> bool {
-        let mut any = false;
+        let mut is_any_found = false;
         for pos in Rect::around(self.here(), radius).cells() {
             if self.floor.sight.has(pos)
                 && self.floor.hides_something(pos)
                 && self.rng.chance(chance)
+                && let Some(tile) = self.discover(pos)
             {
-                let name = self.discover(pos);
-                self.say(format!("You find something: {name}."));
+                self.tell(GameEvent::Found(tile));
                 self.look();
-                any = true;
+                is_any_found = true;
             }
         }
-        any
+        is_any_found
     }
 
-    fn discover(&mut self, pos: Pos) -> String {
+    /// Sees through a cell's disguise, and gives the tile that was hidden.
+    fn discover(&mut self, pos: Pos) -> Option<Id<Tile>> {
         self.cue(Cue::Found, pos, None);
         self.floor.unmask(pos)
     }
@@ -185,9 +199,7 @@ impl Scene {
             Knowledge::Map => {
                 self.floor.mapped = self.floor.mapped.wrapping_add(1);
                 for pos in rules::exposed(&self.floor.level.terrain).cells() {
-                    self.floor.memory[pos] = Some(
-                        self.floor.level.terrain.cell(pos).without(self.content(), Layer::Gas),
-                    );
+                    self.floor.memory[pos] = Some(self.floor.without_gas(pos));
                 }
             }
             Knowledge::Secrets => {
@@ -198,14 +210,10 @@ impl Scene {
                 }
             }
             Knowledge::Items => {
-                self.floor.things.iter_mut().for_each(|(_, thing)| thing.is_known = true)
+                for (_, thing) in &mut self.floor.things {
+                    thing.is_known = true;
+                }
             }
         }
     }
-}
-
-/// With a capital at its start.
-pub(crate) fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -4,7 +4,7 @@ use super::*;
 use crate::content::Cue;
 use crate::grid::Pos;
 use crate::level::sketch::{self, assert_drawn, level, on, pos};
-use crate::level::{Act, Level, Monster, Trigger};
+use crate::level::{Act, Level, Monster, Trigger, MachineId, WireId};
 use std::convert::Infallible;
 
 /// The same level at every depth.
@@ -125,7 +125,7 @@ fn one_who_waits_does_not_wait_in_gas_that_could_burn() {
     let content = sketch::content("[patch.tile.fumes]\nharm = 0\nburns = { chance = 100, turns = 1 }");
     let (tile, level) = (content.tiles.id("fumes").unwrap(), sketch::level_of(&content, "######## #<..+..# ########"));
     let level = level.wired(on(Cue::Bumped, [2, 0]), vec![Act::Gas { tile, volume: 12, cells: vec![pos([2, 1])] }]);
-    let waits = |keys| shelter(&play(level.clone(), keys).scene, Route::default());
+    let waits = |keys| shelter(&play(level.clone(), keys).scene, RouteOptions::default());
     assert_eq!([waits(""), waits("k")], [Command::Rest, Command::Step(pos([1, 0]))]);
 }
 
@@ -133,8 +133,8 @@ fn one_who_waits_does_not_wait_in_gas_that_could_burn() {
 fn a_potion_gives_a_way_over_lava_but_exploring_does_not_take_it() {
     let potion = "[state.cool]\nis = ['fireproof']\n[patch.item.tonic]\napplied = [{ give = { state = 'cool', turns = 50 } }]\n[patch.player]\nkit = { tonic = 1 }";
     let scene = play(with_rat("", potion, "######### #<.!!.+.# #########"), "a").scene;
-    assert!(scene.route(Route::KNOWN, |at| at == pos([6, 1])).is_some());
-    assert_eq!(scene.explore(Route::KNOWN, |_, _| true), None);
+    assert!(scene.route(RouteOptions::KNOWN, |at| at == pos([6, 1])).is_some());
+    assert_eq!(scene.explore(RouteOptions::KNOWN, |_, _| true), None);
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn a_way_over_a_hazard_lasts_as_long_as_the_state_that_spares_one_from_it() {
         let potion = format!("[state]\ncool.is = ['fireproof']\naloft.is = ['flying']\n[patch.player]\nkit = {{ tonic = 1 }}
             [patch.item.tonic]\napplied = [{{ give = {{ state = 'cool', turns = {cool} }} }}, {{ give = {{ state = 'aloft', turns = {aloft} }} }}]");
         let scene = play(with_rat("", &potion, &"########## #<.?????.# ##########".replace('?', hazard)), "a").scene;
-        scene.route(Route::default(), |at| at == pos([8, 1])).is_some()
+        scene.route(RouteOptions::default(), |at| at == pos([8, 1])).is_some()
     };
     assert_eq!([has_way(3, 20, ":"), has_way(20, 3, ":"), has_way(20, 3, "!"), has_way(3, 3, "!")], [true, false, true, false]);
 }
@@ -151,28 +151,28 @@ fn a_way_over_a_hazard_lasts_as_long_as_the_state_that_spares_one_from_it() {
 #[test]
 fn a_fire_is_waited_out_on_the_nearest_bare_cell() {
     let hall = level("############ #<.,,.,,,,.# ############").wired(on(Cue::Entered, [4, 1]), vec![Act::Ignite(vec![pos([7, 1])])]).owned();
-    let waits = |keys| shelter(&play(hall.clone(), keys).scene, Route::default());
+    let waits = |keys| shelter(&play(hall.clone(), keys).scene, RouteOptions::default());
     assert_eq!([waits("ll"), waits("lll")], [Command::Step(pos([1, 0])), Command::Rest]);
 }
 
 #[test]
 fn one_who_waits_does_not_wait_where_sparks_are_due() {
     let hall = level("######### #<......# #########").wired(on(Cue::Entered, [3, 1]), vec![]);
-    let hall = hall.wired(Trigger::After { wire: 0, turns: 3 }, vec![Act::Ignite(vec![pos([2, 1]), pos([3, 1])])]);
-    assert_eq!(shelter(&play(hall, "l").scene, Route::default()), Command::Step(pos([1, 0])));
+    let hall = hall.wired(Trigger::After { wire: WireId(0), turns: 3 }, vec![Act::Ignite(vec![pos([2, 1]), pos([3, 1])])]);
+    assert_eq!(shelter(&play(hall, "l").scene, RouteOptions::default()), Command::Step(pos([1, 0])));
 }
 
 #[test]
 fn gear_that_is_proof_against_lava_gives_a_way_out_of_it_but_none_into_it() {
     let charm = "[state.cool]\nis = ['fireproof']\n[patch.category.key]\nslots = 1\n[patch.item.key]\nstates = ['cool']\n[patch.player]\nkit = { key = 1 }";
-    let has_way = |keys| play(with_rat("", charm, "######## #<.!!!.# ########"), keys).scene.route(Route::default(), |at| at == pos([6, 1])).is_some();
+    let has_way = |keys| play(with_rat("", charm, "######## #<.!!!.# ########"), keys).scene.route(RouteOptions::default(), |at| at == pos([6, 1])).is_some();
     assert_eq!([has_way(""), has_way("l")], [false, true]);
 }
 
 #[test]
 fn a_route_that_is_told_of_puzzles_knows_no_other_cell_that_is_unseen() {
     let has_way = |level: Level| [Knows::Seen, Knows::Puzzles, Knows::All].map(|knows| {
-        play(level.clone(), "").scene.route(Route { knows, ..Route::default() }, |at| at == pos([5, 1])).is_some()
+        play(level.clone(), "").scene.route(RouteOptions { knows, ..RouteOptions::default() }, |at| at == pos([5, 1])).is_some()
     });
     let hall = level("####### #<.+..# #######");
     assert_eq!([has_way(hall.clone()), has_way(hall.owned())], [[false, false, true], [false, true, true]]);
@@ -317,7 +317,7 @@ fn a_guardian_steps_only_at_a_glyph_and_a_blow_sends_it_home() {
     let gauntlet = || {
         let mut level = with_rat("does = ['marches']\ncarries = false", "", "######## #<....r# ########");
         level = level.wired(on(Cue::Entered, [3, 1]), vec![Act::March(vec![pos([6, 1])])]).owned();
-        (level.wires[0].repeats, level.monsters[0].machine) = (true, Some(0));
+        (level.wires[0].repeats, level.monsters[0].machine) = (true, Some(MachineId(0)));
         level
     };
     assert_eq!(["zz", "l", "lhl", "lhll"].map(|keys| crowd(&play(gauntlet(), keys))[0][0]), [6, 5, 4, 6]);

@@ -2,8 +2,20 @@
 
 use crate::content::Content;
 use crate::grid::Pos;
-use crate::level::Goods;
+use crate::level::{Goods, ItemId};
 use serde::{Deserialize, Serialize};
+
+/// Enchantment adds up to no more than this.
+pub(super) const MOST_ENCHANTMENT: i32 = 999;
+
+/// The charges of an item that has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Charges {
+    /// How many it has now.
+    pub left: i32,
+    /// How many it can have.
+    pub most: i32,
+}
 
 /// An item in play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,7 +23,7 @@ pub struct Thing {
     /// What it is.
     pub goods: Goods,
     /// The depth that it comes from, and its id there.
-    pub origin: Option<(u8, usize)>,
+    pub origin: Option<(u8, ItemId)>,
     /// The cell in which a machine held it.
     pub home: Option<Pos>,
     /// Whether it is a key or a tool that a machine made.
@@ -43,24 +55,57 @@ impl Thing {
         }
     }
 
-    /// The charges that it has, and can have; none if it is used up at once.
-    pub fn charges(&self, content: &Content) -> Option<[i32; 2]> {
-        let most =
-            (content[self.goods.kind].charges.as_ref()?.count.0 + self.goods.enchantment).max(1);
-        Some([most - i32::from(self.spent), most])
+    /// Its charges; none if it is used up at once.
+    pub fn charges(&self, content: &Content) -> Option<Charges> {
+        let written = content[self.goods.kind].charges.as_ref()?.count.0;
+        let most = (written + self.goods.enchantment).max(1);
+        Some(Charges { left: most - i32::from(self.spent), most })
+    }
+
+    /// Whether it works by charges, and has none left.
+    pub(crate) fn is_spent(&self, content: &Content) -> bool {
+        self.charges(content).is_some_and(|charges| charges.left <= 0)
+    }
+
+    /// Its id in the level of a depth, if it comes from there.
+    pub fn id_at(&self, depth: u8) -> Option<ItemId> {
+        let (own_depth, id) = self.origin?;
+        (own_depth == depth).then_some(id)
+    }
+
+    /// Whether it is picked up in passing, where it lies: no machine holds it there, and the player
+    /// did not put it down.
+    pub(super) fn is_loose_at(&self, at: Pos) -> bool {
+        self.home != Some(at) && !self.is_cast_off
+    }
+
+    /// Whether it is a key, a tool or the goal, and not mere loot.
+    pub(crate) fn is_for_a_puzzle(&self, content: &Content) -> bool {
+        self.is_prop || content[self.goods.kind].vital
     }
 
     pub(super) fn stacks_with(&self, content: &Content, other: &Thing) -> bool {
         let kind = &content[self.goods.kind];
-        let is_single = |thing: &Thing| thing.is_prop || thing.home.is_some() && kind.value.0 == 0;
-        (self.goods.kind, self.goods.enchantment) == (other.goods.kind, other.goods.enchantment)
-            && !(is_single(self) || is_single(other) || kind.vital)
-            && kind.charges.is_none()
-            && content[kind.category].slots.0 == 0
+        let is_gear = kind.charges.is_some() || content[kind.category].slots.0 > 0;
+        // A prize stays apart so that it can be put back, unless it is treasure.
+        let stays_apart = |thing: &Thing| {
+            thing.is_for_a_puzzle(content) || (thing.home.is_some() && kind.value.0 == 0)
+        };
+        self.goods.kind == other.goods.kind
+            && self.goods.enchantment == other.goods.enchantment
+            && !is_gear
+            && !stays_apart(self)
+            && !stays_apart(other)
     }
 
     pub(super) fn is_sound(&self) -> bool {
         self.goods.quantity > 0 && self.goods.enchantment.unsigned_abs() <= 1000
+    }
+
+    /// Whether it is a weapon or armor.
+    pub(crate) fn is_arms(&self, content: &Content) -> bool {
+        let kind = &content[self.goods.kind];
+        kind.damage.is_some() || kind.defence.0 > 0
     }
 
     /// Whether enchantment would do anything for it.

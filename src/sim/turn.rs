@@ -1,22 +1,30 @@
 //! The world's side of a turn, and what terrain and time do to everyone.
 
 use super::body::share_of_turn;
-use super::{Mood, Scene, Who};
-use crate::content::{Content, Cue, Moment, Movement, Property, Quality};
+use super::{Creature, CreatureEvent, CreatureId, GameEvent, Mood, Scene, Ward, Who};
+use crate::content::{Content, Cue, Id, Layer, Moment, Movement, Property, Quality, Tile};
 use crate::grid::Pos;
+
+/// A creature further than this from the player, and too far to move, neither heals nor comes to
+/// harm. So a turn takes no longer on a huge map.
+const RANGE_OF_UPKEEP: i32 = 100;
+/// However many states add to it, the player notices hidden things no further off.
+const MOST_AWARENESS: i32 = 30;
 
 impl Scene {
     /// Fire burns, gas drifts, what is due happens, and the creatures move.
-    pub(super) fn live(&mut self) {
+    pub(super) fn run_world(&mut self) {
         self.burn();
         self.drift();
         self.resolve();
         self.look();
         self.move_creatures();
         let content = self.content().clone();
-        let about = self.floor.crowd.iter().filter(|creature| creature.mood != Mood::Dormant);
-        for id in about.map(|creature| creature.id).collect::<Vec<_>>() {
-            self.age_creature(id, &content);
+        let range = self.range_of_moves().max(RANGE_OF_UPKEEP);
+        let is_about =
+            |it: &Creature| it.body.at.steps_to(self.here()) <= range && it.mood != Mood::Dormant;
+        for id in self.floor.crowd.ids_where(is_about) {
+            self.keep_up_creature(id, &content);
         }
         self.resolve();
         if std::mem::take(&mut self.floor.is_disturbed) {
@@ -24,15 +32,15 @@ impl Scene {
         }
     }
 
-    fn age_creature(&mut self, id: u32, content: &Content) {
-        let (who, turn) = (Who::Creature(id), self.turn);
+    fn keep_up_creature(&mut self, id: CreatureId, content: &Content) {
+        let who = Who::Creature(id);
         let Some(creature) = self.floor.crowd.get_mut(id) else { return };
-        creature.body.mend(content, creature.kind(content).heals_in.0, turn);
-        if creature.mind.fades.is_some_and(|fades| fades <= turn) {
-            self.tell_of(who, ["", "fades"], " away");
+        creature.body.heal_with_time(content, creature.kind(content).heals_in.0, self.turn);
+        if creature.mind.fades.is_some_and(|fades| fades <= self.turn) {
+            self.tell_of(who, CreatureEvent::Faded);
             self.take_away(id);
         } else if self.is_over_a_pit(who) {
-            self.tell_of(who, ["", "drops"], " out of sight");
+            self.tell_of(who, CreatureEvent::Dropped);
             self.take_away(id);
         } else {
             self.endure(who, content);
@@ -47,8 +55,8 @@ impl Scene {
             self.hunger(&content);
             self.recharge();
             self.look();
-            let radius = 1 + self.player.body.bonus(&content, |state| state.awareness.0).min(30);
-            self.search(radius, content.player.notice.at(self.depth()));
+            let awareness = self.player.body.bonus(&content, |state| state.awareness.0);
+            self.search(1 + awareness.min(MOST_AWARENESS), content.player.notice.at(self.depth()));
             self.resolve();
         }
         self.look();
@@ -57,91 +65,87 @@ impl Scene {
     }
 
     fn hunger(&mut self, content: &Content) {
-        let (was_hungry, had_any) = (self.player.is_hungry(content), self.player.nutrition > 0);
-        self.feed(-share_of_turn(
-            self.player.body.scaled(content, 100, |state| state.hunger.0),
-            100,
-            self.turn,
-        ));
-        if self.player.nutrition > 0 || content.hunger.full.0 == 0 {
-            self.player.body.mend(content, content.player.heals_in.0, self.turn);
+        let was_hungry = self.player.is_hungry(content);
+        let was_starving = self.player.is_starving(content);
+        let pace = self.player.body.scaled(content, 100, |state| state.hunger.0);
+        self.feed(-share_of_turn(pace, 100, self.turn));
+        let is_starving = self.player.is_starving(content);
+        if !is_starving {
+            self.player.body.heal_with_time(content, content.player.heals_in.0, self.turn);
         } else if self.turn.is_multiple_of(content.hunger.starves_every.0 as u32) {
             self.hurt(Who::Player, 1, None, "hunger");
         }
-        if had_any && self.player.nutrition == 0 {
-            self.say("You are starving.");
+        if is_starving && !was_starving {
+            self.tell(GameEvent::Starving);
         } else if !was_hungry && self.player.is_hungry(content) {
-            self.say("You are hungry.");
+            self.tell(GameEvent::Hungry);
         }
     }
 
     /// The tiles that someone is in, and their states, have their way with them.
     fn endure(&mut self, who: Who, content: &Content) {
-        let (Some(at), depth) = (self.body(who).map(|body| body.at), self.depth()) else { return };
-        for tile in self.floor.level.terrain.cell(at).tiles().map(|tile| &content[tile]) {
-            let is_active = tile.harm.0 != 0 || tile.gives.is_some();
-            if is_active
-                && self.body(who).is_some_and(|body| body.is_touched_by(content, tile))
-                && !(tile.layer != crate::content::Layer::Gas && self.has_wings(who))
-            {
-                if let Some(whiff) = &tile.gives {
-                    let turns = whiff.turns.roll(depth, &mut self.rng);
-                    self.give(who, whiff.state, turns + 1);
-                }
-                if who == Who::Player && tile.harm.0 > 0 && self.player.ward != super::Ward::Harm {
-                    self.say(format!("The {} hurts you.", tile.name()));
-                }
-                self.suffer(who, tile.harm.0, || tile.name());
-            }
+        let Some(at) = self.place_of(who) else { return };
+        for tile in self.floor.level.terrain.cell(at).tiles() {
+            self.endure_tile(who, tile, content);
         }
-        let states: Vec<_> =
-            self.body(who).into_iter().flat_map(|body| body.all_states()).collect();
-        for (state, times) in states {
-            self.suffer(who, content[state].harm.at(depth) * times, || content[state].name());
-            if self
-                .body(who)
-                .and_then(|body| body.states.get(&state))
-                .is_some_and(|&ends| ends <= self.turn + 1)
-            {
+        let Some(body) = self.body(who) else { return };
+        for (state, times) in body.all_states().collect::<Vec<_>>() {
+            let harm = content[state].harm.at(self.depth()) * times;
+            self.suffer(who, harm, || content[state].name());
+            let ends = self.body(who).and_then(|body| body.states.get(&state));
+            if ends.is_some_and(|&ends| ends <= self.turn + 1) {
                 self.end_state(who, state);
             }
         }
     }
 
+    fn endure_tile(&mut self, who: Who, id: Id<Tile>, content: &Content) {
+        let tile = &content[id];
+        if tile.harm.0 == 0 && tile.gives.is_none() {
+            return;
+        }
+        let is_flown_over = tile.layer != Layer::Gas && self.flies(who);
+        if is_flown_over || !self.body(who).is_some_and(|body| body.is_touched_by(content, tile)) {
+            return;
+        }
+        if let Some(whiff) = &tile.gives {
+            let turns = whiff.turns.roll(self.depth(), &mut self.rng);
+            self.give(who, whiff.state, turns + 1);
+        }
+        if who == Who::Player && tile.harm.0 > 0 && self.player.ward != Ward::Harm {
+            self.tell(GameEvent::HurtBy(id));
+        }
+        self.suffer(who, tile.harm.0, || tile.name());
+    }
+
     /// Harm, or below zero healing.
     fn suffer(&mut self, who: Who, harm: i32, blame: impl Fn() -> String) {
-        match harm {
-            0 => {}
-            1.. => self.hurt(who, harm, None, &blame()),
-            _ => {
-                if let Some(body) = self.body_mut(who) {
-                    body.heal(-harm);
-                }
-            }
+        if harm > 0 {
+            self.hurt(who, harm, None, &blame());
+        } else if harm < 0
+            && let Some(body) = self.body_mut(who)
+        {
+            body.heal(-harm);
         }
     }
 
-    fn has_wings(&self, who: Who) -> bool {
-        match who {
-            Who::Player => self.player.body.is(self.content(), Quality::Flying),
-            Who::Creature(id) => self
-                .floor
-                .crowd
-                .get(id)
-                .is_some_and(|it| it.moves(self.content()) == Movement::Flies),
+    fn flies(&self, who: Who) -> bool {
+        match self.creature(who) {
+            Some(creature) => creature.moves(self.content()) == Movement::Flies,
+            None => self.has_quality(who, Quality::Flying),
         }
     }
 
     pub(super) fn is_over_a_pit(&self, who: Who) -> bool {
         let level = &self.floor.level;
-        self.body(who).is_some_and(|body| level.terrain.has_property(body.at, Property::Pit))
-            && !self.has_wings(who)
-            && level.down.is_some()
+        level.down.is_some()
+            && self.place_of(who).is_some_and(|at| level.terrain.has_property(at, Property::Pit))
+            && !self.flies(who)
     }
 
     /// One step, on purpose or not.
     pub(super) fn walk(&mut self, who: Who, to: Pos) {
-        if let Some(from) = self.body(who).map(|body| body.at) {
+        if let Some(from) = self.place_of(who) {
             self.arrive(who, to);
             self.react(who, Moment::Step, None, from);
         }
@@ -149,18 +153,21 @@ impl Scene {
 
     /// Moves someone to a cell, and tells the cell. Whoever was there takes their place.
     pub(super) fn arrive(&mut self, who: Who, to: Pos) {
-        let (Some(from), other) = (self.body(who).map(|body| body.at), self.who_is_at(to)) else {
-            return;
-        };
-        for (who, to) in other.map(|other| (other, from)).into_iter().chain([(who, to)]) {
-            match who {
-                Who::Player => self.player.body.at = to,
-                Who::Creature(id) => self.floor.crowd.relocate(id, to),
-            }
+        let Some(from) = self.place_of(who) else { return };
+        if let Some(other) = self.who_is_at(to) {
+            self.relocate(other, from);
         }
+        self.relocate(who, to);
         self.cue(Cue::Entered, to, Some(who));
-        if !self.has_wings(who) {
+        if !self.flies(who) {
             self.cue(Cue::Pressed, to, Some(who));
+        }
+    }
+
+    fn relocate(&mut self, who: Who, to: Pos) {
+        match who {
+            Who::Player => self.player.body.at = to,
+            Who::Creature(id) => self.floor.crowd.relocate(id, to),
         }
     }
 }

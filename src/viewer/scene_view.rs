@@ -89,7 +89,7 @@ impl SceneView<'_> {
         if let Some(thing) = floor.thing_at(at)
             && (thing.is_known || is_seen)
         {
-            let name = sentence(&thing.goods.name(content));
+            let name = sentence(&scene.label(thing).name(content));
             if at == scene.here() {
                 return format!("{name} Press g to take it.");
             }

@@ -148,7 +148,7 @@ fn object_entries(scene: &Scene) -> Vec<Entry> {
     for (at, thing) in floor.things.iter() {
         if floor.sight.has(*at) {
             let look = Look::BLANK.with_item(&thing.goods, content);
-            let name = thing.goods.name(content);
+            let name = scene.label(thing).name(content);
             entries.push(Entry { at: *at, look, name, details: Vec::new() });
         }
     }

@@ -166,7 +166,7 @@ fn exploring_names_a_lever_that_is_left_and_goes_through_the_gate_that_it_opens_
     let hall = sketch::level("############ L.+...G.+.¡# ####<####### ############");
     let mut hall =
         hall.changing(Cue::Bumped, [0, 1], "floor", &[[6, 1]], 0).locking([6, 1], [7, 1]);
-    hall.locks[0].zone = Some(1);
+    hall.locks[0].zone = Some(crate::level::ZoneId(1));
     let game = World::Level(Arc::new(hall)).start(2).unwrap();
     let mut play = Play::new(game, Strictness::Relaxed, Box::new(MemoryStore::default()));
     check(&mut play, "xxx", &["Left to try: lever."]);

@@ -1,5 +1,7 @@
 //! Checks on effects, and on the tiles and items that have them.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use super::Checker;
 use crate::content::*;
 
@@ -8,53 +10,56 @@ const NO_FLAME: &str = "the pack has no fire; name a gas tile as `flame` in `[pa
 impl Checker<'_, '_> {
     pub(super) fn effects(&mut self, effects: &[Effect], path: &str) {
         for effect in effects {
-            match *effect {
-                Effect::Gas { tile, .. } => self.require_gas(tile, path),
-                Effect::Change { to, .. } => self.require_tile(
-                    to,
+            match effect.account().terrain {
+                TerrainChange::None => {}
+                TerrainChange::Vents(gas) => self.require_gas(gas, path),
+                TerrainChange::Lays { tile, .. } => self.require_tile(
+                    tile,
                     path,
                     "one that a cell can change to, as gas and stairs are not",
                     |tile| tile.layer != Layer::Gas && !tile.is(Property::Stairs),
                 ),
-                Effect::Pour { spread, .. } => {
+                TerrainChange::Pours(spread) => {
                     self.require(
                         self.tables[spread].then.is_none(),
                         path,
                         "an effect pours one spread, and this one has a `then`; pour each with an effect of its own",
                     );
                 }
-                Effect::Ignite(_) | Effect::IgniteBeside(_) => {
+                TerrainChange::Ignites | TerrainChange::IgnitesBeside => {
                     self.require(self.tables.pack.flame.is_some(), path, NO_FLAME);
                 }
-                _ => {}
             }
         }
     }
 
     pub(super) fn reactions(&mut self, reactions: &Reactions) {
-        reactions.values().for_each(|effects| self.loose_effects(effects, "on", None));
+        for effects in reactions.values() {
+            self.loose_effects(effects, "on", None);
+        }
     }
 
-    /// The proof follows machines only, so other rows may neither open a way nor close one.
+    /// The proof follows machines only, so other rows may neither open a way nor close one. `own` is
+    /// the tile that has the effects, if a tile does.
     pub(super) fn loose_effects(&mut self, effects: &[Effect], path: &str, own: Option<&Tile>) {
         self.effects(effects, path);
         let role = "free of any bearing on where one can walk, which only a machine may change";
         for effect in effects {
             self.loose_effects(effect.inner(), path, None);
-            match (effect, own) {
-                (Effect::Change { to, .. }, Some(own)) => {
-                    self.require_tile(*to, path, role, |to| {
-                        let is_solid = |tile: &Tile| tile.traits.contains(Traits::SOLID);
-                        is_solid(own) == is_solid(to) && (own.blocks() || !to.blocks())
-                    })
+            match effect.account().terrain {
+                TerrainChange::Lays { tile, .. } => {
+                    self.require_tile(tile, path, role, |tile| match own {
+                        Some(own) => can_stand_in_for(tile, own),
+                        None => is_mere_surface(tile),
+                    });
                 }
-                (Effect::Change { to, .. }, None) => {
-                    self.require_tile(*to, path, role, is_mere_surface)
+                TerrainChange::Pours(spread) => {
+                    self.require_tile(self.tables[spread].tile, path, role, is_mere_surface);
                 }
-                (Effect::Pour { spread, .. }, _) => {
-                    self.require_tile(self.tables[*spread].tile, path, role, is_mere_surface)
+                // No route counts on what can burn, and gas passes.
+                TerrainChange::Ignites | TerrainChange::IgnitesBeside | TerrainChange::Vents(_) => {
                 }
-                _ => {}
+                TerrainChange::None => {}
             }
         }
     }
@@ -92,7 +97,9 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn tile_rules(&mut self, tile: &Tile) {
-        tile.on.values().for_each(|effects| self.loose_effects(effects, "on", Some(tile)));
+        for effects in tile.on.values() {
+            self.loose_effects(effects, "on", Some(tile));
+        }
         let is_gas = tile.layer == Layer::Gas;
         self.require(
             !is_gas || (tile.traits - Traits::OPAQUE - Traits::FUEL - Traits::FUMES).is_empty(),
@@ -136,6 +143,11 @@ impl Checker<'_, '_> {
             );
         }
     }
+}
+
+/// Whether a tile that turns into `new` leaves its cell as solid as it was, and no less safe.
+fn can_stand_in_for(new: &Tile, old: &Tile) -> bool {
+    new.is(Property::Solid) == old.is(Property::Solid) && (old.blocks() || !new.blocks())
 }
 
 fn is_mere_surface(tile: &Tile) -> bool {

@@ -163,7 +163,11 @@ impl Checker<'_, '_> {
         self.effects(&rule.then, &then);
         let complaint = "the proof must know which cells change; \
             move such effects out of `burst`, `maybe` and `itself`";
-        self.require(rule.then.iter().all(|effect| spares_cells(effect.inner())), &then, complaint);
+        self.require(
+            !rule.then.iter().flat_map(Effect::inner).any(Effect::touches_cells),
+            &then,
+            complaint,
+        );
     }
 
     fn part_place(&mut self, machine: &MachineKind, nth: usize, part: &Part, path: &str) {
@@ -300,9 +304,4 @@ fn is_sure(part: &Part) -> bool {
 
 fn is_built_once(part: &Part) -> bool {
     is_sure(part) && (part.count.least(), part.count.most()) == (1, 1)
-}
-
-/// Whether some inner effects leave every cell alone.
-fn spares_cells(effects: &[Effect]) -> bool {
-    effects.iter().all(|effect| !effect.is_aimed() && spares_cells(effect.inner()))
 }

@@ -94,7 +94,7 @@ pub enum Behaviour {
     Flees,
     /// Backs away from the player, and fights only when cornered.
     KeepsAway,
-    /// Spends one step in three on going nowhere.
+    /// Spends some of its steps on going nowhere.
     Flits,
     /// Cannot be seen until it is beside the player or has been roused.
     Lurks,

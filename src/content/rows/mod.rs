@@ -1,7 +1,13 @@
 //! What each kind of row holds. A field's comment is its meaning in TOML.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod building;
 mod creatures;
+mod cue;
+mod effect;
+mod effect_account;
+mod effect_reader;
 mod features;
 mod loot;
 mod machine;
@@ -13,6 +19,9 @@ mod tile;
 
 pub use building::*;
 pub use creatures::*;
+pub use cue::*;
+pub use effect::*;
+pub(crate) use effect_account::*;
 pub use features::*;
 pub use loot::*;
 pub use machine::*;

@@ -22,6 +22,12 @@ pub struct PackSettings {
     pub least_size: Size,
     /// The tile that shows where something burns. Without one there is no fire.
     pub flame: Option<Id<Tile>>,
+    /// For how many turns a flame lasts with nothing to burn.
+    #[serde(default = "Bounded::<1, 100>::of::<2>")]
+    pub flash_turns: Bounded<1, 100>,
+    /// The percentage of a cell that gas must fill before it shows or harms.
+    #[serde(default = "Bounded::<1, 100>::of::<12>")]
+    pub least_gas: Bounded<1, 100>,
     /// The item that wins the game, once it is carried up the first stairs.
     pub goal: Option<Id<ItemKind>>,
     /// All that the host game can do. Machines, lakes and autogenerators that need more are left
@@ -95,6 +101,9 @@ pub struct PlayerSettings {
     pub color: Color,
     /// The light that the player carries.
     pub light: Option<Light>,
+    /// The percentage of that light's reach at which `dark` tiles show.
+    #[serde(default = "Bounded::<0, 100>::of::<25>")]
+    pub light_in_dark: Bounded<0, 100>,
     /// How many cells away the player can see.
     pub sight: Number<1, 200>,
     /// How many cells away a search finds hidden things.
@@ -171,6 +180,30 @@ pub struct CombatSettings {
     /// so that a thief can be caught.
     #[serde(default = "Bounded::<1, 99>::of::<75>")]
     pub laden_speed: Bounded<1, 99>,
+    /// The least percentage of its written amounts that gear has, however heavy it is.
+    #[serde(default = "Bounded::<0, 100>::of::<10>")]
+    pub least_force: Bounded<0, 100>,
+    /// From how many cells away a hunter finds its way round obstacles to the player.
+    #[serde(default = "Bounded::<1, 200>::of::<30>")]
+    pub scent: Bounded<1, 200>,
+    /// How near a monster that `keeps_away` lets its foe come.
+    #[serde(default = "Bounded::<1, 50>::of::<2>")]
+    pub keep_away: Bounded<1, 50>,
+    /// How far an ally lets the player go before it follows.
+    #[serde(default = "Bounded::<1, 50>::of::<2>")]
+    pub follow_beyond: Bounded<1, 50>,
+    /// The chance that a step of someone who is `confused` goes astray.
+    #[serde(default = "Bounded::<0, 90>::of::<50>")]
+    pub stagger_chance: Bounded<0, 90>,
+    /// The chance that a monster that `flits` wastes a step.
+    #[serde(default = "Bounded::<0, 100>::of::<33>")]
+    pub flit_chance: Bounded<0, 100>,
+    /// The chance that a monster that `wanders` turns, with nothing in its way.
+    #[serde(default = "Bounded::<0, 100>::of::<10>")]
+    pub turn_chance: Bounded<0, 100>,
+    /// How many cells from its cause a summoned or split monster may appear.
+    #[serde(default = "Bounded::<1, 30>::of::<4>")]
+    pub summon_radius: Bounded<1, 30>,
 }
 
 /// `[hunger]`: nutrition, of which each turn uses one. Without this table nobody eats.

@@ -80,7 +80,7 @@ pub enum Quality {
     Rooted,
     /// Cannot do anything, until a blow lands on them.
     Stunned,
-    /// Half of their steps go astray, though never into a hazard that the player knows of.
+    /// Some of their steps go astray, though never into a hazard that the player knows of.
     Confused,
     /// A monster runs from its foe.
     Afraid,
@@ -104,12 +104,21 @@ impl State {
     /// Whether a creature is the worse for it.
     pub(crate) fn is_ill(&self) -> bool {
         let hampers = [Quality::Rooted, Quality::Stunned, Quality::Confused, Quality::Afraid];
-        let changes =
-            [self.speed.0, self.accuracy.0, self.damage.0, self.healing.0, -self.hunger.0];
-        let points =
-            [self.defence.0, self.strength.0, self.stealth.0, self.light.0, -self.harm.at(1)];
-        let is_lesser =
-            changes.iter().chain(&points).map(|change| change.signum()).sum::<i32>() < 0;
-        is_lesser || self.sight.is_some() || hampers.into_iter().any(|quality| self.is(quality))
+        let benefits = [
+            self.speed.0,
+            self.accuracy.0,
+            self.damage.0,
+            self.healing.0,
+            -self.hunger.0,
+            self.defence.0,
+            self.strength.0,
+            self.stealth.0,
+            self.light.0,
+            -self.harm.at(1),
+        ];
+        let takes_more_than_it_gives = benefits.into_iter().map(i32::signum).sum::<i32>() < 0;
+        takes_more_than_it_gives
+            || self.sight.is_some()
+            || hampers.into_iter().any(|quality| self.is(quality))
     }
 }

@@ -1,6 +1,6 @@
 //! Tiles: what a cell is made of.
 
-use super::{Cue, Effect, State};
+use super::{Cue, Effect, State, TerrainChange};
 use crate::content::schema::Keyed;
 use crate::content::{Amount, Bounded, Color, Curve, Glyph, Id, Light, Table, Text};
 use schemars::JsonSchema;
@@ -189,47 +189,60 @@ impl Tile {
     }
 
     fn is_impassable(&self) -> bool {
-        [Property::Solid, Property::Deep, Property::Pit]
-            .into_iter()
-            .any(|property| self.is(property))
-            || self.harm.0 > 0 && self.layer != Layer::Gas
+        self.is(Property::Solid)
+            || self.is(Property::Deep)
+            || self.is(Property::Pit)
+            || self.is_harmful_ground()
     }
 
+    fn is_harmful_ground(&self) -> bool {
+        self.harm.0 > 0 && self.layer != Layer::Gas
+    }
+
+    /// The tiles that its own rules are sure to turn it into.
+    fn successors<'a>(&self, tiles: &'a Table<Tile>) -> impl Iterator<Item = &'a Tile> {
+        self.on.values().flatten().filter_map(|effect| match effect.account().terrain {
+            TerrainChange::Lays { tile, .. } => Some(&*tiles[tile]),
+            TerrainChange::None
+            | TerrainChange::Pours(_)
+            | TerrainChange::Ignites
+            | TerrainChange::IgnitesBeside
+            | TerrainChange::Vents(_) => None,
+        })
+    }
+
+    fn is_trap(&self, tiles: &Table<Tile>) -> bool {
+        let underfoot = self.on.iter().filter(|(cue, _)| cue.account().is_underfoot);
+        self.is(Property::Trap)
+            || underfoot.flat_map(|(_, effects)| effects).any(Effect::makes_a_trap)
+            || self.successors(tiles).any(Tile::is_impassable)
+    }
+
+    /// The traits that follow from its fields.
     pub(in crate::content) fn implied(&self, tiles: &Table<Tile>) -> Traits {
         let opens = self.found.is_some_and(|found| !tiles[found].is(Property::Solid));
-        let ash = self.burns.as_ref().and_then(|burns| burns.leaves).map(|ash| &tiles[ash]);
-        let underfoot = || {
-            [Cue::Entered, Cue::Pressed].into_iter().filter_map(|cue| self.on.get(&cue)).flatten()
-        };
-        let becomes = |test: fn(&Tile) -> bool| {
-            self.on
-                .values()
-                .flatten()
-                .any(|effect| matches!(effect, Effect::Change { to, .. } if test(&tiles[*to])))
-        };
+        let ash = self.burns.as_ref().and_then(|burns| burns.leaves).map(|ash| &*tiles[ash]);
+        let may_be_a_pit = self.is(Property::Pit)
+            || self.successors(tiles).chain(ash).any(|tile| tile.is(Property::Pit));
         let is_gas = self.layer == Layer::Gas;
-        let is_trap = self.is(Property::Trap)
-            || underfoot().any(Effect::is_hostile)
-            || becomes(Tile::is_impassable);
-        let is_pit: fn(&Tile) -> bool = |tile| tile.is(Property::Pit);
-        let tests = [
-            (Traits::SOLID, self.is(Property::Solid)),
-            (Traits::OPAQUE, self.is(Property::Opaque)),
-            (Traits::FIXTURE, self.layer == Layer::Ground && !self.is(Property::Plain)),
-            (Traits::WET, self.layer == Layer::Liquid),
-            (Traits::COVERED, self.layer == Layer::Surface),
-            (Traits::DOOR, self.is(Property::Door)),
-            (Traits::SECRET, self.is(Property::Solid) && self.disguise.is_some() && opens),
-            (Traits::STAIRS, self.is(Property::Stairs)),
-            (Traits::DEEP, self.is(Property::Deep)),
-            (Traits::HAZARD, self.is(Property::Pit) || self.harm.0 > 0 && !is_gas),
-            (Traits::TRAP, is_trap && !self.is_impassable()),
-            (Traits::FRAIL, !self.is_impassable() && ash.is_some_and(|ash| ash.is_impassable())),
-            (Traits::FUEL, self.burns.is_some()),
-            (Traits::FALLS, is_pit(self) || becomes(is_pit) || ash.is_some_and(|ash| is_pit(ash))),
-            (Traits::FUMES, (self.harm.0 > 0 || self.gives.is_some()) && is_gas),
-        ];
-        tests.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)).collect()
+
+        let mut traits = Traits::empty();
+        traits.set(Traits::SOLID, self.is(Property::Solid));
+        traits.set(Traits::OPAQUE, self.is(Property::Opaque));
+        traits.set(Traits::FIXTURE, self.layer == Layer::Ground && !self.is(Property::Plain));
+        traits.set(Traits::WET, self.layer == Layer::Liquid);
+        traits.set(Traits::COVERED, self.layer == Layer::Surface);
+        traits.set(Traits::DOOR, self.is(Property::Door));
+        traits.set(Traits::SECRET, self.is(Property::Solid) && self.disguise.is_some() && opens);
+        traits.set(Traits::STAIRS, self.is(Property::Stairs));
+        traits.set(Traits::DEEP, self.is(Property::Deep));
+        traits.set(Traits::HAZARD, self.is(Property::Pit) || self.is_harmful_ground());
+        traits.set(Traits::TRAP, self.is_trap(tiles) && !self.is_impassable());
+        traits.set(Traits::FRAIL, !self.is_impassable() && ash.is_some_and(Tile::is_impassable));
+        traits.set(Traits::FUEL, self.burns.is_some());
+        traits.set(Traits::FALLS, may_be_a_pit);
+        traits.set(Traits::FUMES, is_gas && (self.harm.0 > 0 || self.gives.is_some()));
+        traits
     }
 }
 

@@ -3,7 +3,10 @@
 use super::marks::Mark;
 use crate::content::{Content, Cue};
 use crate::grid::{By, Mask, Pos};
-use crate::level::{Act, Item, ItemSource, Level, Monster, Stored, Trigger, Wire};
+use crate::level::{
+    Act, Item, ItemId, ItemSource, Level, MachineId, Monster, MonsterId, Stored, Trigger, Wire,
+    WireId, WithIds, ZoneId,
+};
 use crate::rules;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -67,9 +70,10 @@ pub(super) fn apply(
     replace_items(&mut level, &edits.items, content)?;
 
     let mut level = level.restore(content)?;
-    for id in 0..level.items.len() {
-        if level.items[id].source == ItemSource::Carried && level.carrier(id).is_none() {
-            level.items[id].source = ItemSource::Even;
+    level.hand_out_items(ItemId(0), MonsterId(0));
+    for item in &mut level.items {
+        if item.source == ItemSource::Carried && item.carrier.is_none() {
+            item.source = ItemSource::Even;
         }
     }
     for lock in moved_locks {
@@ -132,15 +136,15 @@ fn move_cells(level: &mut Stored, edits: &Edits, walked: &BTreeMap<Pos, Pos>) {
             }
         }
         if let Some(machine) = wire.machine {
-            level.machines[machine].cells.extend(gained);
+            level.machines[machine.0].cells.extend(gained);
         }
     }
     let locks = level.locks.iter_mut().flat_map(|lock| &mut lock.cells);
     locks.for_each(|pos| *pos = edits.moved(*pos));
 }
 
-fn has_left(level: &Stored, machine: usize, at: Pos) -> bool {
-    level.machines.get(machine).is_some_and(|machine| !machine.cells.contains(&at))
+fn has_left(level: &Stored, machine: MachineId, at: Pos) -> bool {
+    level.machines.get(machine.0).is_some_and(|machine| !machine.cells.contains(&at))
 }
 
 /// Puts the items in place of the old ones, and renumbers all that names an item.
@@ -149,11 +153,14 @@ fn replace_items(
     placed: &[Placed<Item>],
     content: &Content,
 ) -> Result<(), String> {
-    let ids: BTreeMap<_, _> =
-        placed.iter().enumerate().filter_map(|(id, placed)| Some((placed.was?, id))).collect();
+    let ids: BTreeMap<_, _> = placed
+        .iter()
+        .enumerate()
+        .filter_map(|(id, placed)| Some((ItemId(placed.was?), ItemId(id))))
+        .collect();
     for wire in &mut level.wiring {
         let Trigger::Key { key, cells } = &mut wire.trigger else { continue };
-        let old = level.items[*key].item;
+        let old = level.items[key.0].item;
         *key = *ids.get(key).ok_or_else(|| {
             format!(
                 "`{}` was deleted from {}, and the lock at {} needs it; put it back, or give \
@@ -169,7 +176,7 @@ fn replace_items(
         if item.machine.is_some_and(|machine| has_left(level, machine, item.at)) {
             (item.machine, item.choice) = (None, None);
         }
-        item.choice = item.choice.map(|group| *firsts.entry(group).or_insert(id));
+        item.choice = item.choice.map(|group| *firsts.entry(group).or_insert(ItemId(id)));
         items.push(item.into());
     }
     level.items = items;
@@ -181,9 +188,9 @@ fn replace_items(
 /// them.
 fn drop_idle_wires(level: &mut Stored) {
     let stocked: BTreeSet<_> = level.items.iter().map(|item| item.item.at).collect();
-    let (mut ids, mut kept): (Vec<Option<usize>>, Vec<Wire>) = Default::default();
+    let (mut ids, mut kept): (Vec<Option<WireId>>, Vec<Wire>) = Default::default();
     for mut wire in std::mem::take(&mut level.wiring) {
-        let renumber = |cause: &mut usize| ids[*cause].map(|id| *cause = id).is_some();
+        let renumber = |cause: &mut WireId| ids[cause.0].map(|id| *cause = id).is_some();
         let can_fire = match &mut wire.trigger {
             Trigger::On { cue: Cue::TakenFrom | Cue::ReturnedTo, cells } => {
                 cells.iter().any(|pos| stocked.contains(pos))
@@ -192,18 +199,18 @@ fn drop_idle_wires(level: &mut Stored) {
             Trigger::All { wires } => wires.iter_mut().all(renumber),
             Trigger::On { .. } | Trigger::Key { .. } => true,
         };
-        ids.push(can_fire.then_some(kept.len()));
+        ids.push(can_fire.then_some(kept.next_id()));
         kept.extend(can_fire.then_some(wire));
     }
     level.wiring = kept;
-    level.locks.iter_mut().for_each(|lock| lock.wire = lock.wire.and_then(|wire| ids[wire]));
+    level.locks.iter_mut().for_each(|lock| lock.wire = lock.wire.and_then(|wire| ids[wire.0]));
 }
 
 /// Finds the far side of a gate that was moved. If it has none, the proof will say so.
 fn refit(level: &mut Level, id: usize) {
     let (terrain, lock) = (&level.terrain, &level.locks[id]);
     let mut open = rules::passable(terrain);
-    let is_earlier = |zone: Option<usize>| lock.zone.is_none() || zone < lock.zone;
+    let is_earlier = |zone: Option<ZoneId>| lock.zone.is_none() || zone < lock.zone;
     let earlier = level.locks.iter().filter(|other| is_earlier(other.zone));
     open.extend(earlier.flat_map(|other| other.cells.iter().copied()));
     open -= &Mask::of(level.size(), lock.cells.iter().copied());

@@ -61,8 +61,8 @@ impl Mark {
             });
             let kind = json!(opener.kind);
             let kind = kind.as_str().unwrap_or_default();
-            let mark = mark(Group::Openers, opener.id, kind, vec![opener.at], properties);
-            Mark { item: opener.item, ..mark }
+            let mark = mark(Group::Openers, opener.id.0, kind, vec![opener.at], properties);
+            Mark { item: opener.item.map(|item| item.0), ..mark }
         });
         sectors.chain(machines).chain(gates).chain(openers).collect()
     }

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use tiled::{Object, ObjectShape, Properties, PropertyValue};
 
 /// The fields of an item or a monster that its object shows by its picture and its place.
-pub(super) const FIXED: &[&str] = &["kind", "at"];
+pub(super) const FIXED: &[&str] = &["kind", "at", "carrier"];
 
 pub(super) fn read(
     canvas: &Canvas,

@@ -4,7 +4,7 @@ use super::parts::Draft;
 use super::prepare::walls;
 use super::queue::Queue;
 use super::works::Order;
-use crate::content::{Effect, Mount, Part, Place, SiteKind, Traits};
+use crate::content::{Effect, Mount, Part, Place, SiteKind, TerrainChange, Traits};
 use crate::grid::{Around, Mask, Pos, Rect, Stencil, cast_sight};
 use crate::mapgen::{Build, Cause};
 use crate::rng::Rng;
@@ -104,11 +104,9 @@ impl Draft<'_> {
     }
 
     fn is_opened(&self, build: &Build, nth: usize) -> bool {
-        let opens = |effect: &Effect| match *effect {
-            Effect::Change { part, to, .. } => {
-                part == Place::of_part(nth) && !build.content[to].traits.contains(Traits::SOLID)
-            }
-            _ => false,
+        let opens = |effect: &Effect| {
+            matches!(effect.account().terrain, TerrainChange::Lays { tile, part, .. }
+                if part == Place::of_part(nth) && !build.content[tile].traits.contains(Traits::SOLID))
         };
         let tile = self.row.parts[nth].tile.map(|tile| &build.content[tile]);
         self.row.rules.values().flat_map(|rule| &rule.then).any(opens)

@@ -17,7 +17,7 @@ pub(super) use works::{Order, Works};
 use super::{Build, Cause, Reason};
 use crate::content::{Id, MachineKind, Role};
 use crate::grid::Mask;
-use crate::level::Goods;
+use crate::level::{Goods, ItemId};
 use crate::rng::{Rng, Seed};
 
 /// How many times a planned vault is begun before the level is given up.
@@ -70,7 +70,7 @@ pub(super) fn hand_over(
     zone: &Mask,
     toward: Option<Id<MachineKind>>,
     rng: &mut Rng,
-) -> Result<usize, Cause> {
+) -> Result<ItemId, Cause> {
     let at = zone.pick(rng).ok_or(Cause::NoSite)?;
     let mut works = open_works(build);
     let digs = toward.is_some();

@@ -5,14 +5,14 @@ use super::site::Site;
 use super::works::Order;
 use crate::content::{MachineKind, Part, Place, SiteKind, Traits};
 use crate::grid::{Mask, Pos, Rect};
-use crate::level::Origin;
+use crate::level::{ItemId, MachineId, Origin};
 use crate::mapgen::{Build, Cause, Reason};
 use crate::rng::Rng;
 use crate::rules;
 
 /// A machine being built.
 pub struct Draft<'a> {
-    pub id: usize,
+    pub id: MachineId,
     pub row: &'a MachineKind,
     pub site: Site,
     /// The cells of each [`Place`].
@@ -20,9 +20,9 @@ pub struct Draft<'a> {
     /// For each part: whether it is built, and not passed over for an alternative.
     pub built: Vec<bool>,
     /// For each part: its first item.
-    pub items: Vec<Option<usize>>,
+    pub items: Vec<Option<ItemId>>,
     /// The item that the machine received, once it lies somewhere.
-    pub adopted: Option<usize>,
+    pub adopted: Option<ItemId>,
     /// For a door machine, the cell behind its entrance.
     pub behind: Pos,
     /// Cells that hold a part, other than a fill.
@@ -35,7 +35,7 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn furnish(
         build: &mut Build<'a>,
-        id: usize,
+        id: MachineId,
         site: Site,
         order: &Order,
         rng: &mut Rng,

@@ -4,7 +4,7 @@ use super::parts::Draft;
 use super::works::Order;
 use crate::content::{Content, Horde, Id, MonsterKind, Role};
 use crate::grid::Pos;
-use crate::level::{Goods, Item, ItemSource, Monster};
+use crate::level::{Goods, Item, ItemSource, Monster, WithIds};
 use crate::mapgen::Build;
 use crate::rng::Rng;
 
@@ -18,7 +18,7 @@ impl Draft<'_> {
         rng: &mut Rng,
     ) {
         let (level, machine, part) = (&mut build.level, Some(self.id), &self.row.parts[nth]);
-        let first = level.items.len();
+        let first = level.items.next_id();
         let prop = part.item.map(Goods::one);
         let props = std::iter::repeat(prop)
             .map_while(|prop| prop)
@@ -36,8 +36,9 @@ impl Draft<'_> {
             source,
             choice,
             machine,
+            carrier: None,
         }));
-        self.items[nth] = (level.items.len() > first).then_some(first);
+        self.items[nth] = (level.items.next_id() > first).then_some(first);
         self.adopted = self.adopted.or(self.items[nth].filter(|_| part.holds.is_some()));
         // A stream of its own, so that the weights of hordes move nothing else.
         let horde = part

@@ -3,7 +3,7 @@
 use super::parts::Draft;
 use crate::content::{Cue, Part, Place, Traits, When};
 use crate::grid::Pos;
-use crate::level::{Act, Lock, Trigger, Wire};
+use crate::level::{Act, ItemId, Lock, Trigger, Wire, WireId, WithIds};
 use crate::mapgen::Build;
 use crate::rng::Rng;
 use crate::rules::Aim;
@@ -13,7 +13,7 @@ pub(super) fn wire(build: &mut Build, draft: &Draft, rng: &mut Rng) {
         wire_part(build, draft, part, &draft.places[Place::of_part(nth).0]);
     }
     // A rule on a part that was not built has no wire, and nor has one that waits on it.
-    let mut wired: Vec<Option<(usize, Pos)>> = Vec::new();
+    let mut wired: Vec<Option<(WireId, Pos)>> = Vec::new();
     for rule in draft.row.rules.values() {
         let trigger = match rule.when {
             When::After { rule, turns } => {
@@ -58,12 +58,19 @@ pub(super) fn wire(build: &mut Build, draft: &Draft, rng: &mut Rng) {
     }
 }
 
-fn add(build: &mut Build, draft: &Draft, trigger: Trigger, acts: Vec<Act>, repeats: bool) -> usize {
+fn add(
+    build: &mut Build,
+    draft: &Draft,
+    trigger: Trigger,
+    acts: Vec<Act>,
+    repeats: bool,
+) -> WireId {
+    let id = build.level.wires.next_id();
     build.level.wires.push(Wire { machine: Some(draft.id), trigger, acts, repeats });
-    build.level.wires.len() - 1
+    id
 }
 
-fn key_of(draft: &Draft, part: &Part) -> Option<usize> {
+fn key_of(draft: &Draft, part: &Part) -> Option<ItemId> {
     draft.items[part.opens_with?.part()?]
 }
 

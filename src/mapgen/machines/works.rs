@@ -5,10 +5,10 @@ use super::site::Site;
 use super::{prepare, site, wiring};
 use crate::content::{Id, MachineKind, Place, Role, SiteKind, Traits, Weighted};
 use crate::grid::{DeadEnd, Mask, Pos, Rect};
-use crate::level::{Goods, Machine, Origin};
+use crate::level::{Goods, ItemId, Machine, MachineId, MonsterId, Origin, WithIds};
 use crate::mapgen::{Build, Cause, Reason};
 use crate::plan;
-use crate::reach::{self, Circuit, Licence, Scope};
+use crate::reach::{self, Circuit, Reliance, Scope};
 use crate::rng::Rng;
 use crate::rules;
 
@@ -20,7 +20,7 @@ const CASTINGS: usize = 8;
 /// What a machine is asked for.
 #[derive(Clone, Copy, Default)]
 pub struct Order<'a> {
-    pub parent: Option<usize>,
+    pub parent: Option<MachineId>,
     /// The planned prizes, each with its part.
     pub prizes: &'a [(usize, Goods)],
     /// An item to adopt.
@@ -55,7 +55,7 @@ impl Works {
         kind: Id<MachineKind>,
         order: Order,
         rng: &mut Rng,
-    ) -> Result<Option<usize>, Reason> {
+    ) -> Result<Option<ItemId>, Reason> {
         self.afresh(build, |works, build| works.attempt(build, kind, order, rng))
     }
 
@@ -66,7 +66,7 @@ impl Works {
         role: &Role,
         order: Order,
         rng: &mut Rng,
-    ) -> Result<Option<usize>, Reason> {
+    ) -> Result<Option<ItemId>, Reason> {
         self.afresh(build, |works, build| works.cast(build, role, order, rng))
     }
 
@@ -88,7 +88,7 @@ impl Works {
         role: &Role,
         order: Order,
         rng: &mut Rng,
-    ) -> Result<Option<usize>, Reason> {
+    ) -> Result<Option<ItemId>, Reason> {
         let content = build.content;
         let mut cast: Vec<_> = match order.toward {
             Some(goal) => {
@@ -133,7 +133,7 @@ impl Works {
         kind: Id<MachineKind>,
         order: Order,
         rng: &mut Rng,
-    ) -> Result<Option<usize>, Reason> {
+    ) -> Result<Option<ItemId>, Reason> {
         self.budget = self.budget.checked_sub(1).ok_or(Cause::OutOfBudget)?;
         let (scope, checkpoint) =
             (Scope::from_now(&build.level, self.window), build.level.terrain.checkpoint());
@@ -166,18 +166,19 @@ impl Works {
         order: Order,
         scope: Scope,
         rng: &mut Rng,
-    ) -> Result<Option<usize>, Reason> {
+    ) -> Result<Option<ItemId>, Reason> {
         let row = &build.content[kind];
         let was_safe = rules::safe_ground(build.level.terrain.view(self.window))
             - &build.gates.window(self.window);
         prepare::prepare(build, kind, &mut site, rng)?;
-        let id = build.level.machines.len();
+        let id = build.level.machines.next_id();
         build.level.machines.push(Machine {
             kind,
             parent: order.parent,
             cells: site.cells.clone(),
         });
         let mut draft = Draft::furnish(build, id, site, &order, rng)?;
+        build.level.hand_out_items(ItemId(scope.items), MonsterId(scope.monsters));
         draft.claim(build);
         self.send_for_others(build, &mut draft, &order, rng)?;
         wiring::wire(build, &draft, rng);
@@ -204,8 +205,9 @@ impl Works {
             if let Some(zone) = order.zone {
                 start &= &zone.window(self.window);
             }
-            let licence = if order.zone.is_some() { Licence::Sure } else { Licence::Thorough };
-            let solved = reach::check(level, &circuit, scope, &start, licence);
+            let reliance =
+                if order.zone.is_some() { Reliance::SureWays } else { Reliance::AllWays };
+            let solved = reach::check(level, &circuit, scope, &start, reliance);
             solved.map_err(|fault| Cause::Unsolved(fault.kind))?;
         }
         Ok(draft.adopted)

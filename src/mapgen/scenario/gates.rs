@@ -3,7 +3,7 @@
 use super::sectors::{Cut, Graph};
 use crate::content::{CellClass, Cue, Id, LockKind, Scenario, Tile, Traits};
 use crate::grid::{Dir, Pos, Rect};
-use crate::level::{Act, Origin, Trigger, Wire};
+use crate::level::{Act, Origin, Trigger, Wire, WireId};
 use crate::mapgen::{Build, Reason};
 use crate::rng::{Rng, Seed};
 use crate::rules;
@@ -97,12 +97,12 @@ pub(super) fn wire(
     tile: Id<Tile>,
     trigger: Trigger,
     mut acts: Vec<Act>,
-) -> usize {
+) -> WireId {
     let open = build.content[tile].opens_to.unwrap_or(build.profile.tiles.floor);
     acts.push(Act::Change { tile: open, cells: cells.iter().map(|&pos| (pos, 0)).collect() });
     build.shut.extend(cells.iter().map(|&pos| (pos, tile)));
     build.level.wires.push(Wire { machine: None, trigger, acts, repeats: false });
-    build.level.wires.len() - 1
+    WireId(build.level.wires.len() - 1)
 }
 
 /// Windows in thin walls between zones show what lies ahead.

@@ -16,7 +16,7 @@ pub(super) use gates::shut_gates;
 
 use super::{Build, Cause, Reason};
 use crate::content::Scenario;
-use crate::level::{Sector, Sectors};
+use crate::level::{Sector, Sectors, ZoneId};
 use crate::rng::{Rng, Seed};
 use openers::{Flaw, Plot};
 use sectors::Graph;
@@ -42,7 +42,7 @@ pub(super) fn write_scenario(build: &mut Build, seed: Seed) -> Result<(), Reason
     let list = zones
         .iter()
         .zip(&graph.is_secret)
-        .map(|(&zone, &secret)| Sector { zone, secret })
+        .map(|(&zone, &secret)| Sector { zone: ZoneId(zone), secret })
         .collect();
     build.level.sectors = Some(Sectors { regions: graph.regions.clone(), list });
     if let Some((rules, _, plot)) = drawn {

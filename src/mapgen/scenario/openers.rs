@@ -4,7 +4,7 @@ use super::gates;
 use super::sectors::Graph;
 use crate::content::{CellClass, Cue, Id, LockKind, Mechanic, Scenario, Traits};
 use crate::grid::{Around, Flood, Mask, Picker, Pos};
-use crate::level::{Act, Goods, Item, ItemSource, Lock, Trigger};
+use crate::level::{Act, Goods, Item, ItemId, ItemSource, Lock, Trigger, ZoneId};
 use crate::mapgen::{Build, Cause, Reason, machines};
 use crate::reach;
 use crate::rng::Rng;
@@ -33,7 +33,9 @@ impl Plot {
         let level = &build.level;
         let count = zones.iter().copied().max().filter(|&count| count > 0).ok_or(Flaw::Whole)?;
         let mut locks: Vec<_> = (1..=count)
-            .map(|zone| (Lock { zone: Some(zone), ..Lock::new(Vec::new(), Pos::ZERO) }, false))
+            .map(|zone| {
+                (Lock { zone: Some(ZoneId(zone)), ..Lock::new(Vec::new(), Pos::ZERO) }, false)
+            })
             .collect();
         for cut in &graph.cuts {
             let [first, second] = cut.sectors.map(|sector| zones[sector]);
@@ -183,7 +185,7 @@ fn place_key(
         .or_else(|| {
             let at = free_cell(build, chapter, rng)?;
             build.level.items.push(Item::loose(goods, at, ItemSource::Prop));
-            Some(build.level.items.len() - 1)
+            Some(ItemId(build.level.items.len() - 1))
         })?;
     Some((Trigger::Key { key, cells: chapter.lock.cells.clone() }, Vec::new(), row.door))
 }

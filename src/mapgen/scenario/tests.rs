@@ -26,7 +26,7 @@ fn run(scenario: &str, seed: u64, picture: &str) -> Level {
 
 /// The zone of each cell of one row.
 fn zones(level: &Level, y: i32) -> String {
-    let zone = |x| level.zone_at(sketch::pos([x, y])).map_or('-', |zone| char::from(b'0' + zone as u8));
+    let zone = |x| level.zone_at(sketch::pos([x, y])).map_or('-', |zone| char::from(b'0' + zone.0 as u8));
     (0..level.size().width).map(zone).collect()
 }
 
@@ -74,7 +74,7 @@ fn each_opener_lies_in_the_zone_before_its_own_and_in_no_secret_room() {
                 switch => switch.cells()[0],
             };
             let sides = [at].into_iter().chain(at.beside()).filter_map(|pos| level.zone_at(pos));
-            assert!(at.y < 6 && sides.into_iter().all(|zone| Some(zone + 1) == lock.zone), "{level}");
+            assert!(at.y < 6 && sides.into_iter().all(|zone| Some(zone.0 + 1) == lock.zone.map(|zone| zone.0)), "{level}");
         }
     }
 }

@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
         };
         for (nth, item) in level.items.iter().enumerate() {
             if item.source != ItemSource::Prop || is_key(level.content(), item.goods.kind) {
-                let group = first_group + item.choice.unwrap_or(nth);
+                let group = first_group + item.choice.map_or(nth, |first| first.0);
                 add(Find::item(&item.goods, level.depth, group));
             }
         }

@@ -203,5 +203,5 @@ fn items_where(level: &Level, test: fn(&Item) -> bool) -> usize {
 
 fn roaming_hordes(level: &Level) -> usize {
     let last = level.monsters.iter().filter_map(|monster| monster.horde).max();
-    last.map_or(0, |last| last + 1)
+    last.map_or(0, |last| last.0 + 1)
 }

@@ -137,7 +137,7 @@ impl Painter<'_> {
         for pos in self.window().cells() {
             let Some(nth) = sectors.regions.at(pos) else { continue };
             let zone = sectors.list[nth].zone;
-            self.label(pos, digit(zone), hue(zone));
+            self.label(pos, digit(zone.0), hue(zone.0));
         }
     }
 
@@ -170,7 +170,7 @@ impl Painter<'_> {
         let level = self.level;
         for pos in self.window().cells() {
             if let Some(machine) = level.machine_at(pos) {
-                self.label(pos, letter(machine), hue(machine));
+                self.label(pos, letter(machine.0), hue(machine.0));
             }
         }
         for pos in level.wires.iter().flat_map(|wire| &wire.acts).flat_map(Act::cells) {

@@ -5,7 +5,7 @@ use super::{Mode, Play};
 use crate::content::{AnyId, ItemKind, Kind, MonsterKind, Tile};
 use crate::proof::Guide;
 use crate::run::World;
-use crate::sim::{self, Cheat, Command, Frame, Game, LevelSource, Route};
+use crate::sim::{self, Cheat, Command, Frame, Game, LevelSource, RouteOptions};
 use crate::viewer::sentence;
 
 impl Play {
@@ -20,7 +20,11 @@ impl Play {
         let is_unchanged = before.depth() == self.game.depth()
             && Frame::between(before.scene(), self.scene()).is_idle(before.scene());
         if !is_unchanged {
-            self.history.truncate(MOST_CELLS / self.scene().floor.level.size().area());
+            let mut cells = 0;
+            self.history.retain(|earlier| {
+                cells += earlier.scene().bulk();
+                cells <= MOST_CELLS
+            });
             self.history.push_front(before);
         }
     }
@@ -96,7 +100,7 @@ impl Play {
         match level.walkthrough() {
             Ok(steps) => {
                 self.obey(Command::Cheat(Cheat::Mark));
-                self.mode = mode(Guide::new(steps, Route::default()));
+                self.mode = mode(Guide::new(steps, RouteOptions::default()));
             }
             Err(fault) => self.say(format!("There is no walkthrough: {fault}.")),
         }

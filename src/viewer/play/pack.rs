@@ -2,9 +2,9 @@
 
 use super::keys::{self, Action, Verb};
 use super::{Mode, Play, Purpose};
-use crate::content::Effect;
+use crate::content::Help;
 use crate::look::Look;
-use crate::sim::{self, Command, Thing};
+use crate::sim::{self, Charges, Command, Thing};
 use crate::viewer::Key;
 use crate::viewer::panels;
 use crate::viewer::screen::{ACCENT, BRIGHT, PLAIN, Screen, Words};
@@ -35,7 +35,7 @@ impl Play {
         let scene = self.scene();
         let kind = &scene.content()[scene.player.pack[slot].goods.kind];
         let is_aimed = !kind.zapped.is_empty();
-        let enchants = kind.applied.iter().any(|effect| matches!(effect, Effect::Enchant(_)));
+        let enchants = kind.applied.iter().any(|effect| effect.account().help == Help::Enchants);
         let mut command = None;
         match verb {
             Verb::Look => self.mode = Mode::Item(slot),
@@ -95,8 +95,8 @@ impl Play {
     fn pack_line(&self, thing: &Thing, letter: char) -> Words {
         let content = self.scene().content();
         let look = Look::BLANK.with_item(&thing.goods, content);
-        let mut name = thing.goods.name(content);
-        if let Some([left, most]) = thing.charges(content) {
+        let mut name = self.scene().label(thing).name(content);
+        if let Some(Charges { left, most }) = thing.charges(content) {
             name += &format!(" [{left}/{most}]");
         }
         let worn = if thing.is_worn { " (in use)" } else { "" };
@@ -129,7 +129,12 @@ impl Play {
                 footer += offer;
             }
         }
-        panels::draw(screen, &sim::capitalized(&thing.goods.name(content)), &lines, &footer);
+        panels::draw(
+            screen,
+            &sim::capitalized(&self.scene().label(thing).name(content)),
+            &lines,
+            &footer,
+        );
     }
 
     /// What an item is good for, in numbers.
@@ -153,7 +158,7 @@ impl Play {
             let states = Vec::from_iter(kind.states.iter().map(|&state| content[state].name()));
             figures.push(format!("While it is in use, you are {}.", states.join(" and ")));
         }
-        if let Some([left, most]) = thing.charges(content) {
+        if let Some(Charges { left, most }) = thing.charges(content) {
             figures.push(format!("It has {left} of {most} charges."));
         }
         if let Some(charges) = &kind.charges

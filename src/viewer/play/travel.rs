@@ -5,7 +5,7 @@ use crate::content::{Cue, Traits};
 use crate::grid::Pos;
 use crate::level::{Trigger, Wire};
 use crate::rules;
-use crate::sim::{Command, Creature, Mood, Route, Scene, Thing, Walk};
+use crate::sim::{Command, Creature, CreatureId, Mood, RouteOptions, Scene, Thing, Walk};
 
 impl Play {
     /// Takes a step, or asks first if it leads off safe ground into a hazard or onto a known trap.
@@ -56,7 +56,8 @@ impl Play {
             self.step(goal - scene.here());
             return;
         }
-        let route = if scene.player.is_all_seeing { Route::default() } else { Route::KNOWN };
+        let route =
+            if scene.player.is_all_seeing { RouteOptions::default() } else { RouteOptions::KNOWN };
         let is_solid = terrain.is(goal, Traits::SOLID);
         let is_there = |pos: Pos| if is_solid { pos.beside().contains(&goal) } else { pos == goal };
         match scene.route(route, is_there) {
@@ -87,7 +88,7 @@ impl Play {
                 return Some(command);
             }
             let is_wanted = |_, thing: &Thing| scene.player.has_room_for(scene.content(), thing);
-            walk.along(scene, scene.explore(Route::KNOWN, is_wanted)?)
+            walk.along(scene, scene.explore(RouteOptions::KNOWN, is_wanted)?)
         });
         if !has_explored {
             let mut message = String::from("You have seen all that you can walk to.");
@@ -133,7 +134,7 @@ fn seems_open(scene: &Scene, pos: Pos) -> bool {
 
 /// How things stood before a step, to tell whether anything has happened since.
 struct Lookout {
-    foes: Vec<u32>,
+    foes: Vec<CreatureId>,
     health: i32,
     told: u64,
     depth: u8,
@@ -188,7 +189,7 @@ fn leads(scene: &Scene) -> Vec<String> {
     }
     for (_, thing) in &floor.things {
         if thing.is_known && content[thing.goods.kind].vital {
-            names.push(thing.goods.name(content));
+            names.push(scene.label(thing).name(content));
         }
     }
     names

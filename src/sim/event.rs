@@ -1,0 +1,194 @@
+//! What the player is told of, as values. [`GameEvent::words`] puts one in English; a game of your
+//! own may word, draw or sound it as it likes.
+
+use super::CreatureId;
+use crate::content::{Id, ItemKind, MonsterKind, Mutation, State, Tile};
+use crate::level::ItemLabel;
+use std::sync::Arc;
+
+/// Something that the player has seen, felt or done.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum GameEvent {
+    /// Words that come ready made: from a `say` effect, the host game, or a saved run.
+    Said(Arc<str>),
+    /// A command could not be done.
+    Refused(Refusal),
+    /// The player or a creature did something, or had it done to them.
+    Creature(Actor, CreatureEvent),
+    /// Something happened to an item.
+    Item(ItemLabel, ItemEvent),
+    /// The player is stunned, and the turn is lost.
+    CannotStir,
+    /// The player is rooted, and the turn is lost.
+    HeldFast,
+    /// A search turned up nothing.
+    FoundNothing,
+    /// The player saw through the disguise of this tile.
+    Found(Id<Tile>),
+    /// A gate of this tile opened from its far side.
+    PushedOpen(Id<Tile>),
+    /// The prizes that were not chosen are shut in.
+    PrizesCaged,
+    /// The player was harmed by being in this tile.
+    HurtBy(Id<Tile>),
+    /// This state of the player's ran out, or was cured.
+    StateEnded(Id<State>),
+    /// The player's nutrition is low.
+    Hungry,
+    /// The player has no nutrition left.
+    Starving,
+    /// A leap had nowhere safe to end.
+    NowhereToLeap,
+    /// A state ran out where there was no way back, and the player was moved.
+    CarriedBack,
+    /// The player's cell turned solid, and they were moved.
+    ShovedAside,
+    /// The player took the stairs up, to this depth.
+    ClimbedUp(u8),
+    /// The player took the stairs down, to this depth.
+    ClimbedDown(u8),
+    /// The player fell, to this depth.
+    Fell(u8),
+    /// The player got out with the goal.
+    Escaped,
+    /// The player went where the game has no level.
+    Left,
+    /// The player was killed, by this.
+    Died(Arc<str>),
+}
+
+/// Someone, as far as the player can tell who.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Actor {
+    /// The player.
+    Player,
+    /// A creature that the player sees or senses.
+    Seen {
+        /// Which.
+        id: CreatureId,
+        /// What it is.
+        kind: Id<MonsterKind>,
+        /// Its mutation.
+        mutation: Option<Id<Mutation>>,
+    },
+    /// A creature that the player cannot make out.
+    Unseen,
+}
+
+/// What the player or a creature did, or had done to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CreatureEvent {
+    /// They struck at someone.
+    Struck(Actor, BlowResult),
+    /// They used the cast at this place in a kind's list.
+    Cast(Id<MonsterKind>, usize),
+    /// They turned a shot back.
+    Reflected,
+    /// They entered a state.
+    Entered(Id<State>),
+    /// They took something from the player.
+    Stole(ItemLabel),
+    /// They became another kind of monster.
+    TurnedInto(Id<MonsterKind>),
+    /// They split in two.
+    Split,
+    /// They were made an ally.
+    Tamed,
+    /// They were a captive, and the player freed them.
+    Freed,
+    /// They are a guardian, and a blow sent them home.
+    SentBack,
+    /// They were teleported.
+    Vanished,
+    /// They were summoned, and their time ran out.
+    Faded,
+    /// They fell down a pit.
+    Dropped,
+    /// The player killed them.
+    Killed,
+    /// Something else did.
+    Died,
+}
+
+/// How a blow went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlowResult {
+    /// It missed.
+    Miss,
+    /// It landed.
+    Hit,
+    /// It landed on someone who was not ready.
+    Sneak,
+}
+
+/// What the player did with an item, or what became of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ItemEvent {
+    /// It was picked up.
+    Taken,
+    /// It was put on the floor.
+    PutDown,
+    /// It was put back on its stand.
+    PutBack,
+    /// It was put on, or wielded.
+    Equipped {
+        /// Whether it asks for more strength than the player has.
+        is_too_heavy: bool,
+    },
+    /// It was taken off.
+    Unequipped,
+    /// It was eaten, drunk, read or otherwise used.
+    Applied,
+    /// Its power was aimed.
+    Zapped,
+    /// It was thrown.
+    Thrown,
+    /// It opened a lock of this tile.
+    Unlocked(Id<Tile>),
+    /// Its enchantment rose.
+    Enchanted,
+    /// It is vital, and came back from out of reach.
+    Rescued,
+    /// It is gone, in a hazard.
+    Lost,
+}
+
+/// Why a command could not be done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The first stairs do not open; or only for this goal.
+    WayOutBarred(Option<Id<ItemKind>>),
+    /// A lock of this tile takes a key that the player does not have.
+    NeedsKey(Id<Tile>, ItemLabel),
+    /// A gate opens by a switch.
+    NeedsSwitch {
+        /// The gate's tile.
+        gate: Id<Tile>,
+        /// The switch's tile.
+        switch: Id<Tile>,
+    },
+    /// A gate of this tile opens when its guards are defeated.
+    NeedsGuardsDefeated(Id<Tile>),
+    /// Walking into this tile does nothing, but it has a text.
+    Inert(Id<Tile>),
+    /// No item lies there.
+    NothingToTake,
+    /// The pack is too full for this item.
+    NoRoomFor(ItemLabel),
+    /// This item cannot be worn or wielded.
+    CannotEquip(ItemLabel),
+    /// This item cannot be applied.
+    CannotApply(ItemLabel),
+    /// This item cannot be aimed.
+    CannotAim(ItemLabel),
+    /// This item has no charge left.
+    Spent(ItemLabel),
+    /// The chosen item would gain nothing by enchantment.
+    CannotEnchant,
+    /// A designer's power does not work on that cell or depth.
+    CannotCheat,
+}
