@@ -103,7 +103,7 @@ impl Dungeon {
     }
 
     /// The dungeon with a plan that was stored, if that is a whole one.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "viewer")]
     pub(crate) fn with_pages(self, pages: Vec<Page>) -> Option<Dungeon> {
         Some(Dungeon { plan: self.plan.with_pages(pages)?, ..self })
     }
@@ -251,7 +251,7 @@ impl Setback {
     }
 
     /// Whether the two have one cause, wherever it showed.
-    pub(crate) fn is_like(&self, other: &Setback) -> bool {
+    pub fn is_like(&self, other: &Setback) -> bool {
         match (self, other) {
             (Setback::Proof(a), Setback::Proof(b)) => a.kind == b.kind,
             _ => self == other,

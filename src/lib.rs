@@ -2,31 +2,27 @@
 // Some of the engine is there for the command alone. What nothing uses shows in a build with that.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+pub mod bot;
 pub mod content;
 pub mod export;
 pub mod level;
+pub mod look;
 pub mod mapgen;
 pub mod proof;
+#[cfg(feature = "report")]
+pub mod report;
+#[cfg(feature = "viewer")]
+pub mod run;
 pub mod sim;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 
-mod bot;
-#[cfg(feature = "cli")]
-mod cli;
 mod dungeon;
 mod grid;
-mod look;
 mod plan;
 mod reach;
-#[cfg(feature = "cli")]
-mod report;
 mod rng;
 mod rules;
-#[cfg(feature = "cli")]
-#[allow(missing_docs)]
-mod run;
-#[cfg(feature = "cli")]
-#[allow(missing_docs)]
-mod viewer;
 
 #[doc(inline)]
 pub use {
@@ -45,17 +41,10 @@ pub use {
 /// may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bot::{Bot, Halt};
+    pub use crate::bot::Bot;
     pub use crate::grid::By;
-    pub use crate::look::Palette;
     pub use crate::rng::{Rng, Seed};
     pub use crate::rules::{landing, walking_distances};
-    #[cfg(feature = "cli")]
-    pub use crate::{
-        cli::main,
-        run::{Recorder, ReplayCursor, RunFile, Strictness, World},
-        viewer::{App, Key, Play, RunStore},
-    };
 }
 
 /// Has the README's code run as a test.

@@ -17,7 +17,6 @@ const LAYERS: &[&[&str]] = &[
     &["export", "run"],
     &["report"],
     &["viewer"],
-    &["cli"],
 ];
 
 /// Each source file's module and text, without its tests.
@@ -35,7 +34,7 @@ fn sources() -> impl Iterator<Item = (String, String)> {
 #[test]
 fn a_module_imports_only_from_above() {
     let line = |module: &str| LAYERS.iter().position(|line| line.contains(&module));
-    for (module, code) in sources().filter(|(module, _)| module != "lib" && module != "main") {
+    for (module, code) in sources().filter(|(module, _)| module != "lib" && module != "bin") {
         for path in code.split("crate::").skip(1) {
             let used = path.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
             // What the crate's root exports counts as `dungeon`.

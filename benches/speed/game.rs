@@ -4,10 +4,11 @@ use super::{Bench, median, report, time};
 use std::hint::black_box;
 use std::io;
 use std::time::Duration;
-use undercroft::internal::{
-    App, Bot, Key, Palette, Play, Recorder, RunFile, RunStore, Strictness, World,
-};
+use undercroft::bot::Bot;
+use undercroft::look::Palette;
+use undercroft::run::{Recorder, RunFile, Strictness, World};
 use undercroft::sim::{Cheat, Command, Game};
+use undercroft::viewer::{App, Key, Play, RunStore};
 use undercroft::{Content, Dungeon, Scene, Size, Source};
 
 pub fn run(bench: &Bench) {

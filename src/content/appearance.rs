@@ -65,7 +65,7 @@ pub struct Glyph(pub char);
 
 impl Glyph {
     /// The character if the fonts have it, its plain twin if it is a curly quote or a dash, or `?`.
-    pub(crate) fn nearest(wanted: char) -> Glyph {
+    pub fn nearest(wanted: char) -> Glyph {
         Glyph(match wanted {
             '‘' | '’' => '\'',
             '“' | '”' => '"',

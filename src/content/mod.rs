@@ -24,8 +24,7 @@ mod tables;
 mod tree;
 
 pub use appearance::{Color, Glyph, Light, Text};
-pub(crate) use names::AnyId;
-pub use names::{Id, Kind};
+pub use names::{AnyId, Id, Kind};
 pub use number::{Amount, Bounded, Curve, Depths, Dice, Number, Percent, Weight};
 pub use problem::{Problem, Problems, Severity};
 pub(crate) use problem::{nearest, suggestion};

@@ -224,7 +224,7 @@ pub struct Depths {
 
 impl Depths {
     /// No depth at all.
-    pub(crate) const NONE: Depths = Depths { first: 1, last: 0 };
+    pub const NONE: Depths = Depths { first: 1, last: 0 };
 
     /// Whether the depth is in the range.
     pub fn contains(self, depth: u8) -> bool {

@@ -145,7 +145,7 @@ impl Source {
     }
 
     /// The file or folder that this was read from, unless it came from memory.
-    pub(crate) fn path(&self) -> Option<&Path> {
+    pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 

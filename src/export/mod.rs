@@ -14,13 +14,12 @@ pub use dot::dot;
 pub use json::{json, read_json};
 #[cfg(feature = "png")]
 pub use picture::png;
-#[cfg(feature = "cli")]
+#[cfg(feature = "report")]
 pub(crate) use picture::{CELL, png_of};
 pub use routes::{Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, Routes};
 use stamp::Stamp;
 pub use stamp::{LEVEL_FORMAT, ReadError};
-pub use text::inventory;
-pub(crate) use text::text;
+pub use text::{inventory, text};
 #[cfg(feature = "tmx")]
 pub use tmx::{read_tmx, tileset, tmx};
 

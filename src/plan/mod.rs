@@ -120,7 +120,7 @@ impl Plan {
     }
 
     /// The plan with stored pages in place of its own, if they are a whole plan for this size of map.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "viewer")]
     pub(crate) fn with_pages(self, pages: Vec<Page>) -> Option<Plan> {
         let spots = self.size.rect().grown(-2);
         let is_sound = |(page, depth): (&Page, u8)| {

@@ -6,6 +6,7 @@ mod html;
 mod page;
 pub mod query;
 mod rejection;
+mod row_names;
 mod sample;
 pub mod search;
 mod sheet;
@@ -17,6 +18,7 @@ pub mod trial;
 pub use gallery::gallery;
 pub use page::page;
 pub use rejection::rejection;
+pub use row_names::{UnknownRow, rows_named};
 pub use sheet::Sheet;
 
 use std::borrow::Cow;

@@ -12,11 +12,8 @@ mod scene_view;
 mod screen;
 mod sidebar;
 mod status;
-pub mod terminal;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "window")]
-pub mod window;
 
 pub use inspect::Inspector;
 pub use key::Key;
@@ -25,6 +22,7 @@ pub use play::{Play, RunStore};
 pub use playback::Playback;
 pub use screen::Screen;
 
+use crate::content::Problems;
 use crate::grid::Size;
 use crate::look::Palette;
 use crate::run::World;
@@ -47,7 +45,18 @@ pub trait App {
 }
 
 /// Gives the world again, or what is wrong with its files, whenever one of those has been saved.
-pub type Reload = Box<dyn FnMut() -> Option<Result<World, String>>>;
+pub type Reload = Box<dyn FnMut() -> Option<Result<World, ReloadError>>>;
+
+/// Why the files of a world, as they were last saved, give none. It prints as a compiler would.
+#[derive(Debug, thiserror::Error)]
+pub enum ReloadError {
+    /// The tables have mistakes.
+    #[error(transparent)]
+    Content(#[from] Problems),
+    /// Anything else, such as a level that cannot be built.
+    #[error("error: {0}")]
+    Other(Box<dyn std::error::Error>),
+}
 
 /// How many beats have passed. Water and flame shimmer to them.
 fn beat(now: Duration) -> u32 {

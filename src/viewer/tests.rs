@@ -51,7 +51,7 @@ fn check(app: &mut dyn App, keys: &str, wanted: &[&str]) {
     assert!(wanted.iter().all(|text| screen.contains(text)), "{wanted:?}\n{screen}");
 }
 
-type Mailbox = Rc<RefCell<Option<Result<World, String>>>>;
+type Mailbox = Rc<RefCell<Option<Result<World, ReloadError>>>>;
 
 /// A reload that gives whatever is put in its box.
 fn mailbox() -> (Reload, Mailbox) {
@@ -192,7 +192,7 @@ fn a_reload_goes_on_in_a_marked_copy_and_a_broken_file_keeps_the_level() {
     let before = place(press(&mut play, "xxS", FULL));
     let first = store.bytes(0);
 
-    news.replace(Some(Err("error: no such thing".into())));
+    news.replace(Some(Err(ReloadError::Other("no such thing".into()))));
     assert!(play.tick(Duration::ZERO));
     check(&mut play, "", &["error: no such thing", "files broken"]);
     news.replace(Some(Ok(world("[patch.tile.floor]\ntext = 'New floor.'"))));

@@ -3,7 +3,8 @@
 use std::error::Error;
 use std::fs;
 use std::sync::Arc;
-use undercroft::internal::{Bot, Recorder, World};
+use undercroft::bot::Bot;
+use undercroft::run::{Recorder, Strictness, World};
 use undercroft::{Content, Dungeon, Options, Source, export};
 
 const PACK: &str = include_str!("../../../tests/packs/frozen/pack.toml");
@@ -16,7 +17,7 @@ fn save(target: &str, name: &str, bytes: impl AsRef<[u8]>) -> std::io::Result<()
 fn main() -> Result<(), Box<dyn Error>> {
     let built = PACK.to_owned() + include_str!("../../../tests/packs/built.toml");
     save("pack", "built", &built)?;
-    save("pack", "minimal", include_str!("../../../src/cli/minimal.toml"))?;
+    save("pack", "minimal", include_str!("../../../src/bin/undercroft/minimal.toml"))?;
 
     let content = Content::load(&Source::from_text("pack.toml", &built), &[])?;
     let options = Options { machine: content.machines.id("cistern"), ..Options::default() };
@@ -28,20 +29,19 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let worlds = [World::Dungeon(Arc::new(dungeon)), World::Level(Arc::new(level))];
     for (name, world) in ["dungeon", "level"].into_iter().zip(worlds) {
-        let path = format!("corpus/run_file/{name}.run");
-        fs::create_dir_all("corpus/run_file")?;
-        let _ = fs::remove_file(&path);
-        let (mut game, mut bot) = (world.start(2)?, Bot::default());
-        let mut recorder = Recorder::create(path.as_ref(), &game, Default::default())?;
+        let mut game = world.start(2)?;
+        let mut bot = Bot::default();
+        let mut recorder = Recorder::new(&game, Strictness::Relaxed);
         for _ in 0..30 {
             let command = bot.command(&game)?;
             if game.play(command)? {
-                recorder.record(command, &game)?;
+                recorder.record(command, &game);
             }
         }
-        recorder.save(&game)?;
+        recorder.snapshot(&game);
+        save("run_file", &format!("{name}.run"), recorder.bytes())?;
         let text =
-            undercroft_fuzz::unpack_run(&fs::read(&path)?).ok_or("the format has changed")?;
+            undercroft_fuzz::unpack_run(recorder.bytes()).ok_or("the format has changed")?;
         save("run_file", name, text)?;
     }
     Ok(())

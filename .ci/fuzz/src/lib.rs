@@ -1,6 +1,6 @@
 //! What the fuzz targets share.
 
-use undercroft::internal::World;
+use undercroft::run::World;
 use undercroft::sim::{Command, Game, LevelSource};
 use undercroft::{Level, export, proof};
 

@@ -66,7 +66,6 @@ impl Profile {
 
 /// An algorithm that lays out rooms.
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub enum Layout {
     /// Rooms added one against another.

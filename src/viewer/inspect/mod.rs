@@ -179,7 +179,7 @@ impl App for Inspector {
     fn tick(&mut self, _: Duration) -> bool {
         match self.reload.as_mut().and_then(|reload| reload()) {
             Some(Ok(World::Dungeon(dungeon))) => self.rebuild(&dungeon),
-            Some(Err(error)) => self.mode = Mode::Broken(error),
+            Some(Err(error)) => self.mode = Mode::Broken(error.to_string()),
             _ => return false,
         }
         true

@@ -3,23 +3,23 @@
 use super::{Mode, Play};
 use crate::run::World;
 use crate::sim::{Game, LeftBehind};
+use crate::viewer::ReloadError;
 
 impl Play {
     /// Takes up the world that the files now give, if they have been saved. Says whether they were.
     pub(super) fn reload_if_saved(&mut self) -> bool {
         let Some(reload) = &mut self.reload else { return false };
         let Some(loaded) = reload() else { return false };
-        let started = match loaded {
-            Ok(world) => self.start_in(world).map_err(|error| format!("error: {error}")),
-            Err(error) => Err(error.to_string()),
-        };
+        let started = loaded.and_then(|world| {
+            self.start_in(world).map_err(|error| ReloadError::Other(error.into()))
+        });
         self.has_broken_files = started.is_err();
         self.read = self.scene().told;
         match started {
             Ok(Some(game)) => self.go_on_in(game),
             Ok(None) if matches!(self.mode, Mode::Broken(_)) => self.mode = Mode::Play,
             Ok(None) => {}
-            Err(error) => self.mode = Mode::Broken(error),
+            Err(error) => self.mode = Mode::Broken(error.to_string()),
         }
         true
     }

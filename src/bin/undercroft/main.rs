@@ -1,4 +1,8 @@
-//! The command line: arguments, files, threads and exit codes.
+//! The `undercroft` command: arguments, files, threads, signals, screens and exit statuses. It uses
+//! only the library's documented surface.
+
+// These panic if their stream is closed, and pass anything on to the terminal. `console` does neither.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod catalog;
 mod check;
@@ -22,12 +26,19 @@ mod solve;
 mod span;
 mod stats;
 mod sweep;
+mod terminal;
 mod verify;
+#[cfg(feature = "window")]
+mod window;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use failure::Failure;
 use std::process::ExitCode;
 use std::time::Duration;
+
+/// Building a level is quicker with it than with the system's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// A data-driven dungeon engine. With no command, it opens a dungeon to play.
 #[derive(Parser)]
@@ -71,8 +82,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Runs the command in the process's arguments.
-pub fn main() -> ExitCode {
+fn main() -> ExitCode {
     let command = match Arguments::try_parse() {
         Ok(arguments) => arguments.command.unwrap_or(Command::Play(arguments.play)),
         Err(error) => return explain(&error),

@@ -1,17 +1,17 @@
 //! `undercroft stats`.
 
-use super::Failure;
-use super::console::{Visible, progress_bar};
-use super::output::Output;
-use super::selection::{Defaults, Levels, Selection, seed_count};
-use super::sweep::{Sweep, caught};
-use crate::content::{AnyId, Content, suggestion};
-use crate::level::Level;
-use crate::report::tally::Tally;
-use crate::report::{self, Sheet, plural, stats};
+use crate::Failure;
+use crate::console::{Visible, progress_bar};
+use crate::output::Output;
+use crate::selection::{Defaults, Levels, Selection, seed_count};
+use crate::sweep::{Sweep, caught};
 use clap::{Args, ValueEnum};
 use std::io::{self, Write};
 use std::ops::{ControlFlow, RangeInclusive};
+use undercroft::content::AnyId;
+use undercroft::level::Level;
+use undercroft::report::tally::Tally;
+use undercroft::report::{self, Sheet, plural, stats};
 
 #[derive(Args)]
 #[command(after_help = "Without --seeds and --depth, it counts every depth of seeds 1-100. \
@@ -50,7 +50,9 @@ impl Stats {
     pub fn run(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Defaults::Sample)?;
         let rows = match &self.row {
-            Some(name) => Some(rows_named(levels.first.content(), name)?),
+            Some(name) => {
+                Some(report::rows_named(levels.first.content(), name).map_err(Failure::usage)?)
+            }
             None => None,
         };
         let format = self.output.format(self.format)?;
@@ -183,21 +185,6 @@ fn samples(levels: &Levels) -> Vec<Level> {
         }
     }
     samples
-}
-
-/// The rows of any table with a name, or with `table.name` the one.
-fn rows_named(content: &Content, name: &str) -> Result<Vec<AnyId>, Failure> {
-    let key = |row: AnyId| content.head(row).key();
-    let is_named = |&row: &AnyId| {
-        let full_name = format!("{}.{}", row.word(), key(row));
-        key(row).eq_ignore_ascii_case(name) || full_name.eq_ignore_ascii_case(name)
-    };
-    let rows = Vec::from_iter(content.rows().filter(is_named));
-    if rows.is_empty() {
-        let hint = suggestion(name, content.rows().map(key));
-        return Err(Failure::usage(format!("no row is named `{name}`{hint}")));
-    }
-    Ok(rows)
 }
 
 fn write_answer(

@@ -1,6 +1,6 @@
 //! Ranges of seeds and depths, as people type them.
 
-use crate::ShareCode;
+use undercroft::ShareCode;
 
 /// What may stand between the two ends, longest first. Each includes both ends.
 const BETWEEN: [&str; 9] = ["...", "..=", "..", "…", "-", "–", "—", ":", " to "];

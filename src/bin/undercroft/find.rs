@@ -1,15 +1,15 @@
 //! `undercroft find`.
 
-use super::console::{self, progress_bar};
-use super::selection::{Defaults, Selection, seed_count};
-use super::sweep::{Cause, Sweep, caught};
-use super::{Failure, interrupt};
-use crate::ShareCode;
-use crate::report::search::{Hit, Search};
-use crate::report::{plural, query};
+use crate::console::{self, progress_bar};
+use crate::selection::{Defaults, Selection, seed_count};
+use crate::sweep::{Cause, Sweep, caught};
+use crate::{Failure, interrupt};
 use clap::{Args, ValueEnum};
 use std::io::{self, Write};
 use std::ops::{ControlFlow, RangeInclusive};
+use undercroft::ShareCode;
+use undercroft::report::search::{Hit, Search};
+use undercroft::report::{plural, query};
 
 /// How many seeds a thread takes at a time, when it builds their levels and when it need not.
 const CHUNK_OF_LEVELS: u64 = 16;
@@ -83,27 +83,27 @@ impl Find {
 
         let mut headway =
             Headway { seeds: levels.seeds.clone(), limit, searched: 0, hits: 0, failures: 0 };
-        interrupt::replace_last_words(Some(headway.summary()));
+        headway.keep_summary_ready();
         let progress = progress_bar(seed_count(&levels.seeds), "seeds");
         let work = |seeds| self.search(search.clone(), seeds, code, limit);
         let outcome = self.sweep.by_seeds(&levels.seeds, each, work, |seeds, chunk| {
             let mut report = || headway.report(&seeds, &chunk);
             let is_silent = chunk.hits.is_empty() && chunk.failures.is_empty();
             let flow = if is_silent { report()? } else { progress.suspend(report)? };
-            interrupt::replace_last_words(Some(headway.summary()));
+            headway.keep_summary_ready();
             progress.set_message(format!(", {}", headway.rate()));
             progress.set_position(headway.searched);
             Ok(flow)
         });
         progress.finish_and_clear();
 
-        let summary = interrupt::replace_last_words(None);
+        let tell_summary = interrupt::on_forced_end(None);
         // A reader who has had enough has had a match, but some seeds may have failed before it.
         if outcome.as_ref().is_err_and(Failure::is_closed_pipe) {
             return headway.verdict();
         }
-        if let Some(summary) = summary {
-            console::tell(summary);
+        if let Some(tell_summary) = tell_summary {
+            tell_summary();
         }
         outcome?;
         headway.verdict()
@@ -189,6 +189,12 @@ impl Headway {
         } else {
             format!("{hits} found, 1 in {}", searched / hits)
         }
+    }
+
+    /// Has the summary told even if a signal ends the process in the middle of a seed.
+    fn keep_summary_ready(&self) {
+        let summary = self.summary();
+        interrupt::on_forced_end(Some(Box::new(|| console::tell(summary))));
     }
 
     /// How it went, and how to go on.

@@ -3,13 +3,13 @@
 //! The files are looked at by their paths, many times a second. So it makes no difference how one is
 //! saved, or whether it is reached through links, or whether its folder was there a moment ago.
 
-use super::Failure;
-use crate::run::World;
-use crate::viewer::Reload;
+use crate::Failure;
 use std::collections::BTreeMap;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
+use undercroft::run::World;
+use undercroft::viewer::{Reload, ReloadError};
 use walkdir::{DirEntry, WalkDir};
 
 // An editor may save in several steps. These are how long the files must stay as they are before
@@ -40,8 +40,8 @@ pub fn watch(roots: Vec<PathBuf>, load: impl Fn() -> Result<World, Failure> + 's
             return None;
         }
         Some(world.map_err(|failure| match failure {
-            Failure::Content(problems) => problems.to_string(),
-            other => format!("error: {other}"),
+            Failure::Content(problems) => ReloadError::Content(problems),
+            other => ReloadError::Other(other.into()),
         }))
     })
 }

@@ -1,13 +1,13 @@
 //! `undercroft catalog`.
 
-use super::output::{Destination, Output};
-use super::selection::{Defaults, Selection};
-use super::sweep::{Cause, Progress, Sweep};
-use super::{Failure, console};
-use crate::report::catalog;
-use crate::{Dungeon, Level};
+use crate::output::{Destination, Output};
+use crate::selection::{Defaults, Selection};
+use crate::sweep::{Cause, Progress, Sweep};
+use crate::{Failure, console};
 use clap::{Args, ValueEnum};
 use std::io::{self, IsTerminal};
+use undercroft::report::catalog;
+use undercroft::{Dungeon, Level};
 
 /// Enough for the records of most levels.
 const USUAL_BYTES: usize = 2048;

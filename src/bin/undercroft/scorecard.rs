@@ -1,11 +1,11 @@
 //! Judging many levels: counting what fails, and going on to the end in spite of it.
 
-use super::console::{self, Reader};
-use super::sweep::Cause;
-use super::{Failure, files, interrupt};
-use crate::Level;
-use crate::report::plural;
+use crate::console::{self, Reader};
+use crate::sweep::Cause;
+use crate::{Failure, files, interrupt};
 use std::path::{Path, PathBuf};
+use undercroft::Level;
+use undercroft::report::plural;
 
 /// How many levels were judged, and what failed.
 #[derive(Default)]

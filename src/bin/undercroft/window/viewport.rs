@@ -1,7 +1,7 @@
 //! How many cells a window shows, how large, and where.
 
-use crate::grid::{Pos, Size};
-use crate::viewer::FULL_SIZE;
+use undercroft::viewer::FULL_SIZE;
+use undercroft::{Pos, Size};
 
 /// The pixels of one letter of the font. No cell is drawn smaller, since it would lose strokes.
 pub const GLYPH: Size = Size::new(8, 16);
@@ -57,7 +57,7 @@ pub fn opening_size(monitor: Size) -> Size {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::viewer::SMALLEST_SIZE;
+    use undercroft::viewer::SMALLEST_SIZE;
 
     fn window_sizes() -> impl Iterator<Item = Size> {
         let heights = (384..2200).step_by(29);

@@ -1,8 +1,8 @@
 //! The choice between the window and the terminal.
 
-use super::{Failure, console};
-use crate::viewer::{App, terminal};
+use crate::{Failure, console, terminal};
 use std::io::{self, IsTerminal};
+use undercroft::viewer::App;
 
 #[derive(clap::Args)]
 pub struct Presenter {
@@ -18,13 +18,9 @@ impl Presenter {
         make: impl FnOnce() -> Result<A, Failure>,
     ) -> Result<(), Failure> {
         #[cfg(feature = "window")]
-        if !self.terminal && crate::viewer::window::has_display() {
-            match crate::viewer::window::Window::open() {
-                Ok(window) => {
-                    return window
-                        .run(make()?, |farewell| console::tell(farewell))
-                        .map_err(Failure::found);
-                }
+        if !self.terminal && crate::window::has_display() {
+            match crate::window::Window::open() {
+                Ok(window) => return window.run(make()?).map_err(Failure::found),
                 Err(cause) => console::tell(format!("No window could be opened: {cause}.")),
             }
         }

@@ -1,8 +1,6 @@
 //! Shows the viewer in the terminal that it was started in.
 
-use super::{App, Key, Screen};
-use crate::grid::{Pos, Size};
-use crate::look::{Look, Palette};
+use crate::interrupt;
 use crossterm::event::{
     self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent,
     MouseEventKind,
@@ -10,36 +8,29 @@ use crossterm::event::{
 use crossterm::{cursor, execute, queue, terminal};
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
+use undercroft::look::{Look, Palette};
+use undercroft::viewer::{App, Key, Screen};
+use undercroft::{Pos, Size};
 
 /// The longest that a frame waits for a key.
 const TICK: Duration = Duration::from_millis(25);
 
 /// Runs until the player quits or a signal comes, and leaves the terminal as it found it.
 pub fn run(app: &mut dyn App, palette: Palette) -> io::Result<()> {
-    let signalled = watch_for_signals()?;
     // A panic's message must come after the screen is given back, or it is wiped with it.
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         give_screen_back().ok();
         report_panic(panic);
     }));
-    let outcome = take_screen().and_then(|()| present(app, palette, &signalled));
+    interrupt::on_forced_end(Some(Box::new(|| {
+        give_screen_back().ok();
+    })));
+    let outcome = take_screen().and_then(|()| present(app, palette));
+    interrupt::on_forced_end(None);
     give_screen_back().and(outcome)
-}
-
-/// A flag that is raised when the process is asked to end, so that it can save first.
-pub(super) fn watch_for_signals() -> io::Result<Arc<AtomicBool>> {
-    let signalled = Arc::new(AtomicBool::new(false));
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGHUP, signalled.clone())?;
-    for &signal in signal_hook::consts::TERM_SIGNALS {
-        signal_hook::flag::register(signal, signalled.clone())?;
-    }
-    Ok(signalled)
 }
 
 fn take_screen() -> io::Result<()> {
@@ -68,13 +59,13 @@ fn give_screen_back() -> io::Result<()> {
     terminal::disable_raw_mode().and(screen_outcome)
 }
 
-fn present(app: &mut dyn App, palette: Palette, signalled: &AtomicBool) -> io::Result<()> {
+fn present(app: &mut dyn App, palette: Palette) -> io::Result<()> {
     let start = Instant::now();
     let events = read_events();
     let mut keyboard = Keyboard::default();
     let mut shown = None;
     let mut needs_drawing = true;
-    while !app.has_quit() && !signalled.load(Ordering::Relaxed) {
+    while !app.has_quit() && !interrupt::is_signalled() {
         needs_drawing |= app.tick(start.elapsed());
         if needs_drawing {
             let (width, height) = terminal::size()?;

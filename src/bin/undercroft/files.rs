@@ -1,11 +1,11 @@
 //! Levels that the user names by file.
 
-use super::Failure;
-use crate::Level;
-use crate::export::{self, ReadError};
+use crate::Failure;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
+use undercroft::Level;
+use undercroft::export::{self, ReadError};
 
 /// The largest map takes about a tenth of this.
 const MOST_BYTES: u64 = 256 << 20;
@@ -13,11 +13,11 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub fn open(path: &Path) -> Result<File, Failure> {
     File::open(path)
-        .map_err(|error| Failure::Usage(format!("cannot read `{}`: {error}", path.display())))
+        .map_err(|error| Failure::usage(format!("cannot read `{}`: {error}", path.display())))
 }
 
 pub fn unreadable(path: &Path, why: impl std::fmt::Display) -> Failure {
-    Failure::Found(format!("cannot read `{}`: {why}", path.display()))
+    Failure::found(format!("cannot read `{}`: {why}", path.display()))
 }
 
 /// The level of a TMX file, or those of a JSON file, one after another.

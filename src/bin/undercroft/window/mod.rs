@@ -8,19 +8,17 @@ mod viewport;
 #[cfg(all(unix, not(target_os = "macos")))]
 mod x11;
 
-use super::terminal::watch_for_signals;
-use super::{App, FULL_SIZE, Key, SMALLEST_SIZE};
-use crate::content::Color;
-use crate::grid::{Pos, Size};
-use crate::look::Palette;
+use crate::{console, interrupt};
 use bracket_lib::terminal::{
     BACKEND, BACKEND_INTERNAL, BError, BEvent, BTerm, BTermBuilder, GameState, INPUT, RGB, Shader,
     main_loop, to_cp437,
 };
 use keyboard::{Input, Keyboard, Modifiers};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
+use undercroft::content::Color;
+use undercroft::look::Palette;
+use undercroft::viewer::{App, FULL_SIZE, Key, SMALLEST_SIZE};
+use undercroft::{Pos, Size};
 use viewport::{GLYPH, Viewport};
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 
@@ -65,14 +63,11 @@ impl Window {
         })
     }
 
-    /// Runs until the player quits or a signal comes, and then ends the process. The app's last
-    /// message goes to `print_farewell`.
-    pub fn run(self, app: impl App + 'static, print_farewell: fn(&str)) -> BError {
+    /// Runs until the player quits or a signal comes, and then ends the process.
+    pub fn run(self, app: impl App + 'static) -> BError {
         let presenter = Presenter {
             app,
-            print_farewell,
             start: Instant::now(),
-            signalled: watch_for_signals()?,
             keyboard: Keyboard::default(),
             viewport: Viewport::in_window(Size::new(0, 0)),
             pointer: None,
@@ -148,9 +143,7 @@ fn fit_to_monitor(window: &winit::window::Window) {
 
 struct Presenter<A> {
     app: A,
-    print_farewell: fn(&str),
     start: Instant,
-    signalled: Arc<AtomicBool>,
     keyboard: Keyboard,
     viewport: Viewport,
     /// The pixel that the mouse was last at.
@@ -166,9 +159,9 @@ impl<A: App + 'static> GameState for Presenter<A> {
         self.follow_size(context);
         self.handle_events(context);
         self.needs_drawing |= self.app.tick(self.start.elapsed());
-        if self.app.has_quit() || self.signalled.load(Ordering::Relaxed) {
+        if self.app.has_quit() || interrupt::is_signalled() {
             // The loop never returns, so this is the last chance to save.
-            (self.print_farewell)(&self.app.close());
+            console::tell(self.app.close());
             context.quit();
         } else if self.needs_drawing {
             self.draw(context);
@@ -237,7 +230,7 @@ impl<A: App> Presenter<A> {
 
 #[cfg(test)]
 mod tests {
-    use crate::content::Glyph;
+    use undercroft::content::Glyph;
 
     #[test]
     fn the_window_can_draw_every_glyph_that_the_loader_accepts() {

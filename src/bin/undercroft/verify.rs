@@ -1,15 +1,15 @@
 //! `undercroft verify`.
 
-use super::Failure;
-use super::console::{self, Reader};
-use super::scorecard::{self, Scorecard};
-use super::selection::{Defaults, Selection};
-use super::sweep::{Cause, Progress, Sweep};
-use crate::report::plural;
-use crate::{Built, Content, Dungeon, Level, Setback, proof};
+use crate::Failure;
+use crate::console::{self, Reader};
+use crate::scorecard::{self, Scorecard};
+use crate::selection::{Defaults, Selection};
+use crate::sweep::{Cause, Progress, Sweep};
 use clap::Args;
 use std::io;
 use std::path::PathBuf;
+use undercroft::report::plural;
+use undercroft::{Built, Content, Dungeon, Level, Setback, proof};
 
 #[derive(Args)]
 #[command(after_help = "Without --seeds and --depth, it proves every depth of seeds 1-100.")]

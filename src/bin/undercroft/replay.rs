@@ -1,20 +1,20 @@
 //! `undercroft replay`.
 
-use super::console::{self, progress_bar};
-use super::presenter::Presenter;
-use super::selection::{Defaults, Selection, without_ranges};
-use super::sweep::Sweep;
-use super::{Failure, files, run_files};
-use crate::ShareCode;
-use crate::report::plural;
-use crate::run::{ReplayCursor, RunError, RunFile, Strictness, Verdict};
-use crate::sim::Ending;
-use crate::viewer::Playback;
+use crate::console::{self, progress_bar};
+use crate::presenter::Presenter;
+use crate::selection::{Defaults, Selection, without_ranges};
+use crate::sweep::Sweep;
+use crate::{Failure, files, run_files};
 use clap::Args;
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+use undercroft::ShareCode;
+use undercroft::report::plural;
+use undercroft::run::{ReplayCursor, RunError, RunFile, Strictness, Verdict};
+use undercroft::sim::Ending;
+use undercroft::viewer::Playback;
 
 #[derive(Args)]
 #[command(

@@ -1,17 +1,17 @@
 //! `undercroft check` and `undercroft gallery`, which both try every machine.
 
-use super::Failure;
-use super::console::{self, progress_bar};
-use super::output::Output;
-use super::selection::ContentOptions;
-use super::sweep::Sweep;
-use crate::Content;
-use crate::content::{Depths, Id, MachineKind, Remark, Severity};
-use crate::report::survey::{self, Survey};
-use crate::report::trial::Trial;
-use crate::report::{self, plural};
+use crate::Failure;
+use crate::console::{self, progress_bar};
+use crate::output::Output;
+use crate::selection::ContentOptions;
+use crate::sweep::Sweep;
 use clap::Args;
 use std::ops::ControlFlow;
+use undercroft::Content;
+use undercroft::content::{Depths, Id, MachineKind, Remark, Severity};
+use undercroft::report::survey::{self, Survey};
+use undercroft::report::trial::Trial;
+use undercroft::report::{self, plural};
 
 #[derive(Args)]
 pub struct Check {

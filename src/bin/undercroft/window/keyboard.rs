@@ -4,9 +4,9 @@
 //! for those keys come in order with the rest, but some layouts lose them. So events are followed
 //! within a frame, and the flags set things right between frames.
 
-use crate::grid::Pos;
-use crate::viewer::Key;
 use bracket_lib::terminal::{BEvent, VirtualKeyCode};
+use undercroft::Pos;
+use undercroft::viewer::Key;
 
 /// What the keyboard asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

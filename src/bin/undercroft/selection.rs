@@ -1,13 +1,14 @@
 //! The options that say which levels are meant. They mean the same in every command.
 
-use super::Failure;
-use super::console::quoted;
-use super::span::{self, Span};
-use crate::content::{Layout, Problems};
-use crate::{Content, Dungeon, Error, Options, ShareCode, Size, Source};
-use clap::{Arg, Args, ValueEnum};
+use crate::Failure;
+use crate::console::quoted;
+use crate::span::{self, Span};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::{Arg, Args};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use undercroft::content::{Layout, Problems};
+use undercroft::{Content, Dungeon, Error, Options, ShareCode, Size, Source};
 
 const DEFAULT_PACK: &str = "dungeon";
 
@@ -26,8 +27,8 @@ pub struct Selection {
     #[arg(long)]
     size: Option<Size>,
     /// Force a layout onto every level
-    #[arg(long, ignore_case = true)]
-    layout: Option<Layout>,
+    #[arg(long, ignore_case = true, value_parser = layout_names())]
+    layout: Option<String>,
     /// Force a machine onto every level
     #[arg(long, value_name = "NAME")]
     machine: Option<String>,
@@ -89,7 +90,13 @@ impl Selection {
             Some(name) => Some(content.machines.find(name).map_err(Failure::usage)?),
             None => None,
         };
-        let options = Options { size: self.size, layout: self.layout, machine };
+        let layout = match &self.layout {
+            Some(name) => {
+                serde_json::from_value(name.to_lowercase().into()).map_err(Failure::usage)?
+            }
+            None => None,
+        };
+        let options = Options { size: self.size, layout, machine };
         let dungeon = Dungeon::with_options(&content, *seeds.start(), &options);
         let first = dungeon.map_err(Failure::usage)?;
         if let Some(span) = self.seeds {
@@ -123,7 +130,7 @@ impl Selection {
     /// Says which seed was drawn, if none was asked for.
     pub fn announce(&self, levels: &Levels) {
         if self.seeds.is_none() {
-            super::console::tell(format!("Seed {}", levels.first.share_code()));
+            crate::console::tell(format!("Seed {}", levels.first.share_code()));
         }
     }
 
@@ -161,14 +168,27 @@ impl Selection {
         if let Some(size) = self.size {
             options += &format!(" --size {size}");
         }
-        if let Some(layout) = self.layout.and_then(|layout| layout.to_possible_value()) {
-            options += &format!(" --layout {}", layout.get_name());
+        if let Some(layout) = &self.layout {
+            options += &format!(" --layout {}", layout.to_lowercase());
         }
         if let Some(machine) = &self.machine {
             options += &format!(" --machine {machine}");
         }
         options
     }
+}
+
+/// The layouts, named and described as they are for the tables.
+fn layout_names() -> PossibleValuesParser {
+    let schema = schemars::schema_for!(Layout);
+    let variants = schema.get("oneOf").and_then(|variants| variants.as_array());
+    let mut names = Vec::new();
+    for variant in variants.expect("each layout is described") {
+        let text = |field: &str| variant[field].as_str().unwrap_or_default().to_owned();
+        let help = text("description").trim_end_matches('.').to_owned();
+        names.push(PossibleValue::new(text("const")).help(help));
+    }
+    PossibleValuesParser::new(names)
 }
 
 /// Words the help of a [`Selection`] for a command that takes no ranges.

@@ -1,14 +1,14 @@
 //! `undercroft solve`.
 
-use super::console::{self, Visible};
-use super::selection::{Defaults, Selection};
-use super::sweep::{Progress, Sweep};
-use super::{Failure, output, scorecard};
-use crate::{Dungeon, Fault, Level};
+use crate::console::{self, Visible};
+use crate::selection::{Defaults, Selection};
+use crate::sweep::{Progress, Sweep};
+use crate::{Failure, output, scorecard};
 use clap::Args;
 use std::fmt::Display;
 use std::io::Write;
 use std::path::PathBuf;
+use undercroft::{Dungeon, Fault, Level};
 
 #[derive(Args)]
 #[command(after_help = "Without --seed and --depth, it solves depth 1 of a random seed.")]

@@ -1,15 +1,15 @@
 //! Work on many levels or seeds: on every core, with results in order and memory flat.
 
-use super::console::progress_bar;
-use super::selection::Levels;
-use super::{Failure, interrupt};
-use crate::Dungeon;
+use crate::console::progress_bar;
+use crate::selection::Levels;
+use crate::{Failure, interrupt};
 use clap::Args;
 use indicatif::ProgressBar;
 use std::fmt;
 use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
+use undercroft::Dungeon;
 
 /// About how many cells are built between two handings-over of results.
 const CELLS_IN_A_CHUNK: usize = 100_000;

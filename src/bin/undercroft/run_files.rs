@@ -1,15 +1,15 @@
 //! Keeping runs in files: naming them, locking them, and writing them again if they are lost.
 
-use super::draft::{self, Draft, Existing};
-use super::{Failure, console, files, output};
-use crate::run::{Recorder, Resumed, RunFile};
-use crate::sim::Scene;
-use crate::viewer::RunStore;
+use crate::draft::{self, Draft, Existing};
+use crate::{Failure, console, files, output};
 use same_file::Handle;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use undercroft::run::{Recorder, Resumed, RunFile};
+use undercroft::sim::Scene;
+use undercroft::viewer::RunStore;
 
 pub const ENDING: &str = "run";
 

@@ -3,12 +3,12 @@
 //! Much of it quotes files and their names, so all of it is made plain text first. A closed stream
 //! never changes what a command decides.
 
-use crate::look::Palette;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
+use undercroft::look::Palette;
 
 /// Writes a line or more to standard error.
 pub fn tell(message: impl Display) {

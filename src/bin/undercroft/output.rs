@@ -1,8 +1,8 @@
 //! Where results go: standard output, a stream, or a file that is written whole or not at all.
 
-use super::Failure;
-use super::console::Visible;
-use super::draft::{self, Draft, Existing};
+use crate::Failure;
+use crate::console::Visible;
+use crate::draft::{self, Draft, Existing};
 use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};

@@ -1,11 +1,11 @@
 //! `undercroft init` and `undercroft schema`.
 
-use super::console::{self, quoted};
-use super::draft::Existing;
-use super::{Failure, output};
-use crate::{Source, content};
+use crate::console::{self, quoted};
+use crate::draft::Existing;
+use crate::{Failure, output};
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
+use undercroft::{Source, content};
 
 const SCHEMA: &str = "schema.json";
 const MINIMAL: &str = include_str!("minimal.toml");
@@ -44,7 +44,7 @@ impl Init {
         let mut files: Vec<_> = files.into_iter().map(with_schema).collect();
         files.push((self.dir.join(SCHEMA), format!("{:#}\n", content::schema())));
         if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-            return Err(Failure::Usage(format!(
+            return Err(Failure::usage(format!(
                 "`{}` is there already, so nothing was written; name a new folder",
                 path.display()
             )));

@@ -1,10 +1,10 @@
 //! Why a command stopped short, and the exit status that says so.
 
-use super::console;
-use super::sweep::LevelFailure;
-use crate::content::Problems;
-use std::fmt::Display;
+use crate::console;
+use crate::sweep::LevelFailure;
+use std::fmt::{self, Display};
 use std::io;
+use undercroft::content::Problems;
 
 /// The exit status after Ctrl-C, or any other signal to stop.
 pub const INTERRUPTED: u8 = 130;
@@ -14,10 +14,10 @@ pub const INTERRUPTED: u8 = 130;
 pub enum Failure {
     /// The call was wrong.
     #[error("{0}")]
-    Usage(String),
+    Usage(Complaint),
     /// A problem was found.
     #[error("{0}")]
-    Found(String),
+    Found(Complaint),
     #[error(transparent)]
     Level(#[from] Box<LevelFailure>),
     #[error(transparent)]
@@ -28,21 +28,37 @@ pub enum Failure {
     Interrupted,
 }
 
+/// What is wrong, and perhaps what to do about it.
+#[derive(Debug)]
+pub struct Complaint {
+    cause: String,
+    mend: Option<String>,
+}
+
+impl Display for Complaint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.mend {
+            Some(mend) => write!(f, "{}; {mend}", self.cause),
+            None => f.write_str(&self.cause),
+        }
+    }
+}
+
 impl Failure {
     /// A wrong call.
     pub fn usage(cause: impl Display) -> Failure {
-        Failure::Usage(cause.to_string())
+        Failure::Usage(Complaint { cause: cause.to_string(), mend: None })
     }
 
     /// A problem that was found.
     pub fn found(cause: impl Display) -> Failure {
-        Failure::Found(cause.to_string())
+        Failure::Found(Complaint { cause: cause.to_string(), mend: None })
     }
 
     /// Adds what to do about a wrong call or a problem.
     pub fn with_mend(mut self, mend: impl Display) -> Failure {
-        if let Failure::Usage(text) | Failure::Found(text) = &mut self {
-            *text += &format!("; {mend}");
+        if let Failure::Usage(complaint) | Failure::Found(complaint) = &mut self {
+            complaint.mend = Some(mend.to_string());
         }
         self
     }
@@ -70,8 +86,8 @@ impl Failure {
     }
 }
 
-impl From<crate::Error> for Failure {
-    fn from(error: crate::Error) -> Failure {
+impl From<undercroft::Error> for Failure {
+    fn from(error: undercroft::Error) -> Failure {
         Failure::found(error)
     }
 }

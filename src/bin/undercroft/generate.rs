@@ -1,15 +1,15 @@
 //! `undercroft generate`.
 
-use super::draft::Existing;
-use super::output::{self, Destination, NewFile, Output};
-use super::selection::{Defaults, Levels, Selection};
-use super::sweep::{Cause, Progress, Sweep};
-use super::{Failure, console};
-use crate::look::Palette;
-use crate::{Content, Dungeon, export};
+use crate::draft::Existing;
+use crate::output::{self, Destination, NewFile, Output};
+use crate::selection::{Defaults, Levels, Selection};
+use crate::sweep::{Cause, Progress, Sweep};
+use crate::{Failure, console};
 use clap::{Args, ValueEnum};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use undercroft::look::Palette;
+use undercroft::{Content, Dungeon, export};
 
 #[derive(Args)]
 #[command(

@@ -3,15 +3,18 @@
 //! A signal only sets a flag, which commands look at between pieces of work. If a command is still
 //! running a moment later, it is deep in one piece, and a thread of this module ends the process.
 
-use super::failure::INTERRUPTED;
-use super::{Failure, console, draft};
+use crate::failure::INTERRUPTED;
+use crate::{Failure, draft};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 static IS_SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static LAST_WORDS: Mutex<Option<String>> = Mutex::new(None);
+static LAST_ACT: Mutex<Option<LastAct>> = Mutex::new(None);
+
+/// Something to do before the process is ended from here.
+pub type LastAct = Box<dyn FnOnce() + Send>;
 
 /// Starts to catch signals. After one, the command has `grace` to end by itself.
 pub fn watch(grace: Duration) {
@@ -26,8 +29,8 @@ pub fn watch(grace: Duration) {
         }
         thread::sleep(grace);
         let _no_more_drafts = draft::remove_all();
-        if let Some(words) = replace_last_words(None) {
-            console::tell(words);
+        if let Some(last_act) = on_forced_end(None) {
+            last_act();
         }
         std::process::exit(INTERRUPTED.into());
     });
@@ -43,10 +46,10 @@ pub fn check() -> Result<(), Failure> {
     if is_signalled() { Err(Failure::Interrupted) } else { Ok(()) }
 }
 
-/// Sets what is said if the process has to be ended from here, and gives what was set before.
-pub fn replace_last_words(words: Option<String>) -> Option<String> {
-    let mut last_words = LAST_WORDS.lock().unwrap_or_else(PoisonError::into_inner);
-    std::mem::replace(&mut last_words, words)
+/// Sets what is done if the process has to be ended from here, and gives what was set before.
+pub fn on_forced_end(act: Option<LastAct>) -> Option<LastAct> {
+    let mut last_act = LAST_ACT.lock().unwrap_or_else(PoisonError::into_inner);
+    std::mem::replace(&mut last_act, act)
 }
 
 fn signals() -> Vec<i32> {

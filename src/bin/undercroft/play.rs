@@ -1,16 +1,16 @@
 //! `undercroft play` and `undercroft inspect`.
 
-use super::presenter::Presenter;
-use super::run_files::{FoundRun, RunFiles};
-use super::selection::{Defaults, Selection, without_ranges};
-use super::{Failure, console, files, reload};
-use crate::Dungeon;
-use crate::run::{self, Recorder, Resumed, Strictness, World};
-use crate::sim::Game;
-use crate::viewer::{self, Inspector, Reload};
+use crate::presenter::Presenter;
+use crate::run_files::{FoundRun, RunFiles};
+use crate::selection::{Defaults, Selection, without_ranges};
+use crate::{Failure, console, files, reload};
 use clap::Args;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use undercroft::Dungeon;
+use undercroft::run::{self, Recorder, Resumed, Strictness, World};
+use undercroft::sim::Game;
+use undercroft::viewer::{self, Inspector, Reload};
 
 #[derive(Args)]
 #[command(mut_args = without_ranges)]
