@@ -68,7 +68,7 @@ mistakes! { reviewed;
     double_brackets: "[[horde.bats]]\n leader = 'rat'",
     unfit_name: "[horde.'cave bats']\n leader = 'rat'",
     row_defined_twice: "[horde.rats]\n leader = 'rat'",
-    infinite_number: "[patch.horde.rats]\n extra = { fear = inf }",
+    infinite_number: "[patch.horde.rats]\n weight = inf",
 }
 
 // Mods.
@@ -103,6 +103,7 @@ mistakes! { reviewed;
     fraction: "[patch.autogenerator.trap]\n chance = 0.5",
     number_out_of_range: "[patch.autogenerator.trap]\n chance = 101",
     range_that_runs_backward: "[patch.horde.rats]\n members = { rat = '5-2' }",
+    too_many_dice: "[patch.item.dart]\n quantity = '101d2'",
     unreadable_dice: "[patch.item.dart]\n quantity = '2d'",
     curve_at_depth_zero: "[patch.horde.rats]\n weight = { 0 = 1 }",
     colour_by_name: "[patch.monster.rat]\n color = 'red'",

@@ -1,7 +1,9 @@
 //! Colours, glyphs and text, checked so that any screen can show them as they are.
 
-use super::number::{Bounded, Curve, Point, from_text};
-use super::problem::HINT;
+use super::curve::{Curve, Point, Segment, read_point};
+use super::input::is_direction_mark;
+use super::reader::from_text;
+use super::{Bounded, InputError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use std::fmt;
@@ -31,20 +33,31 @@ impl Color {
 
 impl Point for Color {
     const WRITTEN: &str = "a colour such as \"#ff8000\"";
-    fn parse(text: &str) -> Result<Color, String> {
-        let digits = text.trim().strip_prefix('#').filter(|digits| digits.len() == 6);
-        let digits = digits.filter(|digits| !digits.starts_with('+'));
-        let rgb = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        rgb.map(Color::hex).ok_or_else(|| Self::refusal(text))
+
+    fn parse(text: &str) -> Result<Color, InputError> {
+        if let Some(digits) = text.trim().strip_prefix('#')
+            && digits.len() == 6
+            && !digits.starts_with('+')
+            && let Ok(rgb) = u32::from_str_radix(digits, 16)
+        {
+            return Ok(Color::hex(rgb));
+        }
+        Err(Color::unreadable(text))
+    }
+}
+
+impl<'de> Deserialize<'de> for Color {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Color, D::Error> {
+        read_point(deserializer)
     }
 }
 
 impl Curve<Color> {
     /// The colour at a depth.
     pub fn at(&self, depth: u8) -> Color {
-        match self.bracket(depth) {
-            (from, None) => from,
-            (from, Some((to, gone, span))) => from.toward(to, gone * 100 / span),
+        match self.segment(depth) {
+            Segment::Level(color) => color,
+            Segment::Slope { from, to, gone, length } => from.toward(to, gone * 100 / length),
         }
     }
 }
@@ -75,47 +88,57 @@ impl Glyph {
             _ => wanted,
         })
     }
+
+    fn parse(text: &str) -> Result<Glyph, InputError> {
+        let Ok(glyph) = text.parse() else {
+            return Err(InputError::new("a glyph is one character", "write one, such as \"#\""));
+        };
+        if Glyph::nearest(glyph).0 != glyph {
+            let cause = format!("{glyph:?} is not in the font");
+            return Err(InputError::new(cause, "use code page 437"));
+        }
+        Ok(Glyph(glyph))
+    }
 }
 
 impl<'de> Deserialize<'de> for Glyph {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Glyph, D::Error> {
-        from_text(deserializer, "one character in quotes", |text| {
-            let glyph: char = text
-                .parse()
-                .map_err(|_| format!("a glyph is one character{HINT}write one, such as \"#\""))?;
-            if Glyph::nearest(glyph).0 != glyph {
-                return Err(format!("{glyph:?} is not in the font{HINT}use code page 437"));
-            }
-            Ok(Glyph(glyph))
-        })
+        from_text(deserializer, "one character in quotes", Glyph::parse)
     }
 }
 
-/// Words for people to read: one line, with no control characters.
+/// Words for people to read: one line, with no control codes. Direction marks are left out, since
+/// in a terminal they would reorder what is printed around them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Text(String);
 
+impl Text {
+    const LONGEST: usize = 2000;
+
+    fn parse(text: &str) -> Result<Text, InputError> {
+        let text = if text.is_ascii() { text } else { &text.replace(is_direction_mark, "") };
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        if let Some(control) = text.chars().find(|c| c.is_control()) {
+            let cause = format!("text cannot hold the control code {control:?}");
+            return Err(InputError::new(cause, "take it out"));
+        }
+        if text.len() > Text::LONGEST {
+            let cause = format!("text is over {} bytes long", Text::LONGEST);
+            return Err(InputError::new(cause, "shorten it"));
+        }
+        Ok(Text(text))
+    }
+}
+
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Text, D::Error> {
-        const LONGEST: usize = 2000;
-        from_text(deserializer, "text in quotes", |text| {
-            let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-            match text.chars().find(|c| c.is_control()) {
-                Some(control) => {
-                    Err(format!("text cannot hold the control code {control:?}{HINT}take it out"))
-                }
-                None if text.len() > LONGEST => {
-                    Err(format!("text is over {LONGEST} bytes long{HINT}shorten it"))
-                }
-                None => Ok(Text(text)),
-            }
-        })
+        from_text(deserializer, "text in quotes", Text::parse)
     }
 }
 
 impl From<&str> for Text {
     fn from(text: &str) -> Text {
-        Text(text.replace(char::is_control, " ").trim().to_owned())
+        Text(text.replace(is_direction_mark, "").replace(char::is_control, " ").trim().to_owned())
     }
 }
 

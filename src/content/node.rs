@@ -18,42 +18,49 @@ impl<'a> Node<'a> {
     fn shift(&mut self, offset: usize) {
         self.span = shifted(&self.span, offset);
         match &mut self.value {
-            Value::List(nodes) => nodes.iter_mut().for_each(|node| node.shift(offset)),
+            Value::List(nodes) => {
+                for node in nodes {
+                    node.shift(offset);
+                }
+            }
             Value::Table(fields) => fields.shift(offset),
             _ => {}
         }
     }
 
     /// About how many bytes a copy takes.
-    fn bulk(&self) -> usize {
-        size_of::<Field>()
-            + match &self.value {
-                Value::Text(text) => text.len(),
-                Value::List(nodes) => nodes.iter().map(Node::bulk).sum(),
-                Value::Table(fields) => fields.bulk(),
-                _ => 0,
-            }
+    fn size_in_bytes(&self) -> usize {
+        let inside = match &self.value {
+            Value::Text(text) => text.len(),
+            Value::List(nodes) => nodes.iter().map(Node::size_in_bytes).sum(),
+            Value::Table(fields) => fields.size_in_bytes(),
+            Value::Whole(_) | Value::Real(_) | Value::Flag(_) => 0,
+        };
+        size_of::<Field>() + inside
     }
 
-    fn digest(&self, seed: Seed, is_ordered: bool) -> Seed {
+    fn digest(&self, seed: Seed) -> Seed {
         match &self.value {
-            Value::Table(fields) => fields.digest(seed, is_ordered),
+            Value::Table(fields) => fields.digest(seed),
             Value::List(nodes) => {
-                nodes.iter().fold(seed.nth(3), |seed, node| node.digest(seed, false)).nth(4)
+                nodes.iter().fold(seed.nth(3), |seed, node| node.digest(seed)).nth(4)
             }
             // A number in quotes means what it does without them.
             Value::Text(text) => seed.named(text),
-            _ => seed.named(&serde_json::to_string(&Bare(self)).expect("it is finite")),
+            Value::Whole(_) | Value::Real(_) | Value::Flag(_) => {
+                seed.named(&serde_json::to_string(&Bare(self)).expect("it is finite"))
+            }
         }
     }
 
     fn remove_at(&mut self, span: &Span) -> bool {
         match &mut self.value {
             Value::Table(fields) => fields.remove_at(span),
-            Value::List(nodes) => match nodes.iter().position(|node| node.span == *span) {
-                Some(nth) => nodes.drain(nth..=nth).count() > 0,
-                None => nodes.iter_mut().any(|node| node.remove_at(span)),
-            },
+            Value::List(nodes) => {
+                let count = nodes.len();
+                nodes.retain(|node| node.span != *span);
+                nodes.len() < count || nodes.iter_mut().any(|node| node.remove_at(span))
+            }
             _ => false,
         }
     }
@@ -72,8 +79,8 @@ impl<'a> Fields<'a> {
         }
     }
 
-    pub fn bulk(&self) -> usize {
-        self.0.iter().map(|field| field.key.len() + field.node.bulk()).sum()
+    pub fn size_in_bytes(&self) -> usize {
+        self.0.iter().map(|field| field.key.len() + field.node.size_in_bytes()).sum()
     }
 
     /// Lays `new` over these: headers and dotted keys merge, and any other value replaces the old
@@ -83,28 +90,23 @@ impl<'a> Fields<'a> {
         let places: Vec<Option<usize>> =
             new.0.iter().map(|field| places.get(&*field.key).copied()).collect();
         for (field, place) in new.0.into_iter().zip(places) {
-            let Some(old) = place.map(|nth| &mut self.0[nth]) else {
-                self.0.push(field);
-                continue;
-            };
-            match (&mut old.node.value, field.node.value) {
-                (Value::Table(inner), Value::Table(new)) if !field.node.in_braces => {
-                    inner.merge(new)
-                }
-                (_, value) => (old.node.value, old.node.in_braces) = (value, field.node.in_braces),
+            match place {
+                Some(nth) => self.0[nth].merge(field),
+                None => self.0.push(field),
             }
-            (old.span, old.node.span) = (field.span, field.node.span);
         }
     }
 
     /// Takes out the field at a dotted path. Says whether there was one.
     pub fn remove(&mut self, path: &str) -> bool {
-        let (key, rest) =
-            path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
-        let Some(nth) = self.0.iter().position(|field| field.key == key) else { return false };
-        match (&mut self.0[nth].node.value, rest) {
-            (_, None) => self.0.drain(nth..=nth).count() > 0,
-            (Value::Table(inner), Some(rest)) => inner.remove(rest),
+        let Some((key, rest)) = path.split_once('.') else {
+            let count = self.0.len();
+            self.0.retain(|field| field.key != path);
+            return self.0.len() < count;
+        };
+        let field = self.0.iter_mut().find(|field| field.key == key);
+        match field.map(|field| &mut field.node.value) {
+            Some(Value::Table(inner)) => inner.remove(rest),
             _ => false,
         }
     }
@@ -116,14 +118,37 @@ impl<'a> Fields<'a> {
         self.0.len() < count || self.0.iter_mut().any(|field| field.node.remove_at(span))
     }
 
-    /// Folds these into `seed`. The order of keys counts only among a machine's parts and rules.
-    pub fn digest(&self, seed: Seed, is_ordered: bool) -> Seed {
-        let each = self.0.iter().map(|Field { key, node, .. }| {
-            node.digest(Seed(0).named(key), matches!(&**key, "parts" | "rules")).0
-        });
-        match is_ordered {
-            true => each.fold(seed.nth(1), Seed::nth),
-            false => seed.nth(2).nth(each.fold(0, u64::wrapping_add)),
+    /// Folds these into `seed`, in a way that does not depend on their order.
+    pub fn digest(&self, seed: Seed) -> Seed {
+        seed.nth(2).nth(self.0.iter().map(Field::digest).fold(0, u64::wrapping_add))
+    }
+
+    fn digest_in_order(&self, seed: Seed) -> Seed {
+        self.0.iter().map(Field::digest).fold(seed.nth(1), Seed::nth)
+    }
+}
+
+impl<'a> Field<'a> {
+    fn merge(&mut self, new: Field<'a>) {
+        self.span = new.span;
+        self.node.span = new.node.span;
+        match (&mut self.node.value, new.node.value) {
+            (Value::Table(old), Value::Table(fields)) if !new.node.in_braces => old.merge(fields),
+            (_, value) => {
+                self.node.value = value;
+                self.node.in_braces = new.node.in_braces;
+            }
+        }
+    }
+
+    /// The order of keys counts only among a machine's parts and rules.
+    fn digest(&self) -> u64 {
+        let seed = Seed(0).named(&self.key);
+        match self.node.table() {
+            Some(fields) if self.key == "parts" || self.key == "rules" => {
+                fields.digest_in_order(seed).0
+            }
+            _ => self.node.digest(seed).0,
         }
     }
 }

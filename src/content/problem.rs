@@ -1,13 +1,12 @@
-//! Mistakes in content, and where in which file they stand.
+//! Problems in content, and where in which file they stand.
 
-use super::source::{File, Source};
+use super::hints::Hint;
+use super::input::{InputError, is_unprintable, printable};
+use super::source::{File, Source, files_end_to_end};
 use super::syntax::Span;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
-
-/// Parts a message from its mend on their way through serde, which carries one string.
-pub(super) const HINT: &str = "\n= ";
 
 /// More than this many problems are seldom separate mistakes.
 const MOST_PROBLEMS: usize = 100;
@@ -21,7 +20,7 @@ pub enum Severity {
     Error,
 }
 
-/// One mistake.
+/// One mistake in the tables. All of its texts are [printable].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     severity: Severity,
@@ -30,6 +29,7 @@ pub struct Problem {
     quote: Option<Quote>,
 }
 
+/// The line of a file that a problem is on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Quote {
     path: String,
@@ -39,14 +39,20 @@ struct Quote {
 }
 
 impl Problem {
-    pub(super) fn new(message: String, mend: impl Into<String>) -> Problem {
-        // Both may quote what a user wrote.
-        let inert = |text: String| text.replace(char::is_control, "?");
-        let severity = Severity::Error;
-        Problem { severity, message: inert(message), mend: inert(mend.into()), quote: None }
+    pub(super) fn new(message: impl AsRef<str>, mend: impl AsRef<str>) -> Problem {
+        Problem {
+            severity: Severity::Error,
+            message: printable(message.as_ref()),
+            mend: printable(mend.as_ref()),
+            quote: None,
+        }
     }
 
-    /// How much it matters. All that a load reports are errors.
+    pub(super) fn into_warning(self) -> Problem {
+        Problem { severity: Severity::Warning, ..self }
+    }
+
+    /// How much it matters.
     pub fn severity(&self) -> Severity {
         self.severity
     }
@@ -64,6 +70,16 @@ impl Problem {
     /// The file and line, if it has one.
     pub fn place(&self) -> Option<(&str, usize)> {
         self.quote.as_ref().map(|quote| (quote.path.as_str(), quote.line))
+    }
+
+    /// The text of that line, and the bytes of it that are at fault.
+    pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
+        self.quote.as_ref().map(|quote| (quote.text.as_str(), quote.marked.clone()))
+    }
+
+    pub(super) fn marked_text(&self) -> Option<&str> {
+        let (text, marked) = self.excerpt()?;
+        text.get(marked)
     }
 
     fn group(&self) -> Group<'_> {
@@ -92,10 +108,8 @@ impl Problems {
     }
 
     /// Some warnings and then some errors, as one list; none if there are neither.
-    pub(super) fn of(warnings: Option<Problems>, errors: Option<Problems>) -> Option<Problems> {
-        let warnings = warnings.into_iter().flat_map(|warnings| warnings.0);
-        let warnings = warnings.map(|problem| Problem { severity: Severity::Warning, ..problem });
-        let all: Vec<_> = warnings.chain(errors.into_iter().flat_map(|errors| errors.0)).collect();
+    pub(super) fn of(warnings: Vec<Problem>, errors: Vec<Problem>) -> Option<Problems> {
+        let all: Vec<_> = warnings.into_iter().map(Problem::into_warning).chain(errors).collect();
         (!all.is_empty()).then_some(Problems(all))
     }
 }
@@ -103,6 +117,12 @@ impl Problems {
 impl From<Problem> for Problems {
     fn from(problem: Problem) -> Problems {
         Problems(vec![problem])
+    }
+}
+
+impl From<InputError> for Problems {
+    fn from(error: InputError) -> Problems {
+        Problem::new(error.cause(), error.mend()).into()
     }
 }
 
@@ -126,21 +146,42 @@ impl fmt::Debug for Problems {
     }
 }
 
-/// Collects problems during a load.
-pub(super) struct Report<'a> {
+/// Collects problems during a load, one to a place.
+pub(super) struct ProblemLog<'a> {
     /// Each file, with the offset at which its spans start.
     files: Vec<(usize, &'a File)>,
-    /// Each problem, with its place and how many models its row has.
-    found: Vec<(Option<Span>, usize, Problem)>,
+    entries: Vec<Entry>,
 }
 
-impl<'a> Report<'a> {
-    pub fn new(sources: impl Iterator<Item = &'a Source>) -> Report<'a> {
-        let files = sources.flat_map(|source| source.files.iter()).scan(0, |next, file| {
-            let start = std::mem::replace(next, *next + file.text.len() + 1);
-            Some((start, file))
-        });
-        Report { files: files.collect(), found: Vec::new() }
+/// A problem in a log.
+pub(super) struct Entry {
+    pub problem: Problem,
+    pub span: Option<Span>,
+    /// How messages speak of the row that it is in.
+    pub row: Option<String>,
+    /// How many rows that row is `like`. `like` repeats the problems of a model, so of those in one
+    /// place, that of the row with the fewest is kept.
+    pub models: usize,
+    pub hint: Option<Hint>,
+}
+
+impl Entry {
+    /// A problem that is in no row, and has no hint.
+    pub fn new(span: Option<Span>, cause: impl AsRef<str>, mend: impl AsRef<str>) -> Entry {
+        Entry { problem: Problem::new(cause, mend), span, row: None, models: 0, hint: None }
+    }
+
+    /// The same problem, as one of the row that messages call `title`.
+    pub fn in_row(self, title: String, models: usize) -> Entry {
+        let problem =
+            Problem::new(format!("in {title}: {}", self.problem.message), self.problem.mend);
+        Entry { problem, row: Some(title), models, ..self }
+    }
+}
+
+impl<'a> ProblemLog<'a> {
+    pub fn new(sources: &'a [Source]) -> ProblemLog<'a> {
+        ProblemLog { files: files_end_to_end(sources), entries: Vec::new() }
     }
 
     /// The offset at which the spans of the `nth` file start.
@@ -149,34 +190,39 @@ impl<'a> Report<'a> {
     }
 
     /// Notes a problem, unless its place has one.
-    pub fn add(&mut self, span: impl Into<Option<Span>>, message: String, mend: impl Into<String>) {
-        self.note(span.into(), 0, Problem::new(message, mend));
+    pub fn add(&mut self, span: Span, cause: impl AsRef<str>, mend: impl AsRef<str>) {
+        self.add_entry(Entry::new(Some(span), cause, mend));
     }
 
-    /// Notes a problem of a row that has some `models`. `like` repeats the mistakes of a model, so of
-    /// those in one place, that of the row with the fewest is kept.
-    pub fn add_in(
-        &mut self,
-        row: &str,
-        models: usize,
-        span: Option<Span>,
-        cause: &str,
-        mend: &str,
-    ) {
-        self.note(span, models, Problem::new(format!("in {row}: {cause}"), mend));
-    }
-
-    fn note(&mut self, span: Option<Span>, models: usize, problem: Problem) {
-        let is_here = |other: &Option<Span>| span.is_some() && *other == span;
-        self.found.retain(|(other, its, _)| !is_here(other) || *its <= models);
-        if !self.found.iter().any(|(other, ..)| is_here(other)) && !self.is_full() {
-            let quote = span.as_ref().map(|span| self.quote(span));
-            self.found.push((span, models, Problem { quote, ..problem }));
+    pub fn add_entry(&mut self, mut entry: Entry) {
+        let is_same_place = |other: &Entry| other.span.is_some() && other.span == entry.span;
+        self.entries.retain(|other| !is_same_place(other) || other.models <= entry.models);
+        if !self.entries.iter().any(is_same_place) && !self.is_full() {
+            entry.problem.quote = entry.span.as_ref().map(|span| self.quote(span));
+            self.entries.push(entry);
         }
     }
 
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
     pub fn is_full(&self) -> bool {
-        self.found.len() >= MOST_PROBLEMS
+        self.entries.len() >= MOST_PROBLEMS
+    }
+
+    pub fn has_message(&self, message: &str) -> bool {
+        self.entries.iter().any(|entry| entry.problem.message == message)
+    }
+
+    pub fn set_mend(&mut self, nth: usize, mend: &str) {
+        self.entries[nth].problem.mend = printable(mend);
+    }
+
+    /// The problems, in the order of their files.
+    pub fn into_problems(mut self) -> Vec<Problem> {
+        self.entries.sort_by_key(|entry| entry.span.as_ref().map(|span| span.start));
+        self.entries.into_iter().map(|entry| entry.problem).collect()
     }
 
     /// `file:line`.
@@ -185,10 +231,9 @@ impl<'a> Report<'a> {
         format!("{}:{}", quote.path, quote.line)
     }
 
-    pub fn verdict(&mut self) -> Result<(), Problems> {
-        self.found.sort_by_key(|(span, ..)| span.as_ref().map(|span| span.start));
-        let problems: Vec<_> = self.found.drain(..).map(|(.., problem)| problem).collect();
-        if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
+    pub fn text_at(&self, span: &Span) -> &'a str {
+        let (offset, file) = self.file_at(span.start);
+        file.text.get(span.start - offset..span.end - offset).unwrap_or_default()
     }
 
     fn file_at(&self, offset: usize) -> (usize, &'a File) {
@@ -199,34 +244,25 @@ impl<'a> Report<'a> {
         let (offset, file) = self.file_at(span.start);
         let start = file.text.floor_char_boundary(span.start - offset);
         let line_start = file.text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let text = file.text[line_start..].split('\n').next().unwrap_or_default();
-        let end = text.ceil_char_boundary((span.end - offset).max(start) - line_start);
+        let line = file.text[line_start..].split('\n').next().unwrap_or_default();
+        let end = line.ceil_char_boundary((span.end - offset).max(start) - line_start);
         Quote {
-            path: file.path.replace(char::is_control, "?"),
+            path: printable(&file.path),
             line: file.text[..start].matches('\n').count() + 1,
-            // The renderer makes the lower control codes visible. The upper ones take two bytes each.
-            text: text.replace(|c| ('\u{80}'..'\u{a0}').contains(&c), "¿"),
+            text: line.chars().map(shown_in_a_quote).collect(),
             marked: start - line_start..end,
         }
     }
 }
 
-/// "did you mean …?", if one of `known` is near enough to `given`.
-pub(crate) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
-    let given: String = given.to_lowercase().chars().take(64).collect();
-    let farthest = given.len().div_ceil(4);
-    let known = known.filter(|name| name.len().abs_diff(given.len()) <= farthest);
-    let scored = known.map(|name| (strsim::osa_distance(&given, &name.to_lowercase()), name));
-    let (distance, name) = scored.min()?;
-    (distance <= farthest).then(|| format!("did you mean `{name}`?"))
-}
-
-/// The mend when none of the known words is near.
-pub(super) fn one_of(words: &[&str]) -> String {
-    format!("expected one of: {}", words.join(", "))
-}
-
-/// As [`nearest`], to go on the end of a sentence; empty if none is near.
-pub(crate) fn suggestion<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> String {
-    nearest(given, known).map(|hint| format!("; {hint}")).unwrap_or_default()
+/// A character, or a visible one of as many bytes, so that the marks beneath it stay in place.
+fn shown_in_a_quote(c: char) -> char {
+    if c == '\t' || !is_unprintable(c) {
+        return c;
+    }
+    match c.len_utf8() {
+        1 => '?',
+        2 => '¿',
+        _ => char::REPLACEMENT_CHARACTER,
+    }
 }

@@ -1,53 +1,85 @@
-//! Serde's way into a [`Node`]. Each refusal has a place, a cause and a mend.
+//! Serde's way into a [`Node`]. Each error has a place, a cause and a mend.
 
-use super::number::NO_POINTS;
-use super::problem::{HINT, nearest, one_of};
+use super::InputError;
+use super::hints::{Hint, nearest, one_of};
 use super::syntax::{Field, Node, Span, Value};
 use serde::de::value::{MapAccessDeserializer, SeqDeserializer, StrDeserializer};
-use serde::de::{self, DeserializeSeed, Expected, IntoDeserializer, Unexpected, Visitor};
+use serde::de::{
+    self, DeserializeSeed, Deserializer, Expected, IntoDeserializer, Unexpected, Visitor,
+};
+use std::cell::Cell;
+use std::fmt;
 
 /// Why a value cannot be read.
-#[derive(Debug, thiserror::Error)]
-#[error("{cause}")]
-pub(super) struct Mistake {
-    pub cause: String,
-    pub mend: String,
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{error}")]
+pub(super) struct FieldError {
+    pub error: InputError,
     pub span: Option<Span>,
+    pub hint: Option<Box<Hint>>,
     /// Whether something is absent, and not wrong.
     pub is_lack: bool,
+    /// Whether it is of an unknown word that is near to none of those expected.
+    is_far_off: bool,
 }
 
-impl Mistake {
-    fn new(cause: impl Into<String>, mend: impl Into<String>) -> Mistake {
-        Mistake { cause: cause.into(), mend: mend.into(), span: None, is_lack: false }
+thread_local! {
+    /// An error on its way through `de::Error::custom`, which would keep only its text.
+    static IN_TRANSIT: Cell<Option<FieldError>> = const { Cell::new(None) };
+}
+
+impl FieldError {
+    pub fn new(cause: impl AsRef<str>, mend: impl AsRef<str>) -> FieldError {
+        InputError::new(cause, mend).into()
     }
 
-    fn lack(cause: impl Into<String>, mend: impl Into<String>) -> Mistake {
-        Mistake { is_lack: true, ..Mistake::new(cause, mend) }
+    pub fn lack(cause: impl AsRef<str>, mend: impl AsRef<str>) -> FieldError {
+        FieldError { is_lack: true, ..FieldError::new(cause, mend) }
     }
 
-    fn unknown(noun: &str, given: &str, known: &[&str]) -> Mistake {
-        let mend = nearest(given, known.iter().copied()).unwrap_or_else(|| one_of(known));
-        Mistake::new(format!("there is no {noun} `{given}` here"), mend)
+    pub fn with_hint(self, hint: Option<Hint>) -> FieldError {
+        FieldError { hint: hint.map(Box::new), ..self }
+    }
+
+    /// As the error of any deserializer. That of a [`Node`] gets it whole, and others its text.
+    pub fn into_serde<E: de::Error>(self) -> E {
+        IN_TRANSIT.set(Some(self.clone()));
+        let error = E::custom(self);
+        IN_TRANSIT.set(None);
+        error
+    }
+
+    fn unknown(noun: &str, given: &str, known: &[&str]) -> FieldError {
+        let cause = format!("there is no {noun} `{given}` here");
+        match nearest(given, known.iter().copied()) {
+            Some(mend) => FieldError::new(cause, mend),
+            None => FieldError { is_far_off: true, ..FieldError::new(cause, one_of(known)) },
+        }
     }
 
     /// The innermost place is the one that is kept.
-    fn at(self, span: &Span) -> Mistake {
-        Mistake { span: self.span.or(Some(span.clone())), ..self }
+    fn at(self, span: &Span) -> FieldError {
+        FieldError { span: self.span.or(Some(span.clone())), ..self }
     }
 }
 
-impl de::Error for Mistake {
-    fn custom<T: std::fmt::Display>(message: T) -> Mistake {
-        let message = message.to_string();
-        let (cause, mend) = message.split_once(HINT).unwrap_or((&message, "see the reference"));
-        Mistake { is_lack: cause == NO_POINTS, ..Mistake::new(cause, mend) }
+impl From<InputError> for FieldError {
+    fn from(error: InputError) -> FieldError {
+        FieldError { error, span: None, hint: None, is_lack: false, is_far_off: false }
+    }
+}
+
+impl de::Error for FieldError {
+    fn custom<T: fmt::Display>(message: T) -> FieldError {
+        IN_TRANSIT
+            .take()
+            .unwrap_or_else(|| FieldError::new(message.to_string(), "see the reference"))
     }
 
-    fn invalid_type(given: Unexpected, wanted: &dyn Expected) -> Mistake {
+    fn invalid_type(given: Unexpected, wanted: &dyn Expected) -> FieldError {
         let given = match given {
             Unexpected::UnitVariant => {
-                return Mistake::new("this word needs a value", "write `{ word = value }`");
+                return FieldError::new("this word needs a value", "write `{ word = value }`");
             }
             Unexpected::Str(_) => "text",
             Unexpected::Bool(_) => "`true` or `false`",
@@ -64,73 +96,113 @@ impl de::Error for Mistake {
             "unit" => "the word alone, in quotes",
             other => other,
         };
-        Mistake::new(format!("{given} does not belong here"), format!("write {wanted}"))
+        FieldError::new(format!("{given} does not belong here"), format!("write {wanted}"))
     }
 
-    fn invalid_length(given: usize, wanted: &dyn Expected) -> Mistake {
+    fn invalid_length(given: usize, wanted: &dyn Expected) -> FieldError {
         let wanted: String = wanted.to_string().matches(char::is_numeric).collect();
-        Mistake::lack(format!("this list is {given} long"), format!("give it exactly {wanted}"))
+        FieldError::lack(format!("this list is {given} long"), format!("give it exactly {wanted}"))
     }
 
-    fn unknown_variant(given: &str, known: &'static [&'static str]) -> Mistake {
-        Mistake::unknown("word", given, known)
+    fn unknown_variant(given: &str, known: &'static [&'static str]) -> FieldError {
+        FieldError::unknown("word", given, known)
     }
 
-    fn unknown_field(given: &str, known: &'static [&'static str]) -> Mistake {
-        Mistake::unknown("field", given, known)
+    fn unknown_field(given: &str, known: &'static [&'static str]) -> FieldError {
+        FieldError::unknown("field", given, known)
     }
 
-    fn missing_field(field: &'static str) -> Mistake {
-        Mistake::lack(format!("`{field}` is missing"), format!("add `{field} = …`"))
+    fn missing_field(field: &'static str) -> FieldError {
+        FieldError::lack(format!("`{field}` is missing"), format!("add `{field} = …`"))
     }
 }
 
-/// A table's entries, without those whose keys are `apart`.
+/// Reads a string, or a whole number as its digits, so that an error points at that value.
+/// `written` says how it should be written.
+pub(super) fn from_text<'de, D: Deserializer<'de>, T, Why: Into<FieldError>>(
+    deserializer: D,
+    written: &'static str,
+    parse: impl FnOnce(&str) -> Result<T, Why>,
+) -> Result<T, D::Error> {
+    deserializer.deserialize_any(TextVisitor { written, parse })
+}
+
+struct TextVisitor<F> {
+    written: &'static str,
+    parse: F,
+}
+
+impl<T, Why: Into<FieldError>, F: FnOnce(&str) -> Result<T, Why>> Visitor<'_> for TextVisitor<F> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.written)
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<T, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<T, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        (self.parse)(text).map_err(|why| why.into().into_serde())
+    }
+}
+
+/// A table's entries, without those whose keys are `skipped`.
 pub(super) struct Entries<'n> {
     fields: std::slice::Iter<'n, Field<'n>>,
-    apart: &'static [&'static str],
+    skipped: &'static [&'static str],
     value: Option<&'n Node<'n>>,
 }
 
 impl<'n> Entries<'n> {
-    pub fn new(fields: &'n [Field<'n>], apart: &'static [&'static str]) -> Entries<'n> {
-        Entries { fields: fields.iter(), apart, value: None }
+    pub fn new(fields: &'n [Field<'n>], skipped: &'static [&'static str]) -> Entries<'n> {
+        Entries { fields: fields.iter(), skipped, value: None }
+    }
+
+    /// An unknown key may be a misspelling of a skipped one, which the row's type does not list.
+    fn explain_key(&self, mut error: FieldError, field: &Field) -> FieldError {
+        if error.is_far_off
+            && let Some(mend) = nearest(&field.key, self.skipped.iter().copied())
+        {
+            error = FieldError::new(error.error.cause(), mend);
+        }
+        error.at(&field.span)
     }
 }
 
 impl<'de> de::MapAccess<'de> for Entries<'_> {
-    type Error = Mistake;
+    type Error = FieldError;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(
         &mut self,
         seed: K,
-    ) -> Result<Option<K::Value>, Mistake> {
-        let Some(field) = self.fields.find(|field| !self.apart.contains(&&*field.key)) else {
+    ) -> Result<Option<K::Value>, FieldError> {
+        let Some(field) = self.fields.find(|field| !self.skipped.contains(&&*field.key)) else {
             return Ok(None);
         };
         self.value = Some(&field.node);
-        seed.deserialize(StrDeserializer::<Mistake>::new(&field.key)).map(Some).map_err(
-            |mut mistake| {
-                if let Some(near) = nearest(&field.key, self.apart.iter().copied())
-                    && mistake.mend.starts_with("expected")
-                {
-                    mistake.mend = near;
-                }
-                mistake.at(&field.span)
-            },
-        )
+        let key = seed.deserialize(StrDeserializer::<FieldError>::new(&field.key));
+        key.map(Some).map_err(|error| self.explain_key(error, field))
     }
 
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Mistake> {
+    fn next_value_seed<V: DeserializeSeed<'de>>(
+        &mut self,
+        seed: V,
+    ) -> Result<V::Value, FieldError> {
         seed.deserialize(self.value.take().expect("serde asks for a key first"))
     }
 }
 
-impl<'de> de::Deserializer<'de> for &Node<'_> {
-    type Error = Mistake;
+impl<'de> Deserializer<'de> for &Node<'_> {
+    type Error = FieldError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
-        let read: Result<_, Mistake> = match &self.value {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FieldError> {
+        let read: Result<_, FieldError> = match &self.value {
             Value::Text(text) => visitor.visit_str(text),
             Value::Whole(number) => visitor.visit_i64(*number),
             Value::Real(number) => visitor.visit_f64(*number),
@@ -138,10 +210,10 @@ impl<'de> de::Deserializer<'de> for &Node<'_> {
             Value::List(nodes) => SeqDeserializer::new(nodes.iter()).deserialize_any(visitor),
             Value::Table(fields) => visitor.visit_map(Entries::new(&fields.0, &[])),
         };
-        read.map_err(|mistake| mistake.at(&self.span))
+        read.map_err(|error| error.at(&self.span))
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FieldError> {
         visitor.visit_some(self)
     }
 
@@ -150,21 +222,22 @@ impl<'de> de::Deserializer<'de> for &Node<'_> {
         _: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, FieldError> {
         if self.table().is_some() {
             return self.deserialize_any(visitor);
         }
         let fields: Vec<_> = fields.iter().take(3).map(|field| format!("{field} = …")).collect();
         let mend = format!("write `{{ {} }}`", fields.join(", "));
-        Err(Mistake::new("a table belongs here", mend).at(&self.span))
+        Err(FieldError::new("a table belongs here", mend).at(&self.span))
     }
 
     /// A struct in an enum is read as a map, so both are here.
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FieldError> {
         match self.table() {
             Some(_) => self.deserialize_any(visitor),
             None => {
-                Err(Mistake::new("a table belongs here", "write `{ name = value }`").at(&self.span))
+                Err(FieldError::new("a table belongs here", "write `{ name = value }`")
+                    .at(&self.span))
             }
         }
     }
@@ -174,20 +247,20 @@ impl<'de> de::Deserializer<'de> for &Node<'_> {
         _: &'static str,
         words: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, FieldError> {
         let read = match &self.value {
             Value::Text(word) => visitor.visit_enum(StrDeserializer::new(word)),
             Value::Table(fields) => match &fields.0[..] {
                 [_] => visitor.visit_enum(MapAccessDeserializer::new(Entries::new(&fields.0, &[]))),
-                [] => Err(Mistake::lack("these braces are empty", one_of(words))),
-                _ => Err(Mistake::lack(
+                [] => Err(FieldError::lack("these braces are empty", one_of(words))),
+                _ => Err(FieldError::lack(
                     "these braces hold more than one word",
                     "keep one, or in a list give each its own: `[{ a = … }, { b = … }]`",
                 )),
             },
-            _ => Err(Mistake::new("a word belongs here", one_of(words))),
+            _ => Err(FieldError::new("a word belongs here", one_of(words))),
         };
-        read.map_err(|mistake| mistake.at(&self.span))
+        read.map_err(|error| error.at(&self.span))
     }
 
     serde::forward_to_deserialize_any! {
@@ -196,7 +269,7 @@ impl<'de> de::Deserializer<'de> for &Node<'_> {
     }
 }
 
-impl IntoDeserializer<'_, Mistake> for &Node<'_> {
+impl IntoDeserializer<'_, FieldError> for &Node<'_> {
     type Deserializer = Self;
     fn into_deserializer(self) -> Self {
         self

@@ -1,7 +1,7 @@
 //! Mistakes that do not stop a level from being built: rows that nothing uses, and draws that come
 //! up empty at some depth.
 
-use super::problem::Report;
+use super::problem::ProblemLog;
 use super::stored::closure;
 use super::tree::Tree;
 use super::*;
@@ -60,15 +60,15 @@ impl Content {
         if remarks.is_empty() {
             return None;
         }
-        let tree = Tree::merge(self.sources.iter(), &mut Report::new(self.sources.iter()));
-        // A report for each severity, so that no warning takes the place of an error.
+        let tree = Tree::merge(&self.sources, &mut ProblemLog::new(&self.sources));
+        // A log for each severity, so that no warning takes the place of an error.
         let located = |severity: Severity| {
-            let mut report = Report::new(self.sources.iter());
+            let mut log = ProblemLog::new(&self.sources);
             for remark in remarks.iter().filter(|remark| remark.severity == severity) {
                 let row = [remark.row.word(), self.head(remark.row).key()];
-                tree.blame(row, &remark.path, &remark.cause, &remark.mend, &mut report);
+                log.add_entry(tree.blame(row, &remark.path, &remark.cause, &remark.mend));
             }
-            report.verdict().err()
+            log.into_problems()
         };
         Problems::of(located(Severity::Warning), located(Severity::Error))
     }
@@ -246,7 +246,7 @@ fn stray_role(row: AnyId, role: &str, asked: &BTreeSet<&str>, mend: &str) -> Opt
         return None;
     }
     let cause = format!("nothing sends for the role `{role}`");
-    Some(match problem::nearest(role, asked.iter().copied()) {
+    Some(match hints::nearest(role, asked.iter().copied()) {
         Some(spelling) => Remark::error(row, "role", cause, &spelling),
         None => Remark::warning(row, "role", cause, mend),
     })

@@ -1,12 +1,12 @@
 //! One row: reading it, and what rows of every kind have.
 
-use super::Text;
-use super::names::{self, AnyId};
+use super::input::printable_json;
 use super::node::Bare;
-use super::problem::Report;
-use super::reader::{Entries, Mistake};
+use super::problem::{Entry, ProblemLog};
+use super::reader::{Entries, FieldError};
 use super::syntax::{Fields, Span};
 use super::tree::{RawRow, title};
+use super::{AnyId, Id, Text, names};
 use crate::rng::{Rng, Seed};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserialize, DeserializeOwned};
@@ -16,7 +16,15 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 /// The fields that a row of any kind may have.
-const COMMON: &[&str] = &["about", "extra", "like"];
+const COMMON_FIELDS: &[&str] = &["about", "extra", "like"];
+
+/// One row: its name, its fields and its definition.
+#[derive(Debug)]
+pub struct Row<T> {
+    pub(super) id: Id<T>,
+    pub(super) head: Head,
+    pub(super) fields: T,
+}
 
 /// What a row has, whatever its kind.
 #[derive(Debug)]
@@ -25,33 +33,120 @@ pub struct Head {
     seed: Seed,
     /// Zero for a table of settings that was left out.
     pub(super) digest: u64,
-    /// Its definition as JSON text; and that text checked, or parsed, once it is asked for.
-    written: Box<str>,
-    raw: OnceLock<Box<RawValue>>,
+    /// Its definition as JSON text.
+    json: Box<str>,
+    /// That text, checked once it is asked for.
+    raw_definition: OnceLock<Box<RawValue>>,
+    /// That text, parsed once it is asked for.
     definition: OnceLock<Box<Json>>,
     pub(super) span: Span,
     /// The rows that it names.
     pub(super) uses: Vec<AnyId>,
 }
 
-/// One row: its name, its fields and its definition.
-#[derive(Debug)]
-pub struct Row<T> {
-    pub(super) head: Head,
-    pub(super) fields: T,
+impl<T> Row<T> {
+    /// The row's name in its table.
+    pub fn key(&self) -> &str {
+        &self.head.name
+    }
+
+    /// What it has in common with rows of other kinds.
+    pub fn head(&self) -> &Head {
+        &self.head
+    }
+
+    /// The row as written, after `like` and patches.
+    pub fn definition(&self) -> &Json {
+        self.head.definition()
+    }
+
+    /// The row's `extra` field, which the engine only passes on. What JSON has no value for comes
+    /// as text: a date, `inf`, `nan`, or a number too large for 64 bits.
+    pub fn extra(&self) -> Option<&Json> {
+        self.definition().get("extra")
+    }
+
+    /// The row's own stream under `parent`.
+    #[inline]
+    pub(crate) fn rng(&self, parent: Seed) -> Rng {
+        parent.nth(self.head.seed.0).rng()
+    }
+
+    /// What to call the row: `name`, or else its key with spaces.
+    pub(super) fn name_or_key(&self, name: &Option<Text>) -> String {
+        match name {
+            Some(name) if !name.is_empty() => name.to_string(),
+            _ => self.key().replace('_', " "),
+        }
+    }
+}
+
+impl<T: DeserializeOwned> Row<T> {
+    /// Reads a row, or logs what is wrong with it.
+    pub(super) fn read(
+        word: &str,
+        name: &str,
+        id: Id<T>,
+        raw: &RawRow,
+        log: &mut ProblemLog,
+    ) -> Option<Row<T>> {
+        if raw.is_broken {
+            return None;
+        }
+        names::enter_row(word, raw);
+        let first_error = match read_fields(&raw.fields) {
+            Ok(fields) => return Some(Row { id, head: Head::new(word, name, raw), fields }),
+            Err(error) => error,
+        };
+        for FieldError { error, span, hint, .. } in all_errors::<T>(raw, first_error) {
+            let entry = Entry::new(span.or(Some(raw.span.clone())), error.cause(), error.mend());
+            let entry = Entry { hint: hint.map(|hint| *hint), ..entry };
+            log.add_entry(entry.in_row(title(word, name), raw.models));
+        }
+        None
+    }
+}
+
+fn read_fields<T: DeserializeOwned>(fields: &Fields) -> Result<T, FieldError> {
+    if let Some(about) = fields.get("about") {
+        Text::deserialize(about)?;
+    }
+    T::deserialize(MapAccessDeserializer::new(Entries::new(&fields.0, COMMON_FIELDS)))
+}
+
+/// Serde stops at a row's first error, so each wrong value is taken out to find the next.
+fn all_errors<T: DeserializeOwned>(raw: &RawRow, first: FieldError) -> Vec<FieldError> {
+    const MOST_ERRORS: usize = 8;
+    let mut fields = raw.fields.clone();
+    let next_error = |last: &FieldError| {
+        if !fields.remove_at(last.span.as_ref()?) {
+            return None;
+        }
+        // What is now missing may be what was taken out.
+        read_fields::<T>(&fields).err().filter(|next| !next.is_lack)
+    };
+    std::iter::successors(Some(first), next_error).take(MOST_ERRORS).collect()
+}
+
+impl<T> Deref for Row<T> {
+    type Target = T;
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.fields
+    }
 }
 
 impl Head {
     /// Of the row that has just been read.
     fn new(word: &str, name: &str, raw: &RawRow) -> Head {
-        let (seed, is_absent) =
-            (Seed(0).named(word).named(name), name.is_empty() && raw.fields.0.is_empty());
+        let seed = Seed(0).named(word).named(name);
+        let is_left_out = name.is_empty() && raw.fields.0.is_empty();
         Head {
             name: name.to_owned(),
             seed,
-            digest: if is_absent { 0 } else { raw.fields.digest(seed, false).0 },
-            written: json(&raw.fields),
-            raw: OnceLock::new(),
+            digest: if is_left_out { 0 } else { raw.fields.digest(seed).0 },
+            json: as_json(&raw.fields),
+            raw_definition: OnceLock::new(),
             definition: OnceLock::new(),
             span: raw.span.clone(),
             uses: names::rows_named(),
@@ -68,99 +163,19 @@ impl Head {
         self.definition().get("about").and_then(Json::as_str).unwrap_or_default().into()
     }
 
-    /// As [`Head::definition`], to be copied into other JSON.
-    pub(super) fn raw(&self) -> &RawValue {
-        self.raw.get_or_init(|| serde_json::from_str(&self.written).expect("it is JSON"))
-    }
-
     /// The row as written, after `like` and patches.
     pub fn definition(&self) -> &Json {
-        self.definition.get_or_init(|| serde_json::from_str(&self.written).expect("it is JSON"))
+        self.definition.get_or_init(|| serde_json::from_str(&self.json).expect("it is JSON"))
+    }
+
+    /// As [`Head::definition`], to be copied into other JSON.
+    pub(super) fn raw_definition(&self) -> &RawValue {
+        self.raw_definition.get_or_init(|| serde_json::from_str(&self.json).expect("it is JSON"))
     }
 }
 
-fn json(fields: &Fields) -> Box<str> {
+fn as_json(fields: &Fields) -> Box<str> {
     let mut bytes = Vec::with_capacity(1024);
     serde_json::to_writer(&mut bytes, &Bare(fields)).expect("every key is text");
-    str::from_utf8(&bytes).expect("JSON is text").into()
-}
-
-impl<T> Row<T> {
-    /// The row's name in its table.
-    pub fn key(&self) -> &str {
-        &self.head.name
-    }
-
-    /// What it has in common with rows of other kinds.
-    pub(crate) fn head(&self) -> &Head {
-        &self.head
-    }
-
-    /// The row as written, after `like` and patches.
-    pub fn definition(&self) -> &Json {
-        self.head.definition()
-    }
-
-    /// The row's `extra` table, which the engine only passes on.
-    pub fn extra(&self) -> Option<&Json> {
-        self.definition().get("extra")
-    }
-
-    /// The row's own stream under `parent`.
-    #[inline]
-    pub(crate) fn rng(&self, parent: Seed) -> Rng {
-        parent.nth(self.head.seed.0).rng()
-    }
-
-    /// What to call the row: `name`, or else its key with spaces.
-    pub(super) fn name_or_key(&self, name: &Option<Text>) -> String {
-        let name = name.as_ref().filter(|name| !name.is_empty());
-        name.map_or_else(|| self.key().replace('_', " "), |name| name.to_string())
-    }
-}
-
-impl<T: DeserializeOwned> Row<T> {
-    /// Reads a row. Serde stops at a row's first mistake, so each is taken out to find the next.
-    pub(super) fn read(
-        word: &str,
-        name: &str,
-        raw: &RawRow,
-        report: &mut Report,
-    ) -> Option<Row<T>> {
-        const MOST_MISTAKES: usize = 8;
-        if raw.is_broken {
-            return None;
-        }
-        names::enter_row(word, raw);
-        let mut mistake = match Row::read_fields(&raw.fields) {
-            Ok(fields) => return Some(Row { head: Head::new(word, name, raw), fields }),
-            Err(mistake) => mistake,
-        };
-        let mut fields = raw.fields.clone();
-        for _ in 0..MOST_MISTAKES {
-            let Mistake { cause, mend, span, .. } = mistake;
-            let span = span.unwrap_or(raw.span.clone());
-            report.add_in(&title(word, name), raw.models, Some(span.clone()), &cause, &mend);
-            match fields.remove_at(&span).then(|| Row::<T>::read_fields(&fields)) {
-                // What is now missing may be what was taken out.
-                Some(Err(next)) if !next.is_lack => mistake = next,
-                _ => break,
-            }
-        }
-        None
-    }
-
-    fn read_fields(fields: &Fields) -> Result<T, Mistake> {
-        fields.get("about").map(Text::deserialize).transpose()?;
-        fields.get("extra").map(serde_json::Map::deserialize).transpose()?;
-        T::deserialize(MapAccessDeserializer::new(Entries::new(&fields.0, COMMON)))
-    }
-}
-
-impl<T> Deref for Row<T> {
-    type Target = T;
-    #[inline]
-    fn deref(&self) -> &T {
-        &self.fields
-    }
+    printable_json(String::from_utf8(bytes).expect("JSON is text")).as_str().into()
 }

@@ -12,6 +12,11 @@ use std::fmt::Write;
 
 /// The keyword under which a schema says, in words, how its value is written.
 const WRITTEN: &str = "x-written";
+/// `3`, `2-5` or `2d4+1`.
+const AMOUNT_PATTERN: &str =
+    "^ *([-–+]?[0-9]+( *[-–] *[-–+]?[0-9]+)?|[0-9]* *[dD] *[0-9]+( *[-–+] *[0-9]+)?) *$";
+/// `5`, `2-12` or `17+`.
+const DEPTHS_PATTERN: &str = "^ *[0-9]+ *([-–] *[0-9]+|[+])? *$";
 
 /// Stands for a table whose keys are names or words of one type.
 pub(super) struct Keyed<K, V>(std::marker::PhantomData<(K, V)>);
@@ -37,7 +42,8 @@ inline_schemas! {
         "type": "integer", "minimum": LOW, "maximum": HIGH, WRITTEN: format!("{LOW} to {HIGH}")
     });
     [const LOW: i32, const HIGH: i32] Dice<LOW, HIGH> => |_| json_schema!({
-        "type": ["integer", "string"], WRITTEN: format!("amount, {LOW} to {HIGH}")
+        "type": ["integer", "string"], "minimum": LOW, "maximum": HIGH, "pattern": AMOUNT_PATTERN,
+        WRITTEN: format!("amount, {LOW} to {HIGH}")
     });
     [P: JsonSchema] Curve<P> => |generator| {
         let point = generator.subschema_for::<P>();
@@ -57,7 +63,10 @@ inline_schemas! {
     };
     [T: Kind] Weights<T> => |generator| Keyed::<Id<T>, Weight>::json_schema(generator);
     [T: Kind] Id<T> => |_| json_schema!({ "type": "string", WRITTEN: format!("{} name", T::WORD) });
-    [] Depths => |_| json_schema!({ "type": ["integer", "string"], WRITTEN: "depths" });
+    [] Depths => |_| json_schema!({
+        "type": ["integer", "string"], "minimum": 1, "maximum": u8::MAX, "pattern": DEPTHS_PATTERN,
+        WRITTEN: "depths"
+    });
     [] Size => |_| json_schema!({ "type": "string", "examples": ["79x29"], WRITTEN: "size" });
     [] Color => |_| json_schema!({ "type": "string", "pattern": "^#[0-9a-fA-F]{6}$", WRITTEN: "colour" });
     [] Glyph => |_| json_schema!({ "type": "string", "minLength": 1, "maxLength": 1, WRITTEN: "glyph" });
@@ -83,7 +92,7 @@ pub fn schema() -> Value {
         let text = |description: &str| json!({ "type": "string", "description": description });
         fields["properties"]["about"] = text("A note for designers.");
         fields["properties"]["extra"] =
-            json!({ "type": "object", "description": "Data for a host game, passed on unread." });
+            json!({ "description": "Any data for a host game, passed on unread." });
         rows[word] = if SETTINGS.contains(word) {
             row
         } else {

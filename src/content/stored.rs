@@ -1,21 +1,29 @@
 //! Rows as JSON, for exported levels and run files to carry, and content made from that again.
 
 use super::check::Extent;
+use super::load::load;
 use super::problem::Problem;
-use super::{AnyId, Content, Head, Problems, Source};
+use super::{AnyId, Content, Problems, RowIds, Source};
 use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::Value as Json;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-/// Merged rows, laid out as a pack would hold them. Serde writes them; [`Content::restore`] and
-/// [`Content::restore_for_play`] read them back.
+/// Merged rows, laid out as a pack would hold them. Serde writes them, and [`Content::restore`]
+/// reads them back.
 pub struct Definitions<'a> {
     content: &'a Content,
     rows: Vec<AnyId>,
 }
 
+impl<'a> Definitions<'a> {
+    pub(crate) fn ids(&self) -> RowIds<'a> {
+        RowIds::of(self.content, &self.rows)
+    }
+}
+
 impl Content {
-    /// Every row.
-    #[doc(hidden)]
+    /// Every row, to be written with serde.
     pub fn definitions(&self) -> Definitions<'_> {
         Definitions { content: self, rows: self.rows().collect() }
     }
@@ -23,25 +31,28 @@ impl Content {
     /// The settings and some rows, with every row that those name in turn.
     pub(crate) fn definitions_of(&self, rows: impl IntoIterator<Item = AnyId>) -> Definitions<'_> {
         let named = self.settings().into_iter().flat_map(|(_, head)| &head.uses).copied();
-        let rows =
-            closure(rows.into_iter().chain(named), |row| self.head(row).uses.iter().copied());
+        let roots = rows.into_iter().chain(named);
+        let rows = closure(roots, |row| self.head(row).uses.iter().copied());
         Definitions { content: self, rows: rows.into_iter().collect() }
     }
 
     /// Whole content, from [`Content::definitions`]. `origin` stands for it in messages.
-    #[doc(hidden)]
-    pub fn restore(origin: &str, definitions: &serde_json::Value) -> Result<Content, Problems> {
-        Content::load_to(Extent::Whole, &source(origin, definitions)?, &[], None)
+    pub fn restore(origin: &str, definitions: &Json) -> Result<Content, Problems> {
+        let tables = load(&[as_source(origin, definitions)?], Extent::Whole, None)?;
+        Ok(Content::registered(tables))
     }
 
     /// Content that a level can be played with, though none can be built from it. It keeps the
-    /// `digest` of the content that it was taken from.
+    /// `digest` of the content that it was taken from, and any `ids` that its rows had there.
     pub(crate) fn restore_for_play(
         origin: &str,
-        definitions: &serde_json::Value,
+        definitions: &Json,
         digest: u64,
+        ids: Option<&RowIds>,
     ) -> Result<Content, Problems> {
-        Content::load_to(Extent::Play, &source(origin, definitions)?, &[], Some(digest))
+        let mut tables = load(&[as_source(origin, definitions)?], Extent::Play, ids)?;
+        tables.digest = digest;
+        Ok(Content(Arc::new(tables)))
     }
 }
 
@@ -50,7 +61,8 @@ pub(super) fn closure<I: IntoIterator<Item = AnyId>>(
     roots: impl IntoIterator<Item = AnyId>,
     next: impl Fn(AnyId) -> I,
 ) -> BTreeSet<AnyId> {
-    let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(roots));
+    let mut found = BTreeSet::new();
+    let mut pending = Vec::from_iter(roots);
     while let Some(row) = pending.pop() {
         if found.insert(row) {
             pending.extend(next(row));
@@ -59,35 +71,61 @@ pub(super) fn closure<I: IntoIterator<Item = AnyId>>(
     found
 }
 
-fn source(origin: &str, definitions: &serde_json::Value) -> Result<Source, Problems> {
-    let failed = |why: String| {
-        Problem::new(
-            format!("the rows in {origin} cannot be read: {why}"),
-            "write the file again from its pack",
-        )
+/// Definitions as TOML, a row to a line. Rows go in braces, since headers would move their tables
+/// behind their other values, and the order of some keys counts in the digest.
+fn as_source(origin: &str, definitions: &Json) -> Result<Source, Problem> {
+    let unreadable = |why: &str| {
+        let cause = format!("the rows in {origin} cannot be read: {why}");
+        Problem::new(cause, "write the file again from its pack")
     };
-    let table: toml::Table = serde::Deserialize::deserialize(definitions)
-        .map_err(|why: serde_json::Error| failed(why.to_string()))?;
-    let text = toml::to_string(&table).map_err(|why| failed(why.to_string()))?;
-    Ok(Source::from_text(origin, &text))
+    let mut text = String::new();
+    let mut values_at_the_top = String::new();
+    for (word, table) in definitions.as_object().ok_or_else(|| unreadable("they are no object"))? {
+        let written = if let Some(rows) = table.as_object() {
+            text += &format!("[{}]\n", quoted_key(word));
+            rows.iter().try_for_each(|(name, row)| write_entry(&mut text, name, row))
+        } else {
+            write_entry(&mut values_at_the_top, word, table)
+        };
+        written.map_err(|why| unreadable(&why.to_string()))?;
+    }
+    Ok(Source::from_text(origin, &(values_at_the_top + &text)))
+}
+
+fn write_entry(text: &mut String, key: &str, value: &Json) -> Result<(), toml::ser::Error> {
+    *text += &quoted_key(key);
+    *text += " = ";
+    value.serialize(toml::ser::ValueSerializer::new(text))?;
+    text.push('\n');
+    Ok(())
+}
+
+/// TOML reads a key in JSON's quotes.
+fn quoted_key(key: &str) -> String {
+    Json::from(key).to_string()
 }
 
 impl Serialize for Definitions<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct Rows<'a>(&'a Content, &'a [AnyId]);
-        impl Serialize for Rows<'_> {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let heads = self.1.iter().map(|&row| self.0.head(row));
-                serializer.collect_map(heads.map(|head: &Head| (head.key(), head.raw())))
-            }
-        }
         let mut map = serializer.serialize_map(None)?;
         for (word, head) in self.content.settings() {
-            map.serialize_entry(word, head.raw())?;
+            map.serialize_entry(word, head.raw_definition())?;
         }
         for rows in self.rows.chunk_by(|a, b| a.kind == b.kind) {
-            map.serialize_entry(rows[0].word(), &Rows(self.content, rows))?;
+            map.serialize_entry(rows[0].word(), &OneTable { content: self.content, rows })?;
         }
         map.end()
+    }
+}
+
+struct OneTable<'a> {
+    content: &'a Content,
+    rows: &'a [AnyId],
+}
+
+impl Serialize for OneTable<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let heads = self.rows.iter().map(|&row| self.content.head(row));
+        serializer.collect_map(heads.map(|head| (head.key(), head.raw_definition())))
     }
 }

@@ -12,6 +12,8 @@ pub(super) type Span = Range<usize>;
 
 /// An exported level holds its rows, and readers of JSON refuse to go much deeper than this.
 const DEEPEST: usize = 48;
+/// The one key that serde_json would not read back as it was written.
+const RESERVED_KEY: &str = "$serde_json::private::RawValue";
 
 /// A value, and where it stands.
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,7 +50,7 @@ pub(super) struct Field<'a> {
 
 /// A mistake of syntax, or a value past a limit.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Slip {
+pub(super) struct SyntaxError {
     pub span: Span,
     pub cause: String,
     pub mend: String,
@@ -60,98 +62,113 @@ pub(super) struct Parsed<'a> {
     /// Its top-level entries; none if it is not TOML.
     #[serde(borrow)]
     pub fields: Option<Fields<'a>>,
-    pub slips: Vec<Slip>,
+    pub errors: Vec<SyntaxError>,
 }
 
 pub(super) fn parse(text: &str) -> Parsed<'_> {
     match DeTable::parse(text) {
         Ok(table) => {
-            let mut file = File { text, slips: Vec::new() };
-            Parsed { fields: Some(file.fields(table.into_inner(), 0)), slips: file.slips }
+            let mut converter = Converter { text, errors: Vec::new() };
+            let fields = converter.fields(table.into_inner(), 0);
+            Parsed { fields: Some(fields), errors: converter.errors }
         }
-        Err(error) => {
-            let span = error.span().unwrap_or_default();
-            let (cause, mend) =
-                explain(error.message(), text.get(span.clone()).unwrap_or_default());
-            Parsed { fields: None, slips: vec![Slip { span, cause, mend }] }
-        }
+        Err(error) => Parsed { fields: None, errors: vec![explain(&error, text)] },
     }
 }
 
-/// The cause and the mend of a mistake of syntax, in the text that is `marked`.
-fn explain(message: &str, marked: &str) -> (String, String) {
-    let (cause, wanted) = message.split_once(", expected ").unzip();
-    let cause = cause.unwrap_or(message);
+/// The parser's error in a designer's words.
+fn explain(error: &toml::de::Error, text: &str) -> SyntaxError {
+    let span = error.span().unwrap_or_default();
+    let marked = text.get(span.clone()).unwrap_or_default();
+    let (cause, wanted) = error.message().split_once(", expected ").unzip();
+    let cause = cause.unwrap_or(error.message());
     // To TOML, a range without its quotes looks like a date.
     if cause.starts_with("invalid date") {
-        return ("a range must be in quotes".into(), "write it as \"2-5\"".into());
+        let cause = "a range must be in quotes".into();
+        return SyntaxError { span, cause, mend: "write it as \"2-5\"".into() };
     }
-    let mend = match wanted {
-        // Word processors and web pages put these in, and they look right.
-        _ if marked.contains('\u{a0}') => "type a plain space in place of this no-break one".into(),
-        _ if marked.contains(['“', '”', '‘', '’']) => {
-            "use straight quotes, not curly ones".into()
-        }
-        _ if cause == "string values must be quoted" => "put it in double quotes".into(),
-        _ if cause == "duplicate key" => "keep one of the two".into(),
-        _ if cause.starts_with("cannot extend value") => "write all of it in one place".into(),
-        Some(wanted) => format!("expected {wanted}"),
-        None => "write a number, or put it in double quotes".into(),
+    let mend = match (usual_mend(cause, marked), wanted) {
+        (Some(mend), _) => mend.into(),
+        (None, Some(wanted)) => format!("expected {wanted}"),
+        (None, None) => "write a number, or put it in double quotes".into(),
     };
-    (format!("this is not TOML: {cause}"), mend)
+    SyntaxError { span, cause: format!("this is not TOML: {cause}"), mend }
 }
 
-struct File<'a> {
+fn usual_mend(cause: &str, marked: &str) -> Option<&'static str> {
+    // Word processors and web pages put in the first three, and they look right.
+    if marked.contains('\u{a0}') {
+        Some("type a plain space in place of this no-break one")
+    } else if marked.contains(['“', '”', '‘', '’']) {
+        Some("use straight quotes, not curly ones")
+    } else if marked.contains(|c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')) {
+        Some("there is an invisible character here; type the line again")
+    } else if cause == "string values must be quoted" {
+        Some("put it in double quotes")
+    } else if cause == "duplicate key" {
+        Some("keep one of the two")
+    } else if cause.starts_with("cannot extend value") {
+        Some("write all of it in one place")
+    } else {
+        None
+    }
+}
+
+/// Turns the parser's values into [`Node`]s.
+struct Converter<'a> {
     text: &'a str,
-    slips: Vec<Slip>,
+    errors: Vec<SyntaxError>,
 }
 
-impl<'a> File<'a> {
+impl<'a> Converter<'a> {
     fn fields(&mut self, table: DeTable<'a>, depth: usize) -> Fields<'a> {
-        let fields = table.into_iter().map(|(key, value)| Field {
-            span: key.span(),
-            key: key.into_inner(),
-            node: self.node(value, depth + 1),
-        });
-        Fields(fields.collect())
+        let mut fields = Vec::with_capacity(table.len());
+        for (key, value) in table {
+            if key.get_ref() == RESERVED_KEY {
+                self.refuse(key.span(), "this key is reserved".into(), "call it something else");
+            }
+            let node = self.node(value, depth + 1);
+            fields.push(Field { span: key.span(), key: key.into_inner(), node });
+        }
+        Fields(fields)
     }
 
     fn node(&mut self, value: Spanned<DeValue<'a>>, depth: usize) -> Node<'a> {
-        let in_braces = self.text.as_bytes().get(value.span().start) == Some(&b'{');
         let span = value.span();
-        let value = self.value(value.into_inner(), depth).unwrap_or_else(|(cause, mend)| {
-            self.slips.push(Slip { span: span.clone(), cause, mend: mend.into() });
+        let written = self.text.get(span.clone()).unwrap_or_default();
+        let value = if depth > DEEPEST {
+            self.refuse(span.clone(), format!("values nest over {DEEPEST} deep"), "flatten them");
             Value::Whole(0)
-        });
-        Node { span, value, in_braces }
+        } else {
+            self.value(value.into_inner(), written, depth)
+        };
+        Node { span, value, in_braces: written.starts_with('{') }
     }
 
-    fn value(
-        &mut self,
-        value: DeValue<'a>,
-        depth: usize,
-    ) -> Result<Value<'a>, (String, &'static str)> {
-        let unfit =
-            || ("this number cannot be stored".into(), "write a plain one, or put it in quotes");
-        Ok(match value {
-            _ if depth > DEEPEST => {
-                return Err((format!("values nest over {DEEPEST} deep"), "flatten them"));
-            }
+    /// What JSON cannot hold becomes text: a date, `inf`, `nan`, or a number past 64 bits.
+    fn value(&mut self, value: DeValue<'a>, written: &'a str, depth: usize) -> Value<'a> {
+        match value {
             DeValue::String(text) => Value::Text(text),
             DeValue::Datetime(time) => Value::Text(time.to_string().into()),
             DeValue::Boolean(flag) => Value::Flag(flag),
             DeValue::Integer(number) => {
-                let whole = i64::from_str_radix(number.as_str(), number.radix());
-                Value::Whole(whole.map_err(|_| unfit())?)
+                match i64::from_str_radix(number.as_str(), number.radix()) {
+                    Ok(whole) => Value::Whole(whole),
+                    Err(_) => Value::Text(written.into()),
+                }
             }
-            DeValue::Float(number) => {
-                let real = number.as_str().parse().ok().filter(|real: &f64| real.is_finite());
-                Value::Real(real.ok_or_else(unfit)?)
-            }
+            DeValue::Float(number) => match number.as_str().parse::<f64>() {
+                Ok(real) if real.is_finite() => Value::Real(real),
+                _ => Value::Text(written.into()),
+            },
             DeValue::Array(list) => {
                 Value::List(list.into_iter().map(|value| self.node(value, depth + 1)).collect())
             }
             DeValue::Table(table) => Value::Table(self.fields(table, depth)),
-        })
+        }
+    }
+
+    fn refuse(&mut self, span: Span, cause: String, mend: &str) {
+        self.errors.push(SyntaxError { span, cause, mend: mend.into() });
     }
 }

@@ -1,7 +1,7 @@
 //! The list of the tables, and what can be asked of them all.
 
 use super::names::Names;
-use super::problem::Report;
+use super::problem::{Entry, ProblemLog};
 use super::tree::{RawRow, Tree};
 use super::*;
 use crate::rng::Seed;
@@ -22,11 +22,10 @@ macro_rules! tables {
             pub $setting: Row<$Setting>,)*
             $(#[doc = concat!("The `[", $word, ".NAME]` rows.")]
             pub $field: Table<$Row>,)*
-            /// The machines of each role, and the hordes.
             pub(super) casts: BTreeMap<String, Vec<Id<MachineKind>>>,
             pub(super) troupes: BTreeMap<String, Vec<Id<Horde>>>,
             /// For each depth, once it is asked for.
-            pub(super) stocks: Vec<OnceLock<Box<Stock>>>,
+            pub(super) depth_odds: Vec<OnceLock<Box<Stock>>>,
             pub(super) names: Names,
             pub(super) sources: Vec<Source>,
             pub(super) digest: u64,
@@ -42,17 +41,25 @@ macro_rules! tables {
         }
 
         impl Tables {
-            /// None if the settings cannot be read. Rows that cannot are reported and left out.
-            pub(super) fn read(tree: &Tree, report: &mut Report) -> Option<Tables> {
-                let names = Names::of(tree);
-                names.clone().during(None, || {
-                    $(let $setting = read_setting(stringify!($setting), tree, report);)*
-                    $(let $field = Table::read(tree, report);)*
-                    let (casts, troupes, sources, digest) = Default::default();
-                    let stocks = (0..=u8::MAX).map(|_| OnceLock::new()).collect();
+            /// None if the settings cannot be read. Rows that cannot are logged and left out.
+            pub(super) fn read(
+                tree: &Tree,
+                ids: Option<&RowIds>,
+                log: &mut ProblemLog,
+            ) -> Option<Tables> {
+                let names = Names::of(tree, ids);
+                names.during(None, || {
+                    $(let $setting = read_setting(stringify!($setting), tree, log);)*
+                    $(let $field = Table::read(tree, &names, log);)*
                     Some(Tables {
-                        $($setting: $setting?,)* $($field,)*
-                        casts, troupes, stocks, names, sources, digest,
+                        $($setting: $setting?,)*
+                        $($field,)*
+                        casts: BTreeMap::new(),
+                        troupes: BTreeMap::new(),
+                        depth_odds: (0..=u8::MAX).map(|_| OnceLock::new()).collect(),
+                        names: names.clone(),
+                        sources: Vec::new(),
+                        digest: 0,
                     })
                 })
             }
@@ -71,15 +78,18 @@ macro_rules! tables {
                 vec![$(generator.subschema_for::<$Setting>(),)* $(generator.subschema_for::<$Row>(),)*]
             }
 
+            pub(super) fn row_count(&self) -> usize {
+                [$(self.$field.iter().len()),*].into_iter().sum()
+            }
+
             /// Every row of every table, in order.
-            #[doc(hidden)]
             pub fn rows(&self) -> impl Iterator<Item = AnyId> + use<> {
-                let counts = [$(self.$field.iter().len() as u16),*].into_iter().zip(0..);
-                counts.flat_map(|(count, kind)| (0..count).map(move |index| AnyId { kind, index }))
+                let mut rows = Vec::with_capacity(self.row_count());
+                $(rows.extend(self.$field.iter().map(|(id, _)| AnyId::from(id)));)*
+                rows.into_iter()
             }
 
             /// What is known of a row of any table.
-            #[doc(hidden)]
             pub fn head(&self, row: AnyId) -> &Head {
                 $(if let Some(id) = row.typed::<$Row>() {
                     return &self[id].head;
@@ -107,17 +117,16 @@ macro_rules! tables {
 fn read_setting<T: serde::de::DeserializeOwned>(
     word: &str,
     tree: &Tree,
-    report: &mut Report,
+    log: &mut ProblemLog,
 ) -> Option<Row<T>> {
     if let Some(raw) = tree.table(word).get("") {
-        return Row::read(word, "", raw, report);
+        return Row::read(word, "", Id::new(0), raw, log);
     }
-    let nothing = Source::from_text("", "");
-    let empty = RawRow::default();
-    let row = Row::read(word, "", &empty, &mut Report::new([&nothing].into_iter()));
+    let no_file = [Source::from_text("", "")];
+    let row = Row::read(word, "", Id::new(0), &RawRow::default(), &mut ProblemLog::new(&no_file));
     if row.is_none() {
-        let hint = "`undercroft init --minimal` shows the least that a pack needs";
-        report.add(None, format!("the pack has no `[{word}]` table"), hint);
+        let mend = "`undercroft init --minimal` shows the least that a pack needs";
+        log.add_entry(Entry::new(None, format!("the pack has no `[{word}]` table"), mend));
     }
     row
 }
@@ -154,19 +163,18 @@ tables! {
 
 impl Tables {
     /// Where the pack came from: its folder, or its name if it is embedded.
-    pub(crate) fn origin(&self) -> &str {
+    pub fn origin(&self) -> &str {
         self.sources[0].origin()
     }
 
     /// The pack, and then its mods.
-    #[doc(hidden)]
     pub fn sources(&self) -> &[Source] {
         &self.sources
     }
 
     /// Where a row is defined, as `file:line`.
-    pub(crate) fn place(&self, row: impl Into<AnyId>) -> String {
-        Report::new(self.sources.iter()).place(&self.head(row.into()).span)
+    pub fn place(&self, row: impl Into<AnyId>) -> String {
+        ProblemLog::new(&self.sources).place(&self.head(row.into()).span)
     }
 
     /// Every depth of the dungeon.
@@ -207,16 +215,15 @@ impl Tables {
     }
 
     /// Fills in what rows imply about each other.
-    pub(super) fn derive(&mut self) {
+    pub(super) fn link_rows(&mut self) {
         let traits: Vec<_> = self.tiles.iter().map(|(_, tile)| tile.implied(&self.tiles)).collect();
         for (tile, traits) in self.tiles.rows_mut().zip(traits) {
             tile.traits = traits;
         }
         for (id, machine) in self.machines.iter() {
-            machine
-                .role
-                .split(' ')
-                .for_each(|role| self.casts.entry(role.into()).or_default().push(id));
+            for role in machine.role.split(' ') {
+                self.casts.entry(role.into()).or_default().push(id);
+            }
         }
         for (id, horde) in self.hordes.iter() {
             if let Some(role) = &horde.role {

@@ -1,16 +1,25 @@
 //! The rows of a pack and its mods, merged, with every key and value still pointing into its file.
 
+use super::hints::{Hint, nearest, one_of};
+use super::like::apply_likes;
 use super::node::shifted;
-use super::problem::{Report, nearest, one_of};
-use super::syntax::{Field, Fields, Node, Parsed, Slip, Span, Value};
+use super::problem::{Entry, ProblemLog};
+use super::source::File;
+use super::syntax::{Field, Fields, Node, Span, Value};
 use super::{AnyId, KINDS, PACK_FORMAT, SETTINGS, Source, Tables};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-const MOST_ROWS: usize = 50_000;
+pub(super) const MOST_ROWS: usize = 50_000;
 const LONGEST_NAME: usize = 64;
-const LONGEST_LIKE_CHAIN: usize = 32;
-/// How much `like` may copy in one table. A small file could otherwise ask for any amount.
-const MOST_COPIED: usize = 128 << 20;
+
+/// Rows by the word of their table, and by name.
+pub(super) struct Tree<'a> {
+    tables: BTreeMap<&'static str, RawTable<'a>>,
+    /// Whether rows are missing, because some file is not TOML or is past a limit.
+    pub is_incomplete: bool,
+}
+
+pub(super) type RawTable<'a> = BTreeMap<String, RawRow<'a>>;
 
 /// A row as written. A table that stands once in a pack is a row with an empty name.
 #[derive(Default)]
@@ -20,80 +29,50 @@ pub(super) struct RawRow<'a> {
     /// Where its last patch names it.
     patch: Option<Span>,
     pub fields: Fields<'a>,
-    /// Whether a mistake has left it without some of its fields.
+    /// Whether a problem has left it without some of its fields.
     pub is_broken: bool,
     /// How many rows it is `like`, one through another.
     pub models: usize,
 }
 
-impl RawRow<'_> {
-    fn span_of(&self, path: &str) -> Span {
-        let mut span = self.patch.as_ref().unwrap_or(&self.span);
-        let mut fields = Some(&self.fields);
-        for key in path.split('.') {
-            let Some(node) = fields.and_then(|fields| fields.get(key)) else { break };
-            (span, fields) = (&node.span, node.table());
-        }
-        span.clone()
-    }
-}
-
-pub(super) type RawTable<'a> = BTreeMap<String, RawRow<'a>>;
-
-/// A field to take out of a row.
-struct Removal {
+/// A field to take out of a row once `like` is applied, since only its model may have it.
+struct LateRemoval {
     word: &'static str,
     name: String,
     field: String,
     span: Span,
 }
 
-/// Rows by kind and name.
-pub(super) struct Tree<'a> {
-    tables: BTreeMap<&'static str, RawTable<'a>>,
-    /// Whether some file is not TOML, or is past a limit.
-    pub is_torn: bool,
-}
-
 impl<'a> Tree<'a> {
     /// Applies each source in turn: its rows, then its patches, then its removals.
-    pub fn merge(sources: impl Iterator<Item = &'a Source>, report: &mut Report) -> Tree<'a> {
-        let tables = words().map(|word| (word, RawTable::new())).collect();
-        let mut tree = Tree { tables, is_torn: false };
-        let (mut file_numbers, mut inherited) = (0.., Vec::new());
+    pub fn merge(sources: &'a [Source], log: &mut ProblemLog) -> Tree<'a> {
+        let tables = table_words().map(|word| (word, RawTable::new())).collect();
+        let mut tree = Tree { tables, is_incomplete: false };
+        let mut files_read = 0;
+        let mut late_removals = Vec::new();
         for source in sources {
             let mut entries = Vec::new();
-            for (file, nth) in source.files.iter().zip(&mut file_numbers) {
-                let (Parsed { fields, slips }, start) = (file.parse(), report.start_of(nth));
-                for Slip { span, cause, mend } in slips {
-                    report.add(shifted(&span, start), cause, mend);
-                }
-                tree.is_torn |= fields.is_none();
-                let mut fields = fields.unwrap_or_default();
-                fields.shift(start);
-                entries.extend(fields.0);
+            for file in source.files.iter() {
+                entries.extend(tree.parse(file, log.start_of(files_read), log).0);
+                files_read += 1;
             }
-            entries.sort_by_key(|entry| {
-                ["patch", "remove"].iter().position(|&word| entry.key == word)
-            });
+            entries.sort_by_key(|entry| (entry.key == "remove", entry.key == "patch"));
             for entry in entries {
                 match &*entry.key {
-                    "format" => check_format(&entry.node, report),
-                    "patch" => tree.patch(entry.node, report),
-                    "remove" => inherited.extend(tree.remove(entry.node, report)),
-                    _ => tree.add(entry, report),
+                    "format" => check_format(&entry.node, log),
+                    "patch" => tree.patch(entry.node, log),
+                    "remove" => tree.remove(entry.node, &mut late_removals, log),
+                    _ => tree.add(entry, log),
                 }
             }
         }
         for (word, rows) in &mut tree.tables {
-            tree.is_torn |= !resolve_likes(word, rows, report);
-        }
-        for Removal { word, name, field, span } in inherited {
-            let row = tree.tables.get_mut(word).and_then(|rows| rows.get_mut(&name));
-            if row.is_some_and(|row| !row.fields.remove(&field) && !row.is_broken) {
-                let cause = format!("{} has no `{field}` to remove", title(word, &name));
-                report.add(span, cause, "take it out of this list");
+            if !apply_likes(word, rows, log) {
+                tree.is_incomplete = true;
             }
+        }
+        for removal in late_removals {
+            tree.remove_late(removal, log);
         }
         tree
     }
@@ -102,142 +81,209 @@ impl<'a> Tree<'a> {
         &self.tables[word]
     }
 
+    fn table_mut(&mut self, word: &str) -> &mut RawTable<'a> {
+        self.tables.get_mut(word).expect("every word has a table")
+    }
+
     /// How many named rows there are.
     pub fn row_count(&self) -> usize {
         KINDS.iter().map(|word| self.table(word).len()).sum()
     }
 
     /// Takes out the rows that `partial` lacks, and all rows that name one of those in turn.
-    pub fn keep_sound(&mut self, partial: &Tables) {
-        let mut sound: BTreeMap<_, _> = partial
-            .rows()
-            .map(|row| ((row.word(), partial.head(row).key()), partial.head(row)))
-            .collect();
+    pub fn keep_unbroken_rows(&mut self, partial: &Tables) {
+        let mut kept: BTreeSet<AnyId> = partial.rows().collect();
         loop {
-            let is_sound =
-                |&used: &AnyId| sound.contains_key(&(used.word(), partial.names.name(used)));
-            let tainted = sound.iter().filter(|(_, head)| !head.uses.iter().all(is_sound));
-            let tainted: Vec<_> = tainted.map(|(&row, _)| row).collect();
-            if tainted.is_empty() {
+            let is_whole = |row: &AnyId| partial.head(*row).uses.iter().all(|id| kept.contains(id));
+            let still_kept: BTreeSet<_> = kept.iter().copied().filter(is_whole).collect();
+            if still_kept.len() == kept.len() {
                 break;
             }
-            tainted.iter().for_each(|row| _ = sound.remove(row));
+            kept = still_kept;
         }
-        for (word, rows) in self.tables.iter_mut().filter(|(word, _)| KINDS.contains(word)) {
-            rows.retain(|name, _| sound.contains_key(&(*word, name.as_str())));
+        let kept: BTreeSet<_> =
+            kept.into_iter().map(|row| (row.word(), partial.head(row).key())).collect();
+        for &word in KINDS {
+            self.table_mut(word).retain(|name, _| kept.contains(&(word, name.as_str())));
         }
     }
 
-    /// Reports the dotted `path` of a row, or else the nearest thing that holds it.
-    pub fn blame(
-        &self,
-        [word, name]: [&str; 2],
-        path: &str,
-        cause: &str,
-        mend: &str,
-        report: &mut Report,
-    ) {
+    /// A problem at the dotted `path` of a row, or else at the nearest thing that holds it.
+    pub fn blame(&self, [word, name]: [&str; 2], path: &str, cause: &str, mend: &str) -> Entry {
         let row = self.table(word).get(name);
-        let (span, models) = (row.map(|row| row.span_of(path)), row.map_or(0, |row| row.models));
-        report.add_in(&title(word, name), models, span, cause, mend);
+        let entry = Entry::new(row.map(|row| row.span_of(path)), cause, mend);
+        entry.in_row(title(word, name), row.map_or(0, |row| row.models))
     }
 
-    fn add(&mut self, kind: Field<'a>, report: &mut Report) {
-        let Some((word, rows)) = self.kind(&kind, report) else { return };
-        for (name, row) in split_rows(word, kind, report) {
-            let sound = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
-            let unnamed = name.is_empty() && !SETTINGS.contains(&word);
-            if unnamed || name.len() > LONGEST_NAME || !name.chars().all(sound) {
+    /// The top-level entries of a file, with their spans moved on to its `start`.
+    fn parse(&mut self, file: &'a File, start: usize, log: &mut ProblemLog) -> Fields<'a> {
+        let parsed = file.parse();
+        for error in parsed.errors {
+            log.add(shifted(&error.span, start), error.cause, error.mend);
+        }
+        let Some(mut fields) = parsed.fields else {
+            self.is_incomplete = true;
+            return Fields::default();
+        };
+        fields.shift(start);
+        fields
+    }
+
+    fn add(&mut self, table: Field<'a>, log: &mut ProblemLog) {
+        let Some(word) = table_word(&table, log) else { return };
+        for (name, row) in split_rows(word, table, log) {
+            let rows = self.table_mut(word);
+            if !SETTINGS.contains(&word) && !is_fit_name(&name) {
                 let mend = format!("use 1 to {LONGEST_NAME} letters, digits, `_` and `-`");
-                report.add(row.span, format!("this cannot name a {word}"), mend);
+                log.add(row.span, format!("this cannot name a {word}"), mend);
             } else if let Some(first) = rows.get(&name) {
-                let (title, first) = (title(word, &name), report.place(&first.span));
+                let first = log.place(&first.span);
+                let cause = format!("{} is already defined, at {first}", title(word, &name));
                 let header = format!("patch.{word}.{name}");
                 let mend = format!("to change it, write `[{}]`", header.trim_end_matches('.'));
-                report.add(row.span, format!("{title} is already defined, at {first}"), mend);
+                log.add(row.span, cause, mend);
             } else if rows.len() >= MOST_ROWS {
-                self.is_torn = true;
-                let cause = format!("there are over {MOST_ROWS} {word} rows");
-                return report.add(row.span, cause, "take some out");
+                self.is_incomplete = true;
+                log.add(
+                    row.span,
+                    format!("there are over {MOST_ROWS} {word} rows"),
+                    "take some out",
+                );
+                return;
             } else {
                 rows.insert(name, row);
             }
         }
     }
 
-    fn patch(&mut self, patches: Node<'a>, report: &mut Report) {
-        for kind in into_table(patches, "[patch.KIND.NAME]", report).unwrap_or_default().0 {
-            let Some((word, rows)) = self.kind(&kind, report) else { continue };
-            for (name, patch) in split_rows(word, kind, report) {
-                // A table of settings that the pack left out has its defaults to change.
-                if SETTINGS.contains(&word) && rows.is_empty() {
-                    rows.insert(name, patch);
-                } else if let Some(row) = rows.get_mut(&name) {
+    fn patch(&mut self, patches: Node<'a>, log: &mut ProblemLog) {
+        for table in into_table(patches, "[patch.KIND.NAME]", log).unwrap_or_default().0 {
+            let Some(word) = table_word(&table, log) else { continue };
+            let rows = self.table_mut(word);
+            for (name, patch) in split_rows(word, table, log) {
+                if let Some(row) = rows.get_mut(&name) {
                     row.fields.merge(patch.fields);
                     row.patch = Some(patch.span);
-                } else {
-                    no_such_row(word, &name, rows, patch.span, report);
+                } else if SETTINGS.contains(&word) {
+                    // A table of settings that the pack left out has its defaults to change.
+                    rows.insert(name, patch);
+                } else if !log.is_full() {
+                    let mend = nearest(&name, rows.keys().map(String::as_str));
+                    let mend = mend.unwrap_or_else(|| add_it_first(word, &name));
+                    log.add(patch.span, no_such_row(word, &name), mend);
                 }
             }
         }
     }
 
-    /// `[remove]` lists, for each kind, rows or the dotted paths of fields in them. Gives the fields
-    /// that their rows do not have yet, but may get from a model.
-    fn remove(&mut self, lists: Node<'a>, report: &mut Report) -> Vec<Removal> {
-        let mut inherited = Vec::new();
-        for kind in into_table(lists, "[remove]", report).unwrap_or_default().0 {
-            let Some((word, rows)) = self.kind(&kind, report) else { continue };
-            let paths = match &kind.node.value {
-                Value::List(paths) if paths.iter().all(|path| path.text().is_some()) => paths,
-                _ => {
-                    let mend = format!("write `{word} = [\"name\"]`");
-                    report.add(kind.node.span, "a list of names belongs here".into(), mend);
-                    continue;
+    /// `[remove]` lists, for each table, rows or the dotted paths of fields in them.
+    fn remove(&mut self, lists: Node<'a>, late: &mut Vec<LateRemoval>, log: &mut ProblemLog) {
+        for list in into_table(lists, "[remove]", log).unwrap_or_default().0 {
+            let Some(word) = table_word(&list, log) else { continue };
+            if let Value::List(paths) = &list.node.value
+                && paths.iter().all(|path| path.text().is_some())
+            {
+                for path in paths {
+                    late.extend(self.remove_path(word, path, log));
                 }
-            };
-            for path in paths {
-                let (span, path) = (path.span.clone(), path.text().unwrap_or_default());
-                let (name, field) = match path.split_once('.') {
-                    _ if SETTINGS.contains(&word) => ("", Some(path)),
-                    Some((name, field)) => (name, Some(field)),
-                    None => (path, None),
-                };
-                match (rows.get_mut(name), field) {
-                    (None, _) => no_such_row(word, name, rows, span, report),
-                    (Some(_), None) => drop(rows.remove(name)),
-                    (Some(row), Some(field)) => {
-                        let later =
-                            || Removal { word, name: name.into(), field: field.into(), span };
-                        inherited.extend((!row.fields.remove(field)).then(later));
-                    }
-                }
+            } else {
+                let mend = format!("write `{word} = [\"name\"]`");
+                log.add(list.node.span, "a list of names belongs here", mend);
             }
         }
-        inherited
     }
 
-    fn kind(
+    fn remove_path(
         &mut self,
-        kind: &Field,
-        report: &mut Report,
-    ) -> Option<(&'static str, &mut RawTable<'a>)> {
-        let given = &*kind.key;
-        let found = self.tables.iter_mut().find(|(word, _)| **word == given);
-        if found.is_none() {
-            let known = || words().chain(["patch", "remove", "format"]);
-            let mend = nearest(given, known()).unwrap_or_else(|| match kind.node.table() {
-                Some(_) => one_of(&Vec::from_iter(known())),
-                None => "put it under the header of its row, such as `[tile.NAME]`".into(),
-            });
-            report.add(kind.span.clone(), format!("there is no table named `{given}`"), mend);
+        word: &'static str,
+        path: &Node,
+        log: &mut ProblemLog,
+    ) -> Option<LateRemoval> {
+        let span = path.span.clone();
+        let (name, field) = split_path(word, path.text()?);
+        let rows = self.table_mut(word);
+        let Some(row) = rows.get_mut(name) else {
+            if !log.is_full() {
+                let entry = Entry::new(Some(span), no_such_row(word, name), TAKE_IT_OUT);
+                let hint = Hint::for_misspelt(name, rows.keys().map(String::as_str));
+                log.add_entry(Entry { hint, ..entry });
+            }
+            return None;
+        };
+        let Some(field) = field else {
+            rows.remove(name);
+            return None;
+        };
+        if row.fields.remove(field) {
+            return None;
         }
-        found.map(|(word, rows)| (*word, rows))
+        Some(LateRemoval { word, name: name.into(), field: field.into(), span })
+    }
+
+    fn remove_late(&mut self, removal: LateRemoval, log: &mut ProblemLog) {
+        let LateRemoval { word, name, field, span } = removal;
+        let Some(row) = self.table_mut(word).get_mut(&name) else { return };
+        let was_there = row.fields.remove(&field);
+        if !was_there && !row.is_broken {
+            log.add(
+                span,
+                format!("{} has no `{field}` to remove", title(word, &name)),
+                TAKE_IT_OUT,
+            );
+        }
     }
 }
 
-fn words() -> impl Iterator<Item = &'static str> {
+impl RawRow<'_> {
+    fn span_of(&self, path: &str) -> Span {
+        let mut span = self.patch.as_ref().unwrap_or(&self.span);
+        let mut fields = Some(&self.fields);
+        for key in path.split('.') {
+            let Some(node) = fields.and_then(|fields| fields.get(key)) else { break };
+            span = &node.span;
+            fields = node.table();
+        }
+        span.clone()
+    }
+}
+
+const TAKE_IT_OUT: &str = "take it out of this list";
+
+/// The name of the row, and the path of any field in it, from an entry in `[remove]`.
+fn split_path<'p>(word: &str, path: &'p str) -> (&'p str, Option<&'p str>) {
+    if SETTINGS.contains(&word) {
+        return ("", Some(path));
+    }
+    match path.split_once('.') {
+        Some((name, field)) => (name, Some(field)),
+        None => (path, None),
+    }
+}
+
+fn table_words() -> impl Iterator<Item = &'static str> {
     SETTINGS.iter().chain(KINDS).copied()
+}
+
+/// The table that a top-level key names.
+fn table_word(entry: &Field, log: &mut ProblemLog) -> Option<&'static str> {
+    let given = &*entry.key;
+    if let Some(word) = table_words().find(|&word| word == given) {
+        return Some(word);
+    }
+    let known: Vec<_> = table_words().chain(["patch", "remove", "format"]).collect();
+    let mend = match nearest(given, known.iter().copied()) {
+        Some(mend) => mend,
+        None if entry.node.table().is_some() => one_of(&known),
+        None => "put it under the header of its row, such as `[tile.NAME]`".into(),
+    };
+    log.add(entry.span.clone(), format!("there is no table named `{given}`"), mend);
+    None
+}
+
+/// Whether a row may have this name.
+pub(super) fn is_fit_name(name: &str) -> bool {
+    let is_fit = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+    (1..=LONGEST_NAME).contains(&name.len()) && name.chars().all(is_fit)
 }
 
 /// How messages speak of a row: "tile `grass`", or "`[pack]`".
@@ -245,112 +291,51 @@ pub(super) fn title(word: &str, name: &str) -> String {
     if name.is_empty() { format!("`[{word}]`") } else { format!("{word} `{name}`") }
 }
 
-fn no_such_row(word: &str, name: &str, rows: &RawTable, span: Span, report: &mut Report) {
-    if !report.is_full() {
-        let mend = nearest(name, rows.keys().map(String::as_str));
-        let mend = mend.unwrap_or_else(|| format!("add it first, as `[{word}.{name}]`"));
-        report.add(span, format!("there is no {word} named `{name}`"), mend);
+pub(super) fn no_such_row(word: &str, name: &str) -> String {
+    format!("there is no {word} named `{name}`")
+}
+
+pub(super) fn add_it_first(word: &str, name: &str) -> String {
+    if is_fit_name(name) {
+        format!("add it first, as `[{word}.{name}]`")
+    } else {
+        format!("name another {word}")
     }
 }
 
-fn check_format(node: &Node, report: &mut Report) {
+fn check_format(node: &Node, log: &mut ProblemLog) {
     if !matches!(node.value, Value::Whole(format) if format == i64::from(PACK_FORMAT)) {
         let mend = format!("write `format = {PACK_FORMAT}`, or use a newer Undercroft");
-        report.add(node.span.clone(), "this version cannot read that format".into(), mend);
+        log.add(node.span.clone(), "this version cannot read that format", mend);
     }
 }
 
-fn into_table<'a>(node: Node<'a>, header: &str, report: &mut Report) -> Option<Fields<'a>> {
+fn into_table<'a>(node: Node<'a>, header: &str, log: &mut ProblemLog) -> Option<Fields<'a>> {
     let mend = match node.value {
         Value::Table(fields) => return Some(fields),
         Value::List(_) => format!("write `{header}`, in single brackets"),
         _ => format!("put this under a `{header}` header"),
     };
-    report.add(node.span, "a table belongs here".into(), mend);
+    log.add(node.span, "a table belongs here", mend);
     None
 }
 
-/// The rows under one kind's key.
-fn split_rows<'a>(word: &str, kind: Field<'a>, report: &mut Report) -> Vec<(String, RawRow<'a>)> {
-    let row = |field: Field<'a>, header: &str, report: &mut Report| {
-        let fields = into_table(field.node, header, report);
-        let is_broken = fields.is_none();
-        RawRow {
-            span: field.span,
-            fields: fields.unwrap_or_default(),
-            is_broken,
-            ..RawRow::default()
-        }
-    };
+/// The rows under one table's key, with their names.
+fn split_rows<'a>(word: &str, table: Field<'a>, log: &mut ProblemLog) -> Vec<(String, RawRow<'a>)> {
     if SETTINGS.contains(&word) {
-        return vec![(String::new(), row(kind, &format!("[{word}]"), report))];
+        return vec![(String::new(), into_row(table, &format!("[{word}]"), log))];
     }
     let header = format!("[{word}.NAME]");
-    let rows = into_table(kind.node, &header, report).unwrap_or_default().0.into_iter();
-    rows.map(|field| (field.key.to_string(), row(field, &header, report))).collect()
+    let rows = into_table(table.node, &header, log).unwrap_or_default().0;
+    rows.into_iter().map(|row| (row.key.to_string(), into_row(row, &header, log))).collect()
 }
 
-/// Replaces each row that is `like` another with the merge of its whole chain. Says whether that
-/// stayed within its limit.
-fn resolve_likes(word: &str, rows: &mut RawTable, report: &mut Report) -> bool {
-    let (mut resolved, mut copied) = (Vec::new(), 0);
-    for (name, row) in rows.iter().filter(|(_, row)| row.fields.get("like").is_some()) {
-        let (mut fields, chain) = (Fields::default(), models(word, row, rows, report));
-        for link in chain.iter().flatten().rev() {
-            copied += link.fields.bulk();
-            if copied > MOST_COPIED {
-                let cause = format!("`like` copies over {} MB of {word} rows", MOST_COPIED >> 20);
-                report.add(row.span.clone(), cause, "make their models smaller");
-                return false;
-            }
-            fields.merge(link.fields.clone());
-        }
-        let models = chain.as_ref().map_or(0, |chain| chain.len() - 1);
-        resolved.push((name.clone(), chain.map(|_| fields), models));
+fn into_row<'a>(row: Field<'a>, header: &str, log: &mut ProblemLog) -> RawRow<'a> {
+    let fields = into_table(row.node, header, log);
+    RawRow {
+        span: row.span,
+        is_broken: fields.is_none(),
+        fields: fields.unwrap_or_default(),
+        ..RawRow::default()
     }
-    for (name, fields, models) in resolved {
-        rows.entry(name).and_modify(|row| {
-            (row.is_broken, row.fields) = (fields.is_none(), fields.unwrap_or_default());
-            row.models = models;
-            row.fields.remove("like");
-        });
-    }
-    true
-}
-
-/// A row, the row that it is like, and so on.
-fn models<'r, 'a>(
-    word: &str,
-    row: &'r RawRow<'a>,
-    rows: &'r RawTable<'a>,
-    report: &mut Report,
-) -> Option<Vec<&'r RawRow<'a>>> {
-    let mut chain = vec![row];
-    while let Some(like) = chain[chain.len() - 1].fields.get("like") {
-        let (name, span) = (like.text().unwrap_or_default(), like.span.clone());
-        let (cause, mend) = match rows.get(name) {
-            _ if like.text().is_none() => {
-                ("`like` names one row".into(), "write its name in quotes")
-            }
-            None => {
-                no_such_row(word, name, rows, span, report);
-                return None;
-            }
-            Some(model) if chain.iter().any(|link| link.span == model.span) => (
-                format!("`like` leads round in a circle, back to {word} `{name}`"),
-                "write one row of the circle out in full",
-            ),
-            Some(_) if chain.len() > LONGEST_LIKE_CHAIN => (
-                format!("`like` chains over {LONGEST_LIKE_CHAIN} rows"),
-                "name a row nearer the start of the chain",
-            ),
-            Some(model) => {
-                chain.push(model);
-                continue;
-            }
-        };
-        report.add(span, cause, mend);
-        return None;
-    }
-    chain.iter().all(|link| !link.is_broken).then_some(chain)
 }

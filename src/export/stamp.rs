@@ -72,6 +72,11 @@ impl Stamp {
     ) -> Result<Content, ReadError> {
         let digest = u64::from_str_radix(digest, 16);
         let digest = digest.map_err(|_| ReadError::Level("`content` is not a digest".into()))?;
-        Ok(Content::restore_for_play(&format!("the definitions in {origin}"), definitions, digest)?)
+        Ok(Content::restore_for_play(
+            &format!("the definitions in {origin}"),
+            definitions,
+            digest,
+            None,
+        )?)
     }
 }

@@ -1,7 +1,7 @@
 //! Checks on monsters, hordes and states, and on the parts of machines that place creatures.
 
 use super::Checker;
-use crate::content::problem::nearest;
+use crate::content::hints::nearest;
 use crate::content::*;
 use std::rc::Rc;
 

@@ -1,7 +1,7 @@
 //! Checks on machines.
 
 use super::{Checker, Extent};
-use crate::content::problem::nearest;
+use crate::content::hints::nearest;
 use crate::content::*;
 
 const MOST_PARTS: usize = 64;

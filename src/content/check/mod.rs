@@ -7,7 +7,8 @@ mod machines;
 mod profiles;
 mod terrain;
 
-use super::problem::Report;
+use super::hints::{Hint, MOST_CANDIDATES, Wording};
+use super::problem::{Entry, ProblemLog};
 use super::tree::Tree;
 use super::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,10 +24,17 @@ pub(super) enum Extent {
     Whole,
 }
 
-pub(super) fn check(tables: &Tables, tree: &Tree, extent: Extent, report: &mut Report) {
-    let (casts, troupes) = Default::default();
-    let mut checker =
-        Checker { tables, tree, extent, report, word: "pack", name: "", casts, troupes };
+pub(super) fn check(tables: &Tables, tree: &Tree, extent: Extent, log: &mut ProblemLog) {
+    let mut checker = Checker {
+        tables,
+        tree,
+        extent,
+        log,
+        word: "pack",
+        name: "",
+        casts: BTreeSet::new(),
+        troupes: BTreeMap::new(),
+    };
     checker.settings();
     checker.each(&tables.tiles, Checker::tile);
     checker.each(&tables.tiles, Checker::tile_rules);
@@ -53,7 +61,7 @@ struct Checker<'a, 'r> {
     tables: &'a Tables,
     tree: &'a Tree<'a>,
     extent: Extent,
-    report: &'a mut Report<'r>,
+    log: &'a mut ProblemLog<'r>,
     word: &'static str,
     name: &'a str,
     /// Many rows ask the same of one role, so what has been found out about each is kept. These are
@@ -65,7 +73,8 @@ struct Checker<'a, 'r> {
 impl<'a> Checker<'a, '_> {
     fn each<T: Kind>(&mut self, table: &'a Table<T>, check: impl Fn(&mut Self, &'a T)) {
         for (_, row) in table.iter() {
-            (self.word, self.name) = (T::WORD, row.key());
+            self.word = T::WORD;
+            self.name = row.key();
             check(self, row);
         }
     }
@@ -73,10 +82,10 @@ impl<'a> Checker<'a, '_> {
     /// Reports the field at the dotted `path` unless it is `sound`. A semicolon parts the cause from
     /// the mend.
     fn require(&mut self, sound: bool, path: &str, complaint: impl std::fmt::Display) {
-        if !sound && !self.report.is_full() {
+        if !sound && !self.log.is_full() {
             let complaint = complaint.to_string();
             let (cause, mend) = complaint.rsplit_once("; ").expect("a complaint has a mend");
-            self.tree.blame([self.word, self.name], path, cause, mend, self.report);
+            self.log.add_entry(self.tree.blame([self.word, self.name], path, cause, mend));
         }
     }
 
@@ -107,17 +116,19 @@ impl<'a> Checker<'a, '_> {
         role: impl std::fmt::Display,
         fits: impl Fn(&Tile) -> bool,
     ) {
-        let (tables, tile) = (self.tables, &self.tables[tile]);
-        if !fits(tile) && !self.report.is_full() {
-            let others = tables.tiles.iter().filter(|(_, other)| fits(other)).take(4);
-            let others: Vec<_> = others.map(|(_, other)| format!("`{}`", other.key())).collect();
-            let mend = if others.is_empty() {
-                "add a tile that is".into()
-            } else {
-                format!("use one that is, such as {}", others.join(", "))
-            };
-            self.require(false, path, format_args!("tile `{}` is not {role}; {mend}", tile.key()));
+        let tile = &self.tables[tile];
+        if fits(tile) || self.log.is_full() {
+            return;
         }
+        let others = self.tables.tiles.iter().filter(|(_, other)| fits(other));
+        let hint = Hint {
+            given: tile.key().into(),
+            candidates: others.take(MOST_CANDIDATES).map(|(_, other)| other.key().into()).collect(),
+            wording: Wording::SuchAs,
+        };
+        let cause = format!("tile `{}` is not {role}", tile.key());
+        let entry = self.tree.blame([self.word, self.name], path, &cause, "use a tile that is");
+        self.log.add_entry(Entry { hint: Some(hint), ..entry });
     }
 
     fn require_floor(&mut self, tile: Id<Tile>, path: &str) {

@@ -56,12 +56,13 @@ impl Entry {
 
     /// The entry of a [`class`](Entry::class) and a name.
     pub fn find(content: &Content, class: &str, name: &str) -> Result<Entry, String> {
-        match class {
+        let entry = match class {
             Tile::WORD => content.tiles.find(name).map(|id| Entry::Tile(content[id].layer, id)),
             ItemKind::WORD => content.items.find(name).map(Entry::Item),
             MonsterKind::WORD => content.monsters.find(name).map(Entry::Monster),
-            _ => Err(format!("its class is `{class}`, and not tile, item or monster")),
-        }
+            _ => return Err(format!("its class is `{class}`, and not tile, item or monster")),
+        };
+        entry.map_err(|why| why.to_string())
     }
 
     pub fn class(self) -> &'static str {
