@@ -29,7 +29,7 @@ pub use {
     content::{Content, Problem, Problems, Source},
     dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, Setback, ShareCode},
     export::{Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, ReadError, Routes},
-    grid::{Grid, Mask, Pos, Rect, Regions, Size},
+    grid::{Grid, Mask, Pos, Rect, Regions, Size, SizeError},
     level::Level,
     plan::Options,
     proof::Fault,

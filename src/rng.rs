@@ -25,10 +25,17 @@ impl Seed {
 
     /// The child with this name.
     pub fn named(self, name: &str) -> Seed {
-        let (whole, rest) = name.as_bytes().as_chunks();
-        let last = rest.iter().map(|&byte| u64::from(byte)).reduce(|word, byte| word << 8 | byte);
-        let words = whole.iter().map(|&bytes| u64::from_be_bytes(bytes)).chain(last);
-        words.fold(self.nth(name.len() as u64), Seed::nth)
+        // The name is taken eight bytes at a time, after its length.
+        let (whole_words, rest) = name.as_bytes().as_chunks();
+        let mut seed = self.nth(name.len() as u64);
+        for &bytes in whole_words {
+            seed = seed.nth(u64::from_be_bytes(bytes));
+        }
+        if !rest.is_empty() {
+            let last_word = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            seed = seed.nth(last_word);
+        }
+        seed
     }
 
     /// Starts this seed's stream.
@@ -57,6 +64,7 @@ impl Rng {
     /// A number under `bound`, or 0 if that is 0.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
+        // The bits are a fraction of 1, and scale the bound with no division.
         ((u64::from(self.bits()) * bound as u64) >> 32) as usize
     }
 
@@ -79,8 +87,12 @@ impl Rng {
 
     /// How many rolls of `percent` succeed in a row.
     pub fn streak(&mut self, percent: i32) -> i32 {
-        const LONGEST: usize = 100;
-        (0..LONGEST).take_while(|_| self.chance(percent)).count() as i32
+        const LONGEST: i32 = 100;
+        let mut successes = 0;
+        while successes < LONGEST && self.chance(percent) {
+            successes += 1;
+        }
+        successes
     }
 
     /// `amount / parts`, rounded up or down at random so that the mean is exact.
@@ -90,7 +102,10 @@ impl Rng {
 
     /// Removes and returns any one of `items`.
     pub fn take<T>(&mut self, items: &mut Vec<T>) -> Option<T> {
-        (!items.is_empty()).then(|| items.swap_remove(self.below(items.len())))
+        if items.is_empty() {
+            return None;
+        }
+        Some(items.swap_remove(self.below(items.len())))
     }
 
     /// Puts `items` in a random order.
@@ -103,35 +118,46 @@ impl Rng {
     /// One of `choices`, by weight; none if no weight is above zero.
     pub fn weighted<T>(&mut self, choices: impl Iterator<Item = (T, i32)> + Clone) -> Option<T> {
         let choices = choices.map(|(choice, weight)| (choice, weight.max(0) as u64));
-        let ticket = self.below_wide(choices.clone().map(|(_, weight)| weight).sum());
-        holder(choices, ticket).map(|(choice, _)| choice)
+        let total = choices.clone().map(|(_, weight)| weight).sum();
+        let (choice, _) = holder(choices, self.below_wide(total))?;
+        Some(choice)
     }
 }
 
 /// Weighted choices, made ready for many draws.
 #[derive(Clone, Debug)]
-pub struct Odds<T>(Vec<(T, u64)>);
+pub struct Odds<T> {
+    /// Each choice, with the sum of the weights up to and including its own.
+    running_totals: Vec<(T, u64)>,
+}
 
 impl<T: Copy> Odds<T> {
     /// Those of `choices` with a weight above zero.
     pub fn new(choices: impl Iterator<Item = (T, i32)>) -> Odds<T> {
-        let totals =
-            choices.filter(|&(_, weight)| weight > 0).scan(0, |total, (choice, weight)| {
-                *total += weight as u64;
-                Some((choice, *total))
-            });
-        Odds(totals.collect())
+        let mut running_totals = Vec::new();
+        let mut total = 0;
+        for (choice, weight) in choices {
+            if weight > 0 {
+                total += weight as u64;
+                running_totals.push((choice, total));
+            }
+        }
+        Odds { running_totals }
     }
 
     /// As [`Rng::weighted`].
     #[inline]
     pub fn draw(&self, rng: &mut Rng) -> Option<T> {
-        let ticket = rng.below_wide(self.0.last()?.1);
-        Some(self.0[self.0.partition_point(|&(_, total)| total <= ticket)].0)
+        let &(_, total) = self.running_totals.last()?;
+        let ticket = rng.below_wide(total);
+        let nth = self.running_totals.partition_point(|&(_, so_far)| so_far <= ticket);
+        let (choice, _) = self.running_totals[nth];
+        Some(choice)
     }
 }
 
-/// Who holds `ticket` when each entry holds as many as its number, and which of theirs it is.
+/// Who holds `ticket` when each entry holds as many as its number, and which of theirs it is. If `a`
+/// holds 2 and `b` holds 5, ticket 3 is `(b, 1)`.
 pub fn holder<T>(entries: impl Iterator<Item = (T, u64)>, mut ticket: u64) -> Option<(T, u64)> {
     for (entry, held) in entries {
         if ticket < held {

@@ -6,19 +6,24 @@ use bitvec::vec::BitVec;
 use std::cell::Cell;
 
 /// The words in a block: enough for a map, or a window, of the usual size.
-const BLOCK: usize = 256;
+const BLOCK_WORDS: usize = 256;
 /// How many spare blocks a thread keeps.
-const KEPT: u32 = 96;
+const MOST_SPARES: u32 = 96;
 
 thread_local! {
-    /// The first of the spare blocks, and how many there are.
-    static SPARE: (Cell<Option<Box<Block>>>, Cell<u32>) = const { (Cell::new(None), Cell::new(0)) };
+    static SPARES: Spares = const { Spares { first: Cell::new(None), count: Cell::new(0) } };
+}
+
+/// A thread's spare blocks, as a linked list.
+struct Spares {
+    first: Cell<Option<Box<Block>>>,
+    count: Cell<u32>,
 }
 
 /// Its words are reached at no cost, where a `BitVec` must work out each time where they end.
 #[repr(C, align(16))]
 struct Block {
-    bits: BitArray<[u32; BLOCK]>,
+    bits: BitArray<[u32; BLOCK_WORDS]>,
     /// While it is spare, the next spare block.
     next: Option<Box<Block>>,
 }
@@ -26,6 +31,7 @@ struct Block {
 /// Bits in a block, which goes back to its thread's spares when it is dropped; or, if they are too
 /// many for that, in a vector.
 pub(super) struct Buffer {
+    // Two options, so that the usual case takes one test and moves no more than a pointer.
     block: Option<Box<Block>>,
     large: Option<Box<BitVec<u32>>>,
     /// How many words are in use.
@@ -35,8 +41,8 @@ pub(super) struct Buffer {
 impl Buffer {
     /// `len` words, holding whatever they held before.
     #[inline]
-    pub fn stale(len: usize) -> Buffer {
-        if len > BLOCK {
+    pub fn recycled(len: usize) -> Buffer {
+        if len > BLOCK_WORDS {
             return Buffer { block: None, large: Some(new_vector(len)), len };
         }
         Buffer { block: Some(take_block()), large: None, len }
@@ -50,7 +56,11 @@ impl Buffer {
     /// One of the words in use.
     #[inline(always)]
     pub fn word(&self, at: usize) -> u32 {
-        self.block.as_ref().map_or_else(|| self.words()[at], |block| block.bits.data[at])
+        // Only the block's own length is checked, which is a constant.
+        match &self.block {
+            Some(block) => block.bits.data[at],
+            None => self.words()[at],
+        }
     }
 
     /// As [`Buffer::word`], to change it.
@@ -59,7 +69,8 @@ impl Buffer {
         match self.block {
             Some(ref mut block) => &mut block.bits.data[at],
             None => {
-                &mut self.large.as_mut().map_or(&mut [][..], |bits| bits.as_raw_mut_slice())[at]
+                let words = self.large.as_mut().map_or(&mut [][..], |bits| bits.as_raw_mut_slice());
+                &mut words[at]
             }
         }
     }
@@ -92,7 +103,7 @@ fn new_block() -> Box<Block> {
 }
 
 fn take_block() -> Box<Block> {
-    let top = SPARE.try_with(|(first, count)| {
+    let top = SPARES.try_with(|Spares { first, count }| {
         let mut block = first.take()?;
         first.set(block.next.take());
         count.set(count.get() - 1);
@@ -103,15 +114,16 @@ fn take_block() -> Box<Block> {
 
 #[inline(never)]
 fn give_back(mut block: Box<Block>) {
-    // While the thread ends there are no spares, and the block is simply freed.
-    let _ = SPARE.try_with(|(first, count)| {
-        if count.get() < KEPT {
+    let keep = |Spares { first, count }: &Spares| {
+        if count.get() < MOST_SPARES {
             count.set(count.get() + 1);
             // A block in use has no next. Forgetting that spares the code that would drop one.
             std::mem::forget(std::mem::replace(&mut block.next, first.take()));
             first.set(Some(block));
         }
-    });
+    };
+    // While the thread ends there are no spares, and the block is simply freed.
+    SPARES.try_with(keep).ok();
 }
 
 impl Drop for Buffer {

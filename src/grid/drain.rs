@@ -1,4 +1,15 @@
-//! The one flood fill: it drains connected cells out of a mask, a stroke up or down at a time.
+//! The one flood fill. It takes connected cells out of a mask, which so drains away, and keeps a
+//! record of them.
+//!
+//! It works in strokes. A stroke fills the runs of cells in one word, steps to the word above or
+//! below, and goes on until it meets nothing. Cells that it passes in other directions start strokes
+//! of their own later:
+//!
+//! ```text
+//!   ..111......      the first stroke goes down from the top row;
+//!   ..111..22..      the second goes up from where the first passed it
+//!   ..1111111..
+//! ```
 
 use super::{Mask, Pos};
 use std::cell::Cell;
@@ -12,136 +23,163 @@ pub enum By {
     Corners,
 }
 
-/// Some cells of a mask: the place of their word, and their bits in it.
-pub(super) type Piece = (u32, u32);
-
-thread_local! {
-    static SPARE: Cell<Lists> = const { Cell::new((Vec::new(), Vec::new())) };
+/// Some cells in one word of a mask.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Piece {
+    /// The index of the word.
+    pub word: u32,
+    pub bits: u32,
 }
 
-/// Where a stroke is to begin: a piece, and the number of words from each row to its next.
-type Start = (Piece, i32);
-type Lists = (Vec<Start>, Vec<Piece>);
+/// A stroke that is yet to be made.
+#[derive(Clone, Copy, Default)]
+struct Stroke {
+    start: Piece,
+    /// The number of words from each row to its next; negative if it goes up.
+    step: i32,
+}
 
-/// The strokes that wait, and the record of what was drained. Both lists are longer than their counts.
+/// A stroke may branch from a word into any of those round it, but the one ahead.
+const MOST_BRANCHES: usize = 7;
+
+thread_local! {
+    /// The lists of the last fill, to save the next one allocating them.
+    static SPARE: Cell<(Vec<Stroke>, Vec<Piece>)> = const { Cell::new((Vec::new(), Vec::new())) };
+}
+
+/// A flood fill in progress. Its lists are longer than their counts, so that the inner loop can
+/// write an entry first and then count it or not, with no branch.
 pub(super) struct Drain {
-    starts: Vec<Start>,
-    waiting: usize,
+    strokes: Vec<Stroke>,
+    stroke_count: usize,
+    /// The record of what was drained.
     pieces: Vec<Piece>,
-    done: usize,
+    piece_count: usize,
     /// No cell is left in the words before this one.
     scanned: usize,
 }
 
 impl Drain {
     pub fn new() -> Drain {
-        let (starts, pieces) = SPARE.try_with(Cell::take).unwrap_or_default();
-        Drain { starts, waiting: 0, pieces, done: 0, scanned: 0 }
+        let (strokes, pieces) = SPARE.try_with(Cell::take).unwrap_or_default();
+        Drain { strokes, stroke_count: 0, pieces, piece_count: 0, scanned: 0 }
     }
 
     /// All that was drained, in order. No cell comes twice.
     pub fn drained(&self) -> &[Piece] {
-        &self.pieces[..self.done]
+        &self.pieces[..self.piece_count]
     }
 
-    /// Marks those of some cells that are `left` as places to drain from.
+    /// Marks those cells of word `at` that are both in `bits` and `left` as places to drain from.
     #[inline]
-    pub fn seed(&mut self, left: &mut Mask, at: usize, bits: u32) {
+    pub fn start_from(&mut self, left: &mut Mask, at: usize, bits: u32) {
         let word = left.bits.word_mut(at);
         let bits = bits & *word;
         if bits != 0 {
             *word ^= bits;
-            make_room(&mut self.starts, self.waiting + 1);
-            self.starts[self.waiting] = ((at as u32, bits), left.stride as i32);
-            self.waiting += 1;
+            make_room(&mut self.strokes, self.stroke_count + 1);
+            let start = Piece { word: at as u32, bits };
+            self.strokes[self.stroke_count] = Stroke { start, step: left.stride as i32 };
+            self.stroke_count += 1;
         }
     }
 
-    /// As [`Drain::seed`], for one cell.
-    pub fn seed_cell(&mut self, left: &mut Mask, pos: Pos) {
+    /// As [`Drain::start_from`], for one cell.
+    pub fn start_from_cell(&mut self, left: &mut Mask, pos: Pos) {
         if left.has(pos) {
-            self.seed(left, left.word_of(pos), 1 << (pos.x & 31));
+            self.start_from(left, left.word_of(pos), 1 << (pos.x & 31));
         }
     }
 
-    /// Drains the part of the first cell left, and gives it; none once no cell is.
+    /// Drains the connected part of the first cell left, and gives it; none once no cell is.
     pub fn next_part(&mut self, left: &mut Mask, by: By) -> Option<&[Piece]> {
         self.scanned += left.words()[self.scanned..].iter().position(|&word| word != 0)?;
         let word = left.words()[self.scanned];
-        self.seed(left, self.scanned, word & word.wrapping_neg());
-        Some(self.run(left, by))
+        let lowest_bit = word & word.wrapping_neg();
+        self.start_from(left, self.scanned, lowest_bit);
+        Some(self.fill(left, by))
     }
 
-    /// Drains all that is joined to the seeds, and gives it.
-    pub fn run(&mut self, left: &mut Mask, by: By) -> &[Piece] {
-        let (first, rows) = (self.done, left.size().height as usize);
+    /// Drains all that is joined to the starts, and gives it.
+    pub fn fill(&mut self, left: &mut Mask, by: By) -> &[Piece] {
+        let first = self.piece_count;
+        let rows = left.size().height as usize;
         match by {
-            By::Corners => self.follow::<true>(left.words_mut(), rows),
-            By::Sides => self.follow::<false>(left.words_mut(), rows),
+            By::Corners => self.make_strokes::<true>(left.words_mut(), rows),
+            By::Sides => self.make_strokes::<false>(left.words_mut(), rows),
         }
-        &self.pieces[first..self.done]
+        &self.pieces[first..self.piece_count]
     }
 
-    /// A stroke goes on from row to row in registers, and leaves its branches for later.
+    /// Compiled once for each way of touching. The counts and lists are copied to locals, so that a
+    /// stroke goes from row to row in registers.
     #[inline(never)]
-    fn follow<const CORNERS: bool>(&mut self, words: &mut [u32], rows: usize) {
-        let (mut waiting, mut done) = (self.waiting, self.done);
-        while waiting > 0 {
-            make_room(&mut self.starts, waiting + MOST_BRANCHES * rows);
-            make_room(&mut self.pieces, done + rows);
-            let (starts, pieces) = (&mut self.starts[..], &mut self.pieces[..]);
-            waiting -= 1;
-            let ((at, mut seeds), step) = starts[waiting];
-            let (mut at, ahead) = (at as usize, step as isize);
-            // Seeds leave the mask as they are found, so that no cell is drained twice.
-            let mut open = words[at] | seeds;
-            while seeds != 0 {
-                let filled = fill_runs(seeds, open);
+    fn make_strokes<const CORNERS: bool>(&mut self, words: &mut [u32], rows: usize) {
+        let mut stroke_count = self.stroke_count;
+        let mut piece_count = self.piece_count;
+        while stroke_count > 0 {
+            make_room(&mut self.strokes, stroke_count + MOST_BRANCHES * rows);
+            make_room(&mut self.pieces, piece_count + rows);
+            let strokes = &mut self.strokes[..];
+            let pieces = &mut self.pieces[..];
+            stroke_count -= 1;
+            let Stroke { start, step } = strokes[stroke_count];
+            let mut at = start.word as usize;
+            let mut entered = start.bits;
+            // Starts leave the mask as they are found, so that no cell is drained twice.
+            let mut open = words[at] | entered;
+            while entered != 0 {
+                let filled = fill_runs(entered, open);
                 words[at] = open & !filled;
-                pieces[done] = (at as u32, filled);
-                done += 1;
-                let (behind, next) =
-                    (at.wrapping_add_signed(-ahead), at.wrapping_add_signed(ahead));
-                let wide = if CORNERS { filled | filled << 1 | filled >> 1 } else { filled };
-                let (west, east) = (filled << 31, filled >> 31);
+                pieces[piece_count] = Piece { word: at as u32, bits: filled };
+                piece_count += 1;
+
+                let behind = at.wrapping_add_signed(-(step as isize));
+                let ahead = at.wrapping_add_signed(step as isize);
+                // The bits that the filled cells touch: in the next row, and in the words to each side.
+                let touched = if CORNERS { filled | filled << 1 | filled >> 1 } else { filled };
+                let west = filled << 31;
+                let east = filled >> 31;
                 let sides = |row: usize| west & words[row - 1] | east & words[row + 1];
-                let beside =
-                    if CORNERS { sides(behind) | sides(at) | sides(next) } else { sides(at) };
+                let met_at_sides =
+                    if CORNERS { sides(behind) | sides(at) | sides(ahead) } else { sides(at) };
+
                 let mut branch = |to: usize, bits: u32, step: i32| {
                     let bits = bits & words[to];
                     words[to] ^= bits;
-                    starts[waiting] = ((to as u32, bits), step);
-                    waiting += usize::from(bits != 0);
+                    strokes[stroke_count] = Stroke { start: Piece { word: to as u32, bits }, step };
+                    stroke_count += usize::from(bits != 0);
                 };
-                branch(behind, wide, -step);
-                if beside != 0 {
+                branch(behind, touched, -step);
+                if met_at_sides != 0 {
                     branch(at - 1, west, step);
                     branch(at + 1, east, step);
                     if CORNERS {
                         branch(behind - 1, west, -step);
                         branch(behind + 1, east, -step);
-                        branch(next - 1, west, step);
-                        branch(next + 1, east, step);
+                        branch(ahead - 1, west, step);
+                        branch(ahead + 1, east, step);
                     }
                 }
-                (at, open) = (next, words[next]);
-                seeds = wide & open;
+                at = ahead;
+                open = words[ahead];
+                entered = touched & open;
             }
         }
-        (self.waiting, self.done) = (0, done);
+        self.stroke_count = 0;
+        self.piece_count = piece_count;
     }
 }
 
 impl Drop for Drain {
     fn drop(&mut self) {
-        let lists = (std::mem::take(&mut self.starts), std::mem::take(&mut self.pieces));
-        let _ = SPARE.try_with(|spare| spare.set(lists));
+        let lists = (std::mem::take(&mut self.strokes), std::mem::take(&mut self.pieces));
+        // While the thread ends there is nowhere to keep them, and they are simply freed.
+        SPARE.try_with(|spare| spare.set(lists)).ok();
     }
 }
 
-/// A stroke may branch from a word into any of those round it, but the one ahead.
-const MOST_BRANCHES: usize = 7;
-
+/// Makes a list at least `len` long.
 #[inline]
 fn make_room<T: Copy + Default>(list: &mut Vec<T>, len: usize) {
     #[cold]
@@ -153,15 +191,16 @@ fn make_room<T: Copy + Default>(list: &mut Vec<T>, len: usize) {
     }
 }
 
-/// The runs of set bits in `open` that hold one of `seeds`.
+/// The runs of set bits in `open` that hold one of `starts`.
 #[inline]
-fn fill_runs(seeds: u32, open: u32) -> u32 {
-    // Adding carries a seed up to the top of its run; doubling shifts take it down.
-    let up = (open.wrapping_add(seeds) ^ open) & open;
-    let (mut down, mut through) = (seeds, open);
+fn fill_runs(starts: u32, open: u32) -> u32 {
+    // Adding carries a start up to the top of its run; doubling shifts take it down.
+    let up = (open.wrapping_add(starts) ^ open) & open;
+    let mut down = starts;
+    let mut passable = open;
     for shift in [1, 2, 4, 8, 16] {
-        down |= down >> shift & through;
-        through &= through >> shift;
+        down |= down >> shift & passable;
+        passable &= passable >> shift;
     }
     up | down
 }
@@ -170,6 +209,8 @@ impl Mask {
     /// Adds pieces of a mask of the same window.
     pub(super) fn add_pieces(&mut self, pieces: &[Piece]) {
         let words = self.words_mut();
-        pieces.iter().for_each(|&(at, bits)| words[at as usize] |= bits);
+        for piece in pieces {
+            words[piece.word as usize] |= piece.bits;
+        }
     }
 }

@@ -74,7 +74,8 @@ impl<T> Grid<T> {
         T: Copy,
     {
         let start = strip.origin.y * self.size.width + strip.origin.x;
-        let (mut left, mut rest) = (strip.bits, 0);
+        let mut left = strip.bits;
+        let mut rest = 0;
         while left != 0 {
             let x = left.trailing_zeros();
             let cell = &mut self.values[(start + x as i32) as usize];
@@ -83,6 +84,7 @@ impl<T> Grid<T> {
             } else {
                 rest |= 1 << x;
             }
+            // Clears the lowest set bit.
             left &= left - 1;
         }
         [strip.bits ^ rest, rest].map(|bits| Strip { bits, ..strip })
@@ -117,12 +119,16 @@ impl Grid<u32> {
     pub(super) fn fill(&mut self, strip: Strip, value: u32) {
         let start = self.offset(strip.origin);
         let Some(values) = self.values[start..].first_chunk_mut::<32>() else {
-            return strip.cells().for_each(|pos| self[pos] = value);
+            for pos in strip.cells() {
+                self[pos] = value;
+            }
+            return;
         };
         // Every cell is written, whether it changes or not, which takes no branch.
-        let own = Lanes::from(std::array::from_fn::<_, LANES, _>(|lane| 1_u32 << lane));
+        let first_bits = Lanes::from(std::array::from_fn::<_, LANES, _>(|lane| 1_u32 << lane));
         update(values, |at, old| {
-            let is_in = (Lanes::splat(strip.bits) & own << at as u32).simd_eq(own << at as u32);
+            let own_bits = first_bits << at as u32;
+            let is_in = (Lanes::splat(strip.bits) & own_bits).simd_eq(own_bits);
             is_in & Lanes::splat(value) | !is_in & old
         });
     }

@@ -2,7 +2,7 @@
 
 use super::buffer::Buffer;
 use super::lanes::{LANES, Lanes, load, occupied, update, whole_lanes};
-use super::mask::{window, word_spans};
+use super::mask::{bits_from, word_spans};
 use super::{Dir, Mask, Pos, Rect, Strip};
 use crate::rng::Rng;
 
@@ -23,23 +23,33 @@ impl Fitting<'_> {
     pub fn pick(&self, handle: Pos, near: Pos, anchors: &Mask, rng: &mut Rng) -> Option<Pos> {
         let Fitting { mask, shape, .. } = *self;
         // Only these rows keep the handle on the grid.
-        let (top, bottom) = ((-handle.y).max(0), self.rows.min(mask.size().height - handle.y));
-        let (start, len) =
-            (top as usize * mask.stride, (bottom - top).max(0) as usize * mask.stride);
-        let corners = self.corners.words().get(start..start + whole_lanes(len))?;
-        let (mut left, down) = (Buffer::stale(corners.len()), Dir::South * top);
-        let left = left.words_mut();
-        if !sift(left, |at| load(corners, at), [(anchors, handle + down), (mask, near + down)]) {
+        let top = (-handle.y).max(0);
+        let bottom = self.rows.min(mask.size().height - handle.y);
+        let first_word = top as usize * mask.stride;
+        let word_count = whole_lanes((bottom - top).max(0) as usize * mask.stride);
+        let corners = self.corners.words().get(first_word..first_word + word_count)?;
+
+        let mut likely = Buffer::recycled(word_count);
+        let likely = likely.words_mut();
+        let down = Dir::South * top;
+        let probes = [(anchors, handle + down), (mask, near + down)];
+        let any_are_likely = sift(likely, |at| load(corners, at), probes);
+        if !any_are_likely {
             return None;
         }
-        let mut corners = Vec::with_capacity(64);
-        for (at, bits) in occupied(left) {
-            let strip =
-                Strip { origin: mask.pos_of(mask.body_range().start + start + at, 0), bits };
-            strip.cells().for_each(|corner| corners.push(corner));
+        let mut untried = Vec::with_capacity(64);
+        for (at, bits) in occupied(likely) {
+            let origin = mask.pos_of(mask.body_range().start + first_word + at, 0);
+            for corner in (Strip { origin, bits }).cells() {
+                untried.push(corner);
+            }
         }
-        let fits = |&corner: &Pos| anchors.has(corner + handle) && mask.holds(shape, corner);
-        std::iter::from_fn(|| rng.take(&mut corners)).find(fits)
+        while let Some(corner) = rng.take(&mut untried) {
+            if anchors.has(corner + handle) && mask.holds(shape, corner) {
+                return Some(corner);
+            }
+        }
+        None
     }
 }
 
@@ -47,16 +57,26 @@ impl Mask {
     /// Whether every cell of `shape` is in the mask, with the shape's top left corner at `at`.
     pub(crate) fn holds(&self, shape: &Mask, at: Pos) -> bool {
         let rect = Rect::new(at, shape.size());
-        rect.within(self.size().rect()) == rect
-            && word_spans(0..shape.size().width).all(|(x, _)| {
-                let (words, rows) = (self.words(), &shape.body()[x as usize / 32..]);
-                let (mut under, mut row, mut missed) = (self.word_of(at + Pos::new(x, 0)), 0, 0);
-                while let Some(bits) = rows.get(row) {
-                    missed |= bits & !window(words, under, at.x & 31);
-                    (under, row) = (under + self.stride, row + shape.stride);
-                }
-                missed == 0
-            })
+        if rect.within(self.size().rect()) != rect {
+            return false;
+        }
+        let words = self.words();
+        for (x, _) in word_spans(0..shape.size().width) {
+            // A whole column of words is taken before the one test, which is quicker than a test each.
+            let column = &shape.body()[x as usize / 32..];
+            let mut in_shape = 0;
+            let mut in_mask = self.word_of(at + Pos::new(x, 0));
+            let mut missing = 0;
+            while let Some(bits) = column.get(in_shape) {
+                missing |= bits & !bits_from(words, in_mask, at.x & 31);
+                in_shape += shape.stride;
+                in_mask += self.stride;
+            }
+            if missing != 0 {
+                return false;
+            }
+        }
+        true
     }
 
     /// Whether every cell of a rectangle is in the mask.
@@ -85,65 +105,81 @@ impl Mask {
             return None;
         }
         let rows = self.size().height - shape.size().height + 1;
-        let len = whole_lanes(rows as usize * self.stride);
-        let mut corners = Buffer::stale(len + LANES);
+        let rows_end = rows as usize * self.stride;
+        let lanes_end = whole_lanes(rows_end);
+        let mut corners = Buffer::recycled(lanes_end + LANES);
         let words = corners.words_mut();
         // A few cells of the shape rule out most places, many words at a time.
         let [a, b, c, d] = shape.extremes()?;
-        let any = sift(
-            &mut words[..len],
-            |_| Lanes::splat(u32::MAX),
-            [(self, a), (self, b), (self, c), (self, d)],
-        );
-        words[rows as usize * self.stride..][..LANES].fill(0);
-        words[len..][..LANES].fill(0);
-        any.then_some(Fitting { mask: self, shape, rows, corners })
+        let probes = [(self, a), (self, b), (self, c), (self, d)];
+        let any_are_left = sift(&mut words[..lanes_end], |_| Lanes::splat(u32::MAX), probes);
+        // Two fills of a fixed length, which overlap, clear all that follows the rows.
+        words[rows_end..][..LANES].fill(0);
+        words[lanes_end..][..LANES].fill(0);
+        any_are_left.then_some(Fitting { mask: self, shape, rows, corners })
     }
 
     /// The first cell met by coming in from one `side` of the grid along the row or column of
     /// `through`, unless a cell in the line on either hand is met sooner.
     pub(crate) fn landfall(&self, side: Dir, through: Pos) -> Option<Pos> {
-        let (words, stride, rect) = (self.words(), self.stride, self.rect());
         let pos = if side.is_across() {
-            let start = self.word_of(Pos::new(rect.min.x, through.y));
-            let band = |nth: usize| {
-                let bits =
-                    words[start + nth - stride] | words[start + nth] | words[start + nth + stride];
-                (bits != 0).then_some((nth as u32 * 32, bits))
-            };
-            let x = match side {
-                Dir::West => (0..stride).find_map(band).map(|(x, bits)| x + bits.trailing_zeros()),
-                _ => (0..stride).rev().find_map(band).map(|(x, bits)| x + bits.ilog2()),
-            };
-            Pos::new(rect.min.x + x? as i32, through.y)
+            Pos::new(self.first_column_met(side, through.y)?, through.y)
         } else {
-            let is_met = |&y: &i32| {
-                let west = Pos::new(through.x - 1, y);
-                window(words, self.word_of(west), west.x & 31) & 0b111 != 0
-            };
-            let mut rows = rect.min.y..rect.end.y;
-            Pos::new(
-                through.x,
-                if side == Dir::North { rows.find(is_met) } else { rows.rfind(is_met) }?,
-            )
+            Pos::new(through.x, self.first_row_met(side, through.x)?)
         };
         self.has(pos).then_some(pos)
     }
 
+    /// The first column, from the west or the east, with a cell in row `y` or one next to it.
+    #[inline]
+    fn first_column_met(&self, side: Dir, y: i32) -> Option<i32> {
+        let words = self.words();
+        let stride = self.stride;
+        let left = self.rect().min.x;
+        let row_start = self.word_of(Pos::new(left, y));
+        // The three rows' bits in one column of words, with the column of the lowest, if any is set.
+        let band = |nth: usize| {
+            let at = row_start + nth;
+            let bits = words[at - stride] | words[at] | words[at + stride];
+            (bits != 0).then_some((nth as u32 * 32, bits))
+        };
+        let offset = if side == Dir::West {
+            let (x, bits) = (0..stride).find_map(band)?;
+            x + bits.trailing_zeros()
+        } else {
+            let (x, bits) = (0..stride).rev().find_map(band)?;
+            x + bits.ilog2()
+        };
+        Some(left + offset as i32)
+    }
+
+    /// The first row, from the north or the south, with a cell in column `x` or one next to it.
+    #[inline]
+    fn first_row_met(&self, side: Dir, x: i32) -> Option<i32> {
+        let words = self.words();
+        let is_met = |&y: &i32| {
+            let west = Pos::new(x - 1, y);
+            bits_from(words, self.word_of(west), west.x & 31) & 0b111 != 0
+        };
+        let mut rows = self.rect().min.y..self.rect().end.y;
+        if side == Dir::North { rows.find(is_met) } else { rows.rfind(is_met) }
+    }
+
     /// A cell at each end of the middle row, and one each of the top and bottom rows.
     fn extremes(&self) -> Option<[Pos; 4]> {
-        let (last, body, stride) = (self.size().height as usize - 1, self.body(), self.stride);
+        let body = self.body();
+        let stride = self.stride;
         let row = move |y: usize| body[y * stride..][..stride].iter().zip(0..stride as u32);
-        let cell = |x: u32, y: usize| Pos::new(x as i32, y as i32);
-        let left = |y| {
-            row(y)
-                .find(|(word, _)| **word != 0)
-                .map(|(word, at)| cell(at * 32 + word.trailing_zeros(), y))
+        let leftmost = |y| {
+            let (word, nth) = row(y).find(|(word, _)| **word != 0)?;
+            Some(Pos::new((nth * 32 + word.trailing_zeros()) as i32, y as i32))
         };
-        let right = |y| {
-            row(y).rfind(|(word, _)| **word != 0).map(|(word, at)| cell(at * 32 + word.ilog2(), y))
+        let rightmost = |y| {
+            let (word, nth) = row(y).rfind(|(word, _)| **word != 0)?;
+            Some(Pos::new((nth * 32 + word.ilog2()) as i32, y as i32))
         };
-        Some([left(last / 2)?, right(last / 2)?, left(0)?, right(last)?])
+        let bottom = self.size().height as usize - 1;
+        Some([leftmost(bottom / 2)?, rightmost(bottom / 2)?, leftmost(0)?, rightmost(bottom)?])
     }
 }
 
@@ -155,16 +191,19 @@ fn sift<const N: usize>(
     cells: impl Fn(usize) -> Lanes,
     probes: [(&Mask, Pos); N],
 ) -> bool {
-    let mut rows = [None; N];
-    for (rows, (mask, offset)) in rows.iter_mut().zip(probes) {
-        let words =
-            mask.words().get(mask.word_of(offset)..).and_then(|rest| rest.get(..out.len() + 1));
-        *rows = words.map(|words| (words, (offset.x & 31) as u32));
+    // For each probe: the words of its mask from its offset on, and how far to shift them.
+    let mut sources = [None; N];
+    for (source, (mask, offset)) in sources.iter_mut().zip(probes) {
+        let from_offset = mask.words().get(mask.word_of(offset)..);
+        let words = from_offset.and_then(|words| words.get(..out.len() + 1));
+        *source = words.map(|words| (words, (offset.x & 31) as u32));
     }
     let mut any = Lanes::splat(0);
     update(out, |at, _| {
-        let left = rows.iter().flatten().fold(cells(at), |left, &(words, shift)| {
-            left & (load(words, at) >> shift | (load(words, at + 1) << 1_u32) << (31 - shift))
+        let left = sources.iter().flatten().fold(cells(at), |left, &(words, shift)| {
+            // The next word is shifted in two steps, since one of 32 bits would do nothing.
+            let moved = load(words, at) >> shift | (load(words, at + 1) << 1_u32) << (31 - shift);
+            left & moved
         });
         any |= left;
         left

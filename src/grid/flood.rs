@@ -22,10 +22,13 @@ impl Flood {
 
     /// Floods `ground` from all of `reached`, which need not lie on it.
     pub fn beyond(mut reached: Mask, ground: &Mask) -> Flood {
-        let (mut dry, mut drain) = (ground - &reached, Drain::new());
+        let mut dry = ground - &reached;
+        let mut drain = Drain::new();
         let shore = reached.select_among(&dry, |cell| cell.any_beside());
-        shore.occupied().for_each(|(at, bits)| drain.seed(&mut dry, at, bits));
-        reached.add_pieces(drain.run(&mut dry, By::Sides));
+        for (at, bits) in shore.occupied() {
+            drain.start_from(&mut dry, at, bits);
+        }
+        reached.add_pieces(drain.fill(&mut dry, By::Sides));
         Flood { reached, dry }
     }
 
@@ -45,26 +48,28 @@ impl Flood {
         for pos in cells.into_iter().filter(|&pos| !self.reached.has(pos)) {
             self.dry.insert(pos);
             if self.reached.is_beside(pos) {
-                drain.seed_cell(&mut self.dry, pos);
+                drain.start_from_cell(&mut self.dry, pos);
             }
         }
-        self.reached.add_pieces(drain.run(&mut self.dry, By::Sides));
+        self.reached.add_pieces(drain.fill(&mut self.dry, By::Sides));
     }
 }
 
 impl Mask {
     /// The cells that straight steps over the mask reach from `start`.
-    #[doc(hidden)]
     pub fn flood(&self, start: Pos) -> Mask {
         self.flood_from([start], By::Sides)
     }
 
     /// The cells reached from any of `starts`.
-    #[doc(hidden)]
     pub fn flood_from(&self, starts: impl IntoIterator<Item = Pos>, by: By) -> Mask {
-        let (mut left, mut drain) = (self.clone(), Drain::new());
-        starts.into_iter().for_each(|start| drain.seed_cell(&mut left, start));
-        drain.run(&mut left, by);
+        let mut left = self.clone();
+        let mut drain = Drain::new();
+        for start in starts {
+            drain.start_from_cell(&mut left, start);
+        }
+        drain.fill(&mut left, by);
+        // What is no longer left is what was reached.
         left.mix_in(self, |left, all| left ^ all);
         left
     }
@@ -82,14 +87,18 @@ impl Mask {
 
     /// A shortest walk of straight steps over the mask, from a cell of `to` back to one of `from`.
     pub(crate) fn path(&self, from: &Mask, to: &Mask) -> Option<Vec<Pos>> {
-        let mut waves = Vec::new();
-        let mut at = self.waves(from).find_map(|wave| {
-            let end = (&wave & to).first();
-            waves.push(wave);
-            end
-        })?;
+        let mut earlier_waves = Vec::new();
+        let mut end = None;
+        for wave in self.waves(from) {
+            end = (&wave & to).first();
+            if end.is_some() {
+                break;
+            }
+            earlier_waves.push(wave);
+        }
+        let mut at = end?;
         let mut path = vec![at];
-        for wave in waves.iter().rev().skip(1) {
+        for wave in earlier_waves.iter().rev() {
             at = at.beside().into_iter().find(|&pos| wave.has(pos))?;
             path.push(at);
         }
@@ -98,19 +107,22 @@ impl Mask {
 
     /// The connected part with the most cells; the first in reading order, of equals.
     pub(crate) fn largest_part(mut self) -> Mask {
-        let (mut left, mut drain) = (self.count() as u32, Drain::new());
-        let (mut best, mut most) = (0..0, 0);
-        while left > most {
-            let start = drain.drained().len();
+        let mut drain = Drain::new();
+        let mut cells_left = self.count() as u32;
+        let mut largest_pieces = 0..0;
+        let mut largest_count = 0;
+        while cells_left > largest_count {
+            let first_piece = drain.drained().len();
             let Some(part) = drain.next_part(&mut self, By::Sides) else { break };
-            let count: u32 = part.iter().map(|&(_, bits)| bits.count_ones()).sum();
-            if count > most {
-                (best, most) = (start..start + part.len(), count);
+            let count: u32 = part.iter().map(|piece| piece.bits.count_ones()).sum();
+            if count > largest_count {
+                largest_pieces = first_piece..first_piece + part.len();
+                largest_count = count;
             }
-            left -= count;
+            cells_left -= count;
         }
         self.words_mut().fill(0);
-        self.add_pieces(&drain.drained()[best]);
+        self.add_pieces(&drain.drained()[largest_pieces]);
         self
     }
 
@@ -120,7 +132,8 @@ impl Mask {
         mut self,
         mut choose: impl FnMut() -> Option<K>,
     ) -> BTreeMap<K, Mask> {
-        let (mut heaps, mut drain) = (BTreeMap::new(), Drain::new());
+        let mut heaps = BTreeMap::new();
+        let mut drain = Drain::new();
         while let Some(part) = drain.next_part(&mut self, By::Corners) {
             if let Some(key) = choose() {
                 heaps.entry(key).or_insert_with(|| self.like([])).add_pieces(part);

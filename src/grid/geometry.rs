@@ -185,6 +185,7 @@ impl Size {
     /// Whether a grid of this size has the cell.
     #[inline]
     pub fn contains(self, pos: Pos) -> bool {
+        // A negative number becomes a very large one, so one test serves for both ends.
         (pos.x as u32) < self.width as u32 && (pos.y as u32) < self.height as u32
     }
 
@@ -210,16 +211,26 @@ impl fmt::Display for Size {
     }
 }
 
+/// Why some text is not a [`Size`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SizeError {
+    /// It is not two numbers with an `x` between them.
+    #[error("a size is a width and a height, such as 79x29")]
+    Malformed,
+    /// A side is 0, or longer than [`Size::LONGEST`].
+    #[error("each side must be from 1 to {}", Size::LONGEST)]
+    OutOfRange,
+}
+
 impl FromStr for Size {
-    type Err = String;
-    fn from_str(text: &str) -> Result<Size, String> {
-        let side = |side: &str| side.trim().parse::<u32>().ok();
-        let sides = text.split_once(['x', 'X', '×']);
-        let Some((width, height)) = sides.and_then(|(w, h)| side(w).zip(side(h))) else {
-            return Err("a size is a width and a height, such as 79x29".into());
-        };
+    type Err = SizeError;
+    fn from_str(text: &str) -> Result<Size, SizeError> {
+        let (width, height) = text.split_once(['x', 'X', '×']).ok_or(SizeError::Malformed)?;
+        let number = |side: &str| side.trim().parse::<u32>().map_err(|_| SizeError::Malformed);
+        let width = number(width)?;
+        let height = number(height)?;
         if width.min(height) < 1 || width.max(height) > Size::LONGEST as u32 {
-            return Err(format!("each side must be from 1 to {}", Size::LONGEST));
+            return Err(SizeError::OutOfRange);
         }
         Ok(Size::new(width as i32, height as i32))
     }
@@ -270,14 +281,12 @@ impl Rect {
     /// With `margin` more cells on every side; fewer if it is negative.
     pub(crate) fn grown(self, margin: i32) -> Rect {
         let margin = Pos::new(margin, margin);
-        let (min, end) = (self.min - margin, self.end + margin);
-        Rect { min, end }
+        Rect { min: self.min - margin, end: self.end + margin }
     }
 
     /// The same rectangle, `offset` away.
     pub(crate) fn moved(self, offset: Pos) -> Rect {
-        let (min, end) = (self.min + offset, self.end + offset);
-        Rect { min, end }
+        Rect { min: self.min + offset, end: self.end + offset }
     }
 
     /// The part that is also in `other`.
@@ -298,10 +307,11 @@ impl Rect {
     pub(crate) fn tiled(self, size: Size) -> impl ExactSizeIterator<Item = Rect> {
         let Size { width, height } = self.size();
         let count = |side: i32, piece: i32| ((side + piece / 2) / piece).max(1);
-        let (across, down) = (count(width, size.width), count(height, size.height));
+        let across = count(width, size.width);
+        let down = count(height, size.height);
         let corner = move |x, y| self.min + Pos::new(width * x / across, height * y / down);
-        let piece = move |(x, y)| Rect { min: corner(x, y), end: corner(x + 1, y + 1) };
-        (0..across * down).map(move |nth| piece((nth % across, nth / across)))
+        let piece = move |x, y| Rect { min: corner(x, y), end: corner(x + 1, y + 1) };
+        (0..across * down).map(move |nth| piece(nth % across, nth / across))
     }
 
     /// Its outermost row or column on one side.
@@ -322,6 +332,7 @@ impl Rect {
 
     /// Every cell, in reading order.
     pub fn cells(self) -> impl Iterator<Item = Pos> + Clone {
+        // Two ranges under `flat_map` would say the same, but make slower `for` loops.
         let mut next = if self.min.x < self.end.x { self.min } else { self.end };
         std::iter::from_fn(move || {
             let pos = next;
@@ -336,6 +347,7 @@ impl Rect {
     /// The cells `radius` steps from `center`, and no nearer.
     pub(crate) fn ring(center: Pos, radius: i32) -> impl Iterator<Item = Pos> {
         (-radius..=radius).flat_map(move |y| {
+            // Its top and bottom rows are whole, and the rest have only their ends.
             let step = if y.abs() == radius { 1 } else { 2 * radius as usize };
             (-radius..=radius).step_by(step).map(move |x| center + Pos::new(x, y))
         })
@@ -347,9 +359,9 @@ impl Rect {
     }
 
     /// Any cell; `min` on an axis where the rectangle is empty.
-    #[doc(hidden)]
     pub fn pick(self, rng: &mut Rng) -> Pos {
         let x = rng.between(self.min.x, self.end.x - 1);
-        Pos::new(x, rng.between(self.min.y, self.end.y - 1))
+        let y = rng.between(self.min.y, self.end.y - 1);
+        Pos::new(x, y)
     }
 }

@@ -32,27 +32,33 @@ pub(super) fn update(out: &mut [u32], mut make: impl FnMut(usize, Lanes) -> Lane
 /// For each word, the number of bits that are set in it over three lanes.
 #[inline(always)]
 pub(super) fn count_three([a, b, c]: [Lanes; 3]) -> Lanes {
+    // Counts are summed in ever wider fields of each word, as in `u32::count_ones`. The three lanes
+    // are first added bit by bit into ones and twos, so that only two need counting.
     let halves = |words: Lanes, width: u32, mask: u32| {
         (words & Lanes::splat(mask)) + (words >> width & Lanes::splat(mask))
     };
     let nibbles =
         |words: Lanes| halves(words - (words >> 1_u32 & Lanes::splat(0x5555_5555)), 2, 0x3333_3333);
-    let (ones, twos) = (nibbles(a ^ b ^ c), nibbles(a & b | c & (a ^ b)));
+    let ones = nibbles(a ^ b ^ c);
+    let twos = nibbles(a & b | c & (a ^ b));
     let bytes = halves(ones + twos + twos, 4, 0x0f0f_0f0f);
     let pairs = bytes + (bytes >> 16_u32);
     (pairs + (pairs >> 8_u32)) & Lanes::splat(0xff)
 }
 
-/// Each word of some whole lanes that is not clear, with its place.
+/// Each word of some whole lanes that is not clear, with its index. Words are looked through
+/// [`MARKED`] at a time, since most masks are mostly clear.
 #[inline]
 pub(super) fn occupied(words: &[u32]) -> impl Iterator<Item = (usize, u32)> {
-    let (mut next, mut marks) = (0, 0_u64);
+    let mut next = 0;
+    let mut marks = 0_u64;
     std::iter::from_fn(move || {
         while marks == 0 {
             marks = mark_occupied(words.get(next..)?);
             next += MARKED;
         }
         let at = next - MARKED + marks.trailing_zeros() as usize;
+        // Clears the lowest set bit.
         marks &= marks - 1;
         Some((at, words[at]))
     })
@@ -65,10 +71,12 @@ const MARKED: usize = u64::BITS as usize;
 #[inline(never)]
 fn mark_occupied(words: &[u32]) -> u64 {
     let lanes = words[..words.len().min(MARKED)].as_chunks::<LANES>().0;
-    lanes.iter().rev().fold(0, |marks, &lane| {
+    let mut marks = 0;
+    for &lane in lanes.iter().rev() {
         let clear = Lanes::from(lane).simd_eq(Lanes::splat(0)).to_bitmask();
-        marks << LANES | u64::from(!clear as u8)
-    })
+        marks = marks << LANES | u64::from(!clear as u8);
+    }
+    marks
 }
 
 /// Random bits, each set by chance, from a 32-bit XorShift stream in each word of a lane.
@@ -91,11 +99,17 @@ impl Noise {
             return Lanes::splat(u32::MAX);
         }
         // Each binary digit of the odds, from the lowest that is set, halves the gap to 0 or to 1.
-        (self.odds.trailing_zeros()..6).fold(Lanes::splat(0), |bits, digit| {
+        let mut bits = Lanes::splat(0);
+        for digit in self.odds.trailing_zeros()..6 {
             self.state ^= self.state << 13_u32;
             self.state ^= self.state >> 17_u32;
             self.state ^= self.state << 5_u32;
-            if self.odds >> digit & 1 == 1 { bits | self.state } else { bits & self.state }
-        })
+            if self.odds >> digit & 1 == 1 {
+                bits |= self.state;
+            } else {
+                bits &= self.state;
+            }
+        }
+        bits
     }
 }

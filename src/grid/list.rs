@@ -6,18 +6,19 @@ use super::{Mask, Pos, Strip};
 impl Mask {
     /// The cells that pass a test.
     #[inline]
-    #[doc(hidden)]
     pub fn filter(&self, mut test: impl FnMut(Pos) -> bool) -> Mask {
         let mut kept = self.like([]);
         for strip in self.strips() {
-            let bit = |pos: Pos| u32::from(test(pos)) << (pos.x & 31);
-            kept.toggle(Strip { bits: strip.cells().map(bit).sum(), ..strip });
+            let mut bits = 0;
+            for pos in strip.cells() {
+                bits |= u32::from(test(pos)) << (pos.x & 31);
+            }
+            kept.toggle(Strip { bits, ..strip });
         }
         kept
     }
 
     /// The first cell in reading order.
-    #[doc(hidden)]
     pub fn first(&self) -> Option<Pos> {
         self.strips().next()?.first()
     }
@@ -25,7 +26,9 @@ impl Mask {
     /// The cells, in reading order.
     #[inline]
     pub fn cells(&self) -> impl Iterator<Item = Pos> + '_ {
-        let (mut strips, mut strip) = (self.strips(), Strip { origin: Pos::ZERO, bits: 0 });
+        // `flat_map` would say the same, but makes slower `for` loops.
+        let mut strips = self.strips();
+        let mut strip = Strip { origin: Pos::ZERO, bits: 0 };
         std::iter::from_fn(move || {
             if strip.bits == 0 {
                 strip = strips.next()?;
@@ -37,7 +40,9 @@ impl Mask {
     /// As [`Mask::cells`], in a list.
     pub(crate) fn list(&self) -> Vec<Pos> {
         let mut cells = Vec::with_capacity(128);
-        self.cells().for_each(|pos| cells.push(pos));
+        for pos in self.cells() {
+            cells.push(pos);
+        }
         cells
     }
 
@@ -47,7 +52,7 @@ impl Mask {
         self.occupied().map(|(at, bits)| Strip { origin: self.pos_of(at, 0), bits })
     }
 
-    /// Each word that has a cell, with its place.
+    /// Each word that has a cell, with its index.
     #[inline]
     pub(super) fn occupied(&self) -> impl Iterator<Item = (usize, u32)> + '_ {
         occupied(self.words())

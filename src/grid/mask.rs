@@ -26,14 +26,13 @@ pub struct Mask {
     /// The top left cell. Its column starts a word, so a cell has the same bit in any mask.
     origin: Pos,
     size: Size,
-    /// Words in a row.
+    /// The number of words in a row.
     pub(super) stride: usize,
     pub(super) bits: Buffer,
 }
 
 impl Mask {
-    /// No cells.
-    #[doc(hidden)]
+    /// No cells, on a grid of some size.
     pub fn new(size: Size) -> Mask {
         Mask::over(size.rect())
     }
@@ -43,8 +42,9 @@ impl Mask {
         let origin = Pos::new(rect.min.x & !31, rect.min.y);
         let size = Rect { min: origin, ..rect }.size();
         let stride = size.width as usize / 32 + 1;
-        let len = whole_lanes(stride * (size.height as usize + 2) + 2 + LANES);
-        let mut bits = Buffer::stale(len);
+        let rows_with_guards = size.height as usize + 2;
+        let len = whole_lanes(stride * rows_with_guards + 2 + LANES);
+        let mut bits = Buffer::recycled(len);
         bits.words_mut().fill(0);
         Mask { origin, size, stride, bits }
     }
@@ -103,7 +103,6 @@ impl Mask {
     }
 
     /// Whether any of the four cells beside `pos` is in.
-    #[doc(hidden)]
     pub fn is_beside(&self, pos: Pos) -> bool {
         Pos::STEPS[..4].iter().any(|&step| self.has(pos + step))
     }
@@ -126,7 +125,6 @@ impl Mask {
 
     /// Takes a cell away.
     #[inline]
-    #[doc(hidden)]
     pub fn remove(&mut self, pos: Pos) {
         if self.size.contains(pos - self.origin) {
             let at = self.word_of(pos);
@@ -144,49 +142,49 @@ impl Mask {
     /// As [`Mask::toggle`], in some masks of one window: one for each set bit of `chosen`.
     #[inline]
     pub(crate) fn toggle_each(masks: &mut [Mask], mut chosen: u64, strip: Strip) {
-        let (at, [low, high]) = (masks[0].word_of(strip.origin), strip.aligned());
+        let at = masks[0].word_of(strip.origin);
+        let [low, high] = strip.aligned();
         while chosen != 0 {
             let pair = &mut masks[chosen.trailing_zeros() as usize].words_mut()[at..at + 2];
             pair[0] ^= low.bits;
             pair[1] ^= high.bits;
+            // Clears the lowest set bit.
             chosen &= chosen - 1;
         }
     }
 
-    /// Adds a rectangle, as far as it is on the grid.
-    pub(crate) fn insert_rect(&mut self, rect: Rect) {
-        self.edit_rect(rect, |word, bits| word | bits);
-    }
-
-    /// Takes a rectangle away.
-    pub(crate) fn remove_rect(&mut self, rect: Rect) {
-        self.edit_rect(rect, |word, bits| word & !bits);
-    }
-
     /// Takes away the cells on the grid's edge.
     pub(crate) fn clear_border(&mut self) {
-        let (last, stride) = (self.size.width - 1, self.stride);
+        let last_column = self.size.width - 1;
+        let stride = self.stride;
         let mut rows = self.body_mut().chunks_exact_mut(stride);
-        rows.next().into_iter().chain(rows.next_back()).for_each(|row| row.fill(0));
+        if let Some(top) = rows.next() {
+            top.fill(0);
+        }
+        if let Some(bottom) = rows.next_back() {
+            bottom.fill(0);
+        }
         for row in rows {
             row[0] &= !1;
-            row[last as usize / 32] &= !(1 << (last & 31));
+            row[last_column as usize / 32] &= !(1 << (last_column & 31));
         }
     }
 
     /// A disc, on the least grid that holds it.
     pub(crate) fn disc(radius: i32) -> Mask {
         let mut disc = Mask::new(Rect::around(Pos::ZERO, radius).size());
-        let mut half = radius;
+        let middle = Pos::new(radius, radius);
         // The `+ radius` rounds off the single cell that would stick out on each side.
-        let is_out =
-            |dx: i32, dy: i32| dx * dx + dy * dy > radius * radius + radius - radius.min(1);
+        let farthest_squared = radius * radius + radius - radius.min(1);
+        let is_out = |dx: i32, dy: i32| dx * dx + dy * dy > farthest_squared;
+        // It is made of one rectangle for each width that its rows have.
+        let mut half_width = radius;
         for dy in 0..=radius {
-            while is_out(half, dy) {
-                half -= 1;
+            while is_out(half_width, dy) {
+                half_width -= 1;
             }
-            if dy == radius || is_out(half, dy + 1) {
-                let (middle, corner) = (Pos::new(radius, radius), Pos::new(half, dy));
+            if dy == radius || is_out(half_width, dy + 1) {
+                let corner = Pos::new(half_width, dy);
                 disc.insert_rect(Rect::spanning(middle - corner, middle + corner));
             }
         }
@@ -200,12 +198,13 @@ impl Mask {
 
     /// Whether there are no cells.
     pub fn is_empty(&self) -> bool {
+        // With no early way out, many words are taken at once.
         self.lanes().iter().fold(0, |any, word| any | word) == 0
     }
 
     /// Whether the two share a cell.
-    #[doc(hidden)]
     pub fn meets(&self, other: &Mask) -> bool {
+        // With no early way out, many words are taken at once.
         let pairs = self.words().iter().zip(other.words());
         pairs.fold(0, |any, (a, b)| any | a & b) != 0
     }
@@ -215,7 +214,8 @@ impl Mask {
         let body = self.body();
         let top = body.iter().position(|&word| word != 0)? / self.stride;
         let bottom = body.iter().rposition(|&word| word != 0)? / self.stride;
-        let (mut left, mut right) = (u32::MAX, 0);
+        let mut left = u32::MAX;
+        let mut right = 0;
         for column in 0..self.stride {
             let words = body[column..].iter().step_by(self.stride);
             let any = words.fold(0, |any, word| any | word);
@@ -228,87 +228,18 @@ impl Mask {
         Some(Rect::spanning(corner(left, top), corner(right, bottom)).moved(self.origin))
     }
 
-    /// The cells under `rect`, as a mask of its size. The rectangle may reach off the grid.
-    pub(crate) fn crop(&self, rect: Rect) -> Mask {
-        let mut part = Mask::new(rect.size());
-        part.stamp(self, -rect.min);
-        part
-    }
-
-    /// Adds the cells of a mask of any window.
-    #[inline]
-    pub(crate) fn absorb(&mut self, other: &Mask) {
-        if self.shares_window(other) { *self |= other } else { self.stamp(other, Pos::ZERO) }
-    }
-
-    /// The mask on the least grid that holds its cells; none if it has no cell.
-    pub(crate) fn trimmed(&self) -> Option<Mask> {
-        Some(self.crop(self.bounds()?))
-    }
-
-    /// Adds the cells of `shape`, moved by `at`.
-    pub(crate) fn stamp(&mut self, shape: &Mask, at: Pos) {
-        self.blend(shape, at, |word, bits| word | bits);
-    }
-
-    /// Takes away the cells of `shape`, moved by `at`.
-    pub(crate) fn erase(&mut self, shape: &Mask, at: Pos) {
-        self.blend(shape, at, |word, bits| word & !bits);
-    }
-
-    /// Sets each word under `shape` to `mix` of itself and the shape's bits over it.
-    #[inline]
-    pub(super) fn blend(&mut self, shape: &Mask, at: Pos, mix: impl Fn(u32, u32) -> u32) {
-        let shared = shape.rect().moved(at).within(self.rect());
-        let (from_stride, to_stride) = (shape.stride, self.stride);
-        if shared.min.y >= shared.end.y {
-            return;
-        }
-        let source = Pos::new(shared.min.x & !31, shared.min.y) - at;
-        let (mut from_top, shift) = (shape.word_of(source), source.x & 31);
-        let (mut top, below) =
-            (self.word_of(shared.min), (shared.end.y - shared.min.y - 1) as usize * to_stride);
-        let (words, from_words) = (self.words_mut(), shape.words());
-        for (_, inside) in word_spans(shared.min.x..shared.end.x) {
-            let (column, mut to, mut from) = (&mut words[top..top + below + 1], 0, from_top);
-            while let Some(word) = column.get_mut(to) {
-                *word = mix(*word, window(from_words, from, shift) & inside);
-                (from, to) = (from + from_stride, to + to_stride);
-            }
-            (from_top, top) = (from_top + 1, top + 1);
-        }
-    }
-
-    #[inline]
-    pub(super) fn edit_rect(&mut self, rect: Rect, mix: impl Fn(u32, u32) -> u32) {
-        let (rect, stride) = (rect.within(self.rect()), self.stride);
-        if rect.min.y >= rect.end.y {
-            return;
-        }
-        let (mut top, below) =
-            (self.word_of(rect.min), (rect.end.y - rect.min.y - 1) as usize * stride);
-        let words = self.words_mut();
-        for (_, bits) in word_spans(rect.min.x..rect.end.x) {
-            let (column, mut at) = (&mut words[top..top + below + 1], 0);
-            while let Some(word) = column.get_mut(at) {
-                *word = mix(*word, bits);
-                at += stride;
-            }
-            top += 1;
-        }
-    }
-
     /// A mask of the same window, whose every word must yet be written.
     #[inline]
     pub(super) fn stale(&self) -> Mask {
-        Mask { bits: Buffer::stale(self.bits.len()), ..*self }
+        Mask { bits: Buffer::recycled(self.bits.len()), ..*self }
     }
 
     /// A mask of the same window, whose [`Mask::lanes`] must yet be written.
-    pub(super) fn blank(&self) -> Mask {
-        let mut blank = self.stale();
-        let words = blank.words_mut();
+    pub(super) fn with_stale_body(&self) -> Mask {
+        let mut mask = self.stale();
+        let words = mask.words_mut();
         if self.stride < LANES {
+            // Fills of a fixed length need no loop. These cover the guards, and some of the body.
             let tail = words.len() - 2 * LANES;
             words[..LANES].fill(0);
             words[tail..][..2 * LANES].fill(0);
@@ -317,7 +248,7 @@ impl Mask {
             words[..=self.stride].fill(0);
             words[self.body_range().end..].fill(0);
         }
-        blank
+        mask
     }
 
     #[inline]
@@ -325,6 +256,7 @@ impl Mask {
         self.origin == other.origin && self.size == other.size
     }
 
+    /// All the words, guards included.
     #[inline(always)]
     pub(super) fn words(&self) -> &[u32] {
         self.bits.words()
@@ -341,6 +273,7 @@ impl Mask {
         self.stride + 1..self.stride * (self.size.height as usize + 1) + 1
     }
 
+    /// The words of the rows, with no guards.
     #[inline]
     pub(super) fn body(&self) -> &[u32] {
         &self.words()[self.body_range()]
@@ -365,28 +298,38 @@ impl Mask {
         &mut self.words_mut()[range]
     }
 
+    /// The index of the word that holds a cell.
     #[inline]
     pub(super) fn word_of(&self, pos: Pos) -> usize {
         let Pos { x, y } = pos - self.origin;
         ((y + 1) * self.stride as i32 + 1 + (x >> 5)) as usize
     }
 
+    /// The cell that one bit of a word stands for.
     #[inline]
     pub(super) fn pos_of(&self, word: usize, bit: u32) -> Pos {
-        let (word, stride) = (word as u32 - 1, self.stride as u32);
-        self.origin + Pos::new((word % stride * 32 + bit) as i32, (word / stride) as i32 - 1)
+        // Division is quicker in 32 bits.
+        let past_guard = word as u32 - 1;
+        let stride = self.stride as u32;
+        let x = (past_guard % stride * 32 + bit) as i32;
+        let y = (past_guard / stride) as i32 - 1;
+        self.origin + Pos::new(x, y)
     }
 
     /// Clears the bits past the end of each row, and the words past the last.
     #[inline]
     pub(super) fn clear_spare(&mut self) {
-        let (keep, stride, body) = (low_bits(self.size.width & 31), self.stride, self.body_range());
+        let in_use = low_bits(self.size.width & 31);
+        let stride = self.stride;
+        let body_end = self.body_range().end;
         if stride == 1 {
-            update(self.lanes_mut(), |_, own| own & Lanes::splat(keep));
+            update(self.lanes_mut(), |_, own| own & Lanes::splat(in_use));
         } else {
-            self.body_mut().chunks_exact_mut(stride).for_each(|row| row[stride - 1] &= keep);
+            for row in self.body_mut().chunks_exact_mut(stride) {
+                row[stride - 1] &= in_use;
+            }
         }
-        self.words_mut()[body.end..][..LANES].fill(0);
+        self.words_mut()[body_end..][..LANES].fill(0);
     }
 }
 
@@ -398,7 +341,7 @@ pub(super) fn low_bits(count: i32) -> u32 {
 
 /// The 32 bits that begin `shift` bits into word `at`.
 #[inline]
-pub(super) fn window(words: &[u32], at: usize, shift: i32) -> u32 {
+pub(super) fn bits_from(words: &[u32], at: usize, shift: i32) -> u32 {
     // Asked this way, the bounds take one test.
     assert!(at < words.len().saturating_sub(1));
     ((u64::from(words[at + 1]) << 32 | u64::from(words[at])) >> shift) as u32
@@ -409,14 +352,21 @@ pub(super) fn window(words: &[u32], at: usize, shift: i32) -> u32 {
 pub(super) fn word_spans(columns: Range<i32>) -> impl Iterator<Item = (i32, u32)> {
     let Range { mut start, end } = columns;
     std::iter::from_fn(move || {
-        let (x, from) = (start & !31, start);
-        start = x + 32;
-        (from < end).then(|| (x, u32::MAX << (from & 31) & u32::MAX >> (start - end).max(0)))
+        if start >= end {
+            return None;
+        }
+        let word_start = start & !31;
+        let word_end = word_start + 32;
+        let from_start = u32::MAX << (start & 31);
+        let up_to_end = u32::MAX >> (word_end - end).max(0);
+        start = word_end;
+        Some((word_start, from_start & up_to_end))
     })
 }
 
 impl Extend<Pos> for Mask {
     fn extend<T: IntoIterator<Item = Pos>>(&mut self, cells: T) {
+        // Chained and flattened iterators run quicker under `for_each` than in a `for` loop.
         cells.into_iter().for_each(|pos| self.insert(pos));
     }
 }
@@ -439,9 +389,12 @@ impl Eq for Mask {}
 
 impl fmt::Debug for Mask {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.rect().cells().try_for_each(|pos| {
-            let line = if pos.x == self.origin.x { "\n" } else { "" };
-            write!(f, "{line}{}", if self.has(pos) { '#' } else { '.' })
-        })
+        for pos in self.rect().cells() {
+            if pos.x == self.origin.x {
+                writeln!(f)?;
+            }
+            f.write_str(if self.has(pos) { "#" } else { "." })?;
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,8 @@
 //! Positions, grids of values and grids of bits. Nothing here knows of dungeons.
 //!
-//! A [`Mask`] works on 32 cells or more at a time. Each such trick is tested against a plain version that
-//! goes cell by cell.
+//! A [`Mask`] works on 32 cells or more at a time. Building a level is mostly this code, so it is
+//! written for speed. Each trick says why it is there, and is tested against a plain version that
+//! goes cell by cell. `mask.rs` draws the layout of the words that they all rely on.
 
 mod buffer;
 mod cut;
@@ -21,6 +22,7 @@ mod regions;
 mod seep;
 mod sets;
 mod shadow;
+mod stamp;
 mod strip;
 #[cfg(test)]
 mod tests;
@@ -30,7 +32,7 @@ pub use dead_ends::DeadEnd;
 pub use drain::By;
 pub use field::Grid;
 pub use flood::Flood;
-pub use geometry::{Dir, Pos, Rect, Size};
+pub use geometry::{Dir, Pos, Rect, Size, SizeError};
 pub use groups::Groups;
 pub use mask::Mask;
 pub use neighbours::Around;

@@ -1,23 +1,31 @@
 //! Masks made by asking the same question of every cell's neighbourhood.
 
 use super::lanes::{Lanes, load, update};
-use super::mask::window;
+use super::mask::bits_from;
 use super::{Dir, Mask, Pos, Rect};
 use std::ops::{BitAnd, BitOr, Not};
 
 /// A cell and its eight neighbours, for many cells at once. Combine the fields with `&`, `|` and
 /// `!` as if each were one `bool`. Cells off the grid count as not in the mask.
 #[derive(Clone, Copy)]
-#[allow(missing_docs)]
 pub struct Around<B = Lanes> {
+    /// Above, to the left.
     pub nw: B,
+    /// Above.
     pub n: B,
+    /// Above, to the right.
     pub ne: B,
+    /// To the left.
     pub w: B,
+    /// The cell itself.
     pub here: B,
+    /// To the right.
     pub e: B,
+    /// Below, to the left.
     pub sw: B,
+    /// Below.
     pub s: B,
+    /// Below, to the right.
     pub se: B,
 }
 
@@ -27,7 +35,9 @@ impl Around<bool> {
     pub fn of(pos: Pos, has: impl Fn(Pos) -> bool) -> Self {
         let row =
             |y| [has(pos + Pos::new(-1, y)), has(pos + Pos::new(0, y)), has(pos + Pos::new(1, y))];
-        let ([nw, n, ne], [w, here, e], [sw, s, se]) = (row(-1), row(0), row(1));
+        let [nw, n, ne] = row(-1);
+        let [w, here, e] = row(0);
+        let [sw, s, se] = row(1);
         Around { nw, n, ne, w, here, e, sw, s, se }
     }
 }
@@ -38,8 +48,11 @@ impl<B: Copy + BitAnd<Output = B> + BitOr<Output = B> + Not<Output = B>> Around<
     pub fn is_neck(self) -> B {
         // Going clockwise, each separate arc of neighbours ends once.
         let ends = |side: B, corner: B, next: B| side & !(corner & next);
-        let (n, e) = (ends(self.n, self.ne, self.e), ends(self.e, self.se, self.s));
-        let (s, w) = (ends(self.s, self.sw, self.w), ends(self.w, self.nw, self.n));
+        let n = ends(self.n, self.ne, self.e);
+        let e = ends(self.e, self.se, self.s);
+        let s = ends(self.s, self.sw, self.w);
+        let w = ends(self.w, self.nw, self.n);
+        // Whether at least two of the four are set.
         n & e | s & w | (n | e) & (s | w)
     }
 
@@ -103,26 +116,26 @@ impl Around {
     #[inline(always)]
     fn load<const WIDE: bool>([above, row, below]: [&[u32]; 3], at: usize) -> Around {
         #[inline(always)]
-        fn three<const WIDE: bool>(row: &[u32], at: usize) -> [Lanes; 3] {
+        fn west_here_east<const WIDE: bool>(row: &[u32], at: usize) -> [Lanes; 3] {
             let here = load(row, at + 1);
-            match WIDE {
-                true => [
-                    here << 1_u32 | load(row, at) >> 31_u32,
-                    here,
-                    here >> 1_u32 | load(row, at + 2) << 31_u32,
-                ],
-                false => [here << 1_u32, here, here >> 1_u32],
+            let mut west = here << 1_u32;
+            let mut east = here >> 1_u32;
+            if WIDE {
+                west |= load(row, at) >> 31_u32;
+                east |= load(row, at + 2) << 31_u32;
             }
+            [west, here, east]
         }
-        let [nw, n, ne] = three::<WIDE>(above, at);
-        let [w, here, e] = three::<WIDE>(row, at);
-        let [sw, s, se] = three::<WIDE>(below, at);
+        let [nw, n, ne] = west_here_east::<WIDE>(above, at);
+        let [w, here, e] = west_here_east::<WIDE>(row, at);
+        let [sw, s, se] = west_here_east::<WIDE>(below, at);
         Around { nw, n, ne, w, here, e, sw, s, se }
     }
 
     /// The number of neighbours in the mask, as four binary digits, lowest first.
     #[inline(always)]
     fn count(self) -> [Lanes; 4] {
+        // A full adder: the sum of three bits, and the carry.
         let add = |a: Lanes, b: Lanes, c: Lanes| (a ^ b ^ c, a & b | c & (a ^ b));
         let (top, top_carry) = add(self.nw, self.n, self.ne);
         let (bottom, bottom_carry) = add(self.sw, self.s, self.se);
@@ -155,7 +168,7 @@ impl Mask {
     /// The cells whose neighbourhood passes `test`.
     #[inline]
     pub(crate) fn select(&self, test: impl Fn(Around) -> Lanes) -> Mask {
-        let mut chosen = self.blank();
+        let mut chosen = self.with_stale_body();
         self.select_into(&mut chosen, test);
         chosen.clear_spare();
         chosen
@@ -165,7 +178,7 @@ impl Mask {
     #[inline]
     pub(crate) fn select_among(&self, among: &Mask, test: impl Fn(Around) -> Lanes) -> Mask {
         assert!(self.shares_window(among), "masks of two windows");
-        let mut chosen = self.blank();
+        let mut chosen = self.with_stale_body();
         let out = chosen.lanes_mut();
         let among = &among.lanes()[..out.len()];
         select_words(
@@ -181,18 +194,19 @@ impl Mask {
     /// The neighbourhood of one cell of the grid.
     #[inline]
     pub(crate) fn around(&self, pos: Pos) -> Around<bool> {
-        let (words, at) = (self.words(), self.word_of(pos + Dir::West));
+        let words = self.words();
+        let at = self.word_of(pos + Dir::West);
         let row = |at: usize| {
-            let bits = window(words, at, (pos.x - 1) & 31);
+            let bits = bits_from(words, at, (pos.x - 1) & 31);
             [bits & 1 != 0, bits & 2 != 0, bits & 4 != 0]
         };
-        let ([nw, n, ne], [w, here, e]) = (row(at - self.stride), row(at));
+        let [nw, n, ne] = row(at - self.stride);
+        let [w, here, e] = row(at);
         let [sw, s, se] = row(at + self.stride);
         Around { nw, n, ne, w, here, e, sw, s, se }
     }
 
     /// With every cell that shares a side with one of its own.
-    #[doc(hidden)]
     pub fn widened(&self) -> Mask {
         self.select(|cell| cell.here | cell.any_beside())
     }
@@ -205,7 +219,7 @@ impl Mask {
     /// Rounds of a cellular automaton: a cell joins if at least `birth` of its eight neighbours
     /// are in, and stays if at least `survival` are.
     pub(crate) fn smoothed(mut self, rounds: i32, birth: i32, survival: i32) -> Mask {
-        let mut next = self.blank();
+        let mut next = self.with_stale_body();
         for _ in 0..rounds {
             self.select_into(
                 &mut next,
@@ -233,13 +247,18 @@ impl Mask {
         let open = self.crop(reach);
         let mut wave = Mask::of(open.size(), [from - reach.min]);
         let mut next = wave.clone();
-        let (goal, bit) = (open.word_of(to - reach.min), 1 << ((to - reach.min).x & 31));
-        let (stride, open) = (open.stride, open.lanes());
-        let (mut wave, mut next) = (wave.words_mut(), next.words_mut());
+        let goal = to - reach.min;
+        let goal_word = open.word_of(goal);
+        let goal_bit = 1 << (goal.x & 31);
+        // The loop is short and runs often, so it works on bare words that are looked up once.
+        let stride = open.stride;
+        let open = open.lanes();
+        let mut wave = wave.words_mut();
+        let mut next = next.words_mut();
         for _ in 0..steps {
             let step = |at, cell: Around| (cell.here | cell.any_beside()) & load(open, at);
             select_words(wave, stride, &mut next[stride + 1..][..open.len()], step);
-            if next[goal] & bit != 0 {
+            if next[goal_word] & goal_bit != 0 {
                 return true;
             }
             std::mem::swap(&mut wave, &mut next);
@@ -270,8 +289,9 @@ fn select_words(
 ) {
     // Slices of one known length let the compiler drop the bounds checks.
     let rows = [0, 1, 2].map(|row| &words[row * stride..][..out.len() + 2]);
-    match stride {
-        1 => update(out, |at, _| test(at, Around::load::<false>(rows, at))),
-        _ => update(out, |at, _| test(at, Around::load::<true>(rows, at))),
+    if stride == 1 {
+        update(out, |at, _| test(at, Around::load::<false>(rows, at)));
+    } else {
+        update(out, |at, _| test(at, Around::load::<true>(rows, at)));
     }
 }

@@ -6,7 +6,7 @@ use crate::rng::Rng;
 /// Draws cells from a mask, each as likely as the next, at a cost that does not grow with the grid.
 pub struct Picker {
     mask: Mask,
-    /// The number of cells up to the end of each word; counted only once darts have missed.
+    /// The number of cells up to the end of each word. It is empty until guessing has failed.
     totals: Vec<u32>,
 }
 
@@ -39,26 +39,46 @@ impl Mask {
         self.pick_with(&mut Vec::new(), rng)
     }
 
+    /// Guessing is quickest where cells are many. Once it fails, they are counted into `totals`.
     fn pick_with(&self, totals: &mut Vec<u32>, rng: &mut Rng) -> Option<Pos> {
-        const DARTS: usize = 24;
         if totals.is_empty() {
-            let body = self.body();
-            let mut darts = (0..DARTS).map(|_| rng.below(body.len() * 32));
-            if let Some(hit) = darts.find(|&bit| body[bit / 32] >> (bit % 32) & 1 == 1) {
-                return Some(self.pos_of(self.body_range().start + hit / 32, hit as u32 % 32));
+            if let Some(pos) = self.guess_cell(rng) {
+                return Some(pos);
             }
-            // Counted apart from the running sum, so that many words are counted at once.
-            totals.extend(self.words().iter().map(|word| word.count_ones()));
-            let mut total = 0;
-            for count in totals.iter_mut() {
-                total += *count;
-                *count = total;
-            }
+            self.count_running_totals(totals);
         }
         let nth = rng.below(*totals.last()? as usize) as u32;
         let at = totals.partition_point(|&total| total <= nth);
-        let word = *self.words().get(at)?;
-        let rest = (totals[at - 1]..nth).fold(word, |word, _| word & (word - 1));
-        Some(self.pos_of(at, rest.trailing_zeros()))
+        let mut word = *self.words().get(at)?;
+        for _ in totals[at - 1]..nth {
+            // Clears the lowest set bit.
+            word &= word - 1;
+        }
+        Some(self.pos_of(at, word.trailing_zeros()))
+    }
+
+    /// Tries a few bits at random.
+    #[inline]
+    fn guess_cell(&self, rng: &mut Rng) -> Option<Pos> {
+        const GUESSES: usize = 24;
+        let body = self.body();
+        for _ in 0..GUESSES {
+            let bit = rng.below(body.len() * 32);
+            if body[bit / 32] >> (bit % 32) & 1 == 1 {
+                return Some(self.pos_of(self.body_range().start + bit / 32, bit as u32 % 32));
+            }
+        }
+        None
+    }
+
+    #[inline]
+    fn count_running_totals(&self, totals: &mut Vec<u32>) {
+        // Counted apart from the running sum, so that many words are counted at once.
+        totals.extend(self.words().iter().map(|word| word.count_ones()));
+        let mut total = 0;
+        for count in totals.iter_mut() {
+            total += *count;
+            *count = total;
+        }
     }
 }

@@ -6,9 +6,11 @@ use super::{By, Dir, Grid, Mask, Pos, Rect, Size, Strip};
 impl Mask {
     /// Numbers the connected parts.
     pub(crate) fn regions(&self, by: By) -> Regions {
-        let (mut regions, mut left, mut drain) = (Regions::new(self), self.clone(), Drain::new());
+        let mut regions = Regions::new(self);
+        let mut left = self.clone();
+        let mut drain = Drain::new();
         while let Some(part) = drain.next_part(&mut left, by) {
-            regions.add(part.iter().copied(), regions.count);
+            regions.add(part, regions.count);
             regions.count += 1;
         }
         regions
@@ -19,28 +21,28 @@ impl Mask {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Regions {
     cells: Mask,
-    /// For each word of the mask, the last of its pieces.
+    /// For each word of the mask, the index of the last of its links.
     heads: Vec<u32>,
-    /// The first ends each chain.
-    pieces: Vec<Part>,
+    /// A chain for each word. The first link is of no word, and ends every chain.
+    links: Vec<Link>,
     count: usize,
 }
 
 /// The cells that one region has in one word, or some of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Part {
+struct Link {
     word: u32,
     bits: u32,
     region: u32,
-    /// The word's piece before this one.
+    /// The index of the word's link before this one.
     before: u32,
 }
 
 impl Regions {
     fn new(cells: &Mask) -> Regions {
-        let mut pieces = Vec::with_capacity(cells.words().len() * 2);
-        pieces.push(Part { word: 0, bits: u32::MAX, region: 0, before: 0 });
-        Regions { cells: cells.clone(), heads: vec![0; cells.words().len()], pieces, count: 0 }
+        let mut links = Vec::with_capacity(cells.words().len() * 2);
+        links.push(Link { word: 0, bits: u32::MAX, region: 0, before: 0 });
+        Regions { cells: cells.clone(), heads: vec![0; cells.words().len()], links, count: 0 }
     }
 
     /// Regions that are each made of some rectangles. A cell goes to the first that has it.
@@ -48,7 +50,8 @@ impl Regions {
         let mut all = Regions::new(&Mask::new(size));
         for rects in regions {
             for rect in rects.into_iter().filter(|rect| rect.size().area() > 0) {
-                all.assign(&!all.cells.crop(rect), rect.min, all.count);
+                let unclaimed = !all.cells.crop(rect);
+                all.assign(&unclaimed, rect.min, all.count);
             }
             all.count += 1;
         }
@@ -63,19 +66,20 @@ impl Regions {
     /// The number of cells in each.
     pub(crate) fn sizes(&self) -> Vec<usize> {
         let mut sizes = vec![0; self.count];
-        self.pieces[1..]
-            .iter()
-            .for_each(|part| sizes[part.region as usize] += part.bits.count_ones() as usize);
+        for link in &self.links[1..] {
+            sizes[link.region as usize] += link.bits.count_ones() as usize;
+        }
         sizes
     }
 
     /// The cells of the regions that pass a test.
-    #[doc(hidden)]
     pub fn union(&self, test: impl Fn(usize) -> bool) -> Mask {
         let mut all = self.cells.like([]);
-        let (words, parts) = (all.words_mut(), self.pieces[1..].iter());
-        for part in parts.filter(|part| test(part.region as usize)) {
-            words[part.word as usize] |= part.bits;
+        let words = all.words_mut();
+        for link in &self.links[1..] {
+            if test(link.region as usize) {
+                words[link.word as usize] |= link.bits;
+            }
         }
         all
     }
@@ -89,10 +93,12 @@ impl Regions {
         grid: &mut Grid<u32>,
         value: impl Fn(usize) -> u32,
     ) -> Vec<u64> {
-        let (mut sums, words) = (vec![0; grid.size().height as usize], mask.words());
-        for part in &self.pieces[1..] {
-            let (word, value) = (part.word as usize, value(part.region as usize));
-            let strip = Strip { origin: mask.pos_of(word, 0), bits: part.bits & words[word] };
+        let words = mask.words();
+        let mut sums = vec![0; grid.size().height as usize];
+        for link in &self.links[1..] {
+            let word = link.word as usize;
+            let value = value(link.region as usize);
+            let strip = Strip { origin: mask.pos_of(word, 0), bits: link.bits & words[word] };
             grid.fill(strip, value);
             sums[strip.origin.y as usize] += u64::from(value) * u64::from(strip.bits.count_ones());
         }
@@ -102,26 +108,40 @@ impl Regions {
     /// For each region, the corners of the rectilinear polygon round it, clockwise. A corner is named
     /// by the cell below and to the right of it.
     pub(crate) fn outlines(&self) -> Vec<Vec<Pos>> {
-        let mut starts = vec![None; self.count];
-        self.split(&self.cells, |strip, region| starts[region] = starts[region].or(strip.first()));
-        let trace = |(region, start): (usize, Option<Pos>)| {
-            let (mut corners, mut at, mut way) =
-                (Vec::from_iter(start), start? + Dir::East, Dir::East);
-            // The cell ahead on the right of a corner, for each way of going.
-            let is_inside = |at: Pos, way: Dir| {
-                self.at(at
-                    + [Pos::new(0, -1), Pos::ZERO, Pos::new(-1, 0), Pos::new(-1, -1)][way as usize])
-                    == Some(region)
+        let mut first_cells = vec![None; self.count];
+        self.split(&self.cells, |strip, region| {
+            first_cells[region] = first_cells[region].or(strip.first());
+        });
+        let first_cells = first_cells.into_iter().enumerate();
+        first_cells.filter_map(|(region, first)| Some(self.outline(region, first?))).collect()
+    }
+
+    /// Walks round a region from the corner of its first cell, with the region on the right hand.
+    fn outline(&self, region: usize, start: Pos) -> Vec<Pos> {
+        let is_inside_ahead_right = |corner: Pos, way: Dir| {
+            let offset = match way {
+                Dir::North => Pos::new(0, -1),
+                Dir::East => Pos::ZERO,
+                Dir::South => Pos::new(-1, 0),
+                Dir::West => Pos::new(-1, -1),
             };
-            while Some(at) != start {
-                let [right, left] = way.sides();
-                let next = [left, way].into_iter().find(|&way| is_inside(at, way)).unwrap_or(right);
-                corners.extend((next != way).then_some(at));
-                (at, way) = (at + next, next);
-            }
-            Some(corners)
+            self.at(corner + offset) == Some(region)
         };
-        starts.into_iter().enumerate().filter_map(trace).collect()
+        let mut corners = vec![start];
+        let mut way = Dir::East;
+        let mut at = start + way;
+        while at != start {
+            let [right, left] = way.sides();
+            if is_inside_ahead_right(at, left) {
+                corners.push(at);
+                way = left;
+            } else if !is_inside_ahead_right(at, way) {
+                corners.push(at);
+                way = right;
+            }
+            at = at + way;
+        }
+        corners
     }
 
     /// All their cells.
@@ -135,49 +155,53 @@ impl Regions {
         if !self.cells.has(pos) {
             return None;
         }
-        let mut piece = self.pieces[self.heads[self.cells.word_of(pos)] as usize];
-        while piece.bits >> (pos.x & 31) & 1 == 0 {
-            piece = self.pieces[piece.before as usize];
+        let mut link = self.links[self.heads[self.cells.word_of(pos)] as usize];
+        while link.bits >> (pos.x & 31) & 1 == 0 {
+            link = self.links[link.before as usize];
         }
-        Some(piece.region as usize)
+        Some(link.region as usize)
     }
 
     /// The cells of `mask` that lie in a region, a strip at a time, with that region.
     #[inline]
     pub(crate) fn split(&self, mask: &Mask, mut visit: impl FnMut(Strip, usize)) {
-        mask.strips().for_each(|strip| self.split_word(strip.origin, strip.bits, &mut visit));
-    }
-
-    #[inline]
-    fn split_word(&self, origin: Pos, bits: u32, visit: &mut impl FnMut(Strip, usize)) {
-        let word = self.cells.word_of(origin);
-        let (mut left, mut next) = (bits & self.cells.words()[word], self.heads[word]);
-        while left != 0 {
-            let Part { bits, region, before, .. } = self.pieces[next as usize];
-            if left & bits != 0 {
-                visit(Strip { origin, bits: left & bits }, region as usize);
+        for Strip { origin, bits } in mask.strips() {
+            let word = self.cells.word_of(origin);
+            let mut left = bits & self.cells.words()[word];
+            let mut next = self.heads[word];
+            while left != 0 {
+                let link = self.links[next as usize];
+                if left & link.bits != 0 {
+                    visit(Strip { origin, bits: left & link.bits }, link.region as usize);
+                }
+                left &= !link.bits;
+                next = link.before;
             }
-            (left, next) = (left & !bits, before);
         }
     }
 
     /// Gives the cells of `shape`, with its corner at `at`, to a region.
     pub(super) fn assign(&mut self, shape: &Mask, at: Pos, region: usize) {
         self.cells.stamp(shape, at);
-        for word in shape.strips().flat_map(|strip| strip.moved(at).aligned()) {
-            if word.bits != 0 {
-                let piece = (self.cells.word_of(word.origin) as u32, word.bits);
-                self.add([piece].into_iter(), region);
+        for strip in shape.strips() {
+            for Strip { origin, bits } in strip.moved(at).aligned() {
+                if bits != 0 {
+                    let word = self.cells.word_of(origin) as u32;
+                    self.add(&[Piece { word, bits }], region);
+                }
             }
         }
     }
 
+    /// Puts each piece at the head of its word's chain.
     #[inline]
-    fn add(&mut self, pieces: impl ExactSizeIterator<Item = Piece>, region: usize) {
-        let (first, heads) = (self.pieces.len(), &mut self.heads[..]);
-        self.pieces.extend(pieces.enumerate().map(|(nth, (at, bits))| {
-            let before = std::mem::replace(&mut heads[at as usize], (first + nth) as u32);
-            Part { word: at, bits, region: region as u32, before }
+    fn add(&mut self, pieces: &[Piece], region: usize) {
+        let first = self.links.len();
+        let heads = &mut self.heads[..];
+        // One `extend` makes room for them all at once, where each `push` would test for it.
+        self.links.extend(pieces.iter().enumerate().map(|(nth, &Piece { word, bits })| {
+            let before = std::mem::replace(&mut heads[word as usize], (first + nth) as u32);
+            Link { word, bits, region: region as u32, before }
         }));
     }
 }

@@ -1,49 +1,98 @@
 //! Symmetric shadowcasting, after Albert Ford's description of it: of two clear cells, each sees
 //! the other or neither does.
+//!
+//! Each quarter of the view is scanned a row at a time, going away from the eye. A wall narrows the
+//! slopes between which the next row is scanned, or splits them in two.
 
 use super::{Dir, Mask, Pos};
-
-/// A slope as a fraction: columns to the side over rows ahead.
-type Slope = (i32, i32);
 
 /// Calls `see` for each cell in view of `eye` within `radius`, walls included. Cells on a diagonal
 /// are seen twice.
 pub fn cast_sight(opaque: &Mask, eye: Pos, radius: i32, mut see: impl FnMut(Pos)) {
     see(eye);
-    let mut rows: Vec<(i32, Slope, Slope)> = Vec::with_capacity(16);
+    let mut rows = Vec::with_capacity(16);
     for ahead in Dir::ALL {
         let [side, _] = ahead.sides();
-        rows.push((1, (-1, 1), (1, 1)));
-        while let Some((depth, mut start, end)) = rows.pop() {
-            if depth > radius {
+        rows.push(Row::FIRST);
+        while let Some(mut row) = rows.pop() {
+            let distance = row.distance;
+            if distance > radius {
                 continue;
             }
-            let first = (2 * depth * start.0 + start.1).div_euclid(2 * start.1);
-            let last = -(end.1 - 2 * depth * end.0).div_euclid(2 * end.1);
-            // A clear cell is seen only if its middle lies between the slopes.
-            let is_centered = |column: i32, start: Slope| {
-                column * start.1 >= depth * start.0 && column * end.1 <= depth * end.0
-            };
-            let (mut was_wall, mut pos) = (None, eye + ahead * depth + side * (first - 1));
-            let widest = radius * (radius + 1) - depth * depth;
-            for column in first..last + 1 {
+            let first = row.first_column();
+            let widest_squared = radius * (radius + 1) - distance * distance;
+            let mut pos = eye + ahead * distance + side * (first - 1);
+            let mut was_wall = None;
+            for column in first..row.last_column() + 1 {
                 pos = pos + side;
-                let on_grid = opaque.size().contains(pos);
-                let wall = !on_grid | opaque.has(pos);
-                if on_grid & (column * column <= widest) & (wall | is_centered(column, start)) {
+                // These tests are cheap and hard to foresee, so `&` and `|` spare them their branches.
+                let is_on_grid = opaque.size().contains(pos);
+                let is_wall = !is_on_grid | opaque.has(pos);
+                let is_in_range = column * column <= widest_squared;
+                if is_on_grid & is_in_range & (is_wall | row.holds_middle_of(column)) {
                     see(pos);
                 }
-                let edge = (2 * column - 1, 2 * depth);
-                match (was_wall, wall) {
-                    (Some(true), false) => start = edge,
-                    (Some(false), true) => rows.push((depth + 1, start, edge)),
+                let near_edge = Slope { across: 2 * column - 1, ahead: 2 * distance };
+                match (was_wall, is_wall) {
+                    (Some(true), false) => row.start = near_edge,
+                    (Some(false), true) => rows.push(Row { end: near_edge, ..row.next() }),
                     _ => {}
                 }
-                was_wall = Some(wall);
+                was_wall = Some(is_wall);
             }
             if was_wall == Some(false) {
-                rows.push((depth + 1, start, end));
+                rows.push(row.next());
             }
         }
+    }
+}
+
+/// A line from the eye, as a fraction: columns to the side over rows ahead.
+#[derive(Clone, Copy)]
+struct Slope {
+    across: i32,
+    ahead: i32,
+}
+
+/// The part of one row that lies between two slopes.
+#[derive(Clone, Copy)]
+struct Row {
+    /// From the eye, in rows.
+    distance: i32,
+    start: Slope,
+    end: Slope,
+}
+
+impl Row {
+    const FIRST: Row = Row {
+        distance: 1,
+        start: Slope { across: -1, ahead: 1 },
+        end: Slope { across: 1, ahead: 1 },
+    };
+
+    #[inline]
+    fn next(self) -> Row {
+        Row { distance: self.distance + 1, ..self }
+    }
+
+    /// Where the start crosses the row, with a half rounded up.
+    #[inline]
+    fn first_column(self) -> i32 {
+        let Slope { across, ahead } = self.start;
+        (2 * self.distance * across + ahead).div_euclid(2 * ahead)
+    }
+
+    /// Where the end crosses the row, with a half rounded down.
+    #[inline]
+    fn last_column(self) -> i32 {
+        let Slope { across, ahead } = self.end;
+        -(ahead - 2 * self.distance * across).div_euclid(2 * ahead)
+    }
+
+    /// A clear cell is seen only if its middle lies between the slopes. That makes sight symmetric.
+    #[inline]
+    fn holds_middle_of(self, column: i32) -> bool {
+        column * self.start.ahead >= self.distance * self.start.across
+            && column * self.end.ahead <= self.distance * self.end.across
     }
 }

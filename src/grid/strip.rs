@@ -34,11 +34,11 @@ impl Strip {
     /// The same cells, as two strips that each start a word.
     #[inline]
     pub(super) fn aligned(self) -> [Strip; 2] {
-        let (Pos { x, y }, bits) = (self.origin, u64::from(self.bits) << (self.origin.x & 31));
-        [0, 32].map(|skip| Strip {
-            origin: Pos::new((x & !31) + skip, y),
-            bits: (bits >> skip) as u32,
-        })
+        let Pos { x, y } = self.origin;
+        let bits = u64::from(self.bits) << (x & 31);
+        let low = Strip { origin: Pos::new(x & !31, y), bits: bits as u32 };
+        let high = Strip { origin: Pos::new((x & !31) + 32, y), bits: (bits >> 32) as u32 };
+        [low, high]
     }
 
     /// Its leftmost cell.
@@ -56,7 +56,11 @@ impl Strip {
     /// Takes away its leftmost cell.
     #[inline]
     pub(super) fn pop(&mut self) -> Option<Pos> {
-        let x = (self.bits != 0).then(|| self.bits.trailing_zeros() as i32)?;
+        if self.bits == 0 {
+            return None;
+        }
+        let x = self.bits.trailing_zeros() as i32;
+        // Clears the lowest set bit.
         self.bits &= self.bits - 1;
         Some(self.origin + Pos::new(x, 0))
     }
@@ -65,7 +69,10 @@ impl Strip {
     #[inline]
     pub fn runs(mut self) -> impl Iterator<Item = Run> {
         std::iter::from_fn(move || {
-            let x = (self.bits != 0).then(|| self.bits.trailing_zeros())?;
+            if self.bits == 0 {
+                return None;
+            }
+            let x = self.bits.trailing_zeros();
             let len = (self.bits >> x).trailing_ones() as i32;
             // Adding the lowest bit carries through its run, and clears it.
             self.bits &= self.bits.wrapping_add(1 << x);
