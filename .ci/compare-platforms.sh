@@ -17,7 +17,7 @@ export "${!CARGO_TARGET_@}"
 wasm_runner="target.wasm32-unknown-unknown.runner = ['node', '$crate/run-wasm.mjs']"
 
 cp "$root/Cargo.lock" "$crate"
-# Inside the checkout, `.cargo/config.toml` has the packs read from disk, and wasm32 has none.
+# Inside the checkout, `.cargo/config.toml` lets a debug build keep the packs of an earlier one.
 cd /
 
 status=0

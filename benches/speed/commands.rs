@@ -1,81 +1,77 @@
 //! The command, timed from outside.
 
-use super::{Bench, levels, report, side_by_side, time_command};
+use super::{Bench, levels, median, report, side_by_side, time_command};
+use std::ops::Range;
 use std::process::Command;
 
-fn undercroft(line: &str, more: &[&str]) -> f64 {
-    time_command(Command::new(env!("CARGO_BIN_EXE_undercroft")).args(line.split(' ')).args(more))
+pub fn run(bench: &Bench) {
+    for command in ["verify", "catalog --format csv", "stats", "generate --format json"] {
+        sweep(bench, command);
+    }
+    report("check", median((0..5).map(|_| undercroft("check", &[])).collect()), "");
+    for terms in [&["staff +3"][..], &["2 ring", "staff +3 by 2 or wand by 1"], &["12 potion"]] {
+        search(bench, terms);
+    }
+    start_up(bench);
 }
 
-pub fn run(bench: &Bench) {
+/// A command over many levels, beside the library alone, and on two cores beside one.
+fn sweep(bench: &Bench, command: &str) {
     const SEEDS: u64 = 150;
-    let range = |round, count| {
-        format!("--seeds {}-{}", bench.seeds(round, count).start, bench.seeds(round, count).end - 1)
+    let per_level = |round, threads| {
+        let seeds = seeds_option(bench.seeds(round, SEEDS));
+        let line = format!("{command} {seeds} --depth 1-26 --threads {threads}");
+        undercroft(&line, &[]) / (26 * SEEDS) as f64
     };
-    for command in ["verify", "catalog --format csv", "stats", "generate --format json"] {
-        let sweep = |round, threads| {
-            undercroft(
-                &format!("{command} {} --depth 1-26 --threads {threads}", range(round, SEEDS)),
-                &[],
-            ) / (26 * SEEDS) as f64
-        };
-        let [_, own, ratio] = side_by_side(
-            |round| levels::usual(bench, bench.seeds(round, SEEDS)),
-            |round| sweep(round, 1),
-        );
-        let [.., gain] = side_by_side(|round| sweep(round, 2), |round| sweep(round, 1));
-        report(
-            command,
-            own,
-            format!("{ratio:.2} times generating; {gain:.2} times as fast on two cores"),
-        );
-    }
-    report("check", super::median(Vec::from_iter((0..5).map(|_| undercroft("check", &[])))), "");
+    let library = |round| levels::usual(bench, bench.seeds(round, SEEDS));
+    let own = side_by_side(library, |round| per_level(round, 1));
+    let gain = side_by_side(|round| per_level(round, 2), |round| per_level(round, 1)).ratio;
+    let note = format!("{:.2} times generating; {gain:.2} times as fast on two cores", own.ratio);
+    report(command, own.second, note);
+}
 
-    const SEARCHED: u64 = 400_000;
-    for terms in [&["staff +3"][..], &["2 ring", "staff +3 by 2 or wand by 1"], &["12 potion"]] {
-        let search = |round, threads| {
-            undercroft(
-                &format!("find --all --depth 1-5 {} --threads {threads}", range(round, SEARCHED)),
-                terms,
-            ) / SEARCHED as f64
-        };
-        let [_, own, gain] = side_by_side(|round| search(round, 2), |round| search(round, 1));
-        let versus = bench.brogue.iter().map(|brogue| {
-            let [.., ratio] = side_by_side(
-                |round| search(round, 1),
-                |round| bench.catalogue(brogue, round, 6, 5),
-            );
-            format!("{ratio:.0} times Brogue's catalog; ")
-        });
-        report(
-            &format!("find {}", terms.join(", ")),
-            own,
-            format!("{}{gain:.2} times as fast on two cores", String::from_iter(versus)),
-        );
+fn search(bench: &Bench, terms: &[&str]) {
+    const SEEDS: u64 = 400_000;
+    let per_seed = |round, threads| {
+        let seeds = seeds_option(bench.seeds(round, SEEDS));
+        let line = format!("find --all --depth 1-5 {seeds} --threads {threads}");
+        undercroft(&line, terms) / SEEDS as f64
+    };
+    let cores = side_by_side(|round| per_seed(round, 2), |round| per_seed(round, 1));
+    let mut note = String::new();
+    if let Some(brogue) = &bench.brogue {
+        let theirs = |round| bench.catalogue(brogue, round, 6, 5);
+        let ratio = side_by_side(|round| per_seed(round, 1), theirs).ratio;
+        note += &format!("{ratio:.0} times Brogue's catalog; ");
     }
+    note += &format!("{:.2} times as fast on two cores", cores.ratio);
+    report(&format!("find {}", terms.join(", ")), cores.second, note);
+}
 
-    let start = |round| {
-        (0..10)
-            .map(|nth| {
-                undercroft(&format!("generate --seed {}", bench.seeds(round, 10).start + nth), &[])
-            })
-            .sum::<f64>()
-            / 10.0
+fn start_up(bench: &Bench) {
+    const STARTS: u64 = 10;
+    let ours = |round| {
+        let start = |seed| undercroft(&format!("generate --seed {seed}"), &[]);
+        bench.seeds(round, STARTS).map(start).sum::<f64>() / STARTS as f64
     };
     let theirs = |round| {
-        bench.brogue.as_ref().map_or(f64::NAN, |brogue| {
-            (0..10).map(|nth| bench.catalogue(brogue, 10 * round + nth, 1, 1)).sum::<f64>() / 10.0
-        })
+        let Some(brogue) = &bench.brogue else { return f64::NAN };
+        let start = |nth| bench.catalogue(brogue, STARTS * round + nth, 1, 1);
+        (0..STARTS).map(start).sum::<f64>() / STARTS as f64
     };
-    let [_, own, ratio] = side_by_side(theirs, start);
-    report(
-        "Starting up and printing one level",
-        own,
-        if ratio.is_nan() {
-            String::new()
-        } else {
-            format!("{ratio:.2} of Brogue's catalogue of one")
-        },
-    );
+    let starts = side_by_side(theirs, ours);
+    let note = match bench.brogue {
+        Some(_) => format!("{:.2} of Brogue's catalogue of one", starts.ratio),
+        None => String::new(),
+    };
+    report("Starting up and printing one level", starts.second, note);
+}
+
+fn seeds_option(seeds: Range<u64>) -> String {
+    format!("--seeds {}-{}", seeds.start, seeds.end - 1)
+}
+
+/// The seconds that a command takes. `line` is split at its spaces, and `more` is not.
+fn undercroft(line: &str, more: &[&str]) -> f64 {
+    time_command(Command::new(env!("CARGO_BIN_EXE_undercroft")).args(line.split(' ')).args(more))
 }

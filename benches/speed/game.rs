@@ -1,6 +1,6 @@
 //! The game: the bot, run files, and the viewer's answer to a key or a saved file.
 
-use super::{Bench, median, report, time};
+use super::{Bench, mean, median, report, time};
 use std::hint::black_box;
 use std::io;
 use std::time::Duration;
@@ -65,8 +65,7 @@ fn frames(bench: &Bench, work: &str, first_keys: &str) {
         }
     }
     each.sort_by(f64::total_cmp);
-    let mean = each.iter().sum::<f64>() / each.len() as f64;
-    report(work, mean, format!("99% within {:.2} ms", 1e3 * each[each.len() * 99 / 100]));
+    report(work, mean(&each), format!("99% within {:.2} ms", 1e3 * each[each.len() * 99 / 100]));
 }
 
 fn reloads(bench: &Bench) {

@@ -1,6 +1,6 @@
 //! The library: a level by stage, by layout and by size, and loading.
 
-use super::{Bench, report, side_by_side, time};
+use super::{Bench, mean, report, side_by_side, time};
 use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::ops::Range;
@@ -14,75 +14,82 @@ const DEPTHS: u8 = 26;
 const BROGUE_GENERATION_SHARE: f64 = 0.70;
 
 pub fn run(bench: &Bench) {
-    let usual = |round, seeds| {
-        time_level(&bench.content, Options::default(), bench.seeds(round, seeds), DEPTHS)
-    };
-    if let Some(brogue) = &bench.brogue {
-        let theirs = |round| {
-            bench.catalogue(brogue, round, 4, DEPTHS) * BROGUE_GENERATION_SHARE / f64::from(DEPTHS)
-        };
-        let [ours, theirs, ratio] = side_by_side(|round| usual(round, 300), theirs);
-        report("Brogue CE, generation alone", theirs, "");
-        report("A level of the default dungeon, proved", ours, format!("{ratio:.0} times as fast"));
-    }
+    against_brogue(bench);
     stages(bench);
-    for layout in [Layout::Accretion, Layout::Bsp, Layout::Growth] {
-        let forced = Options { layout: Some(layout), ..Options::default() };
-        let [_, own, ratio] = side_by_side(
-            |round| usual(round, 40),
-            |round| time_level(&bench.content, forced, bench.seeds(round, 40), DEPTHS),
-        );
-        report(&format!("All {layout:?}"), own, format!("{ratio:.2} of the default"));
-    }
-    let station = Content::builtin("station").expect("the built-in pack loads");
-    let [_, own, ratio] = side_by_side(
-        |round| usual(round, 40),
-        |round| time_level(&station, Options::default(), bench.seeds(round, 100), 8),
-    );
-    report("The station", own, format!("{ratio:.2} of the default"));
-    for (size, seeds, depths) in [(Size::new(250, 92), 4, DEPTHS), (Size::new(1024, 1024), 1, 8)] {
-        let sized = Options { size: Some(size), ..Options::default() };
-        let [_, own, ratio] = side_by_side(
-            |round| usual(round, 40),
-            |round| time_level(&bench.content, sized, bench.seeds(round, seeds), depths),
-        );
-        let per_cell = ratio * bench.content.pack.size.area() as f64 / size.area() as f64;
-        report(&format!("A map of {size}"), own, format!("{per_cell:.2} times the cost per cell"));
-    }
+    variants(bench);
     loading(bench);
 }
 
+fn against_brogue(bench: &Bench) {
+    let Some(brogue) = &bench.brogue else { return };
+    let theirs = |round| {
+        bench.catalogue(brogue, round, 4, DEPTHS) * BROGUE_GENERATION_SHARE / f64::from(DEPTHS)
+    };
+    let times = side_by_side(|round| usual(bench, bench.seeds(round, 300)), theirs);
+    report("Brogue CE, generation alone", times.second, "");
+    let note = format!("{:.0} times as fast", times.ratio);
+    report("A level of the default dungeon, proved", times.first, note);
+}
+
 fn stages(bench: &Bench) {
-    let (mut spent, mut planning, mut each) = (BTreeMap::new(), 0.0, Vec::new());
-    for dungeon in bench.seeds(0, 200).map(|seed| Dungeon::new(&bench.content, seed)) {
+    let mut by_stage = BTreeMap::new();
+    let mut planning = 0.0;
+    let mut by_level = Vec::new();
+    for seed in bench.seeds(0, 200) {
+        let dungeon = Dungeon::new(&bench.content, seed);
         for depth in 1..=DEPTHS {
             let start = Instant::now();
-            planning += time(|| _ = dungeon.plan().page(depth));
-            let mut last = Instant::now();
+            planning += time(|| dungeon.plan().page(depth));
+            let mut stage_start = Instant::now();
             let built = dungeon.watch(depth, &mut |event, _| {
                 if let Event::Finished(stage) = event {
-                    *spent.entry(stage).or_insert(0.0) +=
-                        std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64();
+                    *by_stage.entry(stage).or_insert(0.0) += stage_start.elapsed().as_secs_f64();
+                    stage_start = Instant::now();
                 }
             });
             built.expect("the level builds");
-            each.push(start.elapsed().as_secs_f64());
+            by_level.push(start.elapsed().as_secs_f64());
         }
     }
-    each.sort_by(f64::total_cmp);
-    let (total, count) = (each.iter().sum::<f64>(), each.len() as f64);
-    let slowest = &each[each.len() * 99 / 100..];
-    let slowest = slowest.iter().sum::<f64>() / slowest.len() as f64;
-    report(
-        "The slowest 1%, on average",
-        slowest,
-        format!("{:.1} times the mean", slowest * count / total),
-    );
-    for (name, seconds) in [("plan", planning)]
-        .into_iter()
-        .chain(spent.into_iter().map(|(stage, seconds)| (stage.name(), seconds)))
-    {
-        report(&format!("  {name}"), seconds / count, format!("{:.0}%", 100.0 * seconds / total));
+    by_level.sort_by(f64::total_cmp);
+    let usual = mean(&by_level);
+    let slowest = mean(&by_level[by_level.len() * 99 / 100..]);
+    report("The slowest 1%, on average", slowest, format!("{:.1} times the mean", slowest / usual));
+
+    let report_share = |name: &str, seconds: f64| {
+        let each = seconds / by_level.len() as f64;
+        report(&format!("  {name}"), each, format!("{:.0}%", 100.0 * each / usual));
+    };
+    report_share("plan", planning);
+    for (stage, seconds) in by_stage {
+        report_share(stage.name(), seconds);
+    }
+}
+
+/// Other layouts, packs and sizes, each beside the default.
+fn variants(bench: &Bench) {
+    let content = &bench.content;
+    let beside_default = |content: &Content, options: Options, seeds: u64, depths: u8| {
+        side_by_side(
+            |round| usual(bench, bench.seeds(round, 40)),
+            |round| time_level(content, options, bench.seeds(round, seeds), depths),
+        )
+    };
+    for layout in [Layout::Accretion, Layout::Bsp, Layout::Growth] {
+        let options = Options { layout: Some(layout), ..Options::default() };
+        let times = beside_default(content, options, 40, DEPTHS);
+        let note = format!("{:.2} of the default", times.ratio);
+        report(&format!("All {layout:?}"), times.second, note);
+    }
+    let station = Content::builtin("station").expect("the built-in pack loads");
+    let times = beside_default(&station, Options::default(), 100, 8);
+    report("The station", times.second, format!("{:.2} of the default", times.ratio));
+    for (size, seeds, depths) in [(Size::new(250, 92), 4, DEPTHS), (Size::new(1024, 1024), 1, 8)] {
+        let options = Options { size: Some(size), ..Options::default() };
+        let times = beside_default(content, options, seeds, depths);
+        let per_cell = times.ratio * content.pack.size.area() as f64 / size.area() as f64;
+        let note = format!("{per_cell:.2} times the cost per cell");
+        report(&format!("A map of {size}"), times.second, note);
     }
 }
 
@@ -91,39 +98,44 @@ fn stages(bench: &Bench) {
 fn loading(bench: &Bench) {
     let content = &bench.content;
     let rows = serde_json::to_value(content.definitions()).expect("rows are JSON");
-    let file = |mut all: serde_json::Value, copies: Range<usize>| {
-        for (row, nth) in content.rows().flat_map(|row| copies.clone().map(move |nth| (row, nth))) {
+    let with_copies = |mut all: serde_json::Value, copies: Range<usize>| {
+        for row in content.rows() {
             let key = content.head(row).key();
-            all[row.word()][format!("{key}_{nth}")] = rows[row.word()][key].clone();
+            for nth in copies.clone() {
+                all[row.word()][format!("{key}_{nth}")] = rows[row.word()][key].clone();
+            }
         }
         Source::from_text("rows", &toml::to_string(&all).expect("rows are TOML"))
     };
-    let load = |pack, mods| time(|| drop(Content::load(pack, mods).expect("it loads")));
-    let (once, tenfold) = (file(rows.clone(), 0..0), file(rows.clone(), 1..10));
-    let copies = Vec::from_iter((1..10).map(|nth| file(serde_json::json!({}), nth..nth + 1)));
-    let [own, plain, _] = side_by_side(|_| load(&content.sources()[0], &[]), |_| load(&once, &[]));
-    report("Loading the built-in pack", own, "");
-    report(&format!("Loading its {} rows from one new file", content.rows().count()), plain, "");
+    let once = with_copies(rows.clone(), 0..0);
+    let tenfold = with_copies(rows.clone(), 1..10);
+    let copies =
+        Vec::from_iter((1..10).map(|nth| with_copies(serde_json::json!({}), nth..nth + 1)));
+    let load = |pack, mods| time(|| Content::load(pack, mods).expect("it loads"));
+
+    let times = side_by_side(|_| load(&content.sources()[0], &[]), |_| load(&once, &[]));
+    report("Loading the built-in pack", times.first, "");
+    let count = content.rows().count();
+    report(&format!("Loading its {count} rows from one new file"), times.second, "");
     for (how, pack, mods) in [("ten files", &once, &copies[..]), ("one file", &tenfold, &[])] {
-        let [_, large, ratio] = side_by_side(|_| load(&once, &[]), |_| load(pack, mods));
-        report(
-            &format!("Ten times the rows, in {how}"),
-            large,
-            format!("{ratio:.1} times as long"),
-        );
+        let times = side_by_side(|_| load(&once, &[]), |_| load(pack, mods));
+        let note = format!("{:.1} times as long", times.ratio);
+        report(&format!("Ten times the rows, in {how}"), times.second, note);
     }
 }
 
 /// Seconds a level.
 fn time_level(content: &Content, options: Options, seeds: Range<u64>, depths: u8) -> f64 {
     let levels = (seeds.end - seeds.start) * u64::from(depths);
-    let build = |seed| {
-        let dungeon =
-            Dungeon::with_options(content, seed, &options).expect("the options are allowed");
-        (1..=depths)
-            .for_each(|depth| drop(black_box(dungeon.level(depth).expect("the level builds"))));
-    };
-    time(|| seeds.for_each(build)) / levels as f64
+    let seconds = time(|| {
+        for seed in seeds {
+            let dungeon = Dungeon::with_options(content, seed, &options).expect("the options fit");
+            for depth in 1..=depths {
+                black_box(dungeon.level(depth).expect("the level builds"));
+            }
+        }
+    });
+    seconds / levels as f64
 }
 
 /// Seconds a level, for the commands to be set against.

@@ -24,6 +24,9 @@ const ROUNDS: u64 = 7;
 /// A name to ask for, and the work.
 type Part = (&'static str, fn(&Bench));
 
+const PARTS: [Part; 3] =
+    [("levels", levels::run), ("commands", commands::run), ("game", game::run)];
+
 struct Bench {
     content: Content,
     /// Fresh each time, so that nothing is tuned to the seeds.
@@ -32,26 +35,24 @@ struct Bench {
 }
 
 fn main() {
-    let parts: [Part; 3] =
-        [("levels", levels::run), ("commands", commands::run), ("game", game::run)];
-    let arguments = std::env::args().skip(1).filter(|argument| !argument.starts_with('-'));
-    let (chosen, brogue): (Vec<_>, Vec<_>) =
-        arguments.partition(|argument| parts.iter().any(|(name, _)| name == argument));
-    let bench = Bench {
-        content: Content::builtin("dungeon").expect("the built-in pack loads"),
-        first_seed: SystemTime::UNIX_EPOCH
-            .elapsed()
-            .map_or(1, |now| 1 + now.as_secs() % 10_000 * 100_000),
-        brogue: brogue.first().map(PathBuf::from),
-    };
-    println!(
-        "Seeds from {}. Without the path of Brogue CE, its ratios are left out.",
-        bench.first_seed
-    );
-    for (name, run) in parts
-        .into_iter()
-        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|own| own == name))
-    {
+    let mut chosen = Vec::new();
+    let mut brogue = None;
+    // Cargo adds options of its own.
+    for argument in std::env::args().skip(1).filter(|argument| !argument.starts_with('-')) {
+        match PARTS.into_iter().find(|(name, _)| *name == argument) {
+            Some(part) => chosen.push(part),
+            None => brogue = Some(PathBuf::from(argument)),
+        }
+    }
+    if chosen.is_empty() {
+        chosen = PARTS.into();
+    }
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    let first_seed = 1 + now % 10_000 * 100_000;
+    let content = Content::builtin("dungeon").expect("the built-in pack loads");
+    let bench = Bench { content, first_seed, brogue };
+    println!("Seeds from {first_seed}. Without the path of Brogue CE, its ratios are left out.");
+    for (name, run) in chosen {
         println!("\n{name}");
         run(&bench);
     }
@@ -104,9 +105,22 @@ fn median(mut figures: Vec<f64>) -> f64 {
     figures[figures.len() / 2]
 }
 
-/// The medians of `a`, of `b`, and of `b` over `a`.
-fn side_by_side(a: impl Fn(u64) -> f64, b: impl Fn(u64) -> f64) -> [f64; 3] {
-    let rounds: Vec<_> =
-        (0..ROUNDS).map(|round| (a(round), b(round))).map(|(a, b)| [a, b, b / a]).collect();
-    [0, 1, 2].map(|column| median(rounds.iter().map(|round| round[column]).collect()))
+fn mean(figures: &[f64]) -> f64 {
+    figures.iter().sum::<f64>() / figures.len() as f64
+}
+
+/// The medians of two times, and of the second over the first.
+struct Comparison {
+    first: f64,
+    second: f64,
+    ratio: f64,
+}
+
+fn side_by_side(first: impl Fn(u64) -> f64, second: impl Fn(u64) -> f64) -> Comparison {
+    let rounds = Vec::from_iter((0..ROUNDS).map(|round| (first(round), second(round))));
+    Comparison {
+        first: median(rounds.iter().map(|(first, _)| *first).collect()),
+        second: median(rounds.iter().map(|(_, second)| *second).collect()),
+        ratio: median(rounds.iter().map(|(first, second)| second / first).collect()),
+    }
 }

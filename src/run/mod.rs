@@ -3,6 +3,23 @@
 //!
 //! A [`Recorder`] makes the bytes, and a [`RunFile`] reads them. Where they are kept is up to the
 //! caller.
+//!
+//! ```
+//! use undercroft::run::{Recorder, RunFile, Strictness, World};
+//! use undercroft::{Command, Content, Dungeon};
+//!
+//! let mut game = World::from(Dungeon::new(&Content::builtin("dungeon")?, 42)).start(1)?;
+//! let mut recorder = Recorder::new(&game, Strictness::Strict);
+//! if game.play(Command::Rest)? {
+//!     recorder.record(Command::Rest, &game);
+//! }
+//! recorder.snapshot(&game);
+//!
+//! let run = RunFile::read(recorder.bytes().to_vec(), "my run")?;
+//! assert_eq!(run.verify()?.differs_at, None);
+//! assert_eq!(run.resume()?.game.scene().turn, 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod cursor;
 mod reader;

@@ -1,5 +1,18 @@
 //! The viewer: it reads its own keys and draws into its own grid, so it needs no screen. A
 //! presenter shows that grid in a terminal or a window.
+//!
+//! ```
+//! use undercroft::look::Palette;
+//! use undercroft::viewer::{App, FULL_SIZE, Inspector, Key};
+//! use undercroft::{Content, Dungeon};
+//!
+//! let mut app = Inspector::new(Dungeon::new(&Content::builtin("dungeon")?, 42), 3, None);
+//! app.press(Key::Char('<'));
+//! for row in app.draw(FULL_SIZE, Palette::Plain).cells().rows() {
+//!     println!("{}", Palette::Plain.line(row));
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod inspect;
 mod key;
