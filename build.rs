@@ -6,12 +6,20 @@
 #[path = "src/content/syntax.rs"]
 mod syntax;
 
-use std::{env, error::Error, fmt::Write, fs, path::Path};
+use std::error::Error;
+use std::fmt::Write;
+use std::path::Path;
+use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let reads_from_disk = env::var_os("UNDERCROFT_DATA").is_some_and(|path| !path.is_empty());
+    // A debug build in a checkout reads `data/` as it runs, so an edit there need not rebuild it. A
+    // release build must follow every edit: `cargo install --path .` copies the very program that
+    // `cargo run --release` runs, and nothing here can tell which of the two is asking.
+    let is_checkout = env::var_os("UNDERCROFT_DATA").is_some_and(|folder| !folder.is_empty());
+    let may_be_installed = env::var("PROFILE")? == "release";
+    let watched = if is_checkout && !may_be_installed { "src" } else { "data" };
+    println!("cargo::rerun-if-changed={watched}");
     println!("cargo::rerun-if-env-changed=UNDERCROFT_DATA");
-    println!("cargo::rerun-if-changed={}", if reads_from_disk { "src" } else { "data" });
 
     let mut files = String::new();
     for entry in walkdir::WalkDir::new("data").sort_by_file_name() {

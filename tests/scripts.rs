@@ -9,6 +9,7 @@ use shell::{Shell, objects};
 use std::fs::{self, File, Permissions};
 use std::io::PipeWriter;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -48,7 +49,7 @@ fn a_clean_verify_is_one_line() {
         shell.printed("verify --seeds 1..5 --depth 5+", &[]),
         "20 levels proved, 0 faults\n"
     );
-    assert!(shell.printed("verify --seed 1 --attempts", &[]).contains("the proof rejected 0"));
+    assert!(shell.printed("verify --seed 1 --attempts", &[]).contains("thrown away"));
 }
 
 #[test]
@@ -172,4 +173,27 @@ fn no_direction_mark_is_printed() {
         printed += &(ran.out + &ran.err);
     }
     assert!(!printed.contains([MARK, '\u{200b}']) && printed.contains("a\\u202eb"), "{printed}");
+}
+
+#[test]
+fn a_copy_of_the_command_reads_no_checkout() {
+    // A link is as good as a copy, and no other test's process can still have it open for writing.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let copy = folder.path().join("undercroft");
+    fs::hard_link(env!("CARGO_BIN_EXE_undercroft"), &copy).unwrap();
+
+    // A mistake that names a row of the pack shows where that row was read from.
+    let shell = Shell::with(&[("twice.toml", "[monster.rat]")]);
+    let place_of_rows = |program: &Path| {
+        let mut command = Command::new(program);
+        command.args(["check", "--mod"]).arg(shell.path("twice.toml"));
+        let told = command.env_remove("UNDERCROFT_DATA").output().unwrap().stderr;
+        String::from_utf8(told).unwrap()
+    };
+    let checkout = concat!(env!("CARGO_MANIFEST_DIR"), "/data");
+    let of_copy = place_of_rows(&copy);
+    assert!(of_copy.contains("dungeon/") && !of_copy.contains(checkout), "{of_copy}");
+    if option_env!("UNDERCROFT_DATA").is_some_and(|folder| !folder.is_empty()) {
+        assert!(place_of_rows(env!("CARGO_BIN_EXE_undercroft").as_ref()).contains(checkout));
+    }
 }

@@ -6,6 +6,7 @@
 
 mod appearance;
 mod check;
+mod checkout;
 mod curve;
 mod depth_odds;
 mod folder;

@@ -11,8 +11,6 @@ use std::sync::Arc;
 
 /// Each file under `data/` as it was at build time: `pack/path.toml`, its text, and that text parsed.
 static EMBEDDED: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
-/// Set by a checkout's `.cargo/config.toml`: where the built-in packs are edited.
-const CHECKOUT_DATA: Option<&str> = option_env!("UNDERCROFT_DATA");
 
 /// The TOML files of one pack or mod.
 #[derive(Clone, Debug)]
@@ -37,11 +35,10 @@ impl Source {
         EMBEDDED.iter().filter_map(|(path, ..)| path.strip_suffix("/pack.toml"))
     }
 
-    /// A pack that comes with the library. What was built in a checkout reads that checkout's
-    /// `data/` for as long as it is there.
+    /// A pack that comes with the library. A program that is built and run in a checkout of this
+    /// package reads the pack from that checkout's `data/`.
     pub fn builtin(name: &str) -> Result<Source, Problems> {
-        let checkout = CHECKOUT_DATA.filter(|data| !data.is_empty());
-        let folder = checkout.map(|data| Path::new(data).join(name));
+        let folder = super::checkout::data_folder().map(|data| data.join(name));
         if !Source::builtin_names().any(|builtin| builtin == name) {
             let all = || Source::builtin_names().collect::<Vec<_>>().join(", ");
             let hint = nearest(name, Source::builtin_names())

@@ -121,6 +121,10 @@ impl Attempts {
     }
 
     fn print(&self, content: &Content) -> io::Result<()> {
+        if self.0.is_empty() {
+            console::print_verdict("No attempt was thrown away.")?;
+            return Ok(());
+        }
         console::print_verdict(
             "Attempts that were thrown away and built again, which are not faults:",
         )?;
