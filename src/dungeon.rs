@@ -187,7 +187,6 @@ impl Dungeon {
     }
 
     /// What is settled for each depth before its map is made.
-    #[doc(hidden)]
     pub fn plan(&self) -> &Plan {
         &self.plan
     }

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::sync::mpsc;
 use std::time::Duration;
-use undercroft::internal::{Bot, Rng, Seed};
+use undercroft::bot::Bot;
 use undercroft::sim::{Command, Ward};
-use undercroft::{Content, Dungeon, Options, Source, content, export, proof};
+use undercroft::{Content, Dungeon, Options, Rng, Seed, Source, content, export, proof};
 
 #[test]
 fn headers_and_dotted_keys_merge_and_braces_replace() {

@@ -8,9 +8,8 @@ mod shell;
 use shell::{Shell, objects};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
-use undercroft::internal::{Rng, Seed};
 use undercroft::level::ItemSource;
-use undercroft::{Content, Dungeon, Level};
+use undercroft::{Content, Dungeon, Level, Rng, Seed};
 
 /// Gives the frozen pack every way in which a thing can come to be in a level.
 const RICH: &str = r##"

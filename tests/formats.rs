@@ -7,10 +7,9 @@ use common::{dungeon, frozen, levels};
 use serde_json::{Value, json};
 use undercroft::content::{Cue, Layer, Traits};
 use undercroft::export::{self, ReadError};
-use undercroft::internal::{By, Rng, Seed};
 use undercroft::level::{Act, ItemId, ItemSource, Trigger};
 use undercroft::proof::{self, Fault, FaultKind};
-use undercroft::{Content, Dungeon, Level, Pos, Source};
+use undercroft::{By, Content, Dungeon, Level, Pos, Rng, Seed, Source};
 
 const SAMPLE_JSON: &str = include_str!("samples/level.json");
 const SAMPLE_TMX: &str = include_str!("samples/level.tmx");

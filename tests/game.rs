@@ -1,6 +1,6 @@
 //! Whole games of the built-in packs, played by the bot.
 
-use undercroft::internal::Bot;
+use undercroft::bot::Bot;
 use undercroft::sim::{Command, Ending, Game, Ward};
 use undercroft::{Content, Dungeon, Source};
 

@@ -4,11 +4,10 @@ mod common;
 
 use common::{dungeon, frozen, levels, play, try_frozen};
 use undercroft::content::{Cue, Traits};
-use undercroft::internal::{Rng, Seed};
 use undercroft::level::{ItemId, MachineId, Trigger, WithIds};
 use undercroft::mapgen::{Cause, Event};
 use undercroft::sim::{Command, Game, Scene, Ward};
-use undercroft::{Content, Dungeon, Error, Level, Mask, Options, Pos, proof};
+use undercroft::{Content, Dungeon, Error, Level, Mask, Options, Pos, Rng, Seed, proof};
 
 fn forcing(content: &Content, machine: &str, seed: u64) -> Dungeon {
     let options =

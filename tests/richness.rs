@@ -6,7 +6,7 @@ mod common;
 use undercroft::content::{Layer, Traits};
 use undercroft::level::{ItemSource, Level, Origin};
 use undercroft::mapgen::Event;
-use undercroft::{Content, Dungeon, Options, Pos, Size, internal};
+use undercroft::{Content, Dungeon, Options, Pos, Size, walking_distances};
 
 const GREENERY: &[&str] =
     &["grass", "dry_grass", "ferns", "brambles", "reeds", "bluebells", "feverfew", "match_grass"];
@@ -86,7 +86,7 @@ impl Sample {
         let Level { terrain, up, down, .. } = &self.0;
         let mut ground = terrain.lacking(Traits::NO_FOOTING);
         ground.extend(common::gate_cells(&self.0));
-        let distances = internal::walking_distances(terrain, &ground, *up);
+        let distances = walking_distances(terrain, &ground, *up);
         distances.to(down.unwrap()).unwrap() as usize
     }
 }

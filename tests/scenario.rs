@@ -6,10 +6,9 @@ use common::{dungeon, frozen, levels, play};
 use serde_json::Value;
 use undercroft::content::Cue;
 use undercroft::content::{Layout, Traits};
-use undercroft::internal::By;
 use undercroft::level::{Trigger, WireId, ZoneId};
 use undercroft::sim::{Command, Game, Ward};
-use undercroft::{Content, Dungeon, Level, Mask, Options, Pos, export};
+use undercroft::{By, Content, Dungeon, Level, Mask, Options, Pos, export};
 
 const BUILT: &str = include_str!("packs/built.toml");
 
@@ -43,7 +42,7 @@ fn most_levels_have_a_plot_and_zones_are_places() {
     println!("gated {gated:.2}, two zones or more {two:.2}, floor in the start {start:.2}");
     assert!(gated >= 0.75 && two >= 1.0 / 3.0 && start <= 2.0 / 3.0);
     for level in &all {
-        let landing = undercroft::internal::landing(&level.terrain, level.down.unwrap()).unwrap();
+        let landing = undercroft::landing(&level.terrain, level.down.unwrap()).unwrap();
         assert!(level.zone_at(landing) == Some(ZoneId(0)) || is_gated(level), "{level}");
     }
 }

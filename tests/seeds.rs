@@ -5,9 +5,8 @@ mod common;
 use common::{dungeon, frozen, levels};
 use proptest::prelude::*;
 use serde_json::Value;
-use undercroft::internal::Seed;
 use undercroft::level::ItemSource;
-use undercroft::{DUNGEON_VERSION, Dungeon, Error, Level, Options, ShareCode, Size, export};
+use undercroft::{DUNGEON_VERSION, Dungeon, Error, Level, Options, Seed, ShareCode, Size, export};
 
 fn fields(level: &Level, names: &[&str]) -> Vec<Value> {
     let json: Value = serde_json::from_str(&export::json(level).unwrap()).unwrap();

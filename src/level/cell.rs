@@ -66,7 +66,7 @@ pub enum Origin {
 
 impl Origin {
     /// The row that it names.
-    pub(crate) fn row(self) -> Option<AnyId> {
+    pub fn row(self) -> Option<AnyId> {
         match self {
             Origin::Room(row) => Some(row.into()),
             Origin::Lake(row) | Origin::Bridge(row) => Some(row.into()),

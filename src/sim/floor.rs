@@ -167,7 +167,7 @@ impl Floor {
     }
 
     /// The wires that have yet to fire.
-    pub(crate) fn armed_wires(&self) -> impl Iterator<Item = &Wire> {
+    pub fn armed_wires(&self) -> impl Iterator<Item = &Wire> {
         self.level.wires.iter().zip(&self.fired).filter(|(_, fired)| !**fired).map(|(wire, _)| wire)
     }
 

@@ -44,7 +44,7 @@ pub use creature::{Creature, CreatureId, Mood, Side};
 pub use crowd::Crowd;
 pub use event::{Actor, BlowResult, CreatureEvent, GameEvent, ItemEvent, Refusal};
 pub use floor::Floor;
-pub(crate) use frame::Frame;
+pub use frame::Frame;
 pub use game::{Game, LevelSource};
 pub use player::{Player, Ward};
 pub use route::{Knows, RouteOptions};
@@ -53,6 +53,7 @@ pub use senses::Sight;
 pub use thing::{Charges, Thing};
 pub(crate) use walk::{Walk, first_step, parry, shelter};
 pub use words::Message;
+#[cfg(feature = "viewer")]
 pub(crate) use words::capitalized;
 
 use actions::CommandResult;

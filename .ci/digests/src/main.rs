@@ -1,7 +1,6 @@
 //! Prints a digest of the JSON of many levels, for each built-in pack at two sizes.
 
-use undercroft::{Content, Dungeon, Options, Size, Source, export};
-use undercroft::internal::Seed;
+use undercroft::{Seed, Content, Dungeon, Options, Size, Source, export};
 
 /// The last two show any loss of high bits where `usize` has 32.
 const SEEDS: [u64; 6] = [0, 1, 2, 42, 1 << 40, u64::MAX];
