@@ -25,7 +25,7 @@ mod rules;
 #[doc(inline)]
 pub use {
     content::{Content, Problem, Problems, Source},
-    dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, Setback, ShareCode},
+    dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, FailedAttempt, ShareCode, ShareCodeError},
     export::{Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, ReadError, Routes},
     grid::{By, Dir, Grid, Mask, Pos, Rect, Regions, Size, SizeError},
     level::Level,

@@ -9,7 +9,11 @@ use undercroft::level::ItemSource;
 use undercroft::{DUNGEON_VERSION, Dungeon, Error, Level, Options, Seed, ShareCode, Size, export};
 
 fn fields(level: &Level, names: &[&str]) -> Vec<Value> {
-    let json: Value = serde_json::from_str(&export::json(level).unwrap()).unwrap();
+    let mut json: Value = serde_json::from_str(&export::json(level).unwrap()).unwrap();
+    // An item's carrier is the monster on its cell, so this says nothing more.
+    for item in json["items"].as_array_mut().unwrap() {
+        item.as_object_mut().unwrap().shift_remove("carrier");
+    }
     names.iter().map(|&name| json[name].clone()).collect()
 }
 
@@ -156,7 +160,7 @@ proptest! {
         let options = Options { size: Some(Size::new(width, height)), ..Options::default() };
         let run = Dungeon::with_options(&CONTENT, seed, &options).unwrap();
         let built = run.watch(depth, &mut |_, _| ()).unwrap();
-        prop_assert!(!built.setbacks.iter().any(|setback| matches!(setback, undercroft::Setback::Proof(_))));
+        prop_assert!(!built.failed_attempts.iter().any(|failed| matches!(failed, undercroft::FailedAttempt::Proof(_))));
         let page = run.plan().page(depth).unwrap();
         let prizes = page.vaults.iter().flat_map(|vault| vault.prizes.iter().map(|&(_, goods)| goods));
         let placed = built.level.items.iter().filter(|item| item.source != ItemSource::Prop);

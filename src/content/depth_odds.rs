@@ -5,7 +5,7 @@ use crate::rng::{Odds, Rng, holder};
 
 /// What can be drawn at one depth.
 #[derive(Debug)]
-pub(crate) struct Stock {
+pub(crate) struct DepthOdds {
     /// The supplies that occur there.
     pub supplies: Vec<Id<Supply>>,
     bags: Vec<BagOdds>,
@@ -50,8 +50,8 @@ struct MeteredItem {
 impl Tables {
     /// What can be drawn at a depth.
     #[inline]
-    pub(crate) fn stock(&self, depth: u8) -> &Stock {
-        self.depth_odds[usize::from(depth)].get_or_init(|| Box::new(Stock::new(self, depth)))
+    pub(crate) fn odds_at(&self, depth: u8) -> &DepthOdds {
+        self.depth_odds[usize::from(depth)].get_or_init(|| Box::new(DepthOdds::new(self, depth)))
     }
 
     /// The items that a bag might give.
@@ -68,8 +68,8 @@ impl Tables {
     }
 }
 
-impl Stock {
-    fn new(tables: &Tables, depth: u8) -> Stock {
+impl DepthOdds {
+    fn new(tables: &Tables, depth: u8) -> DepthOdds {
         let mut gains = Vec::new();
         for (id, item) in tables.items.iter() {
             if let Some(meter) = &item.meter {
@@ -82,9 +82,11 @@ impl Stock {
         let categories = categories.map(|(_, row)| CategoryOdds::new(tables, row, &gains, depth));
         let foods = tables.items.iter().filter(|(_, item)| item.nutrition.0 > 0);
         let vault_odds = |quota: &Quota| {
-            Odds::new(tables.cast(&quota.machine).map(|(id, row)| (id, row.weight_at(depth))))
+            Odds::new(
+                tables.machines_with(&quota.machine).map(|(id, row)| (id, row.weight_at(depth))),
+            )
         };
-        Stock {
+        DepthOdds {
             supplies: supplies.map(|(id, _)| id).collect(),
             bags: tables.loot.iter().map(|(_, bag)| BagOdds::new(tables, bag, depth)).collect(),
             categories: categories.collect(),

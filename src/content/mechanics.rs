@@ -42,7 +42,8 @@ impl Tables {
         let mut left_out =
             BTreeSet::from_iter(self.unsupported(&self.machines, Tables::machine_needs));
         loop {
-            let is_unfilled = |role| self.cast(role).all(|(other, _)| left_out.contains(&other));
+            let is_unfilled =
+                |role| self.machines_with(role).all(|(other, _)| left_out.contains(&other));
             let mut kept = self.machines.iter().filter(|(id, _)| !left_out.contains(id));
             let Some((id, _)) = kept.find(|(_, row)| row.calls().any(is_unfilled)) else {
                 return left_out;

@@ -35,7 +35,7 @@ mod tree;
 
 pub use appearance::{Color, Glyph, Light, Text};
 pub use curve::Curve;
-pub(crate) use depth_odds::Stock;
+pub(crate) use depth_odds::DepthOdds;
 pub use hints::{nearest, suggestion};
 pub use id::{AnyId, Id, Kind};
 pub use input::{InputError, printable};

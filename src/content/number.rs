@@ -179,6 +179,11 @@ impl<const LOW: i32, const HIGH: i32> Amount<LOW, HIGH> {
         Curve::constant(Dice { count: 0, top: 0, plus: VALUE })
     }
 
+    /// Any number from `LEAST` to `MOST`, at every depth.
+    pub(super) fn between<const LEAST: i32, const MOST: i32>() -> Self {
+        Curve::constant(Dice { count: 1, top: MOST - LEAST, plus: LEAST })
+    }
+
     /// Rolls the amount. Between two points both are rolled, and the mean lies on the line.
     #[inline]
     pub(crate) fn roll(&self, depth: u8, rng: &mut Rng) -> i32 {

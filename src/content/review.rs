@@ -75,7 +75,7 @@ impl Content {
 
     /// The first depth that `asks` for a role and has no machine of it.
     fn first_depth_without(&self, role: &Role, asks: impl Fn(u8) -> bool) -> Option<u8> {
-        let has_one = |depth| self.cast(role).any(|(_, row)| row.weight_at(depth) > 0);
+        let has_one = |depth| self.machines_with(role).any(|(_, row)| row.weight_at(depth) > 0);
         self.depths().find(|&depth| asks(depth) && !has_one(depth))
     }
 
@@ -148,7 +148,8 @@ impl Content {
         let items = BTreeSet::from_iter(self.drawn(&self.items));
         closure(self.rows_always_in_use(), |row| {
             let mut next = self.head(row).uses.clone();
-            let called = self.roles_called_by(row).into_iter().flat_map(|role| self.cast(role));
+            let called =
+                self.roles_called_by(row).into_iter().flat_map(|role| self.machines_with(role));
             next.extend(called.map(|(id, _)| AnyId::from(id)).filter(|id| machines.contains(id)));
             if let Some(profile) = row.typed::<Profile>() {
                 if self[profile].lakes.is_some() {
@@ -160,7 +161,7 @@ impl Content {
                 }
             } else if let Some(machine) = row.typed::<MachineKind>() {
                 for role in self[machine].parts.values().filter_map(|part| part.horde.as_ref()) {
-                    next.extend(self.troupe(role).map(|(id, _)| AnyId::from(id)));
+                    next.extend(self.hordes_with(role).map(|(id, _)| AnyId::from(id)));
                 }
             } else if let Some(bag) = row.typed::<Loot>() {
                 let categories = self[bag].categories.at(1);

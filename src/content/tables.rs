@@ -22,10 +22,10 @@ macro_rules! tables {
             pub $setting: Row<$Setting>,)*
             $(#[doc = concat!("The `[", $word, ".NAME]` rows.")]
             pub $field: Table<$Row>,)*
-            pub(super) casts: BTreeMap<String, Vec<Id<MachineKind>>>,
-            pub(super) troupes: BTreeMap<String, Vec<Id<Horde>>>,
+            pub(super) machines_by_role: BTreeMap<String, Vec<Id<MachineKind>>>,
+            pub(super) hordes_by_role: BTreeMap<String, Vec<Id<Horde>>>,
             /// For each depth, once it is asked for.
-            pub(super) depth_odds: Vec<OnceLock<Box<Stock>>>,
+            pub(super) depth_odds: Vec<OnceLock<Box<DepthOdds>>>,
             pub(super) names: Names,
             pub(super) sources: Vec<Source>,
             pub(super) digest: u64,
@@ -54,8 +54,8 @@ macro_rules! tables {
                     Some(Tables {
                         $($setting: $setting?,)*
                         $($field,)*
-                        casts: BTreeMap::new(),
-                        troupes: BTreeMap::new(),
+                        machines_by_role: BTreeMap::new(),
+                        hordes_by_role: BTreeMap::new(),
                         depth_odds: (0..=u8::MAX).map(|_| OnceLock::new()).collect(),
                         names: names.clone(),
                         sources: Vec::new(),
@@ -183,11 +183,11 @@ impl Tables {
     }
 
     /// The hordes that a machine may draw for a role.
-    pub(crate) fn troupe<'a>(
+    pub(crate) fn hordes_with<'a>(
         &'a self,
         role: &Role,
     ) -> impl Iterator<Item = (Id<Horde>, &'a Row<Horde>)> + Clone + use<'a> {
-        self.troupes.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
+        self.hordes_by_role.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
     }
 
     /// A spread, and those that follow it.
@@ -207,11 +207,11 @@ impl Tables {
     }
 
     /// The machines that may be drawn for a role.
-    pub(crate) fn cast<'a>(
+    pub(crate) fn machines_with<'a>(
         &'a self,
         role: &Role,
     ) -> impl Iterator<Item = (Id<MachineKind>, &'a Row<MachineKind>)> + Clone + use<'a> {
-        self.casts.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
+        self.machines_by_role.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
     }
 
     /// Fills in what rows imply about each other.
@@ -222,12 +222,12 @@ impl Tables {
         }
         for (id, machine) in self.machines.iter() {
             for role in machine.role.split(' ') {
-                self.casts.entry(role.into()).or_default().push(id);
+                self.machines_by_role.entry(role.into()).or_default().push(id);
             }
         }
         for (id, horde) in self.hordes.iter() {
             if let Some(role) = &horde.role {
-                self.troupes.entry(role.to_string()).or_default().push(id);
+                self.hordes_by_role.entry(role.to_string()).or_default().push(id);
             }
         }
         for (id, item) in self.items.iter() {

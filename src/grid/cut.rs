@@ -29,19 +29,24 @@ impl Stencil {
     /// Whether the cells beside the shape can still reach each other along its rim once it is taken
     /// out of `under`, a crop of its window. A longer way round is not looked for; [`Land`] does that.
     pub fn spares(&self, under: &Mask) -> bool {
-        self.rise(under) == i32::from(!(&self.with_rim - under).is_empty()) - 1
+        // A shape that touches no gap makes a new hole. One that touches a single gap only widens it.
+        let touches_a_gap = !(&self.with_rim - under).is_empty();
+        self.rise(under) == if touches_a_gap { 0 } else { -1 }
     }
 
     /// What taking the shape out of `under` adds to the Euler number.
     fn rise(&self, under: &Mask) -> i32 {
-        let (stride, len) = (under.stride, under.lanes().len());
-        let rows = |words| two_rows(words, stride, len);
-        let (old, cut) = (rows(under.words()), rows(self.shape.words()));
+        let stride = under.stride;
+        let len = under.lanes().len();
+        let old = two_rows(under.words(), stride, len);
+        let cut = two_rows(self.shape.words(), stride, len);
+        // The cells that are the top left of an outer corner, and those that face an inner one.
         let corners = |[nw, n, w, here]: [Lanes; 4]| (here & !w & !n, here & w & n & !nw);
         let mut total = Lanes::splat(0);
         for at in (0..len).step_by(LANES) {
             let block = |word: &dyn Fn(usize, usize) -> Lanes| {
-                let (n, here) = (word(0, at + 1), word(1, at + 1));
+                let n = word(0, at + 1);
+                let here = word(1, at + 1);
                 let carry =
                     |row| if stride > 1 { word(row, at) >> 31_u32 } else { Lanes::splat(0) };
                 [n << 1_u32 | carry(0), n, here << 1_u32 | carry(1), here]
@@ -95,8 +100,8 @@ impl Land {
         if rise >= self.merged.things() as i32 {
             return false;
         }
-        let (holes, outside) =
-            (self.holes.cells().crop(window) & &stencil.with_rim, self.holes.count());
+        let holes = self.holes.cells().crop(window) & &stencil.with_rim;
+        let outside = self.holes.count();
         // Each hole that is touched has a first cell here, and few other cells look like one.
         let firsts = holes.select_among(&holes, |cell| !(cell.w | cell.nw | cell.n | cell.ne));
         if rise > 0 && firsts.cells().nth(rise as usize - 1).is_none() {
@@ -104,7 +109,9 @@ impl Land {
         }
         let mut touched = std::mem::take(&mut self.touched);
         touched.clear();
-        touched.extend((holes != &stencil.with_rim - &under).then_some(outside));
+        if holes != &stencil.with_rim - &under {
+            touched.push(outside);
+        }
         for hole in firsts.cells().filter_map(|pos| self.holes.at(pos + window.min)) {
             let root = self.merged.find(hole);
             if !touched.contains(&root) {
@@ -123,10 +130,10 @@ impl Land {
     /// Makes one gap of `shape` and the gaps that it touches.
     fn merge(&mut self, touched: &[usize], shape: &Mask, at: Pos) {
         let outside = self.holes.count();
-        let root = match touched {
-            _ if touched.contains(&outside) => outside,
-            [first, ..] => *first,
-            [] => self.merged.add(),
+        let root = if touched.contains(&outside) {
+            outside
+        } else {
+            touched.first().copied().unwrap_or_else(|| self.merged.add())
         };
         for &gap in touched {
             self.merged.merge(gap, root);

@@ -24,7 +24,8 @@ impl Mask {
     /// As [`Mask::mix_in`], into a new mask.
     #[inline(always)]
     fn mixed(&self, other: &Mask, mix: impl Fn(Lanes, Lanes) -> Lanes) -> Mask {
-        let (mut mixed, pairs) = (self.stale(), self.lanes_of(self).zip(self.lanes_of(other)));
+        let mut mixed = self.stale();
+        let pairs = self.lanes_of(self).zip(self.lanes_of(other));
         for (out, (a, b)) in mixed.words_mut().as_chunks_mut::<LANES>().0.iter_mut().zip(pairs) {
             *out = mix(a, b).to_array();
         }

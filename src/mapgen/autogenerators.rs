@@ -1,84 +1,104 @@
 //! Autogenerators: grass, traps, torches and other local features, scattered by their rows.
 
-use super::{Build, Cause, Reason};
+use super::layout::Floorplan;
+use super::{Build, Cause};
 use crate::content::{Autogenerator, CellClass, Content, Id, Tile, Traits};
 use crate::grid::{Around, Mask, Picker, Pos, Stencil};
 use crate::level::{Origin, Terrain};
 use crate::rng::{Rng, Seed};
 use crate::rules;
 
-pub(super) fn scatter_features(build: &mut Build, seed: Seed) -> Result<(), Reason> {
-    let (content, depth) = (build.content, build.depth);
-    // Nothing falls from the last depth.
-    let is_last = build.level.down.is_none();
-    let falls = |row: &Autogenerator| {
-        let mut tiles = content.poured(row.spread).chain(row.tile);
-        is_last && tiles.any(|tile| content[tile].traits.contains(Traits::FALLS))
-    };
-    let mut ways = build.level.terrain.having(Traits::THRESHOLD);
-    build.wide_doorways.iter().for_each(|&cells| ways.insert_rect(cells));
-    ways.extend(build.exit_passage);
-    let thresholds = ways.widened();
-    let mut rows = Vec::with_capacity(content.autogenerators.iter().len());
-    rows.extend(content.autogenerators.iter().filter_map(|(id, row)| {
-        let is_due = row.depth.contains(depth) && row.machine.is_none() && !falls(row);
-        is_due.then_some((row.order.0, id))
-    }));
-    rows.sort_by_key(|&(order, _)| order);
-    let mut shared = [None, None];
-    for (_, id) in rows {
+pub(super) fn scatter(
+    build: &mut Build,
+    seed: Seed,
+    floorplan: &Floorplan,
+    exit_gate: Option<Pos>,
+) {
+    let content = build.content;
+    let thresholds = thresholds(&build.level.terrain, floorplan, exit_gate);
+    // Floor and wall only ever shrink, so rows share one list of each, and check what they draw.
+    let mut floor_cells = None;
+    let mut wall_cells = None;
+    for id in rows_due(build) {
         let row = &content[id];
         let rng = &mut row.rng(seed);
         let count = count(build, row, rng);
-        if count > 0 {
-            // Floor and wall only ever shrink, so rows share one list of each, and check what they draw.
-            let is_shared =
-                row.within.is_none() && matches!(row.on, CellClass::Floor | CellClass::Wall);
-            let (mut own, list) = (None, || Picker::new(sites(&build.level.terrain, row)));
-            let sites = if is_shared {
-                &mut shared[usize::from(row.on == CellClass::Wall)]
-            } else {
-                &mut own
-            };
-            let sites = sites.get_or_insert_with(list);
-            let origin = Origin::Autogenerator(id);
-            for _ in 0..count {
-                let mut feature = Feature {
-                    content,
-                    terrain: &mut build.level.terrain,
-                    thresholds: &thresholds,
-                    origin,
-                };
-                let outcome = feature.place(row, sites, depth, rng);
-                build.report(origin, outcome);
-            }
+        if count == 0 {
+            continue;
+        }
+        let mut own_cells = None;
+        let cells = match (row.on, row.within) {
+            (CellClass::Floor, None) => &mut floor_cells,
+            (CellClass::Wall, None) => &mut wall_cells,
+            _ => &mut own_cells,
+        };
+        let cells = cells.get_or_insert_with(|| Picker::new(cells_for(&build.level.terrain, row)));
+        let origin = Origin::Autogenerator(id);
+        for _ in 0..count {
+            let terrain = &mut build.level.terrain;
+            let mut feature = Feature { content, terrain, thresholds: &thresholds, origin };
+            let outcome = feature.place(row, cells, build.depth, rng);
+            build.report(origin, outcome);
         }
     }
-    Ok(())
 }
 
 /// How many of a row's features a level gets.
 pub(super) fn count(build: &Build, row: &Autogenerator, rng: &mut Rng) -> i32 {
-    let lots = 0..build.scale.count(1, rng);
-    lots.map(|_| {
-        if rng.chance(row.chance.at(build.depth)) { row.count.roll(build.depth, rng) } else { 0 }
-    })
-    .sum()
+    let mut count = 0;
+    for _ in 0..build.scale.count(1, rng) {
+        if rng.chance(row.chance.at(build.depth)) {
+            count += row.count.roll(build.depth, rng);
+        }
+    }
+    count
 }
 
-fn sites(terrain: &Terrain, row: &Autogenerator) -> Mask {
-    let mut sites = rules::cells_of_class(terrain, row.on);
-    if row.on == CellClass::Wall {
-        sites &= &terrain.lacking(Traits::SOLID | Traits::FIXTURE).widened();
+/// The rows that this stage places at this depth, in their order.
+fn rows_due(build: &Build) -> Vec<Id<Autogenerator>> {
+    let content = build.content;
+    let falls = |row: &Autogenerator| {
+        let mut tiles = content.poured(row.spread).chain(row.tile);
+        tiles.any(|tile| content[tile].traits.contains(Traits::FALLS))
+    };
+    let mut rows = Vec::with_capacity(content.autogenerators.iter().len());
+    for (id, row) in content.autogenerators.iter() {
+        let is_due = row.depth.contains(build.depth) && row.machine.is_none();
+        if is_due && !(build.is_last_depth() && falls(row)) {
+            rows.push(id);
+        }
     }
-    row.within.into_iter().fold(sites, |sites, tile| sites & &terrain.holding(tile))
+    rows.sort_by_key(|&id| content[id].order.0);
+    rows
+}
+
+/// Doors, stairs, bridges and the places of gates, with the cells beside them.
+fn thresholds(terrain: &Terrain, floorplan: &Floorplan, exit_gate: Option<Pos>) -> Mask {
+    let mut ways = terrain.having(Traits::THRESHOLD);
+    for &doorway in &floorplan.wide_doorways {
+        ways.insert_rect(doorway);
+    }
+    ways.extend(exit_gate);
+    ways.widened()
+}
+
+/// The cells that a row chooses from.
+fn cells_for(terrain: &Terrain, row: &Autogenerator) -> Mask {
+    let mut cells = rules::cells_of_class(terrain, row.on);
+    if row.on == CellClass::Wall {
+        cells &= &terrain.lacking(Traits::SOLID | Traits::FIXTURE).widened();
+    }
+    if let Some(tile) = row.within {
+        cells &= &terrain.holding(tile);
+    }
+    cells
 }
 
 /// One feature on its way into the level.
 struct Feature<'a> {
     content: &'a Content,
     terrain: &'a mut Terrain,
-    /// Doors, stairs and bridges, with the cells beside them: nothing may block these.
+    /// The cells that nothing may block.
     thresholds: &'a Mask,
     origin: Origin,
 }
@@ -87,12 +107,12 @@ impl Feature<'_> {
     fn place(
         &mut self,
         row: &Autogenerator,
-        sites: &mut Picker,
+        cells: &mut Picker,
         depth: u8,
         rng: &mut Rng,
     ) -> Result<(), Cause> {
         let content = self.content;
-        let start = sites.find(rng, |pos| self.suits(row, pos)).ok_or(Cause::NoSite)?;
+        let start = cells.find(rng, |pos| self.suits(row, pos)).ok_or(Cause::NoSite)?;
         for (nth, spread) in content.chain(row.spread).enumerate() {
             let blocks = content[spread.tile].blocks();
             let allowed = |pos| !(blocks && self.thresholds.has(pos));
@@ -103,11 +123,10 @@ impl Feature<'_> {
                 None => break,
             }
         }
+        let Some(tile) = row.tile else { return Ok(()) };
         // The spreads may have changed the cell, or what lies round it.
-        let fits = |&tile: &Id<Tile>| {
-            !self.terrain.is(start, Traits::UNSAFE) && self.can_take(tile, start)
-        };
-        if let Some(tile) = row.tile.filter(|tile| row.spread.is_none() || fits(tile)) {
+        let still_fits = || !self.terrain.is(start, Traits::UNSAFE) && self.can_take(tile, start);
+        if row.spread.is_none() || still_fits() {
             self.terrain.put(start, &[tile], self.origin);
         }
         Ok(())

@@ -1,43 +1,52 @@
 //! Bridges: straight spans over a lake, where the walk round is long.
 
-use super::{Build, Cause, Reason};
-use crate::content::{Bridges, Traits};
+use super::{Build, Cause, Event};
+use crate::content::{Bridges, Id, Lake, Traits};
 use crate::grid::{Dir, Mask, Pos, Rect};
 use crate::level::Origin;
 use crate::rng::Seed;
 use crate::rules;
 
-pub(super) fn build_bridges(build: &mut Build, seed: Seed) -> Result<(), Reason> {
-    let Some(bridges) = &build.profile.bridges else { return Ok(()) };
-    for (lake, row) in build.content.lakes.iter() {
-        let Some(planks) = row.bridge else { continue };
-        let (rng, origin) = (&mut row.rng(seed), Origin::Bridge(lake));
-        let mut gulf = build.level.terrain.holding(row.tile);
-        if gulf.is_empty() {
-            continue;
-        }
-        let mut ground = rules::open_ground(&build.level.terrain);
-        let mut spans = spans(build, bridges, &gulf);
-        for _ in 0..build.scale.count(bridges.tries.at(build.depth), rng) {
-            let Some(span) = rng.take(&mut spans) else { break };
-            if !span.is_clear(&gulf) {
-                continue;
-            }
-            let detour = bridges.detour.roll(build.depth, rng) * (span.length + 1);
-            let [near, far] = span.banks();
-            if ground.joins_within(near, far, detour) {
-                build.report(origin, Err(Cause::ShortDetour));
-                continue;
-            }
-            span.cells().cells().for_each(|pos| build.put(pos, planks, origin));
-            gulf.remove_rect(span.cells());
-            ground.insert_rect(span.cells());
-            build.placed(origin);
-        }
+pub(super) fn build(build: &mut Build, seed: Seed) {
+    let Some(bridges) = &build.profile.bridges else { return };
+    for (lake, _) in build.content.lakes.iter() {
+        bridge_lakes(build, bridges, lake, seed);
     }
-    Ok(())
 }
 
+/// Builds bridges over the lakes of one liquid.
+fn bridge_lakes(build: &mut Build, bridges: &Bridges, lake: Id<Lake>, seed: Seed) {
+    let row = &build.content[lake];
+    let Some(planks) = row.bridge else { return };
+    let mut liquid = build.level.terrain.holding(row.tile);
+    if liquid.is_empty() {
+        return;
+    }
+    let rng = &mut row.rng(seed);
+    let origin = Origin::Bridge(lake);
+    let mut ground = rules::open_ground(&build.level.terrain);
+    let mut spans = spans(build, bridges, &liquid);
+    for _ in 0..build.scale.count(bridges.tries.at(build.depth), rng) {
+        let Some(span) = rng.take(&mut spans) else { break };
+        if !span.is_clear(&liquid) {
+            continue;
+        }
+        let detour = bridges.detour.roll(build.depth, rng) * (span.length + 1);
+        let [near, far] = span.banks();
+        if ground.joins_within(near, far, detour) {
+            build.tell(Event::Rejected(origin, Cause::ShortDetour.into()));
+            continue;
+        }
+        for pos in span.rect().cells() {
+            build.put(pos, planks, origin);
+        }
+        liquid.remove_rect(span.rect());
+        ground.insert_rect(span.rect());
+        build.tell(Event::Placed(origin));
+    }
+}
+
+/// Where a bridge could lie.
 struct Span {
     start: Pos,
     way: Dir,
@@ -45,7 +54,7 @@ struct Span {
 }
 
 impl Span {
-    fn cells(&self) -> Rect {
+    fn rect(&self) -> Rect {
         Rect::spanning(self.start, self.start + self.way * (self.length - 1))
     }
 
@@ -54,33 +63,34 @@ impl Span {
     }
 
     /// Whether the lake lies under it, and on both sides of its middle.
-    fn is_clear(&self, gulf: &Mask) -> bool {
+    fn is_clear(&self, liquid: &Mask) -> bool {
         let middle = self.start + self.way * (self.length / 2);
         let flanks = self.way.sides().map(|side| middle + side);
-        flanks.iter().all(|&pos| gulf.has(pos)) && gulf.holds_rect(self.cells())
+        flanks.iter().all(|&pos| liquid.has(pos)) && liquid.holds_rect(self.rect())
     }
 }
 
-/// Every straight line over `gulf` that runs from safe ground to safe ground, clear of walls.
-fn spans(build: &Build, bridges: &Bridges, gulf: &Mask) -> Vec<Span> {
+/// Every straight line over `liquid` that runs from safe ground to safe ground, clear of walls.
+fn spans(build: &Build, bridges: &Bridges, liquid: &Mask) -> Vec<Span> {
     let terrain = &build.level.terrain;
     let lengths = bridges.shortest.at(build.depth)..=bridges.longest.at(build.depth);
     let mut spans = Vec::new();
-    let (safe, solid) = (rules::safe_ground(terrain), terrain.mask(Traits::SOLID));
+    let safe = rules::safe_ground(terrain);
+    let solid = terrain.mask(Traits::SOLID);
     for way in [Dir::East, Dir::South] {
-        let (open, starts);
-        if way == Dir::East {
-            open = solid.select_among(gulf, |wall| !(wall.n | wall.s));
-            starts = safe.select_among(&open, |bank| bank.w);
-        } else {
-            open = solid.select_among(gulf, |wall| !(wall.w | wall.e));
-            starts = safe.select_among(&open, |bank| bank.n);
-        }
+        let open = match way {
+            Dir::East => solid.select_among(liquid, |wall| !(wall.n | wall.s)),
+            _ => solid.select_among(liquid, |wall| !(wall.w | wall.e)),
+        };
+        let starts = match way {
+            Dir::East => safe.select_among(&open, |bank| bank.w),
+            _ => safe.select_among(&open, |bank| bank.n),
+        };
         for start in starts.cells() {
             let line = (0..=*lengths.end()).map(|steps| start + way * steps);
             let length = line.take_while(|&pos| open.has(pos)).count() as i32;
             let span = Span { start, way, length };
-            if lengths.contains(&length) && safe.has(span.banks()[1]) && span.is_clear(gulf) {
+            if lengths.contains(&length) && safe.has(span.banks()[1]) && span.is_clear(liquid) {
                 spans.push(span);
             }
         }

@@ -4,7 +4,7 @@ use crate::grid::{Mask, Pos, Rect, Size};
 
 #[derive(Clone)]
 pub(super) struct Claims {
-    /// The cells of machines.
+    /// The cells of machines, and of gates and openers.
     pub owned: Mask,
     /// Walls that keep something shut in. They may be neither dug nor built in.
     pub walls: Mask,
@@ -19,24 +19,26 @@ impl Claims {
 
     /// The claims in a window, as they are now.
     pub fn save(&self, window: Rect) -> Claims {
-        let [owned, walls, footing] =
-            [&self.owned, &self.walls, &self.footing].map(|mask| mask.window(window));
-        Claims { owned, walls, footing }
+        Claims {
+            owned: self.owned.window(window),
+            walls: self.walls.window(window),
+            footing: self.footing.window(window),
+        }
     }
 
+    /// Puts the claims in a window back as they were saved.
     pub fn restore(&mut self, saved: Claims) {
         if saved.owned.rect() == self.owned.rect() {
             *self = saved;
             return;
         }
-        for (mask, saved) in [
-            (&mut self.owned, &saved.owned),
-            (&mut self.walls, &saved.walls),
-            (&mut self.footing, &saved.footing),
-        ] {
+        let restore = |mask: &mut Mask, saved: &Mask| {
             mask.remove_rect(saved.rect());
             mask.stamp(saved, Pos::ZERO);
-        }
+        };
+        restore(&mut self.owned, &saved.owned);
+        restore(&mut self.walls, &saved.walls);
+        restore(&mut self.footing, &saved.footing);
     }
 
     /// Every claimed cell in a window.

@@ -12,86 +12,97 @@ use crate::rules;
 /// Tickets are counted in parts, so that one can lose nine tenths, and again. This many make one.
 pub const TICKET: u32 = 1000;
 
-pub(super) fn place_items(build: &mut Build, seed: Seed) -> Result<(), Reason> {
-    let (rng, depth) = (&mut seed.rng(), build.depth);
-    let mut tickets = Tickets::new(build);
+/// `gates` count as doors. Nothing that a monster carries goes on the cells `in_view` of the stairs,
+/// if it can be helped.
+pub(super) fn place(
+    build: &mut Build,
+    seed: Seed,
+    gates: &Mask,
+    in_view: &Mask,
+) -> Result<(), Reason> {
+    let rng = &mut seed.rng();
+    let (mut tickets, in_the_open) = Tickets::deal(build, gates);
     build.tell(Event::Lottery(&tickets.cells));
-    let mut in_the_open = Picker::new(tickets.in_the_open.clone());
-
-    let mut items = Vec::with_capacity(build.page.loot.len());
+    let mut in_the_open = Picker::new(in_the_open);
+    build.level.items.reserve(build.page.loot.len());
     for &(goods, source) in &build.page.loot {
         let is_free = |pos| tickets.cells[pos] > 0;
-        let at = match source {
+        let even_cell = match source {
             ItemSource::Even => in_the_open.find(rng, is_free),
-            ItemSource::Carried => {
-                in_the_open.find(rng, |pos| is_free(pos) && !build.watched().has(pos))
-            }
-            _ => None,
+            ItemSource::Carried => in_the_open.find(rng, |pos| is_free(pos) && !in_view.has(pos)),
+            ItemSource::Lottery | ItemSource::Reward | ItemSource::Prop => None,
         };
-        let at = at.or_else(|| tickets.draw(rng)).ok_or(Cause::NoSite)?;
-        tickets.thin_round(at, &build.profile.lottery, depth);
-        items.push(Item::loose(goods, at, source));
+        let at = even_cell.or_else(|| tickets.draw(rng)).ok_or(Cause::NoSite)?;
+        tickets.thin_round(at, &build.profile.lottery, build.depth);
+        build.level.items.push(Item::loose(goods, at, source));
     }
-    build.level.items.extend(items);
     Ok(())
 }
 
 struct Tickets {
     cells: Grid<u32>,
+    /// The total of each row of cells.
     rows: Vec<u64>,
-    /// The cells with tickets that no secret door hides.
-    in_the_open: Mask,
 }
 
 impl Tickets {
-    fn new(build: &Build) -> Tickets {
-        let (level, machines, lottery) =
-            (&build.level, &build.claims.owned, &build.profile.lottery);
-        let (terrain, size) = (&level.terrain, level.size());
+    /// The tickets of every cell; and the cells with tickets that no secret door hides.
+    fn deal(build: &Build, gates: &Mask) -> (Tickets, Mask) {
+        let level = &build.level;
+        let terrain = &level.terrain;
+        let lottery = &build.profile.lottery;
+        let per_cell = lottery.cell.at(level.depth) as u64;
+        let per_door = lottery.door.at(level.depth) as u64;
+        let per_secret_door = lottery.secret_door.at(level.depth) as u64;
+
         let ground = rules::open_ground(terrain);
-        let chambers =
-            Chambers::new(&ground, &(terrain.having(Traits::DOOR | Traits::SECRET) | &build.gates));
-        let [cell, door, secret_door] = [
-            &lottery.cell.at(level.depth),
-            &lottery.door.at(level.depth),
-            &lottery.secret_door.at(level.depth),
-        ]
-        .map(|&tickets| tickets as u64);
-        let is_secret = |pos| terrain.is(pos, Traits::SECRET);
-        let tolls = chambers.tolls(level.up, |pos| if is_secret(pos) { secret_door } else { door });
-        let secrets = chambers.tolls(level.up, |pos| is_secret(pos).into());
+        let doors = terrain.having(Traits::DOOR | Traits::SECRET) | gates;
+        let chambers = Chambers::new(&ground, &doors);
+        let is_secret = |door| terrain.is(door, Traits::SECRET);
+        let toll = |door| if is_secret(door) { per_secret_door } else { per_door };
+        let by_tickets = chambers.routes_from(level.up, toll);
+        let by_secrets = chambers.routes_from(level.up, |door| is_secret(door).into());
 
         let roomy = ground.select_among(&ground, |cell| !cell.is_neck())
             - &terrain.having(Traits::FIXTURE | Traits::FRAIL)
-            - machines;
-        let each = |toll: u64| ((cell + toll) * u64::from(TICKET)).min(u32::MAX.into()) as u32;
-        let (regions, mut cells) = (&chambers.regions, Grid::new(size, 0));
-        let rows = regions.fill(&roomy, &mut cells, |chamber| tolls.cost(chamber).map_or(0, each));
-        let in_the_open = regions.union(|chamber| secrets.cost(chamber) == Some(0)) & &roomy;
-        Tickets { cells, rows, in_the_open }
+            - &build.claims.owned;
+        let tickets_in = |chamber| match by_tickets.cost(chamber) {
+            Some(tolls) => {
+                u32::try_from((per_cell + tolls) * u64::from(TICKET)).unwrap_or(u32::MAX)
+            }
+            None => 0,
+        };
+        let mut cells = Grid::new(level.size(), 0);
+        let rows = chambers.regions.fill(&roomy, &mut cells, tickets_in);
+        let in_the_open = chambers.regions.union(|chamber| by_secrets.cost(chamber) == Some(0));
+        (Tickets { cells, rows }, in_the_open & &roomy)
     }
 
+    /// The cell that holds one ticket, drawn from them all: first its row, and then its column.
     fn draw(&self, rng: &mut Rng) -> Option<Pos> {
         let ticket = rng.below_wide(self.rows.iter().sum());
-        let rows = self.cells.rows().zip(0..).zip(self.rows.iter().copied());
-        let ((row, y), ticket) = holder(rows, ticket)?;
-        let (x, _) = holder((0..).zip(row.iter().map(|&held| held.into())), ticket)?;
-        Some(Pos::new(x, y))
+        let (y, ticket) = holder(self.rows.iter().copied().enumerate(), ticket)?;
+        let row = self.cells.rows().nth(y)?;
+        let (x, _) = holder(row.iter().map(|&held| held.into()).enumerate(), ticket)?;
+        Some(Pos::new(x as i32, y as i32))
     }
 
     /// Takes all the tickets of a cell, and most of those nearby, so that items do not heap.
     fn thin_round(&mut self, at: Pos, lottery: &Lottery, depth: u8) {
-        self.rows[at.y as usize] -= u64::from(std::mem::take(&mut self.cells[at]));
+        /// The share that a cell keeps is counted in these parts, so that the division is a shift.
+        const WHOLE: u64 = 1 << 16;
+        self.rows[at.y as usize] -= u64::from(self.cells[at]);
+        self.cells[at] = 0;
         let near = Rect::around(at, lottery.nearby.at(depth)).within(self.cells.size().rect());
-        // In 65,536ths, rounded up: no cell loses its last ticket.
-        let keep = (lottery.keep.at(depth) as u64 * 65_536 / 100).max(1);
+        let share = (lottery.keep.at(depth) as u64 * WHOLE / 100).max(1);
         for y in near.min.y..near.end.y {
+            let run = Run { start: Pos::new(near.min.x, y), len: near.size().width };
             let mut lost = 0;
-            for held in
-                self.cells.run_mut(Run { start: Pos::new(near.min.x, y), len: near.size().width })
-            {
-                let kept = ((u64::from(*held) * keep + 65_535) >> 16) as u32;
-                lost += u64::from(std::mem::replace(held, kept) - kept);
+            for held in self.cells.run_mut(run) {
+                // Rounded up, so that no cell loses its last ticket.
+                let kept = ((u64::from(*held) * share + (WHOLE - 1)) >> WHOLE.ilog2()) as u32;
+                lost += u64::from(*held - kept);
+                *held = kept;
             }
             self.rows[y as usize] -= lost;
         }

@@ -1,19 +1,22 @@
 //! Building one level from its page of the plan. Each stage is one file or folder.
+//!
+//! A stage changes the level, and may claim cells. All else that it has to tell a later stage is a
+//! value that it returns, and that [`run_stages`] hands on.
 
-mod accretion;
 mod autogenerators;
 mod bridges;
-mod building;
 mod chambers;
 mod claims;
 mod clean_up;
 mod doors;
 mod items;
 mod lakes;
+mod layout;
 mod loops;
 mod machines;
 mod monsters;
 mod scenario;
+mod secret_doors;
 mod shapes;
 mod stairs;
 #[cfg(test)]
@@ -21,70 +24,16 @@ mod stairs;
 mod tests;
 mod watch;
 
-pub(crate) use items::TICKET;
+pub use items::TICKET;
 pub use watch::{Cause, Event, Observer, Reason, Stage};
 
-use crate::content::{Content, Id, Layout, Profile, Tile};
-use crate::grid::{Mask, Pos, Rect, Size};
-use crate::level::{Level, Origin, Terrain};
+use crate::content::{Content, Id, Profile, Tile};
+use crate::grid::{Mask, Pos, Size};
+use crate::level::{Act, Level, Origin, Terrain};
 use crate::plan::{Page, Scale};
 use crate::rng::Seed;
 use crate::rules;
-use std::cell::OnceCell;
-
-type Step = fn(&mut Build, Seed) -> Result<(), Reason>;
-
-const PIPELINE: &[(Stage, Step)] = &[
-    (Stage::Layout, lay_out),
-    (Stage::Loops, loops::open_loops),
-    (Stage::Doors, doors::hang_doors),
-    (Stage::Lakes, lakes::fill_lakes),
-    (Stage::CleanUp, clean_up::clean_up),
-    (Stage::Bridges, bridges::build_bridges),
-    (Stage::Stairs, stairs::place_stairs),
-    (Stage::SecretDoors, doors::hide_doors),
-    (Stage::Autogenerators, autogenerators::scatter_features),
-    (Stage::Scenario, scenario::write_scenario),
-    (Stage::Machines, machines::build_machines),
-    (Stage::SecondCleanUp, clean_up::clean_up_again),
-    (Stage::Items, items::place_items),
-    (Stage::Monsters, monsters::place_hordes),
-    (Stage::Gates, scenario::shut_gates),
-];
-
-fn lay_out(build: &mut Build, seed: Seed) -> Result<(), Reason> {
-    match build.profile.layout {
-        Layout::Accretion => accretion::accrete(build, seed),
-        Layout::Bsp | Layout::Growth => building::lay_out(build, seed),
-    }
-}
-
-/// A level under construction, and what its stages share.
-struct Build<'a> {
-    content: &'a Content,
-    profile: &'a Profile,
-    page: &'a Page,
-    depth: u8,
-    scale: Scale,
-    level: Level,
-    /// Openings between rooms, as the layout and the loops left them.
-    doorways: Vec<Pos>,
-    wide_doorways: Vec<Rect>,
-    /// The floor of a built layout's secret rooms.
-    secret_rooms: Mask,
-    /// Where the passage to the down stairs begins, if an exit gate is to stand there.
-    exit_passage: Option<Pos>,
-    /// The cells of the scenario's gates, and the tiles that the last stage lays on them.
-    gates: Mask,
-    shut: Vec<(Pos, Id<Tile>)>,
-    /// Cells that the monsters stage must give guards to.
-    posts: Vec<Pos>,
-    /// One for each district, once machines are being built.
-    works: Vec<machines::Works>,
-    claims: claims::Claims,
-    watched: OnceCell<Mask>,
-    observer: Observer<'a>,
-}
+use claims::Claims;
 
 /// One attempt at a level. It fails only if a stage cannot place what the plan asks for.
 pub(crate) fn build(
@@ -95,14 +44,47 @@ pub(crate) fn build(
     attempt: u32,
     observer: Observer,
 ) -> Result<Level, (Stage, Reason)> {
-    let mut build = Build::new(content, master, size, page, observer);
-    let seed = page.seed.nth(attempt.into());
+    let mut build = Build::new(content, master, size, page, attempt, observer);
     build.tell(Event::Begun);
-    for &(stage, step) in PIPELINE {
-        step(&mut build, seed.named(stage.name())).map_err(|reason| (stage, reason))?;
-        build.tell(Event::Finished(stage));
-    }
+    run_stages(&mut build)?;
     Ok(build.level)
+}
+
+/// The pipeline.
+#[rustfmt::skip]
+fn run_stages(build: &mut Build) -> Result<(), (Stage, Reason)> {
+    let floorplan = build.try_run(Stage::Layout, layout::lay_out_map)?;
+    let floorplan = build.run(Stage::Loops, |build, seed| loops::open(build, seed, floorplan));
+    build.run(Stage::Doors, |build, seed| doors::hang(build, seed, &floorplan));
+    build.run(Stage::Lakes, |build, seed| lakes::fill(build, seed, &floorplan));
+    build.run(Stage::CleanUp, clean_up::after_lakes);
+    build.run(Stage::Bridges, bridges::build);
+    let exit_gate = build.try_run(Stage::Stairs, |build, _| stairs::place(build, &floorplan))?;
+    build.run(Stage::SecretDoors, secret_doors::hide);
+    build.run(Stage::Autogenerators, |build, seed| autogenerators::scatter(build, seed, &floorplan, exit_gate));
+    let mut districts = machines::District::all(build);
+    let gates = build.try_run(Stage::Scenario, |build, seed| scenario::write(build, seed, &floorplan, exit_gate, &mut districts))?;
+    build.try_run(Stage::Machines, |build, seed| machines::build(build, seed, &gates.cells, &mut districts))?;
+    build.run(Stage::SecondCleanUp, clean_up::after_machines);
+    let in_view = build.view_on_arrival();
+    build.try_run(Stage::Items, |build, seed| items::place(build, seed, &gates.cells, &in_view))?;
+    build.run(Stage::Monsters, |build, seed| monsters::place(build, seed, &gates, &in_view));
+    build.run(Stage::Gates, |build, _| gates.shut(build));
+    Ok(())
+}
+
+/// A level under construction, and what it is built from.
+struct Build<'a> {
+    content: &'a Content,
+    profile: &'a Profile,
+    page: &'a Page,
+    depth: u8,
+    scale: Scale,
+    /// The seed of this attempt. Each stage gets a child of it.
+    seed: Seed,
+    level: Level,
+    claims: Claims,
+    observer: Observer<'a>,
 }
 
 impl<'a> Build<'a> {
@@ -112,52 +94,63 @@ impl<'a> Build<'a> {
         master: u64,
         size: Size,
         page: &'a Page,
+        attempt: u32,
         observer: Observer<'a>,
     ) -> Self {
-        let profile = page.profile;
-        let terrain = Terrain::new(content, size, content[profile].tiles.wall);
-        let level = Level {
-            up: page.up,
-            down: page.down,
-            ..Level::bare(master, page.depth, profile, terrain)
-        };
-        let (profile, depth, scale) = (&*content[profile], page.depth, Scale::of(size, content));
+        let profile = &*content[page.profile];
+        let terrain = Terrain::new(content, size, profile.tiles.wall);
+        let mut level = Level::bare(master, page.depth, page.profile, terrain);
+        level.up = page.up;
+        level.down = page.down;
         Build {
             content,
             profile,
             page,
-            depth,
-            scale,
+            depth: page.depth,
+            scale: Scale::of(size, content),
+            seed: page.seed.nth(attempt.into()),
             level,
-            doorways: Vec::with_capacity(32),
-            wide_doorways: Vec::new(),
-            secret_rooms: Mask::new(size),
-            exit_passage: None,
-            gates: Mask::new(size),
-            shut: Vec::new(),
-            posts: Vec::new(),
-            works: Vec::new(),
-            claims: claims::Claims::new(size),
-            watched: OnceCell::new(),
+            claims: Claims::new(size),
             observer,
         }
     }
 
-    /// What a player sees on arriving from above. Ask only once the terrain is finished.
-    fn watched(&self) -> &Mask {
-        self.watched.get_or_init(|| {
-            let Level { terrain, up, .. } = &self.level;
-            let view = |eye| rules::view(terrain, eye, self.content.player.sight.at(self.depth));
-            rules::landing(terrain, *up).into_iter().fold(view(*up), |seen, eye| seen | &view(eye))
-        })
+    /// Runs a stage with its own seed, and tells the observer when it is over.
+    fn run<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self, Seed) -> T) -> T {
+        let value = work(self, self.seed.named(stage.name()));
+        self.tell(Event::Finished(stage));
+        value
+    }
+
+    /// As [`Build::run`], for a stage that can fail.
+    fn try_run<T>(
+        &mut self,
+        stage: Stage,
+        work: impl FnOnce(&mut Self, Seed) -> Result<T, Reason>,
+    ) -> Result<T, (Stage, Reason)> {
+        let value = work(self, self.seed.named(stage.name())).map_err(|reason| (stage, reason))?;
+        self.tell(Event::Finished(stage));
+        Ok(value)
+    }
+
+    /// What a player sees on arriving from above.
+    fn view_on_arrival(&self) -> Mask {
+        let terrain = &self.level.terrain;
+        let sight = self.content.player.sight.at(self.depth);
+        let mut seen = rules::view(terrain, self.level.up, sight);
+        if let Some(landing) = rules::landing(terrain, self.level.up) {
+            seen |= &rules::view(terrain, landing, sight);
+        }
+        seen
+    }
+
+    /// Whether this is the last depth, from which nothing may fall.
+    fn is_last_depth(&self) -> bool {
+        self.level.down.is_none()
     }
 
     fn tell(&mut self, event: Event) {
         (self.observer)(event, &self.level);
-    }
-
-    fn placed(&mut self, origin: Origin) {
-        self.tell(Event::Placed(origin));
     }
 
     /// Tells the observer how a try went.
@@ -176,4 +169,9 @@ impl<'a> Build<'a> {
     fn dig(&mut self, pos: Pos, origin: Origin) {
         self.put(pos, self.profile.tiles.floor, origin);
     }
+}
+
+/// The act that lays a tile on some cells with no delay.
+fn change_at_once(tile: Id<Tile>, cells: &[Pos]) -> Act {
+    Act::Change { tile, cells: cells.iter().map(|&pos| (pos, 0)).collect() }
 }

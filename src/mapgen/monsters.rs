@@ -1,7 +1,8 @@
 //! Hordes, placed evenly and out of sight of the up stairs. This stage moves no wall or item, and
 //! never fails.
 
-use super::{Build, Reason};
+use super::Build;
+use super::scenario::Gates;
 use crate::content::{Content, Horde, Id, Population, Tile, Traits, Weighted};
 use crate::grid::{Mask, Picker, Pos, Rect};
 use crate::level::{HordeId, ItemSource, Level, Monster, WithIds};
@@ -12,138 +13,158 @@ use std::collections::BTreeMap;
 /// How many hordes are drawn for one place before it is left empty.
 const DRAWS: usize = 12;
 
-pub(super) fn place_hordes(build: &mut Build, seed: Seed) -> Result<(), Reason> {
-    let mut taken = build.watched() | &build.claims.owned;
-    let (rng, level, depth) = (&mut seed.rng(), &mut build.level, build.depth);
-    let mut carried = Vec::new();
-    for (id, item) in level.items.iter().enumerate() {
-        if item.source == ItemSource::Carried {
-            carried.push((id, !taken.has(item.at)));
+/// No horde is drawn for the cells `in_view` of the stairs.
+pub(super) fn place(build: &mut Build, seed: Seed, gates: &Gates, in_view: &Mask) {
+    let rng = &mut seed.rng();
+    let level = &mut build.level;
+    let Some(rules) = &build.profile.monsters else {
+        for item in level.items.iter_mut().filter(|item| item.source == ItemSource::Carried) {
+            item.source = ItemSource::Even;
         }
-        taken.insert(item.at);
+        return;
+    };
+    let barred = in_view | &build.claims.owned;
+    let mut taken = barred.clone();
+    taken.extend(level.items.iter().map(|item| item.at));
+    let content = build.content;
+    let mut placer =
+        HordePlacer { content, rules, level, taken, haunts: BTreeMap::new(), hordes: 0 };
+
+    placer.add_carriers(&barred, rng);
+    for &post in &gates.guard_posts {
+        placer.add_guards(post, &gates.cells, rng);
     }
-    let mut muster = build.profile.monsters.as_ref().map(|rules| Muster {
-        content: build.content,
-        rules,
-        taken,
-        haunts: BTreeMap::new(),
-        hordes: 0,
-    });
-    for &(id, is_unseen) in &carried {
-        let post = level.items[id].at;
-        let leader = level.monsters.next_id();
-        if muster
-            .as_mut()
-            .is_some_and(|muster| is_unseen && muster.add_horde(level, Some(post), rng))
-        {
-            level.items[id].carrier = Some(leader);
-        } else {
-            level.items[id].source = ItemSource::Even;
-        }
+    let usual = rules.hordes.roll(build.depth, rng) + rng.streak(rules.more.at(build.depth));
+    for _ in placer.hordes..build.scale.count(usual, rng) as usize {
+        placer.add_anywhere(rng);
     }
-    let Some(mut muster) = muster else { return Ok(()) };
-    for &post in &build.posts {
-        let first = level.monsters.len();
-        muster.add_horde(level, Some(post), rng);
-        // One that has huddled beyond a gate, or could fly off, is no guard.
-        let ground = (rules::safe_ground(&level.terrain) - &build.gates).flood(post);
-        let is_guard =
-            |it: &&mut Monster| ground.has(it.at) && muster.content[it.kind].can_be_cornered();
-        level.monsters[first..]
-            .iter_mut()
-            .filter(is_guard)
-            .for_each(|guard| guard.post = Some(post));
-    }
-    let count = muster.rules.hordes.roll(depth, rng) + rng.streak(muster.rules.more.at(depth));
-    for _ in muster.hordes..build.scale.count(count, rng) as usize {
-        muster.add_horde(level, None, rng);
-    }
-    Ok(())
 }
 
-struct Muster<'a> {
+struct HordePlacer<'a> {
     content: &'a Content,
     rules: &'a Population,
+    level: &'a mut Level,
     /// Cells where no more monsters may go.
     taken: Mask,
     /// Where hordes may be, by the tile that they must stand in.
     haunts: BTreeMap<Option<Id<Tile>>, Picker>,
+    /// How many have been placed.
     hordes: usize,
 }
 
-impl Muster<'_> {
-    /// Draws a horde and places it; with a `post`, one whose leader has hands for the item or the watch there.
-    fn add_horde(&mut self, level: &mut Level, post: Option<Pos>, rng: &mut Rng) -> bool {
-        let (content, mut depth) = (self.content, level.depth);
-        if rng.chance(self.rules.out_of_depth.at(depth)) {
-            let deeper = depth.saturating_add(self.rules.deeper.roll(depth, rng) as u8);
-            depth = deeper.min(content.pack.last_depth());
-        }
-        let found = match post {
-            Some(post) => {
-                let can_carry = |horde: &Horde| {
-                    horde.within.is_none() && !horde.captive && content[horde.leader].carries
-                };
-                let carriers = content.hordes.iter().filter(|(_, horde)| can_carry(horde));
-                rng.weighted(carriers.map(|(id, horde)| ((id, post), horde.weight_at(depth))))
-            }
-            None => (0..DRAWS).find_map(|_| {
-                let id = content.hordes.draw(depth, rng)?;
-                Some((id, self.lair(level, &content[id], rng)?))
-            }),
-        };
-        found.map(|(id, at)| self.place(level, id, at, rng)).is_some()
-    }
-
-    fn lair(&mut self, level: &Level, horde: &Horde, rng: &mut Rng) -> Option<Pos> {
-        let haunt = Muster::haunt(&mut self.haunts, level, horde);
-        haunt.find(rng, |pos| !self.taken.has(pos))
-    }
-
-    fn haunt<'h>(
-        haunts: &'h mut BTreeMap<Option<Id<Tile>>, Picker>,
-        level: &Level,
-        horde: &Horde,
-    ) -> &'h mut Picker {
-        haunts.entry(horde.within).or_insert_with(|| {
-            let (terrain, unfit) = (&level.terrain, Traits::UNSAFE | Traits::DOOR);
-            Picker::new(match horde.within {
-                Some(tile) => {
-                    terrain.holding(tile) - &terrain.having(unfit - level.content()[tile].traits)
+impl HordePlacer<'_> {
+    /// Puts a horde on each item that is to be carried. One that can have none is left lying.
+    fn add_carriers(&mut self, barred: &Mask, rng: &mut Rng) {
+        let carried =
+            self.level.items.with_ids().filter(|(_, item)| item.source == ItemSource::Carried);
+        for (item, at) in carried.map(|(id, item)| (id, item.at)).collect::<Vec<_>>() {
+            let horde = if barred.has(at) { None } else { self.draw_with_hands(rng) };
+            match horde {
+                Some(horde) => {
+                    self.level.items[item].carrier = Some(self.level.monsters.next_id());
+                    self.add(horde, at, rng);
                 }
-                None => terrain.lacking(unfit),
-            })
-        })
+                None => self.level.items[item].source = ItemSource::Even,
+            }
+        }
     }
 
-    fn place(&mut self, level: &mut Level, id: Id<Horde>, at: Pos, rng: &mut Rng) {
-        let (content, depth) = (self.content, level.depth);
-        let is_mutated = rng.chance(self.rules.mutated.at(depth));
-        let mutation = is_mutated.then(|| content.mutations.draw(depth, rng)).flatten();
-        let horde = &content[id];
-        let leader = Monster {
+    /// Puts a horde on the cell whose defeat opens a gate.
+    fn add_guards(&mut self, post: Pos, gates: &Mask, rng: &mut Rng) {
+        let Some(horde) = self.draw_with_hands(rng) else { return };
+        let first = self.level.monsters.len();
+        self.add(horde, post, rng);
+        // One that has huddled beyond a gate, or could fly off, is no guard.
+        let ground = (rules::safe_ground(&self.level.terrain) - gates).flood(post);
+        for monster in &mut self.level.monsters[first..] {
+            if ground.has(monster.at) && self.content[monster.kind].can_be_cornered() {
+                monster.post = Some(post);
+            }
+        }
+    }
+
+    /// Draws a horde, and puts it anywhere that it can be.
+    fn add_anywhere(&mut self, rng: &mut Rng) {
+        let content = self.content;
+        let depth = self.draw_depth(rng);
+        for _ in 0..DRAWS {
+            let Some(horde) = content.hordes.draw(depth, rng) else { continue };
+            let haunt = haunt(&mut self.haunts, self.level, &content[horde]);
+            if let Some(at) = haunt.find(rng, |pos| !self.taken.has(pos)) {
+                return self.add(horde, at, rng);
+            }
+        }
+    }
+
+    /// The depth that a horde is drawn from: the level's own, or by chance a deeper one.
+    fn draw_depth(&self, rng: &mut Rng) -> u8 {
+        let depth = self.level.depth;
+        if !rng.chance(self.rules.out_of_depth.at(depth)) {
+            return depth;
+        }
+        let deeper = depth.saturating_add(self.rules.deeper.roll(depth, rng) as u8);
+        deeper.min(self.content.pack.last_depth())
+    }
+
+    /// A free horde that can stand on any floor, and whose leader can carry things.
+    fn draw_with_hands(&self, rng: &mut Rng) -> Option<Id<Horde>> {
+        let depth = self.draw_depth(rng);
+        let has_hands = |horde: &Horde| {
+            horde.within.is_none() && !horde.captive && self.content[horde.leader].carries
+        };
+        let hordes = self.content.hordes.iter().filter(|(_, horde)| has_hands(horde));
+        rng.weighted(hordes.map(|(id, horde)| (id, horde.weight_at(depth))))
+    }
+
+    /// Puts a horde's leader on a cell, and the rest near it.
+    fn add(&mut self, id: Id<Horde>, at: Pos, rng: &mut Rng) {
+        let depth = self.level.depth;
+        let horde = &self.content[id];
+        let mut leader = Monster {
             horde: Some(HordeId(self.hordes)),
             horde_kind: Some(id),
             captive: horde.captive,
-            mutation,
             ..Monster::lone(horde.leader, at)
         };
+        if rng.chance(self.rules.mutated.at(depth)) {
+            leader.mutation = self.content.mutations.draw(depth, rng);
+        }
         self.hordes += 1;
         self.taken.insert(at);
-        level.monsters.push(leader);
+        self.level.monsters.push(leader);
         if horde.members.is_empty() {
             return;
         }
         let near = Rect::around(at, self.rules.huddle.at(depth));
-        let mut room =
-            Muster::haunt(&mut self.haunts, level, horde).mask().crop(near).flood(at - near.min);
+        let haunt = haunt(&mut self.haunts, self.level, horde);
+        let mut room = haunt.mask().crop(near).flood(at - near.min);
         room.erase(&self.taken, -near.min);
         let mut cells = room.list();
         for (&kind, count) in &horde.members {
-            for at in (0..count.roll(depth, rng)).map_while(|_| rng.take(&mut cells)) {
-                self.taken.insert(at + near.min);
-                level.monsters.push(Monster { kind, at: at + near.min, captive: false, ..leader });
+            for _ in 0..count.roll(depth, rng) {
+                let Some(cell) = rng.take(&mut cells) else { break };
+                let at = near.min + cell;
+                self.taken.insert(at);
+                self.level.monsters.push(Monster { kind, at, captive: false, ..leader });
             }
         }
     }
+}
+
+/// The cells that a horde can be in.
+fn haunt<'h>(
+    known: &'h mut BTreeMap<Option<Id<Tile>>, Picker>,
+    level: &Level,
+    horde: &Horde,
+) -> &'h mut Picker {
+    known.entry(horde.within).or_insert_with(|| {
+        let terrain = &level.terrain;
+        let unfit = Traits::UNSAFE | Traits::DOOR;
+        Picker::new(match horde.within {
+            Some(tile) => {
+                terrain.holding(tile) - &terrain.having(unfit - level.content()[tile].traits)
+            }
+            None => terrain.lacking(unfit),
+        })
+    })
 }

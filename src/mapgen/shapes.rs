@@ -4,15 +4,23 @@ use crate::content::{Automaton, Length, Shape};
 use crate::grid::{Dir, Mask, Pos, Rect, Size};
 use crate::rng::Rng;
 
+/// How many blobs are drawn for a cave before it is given up.
+const CAVE_TRIES: usize = 8;
+
 /// A connected shape on the least grid that holds it. A cave is drawn no larger than `limit`.
 pub(super) fn draw(shape: &Shape, depth: u8, limit: Size, rng: &mut Rng) -> Option<Mask> {
-    let mut size = |width: &Length, height: &Length| {
+    let mut roll_size = |width: &Length, height: &Length| {
         Size::new(width.roll(depth, rng), height.roll(depth, rng))
     };
     match shape {
-        Shape::Box { width, height } => Some(!Mask::new(size(width, height))),
+        Shape::Box { width, height } => Some(!Mask::new(roll_size(width, height))),
         Shape::Cross { width, height, bar_width, bar_height, centered } => {
-            Some(cross([size(width, height), size(bar_width, bar_height)], *centered, rng))
+            let bars = [roll_size(width, height), roll_size(bar_width, bar_height)];
+            if *centered {
+                Some(cross(bars, centered_corner))
+            } else {
+                Some(cross(bars, |whole, bar| whole.pick_corner(bar, rng)))
+            }
         }
         Shape::Disc { radius, hole } => {
             let radius = radius.roll(depth, rng);
@@ -20,15 +28,16 @@ pub(super) fn draw(shape: &Shape, depth: u8, limit: Size, rng: &mut Rng) -> Opti
             Some(disc(radius, hole.filter(|&hole| hole >= 0)))
         }
         Shape::Lumps { count, radius } => {
-            let radii: Vec<_> =
-                (0..count.roll(depth, rng)).map(|_| radius.roll(depth, rng)).collect();
+            let count = count.roll(depth, rng);
+            let radii: Vec<_> = (0..count).map(|_| radius.roll(depth, rng)).collect();
             Some(lumps(&radii, rng))
         }
         Shape::Cave { width, height, least, automaton } => {
-            const TRIES: usize = 8;
-            let grid = size(width, height).within(limit);
-            let large = |blob: &Mask| blob.count() * 100 >= grid.area() * least.at(depth) as usize;
-            (0..TRIES).map(|_| blob(automaton, depth, grid, rng)).find(large)?.trimmed()
+            let grid = roll_size(width, height).within(limit);
+            let is_large =
+                |blob: &Mask| blob.count() * 100 >= grid.area() * least.at(depth) as usize;
+            let mut blobs = (0..CAVE_TRIES).map(|_| blob(automaton, depth, grid, rng));
+            blobs.find(is_large)?.trimmed()
         }
     }
 }
@@ -40,19 +49,20 @@ pub(super) fn blob(automaton: &Automaton, depth: u8, grid: Size, rng: &mut Rng) 
     noise.smoothed(rounds.at(depth), birth.at(depth), survival.at(depth)).largest_part()
 }
 
-fn cross(bars: [Size; 2], centered: bool, rng: &mut Rng) -> Mask {
+/// Two bars, each with its corner where `place` puts it in the least rectangle that holds both.
+fn cross(bars: [Size; 2], mut place: impl FnMut(Rect, Size) -> Pos) -> Mask {
     let whole = bars[0].rect().joined(bars[1].rect());
     let mut floor = Mask::new(whole.size());
     // Along each axis one bar is as long as the whole, so the two always overlap.
     for bar in bars {
-        let slack = whole.end - bar.rect().end;
-        let middle = Pos::new(slack.x / 2, slack.y / 2);
-        floor.insert_rect(Rect::new(
-            if centered { middle } else { whole.pick_corner(bar, rng) },
-            bar,
-        ));
+        floor.insert_rect(Rect::new(place(whole, bar), bar));
     }
     floor
+}
+
+fn centered_corner(whole: Rect, bar: Size) -> Pos {
+    let slack = whole.end - bar.rect().end;
+    Pos::new(slack.x / 2, slack.y / 2)
 }
 
 fn disc(radius: i32, hole: Option<i32>) -> Mask {
@@ -63,6 +73,7 @@ fn disc(radius: i32, hole: Option<i32>) -> Mask {
     floor
 }
 
+/// Discs, each centred near the edge of one before it.
 fn lumps(radii: &[i32], rng: &mut Rng) -> Mask {
     let mut discs = Vec::with_capacity(radii.len());
     discs.push((Pos::ZERO, radii[0]));
@@ -76,10 +87,10 @@ fn lumps(radii: &[i32], rng: &mut Rng) -> Mask {
     let bounds = bounds.fold(Rect::around(Pos::ZERO, 0), Rect::joined);
     let mut floor = Mask::new(bounds.size());
     for alike in discs.chunk_by(|a, b| a.1 == b.1) {
-        let (radius, disc) = (alike[0].1, Mask::disc(alike[0].1));
-        alike.iter().for_each(|&(center, _)| {
-            floor.stamp(&disc, Rect::around(center, radius).min - bounds.min)
-        });
+        let disc = Mask::disc(alike[0].1);
+        for &(center, radius) in alike {
+            floor.stamp(&disc, Rect::around(center, radius).min - bounds.min);
+        }
     }
     floor
 }

@@ -7,79 +7,99 @@
 //!   a recess    and one with a passage of three
 //! ```
 
-use super::{Build, Cause, Reason};
+use super::layout::Floorplan;
+use super::{Build, Cause, Event, Reason};
 use crate::content::{CellClass, Id, Tile, Traits};
-use crate::grid::{Dir, Pos, Rect};
+use crate::grid::{Dir, Mask, Pos, Rect};
 use crate::level::{Origin, Terrain};
-use crate::rng::Seed;
+use crate::rules;
 
-pub(super) fn place_stairs(build: &mut Build, _: Seed) -> Result<(), Reason> {
-    let (tiles, page) = (&build.profile.tiles, build.page);
-    build.level.up = place(build, page.up, tiles.up, 0)?.at;
-    if let Some(spot) = page.down {
-        // An exit gate needs a cell of its own, and one behind it to arrive on.
-        let has_gate = build.profile.wants_exit_switch();
-        let Recess { at, facing, passage } =
-            place(build, spot, tiles.down, if has_gate { 2 } else { 0 })?;
-        build.level.down = Some(at);
-        build.exit_passage = has_gate.then_some(at + facing * passage);
+/// An exit gate needs a cell of passage to stand in, and one behind it to arrive on.
+const GATED_PASSAGE: i32 = 2;
+
+/// Gives the cell where the passage to the down stairs begins, if an exit gate is to stand there.
+pub(super) fn place(build: &mut Build, floorplan: &Floorplan) -> Result<Option<Pos>, Reason> {
+    let tiles = &build.profile.tiles;
+    let up = nearest_recess(build, build.page.up, 0, &floorplan.secret_rooms)?;
+    up.dig(build, tiles.up);
+    build.level.up = up.at;
+
+    let Some(spot) = build.page.down else { return Ok(None) };
+    let has_gate = build.profile.wants_exit_switch();
+    let shortest = if has_gate { GATED_PASSAGE } else { 0 };
+    let down = nearest_recess(build, spot, shortest, &floorplan.secret_rooms)?;
+    down.dig(build, tiles.down);
+    build.level.down = Some(down.at);
+    Ok(has_gate.then_some(down.at + down.facing * down.passage))
+}
+
+/// The recess nearest to a spot, with a passage of at least `shortest` cells.
+fn nearest_recess(
+    build: &Build,
+    spot: Pos,
+    shortest: i32,
+    secret_rooms: &Mask,
+) -> Result<Recess, Cause> {
+    let terrain = &build.level.terrain;
+    let longest = build.profile.stairs.passage.at(build.depth).max(shortest);
+    let is_allowed = |recess: &Recess| {
+        let line = Rect::spanning(recess.at, recess.at + recess.facing * (recess.passage + 1));
+        recess.passage >= shortest
+            && line.cells().all(|pos| !secret_rooms.has(pos) && !build.claims.walls.has(pos))
+    };
+    let cost = |recess: &Recess| (recess.at.distance_squared(spot), recess.passage);
+    for radius in 0..terrain.size().width.max(terrain.size().height) {
+        let mut best: Option<Recess> = None;
+        for at in Rect::ring(spot, radius).filter(|&pos| is_rock(terrain, pos)) {
+            for facing in Dir::ALL {
+                if let Some(recess) = Recess::at(terrain, at, facing, longest)
+                    && best.as_ref().is_none_or(|best| cost(&recess) < cost(best))
+                    && is_allowed(&recess)
+                {
+                    best = Some(recess);
+                }
+            }
+        }
+        if let Some(best) = best {
+            return Ok(best);
+        }
     }
-    Ok(())
+    Err(Cause::NoSite)
 }
 
 struct Recess {
     at: Pos,
     facing: Dir,
+    /// How many cells are dug between it and the floor.
     passage: i32,
 }
 
-fn place(build: &mut Build, spot: Pos, stairs: Id<Tile>, shortest: i32) -> Result<Recess, Cause> {
-    let (terrain, longest) =
-        (&build.level.terrain, build.profile.stairs.passage.at(build.depth).max(shortest));
-    let is_allowed = |recess: &Recess| {
-        let line = Rect::spanning(recess.at, recess.at + recess.facing * (recess.passage + 1));
-        recess.passage >= shortest
-            && line.cells().all(|pos| !build.secret_rooms.has(pos) && !build.claims.walls.has(pos))
-    };
-    let best_at = |radius| {
-        let mut best: Option<Recess> = None;
-        let merit = |recess: &Recess| (recess.at.distance_squared(spot), recess.passage);
-        for at in Rect::ring(spot, radius).filter(|&pos| is_rock(terrain, pos)) {
-            for facing in Dir::ALL {
-                let is_better =
-                    |new: &Recess| best.as_ref().is_none_or(|old| merit(new) < merit(old));
-                if let Some(new) =
-                    recess(terrain, at, facing, longest).filter(is_better).filter(is_allowed)
-                {
-                    best = Some(new);
-                }
-            }
+impl Recess {
+    /// A recess in a cell, if a passage of at most `longest` leads from it to safe ground.
+    fn at(terrain: &Terrain, at: Pos, facing: Dir, longest: i32) -> Option<Recess> {
+        let solid = terrain.mask(Traits::SOLID);
+        let [left, right] = facing.sides();
+        // Most lines never leave the rock, so their ends are looked for first.
+        let to_floor = (1..=longest + 1).find(|&steps| !solid.has(at + facing * steps))?;
+        let is_walled = |pos: Pos| solid.has(pos + left) && solid.has(pos + right);
+        let back = at + facing.opposite();
+        let mut line = (0..to_floor).map(|steps| at + facing * steps);
+        let is_sound = !terrain.is(at + facing * to_floor, Traits::UNSAFE | Traits::FIXTURE)
+            && solid.has(back)
+            && is_walled(back)
+            && line.all(|pos| is_rock(terrain, pos) && is_walled(pos));
+        is_sound.then_some(Recess { at, facing, passage: to_floor - 1 })
+    }
+
+    fn dig(&self, build: &mut Build, stairs: Id<Tile>) {
+        for steps in 1..=self.passage {
+            build.dig(self.at + self.facing * steps, Origin::Stairs);
         }
-        best
-    };
-    let furthest = terrain.size().width.max(terrain.size().height);
-    let Recess { at, facing, passage } = (0..furthest).find_map(best_at).ok_or(Cause::NoSite)?;
-    (1..=passage).for_each(|steps| build.dig(at + facing * steps, Origin::Stairs));
-    build.put(at, stairs, Origin::Stairs);
-    build.placed(Origin::Stairs);
-    Ok(Recess { at, facing, passage })
+        build.put(self.at, stairs, Origin::Stairs);
+        build.tell(Event::Placed(Origin::Stairs));
+    }
 }
 
 fn is_rock(terrain: &Terrain, pos: Pos) -> bool {
-    terrain.interior().contains(pos)
-        && crate::rules::is_of_class(terrain.traits(pos), CellClass::Wall)
-}
-
-fn recess(terrain: &Terrain, at: Pos, facing: Dir, longest: i32) -> Option<Recess> {
-    let (solid, [left, right]) = (terrain.mask(Traits::SOLID), facing.sides());
-    // Most lines never leave the rock, so their ends are looked for first.
-    let dug = (1..=longest + 1).find(|&steps| !solid.has(at + facing * steps))?;
-    let is_walled = |pos: Pos| solid.has(pos + left) && solid.has(pos + right);
-    let back = at + facing.opposite();
-    let mut line = (0..dug).map(|steps| at + facing * steps);
-    let is_sound = !terrain.is(at + facing * dug, Traits::UNSAFE | Traits::FIXTURE)
-        && solid.has(back)
-        && is_walled(back)
-        && line.all(|pos| is_rock(terrain, pos) && is_walled(pos));
-    is_sound.then_some(Recess { at, facing, passage: dug - 1 })
+    terrain.interior().contains(pos) && rules::is_of_class(terrain.traits(pos), CellClass::Wall)
 }

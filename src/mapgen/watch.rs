@@ -27,23 +27,38 @@ pub enum Event<'a> {
 
 /// The stages, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs)]
 pub enum Stage {
+    /// Lays out rooms in the rock.
     Layout,
+    /// Opens walls whose two sides are a long walk apart.
     Loops,
+    /// Hangs doors in some doorways.
     Doors,
+    /// Pours lakes.
     Lakes,
+    /// Mends the flaws that rooms and lakes leave where they meet.
     CleanUp,
+    /// Bridges lakes.
     Bridges,
+    /// Cuts the stairs into the walls.
     Stairs,
+    /// Hides some of the doors.
     SecretDoors,
+    /// Scatters growth, traps and other local features.
     Autogenerators,
+    /// Makes the zones, and places their openers.
     Scenario,
+    /// Builds machines.
     Machines,
+    /// Mends the flaws that machines leave.
     SecondCleanUp,
+    /// Places the loot.
     Items,
+    /// Places hordes.
     Monsters,
+    /// Shuts the scenario's gates.
     Gates,
+    /// Proves the guarantees.
     Proof,
 }
 
@@ -89,12 +104,13 @@ pub enum Reason {
 impl Reason {
     /// What went wrong, whichever piece it was.
     pub fn cause(self) -> Cause {
-        let (Reason::Itself(cause)
-        | Reason::Part(_, cause)
-        | Reason::Door(cause)
-        | Reason::Vault(_, cause)
-        | Reason::Quota(_, cause)) = self;
-        cause
+        match self {
+            Reason::Itself(cause)
+            | Reason::Part(_, cause)
+            | Reason::Door(cause)
+            | Reason::Vault(_, cause)
+            | Reason::Quota(_, cause) => cause,
+        }
     }
 }
 

@@ -1,9 +1,12 @@
 //! Drawing a depth's loot: supplies, rubber bands and the food floor.
 
 use super::Scale;
-use crate::content::{Content, Id, ItemKind, Loot, Stock, Supply};
+use crate::content::{Content, DepthOdds, Id, ItemKind, Loot, Supply};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
+
+/// How many times a prize is drawn before a second of one kind is accepted.
+const PRIZE_DRAWS: usize = 6;
 
 /// What a run has been given so far.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,26 +18,125 @@ pub(super) struct Ledger {
     pub quotas: Vec<i32>,
 }
 
-/// A ledger, open at one depth.
-pub(super) struct Draw<'a> {
-    pub ledger: &'a mut Ledger,
-    pub content: &'a Content,
-    pub stock: &'a Stock,
-    pub depth: u8,
-    pub loot: &'a mut Vec<(Goods, ItemSource)>,
+impl Ledger {
+    /// Starts a run. The lists keep their memory, for a search that goes through many.
+    pub fn reset(&mut self, content: &Content) {
+        self.bands.clear();
+        self.bands.resize(content.odds_at(1).stretch.len(), 0);
+        self.quotas.clear();
+        self.quotas.resize(content.quotas.iter().len(), 0);
+        self.nutrition = 0;
+    }
 }
 
-impl Ledger {
-    /// Starts a run.
-    pub fn open(&mut self, content: &Content) {
-        for (list, count) in [
-            (&mut self.bands, content.stock(1).stretch.len()),
-            (&mut self.quotas, content.quotas.iter().len()),
-        ] {
-            list.clear();
-            list.resize(count, 0);
+/// The drawing of one depth's loot.
+pub(super) struct LootDraw<'a> {
+    content: &'a Content,
+    depth: u8,
+    odds: &'a DepthOdds,
+    ledger: &'a mut Ledger,
+    loot: &'a mut Vec<(Goods, ItemSource)>,
+}
+
+impl<'a> LootDraw<'a> {
+    /// What is drawn is added to `loot`, and booked in the `ledger`.
+    #[inline]
+    pub fn new(
+        content: &'a Content,
+        depth: u8,
+        ledger: &'a mut Ledger,
+        loot: &'a mut Vec<(Goods, ItemSource)>,
+    ) -> LootDraw<'a> {
+        LootDraw { content, depth, odds: content.odds_at(depth), ledger, loot }
+    }
+
+    /// Draws from the supplies that are `wanted`, and then any food that the run lacks.
+    #[inline]
+    pub fn draw(mut self, seed: Seed, scale: Scale, wanted: impl Fn(Id<Supply>) -> bool) {
+        for (band, (_, more)) in self.ledger.bands.iter_mut().zip(&self.odds.stretch) {
+            *band += more;
         }
-        self.nutrition = 0;
+        for &id in self.odds.supplies.iter().filter(|&&id| wanted(id)) {
+            let supply = &self.content[id];
+            self.draw_supply(supply, scale, &mut supply.rng(seed));
+        }
+        if self.is_hungry() {
+            let rng = &mut seed.named("food floor").rng();
+            while let Some(food) = self.food_if_hungry(rng) {
+                self.give(food, None, rng);
+            }
+        }
+    }
+
+    fn draw_supply(&mut self, supply: &Supply, scale: Scale, rng: &mut Rng) {
+        let mut count = supply.count.roll(self.depth, rng);
+        let more = supply.more.at(self.depth);
+        if more > 0 {
+            count += rng.streak(more);
+        }
+        for _ in 0..count {
+            if supply.feeds
+                && let Some(food) = self.food_if_hungry(rng)
+            {
+                self.give(food, None, rng);
+            } else {
+                self.draw_find(supply, scale, rng);
+            }
+        }
+    }
+
+    /// One draw from a supply. A metered item is given once. Any other draw is made as many times as
+    /// the map is large.
+    #[inline]
+    fn draw_find(&mut self, supply: &Supply, scale: Scale, rng: &mut Rng) {
+        let Some(first) = self.odds.draw(supply.loot, Some(&self.ledger.bands), rng) else {
+            return;
+        };
+        let is_once = scale.is_usual() || !supply.scales || self.content[first].meter.is_some();
+        let times = if is_once { 1 } else { scale.count(1, rng) };
+        if times > 0 {
+            self.give(first, Some(supply), rng);
+        }
+        for _ in 1..times {
+            if let Some(kind) = self.odds.draw(supply.loot, None, rng) {
+                self.give(kind, Some(supply), rng);
+            }
+        }
+    }
+
+    fn is_hungry(&self) -> bool {
+        self.ledger.nutrition < self.odds.food_floor
+    }
+
+    #[inline]
+    fn food_if_hungry(&self, rng: &mut Rng) -> Option<Id<ItemKind>> {
+        if self.is_hungry() { self.odds.foods.draw(rng) } else { None }
+    }
+
+    /// Adds a find, from a supply or else for the food floor.
+    #[inline]
+    fn give(&mut self, kind: Id<ItemKind>, supply: Option<&Supply>, rng: &mut Rng) {
+        let item = &self.content[kind];
+        let bag = supply.map(|supply| &*self.content[supply.loot]);
+        let goods = roll(self.content, kind, bag, self.depth, rng);
+        let source = if supply.is_some_and(|supply| supply.carried) {
+            ItemSource::Carried
+        } else if item.even {
+            ItemSource::Even
+        } else {
+            ItemSource::Lottery
+        };
+        // What a monster carries may never be won.
+        if source != ItemSource::Carried {
+            self.ledger.nutrition += i64::from(item.nutrition.0) * i64::from(goods.quantity);
+        }
+        if let Some(meter) = &item.meter
+            && let Ok(nth) = self.odds.stretch.binary_search_by_key(&kind, |&(metered, _)| metered)
+        {
+            let band = &mut self.ledger.bands[nth];
+            *band = band.saturating_sub(meter.per_item.at(self.depth));
+        }
+        self.loot.push((goods, source));
     }
 }
 
@@ -46,15 +148,14 @@ pub(super) fn prizes(
     depth: u8,
     rng: &mut Rng,
 ) -> Vec<Goods> {
-    const TRIES: usize = 6;
-    let mut prizes = Vec::<Goods>::with_capacity(count as usize);
+    let mut prizes: Vec<Goods> = Vec::with_capacity(count as usize);
     for _ in 0..count {
-        let mut kinds = (1..=TRIES)
-            .map_while(|tried| Some((tried, content.stock(depth).draw(bag, None, rng)?)));
-        if let Some((_, kind)) = kinds
-            .find(|&(tried, kind)| tried == TRIES || prizes.iter().all(|goods| goods.kind != kind))
-        {
-            prizes.push(roll(content, kind, Some(&content[bag]), depth, rng));
+        for draw in 1..=PRIZE_DRAWS {
+            let Some(kind) = content.odds_at(depth).draw(bag, None, rng) else { break };
+            if draw == PRIZE_DRAWS || prizes.iter().all(|prize| prize.kind != kind) {
+                prizes.push(roll(content, kind, Some(&content[bag]), depth, rng));
+                break;
+            }
         }
     }
     prizes
@@ -70,89 +171,15 @@ fn roll(
     rng: &mut Rng,
 ) -> Goods {
     let category = &content[content[kind].category];
-    let enchantment =
-        match (category.enchanted.at(depth), bag.and_then(|bag| bag.enchantment.as_ref())) {
-            (0, _) => 0,
-            (_, Some(amount)) => amount.roll(depth, rng),
-            (chance, None) if rng.chance(chance) => category.enchantment.roll(depth, rng),
-            (_, None) => 0,
-        };
+    let chance = category.enchanted.at(depth);
+    let enchantment = if chance == 0 {
+        0
+    } else if let Some(amount) = bag.and_then(|bag| bag.enchantment.as_ref()) {
+        amount.roll(depth, rng)
+    } else if rng.chance(chance) {
+        category.enchantment.roll(depth, rng)
+    } else {
+        0
+    };
     Goods { kind, quantity: content[kind].quantity.roll(depth, rng), enchantment }
-}
-
-impl Draw<'_> {
-    /// Draws the depth's loot from the supplies that are `wanted`, and books it.
-    #[inline]
-    pub fn all(&mut self, seed: Seed, scale: Scale, wanted: impl Fn(Id<Supply>) -> bool) {
-        let (content, stock) = (self.content, self.stock);
-        self.ledger
-            .bands
-            .iter_mut()
-            .zip(&stock.stretch)
-            .for_each(|(band, (_, more))| *band += more);
-        for &supply in stock.supplies.iter().filter(|&&supply| wanted(supply)) {
-            self.supply(&content[supply], scale, &mut content[supply].rng(seed));
-        }
-        if self.is_hungry() {
-            let rng = &mut seed.named("food floor").rng();
-            while self.feed(rng) {}
-        }
-    }
-
-    fn supply(&mut self, supply: &Supply, scale: Scale, rng: &mut Rng) {
-        let more = supply.more.at(self.depth);
-        let count =
-            supply.count.roll(self.depth, rng) + if more > 0 { rng.streak(more) } else { 0 };
-        let bag = Some(&*self.content[supply.loot]);
-        for _ in 0..count {
-            if supply.feeds && self.feed(rng) {
-                continue;
-            }
-            // A draw that the rubber bands care about stands once. Any other stands as many times
-            // as the map is large, each time drawn anew.
-            let Some(first) = self.stock.draw(supply.loot, Some(&self.ledger.bands), rng) else {
-                continue;
-            };
-            let is_fixed =
-                scale.is_usual() || !supply.scales || self.content[first].meter.is_some();
-            for nth in 0..if is_fixed { 1 } else { scale.count(1, rng) } {
-                if let Some(kind) =
-                    if nth == 0 { Some(first) } else { self.stock.draw(supply.loot, None, rng) }
-                {
-                    self.give(kind, bag, supply.carried, rng);
-                }
-            }
-        }
-    }
-
-    fn is_hungry(&self) -> bool {
-        self.ledger.nutrition < self.stock.food_floor
-    }
-
-    /// Gives food if the run is under the floor, and says whether it did.
-    #[inline]
-    fn feed(&mut self, rng: &mut Rng) -> bool {
-        let food = self.is_hungry().then(|| self.stock.foods.draw(rng)).flatten();
-        food.map(|food| self.give(food, None, false, rng)).is_some()
-    }
-
-    #[inline]
-    fn give(&mut self, kind: Id<ItemKind>, bag: Option<&Loot>, carried: bool, rng: &mut Rng) {
-        let (item, goods) = (&self.content[kind], roll(self.content, kind, bag, self.depth, rng));
-        let source = match (carried, item.even) {
-            (true, _) => ItemSource::Carried,
-            (false, true) => ItemSource::Even,
-            (false, false) => ItemSource::Lottery,
-        };
-        if !carried {
-            self.ledger.nutrition += i64::from(item.nutrition.0) * i64::from(goods.quantity);
-        }
-        if let Some(meter) = &item.meter
-            && let Ok(band) = self.stock.stretch.binary_search_by_key(&kind, |band| band.0)
-        {
-            self.ledger.bands[band] =
-                self.ledger.bands[band].saturating_sub(meter.per_item.at(self.depth));
-        }
-        self.loot.push((goods, source));
-    }
 }

@@ -13,10 +13,10 @@ pub use vaults::Vault;
 pub(crate) use vaults::leading_to;
 
 use crate::content::{Content, Id, Layout, MachineKind, Profile};
-use crate::grid::{Pos, Size};
+use crate::grid::{Pos, Rect, Size};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
-use loot::{Draw, Ledger};
+use loot::{Ledger, LootDraw};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
@@ -122,23 +122,24 @@ impl Plan {
     /// The plan with stored pages in place of its own, if they are a whole plan for this size of map.
     #[cfg(feature = "viewer")]
     pub(crate) fn with_pages(self, pages: Vec<Page>) -> Option<Plan> {
-        let spots = self.size.rect().grown(-2);
-        let is_sound = |(page, depth): (&Page, u8)| {
-            let has_parts = |vault: &Vault| {
-                vault.prizes.iter().all(|&(part, _)| part < self.content[vault.machine].parts.len())
-            };
-            page.depth == depth
-                && page.down.iter().chain([&page.up]).all(|&spot| spots.contains(spot))
-                && page.vaults.iter().all(has_parts)
+        let is_whole = pages.iter().map(|page| page.depth).eq(self.content.depths());
+        if !is_whole || !pages.iter().all(|page| self.can_build(page)) {
+            return None;
+        }
+        let key_guard = self.profiles.key_guard;
+        let restore = |(page, &seed)| OnceLock::from(Page { seed, key_guard, ..page });
+        let pages = pages.into_iter().zip(&self.seeds).map(restore).collect();
+        Some(Plan { pages, ..self })
+    }
+
+    /// Whether a stored page has its stairs on the map, and its prizes in parts that exist.
+    fn can_build(&self, page: &Page) -> bool {
+        let has_parts = |vault: &Vault| {
+            vault.prizes.iter().all(|&(part, _)| part < self.content[vault.machine].parts.len())
         };
-        let is_whole = pages.len() == self.seeds.len()
-            && pages.iter().zip(self.content.depths()).all(is_sound);
-        let pages = pages
-            .into_iter()
-            .zip(&self.seeds)
-            .map(|(page, &seed)| Page { seed, key_guard: self.profiles.key_guard, ..page }.into())
-            .collect();
-        is_whole.then_some(Plan { pages, ..self })
+        self.stair_spots().contains(page.up)
+            && page.down.is_none_or(|spot| self.stair_spots().contains(spot))
+            && page.vaults.iter().all(has_parts)
     }
 
     /// The page for a depth, if the dungeon has that depth.
@@ -148,36 +149,34 @@ impl Plan {
     }
 
     fn write_page(&self, depth: u8) -> Page {
-        let (seed, above) = (self.seeds[usize::from(depth) - 1], self.page(depth - 1));
+        let content = &self.content;
+        let seed = self.seeds[usize::from(depth) - 1];
+        let scale = Scale::of(self.size, content);
+        let above = self.page(depth - 1);
+
         let rng = &mut seed.named("stair spots").rng();
-        let up = above.and_then(|page| page.down).unwrap_or_else(|| self.any_spot(rng));
-        let down =
-            (depth < self.content.pack.last_depth()).then(|| self.spot_far_from(up, depth, rng));
-        let (content, scale) = (&self.content, Scale::of(self.size, &self.content));
-        let (mut ledger, mut loot, mut vaults) =
-            (Ledger::default(), Vec::with_capacity(16), Vec::new());
+        let up = above.and_then(|page| page.down).unwrap_or_else(|| self.stair_spots().pick(rng));
+        let down = (depth < content.pack.last_depth()).then(|| self.spot_far_from(up, depth, rng));
+
+        let mut ledger = Ledger::default();
         match above {
             Some(page) => ledger.clone_from(&page.ledger),
-            None => ledger.open(content),
+            None => ledger.reset(content),
         }
-        Draw { ledger: &mut ledger, content, stock: content.stock(depth), depth, loot: &mut loot }
-            .all(seed, scale, |_| true);
-        vaults::draw(
-            content,
-            self.options.machine,
-            &mut ledger.quotas,
-            depth,
-            seed,
-            scale,
-            &mut vaults,
-        );
+        let mut loot = Vec::with_capacity(16);
+        LootDraw::new(content, depth, &mut ledger, &mut loot).draw(seed, scale, |_| true);
+        let mut vaults = Vec::new();
+        let forced = self.options.machine;
+        vaults::draw(content, forced, &mut ledger.quotas, depth, seed, scale, &mut vaults);
+
         let profile = self.profiles.draw(content, depth, seed);
         let key_guard = self.profiles.key_guard;
         Page { depth, seed, profile, up, down, loot, vaults, key_guard, ledger }
     }
 
-    fn any_spot(&self, rng: &mut Rng) -> Pos {
-        self.size.rect().grown(-2).pick(rng)
+    /// Where stairs may be: inside the map's border, with room for the wall of their recess.
+    fn stair_spots(&self) -> Rect {
+        self.size.rect().grown(-2)
     }
 
     /// The first spot that is far enough from `other`, or else the furthest tried.
@@ -186,7 +185,7 @@ impl Plan {
         let apart = (self.size.width * self.content.plan.stairs_apart.at(depth) + 99) / 100;
         let mut best = other;
         for _ in 0..TRIES {
-            let spot = self.any_spot(rng);
+            let spot = self.stair_spots().pick(rng);
             best = std::cmp::max_by_key(best, spot, |spot| spot.distance_squared(other));
             if best.distance_squared(other) >= apart * apart {
                 break;

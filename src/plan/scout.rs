@@ -1,8 +1,8 @@
 //! The loot of many runs, read with nothing kept and nothing else planned.
 
-use super::loot::{Draw, Ledger};
+use super::loot::{Ledger, LootDraw};
 use super::{Options, Scale, Vault, level_seeds, vaults};
-use crate::content::{Content, Id, ItemKind, MachineKind};
+use crate::content::{Content, Id, ItemKind, MachineKind, Supply};
 use crate::level::{Goods, ItemSource};
 
 /// Reads what the plans of many seeds hold, as [`Plan`](super::Plan) would give it.
@@ -27,23 +27,18 @@ impl Scout {
     ) -> Scout {
         let is_booked =
             |item: Id<ItemKind>| content[item].meter.is_some() || content[item].nutrition.0 > 0;
-        let matters = content.supplies.iter().map(|(_, supply)| {
-            supply.feeds
-                || content
-                    .depths()
-                    .flat_map(|depth| content.bag(supply.loot, depth))
-                    .any(|item| wanted(item) || is_booked(item))
-        });
-        let (scale, (ledger, loot, vaults)) =
-            (Scale::of(options.size.unwrap_or(content.pack.size), content), Default::default());
+        let matters = |supply: &Supply| {
+            let mut items = content.depths().flat_map(|depth| content.bag(supply.loot, depth));
+            supply.feeds || items.any(|item| wanted(item) || is_booked(item))
+        };
         Scout {
             content: content.clone(),
-            scale,
+            scale: Scale::of(options.size.unwrap_or(content.pack.size), content),
             forced: options.machine,
-            matters: matters.collect(),
-            ledger,
-            loot,
-            vaults,
+            matters: content.supplies.iter().map(|(_, supply)| matters(supply)).collect(),
+            ledger: Ledger::default(),
+            loot: Vec::new(),
+            vaults: Vec::new(),
         }
     }
 
@@ -55,15 +50,12 @@ impl Scout {
         mut visit: impl FnMut(u8, &[(Goods, ItemSource)], &[Vault]) -> bool,
     ) {
         let Scout { content, scale, forced, matters, ledger, loot, vaults } = self;
-        ledger.open(content);
+        ledger.reset(content);
         for (depth, seed) in content.depths().zip(level_seeds(master)) {
             loot.clear();
             vaults.clear();
-            Draw { ledger, content, stock: content.stock(depth), depth, loot }.all(
-                seed,
-                *scale,
-                |supply| matters[supply.index()],
-            );
+            let wanted = |supply: Id<Supply>| matters[supply.index()];
+            LootDraw::new(content, depth, ledger, loot).draw(seed, *scale, wanted);
             vaults::draw(content, *forced, &mut ledger.quotas, depth, seed, *scale, vaults);
             if !visit(depth, loot, vaults) {
                 break;

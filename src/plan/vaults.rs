@@ -1,6 +1,6 @@
 //! The machines that the plan holds, and their prizes.
 
-use super::Scale;
+use super::{Scale, loot};
 use crate::content::{Content, Id, MachineKind, Quota, Role, Weighted};
 use crate::level::Goods;
 use crate::rng::{Rng, Seed};
@@ -30,22 +30,28 @@ pub(super) fn draw(
     scale: Scale,
     vaults: &mut Vec<Vault>,
 ) {
-    vaults.extend(forced.and_then(|forced| force(content, forced, depth, seed)));
+    /// A quota counts its machines in hundredths.
+    const ONE: i32 = 100;
+    if let Some(forced) = forced {
+        vaults.extend(force(content, forced, depth, seed));
+    }
     for ((id, quota), count) in content.quotas.iter().zip(counts) {
         let due = quota.due.at(depth);
-        if due <= 100 * *count {
+        if due <= ONE * *count {
             continue;
         }
-        let (rng, cast) = (&mut quota.rng(seed), &content.stock(depth).vaults[id.index()]);
-        while rng.chance(due - 100 * *count)
-            && let Some(first) = cast.draw(rng)
+        let rng = &mut quota.rng(seed);
+        let machines = &content.odds_at(depth).vaults[id.index()];
+        while rng.chance(due - ONE * *count)
+            && let Some(first) = machines.draw(rng)
         {
             *count += 1;
-            // A small map keeps its vaults: a run must have its early one.
-            let more = if quota.scales && !scale.is_usual() { scale.count(1, rng) - 1 } else { 0 };
-            for nth in 0..=more.max(0) {
-                let machine = if nth == 0 { first } else { cast.draw(rng).unwrap_or(first) };
-                vaults.push(Vault { quota: Some(id), ..stocked(content, machine, depth, rng) });
+            let times = if quota.scales && !scale.is_usual() { scale.count(1, rng) } else { 1 };
+            // A small map keeps the first all the same: a run must have its early vault.
+            vaults.push(Vault { quota: Some(id), ..with_prizes(content, first, depth, rng) });
+            for _ in 1..times {
+                let machine = machines.draw(rng).unwrap_or(first);
+                vaults.push(Vault { quota: Some(id), ..with_prizes(content, machine, depth, rng) });
             }
         }
     }
@@ -60,10 +66,8 @@ fn force(content: &Content, forced: Id<MachineKind>, depth: u8, seed: Seed) -> O
         hosts.retain(occurs);
     }
     let host = rng.take(&mut hosts)?;
-    Some(Vault {
-        leads_to: Some(forced).filter(|&forced| forced != host),
-        ..stocked(content, host, depth, rng)
-    })
+    let leads_to = if host == forced { None } else { Some(forced) };
+    Some(Vault { leads_to, ..with_prizes(content, host, depth, rng) })
 }
 
 /// The machines that stand alone and are, or most directly send for, a machine.
@@ -78,7 +82,7 @@ pub(crate) fn leading_to(
     role: &Role,
     goal: Id<MachineKind>,
 ) -> Vec<Id<MachineKind>> {
-    nearest_to(content, content.cast(role).map(|(id, _)| id), goal)
+    nearest_to(content, content.machines_with(role).map(|(id, _)| id), goal)
 }
 
 /// Those of some machines that are `goal`, or else send for it through the fewest others.
@@ -90,32 +94,35 @@ fn nearest_to(
     let mut leading = vec![goal];
     loop {
         let found: Vec<_> = among.clone().filter(|id| leading.contains(id)).collect();
-        let calls = |row: &MachineKind| {
-            row.calls().flat_map(|role| content.cast(role)).any(|(id, _)| leading.contains(&id))
-        };
-        let more: Vec<_> = content
-            .machines
-            .iter()
-            .filter(|(id, row)| !leading.contains(id) && calls(row))
-            .map(|(id, _)| id)
-            .collect();
-        if !found.is_empty() || more.is_empty() {
+        if !found.is_empty() {
             return found;
         }
-        leading.extend(more);
+        let callers = callers_of(content, &leading);
+        if callers.is_empty() {
+            return Vec::new();
+        }
+        leading.extend(callers);
     }
 }
 
-fn stocked(content: &Content, machine: Id<MachineKind>, depth: u8, rng: &mut Rng) -> Vault {
+/// The other machines that can send for one of some machines.
+fn callers_of(content: &Content, machines: &[Id<MachineKind>]) -> Vec<Id<MachineKind>> {
+    let is_caller = |row: &MachineKind| {
+        let mut called = row.calls().flat_map(|role| content.machines_with(role));
+        called.any(|(id, _)| machines.contains(&id))
+    };
+    let others = content.machines.iter().filter(|(id, _)| !machines.contains(id));
+    others.filter(|(_, row)| is_caller(row)).map(|(id, _)| id).collect()
+}
+
+/// A vault of no quota, with a prize drawn for each cell of its parts that hold loot.
+fn with_prizes(content: &Content, machine: Id<MachineKind>, depth: u8, rng: &mut Rng) -> Vault {
     let mut prizes = Vec::new();
     for (nth, part) in content[machine].parts.values().enumerate() {
         if let Some(bag) = part.loot {
             let count = part.count.roll(depth, rng);
-            prizes.extend(
-                super::loot::prizes(content, bag, count, depth, rng)
-                    .into_iter()
-                    .map(|goods| (nth, goods)),
-            );
+            let drawn = loot::prizes(content, bag, count, depth, rng);
+            prizes.extend(drawn.into_iter().map(|goods| (nth, goods)));
         }
     }
     Vault { machine, quota: None, prizes, leads_to: None }

@@ -5,7 +5,7 @@ use super::sample::Sample;
 use crate::content::{AnyId, Content, Id, Profile, Remark, Scenario, Severity, Weighted};
 use crate::level::{Level, Lock, Origin};
 use crate::mapgen::{Event, Reason, Stage};
-use crate::{Dungeon, Error, Setback};
+use crate::{Dungeon, Error, FailedAttempt};
 use std::collections::BTreeMap;
 
 /// How many levels of a profile are built; and how many if those leave something to report.
@@ -24,7 +24,7 @@ pub struct Survey {
     levels: u64,
     failures: u64,
     /// The first level that could not be built: its seed, its depth, and why.
-    first_failure: Option<(u64, u8, Setback)>,
+    first_failure: Option<(u64, u8, FailedAttempt)>,
     zones: Shortfall,
     keys: Shortfall,
     /// The tries of each room and autogenerator.
@@ -167,15 +167,15 @@ impl Survey {
 
     /// A warning if some levels could not be built, or an error if a quarter or more could not.
     fn failure(&self, content: &Content) -> Option<Remark> {
-        let (seed, depth, setback) = self.first_failure?;
+        let (seed, depth, failed) = self.first_failure?;
         let cause = format!(
             "{} of {} of profile `{}` could not be built: {}",
             self.failures,
             plural(self.levels, "level"),
             content[self.profile].key(),
-            setback.describe(content)
+            failed.describe(content)
         );
-        let remark = blame(self.profile, setback, cause, seed, depth);
+        let remark = blame(self.profile, failed, cause, seed, depth);
         let is_common = self.failures * 4 >= self.levels;
         Some(if is_common { remark } else { Remark { severity: Severity::Warning, ..remark } })
     }
@@ -191,21 +191,31 @@ pub fn first_run(content: &Content) -> Option<Remark> {
 }
 
 /// An error on the row that is to answer for a level that could not be built.
-fn blame(profile: Id<Profile>, setback: Setback, cause: String, seed: u64, depth: u8) -> Remark {
+fn blame(
+    profile: Id<Profile>,
+    failed: FailedAttempt,
+    cause: String,
+    seed: u64,
+    depth: u8,
+) -> Remark {
     let see = format!("`inspect --seed {seed} --depth {depth}` shows the tries");
-    match setback {
-        Setback::Stage(_, Reason::Quota(quota, _)) => {
+    match failed {
+        FailedAttempt::Stage(_, Reason::Quota(quota, _)) => {
             Remark::error(quota, "due", cause, "let it rise by less at each depth")
         }
-        Setback::Stage(_, Reason::Vault(machine, _)) => Remark::error(machine, "", cause, &see),
-        Setback::Stage(Stage::Layout, _) => Remark::error(profile, "layout", cause, &see),
-        Setback::Stage(Stage::Stairs, _) => Remark::error(profile, "stairs", cause, &see),
-        Setback::Stage(Stage::Scenario, _) => Remark::error(profile, "scenario", cause, &see),
-        Setback::Stage(Stage::Items, _) => {
+        FailedAttempt::Stage(_, Reason::Vault(machine, _)) => {
+            Remark::error(machine, "", cause, &see)
+        }
+        FailedAttempt::Stage(Stage::Layout, _) => Remark::error(profile, "layout", cause, &see),
+        FailedAttempt::Stage(Stage::Stairs, _) => Remark::error(profile, "stairs", cause, &see),
+        FailedAttempt::Stage(Stage::Scenario, _) => Remark::error(profile, "scenario", cause, &see),
+        FailedAttempt::Stage(Stage::Items, _) => {
             let mend = "lower the `count` of a `[supply]`, or give the level more rooms";
             Remark::error(profile, "", cause, mend)
         }
-        Setback::Stage(..) | Setback::Proof(_) => Remark::error(profile, "", cause, &see),
+        FailedAttempt::Stage(..) | FailedAttempt::Proof(_) => {
+            Remark::error(profile, "", cause, &see)
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::content::{Content, Id, MachineKind, Place, Profile, Remark, Role, Sev
 use crate::level::{Level, Origin};
 use crate::mapgen::{Cause, Event, Reason};
 use crate::reach::FaultKind;
-use crate::{Dungeon, Options, Setback};
+use crate::{Dungeon, FailedAttempt, Options};
 use std::collections::BTreeMap;
 
 /// A machine that is placed on fewer than one site in this many is as good as absent.
@@ -52,7 +52,7 @@ impl Trial {
         let dungeon = Dungeon::with_options(content, first_seed, &options).ok()?;
         let mut depths: Vec<_> =
             content.depths().filter(|&depth| content[machine].weight_at(depth) > 0).collect();
-        let has_role = |role: &Role| content.cast(role).any(|(id, _)| id == machine);
+        let has_role = |role: &Role| content.machines_with(role).any(|(id, _)| id == machine);
         let is_planned =
             !depths.is_empty() && content.quotas.iter().any(|(_, quota)| has_role(&quota.machine));
         if depths.is_empty() {
@@ -86,7 +86,7 @@ impl Trial {
             let Some(remark) = trial.remark(content) else { continue };
             let is_knock_on = match trial.telling_rejection() {
                 Some(reason) => role_behind(&content[trial.machine], reason)
-                    .is_some_and(|role| content.cast(role).any(|(id, _)| is_broken(id))),
+                    .is_some_and(|role| content.machines_with(role).any(|(id, _)| is_broken(id))),
                 None => true,
             };
             if is_knock_on {
@@ -229,15 +229,15 @@ impl Round {
         let host = page.vaults.first().filter(|vault| vault.quota.is_none());
         let is_kept = match outcome {
             Ok(_) => true,
-            Err(Setback::Proof(fault)) => {
+            Err(FailedAttempt::Proof(fault)) => {
                 *self.rejected.entry(Cause::Unsolved(fault.kind).into()).or_default() += 1;
                 false
             }
-            Err(Setback::Stage(_, Reason::Vault(failed, _))) => {
+            Err(FailedAttempt::Stage(_, Reason::Vault(failed, _))) => {
                 is_placed && failed != machine && host.is_none_or(|host| failed != host.machine)
             }
             // What else the level lacks is no fault of this machine's.
-            Err(Setback::Stage(..)) => is_placed,
+            Err(FailedAttempt::Stage(..)) => is_placed,
         };
         self.levels += 1;
         if is_kept {

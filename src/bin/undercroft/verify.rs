@@ -9,7 +9,7 @@ use clap::Args;
 use std::io;
 use std::path::PathBuf;
 use undercroft::report::plural;
-use undercroft::{Built, Content, Dungeon, Level, Setback, proof};
+use undercroft::{Built, Content, Dungeon, FailedAttempt, Level, proof};
 
 #[derive(Args)]
 #[command(after_help = "Without --seeds and --depth, it proves every depth of seeds 1-100.")]
@@ -35,7 +35,7 @@ struct Attempts(Vec<LikeAttempts>);
 
 /// Attempts that were thrown away for one cause, and the first level that had one.
 struct LikeAttempts {
-    example: Setback,
+    example: FailedAttempt,
     seed: u64,
     depth: u8,
     count: u64,
@@ -77,18 +77,18 @@ impl Verify {
             levels.options += " --play";
         }
         let build = |dungeon: &Dungeon, depth| {
-            let Built { level, setbacks } = dungeon.watch(depth, &mut |_, _| ())?;
+            let Built { level, failed_attempts } = dungeon.watch(depth, &mut |_, _| ())?;
             if self.play {
                 play(&level)?;
             }
-            Ok(setbacks)
+            Ok(failed_attempts)
         };
         let mut scorecard = Scorecard::default();
         let mut attempts = Attempts::default();
         self.sweep.by_levels(&levels, Progress::Shown, build, |done| {
             scorecard.levels += 1;
             match done.outcome {
-                Ok(setbacks) => attempts.add(&setbacks, done.seed, done.depth),
+                Ok(failed_attempts) => attempts.add(&failed_attempts, done.seed, done.depth),
                 Err(failure) => {
                     scorecard.faults += 1;
                     // With nobody to read of more faults, the verdict is all that is left to give.
@@ -111,8 +111,8 @@ fn play(level: &Level) -> Result<(), Cause> {
 }
 
 impl Attempts {
-    fn add(&mut self, setbacks: &[Setback], seed: u64, depth: u8) {
-        for &example in setbacks {
+    fn add(&mut self, failed_attempts: &[FailedAttempt], seed: u64, depth: u8) {
+        for &example in failed_attempts {
             match self.0.iter_mut().find(|known| known.example.is_like(&example)) {
                 Some(known) => known.count += 1,
                 None => self.0.push(LikeAttempts { example, seed, depth, count: 1 }),
@@ -134,7 +134,7 @@ impl Attempts {
             console::print_verdict(format!(
                 "  {count}, as at seed {seed}, depth {depth}: {cause}"
             ))?;
-            if matches!(example, Setback::Proof(_)) {
+            if matches!(example, FailedAttempt::Proof(_)) {
                 rejected += count;
             }
         }

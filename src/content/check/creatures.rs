@@ -69,8 +69,8 @@ impl Checker<'_, '_> {
             "a part takes a `monster` or a `horde`, and not both; keep one",
         );
         if let Some(role) = &part.horde {
-            let roles = tables.troupes.keys().map(String::as_str);
-            if tables.troupe(role).next().is_none() {
+            let roles = tables.hordes_by_role.keys().map(String::as_str);
+            if tables.hordes_with(role).next().is_none() {
                 self.no_such_role("horde", role, roles, &format!("{path}.horde.role"));
                 return;
             }
@@ -82,9 +82,10 @@ impl Checker<'_, '_> {
                 });
                 near.try_for_each(|(horde, own)| write!(f, " (`{horde}` has the role `{own}`)"))
             });
-            let occurs =
-                |&depth: &u8| tables.troupe(role).any(|(_, horde)| horde.troupe_weight(depth) > 0);
-            let depths = self.troupes.entry(role.role.to_string());
+            let occurs = |&depth: &u8| {
+                tables.hordes_with(role).any(|(_, horde)| horde.weight_in_role(depth) > 0)
+            };
+            let depths = self.horde_depths.entry(role.role.to_string());
             let depths =
                 depths.or_insert_with(|| Rc::new(tables.depths().filter(occurs).collect())).clone();
             self.require_by_depth(machine.depth, &format!("{path}.horde"), &lack, |depth| {
@@ -92,7 +93,8 @@ impl Checker<'_, '_> {
             });
         }
         let has_goods = part.item.is_some() || part.loot.is_some() || part.holds.is_some();
-        let hordes = part.horde.iter().filter(|_| has_goods).flat_map(|role| tables.troupe(role));
+        let hordes =
+            part.horde.iter().filter(|_| has_goods).flat_map(|role| tables.hordes_with(role));
         let leaders =
             hordes.map(|(_, horde)| horde.leader).chain(part.monster.filter(|_| has_goods));
         for leader in leaders.map(|leader| &tables[leader]) {

@@ -21,7 +21,7 @@ impl Checker<'_, '_> {
     }
 
     /// Whether a role has machines, and they all `fit`. If only some do not, the mistake is theirs.
-    pub(super) fn require_cast(
+    pub(super) fn require_role(
         &mut self,
         role: &Role,
         path: &str,
@@ -29,20 +29,22 @@ impl Checker<'_, '_> {
         fits: impl Fn(&MachineKind) -> bool,
     ) {
         let (tables, name) = (self.tables, &role.role);
-        if tables.cast(role).next().is_none() {
+        if tables.machines_with(role).next().is_none() {
             return self.no_such_role(
                 "machine",
                 role,
-                tables.casts.keys().map(String::as_str),
+                tables.machines_by_role.keys().map(String::as_str),
                 path,
             );
         }
         let key = (name.to_string(), need);
-        if self.casts.contains(&key) {
+        if self.checked_roles.contains(&key) {
             return;
         }
-        let (fit, unfit): (Vec<_>, Vec<_>) =
-            tables.cast(role).map(|(_, machine)| machine).partition(|machine| fits(machine));
+        let (fit, unfit): (Vec<_>, Vec<_>) = tables
+            .machines_with(role)
+            .map(|(_, machine)| machine)
+            .partition(|machine| fits(machine));
         if fit.is_empty() {
             let complaint = format_args!(
                 "no machine of role `{name}` suits it here; name a role whose machines {need}"
@@ -58,11 +60,11 @@ impl Checker<'_, '_> {
             self.require(false, "role", complaint);
         }
         (self.word, self.name) = caller;
-        self.casts.insert(key);
+        self.checked_roles.insert(key);
     }
 
     pub(super) fn require_guards(&mut self, role: &Role, path: &str) {
-        self.require_cast(
+        self.require_role(
             role,
             path,
             "receive an item, guard no door, and hold no loot",
@@ -71,7 +73,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn quota(&mut self, quota: &Quota) {
-        self.require_cast(
+        self.require_role(
             &quota.machine,
             "machine.role",
             "receive nothing and guard no door",
@@ -137,7 +139,7 @@ impl Checker<'_, '_> {
                 "door",
                 "only a room has a door to guard; write `site = \"room\"`",
             );
-            self.require_cast(
+            self.require_role(
                 door,
                 "door.role",
                 "take `site = \"door\"`, hold no loot and receive nothing",

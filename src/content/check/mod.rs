@@ -32,8 +32,8 @@ pub(super) fn check(tables: &Tables, tree: &Tree, extent: Extent, log: &mut Prob
         log,
         word: "pack",
         name: "",
-        casts: BTreeSet::new(),
-        troupes: BTreeMap::new(),
+        checked_roles: BTreeSet::new(),
+        horde_depths: BTreeMap::new(),
     };
     checker.settings();
     checker.each(&tables.tiles, Checker::tile);
@@ -66,8 +66,8 @@ struct Checker<'a, 'r> {
     name: &'a str,
     /// Many rows ask the same of one role, so what has been found out about each is kept. These are
     /// the roles of machines that meet some need, and the depths at which hordes have a role.
-    casts: BTreeSet<(String, &'static str)>,
-    troupes: BTreeMap<String, Rc<BTreeSet<u8>>>,
+    checked_roles: BTreeSet<(String, &'static str)>,
+    horde_depths: BTreeMap<String, Rc<BTreeSet<u8>>>,
 }
 
 impl<'a> Checker<'a, '_> {

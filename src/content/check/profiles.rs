@@ -67,15 +67,8 @@ impl Checker<'_, '_> {
     }
 
     fn layout(&mut self, profile: &Profile) {
-        let (has_table, tables) = match profile.layout {
-            Layout::Accretion => (profile.accretion.is_some(), "an `accretion` table"),
-            Layout::Bsp => {
-                (profile.bsp.is_some() && profile.links.is_some(), "`bsp` and `links` tables")
-            }
-            Layout::Growth => {
-                (profile.growth.is_some() && profile.links.is_some(), "`growth` and `links` tables")
-            }
-        };
+        let has_table = profile.layout_settings().is_some();
+        let tables = profile.layout.tables();
         self.require(has_table, "layout", format_args!("its layout has no settings; add {tables}"));
         let has_room = profile.bsp.as_ref().is_none_or(|bsp| bsp.least_leaf.holds(Size::new(3, 3)));
         self.require(

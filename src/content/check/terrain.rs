@@ -126,7 +126,7 @@ impl Checker<'_, '_> {
             "it places either terrain or a machine; give it a `tile` or a `spread`, or else `machine.role`",
         );
         if let Some(role) = &row.machine {
-            self.require_cast(
+            self.require_role(
                 role,
                 "machine.role",
                 "receive nothing, guard no door, and hold no loot",

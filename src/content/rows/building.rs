@@ -19,6 +19,9 @@ pub struct Bsp {
     pub filled: Percent,
     /// Otherwise, each of its sides as a percentage of the leaf's.
     pub shrunk: Amount<1, 100>,
+    /// No side shrinks to less than this, one wall included.
+    #[serde(default = "Number::<3, 50>::fixed::<4>")]
+    pub least_side: Number<3, 50>,
 }
 
 /// The growth layout.
@@ -33,6 +36,18 @@ pub struct Growth {
     pub wing_height: Length,
     /// One room is sown for this many cells of the outline.
     pub room_area: Number<9, 10_000>,
+    /// The columns and the rows that a wing must share with an earlier one.
+    #[serde(default = "Number::<1, 50>::fixed::<4>")]
+    pub wing_overlap: Number<1, 50>,
+    /// Of this many places for a wing, it takes the one that adds most to the outline.
+    #[serde(default = "Number::<1, 8>::fixed::<4>")]
+    pub wing_choices: Number<1, 8>,
+    /// No room is sown within this many cells of the centre of another.
+    #[serde(default = "Number::<2, 50>::fixed::<4>")]
+    pub rooms_apart: Number<2, 50>,
+    /// On a large map, the cells on each side of the middle line of the galleries that join districts.
+    #[serde(default = "Number::<2, 10>::fixed::<2>")]
+    pub gallery_margin: Number<2, 10>,
 }
 
 /// How the sectors of a built layout are joined.
@@ -45,8 +60,11 @@ pub struct Links {
     pub passages: Percent,
     /// How many of the smallest dead ends are secret rooms, if the profile has secret doors.
     pub secret_rooms: Amount<1, 50>,
-    /// The chance that a door is two or three cells wide.
+    /// The chance that a door is a wide one.
     pub wide_doors: Percent,
+    /// The width of such a door.
+    #[serde(default = "Amount::<2, 5>::between::<2, 3>")]
+    pub wide_door_width: Amount<2, 5>,
     /// The width of a window.
     pub window_width: Amount<1, 20>,
     /// The least wall between two openings.
@@ -88,6 +106,24 @@ pub struct Scenario {
     /// How many windows are put in thin walls between zones.
     #[serde(default)]
     pub windows: Amount<0, 100>,
+    /// In caves, a gate may stand in a neck of up to this many cells.
+    #[serde(default = "Number::<0, 5>::fixed::<3>")]
+    pub widest_neck: Number<0, 5>,
+    /// The fewest cells between such a neck and the next. Nearer ones make slivers of sectors.
+    #[serde(default = "Number::<1, 20>::fixed::<4>")]
+    pub necks_apart: Number<1, 20>,
+    /// No further zone is made once the rest of the level is under this percentage of `least_area`.
+    #[serde(default = "Number::<0, 1000>::fixed::<150>")]
+    pub least_rest: Number<0, 1000>,
+    /// A sector is taken for a zone only if what it cuts off is under one part in this many of the rest.
+    #[serde(default = "Number::<1, 20>::fixed::<3>")]
+    pub cut_off_parts: Number<1, 20>,
+    /// The fewest cells of new ground on which an opener may be put.
+    #[serde(default = "Number::<1, 200>::fixed::<3>")]
+    pub least_ground: Number<1, 200>,
+    /// Of this many cells, an opener takes the one furthest from its gate and from the stairs.
+    #[serde(default = "Number::<1, 50>::fixed::<4>")]
+    pub opener_choices: Number<1, 50>,
 }
 
 /// `[lock.NAME]`: gates and openers that share a name and a colour.

@@ -194,7 +194,7 @@ pub struct Horde {
 
 impl Horde {
     /// Its weight at a depth among the hordes of its role.
-    pub(crate) fn troupe_weight(&self, depth: u8) -> i32 {
+    pub(crate) fn weight_in_role(&self, depth: u8) -> i32 {
         if self.depth.contains(depth) { self.weight.at(depth) } else { 0 }
     }
 }

@@ -46,6 +46,9 @@ pub struct Profile {
     pub bridges: Option<Bridges>,
     /// Where stairs go.
     pub stairs: Stairs,
+    /// How machines find their sites. Left out, it has its defaults.
+    #[serde(default)]
+    pub machines: Siting,
     /// Where loot goes.
     pub lottery: Lottery,
     /// How many monsters there are.
@@ -53,6 +56,21 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// The tables of its layout; none if one is missing.
+    pub(crate) fn layout_settings(&self) -> Option<LayoutSettings<'_>> {
+        let links = self.links.as_ref();
+        Some(match self.layout {
+            Layout::Accretion => LayoutSettings::Accretion(self.accretion.as_ref()?),
+            Layout::Bsp => LayoutSettings::Bsp(self.bsp.as_ref()?, links?),
+            Layout::Growth => LayoutSettings::Growth(self.growth.as_ref()?, links?),
+        })
+    }
+
+    /// Its secret doors, if it has any.
+    pub(crate) fn secret_doors(&self) -> Option<&SecretDoors> {
+        self.doors.as_ref()?.secret.as_ref()
+    }
+
     /// The role of the machines that may guard its scenario's keys.
     pub(crate) fn key_guards(&self) -> Option<&Role> {
         self.scenario.as_ref()?.hand_to.as_ref()
@@ -75,6 +93,24 @@ pub enum Layout {
     Bsp,
     /// Rooms that grow to fill an outline.
     Growth,
+}
+
+impl Layout {
+    /// The tables that a profile needs for it, in words.
+    pub(crate) fn tables(self) -> &'static str {
+        match self {
+            Layout::Accretion => "an `accretion` table",
+            Layout::Bsp => "`bsp` and `links` tables",
+            Layout::Growth => "`growth` and `links` tables",
+        }
+    }
+}
+
+/// A profile's layout, with the tables that it reads.
+pub(crate) enum LayoutSettings<'a> {
+    Accretion(&'a Accretion),
+    Bsp(&'a Bsp, &'a Links),
+    Growth(&'a Growth, &'a Links),
 }
 
 /// The tiles that a profile builds with.
@@ -107,6 +143,9 @@ pub struct Accretion {
     pub rooms: Weights<Room>,
     /// The hallways that rooms trail.
     pub hallways: Option<Hallways>,
+    /// On a large map, how far rooms may reach into the next district, so that no seam shows.
+    #[serde(default = "Number::<0, 20>::fixed::<4>")]
+    pub overlap: Number<0, 20>,
 }
 
 /// The hallway that a room may trail.
@@ -133,6 +172,9 @@ pub struct Hallways {
 pub struct Loops {
     /// A wall is opened if its two sides are more straight steps apart than this.
     pub apart: Number<2, 200>,
+    /// Once a cell of wall is tried, so many more on either side of it are not.
+    #[serde(default = "Number::<0, 20>::fixed::<3>")]
+    pub stretch: Number<0, 20>,
 }
 
 /// Doors and secret doors.
@@ -174,6 +216,9 @@ pub struct Lakes {
     /// Lakes with no more cells than this between them share a liquid.
     #[serde(default)]
     pub share_within: Number<0, 20>,
+    /// How many cells lakes keep from the planned spots of the stairs.
+    #[serde(default = "Number::<1, 20>::fixed::<1>")]
+    pub stair_shore: Number<1, 20>,
 }
 
 /// The bridges stage.
@@ -196,6 +241,55 @@ pub struct Bridges {
 pub struct Stairs {
     /// The longest passage that is dug to bring stairs to their planned spot.
     pub passage: Number<0, 30>,
+}
+
+/// How machines find and prepare their sites.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Siting {
+    /// No more ground than this counts as a dead end, and so as a room.
+    pub largest_dead_end: Number<1, 2000>,
+    /// A machine that will `enlarge` its room takes one this many times smaller than its least `size`.
+    pub enlargement: Number<1, 20>,
+    /// With its lakes and obstacles, a room may be this many times its machine's greatest `size`.
+    pub enclosure: Number<1, 20>,
+    /// How many times a planned machine looks for a dead end, before it may dig a room.
+    pub dig_after: Number<0, 10>,
+    /// The height of a dug room, as a percentage of its width.
+    pub dug_height: Amount<10, 200>,
+    /// Of this many places for a dug room, it takes the one that buries the least floor.
+    pub dig_choices: Number<1, 20>,
+    /// How many layers of jutting wall `round_out` takes away.
+    pub rounding: Number<0, 20>,
+    /// A wall juts if the room is on this many of its eight sides.
+    pub jutting: Number<1, 8>,
+    /// The least part of a site that must be floor after a `rebuild`.
+    pub rebuilt_floor: Percent,
+    /// A part that is `near` or `far_from` another may miss the best cell by this many.
+    pub blur: Number<0, 20>,
+    /// A machine that is among the last this many built is drawn with a weight of 1.
+    pub recent: Number<0, 50>,
+    /// On a large map, how far a machine may reach into the next district.
+    pub overlap: Number<0, 20>,
+}
+
+impl Default for Siting {
+    fn default() -> Siting {
+        Siting {
+            largest_dead_end: Number::fixed::<250>(),
+            enlargement: Number::fixed::<3>(),
+            enclosure: Number::fixed::<2>(),
+            dig_after: Number::fixed::<2>(),
+            dug_height: Amount::between::<55, 85>(),
+            dig_choices: Number::fixed::<3>(),
+            rounding: Number::fixed::<4>(),
+            jutting: Number::fixed::<5>(),
+            rebuilt_floor: Number::fixed::<40>(),
+            blur: Number::fixed::<2>(),
+            recent: Number::fixed::<3>(),
+            overlap: Number::fixed::<3>(),
+        }
+    }
 }
 
 /// The tickets that decide where loot lies.

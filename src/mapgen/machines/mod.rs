@@ -3,92 +3,105 @@
 //!
 //! A machine is built in a window round one district, so its cost does not grow with the map.
 
+mod builder;
 mod cells;
-mod parts;
+mod contents;
+mod dead_end;
+mod draft;
+mod dug_room;
 mod prepare;
 mod queue;
 mod site;
-mod stock;
+mod soundness;
 mod wiring;
-mod works;
 
-pub(super) use works::{Order, Works};
+pub(super) use builder::{MachineBuilder, Request};
 
-use super::{Build, Cause, Reason};
-use crate::content::{Id, MachineKind, Role};
-use crate::grid::Mask;
-use crate::level::{Goods, ItemId};
+use super::{Build, Reason, autogenerators};
+use crate::grid::{DeadEnd, Mask, Rect};
+use crate::plan::Vault;
 use crate::rng::{Rng, Seed};
 
 /// How many times a planned vault is begun before the level is given up.
-const VAULT_TRIES: usize = 12;
-/// How far a machine may reach into the next district.
-const OVERLAP: i32 = 3;
+const VAULT_TRIES: i32 = 12;
 
-pub(super) fn build_machines(build: &mut Build, seed: Seed) -> Result<(), Reason> {
-    let (content, page, depth) = (build.content, build.page, build.depth);
-    let mut works = open_works(build);
-    let any = |rng: &mut Rng, works: &[Works]| rng.below(works.len());
-
-    for (nth, vault) in page.vaults.iter().enumerate() {
+/// `gates` are the cells of the scenario's gates, which are still open floor.
+pub(super) fn build(
+    build: &mut Build,
+    seed: Seed,
+    gates: &Mask,
+    districts: &mut [District],
+) -> Result<(), Reason> {
+    for (nth, vault) in build.page.vaults.iter().enumerate() {
         let rng = &mut seed.nth(nth as u64).rng();
-        let order = Order { prizes: &vault.prizes, toward: vault.leads_to, ..Order::default() };
-        let mut outcome = Ok(());
-        for tried in 0..VAULT_TRIES {
-            let district = any(rng, &works);
-            // Found sites look best; after a few, one is dug.
-            outcome = works[district]
-                .start(build, vault.machine, Order { digs: tried > 1, ..order }, rng)
-                .map(drop);
-            if outcome.is_ok() {
-                break;
-            }
-        }
-        outcome.map_err(|reason| {
-            // A vault that is there only to send for a forced machine is not to blame for that one.
-            let forced = vault.leads_to.filter(|_| !matches!(reason, Reason::Itself(_)));
-            Reason::Vault(forced.unwrap_or(vault.machine), reason.cause())
-        })?;
+        build_vault(build, vault, gates, districts, rng).map_err(|reason| blame(vault, reason))?;
     }
-    for (_, row) in content.autogenerators.iter().filter(|(_, row)| row.depth.contains(depth)) {
+    for (_, row) in build.content.autogenerators.iter() {
         let Some(role) = &row.machine else { continue };
+        if !row.depth.contains(build.depth) {
+            continue;
+        }
         let rng = &mut row.rng(seed);
-        for _ in 0..super::autogenerators::count(build, row, rng) {
-            let district = any(rng, &works);
-            let _ = works[district].start_any(build, role, Order::default(), rng);
+        for _ in 0..autogenerators::count(build, row, rng) {
+            let district = &mut districts[rng.below(districts.len())];
+            let builder = MachineBuilder::new(build, district, gates);
+            // The plan does not promise these, and the observer has heard of any that fails.
+            builder.build_any(role, Request::default(), rng).ok();
         }
     }
     Ok(())
 }
 
-/// Gives an item to a machine that lies in a `zone`, and that yields it with no secret door or tool.
-/// Gives the item's id.
-pub(super) fn hand_over(
+fn build_vault(
     build: &mut Build,
-    role: &Role,
-    gift: Goods,
-    zone: &Mask,
-    toward: Option<Id<MachineKind>>,
+    vault: &Vault,
+    gates: &Mask,
+    districts: &mut [District],
     rng: &mut Rng,
-) -> Result<ItemId, Cause> {
-    let at = zone.pick(rng).ok_or(Cause::NoSite)?;
-    let mut works = open_works(build);
-    let digs = toward.is_some();
-    let order = Order { gift: Some(gift), zone: Some(zone), toward, digs, ..Order::default() };
-    let item = match works.iter_mut().find(|works| works.window.contains(at)) {
-        Some(works) => works.start_any(build, role, order, rng).map_err(Reason::cause),
-        None => Err(Cause::NoSite),
-    };
-    build.works = works;
-    item?.ok_or(Cause::NoCell)
+) -> Result<(), Reason> {
+    // A room that is found looks better than one that is dug.
+    let dig_after = build.profile.machines.dig_after.at(build.depth);
+    let mut outcome = Ok(());
+    for tried in 0..VAULT_TRIES {
+        let request = Request {
+            prizes: &vault.prizes,
+            leads_to: vault.leads_to,
+            may_dig: tried >= dig_after,
+            ..Request::default()
+        };
+        let district = &mut districts[rng.below(districts.len())];
+        let builder = MachineBuilder::new(build, district, gates);
+        outcome = builder.build(vault.machine, request, rng).map(drop);
+        if outcome.is_ok() {
+            break;
+        }
+    }
+    outcome
 }
 
-/// The works of each district, with what they have found out so far.
-fn open_works(build: &mut Build) -> Vec<Works> {
-    let map = build.level.size().rect();
-    if build.works.is_empty() {
-        let districts = map.tiled(build.content.pack.size);
-        return districts.map(|district| Works::new(district.grown(OVERLAP).within(map))).collect();
+/// A vault that is there only to send for a forced machine is not to blame for that one.
+fn blame(vault: &Vault, reason: Reason) -> Reason {
+    let machine = match (reason, vault.leads_to) {
+        (Reason::Part(..) | Reason::Door(_), Some(forced)) => forced,
+        _ => vault.machine,
+    };
+    Reason::Vault(machine, reason.cause())
+}
+
+/// A part of the map of about the pack's usual size.
+pub(super) struct District {
+    /// Its cells, and a margin that its machines may reach into.
+    pub window: Rect,
+    /// The dead ends that might hold a room, as they were when they were first looked for.
+    dead_ends: Option<Vec<DeadEnd>>,
+}
+
+impl District {
+    /// The districts of a level.
+    pub fn all(build: &Build) -> Vec<District> {
+        let map = build.level.size().rect();
+        let overlap = build.profile.machines.overlap.at(build.depth);
+        let windows = map.tiled(build.content.pack.size).map(|own| own.grown(overlap).within(map));
+        windows.map(|window| District { window, dead_ends: None }).collect()
     }
-    std::mem::take(&mut build.works)
 }

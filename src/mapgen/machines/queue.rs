@@ -1,43 +1,53 @@
 //! The order in which a part tries the cells that suit it.
 
-use crate::content::{Part, Place};
 use crate::grid::Pos;
 use crate::rng::Rng;
 use std::collections::BinaryHeap;
 
+/// Distances are counted in this many parts of a cell.
+const PARTS: i32 = 4;
+
 /// Cells that are yet to be tried.
-pub(super) struct Queue {
+pub(super) struct CellQueue {
     cells: Vec<Pos>,
-    /// For a part that is to be near or far from others: each cell's merit, above its place in the
-    /// list. Few cells are tried, so they are not sorted.
-    ranks: Option<BinaryHeap<i64>>,
+    /// If some are better than others: each cell's merit, and its place in `cells`. Few cells are
+    /// tried, so they are not sorted.
+    ranks: Option<BinaryHeap<(i32, u32)>>,
 }
 
-impl Queue {
-    /// `places` are the cells of the machine's earlier parts.
-    pub fn new(cells: Vec<Pos>, part: &Part, places: &[Vec<Pos>], rng: &mut Rng) -> Queue {
-        let ranks = part.near.or(part.far_from).map(|_| {
-            let of = |place: Option<Place>| place.map_or(&[][..], |place| &places[place.0]);
-            let (near, far) = (of(part.near), of(part.far_from));
-            // In quarters of a cell, blurred by two cells so that machines differ.
-            let mut merit = |pos| quarters(pos, far) - quarters(pos, near) + rng.between(0, 8);
-            cells.iter().zip(0..).map(|(&pos, nth)| i64::from(merit(pos)) << 32 | nth).collect()
-        });
-        Queue { cells, ranks }
+impl CellQueue {
+    /// Cells in any order.
+    pub fn shuffled(cells: Vec<Pos>) -> CellQueue {
+        CellQueue { cells, ranks: None }
+    }
+
+    /// First those that are nearest to `near` and furthest from `far`, give or take `blur` cells, so
+    /// that machines differ.
+    pub fn ranked(
+        cells: Vec<Pos>,
+        near: &[Pos],
+        far: &[Pos],
+        blur: i32,
+        rng: &mut Rng,
+    ) -> CellQueue {
+        let mut merit =
+            |pos| distance(pos, far) - distance(pos, near) + rng.between(0, blur * PARTS);
+        let ranks = cells.iter().map(|&pos| merit(pos)).zip(0..).collect();
+        CellQueue { cells, ranks: Some(ranks) }
     }
 
     /// The best cell left, or any if none is better.
     pub fn next(&mut self, rng: &mut Rng) -> Option<Pos> {
         match &mut self.ranks {
-            Some(ranks) => Some(self.cells[ranks.pop()? as u32 as usize]),
+            Some(ranks) => ranks.pop().map(|(_, nth)| self.cells[nth as usize]),
             None => rng.take(&mut self.cells),
         }
     }
 }
 
-/// How far the nearest of some cells is, in quarters of a cell.
+/// How far the nearest of some cells is, in [`PARTS`] of a cell; 0 if there are none.
 #[inline]
-fn quarters(pos: Pos, cells: &[Pos]) -> i32 {
+fn distance(pos: Pos, cells: &[Pos]) -> i32 {
     let nearest = cells.iter().map(|&other| pos.distance_squared(other)).min();
-    nearest.map_or(0, |squared| (squared * 16).isqrt())
+    nearest.map_or(0, |squared| (squared * PARTS * PARTS).isqrt())
 }

@@ -1,108 +1,110 @@
 //! Turning a machine's rules into wires, now that its parts have cells.
 
-use super::parts::Draft;
+use super::draft::Draft;
 use crate::content::{Cue, Part, Place, Traits, When};
 use crate::grid::Pos;
-use crate::level::{Act, ItemId, Lock, Trigger, Wire, WireId, WithIds};
-use crate::mapgen::Build;
+use crate::level::{Act, ItemId, Level, Lock, Trigger, Wire, WireId, WithIds};
+use crate::mapgen::{Build, change_at_once};
 use crate::rng::Rng;
 use crate::rules::Aim;
 
 pub(super) fn wire(build: &mut Build, draft: &Draft, rng: &mut Rng) {
+    let level = &mut build.level;
     for (nth, part) in draft.row.parts.values().enumerate() {
-        wire_part(build, draft, part, &draft.places[Place::of_part(nth).0]);
+        let cells = draft.cells_of(Place::of_part(nth));
+        if !cells.is_empty() {
+            wire_keyhole(level, draft, part, cells);
+            wire_cages(level, draft, part, cells);
+            add_lock(level, draft, part, cells);
+        }
     }
     // A rule on a part that was not built has no wire, and nor has one that waits on it.
-    let mut wired: Vec<Option<(WireId, Pos)>> = Vec::new();
+    let mut wired: Vec<Option<WiredRule>> = Vec::new();
     for rule in draft.row.rules.values() {
-        let trigger = match rule.when {
-            When::After { rule, turns } => {
-                wired[rule.0].map(|(wire, at)| (Trigger::After { wire, turns: turns.0 as u32 }, at))
-            }
-            When::All(ref rules) => {
-                rules.iter().map(|rule| wired[rule.0]).collect::<Option<Vec<_>>>().map(|causes| {
-                    (
-                        Trigger::All { wires: causes.iter().map(|cause| cause.0).collect() },
-                        causes[0].1,
-                    )
-                })
-            }
-            ref when => when.cue().and_then(|(cue, place)| {
-                let cells = draft.places[place.0].clone();
-                let at = *cells.first()?;
-                let key = || key_of(draft, &draft.row.parts[place.part()?]);
-                Some((
-                    if cue == Cue::Unlocked {
-                        Trigger::Key { key: key()?, cells }
-                    } else {
-                        Trigger::On { cue, cells }
-                    },
-                    at,
-                ))
-            }),
+        let Some((trigger, at)) = trigger_of(&rule.when, draft, &wired) else {
+            wired.push(None);
+            continue;
         };
-        wired.push(trigger.map(|(trigger, at)| {
-            let level = &build.level;
-            let allowed =
-                &|pos| level.machines[draft.id].cells.has(pos) && pos != draft.site.entrance;
-            let aim = Aim {
-                terrain: &level.terrain,
-                depth: level.depth,
-                places: &draft.places,
-                trigger: at,
-                allowed,
-            };
-            let acts = rule.then.iter().map(|effect| aim.act(effect, rng)).collect();
-            (add(build, draft, trigger, acts, rule.repeats), at)
-        }));
+        let own_cells = &level.machines[draft.id].cells;
+        let aim = Aim {
+            terrain: &level.terrain,
+            depth: level.depth,
+            places: &draft.places,
+            trigger: at,
+            allowed: &|pos| own_cells.has(pos) && pos != draft.site.entrance,
+        };
+        let acts = rule.then.iter().map(|effect| aim.act(effect, rng)).collect();
+        wired.push(Some(WiredRule { wire: level.wires.next_id(), at }));
+        level.wires.push(Wire { machine: Some(draft.id), trigger, acts, repeats: rule.repeats });
     }
 }
 
-fn add(
-    build: &mut Build,
-    draft: &Draft,
-    trigger: Trigger,
-    acts: Vec<Act>,
-    repeats: bool,
-) -> WireId {
-    let id = build.level.wires.next_id();
-    build.level.wires.push(Wire { machine: Some(draft.id), trigger, acts, repeats });
-    id
+#[derive(Clone, Copy)]
+struct WiredRule {
+    wire: WireId,
+    /// The cell that its effects spread from.
+    at: Pos,
+}
+
+/// What fires a rule, and where; none if it waits on something that is not there.
+fn trigger_of(when: &When, draft: &Draft, wired: &[Option<WiredRule>]) -> Option<(Trigger, Pos)> {
+    if let When::After { rule, turns } = when {
+        let cause = wired[rule.0]?;
+        return Some((Trigger::After { wire: cause.wire, turns: turns.0 as u32 }, cause.at));
+    }
+    if let When::All(rules) = when {
+        let wires = rules.iter().map(|rule| Some(wired[rule.0]?.wire)).collect::<Option<_>>()?;
+        return Some((Trigger::All { wires }, wired[rules.first()?.0]?.at));
+    }
+    let (cue, place) = when.cue()?;
+    let cells = draft.cells_of(place).to_vec();
+    let at = *cells.first()?;
+    if cue == Cue::Unlocked {
+        let key = key_of(draft, &draft.row.parts[place.part()?])?;
+        return Some((Trigger::Key { key, cells }, at));
+    }
+    Some((Trigger::On { cue, cells }, at))
 }
 
 fn key_of(draft: &Draft, part: &Part) -> Option<ItemId> {
     draft.items[part.opens_with?.part()?]
 }
 
-/// The wires and the lock that a part implies.
-fn wire_part(build: &mut Build, draft: &Draft, part: &Part, cells: &[Pos]) {
-    let Some(&first) = cells.first() else { return };
-    let change = |tile| Act::Change { tile, cells: cells.iter().map(|&pos| (pos, 0)).collect() };
-    if let Some(key) = key_of(draft, part) {
-        let opens = part.tile.and_then(|tile| build.content[tile].opens_to).map(change);
-        add(
-            build,
-            draft,
-            Trigger::Key { key, cells: cells.to_vec() },
-            opens.into_iter().collect(),
-            false,
-        );
+/// The wire of a part that `opens_with` a key.
+fn wire_keyhole(level: &mut Level, draft: &Draft, part: &Part, cells: &[Pos]) {
+    let Some(key) = key_of(draft, part) else { return };
+    let open = part.tile.and_then(|tile| level.content()[tile].opens_to);
+    level.wires.push(Wire {
+        machine: Some(draft.id),
+        trigger: Trigger::Key { key, cells: cells.to_vec() },
+        acts: Vec::from_iter(open.map(|tile| change_at_once(tile, cells))),
+        repeats: false,
+    });
+}
+
+/// The wires of a part where one may `choose_one`: a prize that is lifted cages the rest, until it is
+/// put back.
+fn wire_cages(level: &mut Level, draft: &Draft, part: &Part, cells: &[Pos]) {
+    let Some((cage, stand)) = part.choose_one.zip(part.tile) else { return };
+    let shut = Act::Cage { tile: cage, cells: cells.to_vec() };
+    for (cue, act) in [(Cue::TakenFrom, shut), (Cue::ReturnedTo, change_at_once(stand, cells))] {
+        let trigger = Trigger::On { cue, cells: cells.to_vec() };
+        level.wires.push(Wire { machine: Some(draft.id), trigger, acts: vec![act], repeats: true });
     }
-    if let Some((cage, plinth)) = part.choose_one.zip(part.tile) {
-        let shut = Act::Cage { tile: cage, cells: cells.to_vec() };
-        for (cue, act) in [(Cue::TakenFrom, shut), (Cue::ReturnedTo, change(plinth))] {
-            add(build, draft, Trigger::On { cue, cells: cells.to_vec() }, vec![act], true);
-        }
-    }
-    let traits = build.level.terrain.traits(first);
+}
+
+/// The lock of a part that `locks` another, or that bars the entrance.
+fn add_lock(level: &mut Level, draft: &Draft, part: &Part, cells: &[Pos]) {
     let bars_entrance = part.at == Some(Place::ENTRANCE)
-        && traits & (Traits::SOLID | Traits::SECRET) == Traits::SOLID;
-    let guarded = part.locks.and_then(|place| draft.places[place.0].first().copied());
-    if let Some(behind) = guarded.or(bars_entrance.then_some(draft.behind)) {
-        match build.level.locks.iter_mut().find(|lock| lock.behind == behind && lock.zone.is_none())
-        {
-            Some(lock) => lock.cells.extend(cells),
-            None => build.level.locks.push(Lock::new(cells.to_vec(), behind)),
-        }
+        && level.terrain.is(cells[0], Traits::SOLID)
+        && !level.terrain.is(cells[0], Traits::SECRET);
+    let behind = match part.locks.and_then(|place| draft.cells_of(place).first()) {
+        Some(&guarded) => guarded,
+        None if bars_entrance => draft.behind,
+        None => return,
+    };
+    match level.locks.iter_mut().find(|lock| lock.behind == behind && lock.zone.is_none()) {
+        Some(lock) => lock.cells.extend(cells),
+        None => level.locks.push(Lock::new(cells.to_vec(), behind)),
     }
 }

@@ -6,76 +6,83 @@
 
 mod gates;
 mod openers;
+mod plot;
 mod sectors;
 #[cfg(test)]
 #[rustfmt::skip]
 mod tests;
 mod zones;
 
-pub(super) use gates::shut_gates;
+pub(super) use gates::Gates;
 
+use super::layout::Floorplan;
+use super::machines::District;
 use super::{Build, Cause, Reason};
 use crate::content::Scenario;
-use crate::level::{Sector, Sectors, ZoneId};
+use crate::grid::Pos;
+use crate::level::ZoneId;
 use crate::rng::{Rng, Seed};
-use openers::{Flaw, Plot};
-use sectors::Graph;
+use openers::OpenerPlacer;
+use plot::{Plot, PlotError};
+use sectors::SectorMap;
 
 /// How many times zones are drawn before the level goes without.
 const TRIES: usize = 4;
 
-pub(super) fn write_scenario(build: &mut Build, seed: Seed) -> Result<(), Reason> {
+/// `exit_gate` is the cell before the down stairs where a gate must stand, if one must.
+pub(super) fn write(
+    build: &mut Build,
+    seed: Seed,
+    floorplan: &Floorplan,
+    exit_gate: Option<Pos>,
+    districts: &mut [District],
+) -> Result<Gates, Reason> {
     let rng = &mut seed.rng();
-    let graph = Graph::of(build, rng);
-    let drawn = build.profile.scenario.as_ref().and_then(|rules| {
-        let (zones, plot) = draw_plot(build, &graph, rules, rng)?;
-        Some((rules, zones, plot))
-    });
-    if let (None, Some(machine)) = (&drawn, build.page.key_guard) {
+    let sectors = SectorMap::of(build, floorplan, exit_gate, rng);
+    let mut gates = Gates::new(build.level.size());
+    if let Some(rules) = &build.profile.scenario
+        && let Some(plot) = draw_plot(build, &sectors, rules, exit_gate, rng)
+    {
+        gates.claim_between_zones(build, &sectors, &plot.zones);
+        gates.add_bulkheads(build, &sectors, &plot.zones, floorplan, rules);
+        gates::add_windows(build, &sectors, &plot.zones, rules, rng);
+        build.level.sectors = Some(sectors.with_zones(&plot.zones));
+        OpenerPlacer { build, rules, gates: &mut gates, districts, exit_gate }.place(&plot, rng)?;
+        return Ok(gates);
+    }
+    if let Some(machine) = build.page.key_guard {
         return Err(Reason::Vault(machine, Cause::NoSite));
     }
-    if drawn.is_none() && build.exit_passage.is_some() {
+    if exit_gate.is_some() {
         return Err(Cause::NoSite.into());
     }
-    let zones =
-        drawn.as_ref().map_or_else(|| vec![0; graph.sizes.len()], |(_, zones, _)| zones.clone());
-    let list = zones
-        .iter()
-        .zip(&graph.is_secret)
-        .map(|(&zone, &secret)| Sector { zone: ZoneId(zone), secret })
-        .collect();
-    build.level.sectors = Some(Sectors { regions: graph.regions.clone(), list });
-    if let Some((rules, _, plot)) = drawn {
-        gates::claim(build, &graph, &zones, rules, rng);
-        plot.stage(build, rules, rng)?;
-    }
-    Ok(())
+    let zones = vec![ZoneId(0); sectors.count()];
+    build.level.sectors = Some(sectors.with_zones(&zones));
+    Ok(gates)
 }
 
-/// The zone of each sector, and how they are opened.
 fn draw_plot(
     build: &Build,
-    graph: &Graph,
+    sectors: &SectorMap,
     rules: &Scenario,
+    exit_gate: Option<Pos>,
     rng: &mut Rng,
-) -> Option<(Vec<usize>, Plot)> {
-    let (mut zones, mut flaw) = (Vec::new(), Flaw::Whole);
-    for tried in 0.. {
-        if tried < TRIES {
-            zones = zones::peel(graph, rules, build.depth, build.scale, rng);
-        } else if let Flaw::Zone(flawed) = flaw
-            && build.exit_passage.is_some()
-            && zones.iter().any(|&zone| zone > flawed + 1)
-        {
-            // A level with an exit gate cannot go without, so the zone joins the next.
-            zones.iter_mut().for_each(|zone| *zone -= usize::from(*zone > flawed));
-        } else {
+) -> Option<Plot> {
+    let mut outcome = Err(PlotError::NoGate);
+    for _ in 0..TRIES {
+        let zones = zones::peel(sectors, rules, build.depth, build.scale, rng);
+        outcome = Plot::of(&build.level, sectors, zones, rules);
+        if outcome.is_ok() {
             break;
         }
-        match Plot::of(build, graph, &zones) {
-            Ok(plot) => return Some((zones, plot)),
-            Err(found) => flaw = found,
-        }
     }
-    None
+    // A level with an exit gate cannot go without, so a zone that is at fault joins the next.
+    while exit_gate.is_some()
+        && let Err(PlotError::BadZone { zone, zones }) = &outcome
+        && zones.iter().any(|later| later.0 > zone.0 + 1)
+    {
+        let merged = |&own: &ZoneId| if own > *zone { ZoneId(own.0 - 1) } else { own };
+        outcome = Plot::of(&build.level, sectors, zones.iter().map(merged).collect(), rules);
+    }
+    outcome.ok()
 }

@@ -1,116 +1,143 @@
 //! The sector graph: all that can be walked or swum, cut at its doorways and necks.
 
-use crate::content::{Layout, Traits};
-use crate::grid::{By, Dir, Mask, Pos, Rect, Regions};
-use crate::level::Terrain;
+use crate::content::Traits;
+use crate::grid::{By, Dir, Edge, Graph, Mask, Pos, Rect, Regions};
+use crate::level::{Level, Sector, Sectors, Terrain, ZoneId};
 use crate::mapgen::Build;
+use crate::mapgen::layout::Floorplan;
 use crate::rng::Rng;
 use crate::rules;
 
-/// A straight line of up to three cells from wall to wall, where a gate could stand.
+/// A short, straight line of cells from wall to wall, where a gate could stand.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cut {
     pub cells: Rect,
-    /// The way from its first sector to its second.
+    /// The way from the first end of its edge to the second.
     pub through: Dir,
-    pub sectors: [usize; 2],
 }
 
-pub(super) struct Graph {
+/// A level's sectors, and the cuts between them.
+pub(super) struct SectorMap {
     pub regions: Regions,
+    pub graph: Graph<Cut>,
     /// Each sector's area.
     pub sizes: Vec<usize>,
     /// For each sector, whether only secret doors lead to it.
     pub is_secret: Vec<bool>,
-    pub cuts: Vec<Cut>,
-    /// The sector at the other end of each cut, sector by sector; and where each sector's begin.
-    others: Vec<usize>,
-    starts: Vec<usize>,
     /// The sectors before the stairs.
     pub up: usize,
     pub down: Option<usize>,
 }
 
-impl Graph {
-    pub fn of(build: &Build, rng: &mut Rng) -> Graph {
-        let (level, terrain) = (&build.level, &build.level.terrain);
-        let (open, lines) = cut_lines(build, rng);
-        let regions = open.regions(By::Corners);
-        let sides = |&(cells, through): &(Rect, Dir)| {
-            let [a, b] = [through.opposite(), through].map(|side| regions.at(cells.min + side));
-            Some(Cut { cells, through, sectors: [a?, b?] }).filter(|_| a != b)
-        };
-        let mut cuts = Vec::with_capacity(lines.len());
-        cuts.extend(lines.iter().filter_map(sides));
-        let (mut starts, mut is_secret) =
-            (vec![0; regions.count() + 1], vec![true; regions.count()]);
-        for cut in &cuts {
-            for own in cut.sectors {
-                starts[own] += 1;
-                is_secret[own] &= terrain.is(cut.cells.min, Traits::SECRET);
+impl SectorMap {
+    pub fn of(
+        build: &Build,
+        floorplan: &Floorplan,
+        exit_gate: Option<Pos>,
+        rng: &mut Rng,
+    ) -> SectorMap {
+        let level = &build.level;
+        let cutter = cut_up(build, floorplan, exit_gate, rng);
+        let regions = cutter.uncut.regions(By::Corners);
+        let mut edges = Vec::with_capacity(cutter.cuts.len());
+        let mut is_secret = vec![true; regions.count()];
+        for cut in cutter.cuts {
+            if let Some(first) = regions.at(cut.cells.min + cut.through.opposite())
+                && let Some(second) = regions.at(cut.cells.min + cut.through)
+                && first != second
+            {
+                edges.push(Edge { ends: [first, second], label: cut });
+                if !level.terrain.is(cut.cells.min, Traits::SECRET) {
+                    is_secret[first] = false;
+                    is_secret[second] = false;
+                }
             }
         }
-        // Each sector's count becomes its end, and then steps back to its start.
-        (1..starts.len()).for_each(|sector| starts[sector] += starts[sector - 1]);
-        let mut others = vec![0; 2 * cuts.len()];
-        for &Cut { sectors: [a, b], .. } in cuts.iter().rev() {
-            for (own, other) in [(a, b), (b, a)] {
-                starts[own] -= 1;
-                others[starts[own]] = other;
-            }
+        let before = |stairs| regions.at(rules::landing(&level.terrain, stairs)?);
+        let up = before(level.up).unwrap_or(0);
+        let down = level.down.and_then(before);
+        is_secret[up] = false;
+        if let Some(down) = down {
+            is_secret[down] = false;
         }
-        let before = |stairs| regions.at(rules::landing(terrain, stairs)?);
-        let (up, down) = (before(level.up).unwrap_or(0), level.down.and_then(before));
-        [up].into_iter().chain(down).for_each(|sector| is_secret[sector] = false);
-        Graph { sizes: regions.sizes(), regions, is_secret, cuts, others, starts, up, down }
+        let graph = Graph::new(regions.count(), edges);
+        SectorMap { sizes: regions.sizes(), regions, graph, is_secret, up, down }
     }
 
-    /// The sector at the other end of each of a sector's cuts.
-    pub fn neighbours(&self, sector: usize) -> &[usize] {
-        &self.others[self.starts[sector]..self.starts[sector + 1]]
+    pub fn count(&self) -> usize {
+        self.graph.count()
+    }
+
+    /// The sectors as a level keeps them, given the zone of each.
+    pub fn with_zones(self, zones: &[ZoneId]) -> Sectors {
+        let list = zones.iter().zip(self.is_secret).map(|(&zone, secret)| Sector { zone, secret });
+        Sectors { regions: self.regions, list: list.collect() }
     }
 }
 
-/// The lines where a gate could stand, each with the way through it; and the ground without them.
-fn cut_lines(build: &Build, rng: &mut Rng) -> (Mask, Vec<(Rect, Dir)>) {
-    let (level, terrain) = (&build.level, &build.level.terrain);
-    let mut open = rules::passable(terrain);
-    // No gate may stand where someone arrives by the stairs.
-    let mut spare = open.clone();
-    level.stairs().flat_map(Pos::beside).for_each(|pos| spare.remove(pos));
-    let mut lines = Vec::with_capacity(48);
-    let mut cut = |cells: Rect, apart: i32| {
-        if spare.has(cells.min)
-            && spare.holds_rect(cells)
-            && let Some(through) = way_through(terrain, cells)
-        {
-            spare.remove_rect(cells.grown(apart));
-            open.remove_rect(cells);
-            lines.push((cells, through));
-        }
-    };
-    let doorways = build
-        .exit_passage
-        .iter()
-        .chain(&build.doorways)
-        .copied()
-        .chain(terrain.mask(Traits::SECRET).cells());
-    doorways
-        .map(|pos| Rect::around(pos, 0))
-        .chain(build.wide_doorways.iter().copied())
-        .for_each(|cells| cut(cells, 1));
-    if build.profile.layout == Layout::Accretion && build.profile.scenario.is_some() {
-        let mut necks = necks(terrain);
+/// Cuts a level at its doorways, and then, if it has a scenario, at its necks.
+fn cut_up<'a>(
+    build: &'a Build,
+    floorplan: &Floorplan,
+    exit_gate: Option<Pos>,
+    rng: &mut Rng,
+) -> Cutter<'a> {
+    let terrain = &build.level.terrain;
+    let mut cutter = Cutter::new(&build.level);
+    let doorways = exit_gate.into_iter().chain(floorplan.doorways.iter().copied());
+    for doorway in doorways.chain(terrain.mask(Traits::SECRET).cells()) {
+        cutter.try_cut(Rect::around(doorway, 0), 1);
+    }
+    for &doorway in &floorplan.wide_doorways {
+        cutter.try_cut(doorway, 1);
+    }
+    if floorplan.has_necks
+        && let Some(rules) = &build.profile.scenario
+    {
+        let apart = rules.necks_apart.at(build.depth);
+        let mut necks = necks(terrain, rules.widest_neck.at(build.depth));
         rng.shuffle(&mut necks);
-        for cells in necks {
-            cut(cells, NECKS_APART);
+        for neck in necks {
+            cutter.try_cut(neck, apart);
         }
     }
-    (open, lines)
+    cutter
 }
 
-/// Necks nearer to each other than this would only make slivers of sectors.
-const NECKS_APART: i32 = 4;
+struct Cutter<'a> {
+    terrain: &'a Terrain,
+    cuts: Vec<Cut>,
+    /// All that can be passed, but for the cuts.
+    uncut: Mask,
+    /// Where further cuts may be.
+    allowed: Mask,
+}
+
+impl Cutter<'_> {
+    fn new(level: &Level) -> Cutter<'_> {
+        let uncut = rules::passable(&level.terrain);
+        // No gate may stand where someone arrives by the stairs.
+        let mut allowed = uncut.clone();
+        for pos in level.stairs().flat_map(Pos::beside) {
+            allowed.remove(pos);
+        }
+        Cutter { terrain: &level.terrain, cuts: Vec::with_capacity(48), uncut, allowed }
+    }
+
+    /// Cuts at some cells if a gate could stand there, and then allows no other cut within `apart`.
+    #[inline]
+    fn try_cut(&mut self, cells: Rect, apart: i32) {
+        // Most lines fail at their first cell, which is quicker to ask of.
+        if self.allowed.has(cells.min)
+            && self.allowed.holds_rect(cells)
+            && let Some(through) = way_through(self.terrain, cells)
+        {
+            self.allowed.remove_rect(cells.grown(apart));
+            self.uncut.remove_rect(cells);
+            self.cuts.push(Cut { cells, through });
+        }
+    }
+}
 
 /// The way through a line of cells, if it runs from wall to wall with safe ground on both faces.
 fn way_through(terrain: &Terrain, cells: Rect) -> Option<Dir> {
@@ -128,9 +155,10 @@ fn way_through(terrain: &Terrain, cells: Rect) -> Option<Dir> {
     })
 }
 
-/// Lines of one to three cells between two walls, at the places where the ground widens again.
-fn necks(terrain: &Terrain) -> Vec<Rect> {
-    let (ground, walls) = (rules::safe_ground(terrain), terrain.mask(Traits::SOLID));
+/// Lines of up to `widest` cells between two walls, at the places where the ground widens again.
+fn necks(terrain: &Terrain, widest: i32) -> Vec<Rect> {
+    let ground = rules::safe_ground(terrain);
+    let walls = terrain.mask(Traits::SOLID);
     let mut necks = Vec::with_capacity(64);
     for along in [Dir::East, Dir::South] {
         let ahead = |mask: &Mask| match along {
@@ -143,13 +171,11 @@ fn necks(terrain: &Terrain) -> Vec<Rect> {
             _ => walls.select_among(&ground, |wall| wall.n & !(wall.nw & wall.ne)),
         };
         let mut ends = walls.clone();
-        for length in 0..3 {
+        for length in 0..widest {
             ends = ahead(&ends);
-            necks.extend(
-                (&ends & &starts)
-                    .cells()
-                    .map(|start| Rect::spanning(start, start + along * length)),
-            );
+            for start in (&ends & &starts).cells() {
+                necks.push(Rect::spanning(start, start + along * length));
+            }
         }
     }
     necks

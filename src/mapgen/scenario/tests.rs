@@ -14,12 +14,13 @@ fn run(scenario: &str, seed: u64, picture: &str) -> Level {
     ));
     let plan = Plan::new(&content, seed, Options::default());
     let observer = &mut |_: crate::mapgen::Event, _: &Level| ();
-    let mut build = Build::new(&content, seed, content.pack.size, plan.page(2).unwrap(), observer);
+    let mut build = Build::new(&content, seed, content.pack.size, plan.page(2).unwrap(), 0, observer);
     build.level = sketch::level_of(&content, picture);
-    build.doorways = build.level.terrain.mask(crate::content::Traits::DOOR).cells().collect();
-    (build.claims, build.gates) = (Claims::new(build.level.size()), Mask::new(build.level.size()));
-    write_scenario(&mut build, Seed(seed)).unwrap();
-    shut_gates(&mut build, Seed(seed)).unwrap();
+    build.claims = Claims::new(build.level.size());
+    let doorways = build.level.terrain.mask(crate::content::Traits::DOOR).list();
+    let floorplan = Floorplan { doorways, has_necks: true, ..Floorplan::new(Mask::new(build.level.size())) };
+    let mut districts = District::all(&build);
+    write(&mut build, Seed(seed), &floorplan, None, &mut districts).unwrap().shut(&mut build);
     assert_eq!(crate::proof::prove(&build.level), Ok(()), "{}", build.level);
     build.level
 }

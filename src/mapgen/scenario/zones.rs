@@ -1,7 +1,8 @@
 //! Zones, made backwards by peeling the sector graph from the down stairs toward the up.
 
-use super::sectors::Graph;
+use super::sectors::SectorMap;
 use crate::content::Scenario;
+use crate::level::ZoneId;
 use crate::plan::Scale;
 use crate::rng::Rng;
 
@@ -13,46 +14,36 @@ const MOST_LOOKS: usize = 24;
 
 /// For each sector, its zone. Zone 0 is the start, and the rest are opened in order.
 pub(super) fn peel(
-    graph: &Graph,
+    sectors: &SectorMap,
     rules: &Scenario,
     depth: u8,
     scale: Scale,
     rng: &mut Rng,
-) -> Vec<usize> {
-    let mut peeler = Peeler::new(graph);
-    let mut down = graph.down.filter(|&down| down != graph.up && peeler.left[down]);
-    if let Some(exit) = down.filter(|_| rules.exit_switch) {
+) -> Vec<ZoneId> {
+    let mut peeler = Peeler::new(sectors, rules.cut_off_parts.at(depth) as usize);
+    let mut goal = sectors.down.filter(|&down| peeler.can_take(down));
+    if rules.exit_switch
+        && let Some(exit) = goal
+    {
         let branch = peeler.branch(exit);
         peeler.take(branch);
         peeler.close_zone();
-        down = graph
-            .neighbours(exit)
-            .iter()
-            .copied()
-            .find(|&next| next != graph.up && peeler.left[next]);
+        goal = sectors.graph.neighbours(exit).find(|&next| peeler.can_take(next));
     }
-    let least = scale.count(rules.least_area.at(depth), rng) as usize;
+    let least_area = scale.count(rules.least_area.at(depth), rng) as usize;
+    let least_rest = least_area * rules.least_rest.at(depth) as usize / 100;
     for _ in 0..rules.zones.roll(depth, rng) {
-        let first = down.take().map(|down| peeler.branch(down));
-        let Some(first) = first.or_else(|| peeler.choose((0..graph.sizes.len()).collect(), rng))
-        else {
-            break;
+        let first = match goal.take() {
+            Some(goal) => Some(peeler.branch(goal)),
+            None => peeler.choose(peeler.rank(0..sectors.count(), rng)),
         };
-        let before = peeler.area_left;
-        peeler.take(first);
-        while before - peeler.area_left < least || rng.chance(rules.grow.at(depth)) {
-            // The start is a place too.
-            let has_room = |&sector: &usize| peeler.area_left >= least + graph.sizes[sector];
-            let beside = peeler.frontier.iter().copied().filter(has_room).collect();
-            let Some(next) = peeler.choose(beside, rng) else { break };
-            peeler.take(next);
-        }
-        peeler.close_zone();
-        if peeler.area_left < least + least / 2 {
+        let Some(first) = first else { break };
+        peeler.peel_zone(first, least_area, rules.grow.at(depth), rng);
+        if peeler.area_left < least_rest {
             break;
         }
     }
-    peeler.peeled.iter().map(|peeled| peeled.map_or(0, |nth| peeler.zone - nth)).collect()
+    peeler.zones()
 }
 
 /// A sector, and those that are joined to the start only through it.
@@ -61,124 +52,197 @@ struct Branch {
     hanging: Vec<usize>,
 }
 
+/// A sector that might be taken. The least is looked at first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    links: u32,
+    roll: u32,
+    sector: usize,
+}
+
 struct Peeler<'a> {
-    graph: &'a Graph,
-    left: Vec<bool>,
+    sectors: &'a SectorMap,
+    /// A sector may be taken if it cuts off less than one part in this many of what is left.
+    cut_off_parts: usize,
+    is_left: Vec<bool>,
     area_left: usize,
     /// For each sector that is gone, how many zones went before it.
-    peeled: Vec<Option<usize>>,
-    zone: usize,
+    peeled_after: Vec<Option<usize>>,
+    zones_peeled: usize,
     /// The sectors left that are beside the zone being peeled.
     frontier: Vec<usize>,
     /// For each sector, the last search that met it; and the number of searches so far.
-    met: Vec<usize>,
+    met_by: Vec<usize>,
     searches: usize,
 }
 
 impl Peeler<'_> {
-    fn new(graph: &Graph) -> Peeler<'_> {
-        let count = graph.sizes.len();
+    fn new(sectors: &SectorMap, cut_off_parts: usize) -> Peeler<'_> {
         // What no cut leads to is no part of any zone.
-        let (mut left, mut stack, mut area_left) = (vec![false; count], vec![graph.up], 0);
-        while let Some(sector) = stack.pop() {
-            if !std::mem::replace(&mut left[sector], true) {
-                area_left += graph.sizes[sector];
-                stack.extend(graph.neighbours(sector));
+        let mut is_left = vec![false; sectors.count()];
+        let mut area_left = 0;
+        let mut pending = vec![sectors.up];
+        while let Some(sector) = pending.pop() {
+            if !is_left[sector] {
+                is_left[sector] = true;
+                area_left += sectors.sizes[sector];
+                pending.extend(sectors.graph.neighbours(sector));
             }
         }
         Peeler {
-            graph,
-            left,
+            sectors,
+            cut_off_parts,
+            is_left,
             area_left,
-            peeled: vec![None; count],
-            zone: 0,
+            peeled_after: vec![None; sectors.count()],
+            zones_peeled: 0,
             frontier: Vec::with_capacity(16),
-            met: vec![0; count],
+            met_by: vec![0; sectors.count()],
             searches: 0,
         }
     }
 
+    /// The zone of each sector: the last to be peeled is the first to be opened.
+    fn zones(&self) -> Vec<ZoneId> {
+        let zone = |after: &Option<usize>| ZoneId(after.map_or(0, |nth| self.zones_peeled - nth));
+        self.peeled_after.iter().map(zone).collect()
+    }
+
+    fn can_take(&self, sector: usize) -> bool {
+        sector != self.sectors.up && self.is_left[sector]
+    }
+
+    /// Makes a zone of a branch and of neighbours: until it is large enough, and then by `chance`.
+    fn peel_zone(&mut self, first: Branch, least_area: usize, chance: i32, rng: &mut Rng) {
+        let area_before = self.area_left;
+        self.take(first);
+        while area_before - self.area_left < least_area || rng.chance(chance) {
+            // The start needs its least area too.
+            let can_spare =
+                |&sector: &usize| self.area_left >= least_area + self.sectors.sizes[sector];
+            let candidates = self.rank(self.frontier.iter().copied().filter(can_spare), rng);
+            let Some(next) = self.choose(candidates) else { break };
+            self.take(next);
+        }
+        self.close_zone();
+    }
+
     fn close_zone(&mut self) {
-        self.zone += 1;
+        self.zones_peeled += 1;
         self.frontier.clear();
     }
 
-    fn branch(&mut self, gone: usize) -> Branch {
-        let (graph, earlier, mut found) = (self.graph, self.searches, Vec::new());
-        let (sides, mut is_start_found) = (graph.neighbours(gone), false);
-        for (nth, &side) in sides.iter().enumerate() {
-            let is_new = |side: usize| self.left[side] && self.met[side] <= earlier;
+    /// Those of some sectors that may be taken, in a random order but with the fewest links first.
+    fn rank(&self, sectors: impl Iterator<Item = usize>, rng: &mut Rng) -> Vec<Candidate> {
+        let is_plain = |sector: usize| self.is_left[sector] && !self.sectors.is_secret[sector];
+        let mut candidates = Vec::with_capacity(16);
+        for sector in sectors.filter(|&sector| sector != self.sectors.up && is_plain(sector)) {
+            let links = self.sectors.graph.neighbours(sector).filter(|&other| is_plain(other));
+            candidates.push(Candidate {
+                links: links.count() as u32,
+                roll: rng.bits() >> 8,
+                sector,
+            });
+        }
+        candidates.sort_unstable();
+        candidates
+    }
+
+    /// The first candidate that can go without splitting the rest, secret rooms apart; or else the
+    /// one that cuts off least, if that is little enough.
+    fn choose(&mut self, candidates: Vec<Candidate>) -> Option<Branch> {
+        let sectors = self.sectors;
+        let mut best: Option<(usize, Branch)> = None;
+        for candidate in candidates.into_iter().take(MOST_LOOKS) {
+            let branch = self.branch(candidate.sector);
+            let plain = branch.hanging.iter().filter(|&&other| !sectors.is_secret[other]);
+            let cut_off: usize = plain.map(|&other| sectors.sizes[other]).sum();
+            if cut_off == 0 {
+                return Some(branch);
+            }
+            if best.as_ref().is_none_or(|&(least, _)| cut_off < least) {
+                best = Some((cut_off, branch));
+            }
+        }
+        let (cut_off, branch) = best?;
+        (self.cut_off_parts * cut_off < self.area_left).then_some(branch)
+    }
+
+    /// Finds what hangs on a sector, by a search from each of its sides that has not been met yet.
+    fn branch(&mut self, sector: usize) -> Branch {
+        let sides = self.sectors.graph.neighbours(sector);
+        let searches_before = self.searches;
+        let mut hanging = Vec::new();
+        let mut is_start_found = false;
+        for (nth, side) in sides.clone().enumerate() {
+            let is_new = |side: usize| self.is_left[side] && self.met_by[side] <= searches_before;
             // The start lies on some side, so the last need not be searched for it.
-            let is_last = || !sides[nth..].iter().any(|&other| other != side && is_new(other));
+            let is_last = || !sides.clone().skip(nth).any(|other| other != side && is_new(other));
             if !is_new(side) || !is_start_found && is_last() {
                 continue;
             }
-            found.reserve(32);
-            self.searches += 1;
-            self.met[side] = self.searches;
-            let (first, mut next, mut is_joined) = (found.len(), found.len(), false);
-            found.push(side);
-            while let Some(&sector) = found.get(next).filter(|_| !is_joined) {
-                next += 1;
-                is_joined = sector == graph.up || found.len() - first > FURTHEST_LOOK;
-                for &other in graph
-                    .neighbours(sector)
-                    .iter()
-                    .filter(|&&other| other != gone && self.left[other])
-                {
-                    if self.met[other] <= earlier {
-                        self.met[other] = self.searches;
-                        found.push(other);
-                    }
-                    // A search that ran to its end left nothing to meet, so this one was joined.
-                    is_joined |= self.met[other] != self.searches;
-                }
-            }
-            if is_joined {
-                found.truncate(first);
+            let count_before = hanging.len();
+            if self.search(side, sector, searches_before, &mut hanging) == Side::JoinedToStart {
+                hanging.truncate(count_before);
                 is_start_found = true;
             }
         }
-        Branch { sector: gone, hanging: found }
+        Branch { sector, hanging }
     }
 
-    /// One of some sectors, with the fewest links left. If one can go without splitting the rest,
-    /// secret rooms apart, it is one of those.
-    fn choose(&mut self, mut sectors: Vec<usize>, rng: &mut Rng) -> Option<Branch> {
-        let graph = self.graph;
-        let is_room = |sector: usize| self.left[sector] && !graph.is_secret[sector];
-        sectors.retain(|&sector| sector != graph.up && is_room(sector));
-        // The links, a roll and the sector, as one number.
-        let mut rank = |sector: usize| {
-            let links = graph.neighbours(sector).iter().filter(|&&other| is_room(other)).count();
-            (links as u64) << 48 | u64::from(rng.bits() >> 8) << 24 | sector as u64
-        };
-        let mut ranks: Vec<_> = sectors.into_iter().map(&mut rank).collect();
-        ranks.sort_unstable();
-        let mut least_lost: Option<(usize, Branch)> = None;
-        for sector in ranks.into_iter().take(MOST_LOOKS).map(|rank| rank as usize & 0xff_ffff) {
-            let branch = self.branch(sector);
-            let rooms = branch.hanging.iter().filter(|&&other| !graph.is_secret[other]);
-            let lost: usize = rooms.map(|&other| graph.sizes[other]).sum();
-            if lost == 0 {
-                return Some(branch);
+    /// Adds to `found` what can be reached from `side` without passing `gone`, until it is clear whether
+    /// that includes the start. The searches after `searches_before` were from other sides of `gone`.
+    fn search(
+        &mut self,
+        side: usize,
+        gone: usize,
+        searches_before: usize,
+        found: &mut Vec<usize>,
+    ) -> Side {
+        self.searches += 1;
+        self.met_by[side] = self.searches;
+        let first = found.len();
+        found.reserve(32);
+        found.push(side);
+        let mut next = first;
+        while let Some(&sector) = found.get(next) {
+            next += 1;
+            let mut is_joined = sector == self.sectors.up || found.len() - first > FURTHEST_LOOK;
+            for other in self.sectors.graph.neighbours(sector) {
+                if other == gone || !self.is_left[other] {
+                    continue;
+                }
+                if self.met_by[other] <= searches_before {
+                    self.met_by[other] = self.searches;
+                    found.push(other);
+                }
+                // A search that ran to its end left nothing to meet, so the one met here was joined.
+                is_joined |= self.met_by[other] != self.searches;
             }
-            if least_lost.as_ref().is_none_or(|&(least, _)| lost < least) {
-                least_lost = Some((lost, branch));
+            if is_joined {
+                return Side::JoinedToStart;
             }
         }
-        least_lost.filter(|&(lost, _)| 3 * lost < self.area_left).map(|(_, branch)| branch)
+        Side::Hanging
     }
 
     /// Puts a branch in the zone.
     fn take(&mut self, Branch { sector, hanging }: Branch) {
         for gone in hanging.into_iter().chain([sector]) {
-            (self.left[gone], self.peeled[gone]) = (false, Some(self.zone));
-            self.area_left -= self.graph.sizes[gone];
+            self.is_left[gone] = false;
+            self.peeled_after[gone] = Some(self.zones_peeled);
+            self.area_left -= self.sectors.sizes[gone];
         }
-        self.frontier
-            .retain(|other| self.left[*other] && !self.graph.neighbours(sector).contains(other));
-        self.frontier
-            .extend(self.graph.neighbours(sector).iter().filter(|&&other| self.left[other]));
+        let neighbours = self.sectors.graph.neighbours(sector);
+        let is_neighbour = |other: usize| neighbours.clone().any(|next| next == other);
+        self.frontier.retain(|&other| self.is_left[other] && !is_neighbour(other));
+        self.frontier.extend(neighbours.filter(|&other| self.is_left[other]));
     }
+}
+
+/// What lies on one side of a sector.
+#[derive(PartialEq, Eq)]
+enum Side {
+    JoinedToStart,
+    Hanging,
 }

@@ -116,7 +116,7 @@ impl<'a> Sources<'a> {
     }
 
     fn has_role(&self, machine: Id<MachineKind>, role: &Role) -> bool {
-        self.content.cast(role).any(|(id, _)| id == machine)
+        self.content.machines_with(role).any(|(id, _)| id == machine)
     }
 
     /// Whether an item might be added to keep a run's food above the least that is promised.
@@ -166,8 +166,8 @@ impl<'a> Sources<'a> {
             return false;
         }
         // A role with no horde at this depth borrows from another depth.
-        horde.troupe_weight(depth) > 0
-            || self.content.troupe(role).all(|(_, other)| other.troupe_weight(depth) == 0)
+        horde.weight_in_role(depth) > 0
+            || self.content.hordes_with(role).all(|(_, other)| other.weight_in_role(depth) == 0)
     }
 
     /// Whether every one of a row that a level holds is in the plan.
@@ -217,7 +217,7 @@ impl<'a> Sources<'a> {
         for (_, quota) in self.content.quotas.iter() {
             let hundredths_due = self.depths.clone().map(|depth| quota.due.at(depth) as usize);
             let most_machines = hundredths_due.max().unwrap_or(0).div_ceil(100);
-            let machines = self.content.cast(&quota.machine);
+            let machines = self.content.machines_with(&quota.machine);
             let most_in_each = machines.map(|(id, _)| self.most_in_machine(id, rows)).max();
             most += most_machines * most_in_each.unwrap_or(0);
         }

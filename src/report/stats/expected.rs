@@ -62,7 +62,7 @@ pub fn is_drawn(content: &Content, row: AnyId, depth: u8) -> bool {
     } else if let Some(id) = row.typed::<ItemKind>() {
         content[id].weight_at(depth) > 0 && !content.player.kit.contains_key(&id)
     } else if let Some(id) = row.typed::<Horde>() {
-        content[id].troupe_weight(depth) > 0
+        content[id].weight_in_role(depth) > 0
     } else if let Some(id) = row.typed::<Autogenerator>() {
         content[id].machine.is_none() && content[id].depth.contains(depth)
     } else {

@@ -216,7 +216,7 @@ fn rejections(tally: &Tally) -> Sheet {
         let origin = row.typed().map_or(Origin::Rock, Origin::Machine);
         add_to(&mut by_text, [row_title(content, row), rejection(content, origin, reason)], tries);
     }
-    for (why, &tries) in &tally.setbacks {
+    for (why, &tries) in &tally.failed_attempts {
         by_text.insert([LEVEL.into(), why.clone()], tries);
     }
     let mut listed: Vec<_> = by_text.into_iter().collect();

@@ -28,7 +28,7 @@ pub struct Tally<'a> {
     /// Tries that were left out, by row and reason.
     pub(super) rejections: BTreeMap<(AnyId, Reason), Occurrences>,
     /// Levels that were built again, or not at all, by why.
-    pub(super) setbacks: BTreeMap<String, Occurrences>,
+    pub(super) failed_attempts: BTreeMap<String, Occurrences>,
     /// For each metered item and each number of it, the runs that held that number.
     pub(super) metered: BTreeMap<(Id<ItemKind>, u64), u64>,
     /// The bot's runs, by their deepest level and how they ended.
@@ -45,7 +45,7 @@ impl<'a> Tally<'a> {
             rows: BTreeMap::new(),
             draws: BTreeMap::new(),
             rejections: BTreeMap::new(),
-            setbacks: BTreeMap::new(),
+            failed_attempts: BTreeMap::new(),
             metered: BTreeMap::new(),
             endings: BTreeMap::new(),
         }
@@ -85,14 +85,14 @@ impl<'a> Tally<'a> {
         });
         match outcome {
             Ok(built) => {
-                for setback in &built.setbacks {
-                    let why = format!("built again: {}", setback.cause(self.content));
-                    add_to(&mut self.setbacks, why, once);
+                for failed in &built.failed_attempts {
+                    let why = format!("built again: {}", failed.cause(self.content));
+                    add_to(&mut self.failed_attempts, why, once);
                 }
                 Some((built.level, placed))
             }
             Err(error) => {
-                add_to(&mut self.setbacks, error.to_string(), once);
+                add_to(&mut self.failed_attempts, error.to_string(), once);
                 None
             }
         }
@@ -138,7 +138,7 @@ impl<'a> Tally<'a> {
         add_all(&mut self.rows, later.rows);
         add_all(&mut self.draws, later.draws);
         add_all(&mut self.rejections, later.rejections);
-        add_all(&mut self.setbacks, later.setbacks);
+        add_all(&mut self.failed_attempts, later.failed_attempts);
         add_all(&mut self.metered, later.metered);
         add_all(&mut self.endings, later.endings);
     }

@@ -49,8 +49,8 @@ impl History {
 
         match outcome {
             Ok(built) => {
-                for (&start, setback) in attempt_starts.iter().skip(1).zip(built.setbacks) {
-                    let why = setback.describe(dungeon.content());
+                for (&start, failed) in attempt_starts.iter().skip(1).zip(built.failed_attempts) {
+                    let why = failed.describe(dungeon.content());
                     steps[start].add_rejection(&format!("The last was thrown away: {why}."));
                 }
             }

@@ -87,7 +87,7 @@ impl Play {
         let local = self.game.source().share_code();
         match typed.parse::<ShareCode>().and_then(|code| code.agree(local)) {
             Ok(seed) => self.restart(seed),
-            Err(cause) => self.say(sentence(&cause)),
+            Err(cause) => self.say(sentence(&cause.to_string())),
         }
     }
 

@@ -1,14 +1,15 @@
-//! The steps from sectors to a level, on drawn sectors.
+//! The steps from lots to a level, on drawn lots.
 
-use super::links::{Scheme, links};
+use super::links::{Joins, links};
 use super::openings::{Opening, along, at_step};
 use super::*;
 use crate::content::{Content, Links};
 use crate::grid::{By, Size};
 use crate::level::sketch;
+use crate::rng::Seed;
 
 fn content(changes: &str) -> Content {
-    let built = include_str!("../../../tests/packs/built.toml");
+    let built = include_str!("../../../../tests/packs/built.toml");
     sketch::content(&format!("{built}\n[patch.profile.split.links]\n{changes}"))
 }
 
@@ -37,12 +38,12 @@ fn a_cell_outside_any_block_goes_to_a_neighbour_or_to_nobody() {
         aaabbbbbb
         aaa......
         aaa......";
-    let sectors = ["a", "b", "c", "d"].map(|letter| cells(before, letter));
-    assert_eq!(keep_whole_blocks(sectors.to_vec(), &cells(before, "abcd.")), [cells(after, "a"), cells(after, "b")]);
+    let lots = ["a", "b", "c", "d"].map(|letter| cells(before, letter));
+    assert_eq!(keep_whole_blocks(lots.to_vec(), &cells(before, "abcd.")), [cells(after, "a"), cells(after, "b")]);
 }
 
 #[test]
-fn rooms_grow_as_rectangles_and_then_push_out_whole_wings() {
+fn rooms_grow_as_rectangles_and_then_push_out_whole_annexes() {
     let mut free = cells("
         ......###
         ......###
@@ -54,8 +55,8 @@ fn rooms_grow_as_rectangles_and_then_push_out_whole_wings() {
     free.remove_rect(rooms[0]);
     growth::grow_rectangles(&mut rooms, &mut free);
     assert_eq!(rooms[0], Size::new(6, 6).rect());
-    let wing = Rect::new(Pos::new(6, 3), Size::new(3, 3));
-    assert_eq!(growth::grow_wings(rooms.to_vec(), &mut free), [[rooms[0], wing]]);
+    let annex = Rect::new(Pos::new(6, 3), Size::new(3, 3));
+    assert_eq!(growth::grow_annexes(rooms.to_vec(), &mut free), [[rooms[0], annex]]);
     assert!(free.is_empty());
 }
 
@@ -67,37 +68,37 @@ const ROOMS: &str = "
     ...#...#..####
     ...#...#..####";
 
-fn scheme(changes: &str, secrets: usize, seed: u64) -> Scheme {
+fn joins(changes: &str, secrets: usize, seed: u64) -> Joins {
     let floor = cells(ROOMS, ".");
-    let sectors = floor.regions(By::Sides);
-    Scheme::draw(&sectors.sizes(), links(&floor, &sectors), rules(&content(changes)), secrets, 1, &mut Seed(seed).rng())
+    let rooms = floor.regions(By::Sides);
+    Joins::draw(&rooms.sizes(), links(&floor, &rooms), rules(&content(changes)), secrets, 1, &mut Seed(seed).rng())
 }
 
 #[test]
 fn the_largest_group_is_kept_and_thinned_to_a_tree() {
     let mut trees = std::collections::BTreeSet::new();
     for seed in 0..40 {
-        let scheme = scheme("restored = 0\npassages = 0", 0, seed);
-        assert_eq!(scheme.kept, [true, true, true, false, false, true, true, true]);
-        assert_eq!(scheme.doors.len(), 5);
-        trees.insert(scheme.doors.iter().map(|link| link.sectors).collect::<std::collections::BTreeSet<_>>());
+        let joins = joins("restored = 0\npassages = 0", 0, seed);
+        assert_eq!(joins.kept, [true, true, true, false, false, true, true, true]);
+        assert_eq!(joins.doors.len(), 5);
+        trees.insert(joins.doors.iter().map(|link| link.rooms).collect::<std::collections::BTreeSet<_>>());
     }
     assert_eq!(trees.len(), 4);
 }
 
 #[test]
 fn links_are_put_back_and_turned_into_passages() {
-    assert_eq!(scheme("restored = 100\npassages = 0", 0, 1).doors.len(), 6);
-    let open = scheme("restored = 100\npassages = 100", 1, 1);
+    assert_eq!(joins("restored = 100\npassages = 0", 0, 1).doors.len(), 6);
+    let open = joins("restored = 100\npassages = 100", 1, 1);
     assert_eq!((open.doors.len(), open.passages.len(), open.secrets.len()), (0, 6, 0));
 }
 
 #[test]
 fn the_smallest_dead_ends_are_secret_and_get_no_other_opening() {
     let secrets = |most| {
-        let scheme = scheme("restored = 100\npassages = 0", most, 1);
-        assert_eq!(scheme.doors.len() + scheme.secrets.len(), 6);
-        scheme.secrets.iter().map(|&(sector, _)| sector).collect::<Vec<_>>()
+        let joins = joins("restored = 100\npassages = 0", most, 1);
+        assert_eq!(joins.doors.len() + joins.secrets.len(), 6);
+        joins.secrets.iter().map(|&(room, _)| room).collect::<Vec<_>>()
     };
     assert_eq!([secrets(1), secrets(9)], [vec![2], vec![2, 7]]);
 }
