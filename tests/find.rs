@@ -336,6 +336,8 @@ fn a_name_may_be_in_the_plural_and_in_any_letter_case() {
         assert_eq!(hits(plural), hits(singular));
         assert_eq!(hits(plural).lines().count(), 3);
     }
+    let answer = |row| shell.printed("stats --seeds 1-3 --depth 1-3", &[row]);
+    assert_eq!(answer("Rubies"), answer("item.ruby"));
 }
 
 #[test]

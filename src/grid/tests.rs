@@ -48,7 +48,8 @@ impl Mask {
 #[test]
 fn set_operations() {
     for_masks(|a, rng| {
-        let (size, b) = (a.size(), &Mask::noise(a.size(), 30, rng));
+        let size = a.size();
+        let b = &Mask::noise(a.size(), 30, rng);
         assert_eq!(a & b, plain(size, |pos| a.has(pos) && b.has(pos)));
         assert_eq!(a | b, plain(size, |pos| a.has(pos) || b.has(pos)));
         assert_eq!(a - b, plain(size, |pos| a.has(pos) && !b.has(pos)));
@@ -74,7 +75,8 @@ fn noise_is_as_dense_as_asked_and_has_no_grain() {
 #[test]
 fn a_disc_holds_the_cells_within_its_radius() {
     for radius in 1..40 {
-        let (disc, middle) = (Mask::disc(radius), Pos::new(radius, radius));
+        let disc = Mask::disc(radius);
+        let middle = Pos::new(radius, radius);
         assert_eq!(
             disc,
             plain(disc.size(), |pos| pos.distance_squared(middle) < radius * (radius + 1))
@@ -92,7 +94,9 @@ fn listing_cells() {
         assert_eq!(mask.bounds(), bounds);
         assert_eq!(mask.pick(rng).is_some_and(|pos| mask.has(pos)), !cells.is_empty());
         let mut toggled = Mask::new(mask.size());
-        mask.strips().for_each(|strip| toggled.toggle(strip));
+        for strip in mask.strips() {
+            toggled.toggle(strip);
+        }
         let runs = mask
             .strips()
             .flat_map(Strip::runs)
@@ -109,7 +113,8 @@ fn listing_cells() {
 #[test]
 fn picking_from_a_sparse_mask_is_even() {
     let cells = [Pos::new(0, 0), Pos::new(1, 0), Pos::new(78, 28)];
-    let (mask, rng) = (Mask::of(Size::new(79, 29), cells), &mut Seed(1).rng());
+    let mask = Mask::of(Size::new(79, 29), cells);
+    let rng = &mut Seed(1).rng();
     for cell in cells {
         let hits = (0..3000).filter(|_| mask.pick(rng) == Some(cell)).count();
         assert!((900..1100).contains(&hits), "{cell}: {hits}");
@@ -119,7 +124,8 @@ fn picking_from_a_sparse_mask_is_even() {
 #[test]
 fn cropping_and_stamping() {
     for_masks(|mask, rng| {
-        let (size, shape) = (mask.size(), blob(rng));
+        let size = mask.size();
+        let shape = blob(rng);
         let at = size.rect().grown(8).pick(rng);
         let rect = Rect::new(at, shape.size());
         assert_eq!(mask.crop(rect), plain(shape.size(), |pos| mask.has(pos + at)));
@@ -127,7 +133,8 @@ fn cropping_and_stamping() {
         let mut inner = mask.clone();
         inner.clear_border();
         assert_eq!(inner, plain(size, |pos| mask.has(pos) && size.rect().grown(-1).contains(pos)));
-        let (mut more, mut less) = (mask.clone(), mask.clone());
+        let mut more = mask.clone();
+        let mut less = mask.clone();
         more.stamp(&shape, at);
         less.erase(&shape, at);
         assert_eq!(more, plain(size, |pos| mask.has(pos) || shape.has(pos - at)));
@@ -142,7 +149,8 @@ fn neighbourhoods() {
         let near = |cells: &[Pos]| cells.iter().filter(|&&pos| mask.has(pos)).count() as i32;
         assert_eq!(mask.widened(), plain(size, |pos| mask.has(pos) || near(&pos.beside()) > 0));
         assert_eq!(mask.with_rim(), plain(size, |pos| mask.has(pos) || near(&pos.around()) > 0));
-        let (birth, survival) = (rng.between(0, 9), rng.between(0, 9));
+        let birth = rng.between(0, 9);
+        let survival = rng.between(0, 9);
         let lives = |pos: Pos| near(&pos.around()) >= if mask.has(pos) { survival } else { birth };
         assert_eq!(mask.clone().smoothed(1, birth, survival), plain(size, lives));
         let pos = size.rect().pick(rng);
@@ -175,7 +183,8 @@ fn floods_and_regions() {
             let regions = mask.regions(by);
             assert_eq!(plain(mask.size(), |pos| regions.at(pos) == regions.at(start)), part);
         }
-        let (regions, among) = (mask.regions(By::Sides), Mask::noise(mask.size(), 70, rng));
+        let regions = mask.regions(By::Sides);
+        let among = Mask::noise(mask.size(), 70, rng);
         let mut grid = Grid::new(mask.size(), 0);
         let sums = regions.fill(&among, &mut grid, |region| region as u32 + 1);
         let value = |pos| regions.at(pos).filter(|_| among.has(pos)).map_or(0, |at| at as u32 + 1);
@@ -202,7 +211,8 @@ fn a_flood_goes_on_through_what_is_opened() {
 #[test]
 fn a_dead_end_is_what_one_neck_cuts_off() {
     for_masks(|ground, rng| {
-        let (necks, mut found) = (Mask::noise(ground.size(), 8, rng) & ground, Vec::new());
+        let necks = Mask::noise(ground.size(), 8, rng) & ground;
+        let mut found = Vec::new();
         for (entrance, inward) in necks.cells().flat_map(|pos| Dir::ALL.map(|way| (pos, way))) {
             let behind = (ground - &ground.like([entrance])).flood(entrance + inward);
             let sides = entrance.beside().into_iter().filter(|&side| behind.has(side));
@@ -229,8 +239,8 @@ fn a_patch_seeps_a_step_with_each_wave() {
 #[test]
 fn an_outline_encloses_its_region() {
     for_masks(|mask, rng| {
-        let (regions, rect) =
-            (mask.regions(By::Corners), Rect::around(mask.rect().pick(rng), rng.between(0, 1)));
+        let regions = mask.regions(By::Corners);
+        let rect = Rect::around(mask.rect().pick(rng), rng.between(0, 1));
         assert_eq!(mask.meets_rect(rect), rect.cells().any(|pos| mask.has(pos)));
         assert_eq!(mask.holds_rect(rect), rect.cells().all(|pos| mask.has(pos)));
         for (region, corners) in regions.outlines().into_iter().enumerate() {
@@ -266,7 +276,8 @@ fn a_window_keeps_the_positions_of_the_whole() {
         assert_eq!((part.bounds(), part.window(mask.rect())), (inside.bounds(), inside.clone()));
         let Some(start) = part.pick(rng) else { return };
         assert!(part.flood(start).cells().eq(inside.flood(start).cells()));
-        let (steps, from) = (plain_steps(&inside, start, 4), part.like([start]));
+        let steps = plain_steps(&inside, start, 4);
+        let from = part.like([start]);
         for (wave, far) in part.waves(&from).zip(0..) {
             assert!(wave.cells().all(|pos| steps[&pos] == far));
             assert_eq!(part.path(&from, &wave).unwrap().len() as i32, far + 1);
@@ -278,7 +289,8 @@ fn a_window_keeps_the_positions_of_the_whole() {
 fn fitting() {
     let mut fitted = 0;
     for_masks(|mask, rng| {
-        let (shape, anchors) = (blob(rng), Mask::noise(mask.size(), 20, rng));
+        let shape = blob(rng);
+        let anchors = Mask::noise(mask.size(), 20, rng);
         let handle = shape.size().rect().grown(2).pick(rng);
         let fits = |corner: Pos| shape.cells().all(|pos| mask.has(pos + corner));
         match mask
@@ -308,7 +320,8 @@ fn land_gives_up_exactly_the_shapes_that_leave_it_whole() {
             let shape = blob(rng);
             let corners =
                 Rect::spanning(Pos::ZERO, cells.size().rect().end - shape.size().rect().end);
-            let (at, mut rest) = (corners.pick(rng), cells.clone());
+            let at = corners.pick(rng);
+            let mut rest = cells.clone();
             rest.erase(&shape, at);
             let whole = rest.is_connected() && !rest.is_empty();
             let stencil = Stencil::new(&shape);
@@ -329,7 +342,8 @@ fn land_gives_up_exactly_the_shapes_that_leave_it_whole() {
 
 #[test]
 fn a_cell_is_a_neck_unless_its_sides_meet_round_it() {
-    let (size, middle) = (Size::new(3, 3), Pos::new(1, 1));
+    let size = Size::new(3, 3);
+    let middle = Pos::new(1, 1);
     for pattern in 0..256 {
         let ring = middle.around().into_iter().enumerate();
         let ring =

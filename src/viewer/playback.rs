@@ -17,7 +17,7 @@ const DOWN: Pos = Pos::new(0, 1);
 
 /// Plays a run back, with keys to pause, step and jump.
 pub struct Playback {
-    cursor: ReplayCursor,
+    replay: ReplayCursor,
     /// An index into [`SPEEDS`].
     speed: usize,
     is_paused: bool,
@@ -46,9 +46,9 @@ enum Jump {
 
 impl Playback {
     /// Starts playing from wherever the run stands.
-    pub fn new(cursor: ReplayCursor) -> Playback {
+    pub fn new(replay: ReplayCursor) -> Playback {
         Playback {
-            cursor,
+            replay,
             speed: FIRST_SPEED,
             is_paused: false,
             stepped_at: Duration::ZERO,
@@ -69,11 +69,11 @@ impl Playback {
                 let number = typed.trim().parse::<u32>();
                 self.mode = Mode::Watch;
                 match (jump, number) {
-                    (Jump::ToTurn, Ok(turn)) => self.cursor.go_to_turn(turn)?,
+                    (Jump::ToTurn, Ok(turn)) => self.replay.go_to_turn(turn)?,
                     (Jump::ToDepth, Ok(depth)) => {
                         self.go_to_depth(depth.try_into().unwrap_or(u8::MAX))?;
                     }
-                    (_, Err(_)) => self.cursor.scene.say("That is not a number."),
+                    (_, Err(_)) => self.replay.scene.say("That is not a number."),
                 }
             }
             (Mode::Typing(_, typed), _) => key.edit(typed),
@@ -83,7 +83,7 @@ impl Playback {
 
     /// Acts on a key that is pressed while watching.
     fn act(&mut self, key: Key) -> Result<(), RunError> {
-        let depth = self.cursor.scene.floor.level.depth;
+        let depth = self.replay.scene.floor.level.depth;
         match key {
             Key::Char(' ') => self.is_paused = !self.is_paused,
             Key::Char('+' | '=') | Key::Arrow(UP) => {
@@ -94,8 +94,8 @@ impl Playback {
             Key::Char('d') => self.mode = Mode::Typing(Jump::ToDepth, String::new()),
             Key::Char('>' | ']') => self.go_to_depth(depth.saturating_add(1))?,
             Key::Char('<' | '[') => self.go_to_depth(depth.saturating_sub(1))?,
-            Key::Char('0') => self.cursor.go_to_step(0)?,
-            Key::Char('$') => self.cursor.go_to_step(u32::MAX)?,
+            Key::Char('0') => self.replay.go_to_step(0)?,
+            Key::Char('$') => self.replay.go_to_step(u32::MAX)?,
             Key::Char('?') => self.mode = Mode::Help,
             Key::Char('q' | 'Q') => self.mode = Mode::Quit,
             _ => {
@@ -104,7 +104,7 @@ impl Playback {
                     && step.x != 0
                 {
                     self.is_paused = true;
-                    self.cursor.go_to_step(self.cursor.step.saturating_add_signed(step.x))?;
+                    self.replay.go_to_step(self.replay.step.saturating_add_signed(step.x))?;
                 }
             }
         }
@@ -112,9 +112,9 @@ impl Playback {
     }
 
     fn go_to_depth(&mut self, depth: u8) -> Result<(), RunError> {
-        let is_reached = self.cursor.go_to_depth(depth)?;
+        let is_reached = self.replay.go_to_depth(depth)?;
         if !is_reached {
-            self.cursor.scene.say(format!("This run never reaches depth {depth}."));
+            self.replay.scene.say(format!("This run never reaches depth {depth}."));
         }
         Ok(())
     }
@@ -122,7 +122,7 @@ impl Playback {
     /// Goes some steps on, and pauses at the end of the run.
     fn advance(&mut self, steps: u64) -> Result<(), RunError> {
         for _ in 0..steps {
-            let has_more = self.cursor.advance()?;
+            let has_more = self.replay.advance()?;
             self.is_paused = !has_more;
         }
         Ok(())
@@ -130,18 +130,18 @@ impl Playback {
 
     fn pause_at_error(&mut self, error: &RunError) {
         self.is_paused = true;
-        self.cursor.scene.say(sentence(&error.to_string()));
+        self.replay.scene.say(sentence(&error.to_string()));
     }
 
     fn status(&self) -> Words {
-        let turn = format!("{} of {}", self.cursor.scene.turn, self.cursor.last_turn());
+        let turn = format!("{} of {}", self.replay.scene.turn, self.replay.last_turn());
         let pace = if self.is_paused {
             "  paused".into()
         } else {
             format!("  {} a second", SPEEDS[self.speed])
         };
         let mut words = vec![("  turn ".into(), FAINT), (turn, BRIGHT), (pace, ACCENT)];
-        words.extend(status::seed(self.cursor.run.code));
+        words.extend(status::seed(self.replay.run.code));
         words
     }
 
@@ -157,7 +157,7 @@ impl Playback {
 
 impl App for Playback {
     fn press(&mut self, key: Key) {
-        self.read = self.cursor.scene.told;
+        self.read = self.replay.scene.told;
         if let Err(error) = self.handle(key) {
             self.pause_at_error(&error);
         }
@@ -184,7 +184,7 @@ impl App for Playback {
             return is_new_beat;
         }
         self.stepped_at = now;
-        self.read = self.cursor.scene.told;
+        self.read = self.replay.scene.told;
         if let Err(error) = self.advance(steps_due) {
             self.pause_at_error(&error);
         }
@@ -192,7 +192,7 @@ impl App for Playback {
     }
 
     fn draw(&mut self, size: Size, palette: Palette) -> Screen {
-        let scene = &self.cursor.scene;
+        let scene = &self.replay.scene;
         let view = SceneView {
             scene,
             focus: scene.here(),
@@ -217,7 +217,7 @@ impl App for Playback {
     }
 
     fn close(&mut self) -> String {
-        format!("That was seed {}", self.cursor.run.code)
+        format!("That was seed {}", self.replay.run.code)
     }
 }
 

@@ -11,43 +11,33 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-const SMALL: Size = SMALLEST_SIZE;
-const FULL: Size = FULL_SIZE;
-
 fn dungeon(changes: &str) -> Dungeon {
-    Dungeon::new(
-        &sketch::content(&format!("{changes}\n{}", include_str!("../../tests/packs/game.toml"))),
-        5,
-    )
+    let game_rows = include_str!("../../tests/packs/game.toml");
+    Dungeon::new(&sketch::content(&format!("{changes}\n{game_rows}")), 5)
 }
 
 fn world(changes: &str) -> World {
     World::from(dungeon(changes))
 }
 
-fn start(is_strict: bool, reload: Option<Reload>) -> (Play, MemoryStore) {
+fn start(strictness: Strictness) -> (Play, MemoryStore) {
     let store = MemoryStore::default();
-    let strictness = if is_strict { Strictness::Strict } else { Strictness::Relaxed };
     let play = Play::new(world("").start(1).unwrap(), strictness, Box::new(store.clone()));
-    match reload {
-        Some(reload) => (play.with_reload(reload), store),
-        None => (play, store),
-    }
+    (play, store)
 }
 
 /// Presses keys, and gives the screen. A line break is Enter.
 fn press(app: &mut dyn App, keys: &str, size: Size) -> String {
-    keys.chars().for_each(|c| app.press(if c == '\n' { Key::Enter } else { Key::Char(c) }));
-    app.draw(size, Palette::Plain)
-        .cells()
-        .rows()
-        .map(|row| Palette::Plain.line(row) + "\n")
-        .collect()
+    for typed in keys.chars() {
+        app.press(if typed == '\n' { Key::Enter } else { Key::Char(typed) });
+    }
+    let screen = app.draw(size, Palette::Plain);
+    screen.cells().rows().map(|row| Palette::Plain.line(row) + "\n").collect()
 }
 
 #[track_caller]
 fn check(app: &mut dyn App, keys: &str, wanted: &[&str]) {
-    let screen = press(app, keys, FULL);
+    let screen = press(app, keys, FULL_SIZE);
     assert!(wanted.iter().all(|text| screen.contains(text)), "{wanted:?}\n{screen}");
 }
 
@@ -61,8 +51,8 @@ fn mailbox() -> (Reload, Mailbox) {
 }
 
 #[test]
-fn the_smallest_screen_shows_the_player_the_code_the_pack_and_the_flavour() {
-    let screen = press(&mut start(false, None).0, "", SMALL);
+fn the_smallest_screen_shows_the_player_the_code_the_pack_and_what_is_underfoot() {
+    let screen = press(&mut start(Strictness::Relaxed).0, "", SMALLEST_SIZE);
     for wanted in
         ["@", &world("").share_code().to_string(), "from frozen", "Bare floor.", "Depth 1", "60/60"]
     {
@@ -72,24 +62,20 @@ fn the_smallest_screen_shows_the_player_the_code_the_pack_and_the_flavour() {
 
 #[test]
 fn the_help_fits_the_smallest_screen() {
-    let screen = press(&mut start(false, None).0, "?", SMALL);
-    assert!(
-        play::keys::PLAYERS
-            .iter()
-            .chain(play::keys::DESIGNERS)
-            .all(|(.., words)| screen.contains(words)),
-        "{screen}"
-    );
+    let screen = press(&mut start(Strictness::Relaxed).0, "?", SMALLEST_SIZE);
+    for (.., text) in play::keys::PLAYERS.iter().chain(play::keys::DESIGNERS) {
+        assert!(screen.contains(text), "{text}\n{screen}");
+    }
 }
 
 #[test]
 fn a_strict_run_is_still_strict_when_it_is_resumed() {
-    let (mut play, store) = start(true, None);
+    let (mut play, store) = start(Strictness::Strict);
     check(&mut play, "zr", &["keys are off"]);
     play.close();
     let Resumed { game, recorder } = store.run(0).resume().unwrap();
     let mut play = Play::resume(game, recorder, Box::new(store));
-    assert!(!press(&mut play, "r", FULL).contains("marked"));
+    assert!(!press(&mut play, "r", FULL_SIZE).contains("marked"));
 }
 
 #[test]
@@ -116,8 +102,10 @@ fn designers_keys_change_the_depth_and_the_seed_and_mark_the_run() {
         ("]-", "Depth 1  marked"),
         ("Pogre\nk\n", "O ogre"),
     ];
-    cases.into_iter().for_each(|(keys, wanted)| check(&mut start(false, None).0, keys, &[wanted]));
-    check(&mut start(true, None).0, "]", &["Depth 1  seed", "keys are off"]);
+    for (keys, wanted) in cases {
+        check(&mut start(Strictness::Relaxed).0, keys, &[wanted]);
+    }
+    check(&mut start(Strictness::Strict).0, "]", &["Depth 1  seed", "keys are off"]);
 }
 
 #[test]
@@ -126,18 +114,19 @@ fn shift_with_a_digit_runs_and_is_no_designers_key_on_any_common_layout() {
         assert_eq!(play::keys::designers(Key::Char(shifted)), None, "{shifted}");
     }
     for (digit, letter) in "!@#$^&*(".chars().zip("BJNHLYKU".chars()) {
-        let screen = |key: char| press(&mut start(false, None).0, &key.to_string(), FULL);
+        let screen =
+            |key: char| press(&mut start(Strictness::Relaxed).0, &key.to_string(), FULL_SIZE);
         assert_eq!(screen(digit), screen(letter));
     }
 }
 
 #[test]
 fn pasted_text_goes_only_into_a_line_that_is_being_typed() {
-    let (mut play, _) = start(false, None);
-    let before = press(&mut play, "", FULL);
+    let (mut play, _) = start(Strictness::Relaxed);
+    let before = press(&mut play, "", FULL_SIZE);
     play.paste("rF]zQ");
-    assert_eq!(press(&mut play, "", FULL), before);
-    press(&mut play, "C", FULL);
+    assert_eq!(press(&mut play, "", FULL_SIZE), before);
+    press(&mut play, "C", FULL_SIZE);
     play.paste("77\nr");
     check(&mut play, "", &["Enter: 77_"]);
     check(&mut play, "\n", &["seed 77@"]);
@@ -145,13 +134,15 @@ fn pasted_text_goes_only_into_a_line_that_is_being_typed() {
 
 #[test]
 fn following_the_walkthrough_wins_the_game_and_the_run_plays_back() {
-    let (mut play, store) = start(false, None);
-    press(&mut play, "rF", FULL);
+    let (mut play, store) = start(Strictness::Relaxed);
+    press(&mut play, "rF", FULL_SIZE);
     for _ in 0..8 {
-        press(&mut play, "W", FULL);
-        (0..2000).for_each(|_| _ = play.tick(Duration::ZERO));
+        press(&mut play, "W", FULL_SIZE);
+        for _ in 0..2000 {
+            play.tick(Duration::ZERO);
+        }
     }
-    press(&mut play, &"<".repeat(400), FULL);
+    press(&mut play, &"<".repeat(400), FULL_SIZE);
     check(&mut play, "", &["You have escaped", "Score     1080", "marked"]);
 
     let mut playback = Playback::new(ReplayCursor::new(store.run(0)).unwrap());
@@ -176,8 +167,9 @@ fn exploring_names_a_lever_that_is_left_and_goes_through_the_gate_that_it_opens_
 #[test]
 fn to_quit_straight_after_a_reload_saves_the_run() {
     let (reload, news) = mailbox();
-    let (mut play, _) = start(false, Some(reload));
-    press(&mut play, "z", FULL);
+    let (play, _) = start(Strictness::Relaxed);
+    let mut play = play.with_reload(reload);
+    press(&mut play, "z", FULL_SIZE);
     news.replace(Some(Ok(world("[patch.tile.floor]\ntext = 'New floor.'"))));
     play.tick(Duration::ZERO);
     assert!(play.close().contains("run 2"));
@@ -186,10 +178,11 @@ fn to_quit_straight_after_a_reload_saves_the_run() {
 #[test]
 fn a_reload_goes_on_in_a_marked_copy_and_a_broken_file_keeps_the_level() {
     let (reload, news) = mailbox();
-    let (mut play, store) = start(false, Some(reload));
+    let (play, store) = start(Strictness::Relaxed);
+    let mut play = play.with_reload(reload);
     let is_player = |line: &str| line.chars().skip(21).position(|c| c == '@');
     let place = |screen: String| screen.lines().map(is_player).take(32).collect::<Vec<_>>();
-    let before = place(press(&mut play, "xxS", FULL));
+    let before = place(press(&mut play, "xxS", FULL_SIZE));
     let first = store.bytes(0);
 
     news.replace(Some(Err(ReloadError::Other("no such thing".into()))));
@@ -198,9 +191,9 @@ fn a_reload_goes_on_in_a_marked_copy_and_a_broken_file_keeps_the_level() {
     news.replace(Some(Ok(world("[patch.tile.floor]\ntext = 'New floor.'"))));
     play.tick(Duration::ZERO);
     check(&mut play, "", &["Reloaded.", "marked"]);
-    assert_eq!(place(press(&mut play, "", FULL))[3..], before[3..]);
+    assert_eq!(place(press(&mut play, "", FULL_SIZE))[3..], before[3..]);
 
-    press(&mut play, "zQ", FULL);
+    press(&mut play, "zQ", FULL_SIZE);
     play.close();
     assert_eq!(store.bytes(0), first);
     let verdict = store.run(1).verify().unwrap();
@@ -230,24 +223,18 @@ fn the_inspector_steps_both_ways_and_names_the_row_behind_a_cell() {
 #[test]
 fn no_key_or_size_breaks_any_of_them() {
     const KEYS: &[u8] = b"hjklyubnHJKLhjklszZx<>rF!#[]{}~giatdeM;TP-wWD0.,$cm ?1a";
-    let ((mut play, store), rng) = (start(false, None), &mut Seed(1).rng());
+    let (mut play, store) = start(Strictness::Relaxed);
+    let rng = &mut Seed(1).rng();
     let mut mash = |app: &mut dyn App| {
         for nth in 0..1500 {
-            let spot = FULL.rect().pick(rng);
+            let spot = FULL_SIZE.rect().pick(rng);
             let key = Key::Char(KEYS[rng.below(KEYS.len())].into());
-            app.press(
-                [
-                    key,
-                    key,
-                    key,
-                    key,
-                    Key::Enter,
-                    Key::Tab,
-                    Key::Escape,
-                    Key::Hover(spot),
-                    Key::Click(spot),
-                ][rng.below(9)],
-            );
+            let others = [Key::Enter, Key::Tab, Key::Escape, Key::Hover(spot), Key::Click(spot)];
+            // Four times in nine, it is the character.
+            app.press(rng.below(9).checked_sub(4).map_or(key, |other| others[other]));
+            if nth % 50 == 0 {
+                app.paste("1é\u{202e}\n2");
+            }
             app.tick(Duration::from_millis(20 * nth));
             let size = Size::new(rng.between(0, 130), rng.between(0, 40));
             let palette = if rng.chance(50) { Palette::Full } else { Palette::Plain };

@@ -1,11 +1,11 @@
 //! The terms of a search: `[COUNT] NAME [+ENCHANTMENT] [by DEPTH]`, with alternatives joined by `or`.
 
 mod error;
-mod names;
 mod sources;
 
 pub use error::{QueryError, TermError, TermFault};
 
+use super::row_names::{UnknownRow, findable_rows_named};
 use crate::Dungeon;
 use crate::content::{AnyId, Content, Id, ItemKind};
 use sources::Sources;
@@ -120,12 +120,12 @@ impl Phrase {
         let count = take_count(&mut words)?;
         let name = words.join("_");
         let is_out_of_place = |word: &&str| *word == "by" || word.parse::<i32>().is_ok();
-        match names::rows_named(content, &name) {
+        match findable_rows_named(content, &name) {
             Ok(rows) => Ok(Phrase { count, name, rows, enchantment, depths }),
             Err(_) if words.is_empty() || words.iter().any(is_out_of_place) => {
                 Err(TermFault::Malformed)
             }
-            Err(fault) => Err(fault),
+            Err(UnknownRow { name, mend }) => Err(TermFault::UnknownName { name, hint: mend }),
         }
     }
 }
