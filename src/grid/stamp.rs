@@ -58,24 +58,22 @@ impl Mask {
         let source_stride = shape.stride;
         let source_words = shape.words();
         let shift = source_corner.x & 31;
-        let mut source_top = shape.word_of(source_corner);
+        let source_top = shape.word_of(source_corner);
 
         let stride = self.stride;
         let column_len = (shared.end.y - shared.min.y - 1) as usize * stride + 1;
-        let mut top = self.word_of(shared.min);
+        let top = self.word_of(shared.min);
         let words = self.words_mut();
-        for (_, inside) in word_spans(shared.min.x..shared.end.x) {
+        for (nth, (_, inside)) in word_spans(shared.min.x..shared.end.x).enumerate() {
             // Stepping with `get_mut` makes one test serve for the bounds and for the loop's end.
-            let column = &mut words[top..top + column_len];
+            let column = &mut words[top + nth..top + nth + column_len];
             let mut to = 0;
-            let mut from = source_top;
+            let mut from = source_top + nth;
             while let Some(word) = column.get_mut(to) {
                 *word = mix(*word, bits_from(source_words, from, shift) & inside);
                 from += source_stride;
                 to += stride;
             }
-            source_top += 1;
-            top += 1;
         }
     }
 
@@ -88,16 +86,15 @@ impl Mask {
         }
         let stride = self.stride;
         let column_len = (rect.end.y - rect.min.y - 1) as usize * stride + 1;
-        let mut top = self.word_of(rect.min);
+        let top = self.word_of(rect.min);
         let words = self.words_mut();
-        for (_, inside) in word_spans(rect.min.x..rect.end.x) {
-            let column = &mut words[top..top + column_len];
+        for (nth, (_, inside)) in word_spans(rect.min.x..rect.end.x).enumerate() {
+            let column = &mut words[top + nth..top + nth + column_len];
             let mut at = 0;
             while let Some(word) = column.get_mut(at) {
                 *word = mix(*word, inside);
                 at += stride;
             }
-            top += 1;
         }
     }
 }
