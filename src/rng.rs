@@ -119,7 +119,7 @@ impl Rng {
     pub fn weighted<T>(&mut self, choices: impl Iterator<Item = (T, i32)> + Clone) -> Option<T> {
         let choices = choices.map(|(choice, weight)| (choice, weight.max(0) as u64));
         let total = choices.clone().map(|(_, weight)| weight).sum();
-        let (choice, _) = holder(choices, self.below_wide(total))?;
+        let (choice, _) = ticket_holder(choices, self.below_wide(total))?;
         Some(choice)
     }
 }
@@ -158,7 +158,10 @@ impl<T: Copy> Odds<T> {
 
 /// Who holds `ticket` when each entry holds as many as its number, and which of theirs it is. If `a`
 /// holds 2 and `b` holds 5, ticket 3 is `(b, 1)`.
-pub fn holder<T>(entries: impl Iterator<Item = (T, u64)>, mut ticket: u64) -> Option<(T, u64)> {
+pub fn ticket_holder<T>(
+    entries: impl Iterator<Item = (T, u64)>,
+    mut ticket: u64,
+) -> Option<(T, u64)> {
     for (entry, held) in entries {
         if ticket < held {
             return Some((entry, ticket));

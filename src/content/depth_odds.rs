@@ -1,7 +1,7 @@
 //! The odds of every item and vault at one depth, worked out once for all the runs that draw there.
 
 use super::*;
-use crate::rng::{Odds, Rng, holder};
+use crate::rng::{Odds, Rng, ticket_holder};
 
 /// What can be drawn at one depth.
 #[derive(Debug)]
@@ -166,7 +166,7 @@ impl CategoryOdds {
             });
             let metered_weight: u64 = weights.clone().map(|(_, weight)| weight).sum();
             let ticket = rng.below_wide(self.unmetered_weight + metered_weight);
-            if let Some((item, _)) = holder(weights, ticket) {
+            if let Some((item, _)) = ticket_holder(weights, ticket) {
                 return Some(item);
             }
         }

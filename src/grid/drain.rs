@@ -1,7 +1,7 @@
 //! The one flood fill. It takes connected cells out of a mask, which so drains away, and keeps a
 //! record of them.
 //!
-//! It works in strokes. A stroke fills the runs of cells in one word, steps to the word above or
+//! It works in strokes. A stroke fills the spans of cells in one word, steps to the word above or
 //! below, and goes on until it meets nothing. Cells that it passes in other directions start strokes
 //! of their own later:
 //!
@@ -129,7 +129,7 @@ impl Drain {
             // Starts leave the mask as they are found, so that no cell is drained twice.
             let mut open = words[at] | entered;
             while entered != 0 {
-                let filled = fill_runs(entered, open);
+                let filled = fill_spans(entered, open);
                 words[at] = open & !filled;
                 pieces[piece_count] = Piece { word: at as u32, bits: filled };
                 piece_count += 1;
@@ -191,10 +191,10 @@ fn make_room<T: Copy + Default>(list: &mut Vec<T>, len: usize) {
     }
 }
 
-/// The runs of set bits in `open` that hold one of `starts`.
+/// The spans of set bits in `open` that hold one of `starts`.
 #[inline]
-fn fill_runs(starts: u32, open: u32) -> u32 {
-    // Adding carries a start up to the top of its run; doubling shifts take it down.
+fn fill_spans(starts: u32, open: u32) -> u32 {
+    // Adding carries a start up to the top of its span; doubling shifts take it down.
     let up = (open.wrapping_add(starts) ^ open) & open;
     let mut down = starts;
     let mut passable = open;

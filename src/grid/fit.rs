@@ -2,7 +2,7 @@
 
 use super::buffer::Buffer;
 use super::lanes::{LANES, Lanes, load, occupied, update, whole_lanes};
-use super::mask::{bits_from, word_spans};
+use super::mask::{bits_from, words_across};
 use super::{Dir, Mask, Pos, Rect, Strip};
 use crate::rng::Rng;
 
@@ -61,7 +61,7 @@ impl Mask {
             return false;
         }
         let words = self.words();
-        for (x, _) in word_spans(0..shape.size().width) {
+        for (x, _) in words_across(0..shape.size().width) {
             // A whole column of words is taken before the one test, which is quicker than a test each.
             let column = &shape.body()[x as usize / 32..];
             let mut in_shape = 0;
@@ -93,7 +93,7 @@ impl Mask {
     #[inline]
     fn any_word(&self, rect: Rect, test: impl Fn(u32, u32) -> bool) -> bool {
         let words = self.words();
-        word_spans(rect.min.x..rect.end.x).any(|(x, bits)| {
+        words_across(rect.min.x..rect.end.x).any(|(x, bits)| {
             let top = self.word_of(Pos::new(x, rect.min.y));
             (0..rect.size().height as usize).any(|row| test(words[top + row * self.stride], bits))
         })
@@ -121,7 +121,7 @@ impl Mask {
 
     /// The first cell met by coming in from one `side` of the grid along the row or column of
     /// `through`, unless a cell in the line on either hand is met sooner.
-    pub(crate) fn landfall(&self, side: Dir, through: Pos) -> Option<Pos> {
+    pub(crate) fn first_cell_from(&self, side: Dir, through: Pos) -> Option<Pos> {
         let pos = if side.is_across() {
             Pos::new(self.first_column_met(side, through.y)?, through.y)
         } else {

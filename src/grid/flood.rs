@@ -126,19 +126,19 @@ impl Mask {
         self
     }
 
-    /// Deals the connected parts, joined by corners too, into heaps. `choose` names the heap of
+    /// Sorts the connected parts, joined by corners too, into groups. `choose` names the group of
     /// each part, or none.
-    pub(crate) fn deal<K: Ord>(
+    pub(crate) fn group_parts<K: Ord>(
         mut self,
         mut choose: impl FnMut() -> Option<K>,
     ) -> BTreeMap<K, Mask> {
-        let mut heaps = BTreeMap::new();
+        let mut groups = BTreeMap::new();
         let mut drain = Drain::new();
         while let Some(part) = drain.next_part(&mut self, By::Corners) {
             if let Some(key) = choose() {
-                heaps.entry(key).or_insert_with(|| self.like([])).add_pieces(part);
+                groups.entry(key).or_insert_with(|| self.like([])).add_pieces(part);
             }
         }
-        heaps
+        groups
     }
 }

@@ -349,7 +349,7 @@ pub(super) fn bits_from(words: &[u32], at: usize, shift: i32) -> u32 {
 
 /// For each word that `columns` reach into: the column of its lowest bit, and their bits in it.
 #[inline]
-pub(super) fn word_spans(columns: Range<i32>) -> impl Iterator<Item = (i32, u32)> {
+pub(super) fn words_across(columns: Range<i32>) -> impl Iterator<Item = (i32, u32)> {
     let Range { mut start, end } = columns;
     std::iter::from_fn(move || {
         if start >= end {

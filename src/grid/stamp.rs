@@ -1,6 +1,6 @@
 //! Copying shapes and rectangles onto masks, at any offset.
 
-use super::mask::{bits_from, word_spans};
+use super::mask::{bits_from, words_across};
 use super::{Mask, Pos, Rect};
 
 impl Mask {
@@ -64,7 +64,7 @@ impl Mask {
         let column_len = (shared.end.y - shared.min.y - 1) as usize * stride + 1;
         let top = self.word_of(shared.min);
         let words = self.words_mut();
-        for (nth, (_, inside)) in word_spans(shared.min.x..shared.end.x).enumerate() {
+        for (nth, (_, inside)) in words_across(shared.min.x..shared.end.x).enumerate() {
             // Stepping with `get_mut` makes one test serve for the bounds and for the loop's end.
             let column = &mut words[top + nth..top + nth + column_len];
             let mut to = 0;
@@ -88,7 +88,7 @@ impl Mask {
         let column_len = (rect.end.y - rect.min.y - 1) as usize * stride + 1;
         let top = self.word_of(rect.min);
         let words = self.words_mut();
-        for (nth, (_, inside)) in word_spans(rect.min.x..rect.end.x).enumerate() {
+        for (nth, (_, inside)) in words_across(rect.min.x..rect.end.x).enumerate() {
             let column = &mut words[top + nth..top + nth + column_len];
             let mut at = 0;
             while let Some(word) = column.get_mut(at) {

@@ -4,7 +4,7 @@ use super::Pos;
 
 /// Cells side by side in one row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Run {
+pub struct Span {
     /// The leftmost cell.
     pub start: Pos,
     /// How many cells.
@@ -65,18 +65,18 @@ impl Strip {
         Some(self.origin + Pos::new(x, 0))
     }
 
-    /// Its runs, from the left.
+    /// Its spans, from the left.
     #[inline]
-    pub fn runs(mut self) -> impl Iterator<Item = Run> {
+    pub fn spans(mut self) -> impl Iterator<Item = Span> {
         std::iter::from_fn(move || {
             if self.bits == 0 {
                 return None;
             }
             let x = self.bits.trailing_zeros();
             let len = (self.bits >> x).trailing_ones() as i32;
-            // Adding the lowest bit carries through its run, and clears it.
+            // Adding the lowest bit carries through its span, and clears it.
             self.bits &= self.bits.wrapping_add(1 << x);
-            Some(Run { start: self.origin + Pos::new(x as i32, 0), len })
+            Some(Span { start: self.origin + Pos::new(x as i32, 0), len })
         })
     }
 }

@@ -97,11 +97,11 @@ fn listing_cells() {
         for strip in mask.strips() {
             toggled.toggle(strip);
         }
-        let runs = mask
+        let spans = mask
             .strips()
-            .flat_map(Strip::runs)
-            .flat_map(|run| Rect::new(run.start, Size::new(run.len, 1)).cells());
-        assert_eq!(runs.collect::<Vec<_>>(), cells);
+            .flat_map(Strip::spans)
+            .flat_map(|span| Rect::new(span.start, Size::new(span.len, 1)).cells());
+        assert_eq!(spans.collect::<Vec<_>>(), cells);
         assert_eq!(
             mask.filter(|pos| pos.x % 3 == 0),
             plain(mask.size(), |pos| mask.has(pos) && pos.x % 3 == 0)
@@ -168,7 +168,7 @@ fn neighbourhoods() {
             let line = (-700..700).map(|steps| pos + dir.opposite() * steps);
             let mut met =
                 line.filter(|&pos| mask.has(pos) || near(&dir.sides().map(|side| pos + side)) > 0);
-            assert_eq!(mask.landfall(dir, pos), met.next().filter(|&pos| mask.has(pos)));
+            assert_eq!(mask.first_cell_from(dir, pos), met.next().filter(|&pos| mask.has(pos)));
         }
     });
 }
@@ -225,14 +225,14 @@ fn a_dead_end_is_what_one_neck_cuts_off() {
 }
 
 #[test]
-fn a_patch_seeps_a_step_with_each_wave() {
+fn a_patch_grows_a_step_with_each_wave() {
     for_masks(|mask, rng| {
         let Some(start) = mask.pick(rng) else { return };
-        let mut seep = |odds| Mask::seep(mask.rect(), start, odds, |pos| mask.has(pos), rng);
+        let mut grow = |odds| Mask::grow_patch(mask.rect(), start, odds, |pos| mask.has(pos), rng);
         let near = plain_steps(mask, start, 4).into_iter().filter(|&(_, steps)| steps <= 9);
-        assert_eq!(seep([900, 100]), mask.like(near.map(|(pos, _)| pos)));
-        assert_eq!(seep([0, 1]), mask.like([start]));
-        assert!(seep([70, 5]).is_connected());
+        assert_eq!(grow([900, 100]), mask.like(near.map(|(pos, _)| pos)));
+        assert_eq!(grow([0, 1]), mask.like([start]));
+        assert!(grow([70, 5]).is_connected());
     });
 }
 

@@ -180,7 +180,7 @@ impl Sectors {
         self.regions.split(self.regions.cells(), |strip, sector| {
             sectors[sector]
                 .runs
-                .extend(strip.runs().map(|run| [run.start.x, run.start.y, run.len]));
+                .extend(strip.spans().map(|span| [span.start.x, span.start.y, span.len]));
         });
         sectors.iter_mut().for_each(StoredSector::tidy);
         sectors

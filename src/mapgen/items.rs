@@ -4,9 +4,9 @@
 use super::chambers::Chambers;
 use super::{Build, Cause, Event, Reason};
 use crate::content::{Lottery, Traits};
-use crate::grid::{Grid, Mask, Picker, Pos, Rect, Run};
+use crate::grid::{Grid, Mask, Picker, Pos, Rect, Span};
 use crate::level::{Item, ItemSource};
-use crate::rng::{Rng, Seed, holder};
+use crate::rng::{Rng, Seed, ticket_holder};
 use crate::rules;
 
 /// Tickets are counted in parts, so that one can lose nine tenths, and again. This many make one.
@@ -81,9 +81,9 @@ impl Tickets {
     /// The cell that holds one ticket, drawn from them all: first its row, and then its column.
     fn draw(&self, rng: &mut Rng) -> Option<Pos> {
         let ticket = rng.below_wide(self.rows.iter().sum());
-        let (y, ticket) = holder(self.rows.iter().copied().enumerate(), ticket)?;
+        let (y, ticket) = ticket_holder(self.rows.iter().copied().enumerate(), ticket)?;
         let row = self.cells.rows().nth(y)?;
-        let (x, _) = holder(row.iter().map(|&held| held.into()).enumerate(), ticket)?;
+        let (x, _) = ticket_holder(row.iter().map(|&held| held.into()).enumerate(), ticket)?;
         Some(Pos::new(x as i32, y as i32))
     }
 
@@ -96,9 +96,9 @@ impl Tickets {
         let near = Rect::around(at, lottery.nearby.at(depth)).within(self.cells.size().rect());
         let share = (lottery.keep.at(depth) as u64 * WHOLE / 100).max(1);
         for y in near.min.y..near.end.y {
-            let run = Run { start: Pos::new(near.min.x, y), len: near.size().width };
+            let span = Span { start: Pos::new(near.min.x, y), len: near.size().width };
             let mut lost = 0;
-            for held in self.cells.run_mut(run) {
+            for held in self.cells.span_mut(span) {
                 // Rounded up, so that no cell loses its last ticket.
                 let kept = ((u64::from(*held) * share + (WHOLE - 1)) >> WHOLE.ilog2()) as u32;
                 lost += u64::from(*held - kept);

@@ -99,7 +99,7 @@ fn choose_liquids(
     let rows =
         build.content.lakes.iter().filter(|(_, lake)| !(build.is_last_depth() && falls(lake)));
     let weights = rows.map(|(id, lake)| (id, lake.weight_at(build.depth)));
-    let mut liquids = basins.deal(|| rng.weighted(weights.clone()));
+    let mut liquids = basins.group_parts(|| rng.weighted(weights.clone()));
     for cells in liquids.values_mut() {
         *cells &= &all;
     }

@@ -26,7 +26,7 @@ pub(crate) fn pour(
     if !reach.contains(start) || !admits(start) {
         return None;
     }
-    Some((Mask::seep(reach, start, [chance, falloff], admits, rng), reach.min))
+    Some((Mask::grow_patch(reach, start, [chance, falloff], admits, rng), reach.min))
 }
 
 /// As [`pour`]; but from a wall or an altar, it runs out onto the floor beside it.

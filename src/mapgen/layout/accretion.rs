@@ -233,7 +233,8 @@ struct Doorway {
 
 /// A doorway on one side of a shape, from which a straight hallway would touch none of its floor.
 fn doorway_in(shape: &Mask, out: Dir, rng: &mut Rng) -> Option<Doorway> {
-    let edge = (0..DOORWAY_TRIES).find_map(|_| shape.landfall(out, shape.rect().pick(rng)))?;
+    let edge =
+        (0..DOORWAY_TRIES).find_map(|_| shape.first_cell_from(out, shape.rect().pick(rng)))?;
     Some(Doorway { at: edge + out, out })
 }
 

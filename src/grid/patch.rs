@@ -14,7 +14,7 @@ impl Mask {
     /// it to each beside it by `chance` in a hundred, which drops by `falloff` with each wave.
     /// It keeps to the cells that it `admits`.
     #[inline]
-    pub(crate) fn seep(
+    pub(crate) fn grow_patch(
         within: Rect,
         start: Pos,
         [mut chance, falloff]: [i32; 2],

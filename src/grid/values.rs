@@ -1,7 +1,7 @@
 //! A value for every cell.
 
 use super::lanes::{LANES, Lanes, update};
-use super::{Pos, Run, Size, Strip};
+use super::{Pos, Size, Span, Strip};
 use std::ops::{Index, IndexMut};
 
 /// A value for every cell, indexed by [`Pos`].
@@ -55,11 +55,11 @@ impl<T> Grid<T> {
         self.values.chunks(self.size.width.max(1) as usize)
     }
 
-    /// The values under a run of cells.
+    /// The values under a span of cells.
     #[inline]
-    pub(crate) fn run_mut(&mut self, run: Run) -> &mut [T] {
-        let start = self.offset(run.start);
-        &mut self.values[start..start + run.len as usize]
+    pub(crate) fn span_mut(&mut self, span: Span) -> &mut [T] {
+        let start = self.offset(span.start);
+        &mut self.values[start..start + span.len as usize]
     }
 
     /// Sets each cell of a strip that passes `test` to `value`. Gives those cells, and the rest.
