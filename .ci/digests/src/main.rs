@@ -1,6 +1,6 @@
 //! Prints a digest of the JSON of many levels, for each built-in pack at two sizes.
 
-use undercroft::{Seed, Content, Dungeon, Options, Size, Source, export};
+use undercroft::{Content, Dungeon, Options, Seed, Size, Source, export};
 
 /// The last two show any loss of high bits where `usize` has 32.
 const SEEDS: [u64; 6] = [0, 1, 2, 42, 1 << 40, u64::MAX];
@@ -10,8 +10,8 @@ fn main() {
     for name in Source::builtin_names() {
         let content = Content::builtin(name).unwrap();
         for (size, seeds) in [(content.pack.size, &SEEDS[..]), (Size::new(250, 92), &SEEDS[5..])] {
-            let (count, digest) =
-                (seeds.len() * content.depths().len(), digest(&content, size, seeds));
+            let count = seeds.len() * content.depths().len();
+            let digest = digest(&content, size, seeds);
             report += &format!("{name}, {count} levels of {size}: {digest:016x}\n");
         }
     }

@@ -40,8 +40,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         recorder.snapshot(&game);
         save("run_file", &format!("{name}.run"), recorder.bytes())?;
-        let text =
-            undercroft_fuzz::unpack_run(recorder.bytes()).ok_or("the format has changed")?;
+        let text = undercroft_fuzz::unpack_run(recorder.bytes()).ok_or("the format has changed")?;
         save("run_file", name, text)?;
     }
     Ok(())

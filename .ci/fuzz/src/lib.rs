@@ -1,5 +1,6 @@
 //! What the fuzz targets share.
 
+use std::hint::black_box;
 use undercroft::run::World;
 use undercroft::sim::{Command, Game, LevelSource};
 use undercroft::{Level, export, proof};
@@ -10,23 +11,25 @@ const LABEL: usize = 10;
 
 /// Does to a level from a file what the commands would.
 pub fn use_level(level: Level) {
-    let _ = (level.to_string(), export::json(&level));
+    black_box(level.to_string());
+    black_box(export::json(&level)).ok();
     if let Ok(steps) = level.walkthrough() {
-        let _ = proof::replay(&level, &steps);
+        proof::replay(&level, &steps).ok();
     }
-    pass_time(&mut Game::new(World::Level(level.clone().into()), level));
+    pass_time(&mut Game::new(World::from(level.clone()), level));
 }
 
 /// Plays a few turns.
 pub fn pass_time(game: &mut Game<impl LevelSource>) {
     for command in [Command::Search, Command::Take, Command::Rest] {
-        let _ = game.play(command);
+        game.play(command).ok();
     }
 }
 
 /// A run file as text: for each record a line of `KIND DEPTH STEP TURN JSON`.
 pub fn unpack_run(bytes: &[u8]) -> Option<String> {
-    let (mut rest, mut text) = (bytes.strip_prefix(FIRST_LINE)?, String::new());
+    let mut rest = bytes.strip_prefix(FIRST_LINE)?;
+    let mut text = String::new();
     while let Some((header, tail)) = rest.split_first_chunk::<{ LABEL + 12 }>() {
         let [step, turn, len] =
             [2, 6, LABEL].map(|at| u32::from_le_bytes([0, 1, 2, 3].map(|nth| header[at + nth])));

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
+use undercroft::content::printable;
 use undercroft::look::Palette;
 
 /// Writes a line or more to standard error.
@@ -40,7 +41,7 @@ pub fn print_verdict(text: impl Display) -> io::Result<Reader> {
 
 /// A path on one line, so that its name cannot pass for a line of a verdict.
 pub fn path_in_line(path: &Path) -> String {
-    path.to_string_lossy().replace(char::is_control, "?")
+    printable(&path.to_string_lossy())
 }
 
 /// A path as a shell would need it typed.
