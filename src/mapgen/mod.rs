@@ -15,6 +15,7 @@ mod layout;
 mod loops;
 mod machines;
 mod monsters;
+mod rejection;
 mod scenario;
 mod secret_doors;
 mod shapes;
@@ -25,6 +26,7 @@ mod tests;
 mod watch;
 
 pub use items::TICKET;
+pub use rejection::describe_rejection;
 pub use watch::{Cause, Event, Observer, Reason, Stage};
 
 use crate::content::{Content, Id, Profile, Tile};

@@ -5,7 +5,6 @@ mod gallery;
 mod html;
 mod page;
 pub mod query;
-mod rejection;
 mod row_names;
 mod sample;
 pub mod search;
@@ -17,7 +16,6 @@ pub mod trial;
 
 pub use gallery::gallery;
 pub use page::page;
-pub use rejection::rejection;
 pub use row_names::{UnknownRow, rows_named};
 pub use sheet::Sheet;
 

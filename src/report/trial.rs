@@ -188,7 +188,7 @@ impl Trial {
         let verb = if is_unsolved { "solved" } else { "placed" };
         let why = format!(
             "{}, in {}% of sites",
-            super::rejection(content, Origin::Machine(self.machine), reason),
+            crate::mapgen::describe_rejection(content, Origin::Machine(self.machine), reason),
             round.rejected[&reason] * 100 / round.sites()
         );
         if self.is_sound() {

@@ -2,11 +2,12 @@
 
 mod expected;
 
+use super::plural;
 use super::sheet::{Line, Sheet};
 use super::tally::{Appearances, DepthSums, FIGURES, Fate, Occurrences, Tally, add_to};
-use super::{plural, rejection};
 use crate::content::{AnyId, Content, Kind, MachineKind};
 use crate::level::Origin;
+use crate::mapgen::describe_rejection;
 use expected::{expected_times, is_drawn};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -214,7 +215,11 @@ fn rejections(tally: &Tally) -> Sheet {
     let mut by_text = BTreeMap::new();
     for (&(row, reason), &tries) in &tally.rejections {
         let origin = row.typed().map_or(Origin::Rock, Origin::Machine);
-        add_to(&mut by_text, [row_title(content, row), rejection(content, origin, reason)], tries);
+        add_to(
+            &mut by_text,
+            [row_title(content, row), describe_rejection(content, origin, reason)],
+            tries,
+        );
     }
     for (why, &tries) in &tally.failed_attempts {
         by_text.insert([LEVEL.into(), why.clone()], tries);

@@ -5,7 +5,7 @@ use crate::content::AnyId;
 use crate::level::{Level, Origin};
 use crate::mapgen::{Event, Stage};
 use crate::viewer::sentence;
-use crate::{Dungeon, report};
+use crate::{Dungeon, mapgen};
 
 pub struct History {
     /// One for each event of the building, through all its attempts. Never empty.
@@ -87,7 +87,7 @@ fn describe_event(event: Event, level: &Level, attempt: usize) -> String {
         }
         Event::Placed(origin) => format!("Placed {}.", describe_origin(level, origin)),
         Event::Rejected(origin, reason) => {
-            let why = report::rejection(level.content(), origin, reason);
+            let why = mapgen::describe_rejection(level.content(), origin, reason);
             format!("Left out {}: {why}.", describe_origin(level, origin))
         }
         Event::LakeRejected => {

@@ -1,10 +1,10 @@
 //! A level part of the way through its building.
 
 use super::history::{cite, describe_origin};
+use crate::Dungeon;
 use crate::grid::{Grid, Mask, Pos};
 use crate::level::{ItemSource, Level, Origin};
 use crate::mapgen::{Event, Stage, TICKET};
-use crate::{Dungeon, report};
 
 pub struct Snapshot {
     pub level: Level,
@@ -79,7 +79,7 @@ impl Snapshot {
             lines.push(format!("belongs to {}", cite(level, owner.kind.into())));
         }
         if self.tickets_at(pos) > 0 {
-            lines.push(report::plural(self.tickets_at(pos).into(), "lottery ticket"));
+            lines.push(format!("lottery tickets: {}", self.tickets_at(pos)));
         }
         lines
     }

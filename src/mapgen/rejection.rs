@@ -1,11 +1,11 @@
 //! Why a try was left out, in words.
 
+use super::{Cause, Reason};
 use crate::content::{Content, MachineKind, Mount, Part, Place};
 use crate::level::Origin;
-use crate::mapgen::{Cause, Reason};
 
 /// Why a try was left out, in the words of its row.
-pub fn rejection(content: &Content, origin: Origin, reason: Reason) -> String {
+pub fn describe_rejection(content: &Content, origin: Origin, reason: Reason) -> String {
     match (origin, reason) {
         (Origin::Machine(machine), Reason::Part(place, cause)) => {
             part_rejection(&content[machine], place, cause)
