@@ -109,6 +109,7 @@ impl Plan {
     }
 
     /// The profile that a depth would have under another master seed. No page is written.
+    #[cfg(feature = "report")]
     pub(crate) fn profile_under(&self, master: u64, depth: u8) -> Option<Id<Profile>> {
         let seed = level_seeds(master).nth(usize::from(depth).checked_sub(1)?)?;
         Some(self.profiles.draw(&self.content, depth, seed))
@@ -133,6 +134,7 @@ impl Plan {
     }
 
     /// Whether a stored page has its stairs on the map, and its prizes in parts that exist.
+    #[cfg(feature = "viewer")]
     fn can_build(&self, page: &Page) -> bool {
         let has_parts = |vault: &Vault| {
             vault.prizes.iter().all(|&(part, _)| part < self.content[vault.machine].parts.len())

@@ -156,11 +156,9 @@ impl Keyboard {
     fn is_shortcut(&self, typed: char) -> bool {
         // AltGr is reported as Alt on macOS, and as Ctrl and Alt on Windows.
         let Modifiers { control, alt, .. } = self.held;
-        let may_be_alt_gr = if cfg!(target_os = "macos") {
-            alt && !control
-        } else {
-            cfg!(windows) && alt && control
-        };
+        let is_on_macos = cfg!(target_os = "macos");
+        let is_on_windows = cfg!(windows);
+        let may_be_alt_gr = alt && if control { is_on_windows } else { is_on_macos };
         let is_alt_gr = may_be_alt_gr && !typed.is_ascii_alphanumeric();
         self.is_super_held || ((control || alt) && !is_alt_gr)
     }
