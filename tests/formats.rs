@@ -26,9 +26,11 @@ fn to_json(level: &Level) -> String {
     export::json(level).unwrap()
 }
 
-/// The order of an object's keys does not count.
+/// The order of an object's keys does not count, and nor do the ids, which the samples lack.
 fn parsed(level: &Level) -> Value {
-    serde_json::from_str(&to_json(level)).unwrap()
+    let mut value: Value = serde_json::from_str(&to_json(level)).unwrap();
+    value["row_ids"].take();
+    value
 }
 
 fn to_tmx(level: &Level) -> String {
@@ -41,6 +43,7 @@ fn check_round_trip(level: &Level) {
     for (format, back) in [("JSON", read_json(&text)), ("TMX", read_tmx(&to_tmx(level)))] {
         let place = format!("{format} of seed {}, depth {}", level.seed, level.depth);
         let back = back.unwrap_or_else(|why| panic!("{place}: {why}"));
+        assert!(back == *level, "the {place}");
         let back = parsed(&back);
         for (field, value) in parsed(level).as_object().unwrap() {
             assert_eq!(&back[field], value, "`{field}` in the {place}");
@@ -339,10 +342,8 @@ fn an_edit_that_cannot_be_honoured_is_refused_with_its_mend() {
     let (map, key, at) = (|| map.clone(), key(&level), free_cells(&level)[0]);
     let (cell, key_cell) = (&at.to_string(), &level.items[key].at.to_string());
     let gone = |_: &str| String::new();
-    let tileset = r#"<tileset firstgid="900" name="mine" tilewidth="9" tileheight="14" tilecount="1" columns="1"/>"#;
-    let after_tileset = |text: &str| map().replace("</tileset>", &format!("</tileset>{text}"));
     let coloured = |object: &str| object.replace("\"quantity\"", "\"colour\"");
-    let cases: [(Map, &[&str]); 20] = [
+    let cases: [(Map, &[&str]); 19] = [
         (map().change("items", key, gone), &["`key` was deleted", key_cell, "put it back"]),
         (map().change("gates", 0, gone), &["gate 0", "deleted"]),
         (map().change("gates", 0, |gate| gate.repeat(2)), &["layer `gates`", "is new"]),
@@ -355,17 +356,18 @@ fn an_edit_that_cannot_be_honoured_is_refused_with_its_mend() {
         (map().paint("ground", at, Some("up")), &[cell, "keep one"]),
         (map().paint("ground", level.up, Some("wall")), &["no `up`", "paint one"]),
         (map().replace(r#"infinite="0""#, r#"infinite="1""#), &["Infinite off"]),
-        (Map(SAMPLE_TMX.replace(r#"width="24""#, r#"width="25""#)), &["fewer cells"]),
+        (map().replace("csv\">\n", "csv\">1,"), &["more cells"]),
         (map().replace("width&quot;:24", "width&quot;:25"), &["resized from 25x14 to 24x14"]),
         (map().replace(r#"name="gas""#, r#"name="fog""#), &["layer `fog`", "delete it"]),
         (map().replace(r#"name="gas""#, r#"name="gas" offsetx="9""#), &["`gas` has an offset"]),
         (map().replace(r#"type="int" value="1""#, r#"type="int" value="2""#), &["format 2"]),
-        (after_tileset(tileset), &["tileset `mine`", "remove it"]),
-        (after_tileset(r#"<tileset firstgid="900" source="a.tsx"/>"#), &["`a.tsx`", "embed it"]),
-        (after_tileset(r#"<group name="mine"/>"#), &["`mine` is a group"]),
+        (
+            map().replace("</map>", r#"<group name="mine" offsety="1"/></map>"#),
+            &["`mine` has an offset"],
+        ),
+        (map().replace("</map>", r#"<layer name="gas"/></map>"#), &["`gas` is there twice"]),
     ];
     cases.iter().for_each(|(map, words)| map.check_refused(words));
-    assert_eq!(to_json(&after_tileset(r#"<objectgroup name="notes"/>"#).read()), to_json(&level));
 }
 
 /// Most changes are to numbers, since those get past the parser.

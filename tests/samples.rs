@@ -118,6 +118,26 @@ fn a_json_level_keeps_its_key_its_choice_and_what_a_monster_carries() {
     assert_eq!(level.items.iter().filter(|item| item.choice.is_some()).count(), 2);
 }
 
+#[test]
+fn the_tiled_map_opens_whole() {
+    let level = export::read_tmx("level.tmx", &text("level.tmx")).unwrap();
+    check_whole(&level, &objects(&text("levels.jsonl"))[0]);
+    let printed = Shell::plain().printed("verify --play", &[&path("level.tmx")]);
+    assert!(printed.contains("1 level proved and played, 0 faults"), "{printed}");
+}
+
+#[test]
+fn the_ids_of_a_level_name_the_right_rows_of_its_pack() {
+    let content = modded_pack();
+    for name in ["levels.jsonl", "level.tmx"] {
+        let level = export::read_levels(name, text(name).as_bytes()).next().unwrap().unwrap();
+        let king = level.monsters[2];
+        assert_eq!(content[king.kind].key(), "rat_king");
+        assert_eq!(content[king.horde_kind.unwrap()].key(), "court");
+        assert_eq!(content[level.terrain.cell(level.up).top()].key(), "up");
+    }
+}
+
 /// While the rules stay those of the release, its runs come out the same.
 #[test]
 fn the_runs_verify() {

@@ -38,7 +38,10 @@ pub use curve::Curve;
 pub(crate) use depth_odds::DepthOdds;
 pub use hints::{nearest, suggestion};
 pub use id::{AnyId, Id, Kind};
+pub(crate) use input::refuse_utf16;
 pub use input::{InputError, printable};
+#[cfg(feature = "tmx")]
+pub(crate) use input::{decode_utf8, printable_json};
 pub use number::{Amount, Bounded, Depths, Dice, Number, Percent, Weight};
 pub use problem::{Problem, Problems, Severity};
 pub use review::Remark;

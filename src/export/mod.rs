@@ -1,24 +1,27 @@
 //! Levels as text, JSON, Tiled maps, pictures and graphs, and read back from JSON and Tiled.
 
 mod dot;
+mod error;
 mod json;
 #[cfg(feature = "png")]
 mod picture;
 mod routes;
 mod stamp;
+mod stream;
 mod text;
 #[cfg(feature = "tmx")]
 mod tmx;
 
 pub use dot::dot;
+pub use error::ReadError;
 pub use json::{json, read_json};
 #[cfg(feature = "png")]
 pub use picture::png;
 #[cfg(feature = "report")]
 pub(crate) use picture::{CELL, png_of};
 pub use routes::{Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, Routes};
-use stamp::Stamp;
-pub use stamp::{LEVEL_FORMAT, ReadError};
+pub use stamp::LEVEL_FORMAT;
+pub use stream::read_levels;
 pub use text::{inventory, text};
 #[cfg(feature = "tmx")]
 pub use tmx::{read_tmx, tileset, tmx};

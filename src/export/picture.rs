@@ -20,7 +20,8 @@ pub fn png(level: &Level, out: impl Write) -> io::Result<()> {
 
 /// As [`png()`], for a part of the level.
 pub fn png_of(level: &Level, window: Rect, out: impl Write) -> io::Result<()> {
-    let (looks, window) = (look::lit_overview(level), window.within(level.size().rect()));
+    let looks = look::lit_overview(level);
+    let window = window.within(level.size().rect());
     write_rows(window.size(), png::ColorType::Rgb, out, |row, strip| {
         for x in 0..window.size().width {
             let look = looks[window.min + Pos::new(x, row as i32)];
@@ -37,7 +38,8 @@ pub(super) fn write_rows(
     out: impl Write,
     draw: impl Fn(usize, &mut [Pixel]),
 ) -> io::Result<()> {
-    let (width, height) = (cells.width * CELL.width, cells.height * CELL.height);
+    let width = cells.width * CELL.width;
+    let height = cells.height * CELL.height;
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(colors);
     encoder.set_filter(png::Filter::Up);
@@ -48,22 +50,23 @@ pub(super) fn write_rows(
     let mut strip = vec![0; (width * CELL.height) as usize];
     for row in 0..cells.height as usize {
         draw(row, &mut strip);
-        stream.write_all(&match colors {
-            png::ColorType::Rgb => channels::<3>(&strip),
-            _ => channels::<4>(&strip),
-        })?;
+        let has_alpha = colors == png::ColorType::Rgba;
+        let bytes = if has_alpha { channels::<4>(&strip) } else { channels::<3>(&strip) };
+        stream.write_all(&bytes)?;
     }
     stream.finish()?;
     Ok(writer.finish()?)
 }
 
+/// The first `N` channels of each pixel, as bytes.
 fn channels<const N: usize>(strip: &[Pixel]) -> Vec<u8> {
     let split = |pixel: &Pixel| std::array::from_fn::<_, N, _>(|nth| (pixel >> (8 * nth)) as u8);
     Vec::from_iter(strip.iter().map(split)).into_flattened()
 }
 
 pub(super) fn draw_glyph(strip: &mut [Pixel], column: usize, glyph: char, ink: Pixel, back: Pixel) {
-    let (width, x) = (strip.len() / CELL.height as usize, column * CELL.width as usize);
+    let width = strip.len() / CELL.height as usize;
+    let x = column * CELL.width as usize;
     FbFont::regular_9x14().draw_char(strip, width, x, 0, glyph, ink, Some(back));
 }
 

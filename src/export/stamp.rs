@@ -1,34 +1,16 @@
-//! What every exported level says of itself, and the reading of the rows that it carries.
+//! What every exported level says of itself, and the rows that it carries.
 
+use super::ReadError;
+use super::error::refuse;
 use crate::DUNGEON_VERSION;
-use crate::content::{Content, Problems};
-use serde::{Deserialize, Serialize};
+use crate::content::{AnyId, Content, InputError, RowIds};
+use crate::level::{Act, Level, Stored};
+use serde::Serialize;
 
 /// The format number of exported levels.
 pub const LEVEL_FORMAT: u32 = 1;
-
-/// Why a file gives no level.
-#[derive(Debug, thiserror::Error)]
-pub enum ReadError {
-    /// It is not JSON, or a field is missing or wrong.
-    #[error("{0}")]
-    Json(#[from] serde_json::Error),
-    /// A later version wrote it.
-    #[error("it is in format {0}, and this version reads format {LEVEL_FORMAT}; update Undercroft")]
-    Format(u32),
-    /// The rows that it carries are not sound.
-    #[error("{0}")]
-    Content(#[from] Problems),
-    /// Its parts do not fit together.
-    #[error("{0}")]
-    Level(String),
-}
-
-impl From<String> for ReadError {
-    fn from(why: String) -> ReadError {
-        ReadError::Level(why)
-    }
-}
+/// Four times what a pack may hold.
+const MOST_BYTES_OF_ROWS: usize = 64 << 20;
 
 #[derive(Serialize)]
 pub(super) struct Stamp {
@@ -42,41 +24,67 @@ impl Stamp {
         let content = format!("{:016x}", content.digest());
         Stamp { format: LEVEL_FORMAT, dungeon_version: DUNGEON_VERSION, content }
     }
+}
 
-    /// The content of a JSON object that has a stamp and `definitions`.
-    pub fn content(origin: &str, text: &str) -> Result<Content, ReadError> {
-        #[derive(Deserialize)]
-        struct Format {
-            format: u32,
-        }
-        #[derive(Deserialize)]
-        struct Rows {
-            content: String,
-            definitions: serde_json::Value,
-        }
-        Stamp::check_format(serde_json::from_str::<Format>(text)?.format)?;
-        let Rows { content, definitions } = serde_json::from_str(text)?;
-        Stamp::restore(origin, &content, &definitions)
+/// This comes first, since another format may lay out all else differently.
+pub(super) fn check_format(format: u32) -> Result<(), ReadError> {
+    if format == LEVEL_FORMAT { Ok(()) } else { Err(ReadError::Format(format)) }
+}
+
+/// The rows that a level names.
+pub(super) fn rows_used(level: &Level, stored: &Stored) -> Vec<AnyId> {
+    let mut rows = vec![level.profile.into()];
+    let tiles_laid = stored.stacks.iter().flat_map(|stack| stack.values().copied());
+    let tiles_to_come = level.wires.iter().flat_map(|wire| &wire.acts).filter_map(Act::tile);
+    rows.extend(tiles_laid.chain(tiles_to_come).map(AnyId::from));
+    rows.extend(level.items.iter().map(|item| AnyId::from(item.goods.kind)));
+    rows.extend(level.machines.iter().map(|machine| AnyId::from(machine.kind)));
+    for monster in &level.monsters {
+        rows.push(monster.kind.into());
+        rows.extend(monster.horde_kind.map(AnyId::from));
+        rows.extend(monster.mutation.map(AnyId::from));
+    }
+    rows
+}
+
+/// The rows in a file, as it has them.
+pub(super) struct CarriedRows<'a> {
+    /// Of the content that they were taken from.
+    pub digest: &'a str,
+    /// As JSON.
+    pub definitions: &'a str,
+    /// Version 0.1 wrote none.
+    pub ids: Option<RowIds<'a>>,
+    /// The tables of which this kind of file carries every row.
+    pub whole_tables: &'a [&'a str],
+}
+
+impl CarriedRows<'_> {
+    /// `origin` stands for the file in messages.
+    pub fn restore(self, origin: &str) -> Result<Content, ReadError> {
+        let (digest, definitions) = self.parse()?;
+        let original = if self.ids.is_none() { Content::with_digest(digest) } else { None };
+        let ids = match (self.ids, &original) {
+            (Some(ids), _) => ids,
+            (None, Some(original)) => original.definitions().ids(),
+            (None, None) => RowIds::of_whole_tables(&definitions, self.whole_tables),
+        };
+        let origin = format!("the definitions in {origin}");
+        Ok(Content::restore_for_play(&origin, &definitions, digest, Some(&ids))?)
     }
 
-    /// This comes first, since another format may lay out all else differently.
-    pub fn check_format(format: u32) -> Result<(), ReadError> {
-        if format == LEVEL_FORMAT { Ok(()) } else { Err(ReadError::Format(format)) }
-    }
-
-    /// The content of some definitions, which keeps the digest of what they were taken from.
-    pub fn restore(
-        origin: &str,
-        digest: &str,
-        definitions: &serde_json::Value,
-    ) -> Result<Content, ReadError> {
-        let digest = u64::from_str_radix(digest, 16);
-        let digest = digest.map_err(|_| ReadError::Level("`content` is not a digest".into()))?;
-        Ok(Content::restore_for_play(
-            &format!("the definitions in {origin}"),
-            definitions,
-            digest,
-            None,
-        )?)
+    fn parse(&self) -> Result<(u64, serde_json::Value), InputError> {
+        const MEND: &str = "restore it, or export the level again";
+        let Ok(digest) = u64::from_str_radix(self.digest, 16) else {
+            return refuse("`content` is not a digest", MEND);
+        };
+        if self.definitions.len() > MOST_BYTES_OF_ROWS {
+            let cause = format!("`definitions` is over {} MB long", MOST_BYTES_OF_ROWS >> 20);
+            return refuse(cause, "export the level from a smaller pack");
+        }
+        match serde_json::from_str(self.definitions) {
+            Ok(definitions) => Ok((digest, definitions)),
+            Err(why) => refuse(format!("`definitions` is damaged ({why})"), MEND),
+        }
     }
 }

@@ -23,7 +23,9 @@ pub fn inventory(level: &Level) -> String {
 
 fn tally(names: impl Iterator<Item = String>) -> String {
     let mut counts = BTreeMap::new();
-    names.for_each(|name| *counts.entry(name).or_insert(0) += 1);
+    for name in names {
+        *counts.entry(name).or_insert(0) += 1;
+    }
     let entry = |(name, count)| if count == 1 { name } else { format!("{name} x{count}") };
     let entries: Vec<_> = counts.into_iter().map(entry).collect();
     if entries.is_empty() { "none".into() } else { entries.join(", ") }

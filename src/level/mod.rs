@@ -19,7 +19,7 @@ pub(crate) use terrain::View;
 pub use wiring::{Act, Lock, Machine, Trigger, Wire};
 
 use crate::content::{Content, Horde, Id, MonsterKind, Mutation, Profile, Property, Tile};
-use crate::grid::{Grid, Mask, Pos, Regions, Size};
+use crate::grid::{Mask, Pos, Regions, Size};
 use serde::{Deserialize, Serialize};
 
 /// One depth of a dungeon, as it starts.
@@ -52,7 +52,7 @@ pub struct Level {
 }
 
 /// The floor, cut at its doorways and necks.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Sectors {
     /// The cells of each.
     pub regions: Regions,

@@ -8,7 +8,7 @@ use crate::grid::{Mask, Pos};
 use serde::{Deserialize, Serialize};
 
 /// A machine in its place.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Machine {
     /// Its row.
     pub kind: Id<MachineKind>,

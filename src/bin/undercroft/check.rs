@@ -46,13 +46,13 @@ impl Check {
             .extend(of_profiles.into_iter().filter(|remark| !(is_explained && is_error(remark))));
         remarks.extend(of_machines);
 
-        let mut warnings = 0;
+        let mut warnings = content.warnings().map_or(0, |warnings| warnings.iter().count());
         if let Some(problems) = content.locate(&remarks) {
             if remarks.iter().any(is_error) {
                 return Err(problems.into());
             }
             console::tell_styled(&format!("{problems:#}\n"));
-            warnings = remarks.len();
+            warnings += remarks.len();
         }
         let verdict = match warnings {
             0 => "No problems".to_owned(),

@@ -1,57 +1,36 @@
 //! Levels that the user names by file.
 
 use crate::Failure;
+use crate::console::path_in_line;
+use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::BufReader;
 use std::path::Path;
 use undercroft::Level;
 use undercroft::export::{self, ReadError};
 
-/// The largest map takes about a tenth of this.
-const MOST_BYTES: u64 = 256 << 20;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// The level of a TMX file, or those of a JSON file, one after another.
+pub fn levels(path: &Path) -> Result<impl Iterator<Item = Result<Level, Failure>>, Failure> {
+    let levels = export::read_levels(&path_in_line(path), BufReader::new(open(path)?));
+    Ok(levels.map(|level| level.map_err(|error| explain(path, error))))
+}
 
 pub fn open(path: &Path) -> Result<File, Failure> {
-    File::open(path)
-        .map_err(|error| Failure::usage(format!("cannot read `{}`: {error}", path.display())))
+    File::open(path).map_err(|error| Failure::usage(cannot_read(path, error)))
 }
 
-pub fn unreadable(path: &Path, why: impl std::fmt::Display) -> Failure {
-    Failure::found(format!("cannot read `{}`: {why}", path.display()))
+pub fn unreadable(path: &Path, why: impl Display) -> Failure {
+    Failure::found(cannot_read(path, why))
 }
 
-/// The level of a TMX file, or those of a JSON file, one after another.
-pub fn levels(
-    path: &Path,
-) -> Result<Box<dyn Iterator<Item = Result<Level, Failure>> + '_>, Failure> {
-    let (mut file, origin) = (BufReader::new(open(path)?), path.display().to_string());
-    let failed = move |error: ReadError| match error {
+fn explain(path: &Path, error: ReadError) -> Failure {
+    match error {
         ReadError::Content(problems) => Failure::Content(problems),
-        other => unreadable(path, other),
-    };
-    let start = file.fill_buf().map_err(|error| unreadable(path, error))?;
-    let mark = if start.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-    let is_map = start[mark..].trim_ascii_start().starts_with(b"<");
-    file.consume(mark);
-    if is_map {
-        let mut text = String::new();
-        file.take(MOST_BYTES).read_to_string(&mut text).map_err(|error| unreadable(path, error))?;
-        if text.len() as u64 == MOST_BYTES {
-            let why = format!("a map may take {} MB at most", MOST_BYTES >> 20);
-            return Err(unreadable(path, why));
-        }
-        return Ok(Box::new(std::iter::once(export::read_tmx(&origin, &text).map_err(failed))));
+        ReadError::Level(error) => unreadable(path, error.cause()).with_mend(error.mend()),
+        ReadError::Format(_) => unreadable(path, error),
     }
-    let mut objects = serde_json::Deserializer::from_reader(file)
-        .into_iter::<Box<serde_json::value::RawValue>>()
-        .peekable();
-    if objects.peek().is_none() {
-        return Err(unreadable(path, "it is empty"));
-    }
-    Ok(Box::new(objects.map(move |object| {
-        let object = object.map_err(|error| {
-            unreadable(path, format!("it is not a level as JSON or TMX: {error}"))
-        })?;
-        export::read_json(&origin, object.get()).map_err(failed)
-    })))
+}
+
+fn cannot_read(path: &Path, why: impl Display) -> String {
+    format!("cannot read `{}`: {why}", path_in_line(path))
 }

@@ -24,38 +24,18 @@ pub struct Init {
 
 impl Init {
     pub fn run(&self) -> Result<(), Failure> {
-        let source = Source::pack(&self.pack)?;
-        let files = if self.minimal {
-            vec![(Path::new("pack.toml"), MINIMAL)]
-        } else {
-            source.files().collect()
-        };
-        // Editors that know TOML take their schema from this first line.
-        let with_schema = |(path, text): (&Path, &str)| {
-            let line = format!(
-                "#:schema ./{}{SCHEMA}\n",
-                "../".repeat(path.iter().count().saturating_sub(1))
-            );
-            (
-                self.dir.join(path),
-                if text.starts_with("#:schema") { text.to_owned() } else { line + text },
-            )
-        };
-        let mut files: Vec<_> = files.into_iter().map(with_schema).collect();
-        files.push((self.dir.join(SCHEMA), format!("{:#}\n", content::schema())));
+        let files = self.files()?;
         if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-            return Err(Failure::usage(format!(
-                "`{}` is there already, so nothing was written; name a new folder",
-                path.display()
-            )));
+            let cause = format!("`{}` is there already, so nothing was written", path.display());
+            return Err(Failure::usage(cause).with_mend("name a new folder"));
         }
         for (path, text) in &files {
-            path.parent().map_or(Ok(()), output::make_folder)?;
+            if let Some(folder) = path.parent() {
+                output::make_folder(folder)?;
+            }
             output::write_file(path, Existing::Keep, text.as_bytes())?;
         }
-        let is_builtin = Source::builtin_names().any(|name| self.dir == Path::new(name));
-        let dir =
-            quoted(&if is_builtin { Path::new(".").join(&self.dir) } else { self.dir.clone() });
+        let dir = self.dir_to_type();
         console::tell(format!(
             "Wrote {} files.\n  \
              To play them, and see each change that you save:  undercroft --pack {dir}\n  \
@@ -64,6 +44,37 @@ impl Init {
         ));
         Ok(())
     }
+
+    /// The path and the text of each file to write.
+    fn files(&self) -> Result<Vec<(PathBuf, String)>, Failure> {
+        let source = Source::pack(&self.pack)?;
+        let tables = if self.minimal {
+            vec![(Path::new("pack.toml"), MINIMAL)]
+        } else {
+            source.files().collect()
+        };
+        let mut files = Vec::new();
+        for (path, text) in tables {
+            files.push((self.dir.join(path), with_schema_line(path, text)));
+        }
+        files.push((self.dir.join(SCHEMA), format!("{:#}\n", content::schema())));
+        Ok(files)
+    }
+
+    /// The folder as `--pack` needs it, which would take a bare `dungeon` for the built-in pack.
+    fn dir_to_type(&self) -> String {
+        let is_builtin = Source::builtin_names().any(|name| self.dir == Path::new(name));
+        if is_builtin { quoted(&Path::new(".").join(&self.dir)) } else { quoted(&self.dir) }
+    }
+}
+
+/// Editors that know TOML take their schema from a file's first line. `path` is within the pack.
+fn with_schema_line(path: &Path, text: &str) -> String {
+    if text.starts_with("#:schema") {
+        return text.to_owned();
+    }
+    let way_up = "../".repeat(path.iter().count().saturating_sub(1));
+    format!("#:schema ./{way_up}{SCHEMA}\n{text}")
 }
 
 #[derive(Args)]

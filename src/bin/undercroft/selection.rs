@@ -222,7 +222,15 @@ impl ContentOptions {
         for path in &self.mods {
             mods.push(Source::read(path).map_err(|problems| blame(path, problems))?);
         }
-        Ok(Content::load(&pack, &mods)?)
+        let content = Content::load(&pack, &mods)?;
+        // Later loads are live reloads, and the screen is then the viewer's.
+        static FIRST_LOAD: std::sync::Once = std::sync::Once::new();
+        FIRST_LOAD.call_once(|| {
+            if let Some(warnings) = content.warnings() {
+                crate::console::tell_styled(&format!("{warnings:#}\n"));
+            }
+        });
+        Ok(content)
     }
 
     /// The options that name this content again, each with a space before it.

@@ -1,73 +1,55 @@
 //! What follows from a designer's edits: wires, locks and machines keep up with what was moved.
 
-use super::marks::Mark;
-use crate::content::{Content, Cue};
+use super::markers::Marker;
+use crate::content::{Content, Cue, InputError};
+use crate::export::error::refuse;
 use crate::grid::{By, Mask, Pos};
 use crate::level::{
-    Act, Item, ItemId, ItemSource, Level, MachineId, Monster, MonsterId, Stored, Trigger, Wire,
-    WireId, WithIds, ZoneId,
+    Act, Item, ItemId, ItemSource, Level, Lock, MachineId, Monster, MonsterId, Stored, Trigger,
+    Wire, WireId, WithIds,
 };
 use crate::rules;
 use std::collections::{BTreeMap, BTreeSet};
 
+const KEEP_TOGETHER: &str = "keep them together";
+
+/// Where some cells, or what stood on them, went.
+type Moves = BTreeMap<Pos, Pos>;
+
 /// What the object layers hold now.
 pub(super) struct Edits {
     pub items: Vec<Placed<Item>>,
-    pub monsters: Vec<Placed<Monster>>,
-    /// Where the cells of moved gates and openers went.
-    pub moves: BTreeMap<Pos, Pos>,
-    /// Where items went, by their old ids, whose openers were moved.
-    pub taken_along: BTreeMap<usize, Pos>,
+    monsters: Vec<Placed<Monster>>,
+    /// Of the cells of gates and openers.
+    moved_cells: Moves,
+    /// Where the openers of items went, by the old ids of those items.
+    moved_openers: BTreeMap<ItemId, Pos>,
 }
 
 /// An item or a monster.
 pub(super) struct Placed<T> {
     pub thing: T,
-    /// Its id when it was exported; none if it is new.
-    pub was: Option<usize>,
+    /// Its place in its list when it was exported; none if it is new.
+    pub old_id: Option<usize>,
 }
 
-impl Edits {
-    /// Notes that a gate or an opener was moved by `offset`.
-    pub fn follow(&mut self, mark: &Mark, offset: Pos) -> Result<(), String> {
-        for &from in mark.cells.iter().filter(|_| offset != Pos::ZERO) {
-            let to = from + offset;
-            if let Some(other) = self.moves.insert(from, to).filter(|&other| other != to) {
-                return Err(format!(
-                    "{} was moved to {to}, and another object of that cell to {other}; keep them \
-                     together",
-                    mark.title()
-                ));
-            }
-            self.taken_along.extend(mark.item.map(|item| (item, to)));
-        }
-        Ok(())
-    }
-
-    pub fn moved(&self, pos: Pos) -> Pos {
-        self.moves.get(&pos).copied().unwrap_or(pos)
-    }
-}
-
+/// The exported level with the edits made to it.
 pub(super) fn apply(
     mut edits: Edits,
     mut level: Stored,
     content: &Content,
-) -> Result<Level, String> {
-    let walked: BTreeMap<_, _> = (edits.monsters.iter())
-        .filter_map(|placed| Some((level.monsters[placed.was?].at, placed.thing.at)))
-        .collect();
-    carry_items(&mut edits, &level, &walked, content)?;
-    let moved_locks: Vec<_> = (0..level.locks.len())
-        .filter(|&id| level.locks[id].cells.iter().any(|pos| edits.moves.contains_key(pos)))
-        .collect();
-    move_cells(&mut level, &edits, &walked);
-    for monster in edits.monsters.iter_mut().map(|placed| &mut placed.thing) {
-        monster.post = monster.post.map(|post| edits.moves.get(&post).copied().unwrap_or(post));
-        monster.machine.take_if(|&mut machine| has_left(&level, machine, monster.at));
-    }
-    level.monsters = edits.monsters.iter().map(|placed| placed.thing).collect();
-    replace_items(&mut level, &edits.items, content)?;
+) -> Result<Level, InputError> {
+    let moved_monsters = edits.moved_monsters(&level);
+    let is_moved = |lock: &Lock| lock.cells.iter().any(|pos| edits.moved_cells.contains_key(pos));
+    let moved_locks: Vec<_> =
+        (0..level.locks.len()).filter(|&nth| is_moved(&level.locks[nth])).collect();
+
+    edits.take_items_along(&level, &moved_monsters, content)?;
+    move_wires_and_locks(&mut level, &edits.moved_cells, &moved_monsters);
+    replace_monsters(&mut level, &edits);
+    renumber_keys(&mut level, &edits.items, content)?;
+    replace_items(&mut level, &edits.items);
+    drop_idle_wires(&mut level);
 
     let mut level = level.restore(content)?;
     level.hand_out_items(ItemId(0), MonsterId(0));
@@ -77,148 +59,233 @@ pub(super) fn apply(
         }
     }
     for lock in moved_locks {
-        refit(&mut level, lock);
+        find_far_side(&mut level, lock);
     }
     Ok(level)
 }
 
-/// An item that was not moved itself goes with its opener, or with the monster that carries it.
-fn carry_items(
-    edits: &mut Edits,
-    level: &Stored,
-    walked: &BTreeMap<Pos, Pos>,
-    content: &Content,
-) -> Result<(), String> {
-    for Placed { thing: item, was } in &mut edits.items {
-        let Some(id) = *was else { continue };
-        let (old, opener) = (level.items[id].item.at, edits.taken_along.get(&id));
-        let is_held = item.source == ItemSource::Carried || item.machine.is_some();
-        let carries = |it: &Monster| is_held && it.at == old && content[it.kind].carries;
-        if item.at == old {
-            let carrier = walked.get(&old).filter(|_| level.monsters.iter().any(carries));
-            item.at = *opener.or(carrier).unwrap_or(&old);
-        } else if let Some(opener) = opener.filter(|&&opener| opener != item.at) {
-            return Err(format!(
-                "`{}` was moved to {}, and its opener to {opener}; keep them together",
-                content[item.goods.kind].key(),
-                item.at
-            ));
-        }
+impl Edits {
+    pub fn new(items: Vec<Placed<Item>>, monsters: Vec<Placed<Monster>>) -> Edits {
+        Edits { items, monsters, moved_cells: Moves::new(), moved_openers: BTreeMap::new() }
     }
-    Ok(())
+
+    /// Notes that a gate or an opener was moved by `offset`.
+    pub fn move_marker(&mut self, marker: &Marker, offset: Pos) -> Result<(), InputError> {
+        if offset == Pos::ZERO {
+            return Ok(());
+        }
+        for &from in &marker.cells {
+            let to = from + offset;
+            if let Some(other) = self.moved_cells.insert(from, to)
+                && other != to
+            {
+                let title = marker.title();
+                let cause = format!(
+                    "{title} was moved to {to}, and another object of that cell to {other}"
+                );
+                return refuse(cause, KEEP_TOGETHER);
+            }
+            if let Some(item) = marker.item {
+                self.moved_openers.insert(item, to);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn moved(&self, pos: Pos) -> Pos {
+        self.moved_cells.get(&pos).copied().unwrap_or(pos)
+    }
+
+    fn moved_monsters(&self, level: &Stored) -> Moves {
+        let old_and_new =
+            |placed: &Placed<Monster>| Some((level.monsters[placed.old_id?].at, placed.thing.at));
+        self.monsters.iter().filter_map(old_and_new).collect()
+    }
+
+    /// An item that was not moved itself goes with its opener, or with the monster that carries it.
+    fn take_items_along(
+        &mut self,
+        level: &Stored,
+        moved_monsters: &Moves,
+        content: &Content,
+    ) -> Result<(), InputError> {
+        let carriers = level.monsters.iter().filter(|monster| content[monster.kind].carries);
+        let carrier_cells: BTreeSet<_> = carriers.map(|monster| monster.at).collect();
+        for Placed { thing: item, old_id } in &mut self.items {
+            let Some(old_id) = *old_id else { continue };
+            let old_cell = level.items[old_id].item.at;
+            let is_held = item.source == ItemSource::Carried || item.machine.is_some();
+            match self.moved_openers.get(&ItemId(old_id)) {
+                Some(&opener) if item.at == old_cell || item.at == opener => item.at = opener,
+                Some(opener) => {
+                    let name = content[item.goods.kind].key();
+                    let cause =
+                        format!("`{name}` was moved to {}, and its opener to {opener}", item.at);
+                    return refuse(cause, KEEP_TOGETHER);
+                }
+                None if item.at == old_cell && is_held && carrier_cells.contains(&old_cell) => {
+                    item.at = moved_monsters.get(&old_cell).copied().unwrap_or(old_cell);
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Moves cells in wires and locks. A machine gains the cells that its wires come to use.
-fn move_cells(level: &mut Stored, edits: &Edits, walked: &BTreeMap<Pos, Pos>) {
+/// A machine gains the cells that its wires come to use.
+fn move_wires_and_locks(level: &mut Stored, moved_cells: &Moves, moved_monsters: &Moves) {
     for wire in &mut level.wiring {
         let mut gained = Vec::new();
-        let mut shift = |pos: &mut Pos, moves: &BTreeMap<Pos, Pos>| {
-            if let Some(&to) = moves.get(pos).filter(|&to| to != pos) {
-                *pos = to;
-                gained.push(to);
-            }
-        };
         if let Trigger::On { cells, .. } | Trigger::Key { cells, .. } = &mut wire.trigger {
-            cells.iter_mut().for_each(|pos| shift(pos, &edits.moves));
+            gained.extend(move_all(cells, moved_cells));
         }
         for act in &mut wire.acts {
-            match act {
+            gained.extend(match act {
                 Act::Change { cells, .. } => {
-                    cells.iter_mut().for_each(|(pos, _)| shift(pos, &edits.moves))
+                    move_all(cells.iter_mut().map(|(pos, _)| pos), moved_cells)
                 }
                 Act::Cage { cells, .. } | Act::Gas { cells, .. } | Act::Ignite(cells) => {
-                    cells.iter_mut().for_each(|pos| shift(pos, &edits.moves))
+                    move_all(cells, moved_cells)
                 }
-                Act::Wake(cells) | Act::March(cells) => {
-                    cells.iter_mut().for_each(|pos| shift(pos, walked))
-                }
-                Act::Say(_) | Act::Effect(_) => {}
-            }
+                Act::Wake(cells) | Act::March(cells) => move_all(cells, moved_monsters),
+                Act::Say(_) | Act::Effect(_) => Vec::new(),
+            });
         }
         if let Some(machine) = wire.machine {
             level.machines[machine.0].cells.extend(gained);
         }
     }
-    let locks = level.locks.iter_mut().flat_map(|lock| &mut lock.cells);
-    locks.for_each(|pos| *pos = edits.moved(*pos));
+    for lock in &mut level.locks {
+        move_all(&mut lock.cells, moved_cells);
+    }
 }
 
-fn has_left(level: &Stored, machine: MachineId, at: Pos) -> bool {
-    level.machines.get(machine.0).is_some_and(|machine| !machine.cells.contains(&at))
+/// Moves those of some cells that have a move, and gives their new places.
+fn move_all<'a>(cells: impl IntoIterator<Item = &'a mut Pos>, moves: &Moves) -> Vec<Pos> {
+    let mut moved = Vec::new();
+    for pos in cells {
+        if let Some(&to) = moves.get(pos)
+            && to != *pos
+        {
+            *pos = to;
+            moved.push(to);
+        }
+    }
+    moved
 }
 
-/// Puts the items in place of the old ones, and renumbers all that names an item.
-fn replace_items(
+/// Whether something of a machine's is now outside it.
+fn has_left(level: &Stored, machine: Option<MachineId>, at: Pos) -> bool {
+    let machine = machine.and_then(|id| level.machines.get(id.0));
+    machine.is_some_and(|machine| !machine.cells.contains(&at))
+}
+
+fn replace_monsters(level: &mut Stored, edits: &Edits) {
+    level.monsters.clear();
+    for &Placed { thing: mut monster, .. } in &edits.monsters {
+        monster.post = monster.post.map(|post| edits.moved(post));
+        if has_left(level, monster.machine, monster.at) {
+            monster.machine = None;
+        }
+        level.monsters.push(monster);
+    }
+}
+
+/// Has each lock name its key by the id that it has among `items`.
+fn renumber_keys(
     level: &mut Stored,
-    placed: &[Placed<Item>],
+    items: &[Placed<Item>],
     content: &Content,
-) -> Result<(), String> {
-    let ids: BTreeMap<_, _> = placed
-        .iter()
-        .enumerate()
-        .filter_map(|(id, placed)| Some((ItemId(placed.was?), ItemId(id))))
-        .collect();
+) -> Result<(), InputError> {
+    let old_and_new =
+        |(id, placed): (usize, &Placed<Item>)| Some((ItemId(placed.old_id?), ItemId(id)));
+    let new_ids: BTreeMap<_, _> = items.iter().enumerate().filter_map(old_and_new).collect();
     for wire in &mut level.wiring {
         let Trigger::Key { key, cells } = &mut wire.trigger else { continue };
-        let old = level.items[key.0].item;
-        *key = *ids.get(key).ok_or_else(|| {
-            format!(
-                "`{}` was deleted from {}, and the lock at {} needs it; put it back, or give \
-                 another item its `number`, {key}",
-                content[old.goods.kind].key(),
-                old.at,
-                cells[0]
-            )
-        })?;
+        let Some(&new_id) = new_ids.get(key) else {
+            let old = level.items[key.0].item;
+            let name = content[old.goods.kind].key();
+            return refuse(
+                format!(
+                    "`{name}` was deleted from {}, and the lock at {} needs it",
+                    old.at, cells[0]
+                ),
+                format!("put it back, or give another item its `number`, {key}"),
+            );
+        };
+        *key = new_id;
     }
-    let (mut firsts, mut items) = (BTreeMap::new(), Vec::new());
-    for (id, &Placed { thing: mut item, .. }) in placed.iter().enumerate() {
-        if item.machine.is_some_and(|machine| has_left(level, machine, item.at)) {
-            (item.machine, item.choice) = (None, None);
-        }
-        item.choice = item.choice.map(|group| *firsts.entry(group).or_insert(ItemId(id)));
-        items.push(item.into());
-    }
-    level.items = items;
-    drop_idle_wires(level);
     Ok(())
+}
+
+fn replace_items(level: &mut Stored, items: &[Placed<Item>]) {
+    // A group to choose from is named by its first item.
+    let mut firsts = BTreeMap::new();
+    level.items.clear();
+    for (id, &Placed { thing: mut item, .. }) in items.iter().enumerate() {
+        if has_left(level, item.machine, item.at) {
+            item.machine = None;
+            item.choice = None;
+        }
+        if let Some(group) = item.choice {
+            item.choice = Some(*firsts.entry(group).or_insert(ItemId(id)));
+        }
+        level.items.push(item.into());
+    }
 }
 
 /// Takes out the wires that wait for an item to be lifted where none lies, and those that wait on
 /// them.
 fn drop_idle_wires(level: &mut Stored) {
-    let stocked: BTreeSet<_> = level.items.iter().map(|item| item.item.at).collect();
-    let (mut ids, mut kept): (Vec<Option<WireId>>, Vec<Wire>) = Default::default();
-    for mut wire in std::mem::take(&mut level.wiring) {
-        let renumber = |cause: &mut WireId| ids[cause.0].map(|id| *cause = id).is_some();
-        let can_fire = match &mut wire.trigger {
-            Trigger::On { cue: Cue::TakenFrom | Cue::ReturnedTo, cells } => {
-                cells.iter().any(|pos| stocked.contains(pos))
-            }
-            Trigger::After { wire, .. } => renumber(wire),
-            Trigger::All { wires } => wires.iter_mut().all(renumber),
-            Trigger::On { .. } | Trigger::Key { .. } => true,
-        };
-        ids.push(can_fire.then_some(kept.next_id()));
-        kept.extend(can_fire.then_some(wire));
+    let item_cells: BTreeSet<_> = level.items.iter().map(|stored| stored.item.at).collect();
+    let mut new_ids: Vec<Option<WireId>> = Vec::new();
+    for wire in std::mem::take(&mut level.wiring) {
+        if let Some(trigger) = renumbered(wire.trigger, &new_ids, &item_cells) {
+            new_ids.push(Some(level.wiring.next_id()));
+            level.wiring.push(Wire { trigger, ..wire });
+        } else {
+            new_ids.push(None);
+        }
     }
-    level.wiring = kept;
-    level.locks.iter_mut().for_each(|lock| lock.wire = lock.wire.and_then(|wire| ids[wire.0]));
+    for lock in &mut level.locks {
+        lock.wire = lock.wire.and_then(|wire| new_ids[wire.0]);
+    }
 }
 
-/// Finds the far side of a gate that was moved. If it has none, the proof will say so.
-fn refit(level: &mut Level, id: usize) {
-    let (terrain, lock) = (&level.terrain, &level.locks[id]);
-    let mut open = rules::passable(terrain);
-    let is_earlier = |zone: Option<ZoneId>| lock.zone.is_none() || zone < lock.zone;
-    let earlier = level.locks.iter().filter(|other| is_earlier(other.zone));
+/// A trigger with the new ids of the wires that it waits on; none if it can no longer fire.
+fn renumbered(
+    trigger: Trigger,
+    new_ids: &[Option<WireId>],
+    item_cells: &BTreeSet<Pos>,
+) -> Option<Trigger> {
+    match trigger {
+        Trigger::On { cue: Cue::TakenFrom | Cue::ReturnedTo, ref cells } => {
+            cells.iter().any(|pos| item_cells.contains(pos)).then_some(trigger)
+        }
+        Trigger::On { .. } | Trigger::Key { .. } => Some(trigger),
+        Trigger::After { wire, turns } => Some(Trigger::After { wire: new_ids[wire.0]?, turns }),
+        Trigger::All { wires } => {
+            let wires = wires.iter().map(|wire| new_ids[wire.0]).collect::<Option<_>>()?;
+            Some(Trigger::All { wires })
+        }
+    }
+}
+
+/// Finds the far side of the `nth` lock, which was moved. If it has none, the proof will say so.
+fn find_far_side(level: &mut Level, nth: usize) {
+    let lock = &level.locks[nth];
+    let mut open = rules::passable(&level.terrain);
+    let earlier = level.locks.iter().filter(|other| lock.zone.is_none() || other.zone < lock.zone);
     open.extend(earlier.flat_map(|other| other.cells.iter().copied()));
     open -= &Mask::of(level.size(), lock.cells.iter().copied());
-    let far = &open - &open.flood_from(level.up.beside(), By::Sides);
+    let cut_off = &open - &open.flood_from(level.up.beside(), By::Sides);
     let beside = lock.cells.iter().flat_map(|pos| pos.beside());
-    let far_side: Vec<_> = beside.filter(|&pos| far.has(pos)).collect();
-    let (lock, Some(&first)) = (&mut level.locks[id], far_side.first()) else { return };
-    if !far.has(lock.behind) {
+    let far_side: Vec<_> = beside.filter(|&pos| cut_off.has(pos)).collect();
+
+    let Some(&first) = far_side.first() else { return };
+    let lock = &mut level.locks[nth];
+    if !cut_off.has(lock.behind) {
         lock.behind = first;
     }
     if !lock.far_side.is_empty() {

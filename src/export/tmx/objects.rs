@@ -1,56 +1,44 @@
 //! Reading the object layers: what was moved, added and deleted.
 
 use super::edits::{Edits, Placed};
-use super::marks::{Mark, TILE};
-use super::properties::{difference, legible, overlay};
-use super::read::{Canvas, has_tile};
-use super::sheet::{Entry, pixels};
-use super::{CELL, Group, NUMBER};
+use super::map::{Object, Shape};
+use super::markers::{Marker, TILE};
+use super::properties::{Properties, first_changed_or_added, fit_for_xml, overlay};
+use super::read::{EditedMap, has_tile};
+use super::tileset::{Sprite, in_pixels};
+use super::{CELL, NUMBER, ObjectLayer, SHOWN_FIELDS};
+use crate::content::InputError;
+use crate::export::error::refuse;
 use crate::grid::{Grid, Pos};
 use crate::level::{Cell, Goods, Item, ItemSource, Monster, Stored};
-use std::collections::BTreeMap;
-use tiled::{Object, ObjectShape, Properties, PropertyValue};
+use std::collections::{BTreeMap, BTreeSet};
 
-/// The fields of an item or a monster that its object shows by its picture and its place.
-pub(super) const FIXED: &[&str] = &["kind", "at", "carrier"];
+const UNDO: &str = "undo that";
 
 pub(super) fn read(
-    canvas: &Canvas,
+    map: &EditedMap,
     cells: &Grid<Option<Cell>>,
     level: &Stored,
-    marks: &[Mark],
-) -> Result<Edits, String> {
-    let items = pictures(canvas, Group::Items, level.items.len(), |entry, at, given| {
-        let Entry::Item(kind) = entry else { unreachable!("its layer was checked") };
-        let goods = Goods::one(kind);
-        overlay(Item::loose(goods, at, ItemSource::Even), FIXED, given)
+    markers: &[Marker],
+) -> Result<Edits, InputError> {
+    let items = read_pictures(map, ObjectLayer::Items, level.items.len(), |sprite, at| {
+        let Sprite::Item(kind) = sprite else { unreachable!("its layer was checked") };
+        Item::loose(Goods::one(kind), at, ItemSource::Even)
     })?;
-    let monsters = pictures(canvas, Group::Monsters, level.monsters.len(), |entry, at, given| {
-        let Entry::Monster(kind) = entry else { unreachable!("its layer was checked") };
-        overlay(Monster::lone(kind, at), FIXED, given)
-    })?;
-    let mut edits = Edits { items, monsters, moves: BTreeMap::new(), taken_along: BTreeMap::new() };
-    for group in [Group::Sectors, Group::Machines, Group::Gates, Group::Openers] {
-        let marks = marks.iter().filter(|mark| mark.group == group);
-        let mut left: BTreeMap<_, _> = marks.map(|mark| (mark.number, mark)).collect();
-        let mut placed = Vec::new();
-        for object in canvas.objects(group)? {
-            let mark = number(&object).and_then(|number| left.remove(&number)).ok_or(format!(
-                "{} is new, and only the generator makes {}; delete it",
-                title(&object, group),
-                group.word()
-            ))?;
-            let offset = offset(canvas, mark, &object);
-            let offset = offset.map_err(|why| format!("{} {why}", mark.title()))?;
-            edits.follow(mark, offset)?;
-            placed.push((mark, object));
-        }
-        let is_gone = |item| edits.items.iter().all(|placed| placed.was != Some(item));
-        if let Some(mark) = left.values().find(|mark| !mark.item.is_some_and(is_gone)) {
-            return Err(format!("{} was deleted, and the level needs it; undo that", mark.title()));
-        }
-        for (mark, object) in placed.iter().filter(|(mark, ..)| !mark.group.is_fixed()) {
-            check_tile(canvas, cells, mark, object, edits.moved(mark.cells[0]))?;
+    let monsters =
+        read_pictures(map, ObjectLayer::Monsters, level.monsters.len(), |sprite, at| {
+            let Sprite::Monster(kind) = sprite else { unreachable!("its layer was checked") };
+            Monster::lone(kind, at)
+        })?;
+    let mut edits = Edits::new(items, monsters);
+    let layers =
+        [ObjectLayer::Sectors, ObjectLayer::Machines, ObjectLayer::Gates, ObjectLayer::Openers];
+    for layer in layers {
+        let found = read_markers(map, layer, markers, &mut edits)?;
+        if !layer.is_fixed() {
+            for (marker, object) in found {
+                check_tile(map, cells, marker, &object, edits.moved(marker.cells[0]))?;
+            }
         }
     }
     Ok(edits)
@@ -58,128 +46,180 @@ pub(super) fn read(
 
 /// The items or the monsters of a layer: first those of the `count` that were exported, in their
 /// old order, and then new ones. A copy has the number of its original, and is the younger object.
-fn pictures<T>(
-    canvas: &Canvas,
-    group: Group,
+fn read_pictures<T: serde::Serialize + serde::de::DeserializeOwned>(
+    map: &EditedMap,
+    layer: ObjectLayer,
     count: usize,
-    make: impl Fn(Entry, Pos, &Properties) -> Result<T, String>,
-) -> Result<Vec<Placed<T>>, String> {
+    make: impl Fn(Sprite, Pos) -> T,
+) -> Result<Vec<Placed<T>>, InputError> {
     let read = |object: &Object| {
-        let tile = object.tile_data().ok_or("it is no tile object; use Insert Tile")?;
-        let flips = [tile.flip_h, tile.flip_v, tile.flip_d];
-        let entry = canvas.entry(tile.id(), flips, group.word())?;
-        let name = entry.name(canvas.content);
-        if !object.name.is_empty() && object.name != legible(name) {
-            return Err(format!("its picture is of `{name}`; rename it, or replace its tile"));
-        }
-        if object.rotation != 0.0 || !has_span(object, Pos::new(1, 1)) {
-            return Err("it was turned or resized; make it upright and one cell large".into());
-        }
-        let at = corner(object) - Pos::new(0, 1);
-        if !canvas.size.contains(at) {
-            return Err("it is off the map; move it on".into());
-        }
-        let mut given = object.properties.clone();
-        given.remove(NUMBER);
-        make(entry, at, &given)
+        let (sprite, at) = read_picture(map, layer, object)?;
+        overlay(make(sprite, at), SHOWN_FIELDS, &without(&object.properties, NUMBER))
     };
-    let (mut all, mut is_seen) = (Vec::new(), vec![false; count]);
-    for object in canvas.objects(group)? {
-        let thing = read(&object).map_err(|why| format!("{}: {why}", title(&object, group)))?;
-        let was = number(&object)
-            .filter(|&old| is_seen.get_mut(old).is_some_and(|it| !std::mem::replace(it, true)));
-        all.push(Placed { thing, was });
+    let mut unseen: BTreeSet<_> = (0..count).collect();
+    let mut all = Vec::new();
+    for object in map.objects(layer)? {
+        let thing = read(&object).map_err(|error| error.within(title(&object, layer)))?;
+        let old_id = number(&object).and_then(|number| unseen.take(&number));
+        all.push(Placed { thing, old_id });
     }
-    all.sort_by_key(|placed| placed.was.unwrap_or(count));
+    all.sort_by_key(|placed| placed.old_id.unwrap_or(count));
     Ok(all)
 }
 
+/// What a tile object shows, and its cell.
+fn read_picture(
+    map: &EditedMap,
+    layer: ObjectLayer,
+    object: &Object,
+) -> Result<(Sprite, Pos), InputError> {
+    let Some(gid) = object.gid else { return refuse("it is no tile object", "use Insert Tile") };
+    let sprite = map.sprite(gid, layer.word())?;
+    let name = sprite.name(map.content);
+    if !object.name.is_empty() && object.name != name {
+        return refuse(format!("its picture is of `{name}`"), "rename it, or replace its tile");
+    }
+    if object.rotation != 0.0 || object.shape != rectangle(Pos::new(1, 1)) {
+        return refuse("it was turned or resized", "make it upright and one cell large");
+    }
+    let at = cell_of(object);
+    if !map.size.contains(at) {
+        return refuse("it is off the map", "move it on");
+    }
+    Ok((sprite, at))
+}
+
+/// Pairs each object of a layer with its marker, and notes those that were moved.
+fn read_markers<'m, 'o>(
+    map: &EditedMap<'o>,
+    layer: ObjectLayer,
+    markers: &'m [Marker],
+    edits: &mut Edits,
+) -> Result<Vec<(&'m Marker, Object<'o>)>, InputError> {
+    let own = markers.iter().filter(|marker| marker.layer == layer);
+    let mut unseen: BTreeMap<_, _> = own.map(|marker| (marker.number, marker)).collect();
+    let mut found = Vec::new();
+    for object in map.objects(layer)? {
+        let Some(marker) = number(&object).and_then(|number| unseen.remove(&number)) else {
+            let title = title(&object, layer);
+            let cause = format!("{title} is new, and only the generator makes {}", layer.word());
+            return refuse(cause, "delete it, or move it to a `notes` layer");
+        };
+        let offset = offset(map, marker, &object).map_err(|error| error.within(marker.title()))?;
+        edits.move_marker(marker, offset)?;
+        found.push((marker, object));
+    }
+    // The opener of an item may go with its item.
+    let items_left: BTreeSet<_> = edits.items.iter().filter_map(|placed| placed.old_id).collect();
+    let is_needed = |marker: &&Marker| marker.item.is_none_or(|item| items_left.contains(&item.0));
+    if let Some(marker) = unseen.into_values().find(is_needed) {
+        return refuse(format!("{} was deleted, and the level needs it", marker.title()), UNDO);
+    }
+    Ok(found)
+}
+
 /// How far a shape was moved, if that is all that was done to it.
-fn offset(canvas: &Canvas, mark: &Mark, object: &Object) -> Result<Pos, String> {
-    if mark.cells.is_empty() || !mark.cells.iter().all(|&pos| is_corner(canvas, pos)) {
-        return Err("is damaged in the map's `record`; restore that property".into());
+fn offset(map: &EditedMap, marker: &Marker, object: &Object) -> Result<Pos, InputError> {
+    let is_corner =
+        |pos: &Pos| (0..=map.size.width).contains(&pos.x) && (0..=map.size.height).contains(&pos.y);
+    if marker.cells.is_empty() || !marker.cells.iter().all(is_corner) {
+        return refuse("it is damaged in the map's `record`", "restore that property");
     }
-    let frame = mark.frame();
-    let is_same_shape = match &object.shape {
-        ObjectShape::Polygon { points } => {
-            let own = mark.cells.iter().map(|&pos| pixels(pos - frame.min));
-            own.map(|Pos { x, y }| (x as f32, y as f32)).eq(points.iter().copied())
+    check_unchanged(marker, object)?;
+    let offset = cell_of(object) - marker.bounds().min;
+    if marker.layer.is_fixed() {
+        if offset != Pos::ZERO {
+            return refuse("it was moved, but only shows what was built", "move it back");
         }
-        _ => has_span(object, frame.end - frame.min),
-    };
-    if !is_same_shape || object.rotation != 0.0 {
-        return Err("was turned or reshaped; undo that".into());
+    } else if !marker
+        .cells
+        .iter()
+        .all(|&pos| map.size.contains(pos) && map.size.contains(pos + offset))
+    {
+        return refuse("it is off the map", "move it on");
     }
-    if object.name != legible(&mark.name) {
-        return Err("was renamed, which changes nothing; undo that".into());
+    Ok(offset)
+}
+
+/// Whether an object has the shape, the name and the properties of its marker.
+fn check_unchanged(marker: &Marker, object: &Object) -> Result<(), InputError> {
+    let bounds = marker.bounds();
+    let corners = marker.cells.iter().map(|&pos| in_pixels(pos - bounds.min));
+    let polygon = Shape::Polygon(corners.map(|Pos { x, y }| (x as f32, y as f32)).collect());
+    let is_same_shape =
+        object.shape == polygon || object.shape == rectangle(bounds.end - bounds.min);
+    if !is_same_shape || object.rotation != 0.0 || object.gid.is_some() {
+        return refuse("it was turned or reshaped", UNDO);
     }
-    let (mut own, mut given) = (mark.properties.clone(), object.properties.clone());
-    if own.get(TILE).is_some_and(|tile| tile.is_string()) && given.remove(TILE).is_some() {
-        own.remove(TILE);
+    if object.name != fit_for_xml(&marker.name) {
+        return refuse("it was renamed, which changes nothing", UNDO);
     }
-    if let Some(name) = difference(&own, &given) {
-        return Err(format!("has another `{name}`, which only shows what was built; undo that"));
+    // The tile that it lies on may be changed.
+    let mut expected = marker.properties.clone();
+    if let (Some(own), Some(given)) = (expected.get_mut(TILE), object.properties.get(TILE))
+        && own.is_string()
+    {
+        *own = given.clone();
     }
-    let offset = corner(object) - frame.min;
-    if mark.group.is_fixed() {
-        let why = "was moved, but only shows what was built; move it back";
-        return if offset == Pos::ZERO { Ok(offset) } else { Err(why.into()) };
+    match first_changed_or_added(&expected, &object.properties) {
+        Some(name) => {
+            refuse(format!("it has another `{name}`, which only shows what was built"), UNDO)
+        }
+        None => Ok(()),
     }
-    let is_on_map = |&pos: &Pos| canvas.size.contains(pos) && canvas.size.contains(pos + offset);
-    mark.cells.iter().all(is_on_map).then_some(offset).ok_or("is off the map; move it on".into())
 }
 
 /// A gate or an opener lies on the tile that its object names.
 fn check_tile(
-    canvas: &Canvas,
+    map: &EditedMap,
     cells: &Grid<Option<Cell>>,
-    mark: &Mark,
+    marker: &Marker,
     object: &Object,
     at: Pos,
-) -> Result<(), String> {
-    let title = mark.title();
-    let name = match object.properties.get(TILE) {
-        None => return Ok(()),
-        Some(PropertyValue::StringValue(name)) => name,
-        Some(_) => return Err(format!("{title}: make its `{TILE}` the name of a tile")),
+) -> Result<(), InputError> {
+    let Some(name) = object.properties.get(TILE) else { return Ok(()) };
+    let title = marker.title();
+    let Some(name) = name.as_str() else {
+        return refuse(format!("the `{TILE}` of {title} is no text"), "make it the name of a tile");
     };
-    let tile = canvas.content.tiles.find(name).map_err(|why| format!("{title}: {why}"))?;
-    if has_tile(cells, at, tile) {
-        return Ok(());
+    let tile = map.content.tiles.find(name).map_err(|error| error.within(&title))?;
+    if !has_tile(cells, at, tile) {
+        let mend = format!(
+            "paint it there, move the object onto it, or set the object's `{TILE}` to what is there now"
+        );
+        return refuse(format!("{title} needs tile `{name}` at {at}"), mend);
     }
-    Err(format!(
-        "{title} needs tile `{name}` at {at}; paint it there, move the object onto it, or set the \
-         object's `{TILE}` to what is there now"
-    ))
+    Ok(())
+}
+
+fn without(properties: &Properties, name: &str) -> Properties {
+    let mut rest = properties.clone();
+    rest.remove(name);
+    rest
 }
 
 fn number(object: &Object) -> Option<usize> {
-    match object.properties.get(NUMBER)? {
-        PropertyValue::IntValue(number) => usize::try_from(*number).ok(),
-        _ => None,
-    }
+    object.properties.get(NUMBER)?.as_u64()?.try_into().ok()
 }
 
-/// The corner of cells that is nearest to an object's position.
-fn corner(object: &Object) -> Pos {
-    let cells = |pixels: f32, side: i32| match (pixels / side as f32).round() {
-        cells if cells.abs() < i16::MAX.into() => cells as i32,
-        _ => i16::MAX.into(),
+/// The cell that is nearest to an object's top left corner.
+fn cell_of(object: &Object) -> Pos {
+    const FAR_OFF: i32 = i16::MAX as i32;
+    let in_cells = |pixels: f32, side: i32| {
+        let cells = (pixels / side as f32).round();
+        if cells.abs() < FAR_OFF as f32 { cells as i32 } else { FAR_OFF }
     };
-    Pos::new(cells(object.x, CELL.width), cells(object.y, CELL.height))
+    let corner = Pos::new(in_cells(object.x, CELL.width), in_cells(object.y, CELL.height));
+    // Tiled places a picture by its bottom left corner.
+    if object.gid.is_some() { corner - Pos::new(0, 1) } else { corner }
 }
 
-fn is_corner(canvas: &Canvas, pos: Pos) -> bool {
-    (0..=canvas.size.width).contains(&pos.x) && (0..=canvas.size.height).contains(&pos.y)
+fn rectangle(cells: Pos) -> Shape {
+    let Pos { x, y } = in_pixels(cells);
+    Shape::Rectangle { width: x as f32, height: y as f32 }
 }
 
-fn has_span(object: &Object, cells: Pos) -> bool {
-    let Pos { x, y } = pixels(cells);
-    object.shape == ObjectShape::Rect { width: x as f32, height: y as f32 }
-}
-
-fn title(object: &Object, group: Group) -> String {
-    let at = corner(object) - Pos::new(0, object.tile_data().is_some().into());
+fn title(object: &Object, layer: ObjectLayer) -> String {
     let name = if object.name.is_empty() { String::new() } else { format!(" `{}`", object.name) };
-    format!("object {}{name} at {at} in layer `{}`", object.id(), group.word())
+    format!("object {}{name} at {} in layer `{}`", object.id, cell_of(object), layer.word())
 }

@@ -1,225 +1,223 @@
-//! Reading the map: its properties, its tileset and its tile layers.
+//! Reading a map: its properties, its tileset and its tile layers.
 
-use super::properties::{difference, overlay};
-use super::sheet::Entry;
-use super::write::extras;
-use super::{CELL, Group, Record, edits, objects, xml};
-use crate::content::{Content, Id, Layer, Profile, Tile};
-use crate::export::{ReadError, Stamp, without_bom};
+use super::map::{self, Gid, Object};
+use super::properties::{Properties, first_changed, overlay, read_properties};
+use super::tileset::{Sprite, Tilesets};
+use super::write::map_extras;
+use super::xml::{self, Element};
+use super::{ObjectLayer, Original, edits, objects};
+use crate::content::{Content, Id, InputError, Layer, Profile, RowIds, Tile};
+use crate::export::error::refuse;
+use crate::export::stamp::{CarriedRows, check_format};
+use crate::export::{ReadError, without_bom};
 use crate::grid::{Grid, Pos, Size};
 use crate::level::{Cell, Level, Stacks, Stored};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
-use tiled::{LayerType, Map, ObjectAlignment, Orientation, Properties, PropertyValue, TileId};
 
 /// A level from a map that [`tmx`](super::tmx) wrote, with whatever was done to it in Tiled.
-/// `origin` stands for the file in messages. The level is not proved.
+/// `origin` stands for the file in messages. The level is not proved. Its ids are good in the content
+/// that it was made from, as with [`read_json`](crate::export::read_json).
 pub fn read_tmx(origin: &str, text: &str) -> Result<Level, ReadError> {
-    let mut map = xml::parse(without_bom(text))?;
-    let mut properties = std::mem::take(&mut map.properties);
-    let mut take = |name: &str| match properties.remove(name) {
-        Some(PropertyValue::StringValue(text)) => Ok(text),
-        Some(PropertyValue::IntValue(number)) => Ok(number.to_string()),
-        _ => Err(format!("the map has no `{name}` property; start from one that was exported")),
+    #[derive(Deserialize)]
+    struct OnlyIds<'a> {
+        row_ids: Option<RowIds<'a>>,
+    }
+    let map = xml::parse(without_bom(text))?;
+    let properties = read_properties(&map);
+    check_format(format_of(&map, &properties)?)?;
+    let record = text_property(&properties, "record")?;
+    let rows = CarriedRows {
+        digest: text_property(&properties, "content")?,
+        definitions: text_property(&properties, "definitions")?,
+        ids: parse_record::<OnlyIds>(record)?.row_ids,
+        whole_tables: &Sprite::CLASSES,
     };
-    let damaged = |name, why| format!("the map's `{name}` property is damaged ({why}); restore it");
-    let format = serde_json::from_str(&take("format")?).map_err(|why| damaged("format", why))?;
-    Stamp::check_format(format)?;
-    take("dungeon_version")?;
-    let rows = serde_json::from_str(&take("definitions")?);
-    let rows = rows.map_err(|why| damaged("definitions", why))?;
-    let content = Stamp::restore(origin, &take("content")?, &rows)?;
-    let record = take("record")?;
-    let level = content.naming(|| {
-        let mut record: Record =
-            serde_json::from_str(&record).map_err(|why| damaged("record", why))?;
-        record.level.check()?;
-        read_heading(&content, &mut record.level, properties)?;
-        Canvas::of(&map, &content)?.read(record)
-    });
-    Ok(level?)
+    let content = rows.restore(origin)?;
+    Ok(content.naming(|| read_level(&map, &properties, parse_record(record)?, &content))?)
 }
 
-/// Takes from the map's properties those that may be edited.
-fn read_heading(content: &Content, level: &mut Stored, given: Properties) -> Result<(), String> {
+fn format_of(map: &Element, properties: &Properties) -> Result<u32, InputError> {
+    const START: &str = "start from one that `undercroft generate -o map.tmx` wrote";
+    if map.tag != "map" {
+        return refuse("it is XML, but not a Tiled map", START);
+    }
+    if !properties.contains_key("record") && !properties.contains_key("definitions") {
+        return refuse("this Tiled map was not exported from Undercroft", START);
+    }
+    let format = properties.get("format").map(|value| value.to_string().replace('"', ""));
+    format.and_then(|text| text.parse().ok()).ok_or_else(|| lost_property("format"))
+}
+
+fn text_property<'a>(properties: &'a Properties, name: &str) -> Result<&'a str, InputError> {
+    properties.get(name).and_then(Value::as_str).ok_or_else(|| lost_property(name))
+}
+
+fn lost_property(name: &str) -> InputError {
+    InputError::new(format!("the map's `{name}` property was deleted or changed"), "restore it")
+}
+
+fn parse_record<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, InputError> {
+    serde_json::from_str(text).map_err(|why| {
+        InputError::new(format!("the map's `record` property is damaged ({why})"), "restore it")
+    })
+}
+
+fn read_level(
+    map: &Element,
+    properties: &Properties,
+    original: Original,
+    content: &Content,
+) -> Result<Level, InputError> {
+    let Original { mut level, markers, .. } = original;
+    level.check()?;
+    read_heading(properties, &mut level, content)?;
+    let map = EditedMap::of(map, level.size(), content)?;
+    let cells = map.cells()?;
+    level.set_tiles(Stacks::of(map.size, |pos| cells[pos]));
+    find_stairs(&cells, &mut level, content)?;
+    let edits = objects::read(&map, &cells, &level, &markers)?;
+    edits::apply(edits, level, content)
+}
+
+/// Takes from the map's properties those that may be edited. Any of the designer's own are let be.
+fn read_heading(
+    given: &Properties,
+    level: &mut Stored,
+    content: &Content,
+) -> Result<(), InputError> {
     #[derive(Serialize, Deserialize)]
     struct Heading {
         seed: String,
         depth: u8,
         profile: Id<Profile>,
     }
-    let (extra, own) = given.into_iter().partition(|(name, _)| name.contains(".extra."));
-    if let Some(name) = difference(&extras(content, level.profile), &extra) {
-        return Err(format!("the map's `{name}` was changed; undo that, and change the pack"));
+    if let Some(name) = first_changed(&map_extras(content, level.profile), given) {
+        return refuse(format!("the map's `{name}` was changed"), "undo that, and change the pack");
+    }
+    let mut edited = Properties::new();
+    for name in ["seed", "depth", "profile"] {
+        edited.extend(given.get(name).map(|value| (name.to_owned(), value.clone())));
     }
     let heading = Heading { seed: level.seed.clone(), depth: level.depth, profile: level.profile };
-    let heading = overlay(heading, &[], &own).map_err(|why| format!("the map: {why}"))?;
-    (level.seed, level.depth, level.profile) = (heading.seed, heading.depth, heading.profile);
+    let heading = overlay(heading, &[], &edited).map_err(|error| error.within("the map"))?;
+    level.seed = heading.seed;
+    level.depth = heading.depth;
+    level.profile = heading.profile;
     Ok(())
 }
 
 /// A map whose grid, tileset and layers are those that were exported.
-pub(super) struct Canvas<'a> {
-    map: &'a Map,
+pub(super) struct EditedMap<'a> {
     pub content: &'a Content,
     pub size: Size,
-    entries: BTreeMap<TileId, Entry>,
+    layers: BTreeMap<&'a str, &'a Element>,
+    tilesets: Tilesets<'a>,
 }
 
-impl<'a> Canvas<'a> {
-    fn of(map: &'a Map, content: &'a Content) -> Result<Canvas<'a>, String> {
-        let is_plain = (map.tile_width, map.tile_height) == (CELL.width as u32, CELL.height as u32);
-        if map.orientation != Orientation::Orthogonal || !is_plain {
-            return Err(format!("make the map orthogonal again, with tiles of {CELL}"));
+impl<'a> EditedMap<'a> {
+    fn of(map: &'a Element, exported: Size, content: &'a Content) -> Result<Self, InputError> {
+        let size = map::grid_size(map)?;
+        if size != exported {
+            let cause = format!("the map was resized from {exported} to {size}");
+            return refuse(cause, format!("undo that, or generate one of {size}"));
         }
-        let known = Layer::ALL.map(Layer::word).into_iter().chain(Group::ALL.map(Group::word));
-        let known: Vec<_> = known.collect();
-        for layer in map.layers().filter(|layer| !layer.name.starts_with("notes")) {
-            let why = if !known.contains(&layer.name.as_str()) {
-                &format!("is none of {}; delete it, or name it `notes`", known.join(", "))
-            } else if map.layers().filter(|other| other.name == layer.name).count() > 1 {
-                "is there twice; merge the two"
-            } else if (layer.offset_x, layer.offset_y) != (0.0, 0.0) {
-                "has an offset; set that to 0, and move what is in it instead"
-            } else if !layer.properties.is_empty() {
-                "has custom properties, which a level cannot hold; remove them"
-            } else {
-                continue;
-            };
-            return Err(format!("layer `{}` {why}", layer.name));
-        }
-        let size = Size::new(map.width as i32, map.height as i32);
-        Ok(Canvas { map, content, size, entries: read_tileset(map, content)? })
-    }
-
-    fn read(&self, Record { mut level, marks }: Record) -> Result<Level, String> {
-        let exported = Size::new(level.width, level.height);
-        if self.size != exported {
-            return Err(format!(
-                "the map was resized from {exported} to {0}; undo that, or generate one of {0}",
-                self.size
-            ));
-        }
-        let cells = self.cells()?;
-        level.tiles = Stacks::of(self.size, |pos| cells[pos]);
-        self.find_stairs(&cells, &mut level)?;
-        let edits = objects::read(self, &cells, &level, &marks)?;
-        edits::apply(edits, level, self.content)
+        let mut known = Layer::ALL.map(Layer::word).to_vec();
+        known.extend(ObjectLayer::ALL.map(ObjectLayer::word));
+        let layers = map::layers(map, &known)?;
+        Ok(EditedMap { content, size, layers, tilesets: Tilesets::of(map, content)? })
     }
 
     /// The objects of one layer, oldest first.
-    pub fn objects(&self, group: Group) -> Result<Vec<tiled::Object<'a>>, String> {
-        let LayerType::Objects(layer) = self.layer(group.word())? else {
-            return Err(format!("layer `{}` must be an object layer", group.word()));
-        };
-        let mut objects: Vec<_> = layer.objects().collect();
-        objects.sort_by_key(|object| object.id());
-        Ok(objects)
+    pub fn objects(&self, layer: ObjectLayer) -> Result<Vec<Object<'a>>, InputError> {
+        map::objects(self.layer(layer.word())?)
     }
 
     /// What a picture stands for, if it is one that goes in the layer of this name.
-    pub fn entry(&self, id: TileId, flips: [bool; 3], layer: &str) -> Result<Entry, String> {
-        let entry = *self.entries.get(&id).ok_or("it is a blank of the tileset; erase it")?;
-        let name = || format!("{} `{}`", entry.class(), entry.name(self.content));
-        if entry.layer() != layer {
-            return Err(format!("{} belongs in layer `{}`; put it there", name(), entry.layer()));
+    pub fn sprite(&self, gid: Gid, layer: &str) -> Result<Sprite, InputError> {
+        let sprite = self.tilesets.sprite(gid)?;
+        let name = || format!("{} `{}`", sprite.class(), sprite.name(self.content));
+        if sprite.layer() != layer {
+            return refuse(
+                format!("{} belongs in layer `{}`", name(), sprite.layer()),
+                "put it there",
+            );
         }
-        if flips.contains(&true) {
-            return Err(format!("{} is flipped or turned; place it upright", name()));
+        if gid.is_flipped() {
+            return refuse(format!("{} is flipped or turned", name()), "place it upright");
         }
-        Ok(entry)
+        Ok(sprite)
     }
 
-    fn layer(&self, name: &str) -> Result<LayerType<'a>, String> {
-        let layer = self.map.layers().find(|layer| layer.name == name);
-        Ok(layer.ok_or(format!("layer `{name}` is missing; put it back"))?.layer_type())
+    fn layer(&self, name: &str) -> Result<&'a Element, InputError> {
+        let missing = || InputError::new(format!("layer `{name}` is missing"), "put it back");
+        self.layers.get(name).copied().ok_or_else(missing)
     }
 
-    fn cells(&self) -> Result<Grid<Option<Cell>>, String> {
+    fn cells(&self) -> Result<Grid<Option<Cell>>, InputError> {
         let mut layers = Vec::new();
         for name in Layer::ALL.map(Layer::word) {
-            let LayerType::Tiles(layer @ tiled::TileLayer::Infinite(_)) = self.layer(name)? else {
-                return Err(format!("layer `{name}` must be a tile layer, with its cells"));
-            };
-            layers.push((name, layer));
+            layers.push((name, map::cells(self.layer(name)?, self.size)?));
         }
-        let (mut cells, mut stack) = (Grid::new(self.size, None), Vec::new());
-        for pos in self.size.rect().cells() {
-            stack.clear();
-            for (name, layer) in &layers {
-                let Some(tile) = layer.get_tile(pos.x, pos.y) else { continue };
-                let entry = self.entry(tile.id(), [tile.flip_h, tile.flip_v, tile.flip_d], name);
-                let entry = entry.map_err(|why| format!("in layer `{name}`, at {pos}: {why}"))?;
-                stack.extend(if let Entry::Tile(_, tile) = entry { Some(tile) } else { None });
+        let mut cells = Grid::new(self.size, None);
+        let mut tiles = Vec::new();
+        for (nth, pos) in self.size.rect().cells().enumerate() {
+            tiles.clear();
+            for (name, gids) in layers.iter().filter(|(_, gids)| gids[nth].number() != 0) {
+                match self.sprite(gids[nth], name) {
+                    Ok(Sprite::Tile(_, tile)) => tiles.push(tile),
+                    Ok(_) => unreachable!("only tiles go in a tile layer"),
+                    Err(error) => {
+                        return Err(error.within(format_args!("in layer `{name}`, at {pos}")));
+                    }
+                }
             }
-            if stack.first().is_none_or(|&tile| self.content[tile].layer != Layer::Ground) {
-                return Err(format!("layer `ground` is empty at {pos}; paint a floor or a wall"));
+            if tiles.first().is_none_or(|&tile| self.content[tile].layer != Layer::Ground) {
+                return refuse(
+                    format!("layer `ground` is empty at {pos}"),
+                    "paint a floor or a wall",
+                );
             }
-            cells[pos] = Some(Cell::of(self.content, &stack));
+            cells[pos] = Some(Cell::of(self.content, &tiles));
         }
         Ok(cells)
     }
+}
 
-    fn find_stairs(&self, cells: &Grid<Option<Cell>>, level: &mut Stored) -> Result<(), String> {
-        let tiles = &self.content[level.profile].tiles;
-        // A pack may use one tile for both, and then the other stairs are known by their place.
-        let find = |tile: Id<Tile>, other: Option<Pos>, count: usize| {
-            let is_stairs = |&pos: &Pos| {
-                has_tile(cells, pos, tile) && (tiles.up != tiles.down || Some(pos) != other)
-            };
-            let found: Vec<_> = self.size.rect().cells().filter(is_stairs).take(3).collect();
-            let name = self.content[tile].key();
-            match found[..] {
-                _ if found.len() == count => Ok(found.first().copied()),
-                [] => Err(format!("the map has no `{name}`; paint one")),
-                [at, ..] if count == 0 => {
-                    Err(format!("`{name}` at {at} has no depth to lead to; paint over it"))
-                }
-                _ => Err(format!("`{name}` is at {} and at {}; keep one", found[0], found[1])),
-            }
-        };
-        level.up = find(tiles.up, level.down, 1)?.unwrap_or(level.up);
-        level.down = find(tiles.down, Some(level.up), level.down.iter().count())?;
-        Ok(())
+/// The stairs are where their tiles are.
+fn find_stairs(
+    cells: &Grid<Option<Cell>>,
+    level: &mut Stored,
+    content: &Content,
+) -> Result<(), InputError> {
+    let tiles = &content[level.profile].tiles;
+    // A pack may use one tile for both, and then the other stairs are known by their place.
+    let cells_of = |tile: Id<Tile>, other_stairs: Option<Pos>| -> Vec<Pos> {
+        let is_other = |pos: Pos| tiles.up == tiles.down && Some(pos) == other_stairs;
+        let all = cells.size().rect().cells();
+        all.filter(|&pos| has_tile(cells, pos, tile) && !is_other(pos)).take(2).collect()
+    };
+    level.up = only_cell(&cells_of(tiles.up, level.down), content[tiles.up].key())?;
+
+    let downs = cells_of(tiles.down, Some(level.up));
+    let name = content[tiles.down].key();
+    if level.down.is_some() {
+        level.down = Some(only_cell(&downs, name)?);
+    } else if let Some(at) = downs.first() {
+        return refuse(format!("`{name}` at {at} has no depth to lead to"), "paint over it");
+    }
+    Ok(())
+}
+
+fn only_cell(cells: &[Pos], tile_name: &str) -> Result<Pos, InputError> {
+    match *cells {
+        [] => refuse(format!("the map has no `{tile_name}`"), "paint one"),
+        [only] => Ok(only),
+        [one, other, ..] => refuse(format!("`{tile_name}` is at {one} and at {other}"), "keep one"),
     }
 }
 
 pub(super) fn has_tile(cells: &Grid<Option<Cell>>, pos: Pos, tile: Id<Tile>) -> bool {
     cells[pos].is_some_and(|cell| cell.tiles().any(|own| own == tile))
-}
-
-fn read_tileset(map: &Map, content: &Content) -> Result<BTreeMap<TileId, Entry>, String> {
-    let is_own = |tileset: &tiled::Tileset| {
-        tileset.get_tile(0).is_some_and(|tile| tile.properties.contains_key("layer"))
-    };
-    let foreign = map.tilesets().iter().find(|tileset| !is_own(tileset));
-    if let Some(foreign) = foreign.or(map.tilesets().get(1)) {
-        return Err(format!(
-            "tileset `{}` did not come with the map; remove it, and paint with the map's own",
-            foreign.name
-        ));
-    }
-    let tileset = map.tilesets().first().ok_or("the map's tileset is missing; put it back")?;
-    let is_plain = matches!(
-        tileset.object_alignment,
-        ObjectAlignment::Unspecified | ObjectAlignment::BottomLeft
-    );
-    if !is_plain || (tileset.offset_x, tileset.offset_y) != (0, 0) {
-        return Err("the tileset has an object alignment or a drawing offset; reset it".into());
-    }
-    let tiles: BTreeMap<_, _> =
-        tileset.tiles().filter(|(_, tile)| !tile.properties.is_empty()).collect();
-    let read = |tile: &tiled::Tile| {
-        let Some(PropertyValue::StringValue(name)) = tile.properties.get("name") else {
-            return Err("it has no `name`; restore that".into());
-        };
-        let entry = Entry::find(content, &tile.user_type, name)?;
-        difference(&entry.properties(content), &tile.properties).map_or(Ok(entry), |property| {
-            Err(format!("`{property}` of `{name}` was changed; undo that, and change the pack"))
-        })
-    };
-    let entry = |(id, tile)| {
-        Ok((id, read(&tile).map_err(|why| format!("tile {id} of the tileset: {why}"))?))
-    };
-    tiles.into_iter().map(entry).collect()
 }

@@ -1,143 +1,131 @@
-//! From text to a [`tiled::Map`], around what that crate cannot read or would panic on.
-//!
-//! It has no XML layer encoding, so such a layer is rewritten as CSV. It counts a layer's cells
-//! only in an infinite map, so each layer is handed over as the one chunk of such a map.
+//! From the text of a map to a tree of elements, without the designer's notes.
 
-use crate::grid::Size;
+use crate::content::InputError;
+use crate::export::error::refuse;
+use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, Writer};
-use std::error::Error;
-use std::io::{self, Cursor};
-use std::path::Path;
+use quick_xml::{Reader, XmlVersion};
+use std::fmt::Display;
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+/// The elements that are layers of a map, or groups of them.
+pub(super) const LAYER_TAGS: [&str; 4] = ["layer", "objectgroup", "imagelayer", "group"];
+/// Twice what a level with the most items and monsters has.
+const MOST_ELEMENTS: usize = 4_000_000;
+const DEEPEST: usize = 100;
+pub(super) const SAVE_AGAIN: &str = "save the map from Tiled again";
 
-pub(super) fn parse(text: &str) -> Result<tiled::Map, String> {
-    let text = rewrite(&text.replace("\r\n", "\n")).map_err(|why| why.to_string())?;
-    // Nothing else is asked for: a tileset or a template in another file has been refused.
-    let open = |_: &Path| io::Result::Ok(Cursor::new(text.as_slice()));
-    tiled::Loader::with_reader(open).load_tmx_map("map.tmx").map_err(|why| match why {
-        tiled::Error::InvalidTileFound => {
-            "a tile layer has fewer cells than the map; save the map from Tiled again".into()
-        }
-        why => format!("it is not a sound Tiled map: {why}"),
+#[derive(Default)]
+pub(super) struct Element {
+    pub tag: String,
+    attributes: Vec<(String, String)>,
+    pub children: Vec<Element>,
+    /// In the `data` of a layer that has an element for each cell, their numbers as CSV.
+    pub text: String,
+}
+
+/// The outermost element. Layers and groups whose names start with `notes` are left out unread.
+pub(super) fn parse(text: &str) -> Result<Element, InputError> {
+    let mut reader = Reader::from_str(text);
+    reader.config_mut().expand_empty_elements = true;
+    read_tree(&mut reader).map_err(|error| {
+        let read = &text.as_bytes()[..(reader.buffer_position() as usize).min(text.len())];
+        let line = read.iter().filter(|&&byte| byte == b'\n').count() + 1;
+        error.within(format_args!("line {line}"))
     })
 }
 
-fn rewrite(text: &str) -> Outcome<Vec<u8>> {
-    let (mut reader, mut writer) = (Reader::from_str(text), Writer::new(Vec::new()));
-    reader.config_mut().expand_empty_elements = true;
-    let mut size = None;
+fn read_tree(reader: &mut Reader<&[u8]>) -> Result<Element, InputError> {
+    // The element being read, and those around it.
+    let mut current = Element::default();
+    let mut outer: Vec<Element> = Vec::new();
+    let mut count = 0;
     loop {
-        let tag = match next(&mut reader)? {
-            Event::Eof => return Ok(writer.into_inner()),
-            Event::Start(tag) => tag,
-            other => {
-                writer.write_event(other)?;
-                continue;
+        match reader.read_event().map_err(broken)? {
+            Event::Start(tag) => {
+                let element = Element::of(&tag)?;
+                if element.is_notes() {
+                    reader.read_to_end(tag.name()).map_err(broken)?;
+                } else if current.tag == "data" && element.tag == "tile" {
+                    current.text += element.attribute("gid").unwrap_or("0");
+                    current.text.push(',');
+                    reader.read_to_end(tag.name()).map_err(broken)?;
+                } else {
+                    count += 1;
+                    check_limits(count, outer.len())?;
+                    outer.push(std::mem::replace(&mut current, element));
+                }
             }
-        };
-        let tag = match (tag.local_name().as_ref(), size) {
-            ("map", None) => {
-                size = Some(size_of(&tag)?);
-                as_infinite(&tag)?
+            Event::End(_) => {
+                let Some(mut parent) = outer.pop() else { return Err(broken("a stray end tag")) };
+                if outer.is_empty() {
+                    return Ok(current);
+                }
+                parent.children.push(current);
+                current = parent;
             }
-            ("data", Some(size)) => {
-                write_chunk(&mut reader, &mut writer, &tag, size)?;
-                continue;
+            Event::Text(text) => current.text += &text.xml10_content(),
+            Event::CData(text) => current.text += &text.xml10_content(),
+            Event::GeneralRef(name) => {
+                current.text +=
+                    &unescape(&format!("&{};", name.xml10_content())).map_err(broken)?;
             }
-            (_, Some(size)) => check(&tag, size).map(|()| tag.borrow())?,
-            (_, None) => return Err("it is XML, but not a Tiled map".into()),
-        };
-        writer.write_event(Event::Start(tag))?;
-    }
-}
-
-fn next<'a>(reader: &mut Reader<&'a [u8]>) -> Outcome<Event<'a>> {
-    let event = reader.read_event();
-    Ok(event.map_err(|why| format!("its XML breaks at byte {}: {why}", reader.error_position()))?)
-}
-
-fn attribute(tag: &BytesStart, name: &str) -> Outcome<Option<String>> {
-    Ok(tag.try_get_attribute(name)?.map(|attribute| attribute.value.into_owned()))
-}
-
-fn size_of(tag: &BytesStart) -> Outcome<Size> {
-    let side = |name| -> Outcome<i32> {
-        let side = attribute(tag, name)?.and_then(|side| side.parse().ok());
-        let side = side.filter(|side| (1..=Size::LONGEST).contains(side));
-        Ok(side.ok_or(format!("the {name} of a map or a layer must be 1 to {}", Size::LONGEST))?)
-    };
-    Ok(Size::new(side("width")?, side("height")?))
-}
-
-fn as_infinite<'a>(map: &'a BytesStart) -> Outcome<BytesStart<'a>> {
-    if attribute(map, "infinite")?.is_some_and(|infinite| infinite != "0") {
-        return Err("the map is infinite; turn Infinite off in Map > Map Properties".into());
-    }
-    let mut attributes = map.attributes().collect::<Result<Vec<_>, _>>()?;
-    attributes.retain(|attribute| attribute.key.as_ref() != "infinite");
-    Ok(BytesStart::new("map").with_attributes(attributes).with_attributes([("infinite", "1")]))
-}
-
-fn check(tag: &BytesStart, size: Size) -> Outcome<()> {
-    // Ids are sixteen bits, for each of tiles, items and monsters.
-    const MOST_TILES: u32 = 4 << 16;
-    let name = attribute(tag, "name")?.unwrap_or_default();
-    let why = match tag.local_name().as_ref() {
-        "layer" if size_of(tag)? != size => format!("layer `{name}` is not {size}, as the map is"),
-        "group" => format!("`{name}` is a group layer; move its layers out, and delete it"),
-        "chunk" => "a layer is in chunks; save the map from Tiled with Infinite off".into(),
-        "tileset" => {
-            let count = attribute(tag, "tilecount")?.and_then(|count| count.parse().ok());
-            let is_whole = count.is_some_and(|count: u32| count <= MOST_TILES)
-                && attribute(tag, "columns")?.is_some();
-            match attribute(tag, "source")? {
-                Some(file) => format!("tileset `{file}` is another file; embed it or remove it"),
-                None if is_whole => return Ok(()),
-                None => format!("tileset `{name}` has a wrong `tilecount` or no `columns`"),
-            }
-        }
-        _ => match attribute(tag, "template")? {
-            Some(file) => format!("an object is made from template `{file}`; detach it"),
-            None => return Ok(()),
-        },
-    };
-    Err(why.into())
-}
-
-fn write_chunk(
-    reader: &mut Reader<&[u8]>,
-    writer: &mut Writer<Vec<u8>>,
-    data: &BytesStart,
-    size: Size,
-) -> Outcome<()> {
-    let (mut text, mut gids) = (String::new(), Vec::new());
-    loop {
-        match next(reader)? {
-            Event::Start(tile) => {
-                check(&tile, size)?;
-                gids.push(attribute(&tile, "gid")?.unwrap_or("0".into()));
-            }
-            Event::Text(part) => text.push_str(&part.into_inner()),
-            Event::End(end) if end.name() == data.name() => break,
-            Event::Eof => return Err("the file ends in the middle of a layer".into()),
+            Event::Eof => return refuse("the file ends in the middle of the map", SAVE_AGAIN),
             _ => {}
         }
     }
-    let mut data = data.borrow();
-    let encoding = attribute(&data, "encoding")?;
-    if encoding.is_none() {
-        text = gids.join(",");
-        data.push_attribute(("encoding", "csv"));
+}
+
+fn check_limits(count: usize, depth: usize) -> Result<(), InputError> {
+    if count > MOST_ELEMENTS || depth > DEEPEST {
+        let cause =
+            format!("the map has over {MOST_ELEMENTS} elements, or nests over {DEEPEST} deep");
+        return refuse(cause, "move what is no part of the level into a `notes` group");
     }
-    if encoding.is_none_or(|it| it == "csv") && text.split(',').count() > size.area() {
-        return Err("a tile layer has more cells than the map; save it from Tiled again".into());
+    Ok(())
+}
+
+fn broken(why: impl Display) -> InputError {
+    InputError::new(format!("its XML is broken ({why})"), SAVE_AGAIN)
+}
+
+impl Element {
+    fn of(tag: &BytesStart) -> Result<Element, InputError> {
+        let mut attributes = Vec::new();
+        // The check for a repeated attribute would take a time that grows with their square.
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute.map_err(broken)?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(broken)?;
+            attributes.push((attribute.key.as_ref().to_owned(), value.into_owned()));
+        }
+        Ok(Element { tag: tag.local_name().as_ref().to_owned(), attributes, ..Element::default() })
     }
-    let (width, height) = (size.width.to_string(), size.height.to_string());
-    writer.write_event(Event::Start(data.borrow()))?;
-    (writer.create_element("chunk"))
-        .with_attributes([("x", "0"), ("y", "0"), ("width", &width), ("height", &height)])
-        .write_text_content(quick_xml::events::BytesText::from_escaped(text))?;
-    Ok(writer.write_event(Event::End(data.to_end()))?)
+
+    fn is_notes(&self) -> bool {
+        LAYER_TAGS.contains(&self.tag.as_str()) && self.name().to_lowercase().starts_with("notes")
+    }
+
+    pub fn attribute(&self, key: &str) -> Option<&str> {
+        self.attributes.iter().find(|(own, _)| own == key).map(|(_, value)| value.as_str())
+    }
+
+    /// Its `name` attribute; empty if it has none.
+    pub fn name(&self) -> &str {
+        self.attribute("name").unwrap_or_default()
+    }
+
+    /// An attribute that is a number; 0 if it is left out.
+    pub fn number<T: std::str::FromStr + Default>(&self, key: &str) -> Result<T, InputError> {
+        let Some(text) = self.attribute(key) else { return Ok(T::default()) };
+        let cause =
+            || format!("the `{key}` of a `<{}>` is `{text}`, which is no such number", self.tag);
+        text.parse().map_err(|_| InputError::new(cause(), SAVE_AGAIN))
+    }
+
+    pub fn children<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a Element> {
+        self.children.iter().filter(move |child| child.tag == tag)
+    }
+
+    pub fn child<'a>(&'a self, tag: &'a str) -> Option<&'a Element> {
+        self.children(tag).next()
+    }
 }

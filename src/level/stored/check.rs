@@ -1,0 +1,144 @@
+//! What a stored level must be before it is built: within limits, and naming only what it has.
+
+use super::Stored;
+use crate::content::InputError;
+use crate::grid::{Pos, Size};
+use crate::level::{Item, Wire, WithIds};
+
+const SHORTEST_SIDE: i32 = 3;
+/// Of items, of monsters, and so on. The largest map has under a tenth of this.
+const MOST_OF_A_KIND: usize = 100_000;
+/// The area of the rectangles round all machines. Each gets a mask of that size, so two far cells
+/// in a file ask for much memory. On the largest map they come to about a thousandth of this.
+const MOST_MACHINE_AREA: usize = 1 << 29;
+const START_AGAIN: &str = "undo that edit, or export the level again";
+
+impl Stored {
+    /// Whether all but the tiles is in range.
+    pub fn check(&self) -> Result<(), InputError> {
+        self.check_limits()?;
+        self.check_cells()?;
+        self.check_machine_area()?;
+        self.check_ids()?;
+        self.check_wires()?;
+        self.check_items()
+    }
+
+    fn all_items(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().map(|stored| &stored.item)
+    }
+
+    fn check_limits(&self) -> Result<(), InputError> {
+        let sides = SHORTEST_SIDE..=Size::LONGEST;
+        if !sides.contains(&self.width) || !sides.contains(&self.height) {
+            let cause = format!("the map is {}x{}", self.width, self.height);
+            let mend = format!("make it {SHORTEST_SIDE} to {} cells each way", Size::LONGEST);
+            return Err(InputError::new(cause, mend));
+        }
+        if self.depth == 0 {
+            return Err(InputError::new("its depth is 0", "make that 1 or more"));
+        }
+        let counts = [
+            ("items", self.items.len()),
+            ("monsters", self.monsters.len()),
+            ("machines", self.machines.len()),
+            ("wires", self.wiring.len()),
+            ("locks", self.locks.len()),
+        ];
+        for (things, count) in counts {
+            if count > MOST_OF_A_KIND {
+                let cause = format!("it has over {MOST_OF_A_KIND} {things}");
+                return Err(InputError::new(cause, "take some out"));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_cells(&self) -> Result<(), InputError> {
+        let mut cells = vec![self.up];
+        cells.extend(self.down);
+        cells.extend(self.all_items().map(|item| item.at));
+        cells.extend(self.monsters.iter().map(|monster| monster.at));
+        cells.extend(self.monsters.iter().filter_map(|monster| monster.post));
+        cells.extend(self.wiring.iter().flat_map(Wire::cells));
+        cells.extend(self.machines.iter().flat_map(|machine| &machine.cells));
+        for lock in &self.locks {
+            cells.extend(&lock.cells);
+            cells.extend(&lock.far_side);
+            cells.push(lock.behind);
+        }
+        for &[x, y, length] in self.sectors.iter().flat_map(|sector| &sector.runs) {
+            cells.push(Pos::new(x, y));
+            cells.push(Pos::new(x.saturating_add(length.max(1) - 1), y));
+        }
+        match cells.into_iter().find(|&pos| !self.size().contains(pos)) {
+            Some(pos) => Err(InputError::new(format!("{pos} is off the map"), "move it on")),
+            None => Ok(()),
+        }
+    }
+
+    fn check_machine_area(&self) -> Result<(), InputError> {
+        /// A mask takes whole words for each row, however narrow it is.
+        const NARROWEST: i32 = 64;
+        let sizes = self.machines.iter().map(|machine| machine.bounds().size());
+        let areas = sizes.map(|size| (size.width.max(NARROWEST) * size.height) as usize);
+        if areas.fold(0, usize::saturating_add) > MOST_MACHINE_AREA {
+            let cause = format!("its machines span over {MOST_MACHINE_AREA} cells in all");
+            return Err(InputError::new(cause, "keep the cells of each close together"));
+        }
+        Ok(())
+    }
+
+    fn check_ids(&self) -> Result<(), InputError> {
+        let mut machines = Vec::new();
+        machines.extend(self.all_items().filter_map(|item| item.machine));
+        machines.extend(self.monsters.iter().filter_map(|monster| monster.machine));
+        machines.extend(self.wiring.iter().filter_map(|wire| wire.machine));
+        machines.extend(self.machines.iter().filter_map(|machine| machine.parent));
+        check_below("machine", machines.iter().map(|id| id.0), self.machines.len())?;
+
+        let keys = self.wiring.iter().filter_map(|wire| wire.trigger.key());
+        let choices = self.all_items().filter_map(|item| item.choice);
+        check_below("item", keys.chain(choices).map(|id| id.0), self.items.len())?;
+
+        let wires = self.locks.iter().filter_map(|lock| lock.wire);
+        check_below("wire", wires.map(|id| id.0), self.wiring.len())?;
+
+        let zones = self.locks.iter().filter_map(|lock| lock.zone);
+        check_below("zone", zones.map(|id| id.0), self.locks.len() + 1)
+    }
+
+    fn check_wires(&self) -> Result<(), InputError> {
+        for (id, wire) in self.wiring.with_ids() {
+            check_below("earlier wire", wire.trigger.causes().iter().map(|cause| cause.0), id.0)?;
+            if !wire.is_sound() {
+                let cause = format!("wire {id} has no cause, or a number out of range");
+                return Err(InputError::new(cause, START_AGAIN));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_items(&self) -> Result<(), InputError> {
+        for item in self.all_items() {
+            if item.goods.quantity < 1 || item.goods.enchantment.unsigned_abs() > 999 {
+                return Err(InputError::new(
+                    format!("the item at {} has a number out of range", item.at),
+                    "give it a `quantity` of 1 or more, and an `enchantment` of -999 to 999",
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_below(
+    thing: &str,
+    mut ids: impl Iterator<Item = usize>,
+    count: usize,
+) -> Result<(), InputError> {
+    match ids.find(|&id| id >= count) {
+        Some(id) => Err(InputError::new(format!("there is no {thing} {id}"), START_AGAIN)),
+        None => Ok(()),
+    }
+}

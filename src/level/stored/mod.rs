@@ -1,0 +1,180 @@
+//! The one stored form of a level, for exports and saves alike. Rows go by name, so it is written
+//! and read inside [`Content::naming`].
+
+mod check;
+mod sectors;
+mod stacks;
+
+pub(crate) use stacks::Stacks;
+
+use super::*;
+use crate::content::{Category, InputError, MachineKind, SiteKind};
+use crate::grid::Rect;
+use sectors::StoredSector;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use stacks::Stack;
+
+/// A level as it is stored. `docs/formats.md` describes each field.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Stored {
+    pub seed: String,
+    pub depth: u8,
+    pub width: i32,
+    pub height: i32,
+    pub profile: Id<Profile>,
+    pub up: Pos,
+    pub down: Option<Pos>,
+    pub items: Vec<StoredItem>,
+    pub monsters: Vec<Monster>,
+    pub machines: Vec<StoredMachine>,
+    pub sectors: Vec<StoredSector>,
+    pub wiring: Vec<Wire>,
+    pub locks: Vec<Lock>,
+    // The two fields of `Stacks`. To flatten that, serde would first copy all else in the file.
+    pub stacks: Vec<Stack>,
+    cells: Vec<Vec<u32>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredItem {
+    #[serde(skip_deserializing)]
+    pub id: ItemId,
+    #[serde(flatten)]
+    pub item: Item,
+    #[serde(skip_deserializing)]
+    pub category: Option<Id<Category>>,
+    /// Where to stand to take it, for an export to fill in.
+    #[serde(skip_deserializing)]
+    pub from: Option<Pos>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredMachine {
+    #[serde(skip_deserializing)]
+    id: MachineId,
+    name: Id<MachineKind>,
+    kind: SiteKind,
+    parent: Option<MachineId>,
+    pub cells: Vec<Pos>,
+}
+
+impl From<&Level> for Stored {
+    fn from(level: &Level) -> Stored {
+        let content = level.content();
+        let items = level.items.with_ids().map(|(id, &item)| StoredItem {
+            id,
+            item,
+            category: Some(content[item.goods.kind].category),
+            from: None,
+        });
+        let machines = level.machines.with_ids().map(|(id, machine)| StoredMachine {
+            id,
+            name: machine.kind,
+            kind: content[machine.kind].site,
+            parent: machine.parent,
+            cells: machine.cells.cells().collect(),
+        });
+        let tiles = Stacks::of(level.size(), |pos| Some(*level.terrain.cell(pos)));
+        Stored {
+            seed: level.seed.to_string(),
+            depth: level.depth,
+            width: level.size().width,
+            height: level.size().height,
+            profile: level.profile,
+            up: level.up,
+            down: level.down,
+            items: items.collect(),
+            monsters: level.monsters.clone(),
+            machines: machines.collect(),
+            sectors: level.sectors.as_ref().map(Sectors::stored).unwrap_or_default(),
+            wiring: level.wires.clone(),
+            locks: level.locks.clone(),
+            stacks: tiles.stacks,
+            cells: tiles.cells,
+        }
+    }
+}
+
+impl Stored {
+    /// The level, if all that it names is there: no cell is off the map, and no id past its list.
+    pub fn restore(self, content: &Content) -> Result<Level, InputError> {
+        self.check()?;
+        let size = self.size();
+        let cells = Stacks { stacks: self.stacks, cells: self.cells }.restore(content, size)?;
+        let mut terrain = Terrain::new(content, size, content[self.profile].tiles.wall);
+        for pos in size.rect().cells() {
+            let no_ground = || stacks::no_ground(format_args!("the cell at {pos}"));
+            terrain.set(pos, cells[pos].ok_or_else(no_ground)?);
+        }
+        let Ok(seed) = self.seed.trim().parse() else {
+            return Err(InputError::new("`seed` is not a number", "write it as digits, in quotes"));
+        };
+        let mut level = Level {
+            seed,
+            depth: self.depth,
+            profile: self.profile,
+            terrain,
+            up: self.up,
+            down: self.down,
+            items: self.items.iter().map(|stored| stored.item).collect(),
+            machines: self.machines.iter().map(StoredMachine::restore).collect(),
+            monsters: self.monsters,
+            wires: self.wiring,
+            locks: self.locks,
+            sectors: Sectors::restore(size, &self.sectors)?,
+        };
+        // A file need not name its carriers, since each stands on its item.
+        if level.items.iter().all(|item| item.carrier.is_none()) {
+            level.hand_out_items(ItemId(0), MonsterId(0));
+        }
+        Ok(level)
+    }
+
+    pub fn size(&self) -> Size {
+        Size::new(self.width, self.height)
+    }
+
+    pub fn set_tiles(&mut self, tiles: Stacks) {
+        self.stacks = tiles.stacks;
+        self.cells = tiles.cells;
+    }
+}
+
+impl From<Item> for StoredItem {
+    /// With only what is read back.
+    fn from(item: Item) -> StoredItem {
+        StoredItem { id: ItemId(0), item, category: None, from: None }
+    }
+}
+
+impl StoredMachine {
+    fn bounds(&self) -> Rect {
+        Rect::bounding(self.cells.iter().copied()).unwrap_or(Rect::around(Pos::ZERO, 0))
+    }
+
+    fn restore(&self) -> Machine {
+        let cells = Mask::over(self.bounds()).like(self.cells.iter().copied());
+        Machine { kind: self.name, parent: self.parent, cells }
+    }
+}
+
+/// Machines with the same cells are equal, whatever part of the map their masks cover.
+impl PartialEq for Machine {
+    fn eq(&self, other: &Machine) -> bool {
+        let Machine { kind, parent, cells } = self;
+        *kind == other.kind && *parent == other.parent && cells.cells().eq(other.cells.cells())
+    }
+}
+
+impl Serialize for Level {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored::from(self).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Level {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Level, D::Error> {
+        let content = Content::in_force().map_err(de::Error::custom)?;
+        Stored::deserialize(deserializer)?.restore(&content).map_err(de::Error::custom)
+    }
+}
