@@ -65,6 +65,17 @@ fn a_table_saved_as_txt_is_named() {
     check_refused(load(&folder_with_pack("pack.toml.txt")), &["pack.toml.txt", "rename it"]);
 }
 
+#[cfg(feature = "cli")]
+#[test]
+fn the_command_warns_of_a_table_saved_as_txt() {
+    let folder = folder_with_pack("pack.toml");
+    fs::write(folder.path().join("lakes.toml.txt"), "").unwrap();
+    let mut generate = std::process::Command::new(env!("CARGO_BIN_EXE_undercroft"));
+    let output = generate.args(["generate", "--pack"]).arg(folder.path()).output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && said.contains("lakes.toml.txt` is not read"), "{said}");
+}
+
 #[test]
 fn utf16_is_named() {
     let folder = folder_with_pack("pack.toml");
@@ -105,11 +116,14 @@ fn whatever_a_hint_suggests_is_accepted() {
         "patch.machine.niche.parts.torch = { tile = 'NAME', on = 'wall' }",
         "patch.machine.vault.parts.key.item = 'NAME'",
         "[tile.floors]\nlike = 'NAME'",
+        "patch.quota.vaults.machine.role = 'NAME'",
         "remove.tile = ['NAME']",
     ];
     let mut suggestions = 0;
     for template in templates {
-        for wrong in ["fire", "up", "water", "lavaa", "flor", "floorz", "dor", "nothing_like_it"] {
+        for wrong in
+            ["fire", "up", "water", "lavaa", "flor", "floorz", "dor", "gaurd", "nothing_like_it"]
+        {
             if try_frozen(&template.replace("NAME", wrong)).is_ok() {
                 continue;
             }

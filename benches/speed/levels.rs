@@ -100,7 +100,7 @@ fn loading(bench: &Bench) {
     let rows = serde_json::to_value(content.definitions()).expect("rows are JSON");
     let with_copies = |mut all: serde_json::Value, copies: Range<usize>| {
         for row in content.rows() {
-            let key = content.head(row).key();
+            let key = content.info(row).key();
             for nth in copies.clone() {
                 all[row.word()][format!("{key}_{nth}")] = rows[row.word()][key].clone();
             }

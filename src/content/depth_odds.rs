@@ -55,7 +55,11 @@ impl Tables {
     }
 
     /// The items that a bag might give.
-    pub(crate) fn bag(&self, bag: Id<Loot>, depth: u8) -> impl Iterator<Item = Id<ItemKind>> {
+    pub(crate) fn items_in_bag(
+        &self,
+        bag: Id<Loot>,
+        depth: u8,
+    ) -> impl Iterator<Item = Id<ItemKind>> {
         let occurs = move |item: Id<ItemKind>| self[item].depth.contains(depth);
         let can_be_drawn = move |&item: &Id<ItemKind>| {
             self[item].weight_at(depth) > 0 || self[item].meter.is_some() && occurs(item)

@@ -65,7 +65,7 @@ impl Content {
         let located = |severity: Severity| {
             let mut log = ProblemLog::new(&self.sources);
             for remark in remarks.iter().filter(|remark| remark.severity == severity) {
-                let row = [remark.row.word(), self.head(remark.row).key()];
+                let row = [remark.row.word(), self.info(remark.row).key()];
                 log.add_entry(tree.blame(row, &remark.path, &remark.cause, &remark.mend));
             }
             log.into_problems()
@@ -147,7 +147,7 @@ impl Content {
         let machines = BTreeSet::from_iter(self.drawn(&self.machines));
         let items = BTreeSet::from_iter(self.drawn(&self.items));
         closure(self.rows_always_in_use(), |row| {
-            let mut next = self.head(row).uses.clone();
+            let mut next = self.info(row).uses.clone();
             let called =
                 self.roles_called_by(row).into_iter().flat_map(|role| self.machines_with(role));
             next.extend(called.map(|(id, _)| AnyId::from(id)).filter(|id| machines.contains(id)));
@@ -179,7 +179,7 @@ impl Content {
     fn rows_always_in_use(&self) -> Vec<AnyId> {
         let occurs = |depths: Depths| self.depths().any(|depth| depths.contains(depth));
         let mut rows = self.drawn(&self.profiles);
-        rows.extend(self.settings().into_iter().flat_map(|(_, head)| &head.uses));
+        rows.extend(self.settings().into_iter().flat_map(|(_, info)| &info.uses));
         rows.extend(self.quotas.iter().map(|(id, _)| AnyId::from(id)));
         let features = self.autogenerators.iter().filter(|(_, row)| occurs(row.depth));
         rows.extend(features.map(|(id, _)| AnyId::from(id)));

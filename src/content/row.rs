@@ -22,13 +22,13 @@ const COMMON_FIELDS: &[&str] = &["about", "extra", "like"];
 #[derive(Debug)]
 pub struct Row<T> {
     pub(super) id: Id<T>,
-    pub(super) head: Head,
+    pub(super) info: RowInfo,
     pub(super) fields: T,
 }
 
 /// What a row has, whatever its kind.
 #[derive(Debug)]
-pub struct Head {
+pub struct RowInfo {
     name: String,
     seed: Seed,
     /// Zero for a table of settings that was left out.
@@ -47,17 +47,17 @@ pub struct Head {
 impl<T> Row<T> {
     /// The row's name in its table.
     pub fn key(&self) -> &str {
-        &self.head.name
+        &self.info.name
     }
 
     /// What it has in common with rows of other kinds.
-    pub fn head(&self) -> &Head {
-        &self.head
+    pub fn info(&self) -> &RowInfo {
+        &self.info
     }
 
     /// The row as written, after `like` and patches.
     pub fn definition(&self) -> &Json {
-        self.head.definition()
+        self.info.definition()
     }
 
     /// The row's `extra` field, which the engine only passes on. What JSON has no value for comes
@@ -69,7 +69,7 @@ impl<T> Row<T> {
     /// The row's own stream under `parent`.
     #[inline]
     pub(crate) fn rng(&self, parent: Seed) -> Rng {
-        parent.nth(self.head.seed.0).rng()
+        parent.nth(self.info.seed.0).rng()
     }
 
     /// What to call the row: `name`, or else its key with spaces.
@@ -95,7 +95,7 @@ impl<T: DeserializeOwned> Row<T> {
         }
         names::enter_row(word, raw);
         let first_error = match read_fields(&raw.fields) {
-            Ok(fields) => return Some(Row { id, head: Head::new(word, name, raw), fields }),
+            Ok(fields) => return Some(Row { id, info: RowInfo::new(word, name, raw), fields }),
             Err(error) => error,
         };
         for FieldError { error, span, hint, .. } in all_errors::<T>(raw, first_error) {
@@ -136,12 +136,12 @@ impl<T> Deref for Row<T> {
     }
 }
 
-impl Head {
+impl RowInfo {
     /// Of the row that has just been read.
-    fn new(word: &str, name: &str, raw: &RawRow) -> Head {
+    fn new(word: &str, name: &str, raw: &RawRow) -> RowInfo {
         let seed = Seed(0).named(word).named(name);
         let is_left_out = name.is_empty() && raw.fields.0.is_empty();
-        Head {
+        RowInfo {
             name: name.to_owned(),
             seed,
             digest: if is_left_out { 0 } else { raw.fields.digest(seed).0 },
@@ -168,7 +168,7 @@ impl Head {
         self.definition.get_or_init(|| serde_json::from_str(&self.json).expect("it is JSON"))
     }
 
-    /// As [`Head::definition`], to be copied into other JSON.
+    /// As [`RowInfo::definition`], to be copied into other JSON.
     pub(super) fn raw_definition(&self) -> &RawValue {
         self.raw_definition.get_or_init(|| serde_json::from_str(&self.json).expect("it is JSON"))
     }

@@ -24,7 +24,7 @@ impl<'a> RowIds<'a> {
         let mut tables = BTreeMap::new();
         for rows in rows.chunk_by(|a, b| a.kind == b.kind) {
             let known = rows.iter().filter(|row| usize::from(row.index) < MOST_ROWS);
-            let indexes = known.map(|&row| (content.head(row).key().into(), row.index));
+            let indexes = known.map(|&row| (content.info(row).key().into(), row.index));
             tables.insert(rows[0].word().into(), indexes.collect());
         }
         RowIds(tables)

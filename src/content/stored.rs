@@ -30,9 +30,9 @@ impl Content {
 
     /// The settings and some rows, with every row that those name in turn.
     pub(crate) fn definitions_of(&self, rows: impl IntoIterator<Item = AnyId>) -> Definitions<'_> {
-        let named = self.settings().into_iter().flat_map(|(_, head)| &head.uses).copied();
+        let named = self.settings().into_iter().flat_map(|(_, info)| &info.uses).copied();
         let roots = rows.into_iter().chain(named);
-        let rows = closure(roots, |row| self.head(row).uses.iter().copied());
+        let rows = closure(roots, |row| self.info(row).uses.iter().copied());
         Definitions { content: self, rows: rows.into_iter().collect() }
     }
 
@@ -108,8 +108,8 @@ fn quoted_key(key: &str) -> String {
 impl Serialize for Definitions<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        for (word, head) in self.content.settings() {
-            map.serialize_entry(word, head.raw_definition())?;
+        for (word, info) in self.content.settings() {
+            map.serialize_entry(word, info.raw_definition())?;
         }
         for rows in self.rows.chunk_by(|a, b| a.kind == b.kind) {
             map.serialize_entry(rows[0].word(), &OneTable { content: self.content, rows })?;
@@ -125,7 +125,7 @@ struct OneTable<'a> {
 
 impl Serialize for OneTable<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let heads = self.rows.iter().map(|&row| self.content.head(row));
-        serializer.collect_map(heads.map(|head| (head.key(), head.raw_definition())))
+        let rows = self.rows.iter().map(|&row| self.content.info(row));
+        serializer.collect_map(rows.map(|info| (info.key(), info.raw_definition())))
     }
 }

@@ -75,7 +75,7 @@ impl<T> Table<T> {
 
     /// Zero if there are no rows.
     pub(super) fn digest(&self) -> u64 {
-        self.rows().iter().map(|row| row.head.digest).fold(Seed(0), Seed::nth).0
+        self.rows().iter().map(|row| row.info.digest).fold(Seed(0), Seed::nth).0
     }
 
     fn sparse_place(&self, id: Id<T>) -> usize {

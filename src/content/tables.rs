@@ -66,12 +66,12 @@ macro_rules! tables {
 
             /// An empty table counts for nothing, so a new kind of row changes no digest.
             pub(super) fn digest_rows(&self) -> u64 {
-                let digests = [$(self.$setting.head.digest,)* $(self.$field.digest(),)*];
+                let digests = [$(self.$setting.info.digest,)* $(self.$field.digest(),)*];
                 digests.into_iter().filter(|&digest| digest != 0).fold(Seed(0), Seed::nth).0
             }
 
-            pub(super) fn settings(&self) -> Vec<(&'static str, &Head)> {
-                vec![$((stringify!($setting), &self.$setting.head)),*]
+            pub(super) fn settings(&self) -> Vec<(&'static str, &RowInfo)> {
+                vec![$((stringify!($setting), &self.$setting.info)),*]
             }
 
             pub(super) fn schemas(generator: &mut schemars::SchemaGenerator) -> Vec<schemars::Schema> {
@@ -90,9 +90,9 @@ macro_rules! tables {
             }
 
             /// What is known of a row of any table.
-            pub fn head(&self, row: AnyId) -> &Head {
+            pub fn info(&self, row: AnyId) -> &RowInfo {
                 $(if let Some(id) = row.typed::<$Row>() {
-                    return &self[id].head;
+                    return &self[id].info;
                 })*
                 unreachable!("every id has a kind")
             }
@@ -174,7 +174,7 @@ impl Tables {
 
     /// Where a row is defined, as `file:line`.
     pub fn place(&self, row: impl Into<AnyId>) -> String {
-        ProblemLog::new(&self.sources).place(&self.head(row.into()).span)
+        ProblemLog::new(&self.sources).place(&self.info(row.into()).span)
     }
 
     /// Every depth of the dungeon.
@@ -191,14 +191,14 @@ impl Tables {
     }
 
     /// A spread, and those that follow it.
-    pub(crate) fn chain(&self, first: Option<Id<Spread>>) -> impl Iterator<Item = &Spread> {
+    pub(crate) fn spread_chain(&self, first: Option<Id<Spread>>) -> impl Iterator<Item = &Spread> {
         let chain = std::iter::successors(first, |&spread| self[spread].then);
         chain.take(Spread::LONGEST_CHAIN + 1).map(|spread| &*self[spread])
     }
 
-    /// The tiles of a [chain](Tables::chain) of spreads.
+    /// The tiles of a [chain](Tables::spread_chain) of spreads.
     pub(crate) fn poured(&self, first: Option<Id<Spread>>) -> impl Iterator<Item = Id<Tile>> {
-        self.chain(first).map(|spread| spread.tile)
+        self.spread_chain(first).map(|spread| spread.tile)
     }
 
     /// A digest of every row. Comments, spacing and the order of files and rows do not count.

@@ -94,7 +94,7 @@ impl<'a> Tree<'a> {
     pub fn keep_unbroken_rows(&mut self, partial: &Tables) {
         let mut kept: BTreeSet<AnyId> = partial.rows().collect();
         loop {
-            let is_whole = |row: &AnyId| partial.head(*row).uses.iter().all(|id| kept.contains(id));
+            let is_whole = |row: &AnyId| partial.info(*row).uses.iter().all(|id| kept.contains(id));
             let still_kept: BTreeSet<_> = kept.iter().copied().filter(is_whole).collect();
             if still_kept.len() == kept.len() {
                 break;
@@ -102,7 +102,7 @@ impl<'a> Tree<'a> {
             kept = still_kept;
         }
         let kept: BTreeSet<_> =
-            kept.into_iter().map(|row| (row.word(), partial.head(row).key())).collect();
+            kept.into_iter().map(|row| (row.word(), partial.info(row).key())).collect();
         for &word in KINDS {
             self.table_mut(word).retain(|name, _| kept.contains(&(word, name.as_str())));
         }

@@ -113,7 +113,7 @@ impl Feature<'_> {
     ) -> Result<(), Cause> {
         let content = self.content;
         let start = cells.find(rng, |pos| self.suits(row, pos)).ok_or(Cause::NoSite)?;
-        for (nth, spread) in content.chain(row.spread).enumerate() {
+        for (nth, spread) in content.spread_chain(row.spread).enumerate() {
             let blocks = content[spread.tile].blocks();
             let allowed = |pos| !(blocks && self.thresholds.has(pos));
             let poured = rules::pour(self.terrain, spread, depth, start, allowed, rng);

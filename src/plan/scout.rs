@@ -28,7 +28,8 @@ impl Scout {
         let is_booked =
             |item: Id<ItemKind>| content[item].meter.is_some() || content[item].nutrition.0 > 0;
         let matters = |supply: &Supply| {
-            let mut items = content.depths().flat_map(|depth| content.bag(supply.loot, depth));
+            let mut items =
+                content.depths().flat_map(|depth| content.items_in_bag(supply.loot, depth));
             supply.feeds || items.any(|item| wanted(item) || is_booked(item))
         };
         Scout {

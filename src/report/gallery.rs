@@ -44,7 +44,7 @@ fn card(content: &Content, options: &str, machine: Id<MachineKind>, level: &Leve
             (picture(level, machine))
             figcaption {
                 h3 { (spaced(row.key())) }
-                p { (row.head().about()) }
+                p { (row.info().about()) }
                 @if let (Some(first), Some(last)) = (depths.first(), depths.last()) {
                     p.note { "Depths " (first) " to " (last) }
                 }

@@ -7,7 +7,7 @@ use std::fmt;
 pub fn rows_named(content: &Content, name: &str) -> Result<Vec<AnyId>, UnknownRow> {
     let mut known = Vec::new();
     for row in content.rows() {
-        let key = normalized(content.head(row).key());
+        let key = normalized(content.info(row).key());
         known.push((format!("{}.{key}", row.word()), row));
         known.push((key, row));
     }

@@ -1,9 +1,11 @@
 //! The panels that are drawn over the map.
 
+use super::ReloadError;
 use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, WRONG, Words, line, wrap};
-use crate::content::Color;
+use crate::content::{Color, Severity};
 use crate::grid::{Pos, Rect, Size};
 use crate::sim::{Ending, Scene};
+use std::ops::Range;
 
 const WIDTH: i32 = 80;
 /// The cells between each edge of a panel and its text, counting the frame.
@@ -81,23 +83,44 @@ pub fn draw_help(screen: &mut Screen, [left, right]: [HelpColumn; 2]) {
 }
 
 /// What is wrong with the files, as a compiler would show it.
-pub fn draw_error(screen: &mut Screen, error: &str) {
-    // The mend follows the marks, and may be far to the right, so it gets a line of its own.
-    let error = error.replace("^ ", "^\n  = ");
-    let mut lines = Vec::new();
-    for text in error.lines() {
-        let color = if text.starts_with("error") {
-            WRONG
-        } else if text.starts_with("  = ") || text.contains('^') {
-            ACCENT
-        } else {
-            PLAIN
-        };
-        lines.extend(prose(text, color));
-    }
-    lines.truncate(most_lines(screen));
+pub fn draw_error(screen: &mut Screen, lines: &[Words]) {
+    let lines = &lines[..lines.len().min(most_lines(screen))];
     let footer = "The last good level is kept. Mend and save, or press any key.";
-    draw(screen, "The files were not loaded", &lines, footer);
+    draw(screen, "The files were not loaded", lines, footer);
+}
+
+/// The lines for [`draw_error`]: of each problem its cause, its place, and its mend.
+pub fn error_lines(error: &ReloadError) -> Vec<Words> {
+    let ReloadError::Content(problems) = error else {
+        return error.to_string().lines().flat_map(|text| prose(text, WRONG)).collect();
+    };
+    let mut lines = Vec::new();
+    for problem in problems.iter() {
+        if !lines.is_empty() {
+            lines.push(Words::new());
+        }
+        let severity = if problem.severity() == Severity::Error { "error" } else { "warning" };
+        lines.extend(prose(&format!("{severity}: {}", problem.message()), WRONG));
+        if let Some((file, line)) = problem.place() {
+            lines.extend(prose(&format!("  {file}:{line}"), FAINT));
+        }
+        if let Some((text, marked)) = problem.excerpt() {
+            lines.push(excerpt(text, marked));
+        }
+        lines.extend(prose(&format!("  {}", problem.mend()), ACCENT));
+    }
+    lines
+}
+
+/// As much of a line as shows the bytes that are `marked`, with those picked out.
+fn excerpt(text: &str, marked: Range<usize>) -> Words {
+    const MOST_BEFORE: usize = TEXT_WIDTH as usize / 2;
+    let start = text.ceil_char_boundary(marked.start.saturating_sub(MOST_BEFORE));
+    vec![
+        (format!("  {}", &text[start..marked.start]), PLAIN),
+        (text[marked.clone()].to_owned(), WRONG),
+        (text[marked.end..].to_owned(), PLAIN),
+    ]
 }
 
 /// A page of messages that ends `scroll` lines before the last.

@@ -193,11 +193,11 @@ fn write_answer(
     now: &Tally,
     before: Option<&Tally>,
 ) -> io::Result<()> {
-    let name = now.content.head(row).key();
+    let name = now.content.info(row).key();
     writeln!(out, "{} `{name}`: {}", row.word(), stats::answer(now, row))?;
     if let Some(before) = before {
         let is_same =
-            |&old: &AnyId| old.word() == row.word() && before.content.head(old).key() == name;
+            |&old: &AnyId| old.word() == row.word() && before.content.info(old).key() == name;
         if let Some(old) = before.content.rows().find(is_same) {
             writeln!(out, "  without the mods: {}", stats::answer(before, old))?;
         }

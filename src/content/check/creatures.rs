@@ -3,14 +3,18 @@
 use super::Checker;
 use crate::content::hints::nearest;
 use crate::content::*;
+use std::fmt;
 use std::rc::Rc;
 
 impl Checker<'_, '_> {
     pub(super) fn monster(&mut self, monster: &MonsterKind) {
         self.reactions(&monster.on);
-        monster.casts.iter().for_each(|cast| self.loose_effects(&cast.then, "casts", None));
-        let complaint = "what it carries could be put out of reach; have it walk, and not march";
-        self.require(!monster.carries || monster.can_be_cornered(), "carries", complaint);
+        for cast in &monster.casts {
+            self.loose_effects(&cast.then, "casts", None);
+        }
+        let cause = "what it carries could be put out of reach";
+        let mend = "have it walk, and not march";
+        self.require(!monster.carries || monster.can_be_cornered(), "carries", cause, mend);
     }
 
     pub(super) fn mutation(&mut self, mutation: &Mutation) {
@@ -19,7 +23,8 @@ impl Checker<'_, '_> {
         self.require(
             !flies,
             "states",
-            "a guard that flies could not be fought on foot; leave that state out",
+            "a guard that flies could not be fought on foot",
+            "leave that state out",
         );
     }
 
@@ -32,11 +37,9 @@ impl Checker<'_, '_> {
         for state in states.iter().map(|&state| &self.tables[state]) {
             let is_sound =
                 !state.is(Quality::Stunned) && !state.carries() || state.is == [Quality::Fireproof];
-            let complaint = format_args!(
-                "state `{}` could leave its wearer stuck; give it for a time, with `applied`",
-                state.key()
-            );
-            self.require(is_sound, "states", complaint);
+            let cause = format_args!("state `{}` could leave its wearer stuck", state.key());
+            let mend = "give it for a time, with `applied`";
+            self.require(is_sound, "states", cause, mend);
         }
     }
 
@@ -45,70 +48,83 @@ impl Checker<'_, '_> {
         self.require(
             horde.role.is_none(),
             "within",
-            "a machine places this horde; leave `within` out",
+            "a machine places this horde",
+            "leave `within` out",
         );
         for &monster in horde.members.keys().chain([&horde.leader]) {
             let monster = &self.tables[monster];
-            let role = format!("a place where monster `{}` can be", monster.key());
-            self.require_tile(tile, "within", &role, |tile| {
+            let wanted = format!("a place where monster `{}` can be", monster.key());
+            self.require_tile(tile, "within", &wanted, |tile| {
                 !tile.traits.intersects(monster.moves.barred())
             });
         }
     }
 
     pub(super) fn part_creatures(&mut self, machine: &MachineKind, part: &Part, path: &str) {
-        let tables = self.tables;
+        let is_held_back = part.dormant || part.captive;
+        let cause = "nobody is there to be `dormant` or `captive`";
         self.require(
-            part.has_creatures() || !(part.dormant || part.captive),
+            part.has_creatures() || !is_held_back,
             path,
-            "nobody is there to be `dormant` or `captive`; add a `monster` or a `horde`",
+            cause,
+            "add a `monster` or a `horde`",
         );
-        self.require(
-            part.monster.is_none() || part.horde.is_none(),
-            path,
-            "a part takes a `monster` or a `horde`, and not both; keep one",
-        );
+        let cause = "a part takes a `monster` or a `horde`, and not both";
+        self.require(part.monster.is_none() || part.horde.is_none(), path, cause, "keep one");
         if let Some(role) = &part.horde {
-            let roles = tables.hordes_by_role.keys().map(String::as_str);
-            if tables.hordes_with(role).next().is_none() {
-                self.no_such_role("horde", role, roles, &format!("{path}.horde.role"));
-                return;
-            }
-            let lack = std::fmt::from_fn(|f| {
-                write!(f, "horde of role `{}`", role.role)?;
-                let mut near = tables.hordes.iter().filter_map(|(_, horde)| {
-                    let own = horde.role.as_deref().filter(|&own| own != &*role.role)?;
-                    nearest(own, [&*role.role].into_iter()).map(|_| (horde.key(), own))
-                });
-                near.try_for_each(|(horde, own)| write!(f, " (`{horde}` has the role `{own}`)"))
-            });
-            let occurs = |&depth: &u8| {
-                tables.hordes_with(role).any(|(_, horde)| horde.weight_in_role(depth) > 0)
-            };
-            let depths = self.horde_depths.entry(role.role.to_string());
-            let depths =
-                depths.or_insert_with(|| Rc::new(tables.depths().filter(occurs).collect())).clone();
-            self.require_by_depth(machine.depth, &format!("{path}.horde"), &lack, |depth| {
-                depths.contains(&depth) || machine.weight_at(depth) == 0
-            });
+            self.require_hordes(machine, role, &format!("{path}.horde"));
         }
         let has_goods = part.item.is_some() || part.loot.is_some() || part.holds.is_some();
-        let hordes =
-            part.horde.iter().filter(|_| has_goods).flat_map(|role| tables.hordes_with(role));
-        let leaders =
-            hordes.map(|(_, horde)| horde.leader).chain(part.monster.filter(|_| has_goods));
-        for leader in leaders.map(|leader| &tables[leader]) {
-            let complaint = format_args!(
-                "monster `{}` cannot hold this part's item; give that monster `carries = true`",
-                leader.key()
-            );
-            self.require(leader.carries, path, complaint);
+        if has_goods && part.has_creatures() {
+            self.require_carriers(part, path);
+            let cause = "the item of a `dormant` or `captive` monster could not be had";
+            self.require(!is_held_back, path, cause, "give the item a part of its own");
         }
-        let is_free = !(has_goods && part.has_creatures() && (part.dormant || part.captive));
-        self.require(
-            is_free,
-            path,
-            "the item of a `dormant` or `captive` monster could not be had; give the item a part of its own",
-        );
     }
+
+    /// Whether there is a horde of a role at every depth that a machine has.
+    fn require_hordes(&mut self, machine: &MachineKind, role: &Role, path: &str) {
+        let tables = self.tables;
+        if tables.hordes_with(role).next().is_none() {
+            let roles = tables.hordes_by_role.keys().map(String::as_str);
+            self.no_such_role("horde", role, roles, &format!("{path}.role"));
+            return;
+        }
+        let has_horde = |&depth: &u8| {
+            tables.hordes_with(role).any(|(_, horde)| horde.weight_in_role(depth) > 0)
+        };
+        let depths = self.horde_depths.entry(role.role.to_string());
+        let depths = depths.or_insert_with(|| Rc::new(tables.depths().filter(has_horde).collect()));
+        let depths = Rc::clone(depths);
+        self.require_by_depth(machine.depth, path, wanted_horde(tables, role), |depth| {
+            depths.contains(&depth) || machine.weight_at(depth) == 0
+        });
+    }
+
+    /// Whether each monster that may get a part's item can carry it.
+    fn require_carriers(&mut self, part: &Part, path: &str) {
+        let tables = self.tables;
+        let hordes = part.horde.iter().flat_map(|role| tables.hordes_with(role));
+        for carrier in hordes.map(|(_, horde)| horde.leader).chain(part.monster) {
+            let carrier = &tables[carrier];
+            let cause = format_args!("monster `{}` cannot hold this part's item", carrier.key());
+            self.require(carrier.carries, path, cause, "give that monster `carries = true`");
+        }
+    }
+}
+
+/// "horde of role `x`", and any hordes whose roles look like misspellings of that.
+fn wanted_horde(tables: &Tables, Role { role }: &Role) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        write!(f, "horde of role `{role}`")?;
+        for (_, horde) in tables.hordes.iter() {
+            if let Some(own) = &horde.role
+                && own != role
+                && nearest(own, std::iter::once(&**role)).is_some()
+            {
+                write!(f, " (`{}` has the role `{own}`)", horde.key())?;
+            }
+        }
+        Ok(())
+    })
 }

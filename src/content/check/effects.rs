@@ -5,8 +5,6 @@
 use super::Checker;
 use crate::content::*;
 
-const NO_FLAME: &str = "the pack has no fire; name a gas tile as `flame` in `[pack]`";
-
 impl Checker<'_, '_> {
     pub(super) fn effects(&mut self, effects: &[Effect], path: &str) {
         for effect in effects {
@@ -23,14 +21,20 @@ impl Checker<'_, '_> {
                     self.require(
                         self.tables[spread].then.is_none(),
                         path,
-                        "an effect pours one spread, and this one has a `then`; pour each with an effect of its own",
+                        "an effect pours one spread, and this one has a `then`",
+                        "pour each with an effect of its own",
                     );
                 }
                 TerrainChange::Ignites | TerrainChange::IgnitesBeside => {
-                    self.require(self.tables.pack.flame.is_some(), path, NO_FLAME);
+                    self.require_flame(path);
                 }
             }
         }
+    }
+
+    fn require_flame(&mut self, path: &str) {
+        let mend = "name a gas tile as `flame` in `[pack]`";
+        self.require(self.tables.pack.flame.is_some(), path, "the pack has no fire", mend);
     }
 
     pub(super) fn reactions(&mut self, reactions: &Reactions) {
@@ -43,18 +47,18 @@ impl Checker<'_, '_> {
     /// the tile that has the effects, if a tile does.
     pub(super) fn loose_effects(&mut self, effects: &[Effect], path: &str, own: Option<&Tile>) {
         self.effects(effects, path);
-        let role = "free of any bearing on where one can walk, which only a machine may change";
+        let wanted = "free of any bearing on where one can walk, which only a machine may change";
         for effect in effects {
             self.loose_effects(effect.inner(), path, None);
             match effect.account().terrain {
                 TerrainChange::Lays { tile, .. } => {
-                    self.require_tile(tile, path, role, |tile| match own {
+                    self.require_tile(tile, path, wanted, |tile| match own {
                         Some(own) => can_stand_in_for(tile, own),
                         None => is_mere_surface(tile),
                     });
                 }
                 TerrainChange::Pours(spread) => {
-                    self.require_tile(self.tables[spread].tile, path, role, is_mere_surface);
+                    self.require_tile(self.tables[spread].tile, path, wanted, is_mere_surface);
                 }
                 // No route counts on what can burn, and gas passes.
                 TerrainChange::Ignites | TerrainChange::IgnitesBeside | TerrainChange::Vents(_) => {
@@ -75,24 +79,28 @@ impl Checker<'_, '_> {
         self.require(
             !(item.vital && is_used_up),
             "vital",
-            "a vital item cannot be used up; take away its uses, or `vital`",
+            "a vital item cannot be used up",
+            "take away its uses, or `vital`",
         );
         self.require(
             item.zapped.is_empty() || item.applied.is_empty(),
             "zapped",
-            "an item is `applied` or `zapped`, and not both; keep one",
+            "an item is `applied` or `zapped`, and not both",
+            "keep one",
         );
         self.require(
             has_use || item.charges.is_none(),
             "charges",
-            "its charges do nothing; give it `applied` or `zapped` effects",
+            "its charges do nothing",
+            "give it `applied` or `zapped` effects",
         );
         let is_worn = !item.states.is_empty() || !item.on.is_empty() || item.defence.0 > 0;
         let can_be_worn = self.tables[item.category].slots.0 > 0;
         self.require(
             can_be_worn || !is_worn,
             "category",
-            "it works only while worn; give its category `slots`",
+            "it works only while worn",
+            "give its category `slots`",
         );
     }
 
@@ -104,15 +112,17 @@ impl Checker<'_, '_> {
         self.require(
             !is_gas || (tile.traits - Traits::OPAQUE - Traits::FUEL - Traits::FUMES).is_empty(),
             "is",
-            "gas can only be opaque or hot; take the other words out",
+            "gas can only be opaque or hot",
+            "take the other words out",
         );
         self.require(
             is_gas || tile.gives.is_none(),
             "gives",
-            "only a gas gives a state; use `on.entered`",
+            "only a gas gives a state",
+            "use `on.entered`",
         );
         let Some(burns) = &tile.burns else { return };
-        self.require(self.tables.pack.flame.is_some(), "burns", NO_FLAME);
+        self.require_flame("burns");
         if let Some(flame) = burns.flame {
             self.require_gas(flame, "burns.flame");
         }
@@ -120,12 +130,14 @@ impl Checker<'_, '_> {
         self.require(
             burns.leaves.is_some() || !is_ground,
             "burns",
-            "burning it would leave no ground; add `leaves = \"TILE\"`",
+            "burning it would leave no ground",
+            "add `leaves = \"TILE\"`",
         );
         self.require(
             !tile.traits.intersects(Traits::STAIRS | Traits::SECRET),
             "burns",
-            "stairs and secret doors cannot burn; take `burns` out",
+            "stairs and secret doors cannot burn",
+            "take `burns` out",
         );
         if let Some(ash) = burns.leaves {
             self.require_tile(

@@ -1,7 +1,7 @@
 //! Checks on machines.
 
 use super::{Checker, Extent};
-use crate::content::hints::nearest;
+use crate::content::hints::Hint;
 use crate::content::*;
 
 const MOST_PARTS: usize = 64;
@@ -15,9 +15,10 @@ impl Checker<'_, '_> {
         known: impl Iterator<Item = &'n str>,
         path: &str,
     ) {
-        let mend = nearest(role, known).unwrap_or("give one that role".into());
-        let complaint = format_args!("no {word} has the role `{role}`; {mend}");
-        self.require(self.extent < Extent::Whole, path, complaint);
+        if self.extent == Extent::Whole {
+            let cause = format_args!("no {word} has the role `{role}`");
+            self.report(path, cause, "give one that role", Hint::for_misspelt(role, known));
+        }
     }
 
     /// Whether a role has machines, and they all `fit`. If only some do not, the mistake is theirs.
@@ -28,7 +29,8 @@ impl Checker<'_, '_> {
         need: &'static str,
         fits: impl Fn(&MachineKind) -> bool,
     ) {
-        let (tables, name) = (self.tables, &role.role);
+        let tables = self.tables;
+        let name = &role.role;
         if tables.machines_with(role).next().is_none() {
             return self.no_such_role(
                 "machine",
@@ -46,18 +48,18 @@ impl Checker<'_, '_> {
             .map(|(_, machine)| machine)
             .partition(|machine| fits(machine));
         if fit.is_empty() {
-            let complaint = format_args!(
-                "no machine of role `{name}` suits it here; name a role whose machines {need}"
-            );
-            return self.require(false, path, complaint);
+            let cause = format_args!("no machine of role `{name}` suits it here");
+            let mend = format_args!("name a role whose machines {need}");
+            self.report(path, cause, mend, None);
+            return;
         }
         let caller = (self.word, self.name);
         for machine in unfit {
-            (self.word, self.name) = (MachineKind::WORD, machine.key());
-            let complaint = format_args!(
-                "it does not suit the role `{name}`; give it another, or have it {need}"
-            );
-            self.require(false, "role", complaint);
+            self.word = MachineKind::WORD;
+            self.name = machine.key();
+            let cause = format_args!("it does not suit the role `{name}`");
+            let mend = format_args!("give it another, or have it {need}");
+            self.report("role", cause, mend, None);
         }
         (self.word, self.name) = caller;
         self.checked_roles.insert(key);
@@ -83,26 +85,27 @@ impl Checker<'_, '_> {
 
     pub(super) fn machine(&mut self, machine: &MachineKind) {
         if machine.parts.len().max(machine.rules.len()) > MOST_PARTS {
-            let complaint =
-                format_args!("it has over {MOST_PARTS} parts or rules; split it in two machines");
-            return self.require(false, "", complaint);
+            let cause = format_args!("it has over {MOST_PARTS} parts or rules");
+            let mend = "split it in two machines";
+            self.report("", cause, mend, None);
+            return;
         }
         self.machine_site(machine);
         let holders = machine.parts.values().filter(|part| part.holds.is_some()).count();
         if let Some(gift) = &machine.receives {
-            let complaint = format_args!(
-                "it receives one `{gift}`, and has {holders} parts to hold it; give exactly one part `holds = \"{gift}\"`"
-            );
-            self.require(holders == 1, "receives", complaint);
+            let cause =
+                format_args!("it receives one `{gift}`, and has {holders} parts to hold it");
+            let mend = format_args!("give exactly one part `holds = \"{gift}\"`");
+            self.require(holders == 1, "receives", cause, mend);
         }
         for (nth, (name, part)) in machine.parts.iter().enumerate() {
             let path = format!("parts.{name}");
-            let complaint = format_args!(
-                "every machine has a place named `{name}` already; call this part something else"
-            );
-            self.require(!Place::GIVEN.contains(&name.as_str()), &path, complaint);
-            let complaint = "this name cannot be shown; use letters, digits, `_` and `-`";
-            self.require(!name.contains(char::is_control), &path, complaint);
+            let cause = format_args!("every machine has a place named `{name}` already");
+            let mend = "call this part something else";
+            self.require(!Place::GIVEN.contains(&name.as_str()), &path, cause, mend);
+            let cause = "this name cannot be shown";
+            let mend = "use letters, digits, `_` and `-`";
+            self.require(!name.contains(char::is_control), &path, cause, mend);
             self.part_place(machine, nth, part, &path);
             self.part_goods(machine, part, &path);
             self.part_creatures(machine, part, &path);
@@ -123,12 +126,14 @@ impl Checker<'_, '_> {
         self.require(
             is_room || is_gentle,
             "prepare",
-            "outside a room, a site can only be cleared or drained; keep those two steps, or write `site = \"room\"`",
+            "outside a room, a site can only be cleared or drained",
+            "keep those two steps, or write `site = \"room\"`",
         );
         self.require(
             is_room || machine.rebuild.is_none(),
             "rebuild",
-            "only a room can be rebuilt; write `site = \"room\"`",
+            "only a room can be rebuilt",
+            "write `site = \"room\"`",
         );
         if let Some(walls) = machine.walls {
             self.require_wall(walls, "walls");
@@ -137,7 +142,8 @@ impl Checker<'_, '_> {
             self.require(
                 is_room,
                 "door",
-                "only a room has a door to guard; write `site = \"room\"`",
+                "only a room has a door to guard",
+                "write `site = \"room\"`",
             );
             self.require_role(
                 door,
@@ -149,26 +155,29 @@ impl Checker<'_, '_> {
     }
 
     fn rule(&mut self, machine: &MachineKind, nth: usize, rule: &Rule, path: &str) {
-        let (when, then) = (format!("{path}.when"), format!("{path}.then"));
+        let when = format!("{path}.when");
+        let then = format!("{path}.then");
         let is_after = rule.when.rules().iter().all(|other| other.0 < nth);
         self.require(
             is_after,
             &when,
-            "it waits on itself, or on a later rule; name a rule that is written before this one",
+            "it waits on itself, or on a later rule",
+            "name a rule that is written before this one",
         );
         let waits = rule.when.cue().is_some() || !rule.when.rules().is_empty();
-        self.require(waits, &when, "it waits on nothing; list one rule or more");
+        self.require(waits, &when, "it waits on nothing", "list one rule or more");
         if let When::Unlocked(place) = rule.when {
             let has_key = place.part().is_some_and(|part| machine.parts[part].opens_with.is_some());
-            self.require(has_key, &when, "no key unlocks that part; give it `opens_with`");
+            self.require(has_key, &when, "no key unlocks that part", "give it `opens_with`");
         }
         self.effects(&rule.then, &then);
-        let complaint = "the proof must know which cells change; \
-            move such effects out of `burst`, `maybe` and `itself`";
+        let cause = "the proof must know which cells change";
+        let mend = "move such effects out of `burst`, `maybe` and `itself`";
         self.require(
             !rule.then.iter().flat_map(Effect::inner).any(Effect::touches_cells),
             &then,
-            complaint,
+            cause,
+            mend,
         );
     }
 
@@ -177,55 +186,55 @@ impl Checker<'_, '_> {
         let guides = [part.at, part.around, part.near, part.far_from, part.in_view_of, from, to];
         for other in guides.into_iter().flatten().filter_map(Place::part) {
             let Some((name, guide)) = machine.parts.get_index(other) else { continue };
-            let complaint = format_args!(
-                "only earlier parts can guide this one; write part `{name}` before it"
-            );
-            self.require(other < nth, path, complaint);
-            let complaint =
-                format_args!("part `{name}` is handed on, and has no cell; go by another");
-            self.require(guide.hand_to.is_none(), path, complaint);
+            let cause = "only earlier parts can guide this one";
+            let mend = format_args!("write part `{name}` before it");
+            self.require(other < nth, path, cause, mend);
+            let cause = format_args!("part `{name}` is handed on, and has no cell");
+            let mend = "go by another";
+            self.require(guide.hand_to.is_none(), path, cause, mend);
         }
         let shapes = [part.at.is_some(), part.around.is_some(), part.between.is_some(), part.fill];
         let shapes = shapes.into_iter().filter(|&shape| shape).count();
-        let complaint = "`at`, `around`, `between` and `fill` rule each other out; keep one";
-        self.require(shapes <= 1, path, complaint);
+        let cause = "`at`, `around`, `between` and `fill` rule each other out";
+        let mend = "keep one";
+        self.require(shapes <= 1, path, cause, mend);
         let is_guided =
             part.near.or(part.far_from).is_some() || part.anywhere || part.count.most() != 1;
-        let complaint = "`at`, `around`, `between` and `fill` settle every cell of a part; \
-            take out `count`, `near`, `far_from` and `anywhere`";
-        self.require(shapes == 0 || !is_guided, path, complaint);
-        let complaint = "only a path can be `winding`; add `between = [FROM, TO]`";
-        self.require(!part.winding || part.between.is_some(), path, complaint);
-        let complaint = "the entrance belongs to the machine's `door`; take out one of the two";
-        self.require(part.at != Some(Place::ENTRANCE) || machine.door.is_none(), path, complaint);
+        let cause = "`at`, `around`, `between` and `fill` settle every cell of a part";
+        let mend = "take out `count`, `near`, `far_from` and `anywhere`";
+        self.require(shapes == 0 || !is_guided, path, cause, mend);
+        let cause = "only a path can be `winding`";
+        let mend = "add `between = [FROM, TO]`";
+        self.require(!part.winding || part.between.is_some(), path, cause, mend);
+        let cause = "the entrance belongs to the machine's `door`";
+        let mend = "take out one of the two";
+        self.require(part.at != Some(Place::ENTRANCE) || machine.door.is_none(), path, cause, mend);
     }
 
     fn part_goods(&mut self, machine: &MachineKind, part: &Part, path: &str) {
         let goods = [part.item.is_some(), part.loot.is_some(), part.holds.is_some()];
-        let complaint =
-            "`item`, `loot` and `holds` rule each other out; give each a part of its own";
-        self.require(goods.into_iter().filter(|&has| has).count() <= 1, path, complaint);
+        let cause = "`item`, `loot` and `holds` rule each other out";
+        let mend = "give each a part of its own";
+        self.require(goods.into_iter().filter(|&has| has).count() <= 1, path, cause, mend);
         if let Some(held) = &part.holds {
-            let (path, own) = (format!("{path}.holds"), machine.receives.as_ref());
-            let complaint = match own {
-                Some(own) => format!(
-                    "it receives `{own}`, and this part holds `{held}`; use one word for both"
-                ),
-                None => format!(
-                    "it receives no `{held}` to hold; give the machine `receives = \"{held}\"`"
-                ),
-            };
-            self.require(own == Some(held), &path, complaint);
-            self.require(is_built_once(part), &path, format_args!("there is one `{held}`; {ONCE}"));
+            let path = format!("{path}.holds");
+            if let Some(own) = &machine.receives {
+                let cause = format_args!("it receives `{own}`, and this part holds `{held}`");
+                self.require(own == held, &path, cause, "use one word for both");
+            } else {
+                let mend = format_args!("give the machine `receives = \"{held}\"`");
+                self.report(&path, format_args!("it receives no `{held}` to hold"), mend, None);
+            }
+            self.require(is_built_once(part), &path, format_args!("there is one `{held}`"), ONCE);
         }
-        let complaint = "every prize must be placed; \
-            say how many with `count`, and take out `at`, `around`, `between`, `fill`, `either` and `least`";
-        self.require(part.loot.is_none() || is_sure(part) && part.at.is_none(), path, complaint);
+        let cause = "every prize must be placed";
+        let mend = "say how many with `count`, and take out `at`, `around`, `between`, `fill`, `either` and `least`";
+        self.require(part.loot.is_none() || is_sure(part) && part.at.is_none(), path, cause, mend);
         if let Some(role) = &part.hand_to {
             let has_item = part.item.is_some() || part.holds.is_some();
-            let complaint =
-                "only an item can be handed on; give this part `item` or `holds`, and no `tile`";
-            self.require(has_item && part.tile.is_none(), &format!("{path}.hand_to"), complaint);
+            let cause = "only an item can be handed on";
+            let mend = "give this part `item` or `holds`, and no `tile`";
+            self.require(has_item && part.tile.is_none(), &format!("{path}.hand_to"), cause, mend);
             self.require_guards(role, &format!("{path}.hand_to.role"));
         }
         if let Some(cage) = part.choose_one {
@@ -233,8 +242,9 @@ impl Checker<'_, '_> {
             let is_stand = |tile: &Tile| tile.is(Property::Solid) && tile.is(Property::Stand);
             let has_prizes =
                 part.loot.is_some() && part.tile.is_some_and(|tile| is_stand(&self.tables[tile]));
-            let complaint = "there is nothing to cage; give this part `loot`, and a `tile` that is a solid stand";
-            self.require(has_prizes, &path, complaint);
+            let cause = "there is nothing to cage";
+            let mend = "give this part `loot`, and a `tile` that is a solid stand";
+            self.require(has_prizes, &path, cause, mend);
             self.require_tile(cage, &path, "a cage: solid, and no stand", |cage| {
                 cage.is(Property::Solid) && !is_stand(cage)
             });
@@ -256,11 +266,9 @@ impl Checker<'_, '_> {
         }
         let tables = self.tables;
         for tile in tables.poured(part.spread).map(|tile| &tables[tile]) {
-            let complaint = format_args!(
-                "tile `{}` could block the way; allow that with `seals = true`",
-                tile.key()
-            );
-            self.require(part.seals || !tile.blocks(), path, complaint);
+            let cause = format_args!("tile `{}` could block the way", tile.key());
+            let mend = "allow that with `seals = true`";
+            self.require(part.seals || !tile.blocks(), path, cause, mend);
         }
     }
 
@@ -271,30 +279,41 @@ impl Checker<'_, '_> {
         if is_key(part) {
             let path = format!("{path}.item");
             let locks = machine.parts.values().filter(|lock| lock.opens_with == Some(own)).count();
-            let complaint = "this key opens nothing; name its part in another's `opens_with`";
-            self.require(locks > 0, &path, complaint);
-            self.require(locks < 2, &path, "a key opens one lock; give each lock a key of its own");
-            self.require(is_built_once(part), &path, format_args!("a lock has one key; {ONCE}"));
+            let cause = "this key opens nothing";
+            let mend = "name its part in another's `opens_with`";
+            self.require(locks > 0, &path, cause, mend);
+            self.require(
+                locks < 2,
+                &path,
+                "a key opens one lock",
+                "give each lock a key of its own",
+            );
+            self.require(is_built_once(part), &path, "a lock has one key", ONCE);
         }
         let Some(key) = part.opens_with else { return };
         let tile = part.tile.map(|tile| &tables[tile]);
-        let complaint = "a lock is always built, since its key is; take `either` out";
-        self.require(part.either.is_none(), &format!("{path}.either"), complaint);
-        let complaint = "a lock is walked into, so it needs a solid tile; give it one";
-        self.require(tile.is_some_and(|tile| tile.is(Property::Solid)), path, complaint);
+        let cause = "a lock is always built, since its key is";
+        let mend = "take `either` out";
+        self.require(part.either.is_none(), &format!("{path}.either"), cause, mend);
+        let cause = "a lock is walked into, so it needs a solid tile";
+        let mend = "give it one";
+        self.require(tile.is_some_and(|tile| tile.is(Property::Solid)), path, cause, mend);
         let is_awaited = machine
             .rules
             .values()
             .any(|rule| matches!(rule.when, When::Unlocked(lock) if lock == own));
-        let complaint = "its key would do nothing; give its tile `opens_to`, or have a rule wait for `unlocked`";
+        let cause = "its key would do nothing";
+        let mend = "give its tile `opens_to`, or have a rule wait for `unlocked`";
         self.require(
             is_awaited || tile.is_some_and(|tile| tile.opens_to.is_some()),
             path,
-            complaint,
+            cause,
+            mend,
         );
-        let complaint = "that part is no key, or could be lost; give it an `item` that is `vital`";
+        let cause = "that part is no key, or could be lost";
+        let mend = "give it an `item` that is `vital`";
         let has_key = key.part().is_some_and(|key| is_key(&machine.parts[key]));
-        self.require(has_key, &format!("{path}.opens_with"), complaint);
+        self.require(has_key, &format!("{path}.opens_with"), cause, mend);
     }
 }
 

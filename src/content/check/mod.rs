@@ -12,6 +12,7 @@ use super::problem::{Entry, ProblemLog};
 use super::tree::Tree;
 use super::*;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::rc::Rc;
 
 /// How much of a pack some tables are.
@@ -64,9 +65,9 @@ struct Checker<'a, 'r> {
     log: &'a mut ProblemLog<'r>,
     word: &'static str,
     name: &'a str,
-    /// Many rows ask the same of one role, so what has been found out about each is kept. These are
-    /// the roles of machines that meet some need, and the depths at which hordes have a role.
+    /// Each role whose machines were found to meet some need. Many rows ask the same of one role.
     checked_roles: BTreeSet<(String, &'static str)>,
+    /// For each role of hordes that has been asked for, the depths at which there is one.
     horde_depths: BTreeMap<String, Rc<BTreeSet<u8>>>,
 }
 
@@ -79,41 +80,46 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Reports the field at the dotted `path` unless it is `sound`. A semicolon parts the cause from
-    /// the mend.
-    fn require(&mut self, sound: bool, path: &str, complaint: impl std::fmt::Display) {
-        if !sound && !self.log.is_full() {
-            let complaint = complaint.to_string();
-            let (cause, mend) = complaint.rsplit_once("; ").expect("a complaint has a mend");
-            self.log.add_entry(self.tree.blame([self.word, self.name], path, cause, mend));
+    /// Reports the field at the dotted `path` unless the `condition` holds.
+    fn require(&mut self, condition: bool, path: &str, cause: impl Display, mend: impl Display) {
+        if !condition {
+            self.report(path, cause, mend, None);
         }
     }
 
-    /// Reports the first depth in `depths` that is not `sound`.
+    /// Reports the field at the dotted `path`. A hint that proves good takes the place of the mend.
+    fn report(&mut self, path: &str, cause: impl Display, mend: impl Display, hint: Option<Hint>) {
+        if !self.log.is_full() {
+            let row = [self.word, self.name];
+            let entry = self.tree.blame(row, path, &cause.to_string(), &mend.to_string());
+            self.log.add_entry(Entry { hint, ..entry });
+        }
+    }
+
+    /// Reports the first of `depths` that does not have what is `wanted`.
     fn require_by_depth(
         &mut self,
         depths: Depths,
         path: &str,
-        lack: impl std::fmt::Display,
-        sound: impl Fn(u8) -> bool,
+        wanted: impl Display,
+        has_it: impl Fn(u8) -> bool,
     ) {
-        let mut all = self.tables.depths().filter(|&depth| depths.contains(depth));
-        if let Some(depth) = all.find(|&depth| self.extent == Extent::Whole && !sound(depth)) {
-            self.require(
-                false,
-                path,
-                format_args!(
-                    "depth {depth} has no {lack}; give one a `depth` and a `weight` that reach it"
-                ),
-            );
+        if self.extent < Extent::Whole {
+            return;
+        }
+        let lacks_it = |&depth: &u8| depths.contains(depth) && !has_it(depth);
+        if let Some(depth) = self.tables.depths().find(lacks_it) {
+            let mend = "give one a `depth` and a `weight` that reach it";
+            self.report(path, format_args!("depth {depth} has no {wanted}"), mend, None);
         }
     }
 
+    /// Reports a tile unless it `fits`. `wanted` says in words what it must be.
     fn require_tile(
         &mut self,
         tile: Id<Tile>,
         path: &str,
-        role: impl std::fmt::Display,
+        wanted: impl Display,
         fits: impl Fn(&Tile) -> bool,
     ) {
         let tile = &self.tables[tile];
@@ -126,9 +132,8 @@ impl<'a> Checker<'a, '_> {
             candidates: others.take(MOST_CANDIDATES).map(|(_, other)| other.key().into()).collect(),
             wording: Wording::SuchAs,
         };
-        let cause = format!("tile `{}` is not {role}", tile.key());
-        let entry = self.tree.blame([self.word, self.name], path, &cause, "use a tile that is");
-        self.log.add_entry(Entry { hint: Some(hint), ..entry });
+        let cause = format_args!("tile `{}` is not {wanted}", tile.key());
+        self.report(path, cause, "use a tile that is", Some(hint));
     }
 
     fn require_floor(&mut self, tile: Id<Tile>, path: &str) {

@@ -10,13 +10,14 @@ const SMALLEST_MAP: Size = Size::new(16, 12);
 impl Checker<'_, '_> {
     pub(super) fn settings(&mut self) {
         let Tables { pack, plan, profiles, items, .. } = self.tables;
-        let complaint =
-            format_args!("no level fits a map this small; write {SMALLEST_MAP} or more");
-        self.require(pack.least_size.holds(SMALLEST_MAP), "least_size", complaint);
+        let cause = "no level fits a map this small";
+        let mend = format_args!("write {SMALLEST_MAP} or more");
+        self.require(pack.least_size.holds(SMALLEST_MAP), "least_size", cause, mend);
         self.require(
             pack.size.holds(pack.least_size),
             "size",
-            "the size is under the least size; raise it, or lower `least_size`",
+            "the size is under the least size",
+            "raise it, or lower `least_size`",
         );
         self.require_by_depth(Depths::default(), "depths", "profile", |depth| {
             profiles.iter().any(|(_, profile)| profile.weight_at(depth) > 0)
@@ -25,7 +26,7 @@ impl Checker<'_, '_> {
             self.require_gas(flame, "flame");
         }
         let is_kept = pack.goal.is_none_or(|goal| items[goal].vital);
-        self.require(is_kept, "goal", "the goal could be lost; make that item `vital`");
+        self.require(is_kept, "goal", "the goal could be lost", "make that item `vital`");
         self.word = "plan";
         self.require_by_depth(Depths::default(), "food_floor", "food to draw", |depth| {
             let foods = items.iter().filter(|(_, item)| item.weight_at(depth) > 0);
@@ -69,24 +70,32 @@ impl Checker<'_, '_> {
     fn layout(&mut self, profile: &Profile) {
         let has_table = profile.layout_settings().is_some();
         let tables = profile.layout.tables();
-        self.require(has_table, "layout", format_args!("its layout has no settings; add {tables}"));
+        self.require(
+            has_table,
+            "layout",
+            "its layout has no settings",
+            format_args!("add {tables}"),
+        );
         let has_room = profile.bsp.as_ref().is_none_or(|bsp| bsp.least_leaf.holds(Size::new(3, 3)));
         self.require(
             has_room,
             "bsp.least_leaf",
-            "a leaf has no room for walls and floor; write 3x3 or more",
+            "a leaf has no room for walls and floor",
+            "write 3x3 or more",
         );
         let Some(scenario) = &profile.scenario else { return };
         let has_switches = self.tables.pack.supports(Mechanic::Switches);
         self.require(
             has_switches,
             "scenario",
-            "a scenario needs switches; add them to the pack's `mechanics`",
+            "a scenario needs switches",
+            "add them to the pack's `mechanics`",
         );
         self.require(
             !scenario.locks.is_empty(),
             "scenario.locks",
-            "zones have nothing to be shut with; list one `[lock]` row or more",
+            "zones have nothing to be shut with",
+            "list one `[lock]` row or more",
         );
         if let Some(role) = &scenario.hand_to {
             self.require_guards(role, "scenario.hand_to.role");
@@ -113,14 +122,15 @@ impl Checker<'_, '_> {
         self.require(
             self.tables[lock.key].vital,
             "key",
-            "its key could be lost; give that item `vital = true`",
+            "its key could be lost",
+            "give that item `vital = true`",
         );
     }
 
     pub(super) fn supply(&mut self, supply: &Supply) {
         let tables = self.tables;
         self.require_by_depth(supply.depth, "loot", "item to draw from this bag", |depth| {
-            tables.bag(supply.loot, depth).next().is_some()
+            tables.items_in_bag(supply.loot, depth).next().is_some()
         });
     }
 }

@@ -5,39 +5,56 @@ use crate::content::*;
 
 impl Checker<'_, '_> {
     pub(super) fn tile(&mut self, tile: &Tile) {
-        let ground = tile.layer == Layer::Ground;
-        let drawn = tile.glyph.is_some() && tile.back.is_some();
-        let complaint = "nothing lies beneath ground to show through; \
-            give it a `glyph` and a `back` colour, or another `layer`";
-        self.require(drawn || !ground, "", complaint);
+        self.tile_looks(tile);
+        self.tile_properties(tile);
+        self.tile_disguise(tile);
+    }
+
+    fn tile_looks(&mut self, tile: &Tile) {
+        let is_ground = tile.layer == Layer::Ground;
+        let is_drawn = tile.glyph.is_some() && tile.back.is_some();
+        let cause = "nothing lies beneath ground to show through";
+        let mend = "give it a `glyph` and a `back` colour, or another `layer`";
+        self.require(is_drawn || !is_ground, "", cause, mend);
         self.require(
             tile.glyph.is_none() || tile.color.is_some(),
             "glyph",
-            "its glyph has no colour; add `color = …`",
+            "its glyph has no colour",
+            "add `color = …`",
         );
+    }
+
+    fn tile_properties(&mut self, tile: &Tile) {
+        let is_ground = tile.layer == Layer::Ground;
         let built = [Property::Plain, Property::Solid, Property::Door, Property::Stairs];
         let is_built = built.into_iter().any(|property| tile.is(property));
         self.require(
-            ground || !is_built,
+            is_ground || !is_built,
             "is",
-            "only ground can be plain, solid, a door or stairs; take that word out, or leave `layer` out",
+            "only ground can be plain, solid, a door or stairs",
+            "take that word out, or leave `layer` out",
         );
         let special = tile.traits - (Traits::SOLID | Traits::OPAQUE);
-        let plain = tile.is(Property::Plain);
+        let is_plain = tile.is(Property::Plain);
         self.require(
-            !plain || special.is_empty(),
+            !is_plain || special.is_empty(),
             "is",
-            "plain ground is built over, so it must be bare floor or wall; take `plain` out",
+            "plain ground is built over, so it must be bare floor or wall",
+            "take `plain` out",
         );
-        let passage = tile.traits.intersects(Traits::DOOR | Traits::STAIRS);
-        let blocked = tile.traits.intersects(Traits::NO_FOOTING | Traits::FRAIL);
-        let complaint = "doors and stairs must be safe to walk into; \
-            take away what makes it solid, deep or harmful";
-        self.require(!(passage && blocked), "is", complaint);
+        let is_passage = tile.traits.intersects(Traits::DOOR | Traits::STAIRS);
+        let is_blocked = tile.traits.intersects(Traits::NO_FOOTING | Traits::FRAIL);
+        let cause = "doors and stairs must be safe to walk into";
+        let mend = "take away what makes it solid, deep or harmful";
+        self.require(!(is_passage && is_blocked), "is", cause, mend);
+    }
+
+    fn tile_disguise(&mut self, tile: &Tile) {
         self.require(
             tile.found.is_none() || tile.disguise.is_some(),
             "found",
-            "it is never hidden, so it cannot be found; add a `disguise`",
+            "it is never hidden, so it cannot be found",
+            "add a `disguise`",
         );
         for (path, other) in [("disguise", tile.disguise), ("found", tile.found)] {
             if let Some(other) = other {
@@ -46,11 +63,12 @@ impl Checker<'_, '_> {
                 });
             }
         }
-        if let Some(found) = tile.found.filter(|_| !tile.traits.contains(Traits::SOLID)) {
+        let Some(found) = tile.found else { return };
+        if !tile.traits.contains(Traits::SOLID) {
             self.require_tile(found, "found", "as safe as the tile that hides it", |found| {
                 tile.traits.contains(found.traits & Traits::UNSAFE)
             });
-        } else if let Some(found) = tile.found.filter(|_| tile.traits.contains(Traits::SECRET)) {
+        } else if tile.traits.contains(Traits::SECRET) {
             self.require_tile(found, "found", "safe to walk through", |found| !found.blocks());
         }
     }
@@ -109,13 +127,16 @@ impl Checker<'_, '_> {
         self.require(
             !spread.over.is_empty(),
             "over",
-            "it can run over nothing; list a class of cells, or leave `over` out",
+            "it can run over nothing",
+            "list a class of cells, or leave `over` out",
         );
-        spread.over.iter().for_each(|&class| self.require_suits(spread.tile, class, "tile"));
+        for &class in &spread.over {
+            self.require_suits(spread.tile, class, "tile");
+        }
         let mut chain = std::iter::successors(spread.then, |&next| self.tables[next].then);
-        let complaint =
-            format_args!("`then` loops, or chains over {LONGEST_CHAIN} spreads; end the chain");
-        self.require(chain.nth(LONGEST_CHAIN).is_none(), "then", complaint);
+        let cause = format_args!("`then` loops, or chains over {LONGEST_CHAIN} spreads");
+        let mend = "end the chain";
+        self.require(chain.nth(LONGEST_CHAIN).is_none(), "then", cause, mend);
     }
 
     pub(super) fn autogenerator(&mut self, row: &Autogenerator) {
@@ -123,7 +144,8 @@ impl Checker<'_, '_> {
         self.require(
             is_terrain != row.machine.is_some(),
             "",
-            "it places either terrain or a machine; give it a `tile` or a `spread`, or else `machine.role`",
+            "it places either terrain or a machine",
+            "give it a `tile` or a `spread`, or else `machine.role`",
         );
         if let Some(role) = &row.machine {
             self.require_role(
@@ -137,11 +159,10 @@ impl Checker<'_, '_> {
             self.require_suits(tile, row.on, "tile");
         }
         if let Some(spread) = row.spread.map(|spread| &self.tables[spread]) {
-            let complaint = format_args!(
-                "spread `{}` cannot run over the cells it is `on`; add them to its `over`",
-                spread.key()
-            );
-            self.require(spread.over.contains(&row.on), "spread", complaint);
+            let cause =
+                format_args!("spread `{}` cannot run over the cells it is `on`", spread.key());
+            let mend = "add them to its `over`";
+            self.require(spread.over.contains(&row.on), "spread", cause, mend);
         }
     }
 }

@@ -156,7 +156,7 @@ impl<'a> Draft<'a> {
     fn pour_spread(&self, build: &mut Build, part: &Part, cells: &[Pos], rng: &mut Rng) {
         let terrain = &mut build.level.terrain;
         for &start in cells {
-            for spread in build.content.chain(part.spread) {
+            for spread in build.content.spread_chain(part.spread) {
                 let blocks = build.content[spread.tile].blocks();
                 let is_needed = |pos| self.footing.has(pos) || pos != start && self.taken.has(pos);
                 let allowed = |pos| self.site.cells.has(pos) && !(blocks && is_needed(pos));

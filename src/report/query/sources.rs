@@ -67,7 +67,7 @@ impl<'a> Sources<'a> {
         let category = &content[content[item].category];
         let mut rolls = Vec::new();
         for loot in self.loot_drawn(depth) {
-            if content.bag(loot, depth).any(|held| held == item) {
+            if content.items_in_bag(loot, depth).any(|held| held == item) {
                 rolls.push(content[loot].enchantment.as_ref().unwrap_or(&category.enchantment));
             }
         }
@@ -237,6 +237,6 @@ impl<'a> Sources<'a> {
     }
 
     fn holds_any(&self, loot: Id<Loot>, rows: &[AnyId], depth: u8) -> bool {
-        self.content.bag(loot, depth).any(|item| rows.contains(&item.into()))
+        self.content.items_in_bag(loot, depth).any(|item| rows.contains(&item.into()))
     }
 }

@@ -183,7 +183,7 @@ impl Find {
         } else if let Some(kind) = self.row.typed::<MonsterKind>() {
             content[kind].name()
         } else {
-            content.head(self.row).key().into()
+            content.info(self.row).key().into()
         }
     }
 }
@@ -257,7 +257,7 @@ impl<'a> Match<'a> {
         Match {
             term: &term.text,
             table: find.row.word(),
-            kind: content.head(find.row).key(),
+            kind: content.info(find.row).key(),
             name: find.name(content),
             enchantment: find.enchantment,
             depth: find.depth,

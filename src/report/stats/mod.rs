@@ -168,7 +168,7 @@ fn rows(tally: &Tally) -> Sheet {
 /// The lines of `rows` whose definitions differ between two contents.
 fn modded_rows(rows: &Sheet, now: &Content, before: &Content) -> Sheet {
     let [now, before] = [now, before].map(|content| {
-        let entry = |row| (row_keys(content, row), content.head(row).definition());
+        let entry = |row| (row_keys(content, row), content.info(row).definition());
         content.rows().map(entry).collect::<BTreeMap<_, _>>()
     });
     let mut lines = Vec::new();
@@ -258,7 +258,7 @@ fn example(occurrences: Occurrences) -> String {
 
 /// A row's table and its name.
 fn row_keys(content: &Content, row: AnyId) -> Vec<String> {
-    vec![row.word().into(), content.head(row).key().into()]
+    vec![row.word().into(), content.info(row).key().into()]
 }
 
 /// "machine vault".

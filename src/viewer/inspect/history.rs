@@ -127,5 +127,5 @@ pub fn cite(level: &Level, row: AnyId) -> String {
         }
         _ => &place,
     };
-    format!("{} `{}` ({shown})", row.word(), content.head(row).key())
+    format!("{} `{}` ({shown})", row.word(), content.info(row).key())
 }

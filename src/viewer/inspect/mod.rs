@@ -6,8 +6,8 @@ mod overlay;
 mod snapshot;
 
 use super::map::Camera;
-use super::screen::Screen;
-use super::{App, Key, Reload};
+use super::screen::{Screen, Words};
+use super::{App, Key, Reload, panels};
 use crate::Dungeon;
 use crate::grid::{Pos, Rect, Size};
 use crate::look::Palette;
@@ -43,7 +43,7 @@ enum Mode {
     Look,
     Help,
     /// Showing why the files were not loaded.
-    Broken(String),
+    Broken(Vec<Words>),
     Quit,
 }
 
@@ -179,7 +179,7 @@ impl App for Inspector {
     fn tick(&mut self, _: Duration) -> bool {
         match self.reload.as_mut().and_then(|reload| reload()) {
             Some(Ok(World::Dungeon(dungeon))) => self.rebuild(&dungeon),
-            Some(Err(error)) => self.mode = Mode::Broken(error.to_string()),
+            Some(Err(error)) => self.mode = Mode::Broken(panels::error_lines(&error)),
             _ => return false,
         }
         true

@@ -78,7 +78,7 @@ impl Play {
     pub(super) fn placeable(&self, typed: &str) -> Vec<AnyId> {
         let content = self.scene().content();
         let typed = typed.trim().to_lowercase().replace(' ', "_");
-        let key = |row: AnyId| content.head(row).key().to_lowercase();
+        let key = |row: AnyId| content.info(row).key().to_lowercase();
         let mut rows = Vec::new();
         for row in content.rows() {
             let can_be_placed =

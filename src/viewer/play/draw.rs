@@ -142,7 +142,7 @@ impl Play {
         const FEW: usize = 4;
         let content = self.scene().content();
         let rows = self.placeable(typed).into_iter().take(FEW);
-        rows.map(|row| format!("{} {}", row.word(), content.head(row).key())).collect()
+        rows.map(|row| format!("{} {}", row.word(), content.info(row).key())).collect()
     }
 }
 

@@ -14,6 +14,7 @@ mod travel;
 pub use recording::RunStore;
 
 use super::map::Camera;
+use super::screen::Words;
 use super::{App, Key, Reload, Screen, sentence};
 use crate::content::AnyId;
 use crate::grid::{Pos, Size};
@@ -75,7 +76,7 @@ enum Mode {
     /// Showing how the run ended.
     Ending,
     /// Showing why the files were not loaded.
-    Broken(String),
+    Broken(Vec<Words>),
     Quit,
 }
 

@@ -3,7 +3,7 @@
 use super::{Mode, Play};
 use crate::run::World;
 use crate::sim::{Game, LeftBehind};
-use crate::viewer::ReloadError;
+use crate::viewer::{ReloadError, panels};
 
 impl Play {
     /// Takes up the world that the files now give, if they have been saved. Says whether they were.
@@ -19,7 +19,7 @@ impl Play {
             Ok(Some(game)) => self.go_on_in(game),
             Ok(None) if matches!(self.mode, Mode::Broken(_)) => self.mode = Mode::Play,
             Ok(None) => {}
-            Err(error) => self.mode = Mode::Broken(error.to_string()),
+            Err(error) => self.mode = Mode::Broken(panels::error_lines(&error)),
         }
         true
     }
