@@ -8,7 +8,7 @@ use std::str::FromStr;
 pub struct ShareCode {
     /// The master seed.
     pub seed: u64,
-    /// A digest of the content, the options and [`DUNGEON_VERSION`](crate::DUNGEON_VERSION).
+    /// A digest of the content, the options and [`DUNGEON_VERSION`](super::DUNGEON_VERSION).
     pub tail: Option<u32>,
 }
 
