@@ -1,7 +1,7 @@
 //! Building one level from its page of the plan. Each stage is one file or folder.
 //!
 //! A stage changes the level, and may claim cells. All else that it has to tell a later stage is a
-//! value that it returns, and that [`run_stages`] hands on.
+//! value that it returns, and that `run_stages` hands on.
 
 mod autogenerators;
 mod bridges;
