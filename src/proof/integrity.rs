@@ -22,7 +22,8 @@ fn cells_named(level: &Level) -> impl Iterator<Item = Pos> {
     level.stairs().chain(items).chain(monsters).chain(wires).chain(locks.copied())
 }
 
-/// The cell of the first thing that names an item, a machine or an earlier wire that is not there.
+/// The cell of the first thing that names an item, a machine or a wire that is not there. A wire's
+/// causes come before it, and so does a machine's parent.
 fn first_unknown_id(level: &Level) -> Option<Pos> {
     let lacks_item = |id: Option<ItemId>| id.is_some_and(|id| id.0 >= level.items.len());
     let lacks_machine = |id: Option<MachineId>| id.is_some_and(|id| id.0 >= level.machines.len());
@@ -42,8 +43,8 @@ fn first_unknown_id(level: &Level) -> Option<Pos> {
             return Some(monster.at);
         }
     }
-    for machine in &level.machines {
-        if lacks_machine(machine.parent) {
+    for (id, machine) in level.machines.with_ids() {
+        if machine.parent.is_some_and(|parent| parent >= id) {
             return Some(machine.cells.first().unwrap_or(level.up));
         }
     }

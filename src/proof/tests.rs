@@ -390,3 +390,40 @@ fn a_player_who_fell_past_the_gates_meets_them_shut_on_the_way_back_up() {
     level.locks[0].far_side = vec![pos([6, 1])];
     check_solved(level, &[Action::Take, Action::Unlock, Action::Leave]);
 }
+
+#[test]
+fn a_level_that_was_changed_in_any_way_gets_a_verdict() {
+    let sound = || level("###### #<..># ##G### ##.### ######").with_prop("key", [3, 1]).keyed([3, 1], [2, 2]).owned();
+    assert_eq!(prove(&sound()), Ok(()));
+    type Change = fn(&mut Level);
+    let changes: [(FaultKind, Change); 9] = [
+        (UnknownId, |level| level.items.clear()),
+        (UnknownId, |level| level.machines.clear()),
+        (UnknownId, |level| level.items[0].choice = Some(ItemId(7))),
+        (UnknownId, |level| level.machines[0].parent = Some(MachineId(0))),
+        (UnknownId, |level| level.wires[0].trigger = Trigger::After { wire: WireId(0), turns: 1 }),
+        (UnsoundWire, |level| level.wires[0].trigger = Trigger::All { wires: Vec::new() }),
+        (OffTheMap, |level| level.items[0].at = pos([-1, 900])),
+        (OffTheMap, |level| level.up = pos([i32::MAX, 0])),
+        (StrayKey, |level| level.wires.clear()),
+    ];
+    for (kind, change) in changes {
+        let mut level = sound();
+        change(&mut level);
+        let verdicts = [prove(&level).err(), level.walkthrough().err(), level.routes().err()];
+        assert_eq!(verdicts.map(|fault| fault.map(|fault| fault.kind)), [Some(kind); 3]);
+    }
+}
+
+#[test]
+fn a_wire_that_waits_on_all_of_others_fires_after_the_last_of_them_here_as_in_the_game() {
+    let hall = level("######## #<..G..# ##L###># ########");
+    let lay = |name| vec![Act::Change { tile: hall.content().tiles.id(name).unwrap(), cells: vec![(pos([4, 1]), 0)] }];
+    let (opening, shutting) = (lay("floor"), lay("wall"));
+    let hall = hall
+        .wired(on(Bumped, [2, 2]), Vec::new())
+        .wired(Trigger::After { wire: WireId(0), turns: 1 }, opening)
+        .wired(Trigger::After { wire: WireId(0), turns: 3 }, Vec::new())
+        .wired(Trigger::All { wires: vec![WireId(1), WireId(2)] }, shutting);
+    check(Stranded, [4, 1], hall);
+}

@@ -2,10 +2,10 @@
 
 use super::circuit::Deed;
 use super::stance::{Stance, beside, retreat, standing_place};
-use super::{Circuit, DeedId, Fault, FaultKind, Means, Outcome, Scope, safety};
+use super::{Circuit, DeedId, Fault, FaultKind, Means, Outcome, Scope, safety, tour};
 use crate::content::Traits;
-use crate::grid::{By, Flood, Mask, Pos};
-use crate::level::{ItemId, Level, WithIds};
+use crate::grid::{By, Flood, Mask, Pos, Rect};
+use crate::level::{ItemId, Level, MachineId, WithIds};
 use crate::rules;
 
 /// One thing that the player does, in its turn.
@@ -51,6 +51,10 @@ pub(super) struct Explorer<'a> {
     pub circuit: &'a Circuit,
     pub scope: Scope,
     pub reliance: Reliance,
+    /// The districts to work through, in order. With none, the whole scope is one.
+    pub tour: Vec<Rect>,
+    /// The district that is being worked through.
+    district: Option<Rect>,
     /// What can be walked, if nothing is ever blocked.
     pub ground: Mask,
     /// What may ever be blocked.
@@ -89,6 +93,8 @@ impl<'a> Explorer<'a> {
             circuit,
             scope,
             reliance: Reliance::SureWays,
+            tour: Vec::new(),
+            district: None,
             aloft: ground.like([]),
             walked: Flood::beyond(&lasting & start, &lasting),
             ground,
@@ -110,11 +116,51 @@ impl<'a> Explorer<'a> {
             Reliance::AllWaysWithSearches => self.walk_over_all(Traits::FRAIL),
         }
         loop {
+            self.work_through_scope()?;
+            if !self.search_anywhere() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Goes to and fro along the tour, since what is done in one district may open a way in another.
+    fn work_through_scope(&mut self) -> Result<(), Fault> {
+        if self.tour.len() <= 1 {
+            return self.work_through_district();
+        }
+        loop {
+            let moves_before = self.moves.len();
+            for district in self.tour.clone() {
+                self.district = Some(district);
+                self.work_through_district()?;
+            }
+            self.district = None;
+            if self.moves.len() == moves_before {
+                return Ok(());
+            }
+            self.tour.reverse();
+        }
+    }
+
+    fn work_through_district(&mut self) -> Result<(), Fault> {
+        loop {
             self.collect(None);
             if !self.make_progress()? {
                 return Ok(());
             }
         }
+    }
+
+    /// Whether something at a cell, perhaps of a machine, is of the present district.
+    fn is_in_district(&self, machine: Option<MachineId>, pos: Pos) -> bool {
+        self.district
+            .is_none_or(|district| district.contains(tour::anchor(self.level, machine, pos)))
+    }
+
+    /// Whether a deed is still to be done, and is of the present district.
+    fn is_due(&self, id: DeedId) -> bool {
+        let deed = &self.circuit.deeds[id];
+        !self.is_done(id) && self.is_in_district(deed.machine, deed.cells[0])
     }
 
     /// Does the least risky thing that is left. Says whether there was any.
@@ -129,10 +175,7 @@ impl<'a> Explorer<'a> {
         if self.search_toward_a_goal() {
             return Ok(true);
         }
-        if self.use_a_tool()? {
-            return Ok(true);
-        }
-        Ok(self.search_anywhere())
+        self.use_a_tool()
     }
 
     /// Checks that all was had, and that nothing can go wrong. `outside` is where the player began.
@@ -140,9 +183,7 @@ impl<'a> Explorer<'a> {
     pub fn finish(self, outside: &Mask) -> Result<(Vec<Move>, Vec<Pos>), Fault> {
         let level = self.level;
         let first_undone = |test: &dyn Fn(Means) -> bool| {
-            self.undone()
-                .filter(|deed| test(deed.means))
-                .find_map(|deed| deed.cells.first().copied())
+            self.undone().find(|deed| test(deed.means)).map(|deed| deed.cells[0])
         };
         let takes_key = |means: Means| means.taken().is_some_and(|item| level.is_key(item));
         FaultKind::KeyOutOfReach.unless(first_undone(&takes_key))?;
@@ -206,7 +247,7 @@ impl<'a> Explorer<'a> {
             let Some(from) = standing_place(&self.level.terrain, ground, item.at) else {
                 return true;
             };
-            if is_lifted && self.must_wait(id) {
+            if is_lifted && (self.must_wait(id) || !self.is_in_district(item.machine, item.at)) {
                 return true;
             }
             self.stances[id.0 - self.scope.items] = from;
@@ -222,7 +263,7 @@ impl<'a> Explorer<'a> {
     fn do_each(&mut self, is_chosen: impl Fn(DeedId) -> bool) -> Result<bool, Fault> {
         let mut is_any_done = false;
         for (deed, _) in self.circuit.deeds.with_ids() {
-            if !self.is_done(deed) && is_chosen(deed) {
+            if self.is_due(deed) && is_chosen(deed) {
                 is_any_done |= self.try_deed(deed, Explorer::bare_stance)?.is_some();
             }
         }
@@ -235,7 +276,7 @@ impl<'a> Explorer<'a> {
             return Ok(false);
         }
         for (deed, _) in self.circuit.deeds.with_ids() {
-            if !self.is_done(deed)
+            if self.is_due(deed)
                 && let Some(stance) = self.try_deed(deed, Explorer::tool_stance)?
             {
                 self.spent.extend(stance.with);
@@ -248,9 +289,13 @@ impl<'a> Explorer<'a> {
     /// Opens one secret door with a deed or a prize behind it.
     fn search_toward_a_goal(&mut self) -> bool {
         let Some(secrets) = self.unfound_doors() else { return false };
+        let near = secrets.window(self.district.unwrap_or(self.scope.window));
+        if !near.cells().any(|door| self.reached().is_beside(door)) {
+            return false;
+        }
         let hidden = (&self.ground | &secrets) - self.reached();
         let leading = hidden.flood_from((self.goals() & &hidden).cells(), By::Sides);
-        self.find_first_door(&(secrets & &leading))
+        self.find_first_door(&near.filter(|door| leading.has(door)))
     }
 
     /// Opens any secret door, for a tool may have to be thrown from behind one.

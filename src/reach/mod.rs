@@ -13,6 +13,7 @@ mod fault;
 mod outcome;
 mod safety;
 mod stance;
+mod tour;
 mod trace;
 mod traps;
 mod way_back;
@@ -46,6 +47,9 @@ pub(crate) fn solve(level: &Level, reliance: Reliance) -> Result<Solution, Fault
     let start = Mask::of(level.size(), level.up.beside());
     let mut explorer = Explorer::new(level, &circuit, scope, &start, circuit.blocks());
     let home = explorer.reached().clone();
+    if reliance == Reliance::AllWaysWithSearches {
+        explorer.tour = tour::districts(level);
+    }
 
     let sure_walk = explorer.go(Reliance::SureWays);
     if let Some(stairs) = explorer.unreached_stairs() {

@@ -21,6 +21,9 @@ pub(crate) use footing::{
 };
 pub use guardian::{Lure, march};
 pub(crate) use hazards::{carries_over, touches};
-pub use sight::{can_reach, exposed, has_clear_throw, lamps, light, line, view, view_window};
+pub use sight::{
+    can_reach, exposed, has_clear_throw, lamps, light, line, reach_of_lamps, shine, view,
+    view_window,
+};
 pub(crate) use spread::{pour, pour_near};
 pub(crate) use wires::firing_turn;

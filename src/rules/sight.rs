@@ -1,6 +1,6 @@
 //! What can be seen from a cell, and how light falls.
 
-use crate::content::{Light, Traits};
+use crate::content::{Content, Light, Traits};
 use crate::grid::{Mask, Pos, Rect, cast_sight};
 use crate::level::Terrain;
 
@@ -26,7 +26,8 @@ pub fn light(terrain: &Terrain, source: Pos, light: Light, mut add: impl FnMut(P
     let radius = light.radius.0;
     let corner = source - Pos::new(radius, radius);
     let mut lit = Mask::new(Rect::around(source, radius).size());
-    cast_sight(terrain.mask(Traits::OPAQUE), source, radius, |pos| lit.insert(pos - corner));
+    shine(terrain, source, light, |pos| lit.insert(pos - corner));
+    // Distances are in sixteenths of a cell, and the light fades with the square of what is left.
     let edge = (radius + 1) * 16;
     for pos in lit.cells().map(|pos| pos + corner) {
         let left = edge - (pos.distance_squared(source) * 256).isqrt();
@@ -34,11 +35,20 @@ pub fn light(terrain: &Terrain, source: Pos, light: Light, mut add: impl FnMut(P
     }
 }
 
+/// Calls `visit` for each cell that a light at `source` reaches, and for some of them twice.
+pub fn shine(terrain: &Terrain, source: Pos, light: Light, visit: impl FnMut(Pos)) {
+    cast_sight(terrain.mask(Traits::OPAQUE), source, light.radius.0, visit);
+}
+
+/// How far the brightest tile shines.
+pub fn reach_of_lamps(content: &Content) -> i32 {
+    content.tiles.iter().filter_map(|(_, tile)| Some(tile.light?.radius.0)).max().unwrap_or(0)
+}
+
 /// The tiles that give light which may fall in `window`, each with its cell.
 pub fn lamps(terrain: &Terrain, window: Rect) -> impl Iterator<Item = (Pos, Light)> {
     let content = terrain.content();
-    let reach = content.tiles.iter().filter_map(|(_, tile)| Some(tile.light?.radius.0)).max();
-    let cells = window.grown(reach.unwrap_or(0)).within(terrain.size().rect()).cells();
+    let cells = window.grown(reach_of_lamps(content)).within(terrain.size().rect()).cells();
     cells.flat_map(move |pos| {
         terrain.cell(pos).tiles().filter_map(move |tile| Some((pos, content[tile].light?)))
     })

@@ -202,6 +202,7 @@ impl Floor {
     pub(super) fn unmask(&mut self, pos: Pos) -> Option<Id<Tile>> {
         let content = self.level.content().clone();
         let mut hidden = None;
+        let old = *self.level.terrain.cell(pos);
         self.found.insert(pos);
         for tile in self.level.terrain.cell(pos).tiles() {
             if content[tile].disguise.is_some() {
@@ -209,8 +210,9 @@ impl Floor {
                 self.level.terrain.put(pos, content[tile].found.as_slice(), Origin::Play);
             }
         }
-        self.memory[pos] = Some(*self.level.terrain.cell(pos));
-        self.sight.forget();
+        let new = *self.level.terrain.cell(pos);
+        self.memory[pos] = Some(new);
+        self.sight.note_change(&content, pos, &old, &new);
         hidden
     }
 
@@ -224,7 +226,7 @@ impl Floor {
         let old = *self.level.terrain.cell(pos);
         if old != cell {
             self.is_disturbed |= (old.traits() ^ cell.traits()).intersects(Traits::UNSAFE);
-            self.sight.note_change(self.level.content(), &old, &cell);
+            self.sight.note_change(self.level.content(), pos, &old, &cell);
             self.level.terrain.set(pos, cell);
             // The player is told when a zone's gate opens, wherever they are.
             let is_gate = |lock: &Lock| lock.zone.is_some() && lock.cells.contains(&pos);

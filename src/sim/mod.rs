@@ -19,6 +19,7 @@ mod forecast;
 mod frame;
 mod game;
 mod items;
+mod lamplight;
 mod mind;
 mod missiles;
 mod movement;

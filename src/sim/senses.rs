@@ -1,5 +1,6 @@
 //! What the player sees: all in a clear line, less what darkness hides.
 
+use super::lamplight::Lamplight;
 use super::{Actor, Creature, GameEvent, Mood, Scene, Who};
 use crate::content::{Behaviour, Content, Cue, Id, Knowledge, Property, Quality, Tile, Traits};
 use crate::grid::{Mask, Pos, Rect, Size};
@@ -14,8 +15,8 @@ pub struct Sight {
     in_line: Mask,
     /// What those are for, until something that matters changes.
     eye: Option<Eye>,
-    /// The cells that the level's own lamps shine on, in some window.
-    lit: Option<Mask>,
+    /// None until there is a dim cell to ask about.
+    lamplight: Option<Lamplight>,
 }
 
 /// Where the player looks from, and how well.
@@ -30,7 +31,7 @@ struct Eye {
 impl Default for Sight {
     fn default() -> Sight {
         let nothing = Mask::new(Size::new(1, 1));
-        Sight { seen: nothing.clone(), in_line: nothing, eye: None, lit: None }
+        Sight { seen: nothing.clone(), in_line: nothing, eye: None, lamplight: None }
     }
 }
 
@@ -50,36 +51,19 @@ impl Sight {
         self.in_line.has(pos)
     }
 
-    pub(super) fn forget(&mut self) {
-        self.eye = None;
-        self.lit = None;
-    }
-
     /// Has the next look take in the items again.
     pub(super) fn note_new_thing(&mut self) {
         self.eye = None;
     }
 
-    pub(super) fn note_change(&mut self, content: &Content, old: &Cell, new: &Cell) {
+    pub(super) fn note_change(&mut self, content: &Content, pos: Pos, old: &Cell, new: &Cell) {
         let glows = |cell: &Cell| cell.tiles().any(|tile| content[tile].light.is_some());
         self.eye = None;
-        if glows(old) || glows(new) || (old.traits() ^ new.traits()).contains(Traits::OPAQUE) {
-            self.lit = None;
+        let changes_light =
+            glows(old) || glows(new) || (old.traits() ^ new.traits()).contains(Traits::OPAQUE);
+        if changes_light && let Some(lamplight) = &mut self.lamplight {
+            lamplight.forget_around(pos);
         }
-    }
-
-    /// The cells that the level's lamps shine on, for at least those of `needed`.
-    fn lit(&mut self, level: &Level, needed: Rect) -> &Mask {
-        // With this to spare, the player can walk a while before it is worked out again.
-        const SPARE: i32 = 12;
-        self.lit.take_if(|lit| needed.within(lit.rect()) != needed);
-        self.lit.get_or_insert_with(|| {
-            let mut lit = Mask::over(needed.grown(SPARE).within(level.size().rect()));
-            for (source, light) in rules::lamps(&level.terrain, lit.rect()) {
-                rules::light(&level.terrain, source, light, |pos, _| lit.insert(pos));
-            }
-            lit
-        })
     }
 
     fn look_from(&mut self, level: &Level, eye: Eye) {
@@ -95,7 +79,8 @@ impl Sight {
         let in_line = rules::view_window(&level.terrain, eye.at, eye.reach);
         let mut hidden = in_line.filter(is_dim);
         if let Some(bounds) = hidden.bounds() {
-            let lit = self.lit(level, bounds);
+            let lamplight = self.lamplight.get_or_insert_with(|| Lamplight::new(&level.terrain));
+            let lit = lamplight.within(&level.terrain, bounds);
             hidden = hidden.filter(|pos| !lit.has(pos));
         }
         self.seen = &in_line - &hidden;

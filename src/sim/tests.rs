@@ -369,3 +369,97 @@ fn a_leap_never_ends_where_there_is_no_way_back() {
     let leap = |picture| place(&play(with_rat("", "[patch.item.tonic]\nzapped = ['leap']\n[patch.player]\nkit = { tonic = 1 }", picture), "p")).1;
     assert_eq!([leap("####### #<.!!.# ##....# #######"), leap("####### #<.!!.# #######")], [[5, 1], [2, 1]]);
 }
+
+fn last_message(game: &Game<Copies>) -> &Message {
+    game.scene.messages.back().unwrap()
+}
+
+#[test]
+fn keys_of_one_name_are_told_apart_and_so_is_one_from_another_depth() {
+    let hall = || {
+        let hall = level("######## #<....># ##G#G### ##.#.### ########");
+        hall.with_prop("key", [3, 1]).with_prop("key", [5, 1]).keyed([3, 1], [2, 2]).keyed([5, 1], [4, 2])
+    };
+    let game = play(hall(), "llj");
+    let told: Vec<_> = game.scene.news(0).map(|message| &**message).collect();
+    assert_eq!(told, ["You take the key no. 1.", "The gate needs the key no. 2."]);
+
+    let below = play(hall(), "llllj");
+    let names = below.scene.player.pack.iter().map(|thing| below.scene.label(thing).name(below.scene.content()));
+    assert_eq!(Vec::from_iter(names), ["key of depth 2"; 2]);
+    assert_eq!(&**last_message(&below), "The gate needs the key no. 1.");
+
+    let lone = level("###### #<..># ##G### ##.### ######").with_prop("key", [4, 3]).keyed([4, 3], [2, 2]);
+    assert_eq!(&**last_message(&play(lone, "j")), "The gate needs the key.");
+}
+
+#[test]
+fn a_message_holds_its_event_and_names_only_what_the_player_can_tell() {
+    let killed = |changes| {
+        let game = play(with_rat("health = 1", changes, "###### #<.r.# ######"), "l");
+        last_message(&game).clone()
+    };
+    let seen = killed("[patch.player]\naccuracy = 10000");
+    assert!(matches!(seen.event, GameEvent::Creature(Actor::Seen { .. }, CreatureEvent::Killed)));
+    assert_eq!(seen.to_string(), "You kill the rat.");
+    let unseen = GameEvent::Creature(Actor::Unseen, CreatureEvent::Struck(Actor::Player, BlowResult::Hit));
+    assert_eq!(unseen.words(&sketch::content("")), "Something hits you.");
+}
+
+#[test]
+fn repeating_wires_that_fork_and_join_do_work_in_step_with_their_number() {
+    const JOINS: usize = 20;
+    let mut hall = level(HALL).wired(on(Cue::Entered, [3, 1]), Vec::new());
+    for join in 0..JOINS {
+        let cause = WireId(3 * join);
+        hall = hall.wired(Trigger::After { wire: cause, turns: 1 }, Vec::new());
+        hall = hall.wired(Trigger::After { wire: cause, turns: 2 }, Vec::new());
+        hall = hall.wired(Trigger::All { wires: vec![WireId(cause.0 + 1), WireId(cause.0 + 2)] }, Vec::new());
+    }
+    hall.wires.iter_mut().for_each(|wire| wire.repeats = true);
+    let mut game = play(hall, "lhlhlhlhlhlh");
+    let mut most = 0;
+    for _ in 0..3 * JOINS {
+        let Ok(_) = game.play(Command::Rest);
+        most = most.max(game.scene.floor.agenda.len());
+    }
+    assert!(game.scene.floor.fired.iter().all(|&fired| fired));
+    assert!((1..=4 * JOINS).contains(&most), "{most}");
+}
+
+#[test]
+fn late_changes_wait_in_bounded_numbers_and_a_machines_own_still_come() {
+    let slime = "[spread.slime]\ntile = 'grass'\nchance = 200\nfalloff = 5\n[patch.player]\nhealth = 100000";
+    let rat = "does = ['wanders']\non.step = [{ pour = { spread = 'slime', delay = 1000 } }]";
+    let hall = with_rat(rat, slime, "################ #<.+..........r# ################").changing(Cue::Bumped, [2, 0], "floor", &[[2, 2]], 5);
+    let area = hall.size().area();
+    let game = play(hall, &format!("{}kzzzzzz", "z".repeat(750)));
+    assert!((60 * area..=66 * area).contains(&game.scene.bulk()), "{}", game.scene.bulk());
+    assert!(!game.scene.is_solid(pos([2, 2])));
+    assert!(size_of::<agenda::Task>() <= 24);
+}
+
+#[test]
+fn being_fireproof_is_no_way_over_a_hot_pit() {
+    let potion = "[state.cool]\nis = ['fireproof']\n[patch.item.tonic]\napplied = [{ give = { state = 'cool', turns = 50 } }]\n[patch.player]\nkit = { tonic = 1 }\n[patch.tile.chasm]\nis = ['pit', 'hot']";
+    let scene = play(with_rat("", potion, "####### #<.::.# #######"), "a").scene;
+    assert_eq!(scene.route(RouteOptions::default(), |at| at == pos([5, 1])), None);
+}
+
+#[test]
+fn lamplight_by_patches_is_what_the_lamps_give_however_the_walls_change() {
+    let content = sketch::content("[patch.tile.lava]\nlight = { color = '#ffffff', radius = 9 }");
+    let (lava, wall, floor) = ["lava", "wall", "floor"].map(|name| content.tiles.id(name).unwrap()).into();
+    let mut terrain = crate::level::Terrain::new(&content, crate::grid::Size::new(100, 50), floor);
+    let (mut lamplight, mut rng) = (lamplight::Lamplight::new(&terrain), crate::rng::Seed(1).rng());
+    for _ in 0..200 {
+        let at = pos([rng.between(0, 99), rng.between(0, 49)]);
+        terrain.put(at, &[[lava, wall, wall, wall][rng.below(4)]], crate::level::Origin::Play);
+        lamplight.forget_around(at);
+        let mut plain = crate::grid::Mask::new(terrain.size());
+        for (source, light) in crate::rules::lamps(&terrain, terrain.size().rect()) {
+            crate::rules::light(&terrain, source, light, |pos, _| plain.insert(pos));
+        }
+        assert!(*lamplight.within(&terrain, terrain.size().rect()) == plain);
+    }
+}

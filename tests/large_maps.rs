@@ -1,0 +1,22 @@
+//! Work on a large map grows with its area, and no faster.
+
+use undercroft::{Content, Dungeon, Options, Size, proof};
+
+#[test]
+fn the_walkthrough_of_a_large_map_does_not_zigzag_and_still_plays() {
+    let content = Content::builtin("dungeon").unwrap();
+    // The distance from each step to the next, for each thousand cells of the map.
+    let walk = |size: Size, seeds: u64| {
+        let options = Options { size: Some(size), ..Options::default() };
+        let mut distance = 0;
+        for seed in 1..=seeds {
+            let level = Dungeon::with_options(&content, seed, &options).unwrap().level(12).unwrap();
+            let steps = level.walkthrough().unwrap();
+            assert_eq!(proof::replay(&level, &steps), Ok(()), "seed {seed}");
+            distance += steps.windows(2).map(|it| it[0].at.steps_to(it[1].at)).sum::<i32>();
+        }
+        1000 * distance as usize / (seeds as usize * size.area())
+    };
+    let (usual, large) = (walk(Size::new(79, 29), 40), walk(Size::new(474, 174), 1));
+    assert!(large < 2 * usual, "{large} against {usual}");
+}
