@@ -41,8 +41,8 @@ impl<S: LevelSource> Game<S> {
         if old.ending.is_none() {
             let content = scene.content().clone();
             let mut all_floors = Vec::from_iter(floors.iter_mut().chain([&mut scene.floor]));
-            let carrier = Carrier { from: old.content(), to: &content };
-            scene.player = carrier.player(&old.player, &mut all_floors, &mut lost);
+            let translator = Translator { from: old.content(), to: &content };
+            scene.player = translator.player(&old.player, &mut all_floors, &mut lost);
         }
         scene.player.body.at = stairs;
         scene.player.ward = old.player.ward;
@@ -57,12 +57,12 @@ impl<S: LevelSource> Game<S> {
 }
 
 /// Takes what names the rows of one content to the rows of the same names in another.
-struct Carrier<'a> {
+struct Translator<'a> {
     from: &'a Content,
     to: &'a Content,
 }
 
-impl Carrier<'_> {
+impl Translator<'_> {
     /// None if a row that it names is gone.
     fn carry<T: Serialize + DeserializeOwned>(&self, value: &T) -> Option<T> {
         let named = self.from.naming(|| serde_json::to_value(value)).ok()?;

@@ -51,7 +51,7 @@ pub use player::{Player, Ward};
 pub use route::{Knows, RouteOptions};
 pub use scene::{Ending, Scene};
 pub use senses::Sight;
-pub use thing::{Charges, Thing};
+pub use thing::{ChargesLeft, Thing};
 pub(crate) use walk::{Walk, first_step, parry, shelter};
 pub use words::Message;
 #[cfg(feature = "viewer")]

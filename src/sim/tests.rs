@@ -275,7 +275,7 @@ fn a_thief_runs_with_one_of_a_stack_and_drops_it_when_caught() {
 fn a_key_that_its_bearer_takes_into_lava_comes_back() {
     let staff = "[patch.item.tonic]\nzapped = [{ shove = 9 }]\n[patch.player]\nkit = { tonic = 1 }";
     let mut level = with_rat("", staff, "######## #<.r.!!# ########").with_prop("key", [3, 1]);
-    level.items[0].source = crate::level::ItemSource::Carried;
+    level.items[0].carrier = Some(crate::level::MonsterId(0));
     let floor = play(level, "pz").scene.floor;
     assert_eq!((floor.crowd.iter().len(), floor.things[0].0), (0, pos([4, 1])));
 }
@@ -431,7 +431,7 @@ fn repeating_wires_that_fork_and_join_do_work_in_step_with_their_number() {
 fn late_changes_wait_in_bounded_numbers_and_a_machines_own_still_come() {
     let slime = "[spread.slime]\ntile = 'grass'\nchance = 200\nfalloff = 5\n[patch.player]\nhealth = 100000";
     let rat = "does = ['wanders']\non.step = [{ pour = { spread = 'slime', delay = 1000 } }]";
-    let hall = with_rat(rat, slime, "################ #<.+..........r# ################").changing(Cue::Bumped, [2, 0], "floor", &[[2, 2]], 5);
+    let hall = with_rat(rat, slime, "################ #<.#..........r# ################").changing(Cue::Bumped, [2, 0], "floor", &[[2, 2]], 5);
     let area = hall.size().area();
     let game = play(hall, &format!("{}kzzzzzz", "z".repeat(750)));
     assert!((60 * area..=66 * area).contains(&game.scene.bulk()), "{}", game.scene.bulk());

@@ -10,7 +10,7 @@ pub(super) const MOST_ENCHANTMENT: i32 = 999;
 
 /// The charges of an item that has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Charges {
+pub struct ChargesLeft {
     /// How many it has now.
     pub left: i32,
     /// How many it can have.
@@ -56,10 +56,10 @@ impl Thing {
     }
 
     /// Its charges; none if it is used up at once.
-    pub fn charges(&self, content: &Content) -> Option<Charges> {
+    pub fn charges(&self, content: &Content) -> Option<ChargesLeft> {
         let written = content[self.goods.kind].charges.as_ref()?.count.0;
         let most = (written + self.goods.enchantment).max(1);
-        Some(Charges { left: most - i32::from(self.spent), most })
+        Some(ChargesLeft { left: most - i32::from(self.spent), most })
     }
 
     /// Whether it works by charges, and has none left.

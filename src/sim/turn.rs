@@ -108,9 +108,9 @@ impl Scene {
         if is_flown_over || !self.body(who).is_some_and(|body| body.is_touched_by(content, tile)) {
             return;
         }
-        if let Some(whiff) = &tile.gives {
-            let turns = whiff.turns.roll(self.depth(), &mut self.rng);
-            self.give(who, whiff.state, turns + 1);
+        if let Some(given) = &tile.gives {
+            let turns = given.turns.roll(self.depth(), &mut self.rng);
+            self.give(who, given.state, turns + 1);
         }
         if who == Who::Player && tile.harm.0 > 0 && self.player.ward != Ward::Harm {
             self.tell(GameEvent::HurtBy(id));

@@ -51,7 +51,7 @@ pub struct Tile {
     #[serde(default)]
     pub fades: Bounded<0, 100>,
     /// For a gas, a state that it puts creatures in for a few turns at a time.
-    pub gives: Option<Whiff>,
+    pub gives: Option<GasState>,
     /// What it does when something happens to it.
     #[serde(default)]
     #[schemars(with = "Keyed<Cue, Vec<Effect>>")]
@@ -64,7 +64,7 @@ pub struct Tile {
 /// What breathing a gas does.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Whiff {
+pub struct GasState {
     /// The state.
     pub state: Id<State>,
     /// For how long.
