@@ -4,7 +4,7 @@ use super::keys::{self, Action, Verb};
 use super::{Mode, Play, Purpose};
 use crate::content::Help;
 use crate::look::Look;
-use crate::sim::{self, Charges, Command, Thing};
+use crate::sim::{self, ChargesLeft, Command, Thing};
 use crate::viewer::Key;
 use crate::viewer::panels;
 use crate::viewer::screen::{ACCENT, BRIGHT, PLAIN, Screen, Words};
@@ -96,7 +96,7 @@ impl Play {
         let content = self.scene().content();
         let look = Look::BLANK.with_item(&thing.goods, content);
         let mut name = self.scene().label(thing).name(content);
-        if let Some(Charges { left, most }) = thing.charges(content) {
+        if let Some(ChargesLeft { left, most }) = thing.charges(content) {
             name += &format!(" [{left}/{most}]");
         }
         let worn = if thing.is_worn { " (in use)" } else { "" };
@@ -158,7 +158,7 @@ impl Play {
             let states = Vec::from_iter(kind.states.iter().map(|&state| content[state].name()));
             figures.push(format!("While it is in use, you are {}.", states.join(" and ")));
         }
-        if let Some(Charges { left, most }) = thing.charges(content) {
+        if let Some(ChargesLeft { left, most }) = thing.charges(content) {
             figures.push(format!("It has {left} of {most} charges."));
         }
         if let Some(charges) = &kind.charges
