@@ -131,6 +131,19 @@ fn a_row_that_is_no_longer_used_is_a_warning() {
 }
 
 #[test]
+fn a_fall_that_a_shorter_pack_leaves_with_nothing_below_is_a_warning() {
+    let pit = "
+        [patch.pack]
+        depths = 7
+        [machine.pit]
+        like = 'cistern'
+        depth = '7+'
+        parts.floor = { tile = 'chasm', far_from = 'shelf' }
+        rules = {}";
+    check_warning(pit, &["machine `pit`", "no depth below"]);
+}
+
+#[test]
 fn it_says_how_often_a_scenario_gets_less_than_it_asks_for() {
     let greedy = SCENARIO.replace("'0-2'", "2").replace("'0-1'", "3");
     check_warning(&greedy, &["100% of its levels have fewer keys", "% have none"]);

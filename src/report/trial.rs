@@ -199,12 +199,12 @@ impl Trial {
             let cause = format!("a level that plans it {setting} may fail to be built: {why}");
             return Some(Remark::warning(self.machine, &path, cause, mend));
         }
-        if !self.was_placed() {
-            let cause = format!("it cannot be {verb}: {why}");
-            return Some(Remark::error(self.machine, &path, cause, mend));
-        }
-        let cause = format!("it can seldom be {verb}: {why}");
-        if self.is_planned || is_unsolved {
+        let how = if self.was_placed() { "can seldom be" } else { "cannot be" };
+        let cause = format!("it {how} {verb}: {why}");
+        // A pack that is made shorter may leave a machine with a fall only its last depth.
+        let is_too_deep = reason.cause() == Cause::Unsolved(FaultKind::NothingBelow);
+        let is_broken = !is_too_deep && (is_unsolved || !self.was_placed());
+        if self.is_planned || is_broken {
             Some(Remark::error(self.machine, &path, cause, mend))
         } else {
             Some(Remark::warning(self.machine, &path, cause, mend))

@@ -5,7 +5,7 @@ use crate::content::hints::Hint;
 use crate::content::*;
 
 const MOST_PARTS: usize = 64;
-const ONCE: &str = "take out `count`, `around`, `between`, `fill`, `either` and `least`";
+const BUILD_IT_ONCE: &str = "take out `count`, `around`, `between`, `fill`, `either` and `least`";
 
 impl Checker<'_, '_> {
     pub(super) fn no_such_role<'n>(
@@ -53,7 +53,8 @@ impl Checker<'_, '_> {
             self.report(path, cause, mend, None);
             return;
         }
-        let caller = (self.word, self.name);
+        let caller_word = self.word;
+        let caller_name = self.name;
         for machine in unfit {
             self.word = MachineKind::WORD;
             self.name = machine.key();
@@ -61,7 +62,8 @@ impl Checker<'_, '_> {
             let mend = format_args!("give it another, or have it {need}");
             self.report("role", cause, mend, None);
         }
-        (self.word, self.name) = caller;
+        self.word = caller_word;
+        self.name = caller_name;
         self.checked_roles.insert(key);
     }
 
@@ -225,11 +227,21 @@ impl Checker<'_, '_> {
                 let mend = format_args!("give the machine `receives = \"{held}\"`");
                 self.report(&path, format_args!("it receives no `{held}` to hold"), mend, None);
             }
-            self.require(is_built_once(part), &path, format_args!("there is one `{held}`"), ONCE);
+            self.require(
+                is_built_once(part),
+                &path,
+                format_args!("there is one `{held}`"),
+                BUILD_IT_ONCE,
+            );
         }
         let cause = "every prize must be placed";
         let mend = "say how many with `count`, and take out `at`, `around`, `between`, `fill`, `either` and `least`";
-        self.require(part.loot.is_none() || is_sure(part) && part.at.is_none(), path, cause, mend);
+        self.require(
+            part.loot.is_none() || has_exact_count(part) && part.at.is_none(),
+            path,
+            cause,
+            mend,
+        );
         if let Some(role) = &part.hand_to {
             let has_item = part.item.is_some() || part.holds.is_some();
             let cause = "only an item can be handed on";
@@ -288,7 +300,7 @@ impl Checker<'_, '_> {
                 "a key opens one lock",
                 "give each lock a key of its own",
             );
-            self.require(is_built_once(part), &path, "a lock has one key", ONCE);
+            self.require(is_built_once(part), &path, "a lock has one key", BUILD_IT_ONCE);
         }
         let Some(key) = part.opens_with else { return };
         let tile = part.tile.map(|tile| &tables[tile]);
@@ -318,11 +330,11 @@ impl Checker<'_, '_> {
 }
 
 /// Whether a part has just the cells that its `count` asks for.
-fn is_sure(part: &Part) -> bool {
+fn has_exact_count(part: &Part) -> bool {
     let is_shape = part.fill || part.around.is_some() || part.between.is_some();
     !is_shape && part.either.is_none() && part.least.is_none()
 }
 
 fn is_built_once(part: &Part) -> bool {
-    is_sure(part) && (part.count.least(), part.count.most()) == (1, 1)
+    has_exact_count(part) && (part.count.least(), part.count.most()) == (1, 1)
 }

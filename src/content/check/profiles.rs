@@ -7,6 +7,9 @@ use crate::grid::Size;
 /// Two stairs in their recesses and a room between them need this much.
 const SMALLEST_MAP: Size = Size::new(16, 12);
 
+/// The most food that the food floor may force onto one level.
+const MOST_MEALS: i32 = 200;
+
 impl Checker<'_, '_> {
     pub(super) fn settings(&mut self) {
         let Tables { pack, plan, profiles, items, .. } = self.tables;
@@ -31,7 +34,7 @@ impl Checker<'_, '_> {
         self.require_by_depth(Depths::default(), "food_floor", "food to draw", |depth| {
             let foods = items.iter().filter(|(_, item)| item.weight_at(depth) > 0);
             let poorest = foods.map(|(_, item)| item.nutrition.0).filter(|&food| food > 0).min();
-            plan.food_floor.rise(depth) <= poorest.unwrap_or(0) * 200
+            plan.food_floor.rise(depth) <= poorest.unwrap_or(0) * MOST_MEALS
         });
     }
 
