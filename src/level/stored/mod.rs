@@ -134,6 +134,7 @@ impl Stored {
         Size::new(self.width, self.height)
     }
 
+    #[cfg(feature = "tmx")]
     pub fn set_tiles(&mut self, tiles: Stacks) {
         self.stacks = tiles.stacks;
         self.cells = tiles.cells;
