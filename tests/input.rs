@@ -77,6 +77,21 @@ fn the_command_warns_of_a_table_saved_as_txt() {
 }
 
 #[test]
+fn a_mod_may_have_any_line_ends_and_its_format_in_quotes() {
+    let clean = "format = 1\n[patch.monster.rat]\ntext = '''\nsmall\nand grey'''\n";
+    for saved in [clean.replace('\n', "\r"), clean.replace('1', "'1'")] {
+        assert_eq!(frozen(&saved).digest(), frozen(clean).digest());
+    }
+}
+
+#[test]
+fn what_pasting_leaves_behind_is_named() {
+    check_refused(try_frozen("```toml\n[state.wet]\n```"), &["mod.toml:1", "Markdown"]);
+    check_refused(try_frozen("patch.monster.rat.glyph = 'e\u{301}'"), &["separate accent"]);
+    check_refused(try_frozen("\u{200e}[state.wet]"), &["invisible character"]);
+}
+
+#[test]
 fn utf16_is_named() {
     let folder = folder_with_pack("pack.toml");
     for text in ["\u{feff}[state.wet]", "[state.wet]"] {

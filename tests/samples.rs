@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use shell::{Shell, objects};
 use std::fs;
 use undercroft::level::ItemId;
+use undercroft::run::RunFile;
 use undercroft::{Content, Level, Source, export};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/0.1");
@@ -136,6 +137,8 @@ fn the_ids_of_a_level_name_the_right_rows_of_its_pack() {
         assert_eq!(content[king.horde_kind.unwrap()].key(), "court");
         assert_eq!(content[level.terrain.cell(level.up).top()].key(), "up");
     }
+    let run = RunFile::read(fs::read(path("level.run")).unwrap(), "level.run").unwrap();
+    assert_eq!(run.world.content().monsters.id("slime"), content.monsters.id("slime"));
 }
 
 /// While the rules stay those of the release, its runs come out the same.

@@ -90,6 +90,10 @@ impl Glyph {
     }
 
     fn parse(text: &str) -> Result<Glyph, InputError> {
+        if text.contains(|c| ('\u{300}'..='\u{36f}').contains(&c)) {
+            let cause = "this glyph is saved as a letter and a separate accent";
+            return Err(InputError::new(cause, "type it again, as one character"));
+        }
         let Ok(glyph) = text.parse() else {
             return Err(InputError::new("a glyph is one character", "write one, such as \"#\""));
         };

@@ -300,7 +300,8 @@ mod tests {
         let cases = [("3", 3, 3), ("'2-5'", 2, 5), ("'2d4+1'", 3, 9), ("'-3--1'", -3, -1)];
         let typed = [("' 2 – 5 '", 2, 5), ("'D6 - 2'", -1, 4), ("'7'", 7, 7)];
         for (text, least, most) in cases.into_iter().chain(typed) {
-            let (amount, rng) = (read::<Amount<-9, 9>>(text).unwrap(), &mut Seed(1).rng());
+            let amount: Amount<-9, 9> = read(text).unwrap();
+            let rng = &mut Seed(1).rng();
             let rolls: Vec<_> = (0..500).map(|_| amount.roll(1, rng)).collect();
             assert_eq!((rolls.iter().min(), rolls.iter().max()), (Some(&least), Some(&most)));
         }
@@ -321,7 +322,8 @@ mod tests {
             [1, 2, 3, 6, 7, 8, 200].map(|depth| curve.at(depth)),
             [10, 10, 15, 30, 15, 0, 0]
         );
-        let (amount, rng) = (read::<Amount<0, 9>>("{ 1 = 0, 5 = 1 }").unwrap(), &mut Seed(1).rng());
+        let amount: Amount<0, 9> = read("{ 1 = 0, 5 = 1 }").unwrap();
+        let rng = &mut Seed(1).rng();
         let total: i32 = (0..4000).map(|_| amount.roll(2, rng)).sum();
         assert!((900..1100).contains(&total), "{total}");
     }

@@ -35,7 +35,7 @@ pub struct RowInfo {
     pub(super) digest: u64,
     /// Its definition as JSON text.
     json: Box<str>,
-    /// That text, checked once it is asked for.
+    /// That text, made printable once it is asked for.
     raw_definition: OnceLock<Box<RawValue>>,
     /// That text, parsed once it is asked for.
     definition: OnceLock<Box<Json>>,
@@ -170,12 +170,14 @@ impl RowInfo {
 
     /// As [`RowInfo::definition`], to be copied into other JSON.
     pub(super) fn raw_definition(&self) -> &RawValue {
-        self.raw_definition.get_or_init(|| serde_json::from_str(&self.json).expect("it is JSON"))
+        self.raw_definition.get_or_init(|| {
+            RawValue::from_string(printable_json(self.json.to_string())).expect("it is JSON")
+        })
     }
 }
 
 fn as_json(fields: &Fields) -> Box<str> {
     let mut bytes = Vec::with_capacity(1024);
     serde_json::to_writer(&mut bytes, &Bare(fields)).expect("every key is text");
-    printable_json(String::from_utf8(bytes).expect("JSON is text")).as_str().into()
+    str::from_utf8(&bytes).expect("JSON is text").into()
 }

@@ -15,7 +15,8 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct RowIds<'a>(BTreeMap<Cow<'a, str>, BTreeMap<Cow<'a, str>, u16>>);
 
-/// All whole content that is loaded. Version 0.1 wrote no ids, only the digest to find this by.
+/// All whole content that is loaded. Runs, and the levels of version 0.1, have no ids: only the
+/// digest to find this by.
 static LOADED: Mutex<Vec<Weak<Tables>>> = Mutex::new(Vec::new());
 
 impl<'a> RowIds<'a> {
@@ -31,7 +32,10 @@ impl<'a> RowIds<'a> {
     }
 
     /// Of the tables named by `words`, which some definitions hold whole.
-    pub fn of_whole_tables(definitions: &'a serde_json::Value, words: &[&'a str]) -> RowIds<'a> {
+    pub(super) fn of_whole_tables(
+        definitions: &'a serde_json::Value,
+        words: &[&'a str],
+    ) -> RowIds<'a> {
         let mut tables = BTreeMap::new();
         for &word in words {
             let rows = definitions[word].as_object().into_iter().flatten();
@@ -69,13 +73,13 @@ impl Content {
     }
 
     /// The content with a digest, if it is in use or is a built-in pack.
-    pub(crate) fn with_digest(digest: u64) -> Option<Content> {
+    pub(super) fn with_digest(digest: u64) -> Option<Content> {
         static BUILT_IN: LazyLock<Vec<Content>> = LazyLock::new(|| {
             Source::builtin_names().filter_map(|name| Content::builtin(name).ok()).collect()
         });
         let is_it = |content: &Content| content.digest() == digest;
         let loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let in_use = loaded.iter().filter_map(Weak::upgrade).map(Content).find(is_it);
-        in_use.or_else(|| BUILT_IN.iter().cloned().find(is_it))
+        in_use.or_else(|| BUILT_IN.iter().find(|content| is_it(content)).cloned())
     }
 }

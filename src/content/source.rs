@@ -2,9 +2,9 @@
 
 use super::folder::{self, is_hidden};
 use super::hints::nearest;
-use super::printable;
 use super::problem::{Problem, Problems};
 use super::syntax::{self, Parsed, Span};
+use super::{checkout, printable};
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -38,22 +38,21 @@ impl Source {
     /// A pack that comes with the library. A program that is built and run in a checkout of this
     /// package reads the pack from that checkout's `data/`.
     pub fn builtin(name: &str) -> Result<Source, Problems> {
-        let folder = super::checkout::data_folder().map(|data| data.join(name));
         if !Source::builtin_names().any(|builtin| builtin == name) {
-            let all = || Source::builtin_names().collect::<Vec<_>>().join(", ");
-            let hint = nearest(name, Source::builtin_names())
-                .unwrap_or_else(|| format!("name a folder, or one of: {}", all()));
-            return Err(Problem::new(format!("there is no pack named `{name}`"), hint).into());
+            let all = Source::builtin_names().collect::<Vec<_>>().join(", ");
+            let mend = nearest(name, Source::builtin_names());
+            let mend = mend.unwrap_or_else(|| format!("name a folder, or one of: {all}"));
+            return Err(Problem::new(format!("there is no pack named `{name}`"), mend).into());
         }
-        if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
-            return Source::read(&folder);
+        if let Some(data) = checkout::data_folder()
+            && data.join(name).is_dir()
+        {
+            return Source::read(data.join(name));
         }
-        let own = |path: &str| path.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
-        let files = EMBEDDED.iter().filter(|(path, ..)| own(path) && !is_hidden(Path::new(path)));
-        Ok(Source::from_files(
-            &format!("built-in {name}"),
-            files.map(|&(path, text, _)| (path, text)),
-        ))
+        let is_own = |path: &Path| path.starts_with(name) && !is_hidden(path);
+        let files = EMBEDDED.iter().filter(|(path, ..)| is_own(Path::new(path)));
+        let files = files.map(|&(path, text, _)| (path, text));
+        Ok(Source::from_files(&format!("built-in {name}"), files))
     }
 
     /// A built-in pack by its name, or else the pack in a folder.
@@ -134,9 +133,11 @@ impl Source {
 impl File {
     fn new(path: String, text: &str) -> File {
         let text = text.trim_start_matches('\u{feff}');
+        if !text.contains('\r') {
+            return File { path, text: text.to_owned() };
+        }
         // TOML keeps CRLF inside multi-line strings, where it would change the digest.
-        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() };
-        File { path, text }
+        File { path, text: text.replace("\r\n", "\n").replace('\r', "\n") }
     }
 
     /// Parsing would be half of every start, so a file that is word for word a built-in one is not

@@ -2,8 +2,7 @@
 
 use super::check::Extent;
 use super::load::load;
-use super::problem::Problem;
-use super::{AnyId, Content, Problems, RowIds, Source};
+use super::{AnyId, Content, InputError, Problems, RowIds, Source};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value as Json;
 use std::collections::BTreeSet;
@@ -43,14 +42,22 @@ impl Content {
     }
 
     /// Content that a level can be played with, though none can be built from it. It keeps the
-    /// `digest` of the content that it was taken from, and any `ids` that its rows had there.
+    /// `digest` of the content that it was taken from, and the ids that its rows had there. If the
+    /// file has no `ids` and that content is not at hand, only those of its `whole_tables` are known.
     pub(crate) fn restore_for_play(
         origin: &str,
         definitions: &Json,
         digest: u64,
-        ids: Option<&RowIds>,
+        ids: Option<RowIds>,
+        whole_tables: &[&str],
     ) -> Result<Content, Problems> {
-        let mut tables = load(&[as_source(origin, definitions)?], Extent::Play, ids)?;
+        let original = if ids.is_none() { Content::with_digest(digest) } else { None };
+        let ids = match (ids, &original) {
+            (Some(ids), _) => ids,
+            (None, Some(original)) => original.definitions().ids(),
+            (None, None) => RowIds::of_whole_tables(definitions, whole_tables),
+        };
+        let mut tables = load(&[as_source(origin, definitions)?], Extent::Play, Some(&ids))?;
         tables.digest = digest;
         Ok(Content(Arc::new(tables)))
     }
@@ -73,31 +80,32 @@ pub(super) fn closure<I: IntoIterator<Item = AnyId>>(
 
 /// Definitions as TOML, a row to a line. Rows go in braces, since headers would move their tables
 /// behind their other values, and the order of some keys counts in the digest.
-fn as_source(origin: &str, definitions: &Json) -> Result<Source, Problem> {
+fn as_source(origin: &str, definitions: &Json) -> Result<Source, InputError> {
     let unreadable = |why: &str| {
         let cause = format!("the rows in {origin} cannot be read: {why}");
-        Problem::new(cause, "write the file again from its pack")
+        InputError::new(cause, "write the file again from its pack")
     };
     let mut text = String::new();
     let mut values_at_the_top = String::new();
     for (word, table) in definitions.as_object().ok_or_else(|| unreadable("they are no object"))? {
-        let written = if let Some(rows) = table.as_object() {
-            text += &format!("[{}]\n", quoted_key(word));
-            rows.iter().try_for_each(|(name, row)| write_entry(&mut text, name, row))
-        } else {
-            write_entry(&mut values_at_the_top, word, table)
+        let Some(rows) = table.as_object() else {
+            values_at_the_top +=
+                &toml_line(word, table).map_err(|why| unreadable(&why.to_string()))?;
+            continue;
         };
-        written.map_err(|why| unreadable(&why.to_string()))?;
+        text += &format!("[{}]\n", quoted_key(word));
+        for (name, row) in rows {
+            text +=
+                &toml_line(name, row).map_err(|why| unreadable(&format!("in `{name}`, {why}")))?;
+        }
     }
     Ok(Source::from_text(origin, &(values_at_the_top + &text)))
 }
 
-fn write_entry(text: &mut String, key: &str, value: &Json) -> Result<(), toml::ser::Error> {
-    *text += &quoted_key(key);
-    *text += " = ";
-    value.serialize(toml::ser::ValueSerializer::new(text))?;
-    text.push('\n');
-    Ok(())
+fn toml_line(key: &str, value: &Json) -> Result<String, toml::ser::Error> {
+    let mut line = quoted_key(key) + " = ";
+    value.serialize(toml::ser::ValueSerializer::new(&mut line))?;
+    Ok(line + "\n")
 }
 
 /// TOML reads a key in JSON's quotes.

@@ -79,13 +79,21 @@ pub(super) fn parse(text: &str) -> Parsed<'_> {
 /// The parser's error in a designer's words.
 fn explain(error: &toml::de::Error, text: &str) -> SyntaxError {
     let span = error.span().unwrap_or_default();
-    let marked = text.get(span.clone()).unwrap_or_default();
+    // The parser may take an odd character for a key, and stop only at the next.
+    let marked = text.get(text.floor_char_boundary(span.start.saturating_sub(1))..span.end);
+    let marked = marked.unwrap_or_default();
     let (cause, wanted) = error.message().split_once(", expected ").unzip();
     let cause = cause.unwrap_or(error.message());
     // To TOML, a range without its quotes looks like a date.
     if cause.starts_with("invalid date") {
         let cause = "a range must be in quotes".into();
         return SyntaxError { span, cause, mend: "write it as \"2-5\"".into() };
+    }
+    let line_start =
+        text[..text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |at| at + 1);
+    if text[line_start..].trim_start().starts_with("```") {
+        let cause = "this line is Markdown, and not TOML".into();
+        return SyntaxError { span, cause, mend: "take out each line of backticks".into() };
     }
     let mend = match (usual_mend(cause, marked), wanted) {
         (Some(mend), _) => mend.into(),

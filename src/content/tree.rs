@@ -304,7 +304,11 @@ pub(super) fn add_it_first(word: &str, name: &str) -> String {
 }
 
 fn check_format(node: &Node, log: &mut ProblemLog) {
-    if !matches!(node.value, Value::Whole(format) if format == i64::from(PACK_FORMAT)) {
+    let format = match &node.value {
+        Value::Whole(format) => Some(*format),
+        _ => node.text().and_then(|text| text.trim().parse().ok()),
+    };
+    if format != Some(PACK_FORMAT.into()) {
         let mend = format!("write `format = {PACK_FORMAT}`, or use a newer Undercroft");
         log.add(node.span.clone(), "this version cannot read that format", mend);
     }

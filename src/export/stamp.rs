@@ -63,14 +63,8 @@ impl CarriedRows<'_> {
     /// `origin` stands for the file in messages.
     pub fn restore(self, origin: &str) -> Result<Content, ReadError> {
         let (digest, definitions) = self.parse()?;
-        let original = if self.ids.is_none() { Content::with_digest(digest) } else { None };
-        let ids = match (self.ids, &original) {
-            (Some(ids), _) => ids,
-            (None, Some(original)) => original.definitions().ids(),
-            (None, None) => RowIds::of_whole_tables(&definitions, self.whole_tables),
-        };
         let origin = format!("the definitions in {origin}");
-        Ok(Content::restore_for_play(&origin, &definitions, digest, Some(&ids))?)
+        Ok(Content::restore_for_play(&origin, &definitions, digest, self.ids, self.whole_tables)?)
     }
 
     fn parse(&self) -> Result<(u64, serde_json::Value), InputError> {

@@ -16,7 +16,7 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// The levels in a file: JSON objects one after another or in an array, on one line each or
 /// pretty-printed; or, with the `tmx` feature, a Tiled map. `origin` stands for the file in messages.
 ///
-/// An error says which level it is in, and on what line that starts. After one that is not
+/// An error past the first level says which it is in, and on what line that starts. After one that is not
 /// well-formed JSON, no more levels follow.
 pub fn read_levels<R: BufRead>(
     origin: &str,
@@ -114,11 +114,12 @@ impl<R: BufRead> Levels<R> {
                 return Err(error.within(place).into());
             }
         };
-        let origin =
-            if line == 1 { &self.origin } else { &format!("{}, line {line}", self.origin) };
-        let level = JsonText { text: object.get(), line, column }.read_level(origin);
-        level
-            .map_err(|error| if line == 1 && self.count == 1 { error } else { error.within(place) })
+        let json = JsonText { text: object.get(), line, column };
+        if self.count == 1 && line == 1 {
+            return json.read_level(&self.origin);
+        }
+        json.read_level(&format!("{}, line {line}", self.origin))
+            .map_err(|error| error.within(place))
     }
 
     #[cfg(feature = "tmx")]

@@ -14,7 +14,7 @@ pub struct Cell {
 }
 
 /// A tile, or none, for each layer: sixteen bits each, so that two cells compare at one go.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Layers(u64);
 
 impl Layers {

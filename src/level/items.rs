@@ -4,6 +4,7 @@ use super::{ItemId, Level, MachineId, MonsterId, WithIds};
 use crate::content::{Content, Id, ItemKind};
 use crate::grid::Pos;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Some of one kind of item, wherever it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -142,16 +143,15 @@ impl Level {
     /// monster in its cell that can carry it. Monsters before `first_monster` are passed over.
     pub(crate) fn hand_out_items(&mut self, first_item: ItemId, first_monster: MonsterId) {
         let content = self.terrain.content();
+        let mut carriers = BTreeMap::new();
+        for (id, monster) in self.monsters.with_ids().skip(first_monster.0) {
+            if !monster.dormant && content[monster.kind].carries {
+                carriers.entry(monster.at).or_insert(id);
+            }
+        }
         for item in &mut self.items[first_item.0..] {
             let is_held = item.source == ItemSource::Carried || item.machine.is_some();
-            let mut monsters = self.monsters.with_ids().skip(first_monster.0);
-            let carrier = monsters.find(|(_, monster)| {
-                is_held
-                    && monster.at == item.at
-                    && !monster.dormant
-                    && content[monster.kind].carries
-            });
-            item.carrier = carrier.map(|(id, _)| id);
+            item.carrier = if is_held { carriers.get(&item.at).copied() } else { None };
         }
     }
 }

@@ -64,7 +64,9 @@ impl RunFile {
             serde_json::from_slice(&json).map_err(|cause| first.damaged(cause))?;
         let code: ShareCode = head.code.parse().map_err(|cause| first.damaged(cause))?;
         let content = match head.start.level {
-            Some(_) => Content::restore_for_play(origin, &head.definitions, head.content, None)?,
+            Some(_) => {
+                Content::restore_for_play(origin, &head.definitions, head.content, None, &[])?
+            }
             None => Content::restore(origin, &head.definitions)?,
         };
         let named = content.naming(|| serde_json::from_slice::<Head<IgnoredAny, Start>>(&json));

@@ -55,7 +55,9 @@ weighted!(ItemKind, Lake, MachineKind, Mutation, Profile);
 
 impl Weighted for Horde {
     fn odds(&self) -> (Depths, &Weight) {
-        (if self.role.is_some() { Depths::NONE } else { self.depth }, &self.weight)
+        // A horde with a role is drawn only by the machines that ask for it.
+        let depths = if self.role.is_some() { Depths::NONE } else { self.depth };
+        (depths, &self.weight)
     }
 }
 

@@ -23,21 +23,26 @@ impl Stacks {
         let mut stacks = Vec::new();
         let mut places = BTreeMap::new();
         let mut place_of = |cell: Option<Cell>| {
-            let tiles = cell.map(|cell| Layer::ALL.map(|layer| cell.tile(layer)));
-            *places.entry(tiles).or_insert_with(|| {
+            *places.entry(cell.map(|cell| cell.layers).unwrap_or_default()).or_insert_with(|| {
                 stacks.push(cell.map(|cell| cell.stack()).unwrap_or_default());
                 stacks.len() as u32 - 1
             })
         };
         let mut cells = Vec::new();
         for y in 0..size.height {
-            let row: Vec<_> = (0..size.width).map(|x| cell_at(Pos::new(x, y))).collect();
-            let mut places = Vec::with_capacity(row.len());
-            // Most cells are like the one before, and need no search.
-            for alike in row.chunk_by(|a, b| a == b) {
-                places.resize(places.len() + alike.len(), place_of(alike[0]));
+            let mut row = Vec::with_capacity(size.width as usize);
+            let mut before = None;
+            for x in 0..size.width {
+                let cell = cell_at(Pos::new(x, y));
+                // Most cells are like the one before, and need no search.
+                let place = match row.last() {
+                    Some(&place) if cell == before => place,
+                    _ => place_of(cell),
+                };
+                row.push(place);
+                before = cell;
             }
-            cells.push(places);
+            cells.push(row);
         }
         Stacks { stacks, cells }
     }
