@@ -2,9 +2,10 @@
 
 use super::circuit::Deed;
 use super::stance::{Stance, beside, retreat, standing_place};
-use super::{Circuit, DeedId, Fault, FaultKind, Means, Outcome, Scope, safety, tour};
+use super::tour::Stop;
+use super::{Circuit, DeedId, Fault, FaultKind, Means, Outcome, Scope, safety};
 use crate::content::Traits;
-use crate::grid::{By, Flood, Mask, Pos, Rect};
+use crate::grid::{By, Flood, Mask, Pos};
 use crate::level::{ItemId, Level, MachineId, WithIds};
 use crate::rules;
 
@@ -51,10 +52,10 @@ pub(super) struct Explorer<'a> {
     pub circuit: &'a Circuit,
     pub scope: Scope,
     pub reliance: Reliance,
-    /// The districts to work through, in order. With none, the whole scope is one.
-    pub tour: Vec<Rect>,
-    /// The district that is being worked through.
-    district: Option<Rect>,
+    /// The stops to call at, in order. With no tour, all of the scope is taken at once.
+    pub tour: Option<Vec<Stop>>,
+    /// The stop that the player is at.
+    stop: Option<Stop>,
     /// What can be walked, if nothing is ever blocked.
     pub ground: Mask,
     /// What may ever be blocked.
@@ -93,8 +94,8 @@ impl<'a> Explorer<'a> {
             circuit,
             scope,
             reliance: Reliance::SureWays,
-            tour: Vec::new(),
-            district: None,
+            tour: None,
+            stop: None,
             aloft: ground.like([]),
             walked: Flood::beyond(&lasting & start, &lasting),
             ground,
@@ -123,26 +124,25 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Goes to and fro along the tour, since what is done in one district may open a way in another.
+    /// Goes to and fro along the tour, since what is done at one stop may open a way at another.
     fn work_through_scope(&mut self) -> Result<(), Fault> {
-        if self.tour.len() <= 1 {
-            return self.work_through_district();
-        }
+        let Some(mut tour) = self.tour.take() else { return self.work_through_stop() };
         loop {
             let moves_before = self.moves.len();
-            for district in self.tour.clone() {
-                self.district = Some(district);
-                self.work_through_district()?;
+            for &stop in &tour {
+                self.stop = Some(stop);
+                self.work_through_stop()?;
             }
-            self.district = None;
+            self.stop = None;
             if self.moves.len() == moves_before {
+                self.tour = Some(tour);
                 return Ok(());
             }
-            self.tour.reverse();
+            tour.reverse();
         }
     }
 
-    fn work_through_district(&mut self) -> Result<(), Fault> {
+    fn work_through_stop(&mut self) -> Result<(), Fault> {
         loop {
             self.collect(None);
             if !self.make_progress()? {
@@ -151,16 +151,15 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Whether something at a cell, perhaps of a machine, is of the present district.
-    fn is_in_district(&self, machine: Option<MachineId>, pos: Pos) -> bool {
-        self.district
-            .is_none_or(|district| district.contains(tour::anchor(self.level, machine, pos)))
+    /// Whether something at a cell, perhaps of a machine, is of the present stop.
+    fn is_at_stop(&self, machine: Option<MachineId>, pos: Pos) -> bool {
+        self.stop.is_none_or(|stop| stop == Stop::of(self.level, machine, pos))
     }
 
-    /// Whether a deed is still to be done, and is of the present district.
+    /// Whether a deed is still to be done, and is of the present stop.
     fn is_due(&self, id: DeedId) -> bool {
         let deed = &self.circuit.deeds[id];
-        !self.is_done(id) && self.is_in_district(deed.machine, deed.cells[0])
+        !self.is_done(id) && self.is_at_stop(deed.machine, deed.cells[0])
     }
 
     /// Does the least risky thing that is left. Says whether there was any.
@@ -247,7 +246,7 @@ impl<'a> Explorer<'a> {
             let Some(from) = standing_place(&self.level.terrain, ground, item.at) else {
                 return true;
             };
-            if is_lifted && (self.must_wait(id) || !self.is_in_district(item.machine, item.at)) {
+            if is_lifted && (self.must_wait(id) || !self.is_at_stop(item.machine, item.at)) {
                 return true;
             }
             self.stances[id.0 - self.scope.items] = from;
@@ -288,20 +287,19 @@ impl<'a> Explorer<'a> {
 
     /// Opens one secret door with a deed or a prize behind it.
     fn search_toward_a_goal(&mut self) -> bool {
-        let Some(secrets) = self.unfound_doors() else { return false };
-        let near = secrets.window(self.district.unwrap_or(self.scope.window));
-        if !near.cells().any(|door| self.reached().is_beside(door)) {
+        if self.reliance != Reliance::AllWaysWithSearches || self.goals().next().is_none() {
             return false;
         }
+        let Some(secrets) = self.unfound_doors() else { return false };
         let hidden = (&self.ground | &secrets) - self.reached();
-        let leading = hidden.flood_from((self.goals() & &hidden).cells(), By::Sides);
-        self.find_first_door(&near.filter(|door| leading.has(door)))
+        let leading = hidden.flood_from((self.round_the_goals() & &hidden).cells(), By::Sides);
+        self.find_a_door(&(secrets & &leading))
     }
 
     /// Opens any secret door, for a tool may have to be thrown from behind one.
     fn search_anywhere(&mut self) -> bool {
         let Some(secrets) = self.unfound_doors() else { return false };
-        let is_found = !self.goals().is_empty() && self.find_first_door(&secrets);
+        let is_found = self.goals().next().is_some() && self.find_a_door(&secrets);
         if !is_found {
             // What is left hides only loot, which the walkthrough passes over.
             self.walk_over(secrets.cells());
@@ -319,21 +317,30 @@ impl<'a> Explorer<'a> {
         if doors.is_empty() { None } else { Some(doors) }
     }
 
-    /// The cells in and around the machines that still have a deed or a prize.
-    fn goals(&self) -> Mask {
-        let deeds = self.undone().filter(|deed| !deed.means.is_incidental());
+    /// The cells of the deeds and prizes that are left at the present stop.
+    fn goals(&self) -> impl Iterator<Item = Pos> {
+        let deeds = self.circuit.deeds.with_ids();
+        let deeds = deeds.filter(|&(id, deed)| self.is_due(id) && !deed.means.is_incidental());
         let items = self.wanted.iter().map(|&item| &self.level.items[item]);
-        let prizes = items.filter(|item| item.machine.is_some());
-        let mut goals = self.reached().like(prizes.map(|item| item.at));
-        goals.extend(deeds.flat_map(|deed| deed.cells.iter().copied()));
+        let prizes =
+            items.filter(|item| item.machine.is_some() && self.is_at_stop(item.machine, item.at));
+        deeds.flat_map(|(_, deed)| deed.cells.iter().copied()).chain(prizes.map(|item| item.at))
+    }
+
+    /// The cells in and around the goals, and the machines that they lie in.
+    fn round_the_goals(&self) -> Mask {
+        let goals = self.reached().like(self.goals());
         let machines = self.level.machine_cells().window(self.scope.window);
         (machines.flood_from(goals.cells(), By::Corners) | &goals).widened()
     }
 
-    /// Opens the first of some doors that the player can stand beside. Says whether there was one.
-    fn find_first_door(&mut self, doors: &Mask) -> bool {
-        let in_reach = doors.cells().find_map(|door| Some((door, beside(self.reached(), door)?)));
-        let Some((door, from)) = in_reach else { return false };
+    /// Opens one of some doors that the player can stand beside: the first, or at a stop the nearest.
+    /// Says whether there was one.
+    fn find_a_door(&mut self, doors: &Mask) -> bool {
+        let goal = self.stop.and_then(|_| self.goals().next());
+        let in_reach = doors.cells().filter_map(|door| Some((door, beside(self.reached(), door)?)));
+        let nearest = in_reach.min_by_key(|(door, _)| goal.map(|goal| door.distance_squared(goal)));
+        let Some((door, from)) = nearest else { return false };
         self.moves.push(Move::Search { door, from });
         self.walk_over([door].into_iter());
         true

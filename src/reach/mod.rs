@@ -47,9 +47,6 @@ pub(crate) fn solve(level: &Level, reliance: Reliance) -> Result<Solution, Fault
     let start = Mask::of(level.size(), level.up.beside());
     let mut explorer = Explorer::new(level, &circuit, scope, &start, circuit.blocks());
     let home = explorer.reached().clone();
-    if reliance == Reliance::AllWaysWithSearches {
-        explorer.tour = tour::districts(level);
-    }
 
     let sure_walk = explorer.go(Reliance::SureWays);
     if let Some(stairs) = explorer.unreached_stairs() {
@@ -66,9 +63,30 @@ pub(crate) fn solve(level: &Level, reliance: Reliance) -> Result<Solution, Fault
         return Err(FaultKind::NoWayBack.at(down));
     }
 
+    if reliance == Reliance::AllWaysWithSearches && tour::is_needed(level) {
+        explorer = set_out_on_tour(level, &circuit, &start)?;
+    }
     explorer.go(reliance)?;
     let (moves, stances) = explorer.finish(&start)?;
     Ok(Solution { circuit, moves, stances })
+}
+
+/// A fresh player, who has opened the way down by sure ways, and has left all else for the tour.
+fn set_out_on_tour<'a>(
+    level: &'a Level,
+    circuit: &'a Circuit,
+    start: &Mask,
+) -> Result<Explorer<'a>, Fault> {
+    let stops = tour::stops(level, circuit);
+    let mut explorer = Explorer::new(level, circuit, Scope::whole(level), start, circuit.blocks());
+    explorer.tour = Some(tour::on_the_way_down(level, circuit, &stops));
+    explorer.go(Reliance::SureWays)?;
+    explorer.tour = Some(stops);
+    // In a level that has been edited, a machine may stand in the way down.
+    if explorer.unreached_stairs().is_some() {
+        explorer.go(Reliance::SureWays)?;
+    }
+    Ok(explorer)
 }
 
 /// Checks what was added since `scope` began, for a player who can walk all of `start`.

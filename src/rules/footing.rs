@@ -85,8 +85,12 @@ pub fn landing(terrain: &Terrain, stairs: Pos) -> Option<Pos> {
 
 /// Whether a body fits between two cells that touch: no diagonal step passes a solid corner.
 pub fn can_step(terrain: &Terrain, from: Pos, to: Pos) -> bool {
-    let passed = [to, Pos::new(from.x, to.y), Pos::new(to.x, from.y)];
-    !passed.into_iter().any(|pos| terrain.is(pos, Traits::SOLID))
+    !cells_passed(from, to).into_iter().any(|pos| terrain.is(pos, Traits::SOLID))
+}
+
+/// The cell that a step ends on, and the corners that it passes.
+fn cells_passed(from: Pos, to: Pos) -> [Pos; 3] {
+    [to, Pos::new(from.x, to.y), Pos::new(to.x, from.y)]
 }
 
 /// The number of the game's steps from one cell to each other.
@@ -105,24 +109,57 @@ impl Distances {
 
 /// The distances from `start`, going only through cells of `ground`.
 pub fn walking_distances(terrain: &Terrain, ground: &Mask, start: Pos) -> Distances {
-    let bounds = ground.rect().joined(Rect::around(start, 0));
-    let corner = bounds.min;
-    let mut steps = Grid::new(bounds.size(), None);
-    steps[start - corner] = Some(0);
-    let mut queue = VecDeque::from([(start, 0)]);
-    while let Some((from, taken)) = queue.pop_front() {
-        for to in from.around() {
-            let is_straight = from.x == to.x || from.y == to.y;
-            if ground.has(to)
-                && steps[to - corner].is_none()
-                && (is_straight || can_step(terrain, from, to))
-            {
-                steps[to - corner] = Some(taken + 1);
-                queue.push_back((to, taken + 1));
+    let mut search = DistanceSearch::new(terrain, ground.clone(), start);
+    while search.go_on() {}
+    search.found
+}
+
+/// Works out [`walking_distances`] only as far as they are asked for.
+pub(crate) struct DistanceSearch {
+    found: Distances,
+    ground: Mask,
+    /// As they were at the start, like the ground.
+    solid: Mask,
+    /// The cells to go on from, each with its distance.
+    queue: VecDeque<(Pos, u32)>,
+}
+
+impl DistanceSearch {
+    pub fn new(terrain: &Terrain, ground: Mask, start: Pos) -> DistanceSearch {
+        let bounds = ground.rect().joined(Rect::around(start, 0));
+        let mut found = Distances { corner: bounds.min, steps: Grid::new(bounds.size(), None) };
+        found.steps[start - bounds.min] = Some(0);
+        let solid = terrain.mask(Traits::SOLID).window(bounds);
+        DistanceSearch { found, ground, solid, queue: VecDeque::from([(start, 0)]) }
+    }
+
+    /// The steps to a cell; none if there is no way.
+    pub fn steps_to(&mut self, pos: Pos) -> Option<u32> {
+        loop {
+            let steps = self.found.to(pos);
+            if steps.is_some() || !self.ground.has(pos) || !self.go_on() {
+                return steps;
             }
         }
     }
-    Distances { corner, steps }
+
+    /// Takes the steps that lead on from one more cell. Says whether any cell was left.
+    fn go_on(&mut self) -> bool {
+        let Some((from, taken)) = self.queue.pop_front() else { return false };
+        let Distances { corner, steps } = &mut self.found;
+        for step in Pos::STEPS {
+            let to = from + step;
+            let is_straight = step.x == 0 || step.y == 0;
+            if self.ground.has(to)
+                && steps[to - *corner].is_none()
+                && (is_straight || !cells_passed(from, to).iter().any(|&pos| self.solid.has(pos)))
+            {
+                steps[to - *corner] = Some(taken + 1);
+                self.queue.push_back((to, taken + 1));
+            }
+        }
+        true
+    }
 }
 
 /// The traits that a class of cells needs, and those that rule a cell out.

@@ -20,6 +20,7 @@ pub(crate) fn carries_over(content: &Content, cell: &Cell, has: impl Fn(Quality)
     cell.tiles().map(|tile| &content[tile]).all(|tile| {
         // Being proof against a pit's heat does not stop the fall.
         let falls = tile.is(Property::Pit) && !has(Quality::Flying);
-        !falls && !(tile.blocks() && touches(tile, &has))
+        let is_harmed = tile.blocks() && touches(tile, &has);
+        !falls && !is_harmed
     })
 }

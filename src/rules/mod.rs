@@ -15,6 +15,7 @@ mod wires;
 pub(crate) use effects::{Aim, can_lay, laid};
 pub(crate) use escape::{WaysOut, crossed_in_need, is_pit};
 pub(crate) use fire::{FireReach, burnt, fire_reach, fuel};
+pub(crate) use footing::DistanceSearch;
 pub use footing::{Distances, Footing, can_step, landing, walking_distances};
 pub(crate) use footing::{
     cells_of_class, is_clear_of_doors, is_of_class, open_ground, passable, safe_ground,

@@ -6,18 +6,19 @@ use crate::level::Terrain;
 
 /// The cells in view of `eye`, within `radius`, as a mask of the whole map. Sight is symmetric.
 pub fn view(terrain: &Terrain, eye: Pos, radius: i32) -> Mask {
-    view_on(Mask::new(terrain.size()), terrain, eye, radius)
-}
-
-/// As [`view`], as a window round the eye, so that its cost does not grow with the map.
-pub fn view_window(terrain: &Terrain, eye: Pos, radius: i32) -> Mask {
-    let window = Rect::around(eye, radius).within(terrain.size().rect());
-    view_on(Mask::over(window), terrain, eye, radius)
-}
-
-fn view_on(mut seen: Mask, terrain: &Terrain, eye: Pos, radius: i32) -> Mask {
+    let mut seen = Mask::new(terrain.size());
     cast_sight(terrain.mask(Traits::OPAQUE), eye, radius, |pos| seen.insert(pos));
     seen
+}
+
+/// As [`view`], as a window round what is seen, so that its cost does not grow with the map.
+pub fn view_window(terrain: &Terrain, eye: Pos, radius: i32) -> Mask {
+    let mut seen = Vec::with_capacity(256);
+    cast_sight(terrain.mask(Traits::OPAQUE), eye, radius, |pos| seen.push(pos));
+    let bounds = Rect::bounding(seen.iter().copied()).unwrap_or(Rect::around(eye, 0));
+    let mut view = Mask::over(bounds.within(terrain.size().rect()));
+    view.extend(seen);
+    view
 }
 
 /// Calls `add` once for each cell that a light at `source` reaches, with the red, green and blue

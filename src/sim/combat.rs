@@ -3,8 +3,8 @@
 use super::agenda::EffectContext;
 use super::body::{LARGEST_FIGURE, percent_of};
 use super::{
-    BlowResult, CommandResult, CreatureEvent, CreatureId, Ending, GameEvent, Mood, Scene, Side,
-    Thing, Ward, Who,
+    BlowResult, CommandResult, Creature, CreatureEvent, CreatureId, Ending, GameEvent, Mood, Scene,
+    Side, Thing, Ward, Who,
 };
 use crate::content::{Amount, Content, Cue, Moment, Quality, Reactions};
 use crate::grid::Pos;
@@ -281,7 +281,8 @@ impl Scene {
 
     /// A post with no guard left is won.
     pub(super) fn check_post(&mut self, post: Pos) {
-        if self.floor.crowd.iter().all(|creature| creature.monster.post != Some(post)) {
+        let is_off_duty = |creature: &Creature| creature.monster.post != Some(post);
+        if self.may_answer(Cue::Defeated, post) && self.floor.crowd.iter().all(is_off_duty) {
             self.cue(Cue::Defeated, post, Some(Who::Player));
         }
     }

@@ -1,7 +1,7 @@
 //! The creatures of one level.
 
 use super::{Creature, CreatureId, Mood};
-use crate::grid::Pos;
+use crate::grid::{Pos, Rect};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -34,6 +34,16 @@ impl Crowd {
     /// The ids of those that pass a test, for work that may change the crowd as it goes.
     pub(super) fn ids_where(&self, test: impl Fn(&Creature) -> bool) -> Vec<CreatureId> {
         self.iter().filter(|creature| test(creature)).map(|creature| creature.id).collect()
+    }
+
+    /// The ids of those within some steps of a cell that are not dormant, in order.
+    pub(super) fn ids_near(&self, center: Pos, steps: i32) -> Vec<CreatureId> {
+        let near = Rect::around(center, steps);
+        let in_columns = self.by_cell.range(near.min..near.end);
+        let mut ids: Vec<_> =
+            in_columns.filter(|&(&at, _)| near.contains(at)).map(|(_, &id)| id).collect();
+        ids.sort_unstable();
+        ids
     }
 
     /// To change its cell, or to wake it, use [`Crowd::put`].

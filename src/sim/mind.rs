@@ -29,13 +29,10 @@ impl Scene {
         let content = self.content().clone();
         let mut scent = Scent::default();
         let player_speed = self.player.body.scaled(&content, 100, |state| state.speed.0).max(1);
-        let range = self.range_of_moves();
-        let is_up = |it: &Creature| {
-            it.body.at.steps_to(self.here()) <= range
-                && it.mood != Mood::Dormant
-                && it.side != Side::Captive
-        };
-        for id in self.floor.crowd.ids_where(is_up) {
+        let crowd = &self.floor.crowd;
+        let mut movers = crowd.ids_near(self.here(), self.range_of_moves());
+        movers.retain(|&id| crowd.get(id).is_some_and(|it| it.side != Side::Captive));
+        for id in movers {
             let Some(creature) = self.floor.crowd.get_mut(id) else { continue };
             for _ in 0..earn_moves(creature, &content, player_speed) {
                 self.perceive(id, &content);

@@ -5,11 +5,11 @@ use super::{Creature, CreatureId, Mood, Scene, Who};
 use crate::content::{Behaviour, Content, Cue, Layer, Movement, Quality, Traits};
 use crate::grid::{Pos, Rect};
 use crate::level::{Cell, MachineId};
-use crate::rules::{self, Distances};
+use crate::rules::{self, DistanceSearch};
 
 /// For each way of moving, once it is asked for: the steps to the player.
 #[derive(Default)]
-pub(super) struct Scent([Option<Distances>; 3]);
+pub(super) struct Scent([Option<DistanceSearch>; 3]);
 
 /// How far a cell is from someone. Steps count first; as the crow flies breaks ties, and is all there
 /// is with no way to walk.
@@ -55,20 +55,20 @@ impl Scene {
         if steps.is_empty() {
             return None;
         }
-        let trail = (foe.who == Who::Player).then(|| self.trail(self.gait(creature), scent));
-        let remoteness = |pos: Pos| Remoteness {
-            steps: trail.and_then(|trail| trail.to(pos)).unwrap_or(u32::MAX),
+        let mut trail = (foe.who == Who::Player).then(|| self.trail(self.gait(creature), scent));
+        let mut remoteness = |pos: Pos| Remoteness {
+            steps: trail.as_mut().and_then(|trail| trail.steps_to(pos)).unwrap_or(u32::MAX),
             squared: pos.distance_squared(foe.at),
         };
         let ranked = steps.into_iter().map(|pos| (remoteness(pos), pos)).collect();
         Some((remoteness(creature.body.at), ranked))
     }
 
-    fn trail<'a>(&self, gait: Movement, scent: &'a mut Scent) -> &'a Distances {
+    fn trail<'a>(&self, gait: Movement, scent: &'a mut Scent) -> &'a mut DistanceSearch {
         scent.0[gait as usize].get_or_insert_with(|| {
             let terrain = &self.floor.level.terrain;
             let near = terrain.view(Rect::around(self.here(), self.content().combat.scent.0));
-            rules::walking_distances(terrain, &near.lacking(gait.barred()), self.here())
+            DistanceSearch::new(terrain, near.lacking(gait.barred()), self.here())
         })
     }
 

@@ -5,11 +5,12 @@ use crate::content::{Quality, Traits};
 use crate::grid::{Grid, Mask, Pos};
 use crate::level::{Trigger, Wire};
 use crate::rules;
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, VecDeque};
 
 /// What it costs to pass a cell that is better left alone, in steps.
 const DETOUR: u32 = 25;
+/// One for what a cell may set off, and one for what it is like to be in.
+const MOST_DETOURS: usize = 2;
 
 /// What a way may go through.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,13 +43,39 @@ impl RouteOptions {
         RouteOptions { knows: Knows::Seen, hurried: false, reckless: false, grounded: false };
 }
 
-/// A cell that the search has got to. The cheapest is taken first, and of those the earliest found.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// A cell that the search has got to.
 struct Lead {
     cost: u32,
+    /// How many were found before it.
     order: u32,
     steps: u32,
     at: Pos,
+}
+
+/// The leads that are yet to be followed, by how many detours their last step cost. Each queue is in
+/// the order of cost already, so there is no need of a heap, which took a third of a search's time.
+#[derive(Default)]
+struct Leads([VecDeque<Lead>; MOST_DETOURS + 1]);
+
+impl Leads {
+    /// The cheapest, and of those the earliest found.
+    fn take(&mut self) -> Option<Lead> {
+        let rank = |lead: &Lead| (lead.cost, lead.order);
+        let queues = self.0.iter_mut().filter_map(|queue| Some((rank(queue.front()?), queue)));
+        let (_, queue) = queues.min_by_key(|&(rank, _)| rank)?;
+        queue.pop_front()
+    }
+}
+
+/// What a search knows of a cell.
+#[derive(Clone, Copy, PartialEq)]
+enum CellState {
+    NotYet,
+    /// No way may enter it, or it is the start.
+    Never,
+    /// It was entered by this one of [`Pos::STEPS`]. Entering a cell costs the same from any side, so
+    /// the first way to it is the cheapest.
+    By(u8),
 }
 
 impl Scene {
@@ -57,33 +84,29 @@ impl Scene {
     pub fn route(&self, options: RouteOptions, goal: impl Fn(Pos) -> bool) -> Option<Vec<Pos>> {
         let terrain = &self.floor.level.terrain;
         let costs = StepCosts::new(self, options);
-        let start = self.here();
-        // For each cell, the place in `Pos::STEPS` of the step that led there. Entering a cell costs
-        // the same from any side, so the first way to it is the cheapest.
-        let mut entered_by: Grid<Option<u8>> = Grid::new(terrain.size(), None);
-        let mut leads =
-            BinaryHeap::from([Reverse(Lead { cost: 0, order: 0, steps: 0, at: start })]);
+        let mut visits = Grid::new(terrain.size(), CellState::NotYet);
+        visits[self.here()] = CellState::Never;
+        let mut leads = Leads::default();
+        leads.0[0].push_back(Lead { cost: 0, order: 0, steps: 0, at: self.here() });
         let mut order = 0;
-        while let Some(Reverse(lead)) = leads.pop() {
+        while let Some(lead) = leads.take() {
             if goal(lead.at) {
-                let before = |&pos: &Pos| Some(pos - Pos::STEPS[usize::from(entered_by[pos]?)]);
-                return Some(
-                    std::iter::successors(Some(lead.at), before)
-                        .take_while(|&pos| pos != start)
-                        .collect(),
-                );
+                return Some(way_back(&visits, lead.at));
             }
-            for (step, to) in (0..).zip(lead.at.around()) {
-                if to != start
-                    && entered_by.get(to) == Some(&None)
-                    && let Some(cost) = costs.of_entering(to, lead.steps, &goal)
-                    && rules::can_step(terrain, lead.at, to)
+            for (nth, step) in (0..).zip(Pos::STEPS) {
+                let to = lead.at + step;
+                let Some(visit @ CellState::NotYet) = visits.get_mut(to) else { continue };
+                let Some(traits) = costs.traits_if_open(to, &goal) else {
+                    *visit = CellState::Never;
+                    continue;
+                };
+                if costs.is_in_time(to, traits, lead.steps) && rules::can_step(terrain, lead.at, to)
                 {
-                    entered_by[to] = Some(step);
+                    *visit = CellState::By(nth);
                     order += 1;
-                    let next =
-                        Lead { cost: lead.cost + cost, order, steps: lead.steps + 1, at: to };
-                    leads.push(Reverse(next));
+                    let detours = costs.detours(to, traits);
+                    let cost = lead.cost + 1 + detours as u32 * DETOUR;
+                    leads.0[detours].push_back(Lead { cost, order, steps: lead.steps + 1, at: to });
                 }
             }
         }
@@ -114,6 +137,17 @@ impl Scene {
     }
 }
 
+/// The cells from `end` back to the start, which is left out.
+fn way_back(visits: &Grid<CellState>, end: Pos) -> Vec<Pos> {
+    let mut way = Vec::new();
+    let mut pos = end;
+    while let CellState::By(step) = visits[pos] {
+        way.push(pos);
+        pos = pos - Pos::STEPS[usize::from(step)];
+    }
+    way
+}
+
 /// What each cell costs to enter, for one search.
 struct StepCosts<'a> {
     scene: &'a Scene,
@@ -127,7 +161,7 @@ struct StepCosts<'a> {
     threatened: Mask,
     /// Where turrets and guardians began. What moves is met and dealt with: to go round it is to dance
     /// with it for ever.
-    posts: BTreeSet<Pos>,
+    posts: Mask,
 }
 
 impl<'a> StepCosts<'a> {
@@ -152,7 +186,7 @@ impl<'a> StepCosts<'a> {
         let fixed =
             floor.crowd.iter().filter(|it| it.mood != Mood::Dormant && it.is_fixed(content));
         let is_known = |&at: &Pos| options.knows != Knows::Seen || floor.memory[at].is_some();
-        let posts = fixed.map(|it| it.monster.at).filter(is_known).collect();
+        let posts = Mask::of(floor.level.size(), fixed.map(|it| it.monster.at).filter(is_known));
         StepCosts {
             scene,
             options,
@@ -164,26 +198,26 @@ impl<'a> StepCosts<'a> {
         }
     }
 
-    /// The cost of entering a cell after so many `steps`; none if it cannot be entered then.
-    fn of_entering(&self, pos: Pos, steps: u32, goal: impl Fn(Pos) -> bool) -> Option<u32> {
+    /// What a cell is taken to be like; none if it is unknown, or may never be entered.
+    fn traits_if_open(&self, pos: Pos, goal: impl Fn(Pos) -> bool) -> Option<Traits> {
         let traits = self.believed(pos)?;
-        let is_barred = traits.contains(Traits::SOLID)
-            || (traits.intersects(self.shunned) && !goal(pos))
-            || (traits.contains(Traits::HAZARD) && !self.is_carried_over(pos, steps))
-            || self.deadlines.get(&pos).is_some_and(|&turns| steps >= turns);
-        if is_barred {
-            return None;
-        }
-        let mut cost = 1;
-        if self.posts.contains(&pos) || self.avoids_trigger(pos) {
-            cost += DETOUR;
-        }
+        let is_barred =
+            traits.contains(Traits::SOLID) || (traits.intersects(self.shunned) && !goal(pos));
+        if is_barred { None } else { Some(traits) }
+    }
+
+    /// Whether a cell can still be entered after so many `steps`.
+    fn is_in_time(&self, pos: Pos, traits: Traits, steps: u32) -> bool {
+        (!traits.contains(Traits::HAZARD) || self.is_carried_over(pos, steps))
+            && self.deadlines.get(&pos).is_none_or(|&turns| steps < turns)
+    }
+
+    /// How many detours it is worth to keep out of a cell.
+    fn detours(&self, pos: Pos, traits: Traits) -> usize {
+        let sets_off = self.posts.has(pos) || self.avoids_trigger(pos);
         let is_unpleasant =
             traits.intersects(Traits::FUMES | Traits::NO_FOOTING) || self.threatened.has(pos);
-        if is_unpleasant && !self.options.hurried {
-            cost += DETOUR;
-        }
-        Some(cost)
+        usize::from(sets_off) + usize::from(is_unpleasant && !self.options.hurried)
     }
 
     /// The traits that a cell is taken to have; none if nothing is known of it.

@@ -1,7 +1,7 @@
 //! The world's side of a turn, and what terrain and time do to everyone.
 
 use super::body::share_of_turn;
-use super::{Creature, CreatureEvent, CreatureId, GameEvent, Mood, Scene, Ward, Who};
+use super::{CreatureEvent, CreatureId, GameEvent, Scene, Ward, Who};
 use crate::content::{Content, Cue, Id, Layer, Moment, Movement, Property, Quality, Tile};
 use crate::grid::Pos;
 
@@ -21,9 +21,7 @@ impl Scene {
         self.move_creatures();
         let content = self.content().clone();
         let range = self.range_of_moves().max(RANGE_OF_UPKEEP);
-        let is_about =
-            |it: &Creature| it.body.at.steps_to(self.here()) <= range && it.mood != Mood::Dormant;
-        for id in self.floor.crowd.ids_where(is_about) {
+        for id in self.floor.crowd.ids_near(self.here(), range) {
             self.keep_up_creature(id, &content);
         }
         self.resolve();

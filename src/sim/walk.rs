@@ -8,6 +8,9 @@ use crate::rules;
 /// How many steps ahead fumes are a reason to look for another way. Far-off trouble is none: turning
 /// back from it can go on for ever, if it moves as the player does.
 const LOOK_AHEAD: usize = 4;
+/// When a long walk is troubled, only this many steps are planned afresh. To plan it all again at each
+/// monster in the way would take most of the time on a large map.
+const LONGEST_STRETCH: usize = 100;
 
 /// A path that is being followed.
 #[derive(Clone, Debug, Default)]
@@ -32,30 +35,52 @@ impl Walk {
 
     /// The next step, as long as the way ahead is as it was.
     pub fn resume(&mut self, scene: &Scene) -> Option<Command> {
+        let step = self.step_if_clear(scene);
+        if step.is_none() {
+            self.path.clear();
+        }
+        step
+    }
+
+    fn step_if_clear(&mut self, scene: &Scene) -> Option<Command> {
         let here = scene.here();
         let terrain = &scene.floor.level.terrain;
         let mut ahead = self.path.iter().rev().take(LOOK_AHEAD);
         let is_troubled = scene.is_shifting() || ahead.any(|&pos| terrain.is(pos, Traits::FUMES));
-        let next = self.path.pop()?;
+        let &next = self.path.last()?;
         let is_clear = next.steps_to(here) == 1
             && !scene.is_peril(next)
             && rules::can_step(terrain, here, next)
             && scene.floor.crowd.at(next).is_none();
         if is_troubled || !is_clear {
-            self.path.clear();
             return None;
         }
+        self.path.pop();
         Some(Command::Step(next - here))
     }
 
     /// A step toward a cell; none if there is no way.
     pub fn toward(&mut self, scene: &Scene, options: RouteOptions, goal: Pos) -> Option<Command> {
-        if self.path.first() == Some(&goal)
-            && let Some(step) = self.resume(scene)
-        {
-            return Some(step);
+        if self.path.first() == Some(&goal) {
+            if let Some(step) = self.step_if_clear(scene) {
+                return Some(step);
+            }
+            if let Some(path) = self.with_new_stretch(scene, options) {
+                return self.along(scene, path);
+            }
+            self.path.clear();
         }
         self.along(scene, scene.route(options, |pos| pos == goal)?)
+    }
+
+    /// The same path, with its next stretch planned afresh. None if it has no more than that left.
+    fn with_new_stretch(&self, scene: &Scene, options: RouteOptions) -> Option<Vec<Pos>> {
+        let (later, stretch) = self.path.split_at(self.path.len().checked_sub(LONGEST_STRETCH)?);
+        let join = *stretch.first()?;
+        if scene.is_peril(join) || join == scene.here() {
+            return None;
+        }
+        Some([later, &scene.route(options, |pos| pos == join)?].concat())
     }
 }
 

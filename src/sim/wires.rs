@@ -43,8 +43,16 @@ impl Scene {
         is_answered
     }
 
+    /// Whether a cell has any wire, or a tile that answers a cue.
+    pub(super) fn may_answer(&self, cue: Cue, at: Pos) -> bool {
+        let mut tiles = self.floor.level.terrain.cell(at).tiles();
+        !self.floor.wires_at(at).is_empty()
+            || tiles.any(|tile| self.content()[tile].on.contains_key(&cue))
+    }
+
     pub(super) fn unlock(&mut self, key: ItemId, at: Pos) {
         self.trip_wires(at, Some(Who::Player), |trigger| trigger.key() == Some(key));
+        self.cue(Cue::Unlocked, at, Some(Who::Player));
     }
 
     /// Opens what a gate's wire opens, and leaves its opener as it is.
