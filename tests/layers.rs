@@ -24,7 +24,8 @@ fn sources() -> impl Iterator<Item = (String, String)> {
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
     walkdir::WalkDir::new(root).into_iter().map(Result::unwrap).filter_map(move |entry| {
         let path = entry.path().strip_prefix(root).unwrap().with_extension("");
-        let is_test = path.iter().any(|part| part == "tests" || part == "sketch");
+        let is_test =
+            path.iter().any(|part| part.to_string_lossy().ends_with("tests") || part == "sketch");
         let text = fs::read_to_string(entry.path()).ok().filter(|_| !is_test)?;
         let code = text.split("#[cfg(test)]\nmod tests {").next()?.to_owned();
         Some((path.iter().next()?.to_str()?.to_owned(), code))

@@ -122,10 +122,17 @@ pub(super) fn zap(scene: &Scene, foe: &Creature) -> Option<Command> {
     let is_desperate = body.percent_of_health() < DESPERATE_BELOW && foe.body.states.is_empty();
     let is_afar = foe.body.at.steps_to(body.at) > 1;
     let is_worth_it = |account: EffectAccount| {
-        let wounds = account.harm == Harm::Wounds;
-        let hinders = account.harm == Harm::Subdues
-            || account.moves == Moves::SubjectAway
-            || account.gives.is_some_and(|(state, _)| content[state].is_ill());
+        let (wounds, subdues) = match account.harm {
+            Harm::Wounds => (true, false),
+            Harm::Subdues => (false, true),
+            Harm::None | Harm::Starves | Harm::Robs | Harm::BringsFoes => (false, false),
+        };
+        let banishes = match account.moves {
+            Moves::SubjectAway => true,
+            Moves::Nobody | Moves::SubjectAlong | Moves::Cause | Moves::Guardians => false,
+        };
+        let ails = account.gives.is_some_and(|(state, _)| content[state].is_ill());
+        let hinders = subdues || banishes || ails;
         if is_desperate { wounds || hinders } else { wounds && is_afar }
     };
     let slot = scene.player.pack.iter().position(|thing| {

@@ -27,7 +27,7 @@ struct TableNames {
 
 /// What names mean on this thread.
 #[derive(Default)]
-struct Scope {
+struct NamesInForce {
     names: Names,
     /// The content that the names are of, once it is loaded.
     content: Option<Content>,
@@ -40,7 +40,7 @@ struct Scope {
 }
 
 thread_local! {
-    static SCOPE: RefCell<Scope> = RefCell::default();
+    static SCOPE: RefCell<NamesInForce> = RefCell::default();
 }
 
 impl Names {
@@ -69,11 +69,11 @@ impl Names {
 
     /// Does `work` with these names in force.
     pub fn during<R>(&self, content: Option<&Content>, work: impl FnOnce() -> R) -> R {
-        let outer = SCOPE.replace(Scope {
+        let outer = SCOPE.replace(NamesInForce {
             names: self.clone(),
             content: content.cloned(),
             parts: vec![Place::HERE.into()],
-            ..Scope::default()
+            ..NamesInForce::default()
         });
         let result = work();
         SCOPE.set(outer);
@@ -121,7 +121,7 @@ pub(super) fn rows_named() -> Vec<AnyId> {
 
 impl<'de, T: Kind> Deserialize<'de> for Id<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Id<T>, D::Error> {
-        read_name(deserializer, Scope::row_id)
+        read_name(deserializer, NamesInForce::row_id)
     }
 }
 
@@ -146,14 +146,14 @@ pub(super) fn rule_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<us
 
 fn read_name<'de, D: Deserializer<'de>, T>(
     deserializer: D,
-    find: impl FnOnce(&mut Scope, &str) -> Result<T, FieldError>,
+    find: impl FnOnce(&mut NamesInForce, &str) -> Result<T, FieldError>,
 ) -> Result<T, D::Error> {
     from_text(deserializer, "a name in quotes", |name| {
         SCOPE.with_borrow_mut(|scope| find(scope, name))
     })
 }
 
-impl Scope {
+impl NamesInForce {
     fn row_id<T: Kind>(&mut self, name: &str) -> Result<Id<T>, FieldError> {
         let table = self.names.0.get(usize::from(T::NTH)).ok_or_else(out_of_scope)?;
         let Ok(place) = table.names.binary_search_by(|known| known.as_str().cmp(name)) else {

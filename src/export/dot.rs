@@ -17,7 +17,7 @@ const LEADS: &str = "penwidth=2";
 /// from a zone through a gate to the next, and from a machine to those that it sent for.
 pub fn dot(level: &Level) -> Result<String, Fault> {
     let routes = level.routes()?;
-    let mut graph = Graph { level, nodes: Vec::new(), edges: BTreeSet::new() };
+    let mut graph = DotWriter { level, nodes: Vec::new(), edges: BTreeSet::new() };
     graph.add_node(level.up, node("up", "house", &graph.tile_name(level.up)));
     if let Some(down) = level.down {
         graph.add_node(down, node("down", "invhouse", &graph.tile_name(down)));
@@ -34,14 +34,14 @@ pub fn dot(level: &Level) -> Result<String, Fault> {
     Ok(graph.text())
 }
 
-struct Graph<'a> {
+struct DotWriter<'a> {
     level: &'a Level,
     /// Each with the zone that holds it, if one does.
     nodes: Vec<(Option<ZoneId>, String)>,
     edges: BTreeSet<String>,
 }
 
-impl Graph<'_> {
+impl DotWriter<'_> {
     fn add_opener(&mut self, opener: &Opener) {
         let name = format!("opener{}", opener.id);
         let label = match self.level.items.iter().find(|item| item.at == opener.at) {

@@ -23,19 +23,19 @@ pub fn read_levels<R: BufRead>(
     input: R,
 ) -> impl Iterator<Item = Result<Level, ReadError>> + use<R> {
     let input = Input { bytes: input, line: 1, column: 1 };
-    Levels { origin: origin.to_owned(), input, state: State::Start, count: 0 }
+    Levels { origin: origin.to_owned(), input, state: StreamState::Start, count: 0 }
 }
 
 struct Levels<R> {
     origin: String,
     input: Input<R>,
-    state: State,
+    state: StreamState,
     /// How many have been begun.
     count: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum StreamState {
     Start,
     OutsideArray,
     InsideArray,
@@ -46,7 +46,7 @@ impl<R: BufRead> Iterator for Levels<R> {
     type Item = Result<Level, ReadError>;
 
     fn next(&mut self) -> Option<Result<Level, ReadError>> {
-        if self.state == State::Done {
+        if self.state == StreamState::Done {
             return None;
         }
         match self.find_level() {
@@ -54,7 +54,7 @@ impl<R: BufRead> Iterator for Levels<R> {
             Ok(Some(_)) => Some(self.read_object()),
             Ok(None) => None,
             Err(error) => {
-                self.state = State::Done;
+                self.state = StreamState::Done;
                 Some(Err(error.into()))
             }
         }
@@ -64,9 +64,9 @@ impl<R: BufRead> Iterator for Levels<R> {
 impl<R: BufRead> Levels<R> {
     /// Moves on to the next level, and gives its first byte.
     fn find_level(&mut self) -> Result<Option<u8>, InputError> {
-        if self.state == State::Start {
+        if self.state == StreamState::Start {
             refuse_other_files(self.input.peek()?)?;
-            self.state = State::OutsideArray;
+            self.state = StreamState::OutsideArray;
         }
         loop {
             let ahead = self.input.peek()?;
@@ -78,10 +78,10 @@ impl<R: BufRead> Levels<R> {
             let Some(&byte) = ahead.first() else { return self.check_end().map(|()| None) };
             match (byte, self.state) {
                 (b'{', _) => return Ok(Some(byte)),
-                (b'<', State::OutsideArray) if self.count == 0 => return Ok(Some(byte)),
-                (b'[', State::OutsideArray) => self.state = State::InsideArray,
-                (b']', State::InsideArray) => self.state = State::OutsideArray,
-                (b',', State::InsideArray) => {}
+                (b'<', StreamState::OutsideArray) if self.count == 0 => return Ok(Some(byte)),
+                (b'[', StreamState::OutsideArray) => self.state = StreamState::InsideArray,
+                (b']', StreamState::InsideArray) => self.state = StreamState::OutsideArray,
+                (b',', StreamState::InsideArray) => {}
                 _ if byte.is_ascii_whitespace() => {}
                 _ => {
                     let cause = format!("line {} is not a level as JSON or TMX", self.input.line);
@@ -94,7 +94,7 @@ impl<R: BufRead> Levels<R> {
     }
 
     fn check_end(&self) -> Result<(), InputError> {
-        if self.state == State::InsideArray {
+        if self.state == StreamState::InsideArray {
             refuse("the file ends before its array does", "add the `]`, or export it again")
         } else if self.count == 0 {
             refuse("it is empty", "`undercroft generate` writes levels")
@@ -110,7 +110,7 @@ impl<R: BufRead> Levels<R> {
         let object = match self.input.read_object() {
             Ok(object) => object,
             Err(error) => {
-                self.state = State::Done;
+                self.state = StreamState::Done;
                 return Err(error.within(place).into());
             }
         };
@@ -124,7 +124,7 @@ impl<R: BufRead> Levels<R> {
 
     #[cfg(feature = "tmx")]
     fn read_map(&mut self) -> Result<Level, ReadError> {
-        self.state = State::Done;
+        self.state = StreamState::Done;
         let mut bytes = Vec::new();
         (&mut self.input.bytes).take(MOST_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
         if bytes.len() as u64 == MOST_BYTES {
@@ -135,7 +135,7 @@ impl<R: BufRead> Levels<R> {
 
     #[cfg(not(feature = "tmx"))]
     fn read_map(&mut self) -> Result<Level, ReadError> {
-        self.state = State::Done;
+        self.state = StreamState::Done;
         Err(InputError::new("it is XML", "turn on the `tmx` feature to read Tiled maps").into())
     }
 }

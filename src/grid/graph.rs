@@ -97,9 +97,9 @@ impl<L> Graph<L> {
     }
 
     /// Finds the edges that lie on no loop. `size` gives the size of each node.
-    pub fn bridges(&self, size: impl Fn(usize) -> usize) -> Bridges {
+    pub fn bridges(&self, size: impl Fn(usize) -> usize) -> CutEdges {
         let unmet = |node| TreeNode { size: size(node), ..TreeNode::default() };
-        let mut forest = Bridges { nodes: (0..self.count()).map(unmet).collect() };
+        let mut forest = CutEdges { nodes: (0..self.count()).map(unmet).collect() };
         // A spanning forest, grown breadth first. Each edge outside it closes a loop.
         let mut met = Vec::with_capacity(self.count());
         let mut done = 0;
@@ -156,7 +156,7 @@ impl CheapestRoutes {
 }
 
 /// What [`Graph::bridges`] found.
-pub struct Bridges {
+pub struct CutEdges {
     nodes: Vec<TreeNode>,
 }
 
@@ -173,7 +173,7 @@ struct TreeNode {
     is_looped: bool,
 }
 
-impl Bridges {
+impl CutEdges {
     /// If the edge between two neighbours is the only way between them, the size of all on the side
     /// of `to`.
     pub fn size_beyond(&self, from: usize, to: usize) -> Option<usize> {

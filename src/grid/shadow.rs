@@ -13,7 +13,7 @@ pub fn cast_sight(opaque: &Mask, eye: Pos, radius: i32, mut see: impl FnMut(Pos)
     let mut rows = Vec::with_capacity(16);
     for ahead in Dir::ALL {
         let [side, _] = ahead.sides();
-        rows.push(Row::FIRST);
+        rows.push(ScanLine::FIRST);
         while let Some(mut row) = rows.pop() {
             let distance = row.distance;
             if distance > radius {
@@ -35,7 +35,7 @@ pub fn cast_sight(opaque: &Mask, eye: Pos, radius: i32, mut see: impl FnMut(Pos)
                 let near_edge = Slope { across: 2 * column - 1, ahead: 2 * distance };
                 match (was_wall, is_wall) {
                     (Some(true), false) => row.start = near_edge,
-                    (Some(false), true) => rows.push(Row { end: near_edge, ..row.next() }),
+                    (Some(false), true) => rows.push(ScanLine { end: near_edge, ..row.next() }),
                     _ => {}
                 }
                 was_wall = Some(is_wall);
@@ -56,23 +56,23 @@ struct Slope {
 
 /// The part of one row that lies between two slopes.
 #[derive(Clone, Copy)]
-struct Row {
+struct ScanLine {
     /// From the eye, in rows.
     distance: i32,
     start: Slope,
     end: Slope,
 }
 
-impl Row {
-    const FIRST: Row = Row {
+impl ScanLine {
+    const FIRST: ScanLine = ScanLine {
         distance: 1,
         start: Slope { across: -1, ahead: 1 },
         end: Slope { across: 1, ahead: 1 },
     };
 
     #[inline]
-    fn next(self) -> Row {
-        Row { distance: self.distance + 1, ..self }
+    fn next(self) -> ScanLine {
+        ScanLine { distance: self.distance + 1, ..self }
     }
 
     /// Where the start crosses the row, with a half rounded up.

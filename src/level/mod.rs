@@ -2,6 +2,7 @@
 
 mod cell;
 mod ids;
+mod integrity;
 mod items;
 #[cfg(test)]
 pub(crate) mod sketch;
@@ -12,6 +13,7 @@ mod wiring;
 pub use cell::{Cell, Origin};
 pub(crate) use ids::id_type;
 pub use ids::{HasId, HordeId, ItemId, MachineId, MonsterId, WireId, WithIds, ZoneId};
+pub(crate) use integrity::Gap;
 pub use items::{Goods, Item, ItemLabel, ItemSource, KeyTag};
 pub(crate) use stored::{Stacks, Stored};
 pub use terrain::Terrain;

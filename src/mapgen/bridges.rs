@@ -1,4 +1,4 @@
-//! Bridges: straight spans over a lake, where the walk round is long.
+//! Bridges: straight crossings over a lake, where the walk round is long.
 
 use super::{Build, Cause, Event};
 use crate::content::{Bridges, Id, Lake, Traits};
@@ -25,35 +25,35 @@ fn bridge_lakes(build: &mut Build, bridges: &Bridges, lake: Id<Lake>, seed: Seed
     let rng = &mut row.rng(seed);
     let origin = Origin::Bridge(lake);
     let mut ground = rules::open_ground(&build.level.terrain);
-    let mut spans = spans(build, bridges, &liquid);
+    let mut crossings = crossings(build, bridges, &liquid);
     for _ in 0..build.scale.count(bridges.tries.at(build.depth), rng) {
-        let Some(span) = rng.take(&mut spans) else { break };
-        if !span.is_clear(&liquid) {
+        let Some(crossing) = rng.take(&mut crossings) else { break };
+        if !crossing.is_clear(&liquid) {
             continue;
         }
-        let detour = bridges.detour.roll(build.depth, rng) * (span.length + 1);
-        let [near, far] = span.banks();
+        let detour = bridges.detour.roll(build.depth, rng) * (crossing.length + 1);
+        let [near, far] = crossing.banks();
         if ground.joins_within(near, far, detour) {
             build.tell(Event::Rejected(origin, Cause::ShortDetour.into()));
             continue;
         }
-        for pos in span.rect().cells() {
+        for pos in crossing.rect().cells() {
             build.put(pos, planks, origin);
         }
-        liquid.remove_rect(span.rect());
-        ground.insert_rect(span.rect());
+        liquid.remove_rect(crossing.rect());
+        ground.insert_rect(crossing.rect());
         build.tell(Event::Placed(origin));
     }
 }
 
 /// Where a bridge could lie.
-struct Span {
+struct Crossing {
     start: Pos,
     way: Dir,
     length: i32,
 }
 
-impl Span {
+impl Crossing {
     fn rect(&self) -> Rect {
         Rect::spanning(self.start, self.start + self.way * (self.length - 1))
     }
@@ -71,10 +71,10 @@ impl Span {
 }
 
 /// Every straight line over `liquid` that runs from safe ground to safe ground, clear of walls.
-fn spans(build: &Build, bridges: &Bridges, liquid: &Mask) -> Vec<Span> {
+fn crossings(build: &Build, bridges: &Bridges, liquid: &Mask) -> Vec<Crossing> {
     let terrain = &build.level.terrain;
     let lengths = bridges.shortest.at(build.depth)..=bridges.longest.at(build.depth);
-    let mut spans = Vec::new();
+    let mut crossings = Vec::new();
     let safe = rules::safe_ground(terrain);
     let solid = terrain.mask(Traits::SOLID);
     for way in [Dir::East, Dir::South] {
@@ -89,11 +89,14 @@ fn spans(build: &Build, bridges: &Bridges, liquid: &Mask) -> Vec<Span> {
         for start in starts.cells() {
             let line = (0..=*lengths.end()).map(|steps| start + way * steps);
             let length = line.take_while(|&pos| open.has(pos)).count() as i32;
-            let span = Span { start, way, length };
-            if lengths.contains(&length) && safe.has(span.banks()[1]) && span.is_clear(liquid) {
-                spans.push(span);
+            let crossing = Crossing { start, way, length };
+            if lengths.contains(&length)
+                && safe.has(crossing.banks()[1])
+                && crossing.is_clear(liquid)
+            {
+                crossings.push(crossing);
             }
         }
     }
-    spans
+    crossings
 }

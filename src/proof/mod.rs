@@ -5,7 +5,6 @@
 
 mod cells;
 mod guide;
-mod integrity;
 mod replay;
 #[cfg(test)]
 #[rustfmt::skip]
@@ -19,12 +18,12 @@ pub use replay::{ReplayError, replay};
 pub(crate) use walkthrough::walkthrough;
 pub use walkthrough::{Action, Step};
 
-use crate::level::Level;
+use crate::level::{Gap, Level};
 use crate::reach::{self, Reliance, Solution};
 
 /// Checks a level against the guarantees. It may have been changed in any way.
 pub fn prove(level: &Level) -> Result<(), Fault> {
-    integrity::check(level)?;
+    level.check_integrity().map_err(as_fault)?;
     prove_built(level)
 }
 
@@ -37,7 +36,15 @@ pub(crate) fn prove_built(level: &Level) -> Result<(), Fault> {
 
 /// As [`prove`], and gives the way through.
 pub(crate) fn solve(level: &Level) -> Result<Solution, Fault> {
-    integrity::check(level)?;
+    level.check_integrity().map_err(as_fault)?;
     cells::are_legal(level)?;
     reach::solve(level, Reliance::AllWaysWithSearches)
+}
+
+fn as_fault(gap: Gap) -> Fault {
+    match gap {
+        Gap::OffTheMap(pos) => FaultKind::OffTheMap.at(pos),
+        Gap::UnknownId { at, .. } => FaultKind::UnknownId.at(at),
+        Gap::UnsoundWire { at, .. } => FaultKind::UnsoundWire.at(at),
+    }
 }

@@ -105,7 +105,7 @@ fn chart(sheet: &Sheet, column: usize) -> Markup {
         None => spaced(name),
     };
     let overall = sheet.lines.iter().find(|line| line.keys[0] == ALL_DEPTHS);
-    let plot = Plot::new(sheet, column);
+    let plot = ChartScale::new(sheet, column);
     let now = plot.points(|line| line.now(column));
     let before = plot.points(|line| line.before(column));
     html! {
@@ -117,15 +117,15 @@ fn chart(sheet: &Sheet, column: usize) -> Markup {
             svg viewBox="0 0 260 130" role="img" {
                 @for figure in [0.0, plot.top / 2.0, plot.top] {
                     @let y = plot.y(figure);
-                    line x1=(Plot::LEFT) x2=(Plot::RIGHT) y1=(y) y2=(y) {}
-                    text x=(Plot::LEFT - 5.0) y=(y + 3.0) text-anchor="end" { (figure) }
+                    line x1=(ChartScale::LEFT) x2=(ChartScale::RIGHT) y1=(y) y2=(y) {}
+                    text x=(ChartScale::LEFT - 5.0) y=(y + 3.0) text-anchor="end" { (figure) }
                 }
-                text x=(Plot::LEFT) y="125" { "depth " (plot.first_depth) }
-                text x=(Plot::RIGHT) y="125" text-anchor="end" { (plot.last_depth) }
+                text x=(ChartScale::LEFT) y="125" { "depth " (plot.first_depth) }
+                text x=(ChartScale::RIGHT) y="125" text-anchor="end" { (plot.last_depth) }
                 polygon points={
-                    (Plot::LEFT) "," (Plot::FLOOR) " "
+                    (ChartScale::LEFT) "," (ChartScale::FLOOR) " "
                     (now)
-                    (plot.x(plot.last_depth)) "," (Plot::FLOOR)
+                    (plot.x(plot.last_depth)) "," (ChartScale::FLOOR)
                 } {}
                 polyline.before points=(before) {}
                 polyline points=(now) {}
@@ -135,7 +135,7 @@ fn chart(sheet: &Sheet, column: usize) -> Markup {
 }
 
 /// The scales of a chart.
-struct Plot<'a> {
+struct ChartScale<'a> {
     /// The lines that are of one depth, with that depth.
     lines: Vec<(f64, &'a Line)>,
     first_depth: f64,
@@ -144,13 +144,13 @@ struct Plot<'a> {
     top: f64,
 }
 
-impl Plot<'_> {
+impl ChartScale<'_> {
     const LEFT: f64 = 38.0;
     const RIGHT: f64 = 250.0;
     const FLOOR: f64 = 110.0;
     const HEIGHT: f64 = 100.0;
 
-    fn new(sheet: &Sheet, column: usize) -> Plot<'_> {
+    fn new(sheet: &Sheet, column: usize) -> ChartScale<'_> {
         let mut lines = Vec::new();
         let mut highest = 1.0;
         for line in &sheet.lines {
@@ -159,7 +159,7 @@ impl Plot<'_> {
             let figures = [line.before(column), line.now(column)];
             highest = figures.into_iter().flatten().fold(highest, f64::max);
         }
-        Plot {
+        ChartScale {
             first_depth: lines.first().map_or(0.0, |&(depth, _)| depth),
             last_depth: lines.last().map_or(0.0, |&(depth, _)| depth),
             top: round_number_from(highest),
@@ -169,11 +169,12 @@ impl Plot<'_> {
 
     fn x(&self, depth: f64) -> f64 {
         let span = (self.last_depth - self.first_depth).max(1.0);
-        Plot::LEFT + (Plot::RIGHT - Plot::LEFT) * (depth - self.first_depth) / span
+        ChartScale::LEFT
+            + (ChartScale::RIGHT - ChartScale::LEFT) * (depth - self.first_depth) / span
     }
 
     fn y(&self, figure: f64) -> f64 {
-        Plot::FLOOR - Plot::HEIGHT * figure / self.top
+        ChartScale::FLOOR - ChartScale::HEIGHT * figure / self.top
     }
 
     /// The SVG points of one figure of each line.

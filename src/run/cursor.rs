@@ -1,6 +1,6 @@
 //! A run played back from its snapshots and frames, with no rule consulted.
 
-use super::record::{Kind, Label};
+use super::record::{Label, RecordKind};
 use super::{RunError, RunFile};
 use crate::sim::{Frame, Game, Scene};
 use std::collections::VecDeque;
@@ -40,15 +40,15 @@ impl ReplayCursor {
             }
             let Some(record) = self.run.records.get(self.next_record) else { return Ok(false) };
             match record.label.kind {
-                Kind::Cut => {
+                RecordKind::Cut => {
                     self.go_to_snapshot(self.next_record)?;
                     return Ok(true);
                 }
-                Kind::Steps => {
+                RecordKind::Steps => {
                     let steps = self.run.steps_in(record)?;
                     self.frames = steps.into_iter().map(|(_, frame)| frame).collect();
                 }
-                Kind::Head | Kind::Scene | Kind::Floor => {}
+                RecordKind::Head | RecordKind::Scene | RecordKind::Floor => {}
             }
             self.next_record += 1;
         }
@@ -75,8 +75,8 @@ impl ReplayCursor {
         }
         let records = &self.run.records;
         let mut later = self.next_record..records.len();
-        let next = later.find(|&nth| records[nth].label.kind != Kind::Floor)?;
-        (records[next].label.kind == Kind::Scene).then_some(next)
+        let next = later.find(|&nth| records[nth].label.kind != RecordKind::Floor)?;
+        (records[next].label.kind == RecordKind::Scene).then_some(next)
     }
 
     /// Goes to where so many steps are behind, or to the end.

@@ -1,6 +1,6 @@
 //! Reading a run file, and taking up its game again.
 
-use super::record::{self, Index, Kind, Record};
+use super::record::{self, Index, Record, RecordKind};
 use super::{Damage, Head, Recorder, RunError, Snapshot, Start, Step, Strictness, World};
 use crate::sim::{Floor, Game, Scene};
 use crate::{Content, DUNGEON_VERSION, Dungeon, ShareCode};
@@ -49,10 +49,10 @@ impl RunFile {
     pub fn read(bytes: Vec<u8>, origin: &str) -> Result<RunFile, RunError> {
         let Index { mut records, damage } = record::index(&bytes)?;
         // Floors count only with the snapshot that follows them.
-        while records.last().is_some_and(|last| last.label.kind == Kind::Floor) {
+        while records.last().is_some_and(|last| last.label.kind == RecordKind::Floor) {
             records.pop();
         }
-        let has_head = records.first().is_some_and(|first| first.label.kind == Kind::Head);
+        let has_head = records.first().is_some_and(|first| first.label.kind == RecordKind::Head);
         if !has_head || !records.iter().any(Record::is_snapshot) {
             let cause = "it ends before the run begins".into();
             return Err(damage.unwrap_or(Damage { at: bytes.len(), cause }).into());
@@ -120,7 +120,7 @@ impl RunFile {
     /// did.
     fn catch_up(&self, game: &mut Game<World>, snapshot: usize) -> Result<bool, RunError> {
         for record in &self.records[snapshot..] {
-            if record.label.kind != Kind::Steps {
+            if record.label.kind != RecordKind::Steps {
                 continue;
             }
             let before = game.clone();
@@ -180,7 +180,7 @@ impl RunFile {
         cache: &mut FloorCache,
     ) -> Result<Arc<Floor>, RunError> {
         let is_it =
-            |record: &Record| record.label.kind == Kind::Floor && record.label.depth == depth;
+            |record: &Record| record.label.kind == RecordKind::Floor && record.label.depth == depth;
         let Some(nth) = self.records[..snapshot].iter().rposition(is_it) else {
             return Err(self.records[snapshot].damaged(format!("depth {depth} is missing")));
         };

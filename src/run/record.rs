@@ -18,7 +18,7 @@ const COMPRESSION: u8 = 2;
 /// What a record holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub(super) enum Kind {
+pub(super) enum RecordKind {
     Head = b'H',
     /// Commands, each with its frame.
     Steps = b'S',
@@ -30,12 +30,13 @@ pub(super) enum Kind {
     Floor = b'F',
 }
 
-const KINDS: [Kind; 5] = [Kind::Head, Kind::Steps, Kind::Scene, Kind::Cut, Kind::Floor];
+const KINDS: [RecordKind; 5] =
+    [RecordKind::Head, RecordKind::Steps, RecordKind::Scene, RecordKind::Cut, RecordKind::Floor];
 
 /// What a record is, and how far the run had got at its end.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Label {
-    pub kind: Kind,
+    pub kind: RecordKind,
     pub depth: u8,
     pub step: u32,
     pub turn: u32,
@@ -162,6 +163,6 @@ impl Record {
     }
 
     pub fn is_snapshot(&self) -> bool {
-        matches!(self.label.kind, Kind::Scene | Kind::Cut)
+        matches!(self.label.kind, RecordKind::Scene | RecordKind::Cut)
     }
 }

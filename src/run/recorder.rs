@@ -1,6 +1,6 @@
 //! Making the bytes of a run file as the game goes.
 
-use super::record::{self, Kind, Label};
+use super::record::{self, Label, RecordKind};
 use super::{Head, RunFile, Snapshot, Start, Step, Strictness, World};
 use crate::sim::{Command, Floor, Frame, Game, Scene};
 use crate::{DUNGEON_VERSION, Level, ShareCode};
@@ -36,7 +36,7 @@ impl Recorder {
     /// Starts to record a game that is as its world began it.
     pub fn new(game: &Game<World>, strictness: Strictness) -> Recorder {
         let mut recorder = Recorder::with_head(game, strictness);
-        recorder.write_snapshot(Kind::Scene, game);
+        recorder.write_snapshot(RecordKind::Scene, game);
         recorder
     }
 
@@ -67,7 +67,8 @@ impl Recorder {
             start,
         };
         let mut bytes = record::first_line();
-        content.naming(|| record::write(&mut bytes, label(Kind::Head, game.scene(), 0), &head));
+        content
+            .naming(|| record::write(&mut bytes, label(RecordKind::Head, game.scene(), 0), &head));
         Recorder {
             bytes,
             code: world.share_code(),
@@ -102,7 +103,7 @@ impl Recorder {
         self.shadow = game.scene().clone();
         // Playback needs a snapshot of each new level, and this one was lost.
         if has_changed_depth {
-            self.write_snapshot(Kind::Scene, game);
+            self.write_snapshot(RecordKind::Scene, game);
         }
     }
 
@@ -128,7 +129,7 @@ impl Recorder {
         self.held.push((command, frame));
         self.steps += 1;
         if has_changed_depth || self.steps - self.steps_at_snapshot >= STEPS_TO_A_SNAPSHOT {
-            self.write_snapshot(Kind::Scene, game);
+            self.write_snapshot(RecordKind::Scene, game);
         } else if self.held.len() >= STEPS_IN_A_RECORD {
             self.flush();
         }
@@ -139,7 +140,7 @@ impl Recorder {
         self.flush();
         self.shadow = game.scene().clone();
         self.steps += 1;
-        self.write_snapshot(Kind::Cut, game);
+        self.write_snapshot(RecordKind::Cut, game);
     }
 
     /// Adds the commands that were held back.
@@ -147,7 +148,7 @@ impl Recorder {
         if self.held.is_empty() {
             return;
         }
-        let label = label(Kind::Steps, &self.shadow, self.steps);
+        let label = label(RecordKind::Steps, &self.shadow, self.steps);
         self.shadow.content().naming(|| record::write(&mut self.bytes, label, &self.held));
         self.held.clear();
     }
@@ -155,11 +156,11 @@ impl Recorder {
     /// Ends the bytes in a snapshot, so that the run resumes with no command run again.
     pub fn snapshot(&mut self, game: &Game<World>) {
         if self.steps_at_snapshot != self.steps {
-            self.write_snapshot(Kind::Scene, game);
+            self.write_snapshot(RecordKind::Scene, game);
         }
     }
 
-    fn write_snapshot(&mut self, kind: Kind, game: &Game<World>) {
+    fn write_snapshot(&mut self, kind: RecordKind, game: &Game<World>) {
         self.flush();
         let scene = game.scene();
         scene.content().naming(|| {
@@ -179,7 +180,7 @@ impl Recorder {
         let depth = floor.level.depth;
         let last = self.written_floors.insert(depth, Arc::downgrade(floor));
         if last.is_none_or(|last| last.as_ptr() != Arc::as_ptr(floor)) {
-            let label = Label { depth, ..label(Kind::Floor, scene, self.steps) };
+            let label = Label { depth, ..label(RecordKind::Floor, scene, self.steps) };
             record::write(&mut self.bytes, label, &**floor);
         }
     }
@@ -197,6 +198,6 @@ pub(super) fn follow(shadow: &mut Scene, scene: &Scene) -> Frame {
     frame
 }
 
-fn label(kind: Kind, scene: &Scene, step: u32) -> Label {
+fn label(kind: RecordKind, scene: &Scene, step: u32) -> Label {
     Label { kind, depth: scene.floor.level.depth, step, turn: scene.turn }
 }

@@ -78,7 +78,8 @@ fn a_file_cut_short_or_zeroed_anywhere_resumes_unmarked_and_comes_to_the_same_en
     let (bytes, whole) = played(4, |_, _| ());
     let run = read(&bytes);
     let mut commands = Vec::new();
-    for record in run.records.iter().filter(|record| record.label.kind == record::Kind::Steps) {
+    for record in run.records.iter().filter(|record| record.label.kind == record::RecordKind::Steps)
+    {
         commands.extend(run.steps_in(record).unwrap().into_iter().map(|(command, _)| command));
     }
     let start = run.records[1].packed.end;

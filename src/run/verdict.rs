@@ -1,7 +1,7 @@
 //! Checking a run by playing its commands again.
 
 use super::reader::FloorCache;
-use super::record::Kind;
+use super::record::RecordKind;
 use super::{RunError, RunFile};
 use crate::sim::Ending;
 
@@ -35,12 +35,12 @@ impl RunFile {
         let mut differs_at = None;
         for (nth, record) in self.records.iter().enumerate() {
             match record.label.kind {
-                Kind::Steps => differs_at = self.run_again(&mut game, record)?,
-                Kind::Cut => {
+                RecordKind::Steps => differs_at = self.run_again(&mut game, record)?,
+                RecordKind::Cut => {
                     game = self.game_at(nth, &mut floors)?;
                     has_cut = true;
                 }
-                Kind::Head | Kind::Scene | Kind::Floor => {}
+                RecordKind::Head | RecordKind::Scene | RecordKind::Floor => {}
             }
             if differs_at.is_some() {
                 break;

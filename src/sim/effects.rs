@@ -156,7 +156,8 @@ impl Scene {
         self.place_of(context.by?)
     }
 
-    /// Rolls an amount, with the effect's force.
+    /// Rolls an amount, with the effect's force: for harm, healing and durations, which a staff's
+    /// enchantment raises. Strength, nutrition and counts are rolled as written, with `Amount::roll`.
     fn roll<const LOW: i32, const HIGH: i32>(
         &mut self,
         amount: &Amount<LOW, HIGH>,

@@ -11,6 +11,9 @@ mod cheats;
 mod combat;
 mod creature;
 mod crowd;
+#[cfg(test)]
+#[rustfmt::skip]
+mod cue_tests;
 mod effects;
 mod elements;
 mod event;

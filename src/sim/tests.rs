@@ -9,7 +9,7 @@ use std::convert::Infallible;
 
 /// The same level at every depth.
 #[derive(Clone)]
-struct Copies(Level);
+pub(super) struct Copies(Level);
 
 impl LevelSource for Copies {
     type Error = Infallible;
@@ -20,7 +20,7 @@ impl LevelSource for Copies {
 
 /// Starts at depth 2, and plays steps as vi keys, `s` to search, `g` to take and `z` to rest. With the
 /// first item, `a` applies, `e` equips, and `t` and `p` throw and point far to the east.
-fn play(level: Level, keys: &str) -> Game<Copies> {
+pub(super) fn play(level: Level, keys: &str) -> Game<Copies> {
     let mut game = Game::new(Copies(level.clone()), level);
     for key in keys.chars() {
         let east = game.scene.here() + Pos::new(20, 0);

@@ -2,7 +2,7 @@
 
 use crate::output::{Destination, Output};
 use crate::selection::{Defaults, Selection};
-use crate::sweep::{Cause, Progress, Sweep};
+use crate::sweep::{AnyError, Progress, Sweep};
 use crate::{Failure, console};
 use clap::{Args, ValueEnum};
 use std::io::{self, IsTerminal};
@@ -70,7 +70,7 @@ impl Catalog {
     }
 }
 
-fn json(level: &Level) -> Result<Vec<u8>, Cause> {
+fn json(level: &Level) -> Result<Vec<u8>, AnyError> {
     let mut bytes = Vec::with_capacity(USUAL_BYTES);
     for entry in catalog::entries(level, &level.seed.to_string()) {
         serde_json::to_writer(&mut bytes, &entry)?;
@@ -79,7 +79,7 @@ fn json(level: &Level) -> Result<Vec<u8>, Cause> {
     Ok(bytes)
 }
 
-fn csv(level: &Level) -> Result<Vec<u8>, Cause> {
+fn csv(level: &Level) -> Result<Vec<u8>, AnyError> {
     let mut out = csv::WriterBuilder::new()
         .has_headers(false)
         .buffer_capacity(USUAL_BYTES)

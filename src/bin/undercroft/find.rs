@@ -2,7 +2,7 @@
 
 use crate::console::{self, progress_bar};
 use crate::selection::{Defaults, Selection, seed_count};
-use crate::sweep::{Cause, Sweep, caught};
+use crate::sweep::{AnyError, Sweep, caught};
 use crate::{Failure, interrupt};
 use clap::{Args, ValueEnum};
 use std::io::{self, Write};
@@ -56,7 +56,7 @@ struct Chunk {
     /// Each seed that matches, and where its line ends.
     hits: Vec<(u64, usize)>,
     /// Each seed that could not be searched, and why.
-    failures: Vec<(u64, Cause)>,
+    failures: Vec<(u64, AnyError)>,
 }
 
 /// How far a search has come.

@@ -1,9 +1,9 @@
 //! `undercroft generate`.
 
-use crate::draft::Existing;
 use crate::output::{self, Destination, NewFile, Output};
+use crate::pending_file::Existing;
 use crate::selection::{Defaults, Levels, Selection};
-use crate::sweep::{Cause, Progress, Sweep};
+use crate::sweep::{AnyError, Progress, Sweep};
 use crate::{Failure, console};
 use clap::{Args, ValueEnum};
 use std::io::{self, IsTerminal, Write};
@@ -169,7 +169,7 @@ impl Renderer<'_> {
         Renderer { format, palette: Palette::Plain, tileset }
     }
 
-    fn render(&self, dungeon: &Dungeon, depth: u8) -> Result<Vec<u8>, Cause> {
+    fn render(&self, dungeon: &Dungeon, depth: u8) -> Result<Vec<u8>, AnyError> {
         const WIDTH: usize = 79;
         let level = dungeon.level(depth)?;
         let text = match self.format {

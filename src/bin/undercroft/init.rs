@@ -1,7 +1,7 @@
 //! `undercroft init` and `undercroft schema`.
 
 use crate::console::{self, quoted};
-use crate::draft::Existing;
+use crate::pending_file::Existing;
 use crate::{Failure, output};
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};

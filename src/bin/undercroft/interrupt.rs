@@ -4,7 +4,7 @@
 //! running a moment later, it is deep in one piece, and a thread of this module ends the process.
 
 use crate::failure::INTERRUPTED;
-use crate::{Failure, draft};
+use crate::{Failure, pending_file};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::thread;
@@ -28,7 +28,7 @@ pub fn watch(grace: Duration) {
             thread::sleep(POLL);
         }
         thread::sleep(grace);
-        let _no_more_drafts = draft::remove_all();
+        let _no_more_drafts = pending_file::remove_all();
         if let Some(last_act) = on_forced_end(None) {
             last_act();
         }

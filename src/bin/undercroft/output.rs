@@ -2,7 +2,7 @@
 
 use crate::Failure;
 use crate::console::Visible;
-use crate::draft::{self, Draft, Existing};
+use crate::pending_file::{self, Existing, PendingFile};
 use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -98,7 +98,7 @@ impl Destination {
                 };
             }
             match fs::read_link(&target) {
-                Ok(next) => target = draft::folder_of(&target).join(next),
+                Ok(next) => target = pending_file::folder_of(&target).join(next),
                 Err(_) if target.exists() && !target.is_file() => {
                     return Destination::Stream(target);
                 }
@@ -130,7 +130,7 @@ fn is_descriptor(path: &Path) -> bool {
         return false;
     }
     let Ok(descriptors) = fs::canonicalize("/dev/fd") else { return false };
-    fs::canonicalize(draft::folder_of(path)).is_ok_and(|folder| folder == descriptors)
+    fs::canonicalize(pending_file::folder_of(path)).is_ok_and(|folder| folder == descriptors)
 }
 
 /// Lets `fill` write to standard output.
@@ -156,7 +156,7 @@ fn buffered<W: Write>(sink: W) -> BufWriter<W> {
 /// A plain file that is being written. Nothing is changed until it is finished, so files that belong
 /// together are all filled first.
 pub struct NewFile {
-    draft: Draft,
+    pending: PendingFile,
     path: PathBuf,
 }
 
@@ -169,12 +169,13 @@ impl NewFile {
             return Err(Failure::usage(cause).with_mend("--force replaces it"));
         }
         require_folder_of(&target)?;
-        let draft = Draft::new(&target, existing).map_err(|error| unwritable(path, error))?;
-        Ok(NewFile { draft, path: path.to_owned() })
+        let pending =
+            PendingFile::new(&target, existing).map_err(|error| unwritable(path, error))?;
+        Ok(NewFile { pending, path: path.to_owned() })
     }
 
     pub fn fill(self, fill: impl Fill) -> Result<NewFile, Failure> {
-        let mut out = buffered(self.draft.file());
+        let mut out = buffered(self.pending.file());
         let filled = fill(&mut out).and_then(|()| Ok(out.flush()?));
         drop(out);
         match filled {
@@ -185,14 +186,14 @@ impl NewFile {
     }
 
     pub fn finish(self) -> Result<(), Failure> {
-        self.draft.finish().map_err(|error| unwritable(&self.path, error))?;
+        self.pending.finish().map_err(|error| unwritable(&self.path, error))?;
         Ok(())
     }
 
     /// Finishes files that belong together, with no wait for the disk between one and the next.
     pub fn finish_together(files: [NewFile; 2]) -> Result<(), Failure> {
         for file in &files {
-            file.draft.prepare().map_err(|error| unwritable(&file.path, error))?;
+            file.pending.prepare().map_err(|error| unwritable(&file.path, error))?;
         }
         for file in files {
             file.finish()?;
@@ -214,7 +215,7 @@ pub fn make_folder(folder: &Path) -> Result<(), Failure> {
 
 /// Fails unless the folder that a new file would go in is there.
 pub fn require_folder_of(path: &Path) -> Result<(), Failure> {
-    let folder = draft::folder_of(path);
+    let folder = pending_file::folder_of(path);
     if !folder.is_dir() {
         return Err(unwritable(path, format!("there is no folder `{}`", folder.display())));
     }

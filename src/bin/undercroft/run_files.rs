@@ -1,6 +1,6 @@
 //! Keeping runs in files: naming them, locking them, and writing them again if they are lost.
 
-use crate::draft::{self, Draft, Existing};
+use crate::pending_file::{self, Existing, PendingFile};
 use crate::{Failure, console, files, output};
 use same_file::Handle;
 use std::fs::{self, File, OpenOptions};
@@ -15,14 +15,14 @@ pub const ENDING: &str = "run";
 
 /// The files of one sitting: that of the run in play, and of each run that it goes on to.
 pub struct RunFiles {
-    names: Names,
+    names: RunNames,
     current: Option<OpenRun>,
     /// Earlier runs that could not be saved, to be tried again.
     unsaved: Vec<(Option<OpenRun>, Recorder)>,
 }
 
 /// Where new files go, and what they are called.
-struct Names {
+struct RunNames {
     folder: PathBuf,
     /// The name that the user chose. Without one, files go by their seeds.
     stem: Option<String>,
@@ -46,7 +46,7 @@ pub struct FoundRun {
 impl RunFiles {
     /// Files in the data folder, named by seed, such as `42-1.run`.
     pub fn in_data_folder() -> Result<RunFiles, Failure> {
-        let names = Names { folder: data_folder()?, stem: None };
+        let names = RunNames { folder: data_folder()?, stem: None };
         Ok(RunFiles { names, current: None, unsaved: Vec::new() })
     }
 
@@ -65,7 +65,7 @@ impl RunFiles {
     }
 
     fn holding(file: OpenRun) -> RunFiles {
-        let names = Names {
+        let names = RunNames {
             folder: file.path.parent().unwrap_or(Path::new("")).to_owned(),
             stem: file.path.file_stem().map(|stem| stem.to_string_lossy().into_owned()),
         };
@@ -112,7 +112,7 @@ impl RunStore for RunFiles {
     }
 }
 
-impl Names {
+impl RunNames {
     /// Brings a run's file up to date. A run that has none, or whose name now belongs to some other
     /// file, gets a new one.
     fn write(&self, file: &mut Option<OpenRun>, run: &Recorder) -> io::Result<()> {
@@ -128,7 +128,7 @@ impl Names {
         Ok(())
     }
 
-    /// As [`Names::write`], but it reads the file through, and waits for the disk.
+    /// As [`RunNames::write`], but it reads the file through, and waits for the disk.
     fn save(&self, file: &mut Option<OpenRun>, run: &Recorder) -> io::Result<()> {
         if let Some(file) = file {
             file.as_written = None;
@@ -158,11 +158,11 @@ fn create_numbered(name: impl Fn(u64) -> PathBuf, bytes: &[u8]) -> io::Result<Op
 impl OpenRun {
     /// Writes a new file. It fails with `AlreadyExists` if the name is taken.
     fn create(path: &Path, bytes: &[u8]) -> io::Result<OpenRun> {
-        fs::create_dir_all(draft::folder_of(path))?;
-        let draft = Draft::new(path, Existing::Keep)?;
-        draft.file().try_lock()?;
-        draft.file().write_all(bytes)?;
-        let file = draft.finish()?;
+        fs::create_dir_all(pending_file::folder_of(path))?;
+        let pending = PendingFile::new(path, Existing::Keep)?;
+        pending.file().try_lock()?;
+        pending.file().write_all(bytes)?;
+        let file = pending.finish()?;
         let as_written = Some(length_and_time(&file)?);
         Ok(OpenRun { path: path.to_owned(), handle: Handle::from_file(file)?, as_written })
     }

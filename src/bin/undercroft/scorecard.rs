@@ -1,7 +1,7 @@
 //! Judging many levels: counting what fails, and going on to the end in spite of it.
 
 use crate::console::{self, Reader};
-use crate::sweep::Cause;
+use crate::sweep::AnyError;
 use crate::{Failure, files, interrupt};
 use std::path::{Path, PathBuf};
 use undercroft::Level;
@@ -18,7 +18,7 @@ pub struct Scorecard {
 /// Judges each level of some files, and prints each fault. `judge` may give some text to print.
 pub fn of_files(
     paths: &[PathBuf],
-    judge: impl Fn(&Path, &Level) -> Result<Option<String>, Cause>,
+    judge: impl Fn(&Path, &Level) -> Result<Option<String>, AnyError>,
 ) -> Result<Scorecard, Failure> {
     let mut scorecard = Scorecard::default();
     for path in paths {
@@ -41,7 +41,7 @@ impl Scorecard {
     fn add_file(
         &mut self,
         path: &Path,
-        judge: impl Fn(&Path, &Level) -> Result<Option<String>, Cause>,
+        judge: impl Fn(&Path, &Level) -> Result<Option<String>, AnyError>,
     ) -> Result<Reader, Failure> {
         for level in files::levels(path)? {
             interrupt::check()?;

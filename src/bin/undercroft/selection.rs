@@ -2,7 +2,7 @@
 
 use crate::Failure;
 use crate::console::quoted;
-use crate::span::{self, Span};
+use crate::number_range::{self, NumberRange};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, Args};
 use std::ops::RangeInclusive;
@@ -16,11 +16,11 @@ const DEFAULT_PACK: &str = "dungeon";
 #[derive(Args, Clone)]
 pub struct Selection {
     /// A master seed, a share code such as 42@9f3a1c, or a range such as 1-1000 or 1000+
-    #[arg(long = "seed", visible_alias = "seeds", value_name = "SEED", value_parser = span::seeds)]
-    seeds: Option<Span<ShareCode>>,
+    #[arg(long = "seed", visible_alias = "seeds", value_name = "SEED", value_parser = number_range::seeds)]
+    seeds: Option<NumberRange<ShareCode>>,
     /// A depth, or a range such as 1-26 or 5+
-    #[arg(long = "depth", alias = "depths", value_name = "DEPTH", value_parser = span::depths)]
-    depths: Option<Span<u8>>,
+    #[arg(long = "depth", alias = "depths", value_name = "DEPTH", value_parser = number_range::depths)]
+    depths: Option<NumberRange<u8>>,
     #[command(flatten)]
     tables: ContentOptions,
     /// The size of the map, such as 250x92 [default: the pack's]
@@ -75,10 +75,10 @@ impl Selection {
         let content = self.tables.load()?;
         let last_depth = content.pack.last_depth();
         let (mut seeds, mut depths) = defaults.ranges(last_depth);
-        if let Some(Span { first, last }) = self.seeds {
+        if let Some(NumberRange { first, last }) = self.seeds {
             seeds = first.seed..=last.map_or(u64::MAX, |last| last.seed);
         }
-        if let Some(Span { first, last }) = self.depths {
+        if let Some(NumberRange { first, last }) = self.depths {
             depths = first..=last.unwrap_or(last_depth.max(first));
         }
         if *depths.end() > last_depth {
@@ -99,8 +99,8 @@ impl Selection {
         let options = Options { size: self.size, layout, machine };
         let dungeon = Dungeon::with_options(&content, *seeds.start(), &options);
         let first = dungeon.map_err(Failure::usage)?;
-        if let Some(span) = self.seeds {
-            for code in [Some(span.first), span.last].into_iter().flatten() {
+        if let Some(range) = self.seeds {
+            for code in [Some(range.first), range.last].into_iter().flatten() {
                 code.agree(first.share_code()).map_err(Failure::usage)?;
             }
         }
@@ -111,7 +111,7 @@ impl Selection {
     /// The same selection with some seed, without the tail that ties a share code to its content.
     pub fn with_seed(&self, seed: u64) -> Selection {
         let code = ShareCode { seed, tail: None };
-        Selection { seeds: Some(Span { first: code, last: Some(code) }), ..self.clone() }
+        Selection { seeds: Some(NumberRange { first: code, last: Some(code) }), ..self.clone() }
     }
 
     pub fn without_depth(self) -> Selection {
@@ -146,10 +146,10 @@ impl Selection {
     /// The seed that was asked for. A range is refused.
     pub fn single_code(&self) -> Result<Option<ShareCode>, Failure> {
         match self.seeds {
-            Some(Span { first, last }) if last != Some(first) => {
+            Some(NumberRange { first, last }) if last != Some(first) => {
                 Err(Failure::usage("this takes one seed, not a range"))
             }
-            seeds => Ok(seeds.map(|span| span.first)),
+            seeds => Ok(seeds.map(|range| range.first)),
         }
     }
 

@@ -25,7 +25,7 @@ pub struct Sweep {
 }
 
 /// Whatever went wrong in the work on one level or seed.
-pub type Cause = Box<dyn std::error::Error + Send + Sync>;
+pub type AnyError = Box<dyn std::error::Error + Send + Sync>;
 
 /// What became of one level.
 pub struct Done<T> {
@@ -39,7 +39,7 @@ pub struct Done<T> {
 pub struct LevelFailure {
     seed: u64,
     depth: u8,
-    cause: Cause,
+    cause: AnyError,
     verify_command: String,
     check_command: Option<String>,
 }
@@ -57,7 +57,7 @@ impl Sweep {
         &self,
         levels: &Levels,
         progress: Progress,
-        work: impl Fn(&Dungeon, u8) -> Result<T, Cause> + Sync,
+        work: impl Fn(&Dungeon, u8) -> Result<T, AnyError> + Sync,
         mut take: impl FnMut(Done<T>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let depths = levels.depths.len() as u128;
@@ -157,7 +157,7 @@ fn take_all<T>(
 fn work_on<T>(
     levels: &Levels,
     numbers: Range<u128>,
-    work: impl Fn(&Dungeon, u8) -> Result<T, Cause>,
+    work: impl Fn(&Dungeon, u8) -> Result<T, AnyError>,
 ) -> Vec<Done<T>> {
     let depths = levels.depths.len() as u128;
     let seed_of = |nth: u128| levels.seeds.start() + (nth / depths) as u64;
@@ -180,7 +180,7 @@ fn work_on<T>(
 }
 
 /// Turns a panic into an error, so that the seed which caused it can be named.
-pub fn caught<T>(work: impl FnOnce() -> Result<T, Cause>) -> Result<T, Cause> {
+pub fn caught<T>(work: impl FnOnce() -> Result<T, AnyError>) -> Result<T, AnyError> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("the generator panicked".into()))
 }
 

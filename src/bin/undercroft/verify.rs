@@ -4,7 +4,7 @@ use crate::Failure;
 use crate::console::{self, Reader};
 use crate::scorecard::{self, Scorecard};
 use crate::selection::{Defaults, Selection};
-use crate::sweep::{Cause, Progress, Sweep};
+use crate::sweep::{AnyError, Progress, Sweep};
 use clap::Args;
 use std::io;
 use std::path::PathBuf;
@@ -106,7 +106,7 @@ impl Verify {
     }
 }
 
-fn play(level: &Level) -> Result<(), Cause> {
+fn play(level: &Level) -> Result<(), AnyError> {
     Ok(proof::replay(level, &level.walkthrough()?)?)
 }
 

@@ -35,7 +35,7 @@ pub(crate) enum TerrainChange {
     Vents(Id<Tile>),
 }
 
-/// Whom an effect moves.
+/// Whom an effect moves. With any but `Nobody`, a tile that does it underfoot is a trap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Moves {
     Nobody,
@@ -48,7 +48,8 @@ pub(crate) enum Moves {
     Guardians,
 }
 
-/// How an effect may leave someone the worse off.
+/// How an effect may leave someone the worse off. With any but `None`, a tile that does it underfoot
+/// is a trap. The bot aims some of these at foes, and weighs none against an item's help.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Harm {
     None,
@@ -86,11 +87,12 @@ const NOTHING: EffectAccount = EffectAccount {
     gives: None,
     mechanic: None,
 };
-const FIRE: EffectAccount = EffectAccount { mechanic: Some(Mechanic::Fire), ..NOTHING };
-const GAS: EffectAccount = EffectAccount { mechanic: Some(Mechanic::Gas), ..NOTHING };
-const CREATURES: EffectAccount = EffectAccount { mechanic: Some(Mechanic::Creatures), ..NOTHING };
+const NEEDS_FIRE: EffectAccount = EffectAccount { mechanic: Some(Mechanic::Fire), ..NOTHING };
+const NEEDS_GAS: EffectAccount = EffectAccount { mechanic: Some(Mechanic::Gas), ..NOTHING };
+const NEEDS_CREATURES: EffectAccount =
+    EffectAccount { mechanic: Some(Mechanic::Creatures), ..NOTHING };
 /// For whatever is done to the one who sets it off.
-const TRAPS: EffectAccount = EffectAccount { mechanic: Some(Mechanic::Traps), ..NOTHING };
+const NEEDS_TRAPS: EffectAccount = EffectAccount { mechanic: Some(Mechanic::Traps), ..NOTHING };
 
 impl Effect {
     pub(crate) fn account(&self) -> EffectAccount {
@@ -99,7 +101,7 @@ impl Effect {
             Effect::OnCreatures(effect) => effect.account(),
             Effect::Combinator(
                 Combinator::Burst { .. } | Combinator::Maybe { .. } | Combinator::Itself(_),
-            ) => TRAPS,
+            ) => NEEDS_TRAPS,
         }
     }
 
@@ -151,15 +153,17 @@ impl CellEffect {
             CellEffect::Pour { spread, .. } => {
                 EffectAccount { terrain: TerrainChange::Pours(spread), ..NOTHING }
             }
-            CellEffect::Ignite(_) => EffectAccount { terrain: TerrainChange::Ignites, ..FIRE },
+            CellEffect::Ignite(_) => {
+                EffectAccount { terrain: TerrainChange::Ignites, ..NEEDS_FIRE }
+            }
             CellEffect::IgniteBeside(_) => {
-                EffectAccount { terrain: TerrainChange::IgnitesBeside, ..FIRE }
+                EffectAccount { terrain: TerrainChange::IgnitesBeside, ..NEEDS_FIRE }
             }
             CellEffect::Gas { tile, .. } => {
-                EffectAccount { terrain: TerrainChange::Vents(tile), ..GAS }
+                EffectAccount { terrain: TerrainChange::Vents(tile), ..NEEDS_GAS }
             }
-            CellEffect::Wake(_) => EffectAccount { harm: Harm::BringsFoes, ..CREATURES },
-            CellEffect::March(_) => EffectAccount { moves: Moves::Guardians, ..CREATURES },
+            CellEffect::Wake(_) => EffectAccount { harm: Harm::BringsFoes, ..NEEDS_CREATURES },
+            CellEffect::March(_) => EffectAccount { moves: Moves::Guardians, ..NEEDS_CREATURES },
         }
     }
 }
@@ -168,29 +172,31 @@ impl CreatureEffect {
     fn account(&self) -> EffectAccount {
         match self {
             CreatureEffect::Say(_) => NOTHING,
-            CreatureEffect::Harm(_) => EffectAccount { harm: Harm::Wounds, ..TRAPS },
-            CreatureEffect::Heal(_) => EffectAccount { help: Help::Heals, ..TRAPS },
+            CreatureEffect::Harm(_) => EffectAccount { harm: Harm::Wounds, ..NEEDS_TRAPS },
+            CreatureEffect::Heal(_) => EffectAccount { help: Help::Heals, ..NEEDS_TRAPS },
             CreatureEffect::Give { state, turns } => {
-                EffectAccount { gives: Some((*state, turns.least())), ..TRAPS }
+                EffectAccount { gives: Some((*state, turns.least())), ..NEEDS_TRAPS }
             }
             CreatureEffect::Cure(_) | CreatureEffect::Recharge | CreatureEffect::Reveal(_) => {
-                EffectAccount { help: Help::Relieves, ..TRAPS }
+                EffectAccount { help: Help::Relieves, ..NEEDS_TRAPS }
             }
-            CreatureEffect::Teleport(_) => EffectAccount { moves: Moves::SubjectAway, ..TRAPS },
-            CreatureEffect::Shove(_) => EffectAccount { moves: Moves::SubjectAlong, ..TRAPS },
-            CreatureEffect::Leap => EffectAccount { moves: Moves::Cause, ..TRAPS },
+            CreatureEffect::Teleport(_) => {
+                EffectAccount { moves: Moves::SubjectAway, ..NEEDS_TRAPS }
+            }
+            CreatureEffect::Shove(_) => EffectAccount { moves: Moves::SubjectAlong, ..NEEDS_TRAPS },
+            CreatureEffect::Leap => EffectAccount { moves: Moves::Cause, ..NEEDS_TRAPS },
             CreatureEffect::Toughen(_) | CreatureEffect::Strengthen(_) => {
-                EffectAccount { help: Help::Grows, ..TRAPS }
+                EffectAccount { help: Help::Grows, ..NEEDS_TRAPS }
             }
-            CreatureEffect::Feed(_) => EffectAccount { harm: Harm::Starves, ..TRAPS },
-            CreatureEffect::Enchant(_) => EffectAccount { help: Help::Enchants, ..TRAPS },
-            CreatureEffect::Steal => EffectAccount { harm: Harm::Robs, ..TRAPS },
+            CreatureEffect::Feed(_) => EffectAccount { harm: Harm::Starves, ..NEEDS_TRAPS },
+            CreatureEffect::Enchant(_) => EffectAccount { help: Help::Enchants, ..NEEDS_TRAPS },
+            CreatureEffect::Steal => EffectAccount { harm: Harm::Robs, ..NEEDS_TRAPS },
             CreatureEffect::Tame | CreatureEffect::Transform => {
-                EffectAccount { harm: Harm::Subdues, ..TRAPS }
+                EffectAccount { harm: Harm::Subdues, ..NEEDS_TRAPS }
             }
-            CreatureEffect::Split => EffectAccount { harm: Harm::BringsFoes, ..TRAPS },
+            CreatureEffect::Split => EffectAccount { harm: Harm::BringsFoes, ..NEEDS_TRAPS },
             CreatureEffect::Summon { .. } | CreatureEffect::Alarm(_) => {
-                EffectAccount { harm: Harm::BringsFoes, ..CREATURES }
+                EffectAccount { harm: Harm::BringsFoes, ..NEEDS_CREATURES }
             }
         }
     }

@@ -14,14 +14,14 @@ use std::collections::{BTreeMap, BTreeSet};
 const KEEP_TOGETHER: &str = "keep them together";
 
 /// Where some cells, or what stood on them, went.
-type Moves = BTreeMap<Pos, Pos>;
+type MovedCells = BTreeMap<Pos, Pos>;
 
 /// What the object layers hold now.
 pub(super) struct Edits {
     pub items: Vec<Placed<Item>>,
     monsters: Vec<Placed<Monster>>,
     /// Of the cells of gates and openers.
-    moved_cells: Moves,
+    moved_cells: MovedCells,
     /// Where the openers of items went, by the old ids of those items.
     moved_openers: BTreeMap<ItemId, Pos>,
 }
@@ -66,7 +66,7 @@ pub(super) fn apply(
 
 impl Edits {
     pub fn new(items: Vec<Placed<Item>>, monsters: Vec<Placed<Monster>>) -> Edits {
-        Edits { items, monsters, moved_cells: Moves::new(), moved_openers: BTreeMap::new() }
+        Edits { items, monsters, moved_cells: MovedCells::new(), moved_openers: BTreeMap::new() }
     }
 
     /// Notes that a gate or an opener was moved by `offset`.
@@ -96,7 +96,7 @@ impl Edits {
         self.moved_cells.get(&pos).copied().unwrap_or(pos)
     }
 
-    fn moved_monsters(&self, level: &Stored) -> Moves {
+    fn moved_monsters(&self, level: &Stored) -> MovedCells {
         let old_and_new =
             |placed: &Placed<Monster>| Some((level.monsters[placed.old_id?].at, placed.thing.at));
         self.monsters.iter().filter_map(old_and_new).collect()
@@ -106,7 +106,7 @@ impl Edits {
     fn take_items_along(
         &mut self,
         level: &Stored,
-        moved_monsters: &Moves,
+        moved_monsters: &MovedCells,
         content: &Content,
     ) -> Result<(), InputError> {
         let carriers = level.monsters.iter().filter(|monster| content[monster.kind].carries);
@@ -134,7 +134,7 @@ impl Edits {
 }
 
 /// A machine gains the cells that its wires come to use.
-fn move_wires_and_locks(level: &mut Stored, moved_cells: &Moves, moved_monsters: &Moves) {
+fn move_wires_and_locks(level: &mut Stored, moved_cells: &MovedCells, moved_monsters: &MovedCells) {
     for wire in &mut level.wiring {
         let mut gained = Vec::new();
         if let Trigger::On { cells, .. } | Trigger::Key { cells, .. } = &mut wire.trigger {
@@ -162,7 +162,7 @@ fn move_wires_and_locks(level: &mut Stored, moved_cells: &Moves, moved_monsters:
 }
 
 /// Moves those of some cells that have a move, and gives their new places.
-fn move_all<'a>(cells: impl IntoIterator<Item = &'a mut Pos>, moves: &Moves) -> Vec<Pos> {
+fn move_all<'a>(cells: impl IntoIterator<Item = &'a mut Pos>, moves: &MovedCells) -> Vec<Pos> {
     let mut moved = Vec::new();
     for pos in cells {
         if let Some(&to) = moves.get(pos)

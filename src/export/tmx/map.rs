@@ -121,12 +121,12 @@ pub(super) struct Object<'a> {
     pub x: f32,
     pub y: f32,
     pub rotation: f32,
-    pub shape: Shape,
+    pub shape: ObjectShape,
     pub properties: Properties,
 }
 
 #[derive(PartialEq)]
-pub(super) enum Shape {
+pub(super) enum ObjectShape {
     Rectangle { width: f32, height: f32 },
     Polygon(Vec<(f32, f32)>),
     Other,
@@ -156,18 +156,18 @@ impl Object<'_> {
             x: element.number("x")?,
             y: element.number("y")?,
             rotation: element.number("rotation")?,
-            shape: Shape::of(element)?,
+            shape: ObjectShape::of(element)?,
             properties: read_properties(element),
         })
     }
 }
 
-impl Shape {
-    fn of(object: &Element) -> Result<Shape, InputError> {
+impl ObjectShape {
+    fn of(object: &Element) -> Result<ObjectShape, InputError> {
         let Some(shape) = object.children.iter().find(|child| child.tag != "properties") else {
             let width = object.number("width")?;
             let height = object.number("height")?;
-            return Ok(Shape::Rectangle { width, height });
+            return Ok(ObjectShape::Rectangle { width, height });
         };
         let read_point = |point: &str| {
             let (x, y) = point.split_once(',')?;
@@ -175,8 +175,8 @@ impl Shape {
         };
         let points = shape.attribute("points").unwrap_or_default().split_whitespace();
         Ok(match points.map(read_point).collect() {
-            Some(points) if shape.tag == "polygon" => Shape::Polygon(points),
-            _ => Shape::Other,
+            Some(points) if shape.tag == "polygon" => ObjectShape::Polygon(points),
+            _ => ObjectShape::Other,
         })
     }
 }

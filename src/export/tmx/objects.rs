@@ -1,7 +1,7 @@
 //! Reading the object layers: what was moved, added and deleted.
 
 use super::edits::{Edits, Placed};
-use super::map::{Object, Shape};
+use super::map::{Object, ObjectShape};
 use super::markers::{Marker, TILE};
 use super::properties::{Properties, first_changed_or_added, fit_for_xml, overlay};
 use super::read::{EditedMap, has_tile};
@@ -145,7 +145,7 @@ fn offset(map: &EditedMap, marker: &Marker, object: &Object) -> Result<Pos, Inpu
 fn check_unchanged(marker: &Marker, object: &Object) -> Result<(), InputError> {
     let bounds = marker.bounds();
     let corners = marker.cells.iter().map(|&pos| in_pixels(pos - bounds.min));
-    let polygon = Shape::Polygon(corners.map(|Pos { x, y }| (x as f32, y as f32)).collect());
+    let polygon = ObjectShape::Polygon(corners.map(|Pos { x, y }| (x as f32, y as f32)).collect());
     let is_same_shape =
         object.shape == polygon || object.shape == rectangle(bounds.end - bounds.min);
     if !is_same_shape || object.rotation != 0.0 || object.gid.is_some() {
@@ -214,9 +214,9 @@ fn cell_of(object: &Object) -> Pos {
     if object.gid.is_some() { corner - Pos::new(0, 1) } else { corner }
 }
 
-fn rectangle(cells: Pos) -> Shape {
+fn rectangle(cells: Pos) -> ObjectShape {
     let Pos { x, y } = in_pixels(cells);
-    Shape::Rectangle { width: x as f32, height: y as f32 }
+    ObjectShape::Rectangle { width: x as f32, height: y as f32 }
 }
 
 fn title(object: &Object, layer: ObjectLayer) -> String {

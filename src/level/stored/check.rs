@@ -3,7 +3,8 @@
 use super::Stored;
 use crate::content::InputError;
 use crate::grid::{Pos, Size};
-use crate::level::{Item, Wire, WithIds};
+use crate::level::Item;
+use crate::level::integrity::{Gap, Lists};
 
 const SHORTEST_SIDE: i32 = 3;
 /// Of items, of monsters, and so on. The largest map has under a tenth of this.
@@ -17,10 +18,8 @@ impl Stored {
     /// Whether all but the tiles is in range.
     pub fn check(&self) -> Result<(), InputError> {
         self.check_limits()?;
-        self.check_cells()?;
+        self.check_lists().and_then(|()| self.check_areas()).map_err(explain)?;
         self.check_machine_area()?;
-        self.check_ids()?;
-        self.check_wires()?;
         self.check_items()
     }
 
@@ -54,25 +53,37 @@ impl Stored {
         Ok(())
     }
 
-    fn check_cells(&self) -> Result<(), InputError> {
-        let mut cells = vec![self.up];
-        cells.extend(self.down);
-        cells.extend(self.all_items().map(|item| item.at));
-        cells.extend(self.monsters.iter().map(|monster| monster.at));
-        cells.extend(self.monsters.iter().filter_map(|monster| monster.post));
-        cells.extend(self.wiring.iter().flat_map(Wire::cells));
-        cells.extend(self.machines.iter().flat_map(|machine| &machine.cells));
+    fn check_lists(&self) -> Result<(), Gap> {
+        let items: Vec<_> = self.all_items().copied().collect();
+        let lists = Lists {
+            up: self.up,
+            down: self.down,
+            items: &items,
+            monsters: &self.monsters,
+            wires: &self.wiring,
+            locks: &self.locks,
+            parents: self.machines.iter().map(|machine| machine.parent).collect(),
+        };
+        lists.check(self.size())
+    }
+
+    /// The machines, sectors and zones, for which memory is set aside as the level is built.
+    fn check_areas(&self) -> Result<(), Gap> {
         for lock in &self.locks {
-            cells.extend(&lock.cells);
-            cells.extend(&lock.far_side);
-            cells.push(lock.behind);
+            if let Some(zone) = lock.zone
+                && zone.0 > self.locks.len()
+            {
+                return Err(Gap::UnknownId { list: "zone", id: zone.0, at: lock.behind });
+            }
         }
+        let mut cells: Vec<Pos> = Vec::new();
+        cells.extend(self.machines.iter().flat_map(|machine| &machine.cells));
         for &[x, y, length] in self.sectors.iter().flat_map(|sector| &sector.runs) {
             cells.push(Pos::new(x, y));
             cells.push(Pos::new(x.saturating_add(length.max(1) - 1), y));
         }
         match cells.into_iter().find(|&pos| !self.size().contains(pos)) {
-            Some(pos) => Err(InputError::new(format!("{pos} is off the map"), "move it on")),
+            Some(pos) => Err(Gap::OffTheMap(pos)),
             None => Ok(()),
         }
     }
@@ -85,36 +96,6 @@ impl Stored {
         if areas.fold(0, usize::saturating_add) > MOST_MACHINE_AREA {
             let cause = format!("its machines span over {MOST_MACHINE_AREA} cells in all");
             return Err(InputError::new(cause, "keep the cells of each close together"));
-        }
-        Ok(())
-    }
-
-    fn check_ids(&self) -> Result<(), InputError> {
-        let mut machines = Vec::new();
-        machines.extend(self.all_items().filter_map(|item| item.machine));
-        machines.extend(self.monsters.iter().filter_map(|monster| monster.machine));
-        machines.extend(self.wiring.iter().filter_map(|wire| wire.machine));
-        machines.extend(self.machines.iter().filter_map(|machine| machine.parent));
-        check_below("machine", machines.iter().map(|id| id.0), self.machines.len())?;
-
-        let keys = self.wiring.iter().filter_map(|wire| wire.trigger.key());
-        let choices = self.all_items().filter_map(|item| item.choice);
-        check_below("item", keys.chain(choices).map(|id| id.0), self.items.len())?;
-
-        let wires = self.locks.iter().filter_map(|lock| lock.wire);
-        check_below("wire", wires.map(|id| id.0), self.wiring.len())?;
-
-        let zones = self.locks.iter().filter_map(|lock| lock.zone);
-        check_below("zone", zones.map(|id| id.0), self.locks.len() + 1)
-    }
-
-    fn check_wires(&self) -> Result<(), InputError> {
-        for (id, wire) in self.wiring.with_ids() {
-            check_below("earlier wire", wire.trigger.causes().iter().map(|cause| cause.0), id.0)?;
-            if !wire.is_sound() {
-                let cause = format!("wire {id} has no cause, or a number out of range");
-                return Err(InputError::new(cause, START_AGAIN));
-            }
         }
         Ok(())
     }
@@ -132,13 +113,15 @@ impl Stored {
     }
 }
 
-fn check_below(
-    thing: &str,
-    mut ids: impl Iterator<Item = usize>,
-    count: usize,
-) -> Result<(), InputError> {
-    match ids.find(|&id| id >= count) {
-        Some(id) => Err(InputError::new(format!("there is no {thing} {id}"), START_AGAIN)),
-        None => Ok(()),
+fn explain(gap: Gap) -> InputError {
+    match gap {
+        Gap::OffTheMap(pos) => InputError::new(format!("{pos} is off the map"), "move it on"),
+        Gap::UnknownId { list, id, .. } => {
+            InputError::new(format!("there is no {list} {id}"), START_AGAIN)
+        }
+        Gap::UnsoundWire { wire, .. } => {
+            let cause = format!("wire {wire} has no cause, or a number out of range");
+            InputError::new(cause, START_AGAIN)
+        }
     }
 }

@@ -45,7 +45,7 @@ pub struct Doorway {
 }
 
 /// The item that a machine adopted, if it was given one; or why it could not be built.
-type Outcome = Result<Option<ItemId>, Reason>;
+type BuildResult = Result<Option<ItemId>, Reason>;
 
 /// Builds one machine in one district, with all those that it sends for.
 pub(in crate::mapgen) struct MachineBuilder<'b, 'a> {
@@ -63,21 +63,21 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
     }
 
     /// Builds a machine.
-    pub fn build(mut self, kind: Id<MachineKind>, request: Request, rng: &mut Rng) -> Outcome {
+    pub fn build(mut self, kind: Id<MachineKind>, request: Request, rng: &mut Rng) -> BuildResult {
         let outcome = self.try_machine(kind, request, rng);
         self.build.level.terrain.commit();
         outcome
     }
 
     /// Builds any machine of a role.
-    pub fn build_any(mut self, role: &Role, request: Request, rng: &mut Rng) -> Outcome {
+    pub fn build_any(mut self, role: &Role, request: Request, rng: &mut Rng) -> BuildResult {
         let outcome = self.try_role(role, request, rng);
         self.build.level.terrain.commit();
         outcome
     }
 
     /// Tries machines of a role, by weight. Each is tried once, unless it leads to a forced machine.
-    fn try_role(&mut self, role: &Role, request: Request, rng: &mut Rng) -> Outcome {
+    fn try_role(&mut self, role: &Role, request: Request, rng: &mut Rng) -> BuildResult {
         let mut candidates = self.candidates(role, &request);
         let mut outcome = Err(Cause::NoneToDraw.into());
         for _ in 0..ROLE_TRIES {
@@ -119,7 +119,12 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
     }
 
     /// Builds a machine, or rolls the level back to how it was.
-    fn try_machine(&mut self, kind: Id<MachineKind>, request: Request, rng: &mut Rng) -> Outcome {
+    fn try_machine(
+        &mut self,
+        kind: Id<MachineKind>,
+        request: Request,
+        rng: &mut Rng,
+    ) -> BuildResult {
         self.budget = self.budget.checked_sub(1).ok_or(Cause::OutOfBudget)?;
         let scope = Scope::from_now(&self.build.level, self.district.window);
         let checkpoint = self.build.level.terrain.checkpoint();
@@ -149,7 +154,7 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         request: Request,
         scope: Scope,
         rng: &mut Rng,
-    ) -> Outcome {
+    ) -> BuildResult {
         let surroundings = Surroundings::note(&self.build.level, self.district.window, self.gates);
         prepare::prepare(self.build, kind, &mut site, rng)?;
         let machines = &mut self.build.level.machines;

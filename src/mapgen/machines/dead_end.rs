@@ -32,7 +32,8 @@ pub(super) fn find(
         return None;
     }
     let ground = rules::open_ground(build.level.terrain.view(window));
-    let search = Search { build, row, sizes, ground, off_limits: off_limits(build, window, zone) };
+    let search =
+        DeadEndSearch { build, row, sizes, ground, off_limits: off_limits(build, window, zone) };
     while let Some(dead_end) = rng.take(&mut candidates) {
         if let Some(cells) = search.room_in(dead_end) {
             let entrance = dead_end.entrance;
@@ -59,7 +60,7 @@ fn dead_ends(build: &Build, window: Rect) -> Vec<DeadEnd> {
 }
 
 /// What a room is measured against. The level may have changed since its dead ends were listed.
-struct Search<'s, 'a> {
+struct DeadEndSearch<'s, 'a> {
     build: &'s Build<'a>,
     row: &'s MachineKind,
     /// How much floor will do.
@@ -68,7 +69,7 @@ struct Search<'s, 'a> {
     off_limits: Mask,
 }
 
-impl Search<'_, '_> {
+impl DeadEndSearch<'_, '_> {
     /// The cells of the room that a dead end makes, if it suits.
     fn room_in(&self, dead_end: &DeadEnd) -> Option<Mask> {
         if !self.can_be_doorway(dead_end) {

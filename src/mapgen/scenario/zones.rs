@@ -182,7 +182,7 @@ impl Peeler<'_> {
                 continue;
             }
             let count_before = hanging.len();
-            if self.search(side, sector, searches_before, &mut hanging) == Side::JoinedToStart {
+            if self.search(side, sector, searches_before, &mut hanging) == ZoneSide::JoinedToStart {
                 hanging.truncate(count_before);
                 is_start_found = true;
             }
@@ -198,7 +198,7 @@ impl Peeler<'_> {
         gone: usize,
         searches_before: usize,
         found: &mut Vec<usize>,
-    ) -> Side {
+    ) -> ZoneSide {
         self.searches += 1;
         self.met_by[side] = self.searches;
         let first = found.len();
@@ -220,10 +220,10 @@ impl Peeler<'_> {
                 is_joined |= self.met_by[other] != self.searches;
             }
             if is_joined {
-                return Side::JoinedToStart;
+                return ZoneSide::JoinedToStart;
             }
         }
-        Side::Hanging
+        ZoneSide::Hanging
     }
 
     /// Puts a branch in the zone.
@@ -242,7 +242,7 @@ impl Peeler<'_> {
 
 /// What lies on one side of a sector.
 #[derive(PartialEq, Eq)]
-enum Side {
+enum ZoneSide {
     JoinedToStart,
     Hanging,
 }

@@ -1,6 +1,6 @@
 //! The inspector's screen.
 
-use super::history::Step;
+use super::history::BuildStep;
 use super::overlay::Overlay;
 use super::{Inspector, Mode};
 use crate::content::Color;
@@ -44,7 +44,7 @@ impl Inspector {
         (screen, camera)
     }
 
-    fn shown_step(&self) -> &Step {
+    fn shown_step(&self) -> &BuildStep {
         &self.history.steps[self.step]
     }
 

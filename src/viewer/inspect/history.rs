@@ -9,12 +9,12 @@ use crate::{Dungeon, mapgen};
 
 pub struct History {
     /// One for each event of the building, through all its attempts. Never empty.
-    pub steps: Vec<Step>,
+    pub steps: Vec<BuildStep>,
     /// The stages that were run, in order.
     pub stages: Vec<Stage>,
 }
 
-pub struct Step {
+pub struct BuildStep {
     pub text: String,
     pub stage: Stage,
     /// Whether something was left out or thrown away.
@@ -24,7 +24,7 @@ pub struct Step {
 
 impl History {
     pub fn of(dungeon: &Dungeon, depth: u8) -> History {
-        let mut steps: Vec<Step> = Vec::new();
+        let mut steps: Vec<BuildStep> = Vec::new();
         let mut attempt_starts = Vec::new();
         let mut stage_start = 0;
         let outcome = dungeon.watch(depth, &mut |event, level| {
@@ -32,7 +32,7 @@ impl History {
                 attempt_starts.push(steps.len());
                 stage_start = steps.len();
             }
-            steps.push(Step {
+            steps.push(BuildStep {
                 text: describe_event(event, level, attempt_starts.len()),
                 // A stage is named only as it ends. Until then, its steps are put down to the last.
                 stage: Stage::Proof,
@@ -72,7 +72,7 @@ impl History {
     }
 }
 
-impl Step {
+impl BuildStep {
     fn add_rejection(&mut self, why: &str) {
         self.text = format!("{} {why}", self.text);
         self.is_rejection = true;

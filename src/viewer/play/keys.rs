@@ -6,7 +6,7 @@ use crate::viewer::panels::HelpColumn;
 
 /// What a key asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
+pub enum KeyAction {
     Play(Command),
     Stairs { down: bool },
     Explore,
@@ -48,65 +48,65 @@ pub enum Question {
 }
 
 /// Keys with spaces between them, their action, and their line in the help.
-type Binding = (&'static str, Action, &'static str);
+type Binding = (&'static str, KeyAction, &'static str);
 
 pub const PLAYERS: &[Binding] = &[
-    ("x", Action::Explore, "explore"),
-    (">", Action::Stairs { down: true }, "go to the stairs down"),
-    ("<", Action::Stairs { down: false }, "go to the stairs up"),
-    ("; /", Action::Look, "look; Enter goes there"),
-    ("s", Action::Play(Command::Search), "search for doors and traps"),
-    ("z . 5", Action::Play(Command::Rest), "rest a turn"),
-    ("Z", Action::Recover, "rest until healed"),
-    ("g ,", Action::Play(Command::Take), "take what lies here"),
-    ("i", Action::Choose(Verb::Look), "look in your pack"),
-    ("a", Action::Choose(Verb::Apply), "eat, drink, read or aim"),
-    ("e", Action::Choose(Verb::Equip), "wear, wield or put away"),
-    ("t", Action::Choose(Verb::Throw), "throw"),
-    ("d", Action::Choose(Verb::Drop), "put down"),
-    ("M", Action::Messages, "earlier messages"),
-    ("~", Action::ShowSeed, "the seed and the run file"),
-    ("S", Action::Save, "save now"),
-    ("Q", Action::Quit, "save and quit"),
+    ("x", KeyAction::Explore, "explore"),
+    (">", KeyAction::Stairs { down: true }, "go to the stairs down"),
+    ("<", KeyAction::Stairs { down: false }, "go to the stairs up"),
+    ("; /", KeyAction::Look, "look; Enter goes there"),
+    ("s", KeyAction::Play(Command::Search), "search for doors and traps"),
+    ("z . 5", KeyAction::Play(Command::Rest), "rest a turn"),
+    ("Z", KeyAction::Recover, "rest until healed"),
+    ("g ,", KeyAction::Play(Command::Take), "take what lies here"),
+    ("i", KeyAction::Choose(Verb::Look), "look in your pack"),
+    ("a", KeyAction::Choose(Verb::Apply), "eat, drink, read or aim"),
+    ("e", KeyAction::Choose(Verb::Equip), "wear, wield or put away"),
+    ("t", KeyAction::Choose(Verb::Throw), "throw"),
+    ("d", KeyAction::Choose(Verb::Drop), "put down"),
+    ("M", KeyAction::Messages, "earlier messages"),
+    ("~", KeyAction::ShowSeed, "the seed and the run file"),
+    ("S", KeyAction::Save, "save now"),
+    ("Q", KeyAction::Quit, "save and quit"),
 ];
 
 /// Those that mark a run, or leave it for another. `--strict` turns them off. None may be a symbol
 /// that Shift and a digit type, since players run with those.
 pub const DESIGNERS: &[Binding] = &[
-    ("r", Action::Play(Command::Cheat(Cheat::Reveal)), "reveal or hide the map"),
-    ("F", Action::Play(Command::Cheat(Cheat::Unharm)), "feel no harm, or feel it"),
-    ("T", Action::Teleport, "teleport"),
-    ("P", Action::Ask(Question::Name), "place a tile, item, monster"),
-    ("-", Action::Undo, "undo"),
-    ("w", Action::ShowWalkthrough, "show the walkthrough"),
-    ("W", Action::FollowWalkthrough, "follow the walkthrough"),
-    ("]", Action::Depth(1), "jump a depth down"),
-    ("[", Action::Depth(-1), "jump a depth up"),
-    ("D", Action::Ask(Question::Depth), "jump to any depth"),
-    ("}", Action::Seed(1), "next seed"),
-    ("{", Action::Seed(-1), "previous seed"),
-    ("C", Action::Ask(Question::Seed), "type a seed or its code"),
-    ("R", Action::Seed(0), "start this seed again"),
+    ("r", KeyAction::Play(Command::Cheat(Cheat::Reveal)), "reveal or hide the map"),
+    ("F", KeyAction::Play(Command::Cheat(Cheat::Unharm)), "feel no harm, or feel it"),
+    ("T", KeyAction::Teleport, "teleport"),
+    ("P", KeyAction::Ask(Question::Name), "place a tile, item, monster"),
+    ("-", KeyAction::Undo, "undo"),
+    ("w", KeyAction::ShowWalkthrough, "show the walkthrough"),
+    ("W", KeyAction::FollowWalkthrough, "follow the walkthrough"),
+    ("]", KeyAction::Depth(1), "jump a depth down"),
+    ("[", KeyAction::Depth(-1), "jump a depth up"),
+    ("D", KeyAction::Ask(Question::Depth), "jump to any depth"),
+    ("}", KeyAction::Seed(1), "next seed"),
+    ("{", KeyAction::Seed(-1), "previous seed"),
+    ("C", KeyAction::Ask(Question::Seed), "type a seed or its code"),
+    ("R", KeyAction::Seed(0), "start this seed again"),
 ];
 
 /// What a key does for any player.
-pub fn players(key: Key) -> Option<Action> {
+pub fn players(key: Key) -> Option<KeyAction> {
     if let Some(step) = key.step() {
-        return Some(Action::Play(Command::Step(step)));
+        return Some(KeyAction::Play(Command::Step(step)));
     }
     match key {
-        Key::Char('?') => Some(Action::Help),
-        Key::Tab | Key::Enter => Some(Action::Look),
+        Key::Char('?') => Some(KeyAction::Help),
+        Key::Tab | Key::Enter => Some(KeyAction::Look),
         _ => bound_action(PLAYERS, key),
     }
 }
 
 /// What a key does for a designer, besides.
-pub fn designers(key: Key) -> Option<Action> {
+pub fn designers(key: Key) -> Option<KeyAction> {
     bound_action(DESIGNERS, key)
 }
 
-fn bound_action(bindings: &[Binding], key: Key) -> Option<Action> {
+fn bound_action(bindings: &[Binding], key: Key) -> Option<KeyAction> {
     let Key::Char(typed) = key else { return None };
     let is_bound = |keys: &str| keys.split(' ').any(|own| own.starts_with(typed));
     bindings.iter().find(|(keys, ..)| is_bound(keys)).map(|&(_, action, _)| action)

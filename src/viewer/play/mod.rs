@@ -22,7 +22,7 @@ use crate::look::Palette;
 use crate::proof::Guide;
 use crate::run::{Recorder, Strictness, World};
 use crate::sim::{self, Command, Game, Scene};
-use keys::{Action, Question, Verb};
+use keys::{KeyAction, Question, Verb};
 use recording::Recording;
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -157,7 +157,7 @@ impl Play {
         match (mode, key) {
             (Mode::Quit, _) | (_, Key::Interrupt) => self.mode = Mode::Quit,
             (Mode::ConfirmQuit, Key::Char('Q')) => self.mode = Mode::Quit,
-            (Mode::ConfirmQuit, Key::Char('S')) => self.act(Action::Save),
+            (Mode::ConfirmQuit, Key::Char('S')) => self.act(KeyAction::Save),
             (Mode::Play, _) => self.press_in_play(key),
             (Mode::Ending, _) => self.press_at_ending(key),
             (Mode::Messages(back), _) => self.scroll(back, key),
@@ -197,42 +197,44 @@ impl Play {
     fn press_at_ending(&mut self, key: Key) {
         let action = keys::players(key).or(keys::designers(key));
         match action {
-            Some(Action::Quit | Action::Save | Action::Seed(0 | 1) | Action::Undo)
-            | Some(Action::Play(Command::Cheat(sim::Cheat::Unharm))) => self.press_in_play(key),
+            Some(KeyAction::Quit | KeyAction::Save | KeyAction::Seed(0 | 1) | KeyAction::Undo)
+            | Some(KeyAction::Play(Command::Cheat(sim::Cheat::Unharm))) => self.press_in_play(key),
             _ if key == Key::Escape => {}
             _ => self.mode = Mode::Ending,
         }
     }
 
-    fn act(&mut self, action: Action) {
+    fn act(&mut self, action: KeyAction) {
         match action {
-            Action::Play(Command::Step(step)) => self.step(step),
-            Action::Play(command) => {
+            KeyAction::Play(Command::Step(step)) => self.step(step),
+            KeyAction::Play(command) => {
                 self.obey(command);
             }
-            Action::Stairs { down: true } => self.go_to_stairs(self.scene().floor.level.down),
-            Action::Stairs { down: false } => self.go_to_stairs(Some(self.scene().floor.level.up)),
-            Action::Explore | Action::Recover if sim::parry(self.scene()).is_some() => {
+            KeyAction::Stairs { down: true } => self.go_to_stairs(self.scene().floor.level.down),
+            KeyAction::Stairs { down: false } => {
+                self.go_to_stairs(Some(self.scene().floor.level.up))
+            }
+            KeyAction::Explore | KeyAction::Recover if sim::parry(self.scene()).is_some() => {
                 self.say("Not with a foe upon you.")
             }
-            Action::Explore => self.explore(),
-            Action::Recover => self.recover(),
-            Action::Look => self.aim(Purpose::Look),
-            Action::Choose(verb) => self.mode = Mode::Pack(verb),
-            Action::Messages => self.mode = Mode::Messages(0),
-            Action::ShowSeed => self.say(self.whereabouts().join(" ")),
-            Action::Help => self.mode = Mode::Help,
-            Action::Save => self.save_now(),
-            Action::Quit => self.quit(),
-            Action::Teleport => self.aim(Purpose::Teleport),
-            Action::Ask(question) => self.mode = Mode::Typing(question, String::new()),
-            Action::Depth(step) => self.jump(self.game.depth().saturating_add_signed(step)),
-            Action::Seed(step) => {
+            KeyAction::Explore => self.explore(),
+            KeyAction::Recover => self.recover(),
+            KeyAction::Look => self.aim(Purpose::Look),
+            KeyAction::Choose(verb) => self.mode = Mode::Pack(verb),
+            KeyAction::Messages => self.mode = Mode::Messages(0),
+            KeyAction::ShowSeed => self.say(self.whereabouts().join(" ")),
+            KeyAction::Help => self.mode = Mode::Help,
+            KeyAction::Save => self.save_now(),
+            KeyAction::Quit => self.quit(),
+            KeyAction::Teleport => self.aim(Purpose::Teleport),
+            KeyAction::Ask(question) => self.mode = Mode::Typing(question, String::new()),
+            KeyAction::Depth(step) => self.jump(self.game.depth().saturating_add_signed(step)),
+            KeyAction::Seed(step) => {
                 self.restart(self.game.source().share_code().seed.wrapping_add_signed(step))
             }
-            Action::Undo => self.undo(),
-            Action::ShowWalkthrough => self.consult_walkthrough(Mode::Walkthrough),
-            Action::FollowWalkthrough => self.consult_walkthrough(Mode::Following),
+            KeyAction::Undo => self.undo(),
+            KeyAction::ShowWalkthrough => self.consult_walkthrough(Mode::Walkthrough),
+            KeyAction::FollowWalkthrough => self.consult_walkthrough(Mode::Following),
         }
     }
 
@@ -336,7 +338,7 @@ impl App for Play {
         self.read = self.scene().told;
         self.hover = None;
         self.last_key = self.now;
-        let can_be_undone = !self.is_strict() && keys::designers(key) != Some(Action::Undo);
+        let can_be_undone = !self.is_strict() && keys::designers(key) != Some(KeyAction::Undo);
         let before = can_be_undone.then(|| self.game.clone());
         self.dispatch(key);
         if let Some(before) = before {

@@ -1,6 +1,6 @@
 //! The player's pack: choosing an item, using it, and the panels that show it.
 
-use super::keys::{self, Action, Verb};
+use super::keys::{self, KeyAction, Verb};
 use super::{Mode, Play, Purpose};
 use crate::content::Help;
 use crate::look::Look;
@@ -26,7 +26,7 @@ impl Play {
     /// From an item's own panel, the key of any verb acts on it.
     pub(super) fn use_item(&mut self, slot: usize, key: Key) {
         match keys::players(key) {
-            Some(Action::Choose(verb)) if verb != Verb::Look => self.do_to_item(verb, slot),
+            Some(KeyAction::Choose(verb)) if verb != Verb::Look => self.do_to_item(verb, slot),
             _ => self.mode = Mode::Pack(Verb::Look),
         }
     }

@@ -30,7 +30,7 @@ pub trait RunStore {
 /// The run that is being recorded, and how its storing has gone.
 pub(super) struct Recording {
     store: Box<dyn RunStore>,
-    state: State,
+    state: RecordingState,
     /// How many of the run's bytes the store has been offered.
     offered: usize,
     /// Why the store's last call failed, if it did.
@@ -39,7 +39,7 @@ pub(super) struct Recording {
     notices: Vec<String>,
 }
 
-enum State {
+enum RecordingState {
     /// Nothing has been played yet, and the game is as its world began it.
     Fresh(Strictness),
     /// Nothing has been played yet, and the game was put in its state by a designer's power.
@@ -54,8 +54,8 @@ impl Recording {
         strictness: Strictness,
     ) -> Recording {
         let state = match recorder {
-            Some(recorder) => State::Begun(Box::new(recorder)),
-            None => State::Fresh(strictness),
+            Some(recorder) => RecordingState::Begun(Box::new(recorder)),
+            None => RecordingState::Fresh(strictness),
         };
         Recording { store, state, offered: 0, failure: None, notices: Vec::new() }
     }
@@ -63,20 +63,20 @@ impl Recording {
     /// Starts the run, unless it has begun. Call it before a command changes the game.
     pub fn begin(&mut self, game: &Game<World>) {
         let recorder = match self.state {
-            State::Fresh(strictness) => Recorder::new(game, strictness),
-            State::Altered => Recorder::marked(game),
-            State::Begun(_) => return,
+            RecordingState::Fresh(strictness) => Recorder::new(game, strictness),
+            RecordingState::Altered => Recorder::marked(game),
+            RecordingState::Begun(_) => return,
         };
-        self.state = State::Begun(Box::new(recorder));
+        self.state = RecordingState::Begun(Box::new(recorder));
     }
 
     pub fn has_begun(&self) -> bool {
-        matches!(self.state, State::Begun(_))
+        matches!(self.state, RecordingState::Begun(_))
     }
 
     /// Notes something in a run that has begun, and stores whatever bytes that adds.
     pub fn note(&mut self, note: impl FnOnce(&mut Recorder)) {
-        let State::Begun(recorder) = &mut self.state else { return };
+        let RecordingState::Begun(recorder) = &mut self.state else { return };
         note(recorder);
         if recorder.bytes().len() > self.offered {
             self.offer(|store, run| store.write(run));
@@ -85,7 +85,7 @@ impl Recording {
 
     /// Stores a run that has begun, so that it resumes just as `game` stands.
     pub fn save(&mut self, game: &Game<World>) {
-        let State::Begun(recorder) = &mut self.state else { return };
+        let RecordingState::Begun(recorder) = &mut self.state else { return };
         recorder.snapshot(game);
         self.offer(|store, run| store.save(run));
     }
@@ -93,8 +93,12 @@ impl Recording {
     /// Leaves the run of `old` as it stands, to record `new` as a run of its own.
     pub fn switch(&mut self, old: &Game<World>, new: &Game<World>) {
         let is_altered = new.scene().player.is_marked;
-        let next = if is_altered { State::Altered } else { State::Fresh(Strictness::Relaxed) };
-        if let State::Begun(mut recorder) = std::mem::replace(&mut self.state, next) {
+        let next = if is_altered {
+            RecordingState::Altered
+        } else {
+            RecordingState::Fresh(Strictness::Relaxed)
+        };
+        if let RecordingState::Begun(mut recorder) = std::mem::replace(&mut self.state, next) {
             recorder.snapshot(old);
             let outcome = self.store.finish(*recorder);
             self.report(outcome);
@@ -103,7 +107,7 @@ impl Recording {
     }
 
     fn offer(&mut self, call: fn(&mut dyn RunStore, &Recorder) -> io::Result<()>) {
-        let State::Begun(recorder) = &self.state else { return };
+        let RecordingState::Begun(recorder) = &self.state else { return };
         let old_place = self.store.place();
         let outcome = call(&mut *self.store, recorder);
         self.offered = recorder.bytes().len();

@@ -20,7 +20,7 @@ pub(in crate::mapgen::layout) fn lay_out(
 /// A lot for each room, and one for all the corridors.
 fn lots(area: &Mask, rules: &Bsp, depth: u8, rng: &mut Rng) -> Vec<Mask> {
     let Some(bounds) = area.bounds() else { return Vec::new() };
-    let mut tree = Tree { rules, depth, bounds, rooms: Vec::new(), corridors: area.like([]) };
+    let mut tree = SplitTree { rules, depth, bounds, rooms: Vec::new(), corridors: area.like([]) };
     tree.split(bounds, rng);
     let mut lots = Vec::with_capacity(tree.rooms.len() + 1);
     for &room in &tree.rooms {
@@ -31,7 +31,7 @@ fn lots(area: &Mask, rules: &Bsp, depth: u8, rng: &mut Rng) -> Vec<Mask> {
     lots
 }
 
-struct Tree<'a> {
+struct SplitTree<'a> {
     rules: &'a Bsp,
     depth: u8,
     bounds: Rect,
@@ -39,7 +39,7 @@ struct Tree<'a> {
     corridors: Mask,
 }
 
-impl Tree<'_> {
+impl SplitTree<'_> {
     fn split(&mut self, rect: Rect, rng: &mut Rng) {
         let Some([first, second]) = self.halves(rect, rng) else {
             return self.add_room(rect, rng);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
-/// The temporary names of the drafts that are being written.
+/// The temporary names of the files that are being written.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// What to do about a file that is there already.
@@ -17,16 +17,16 @@ pub enum Existing {
 }
 
 /// A file that is being written under a temporary name. Dropping it leaves nothing behind.
-pub struct Draft {
+pub struct PendingFile {
     file: NamedTempFile,
     path: PathBuf,
     existing: Existing,
 }
 
-impl Draft {
+impl PendingFile {
     /// Starts a file that is to be named `path`. It takes the mode and owner of the one that it
     /// replaces; a new one follows the umask.
-    pub fn new(path: &Path, existing: Existing) -> io::Result<Draft> {
+    pub fn new(path: &Path, existing: Existing) -> io::Result<PendingFile> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
@@ -39,7 +39,7 @@ impl Draft {
         {
             inherit(file.as_file(), &old);
         }
-        Ok(Draft { file, path: path.to_owned(), existing })
+        Ok(PendingFile { file, path: path.to_owned(), existing })
     }
 
     pub fn file(&self) -> &File {
@@ -67,7 +67,7 @@ impl Draft {
     }
 }
 
-/// Removes every draft, for a process that is about to end without dropping them. No other can be
+/// Removes each of them, for a process that is about to end without dropping them. No other can be
 /// started or finished while the result is held.
 pub fn remove_all() -> impl Sized {
     let unfinished = unfinished();
