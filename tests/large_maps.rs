@@ -1,5 +1,7 @@
 //! Work on a large map grows with its area, and no faster.
 
+mod common;
+
 use undercroft::{Content, Dungeon, Options, Size, proof};
 
 #[test]
@@ -19,4 +21,24 @@ fn the_walkthrough_of_a_large_map_does_not_zigzag_and_still_plays() {
     };
     let (usual, large) = (walk(Size::new(79, 29), 40), walk(Size::new(474, 174), 1));
     assert!(large < 2 * usual, "{large} against {usual}");
+}
+
+#[test]
+fn a_large_map_with_nothing_to_do_but_leave_has_a_walkthrough() {
+    let content = common::frozen("[remove]\nquota = ['vaults']");
+    let options = Options { size: Some(Size::new(160, 40)), ..Options::default() };
+    let level = Dungeon::with_options(&content, 1, &options).unwrap().level(1).unwrap();
+    assert!(!level.items.is_empty());
+    assert_eq!(level.walkthrough().unwrap().len(), 1);
+}
+
+#[test]
+fn maps_just_large_enough_for_a_tour_can_be_played() {
+    let content = Content::builtin("dungeon").unwrap();
+    let options = Options { size: Some(Size::new(160, 40)), ..Options::default() };
+    for seed in 1..=3 {
+        for level in Dungeon::with_options(&content, seed, &options).unwrap().levels() {
+            common::play(&level.unwrap());
+        }
+    }
 }

@@ -1,8 +1,9 @@
 //! A walkthrough turned into commands, one turn at a time, for whatever state the game is in.
 
 use super::{Action, Step};
-use crate::content::{Quality, Traits};
+use crate::content::{Cue, Quality, Traits};
 use crate::grid::Pos;
+use crate::level::WireId;
 use crate::rules::Lure;
 use crate::sim::{
     Command, Creature, Knows, RouteOptions, Scene, Thing, Walk, first_step, parry, shelter,
@@ -136,6 +137,9 @@ impl Guide {
     fn follow(&mut self, scene: &Scene, step: &Step) -> Advice {
         if self.is_behind(scene, step) {
             return Ok(None);
+        }
+        if must_land_first(scene, step) {
+            return Ok(Some(Command::Rest));
         }
         let held = || slot_of(scene, step).ok_or(StepError::ItemNotHeld);
         let bump = Command::Step(step.at - step.from);
@@ -312,6 +316,18 @@ fn is_discarded_loot(scene: &Scene, step: &Step) -> bool {
             && thing.id_at(scene.floor.level.depth) == step.item
             && !thing.is_for_a_puzzle(scene.content())
     })
+}
+
+/// Whether the player has come up to a plate or a guardian's glyphs with a potion still bearing them.
+fn must_land_first(scene: &Scene, step: &Step) -> bool {
+    let level = &scene.floor.level;
+    let is_plate = |&wire: &WireId| level.wires[wire].trigger.is_cued(Cue::Pressed, step.at);
+    let takes_weight = step.action == Action::Lure
+        || (step.action == Action::Tread && scene.floor.wires_at(step.at).iter().any(is_plate));
+    takes_weight
+        && scene.here().steps_to(step.from) <= 1
+        && !level.terrain.is(scene.here(), Traits::NO_FOOTING)
+        && scene.player.body.keeps_until(scene.content(), Quality::Flying).is_some()
 }
 
 /// Whether a step taken now may go wrong in a way that waiting would mend.

@@ -81,7 +81,8 @@ fn set_out_on_tour<'a>(
     let mut explorer = Explorer::new(level, circuit, Scope::whole(level), start, circuit.blocks());
     explorer.tour = Some(tour::on_the_way_down(level, circuit, &stops));
     explorer.go(Reliance::SureWays)?;
-    explorer.tour = Some(stops);
+    // With no stop to call at, the loot must still be looked for.
+    explorer.tour = if stops.is_empty() { None } else { Some(stops) };
     // In a level that has been edited, a machine may stand in the way down.
     if explorer.unreached_stairs().is_some() {
         explorer.go(Reliance::SureWays)?;

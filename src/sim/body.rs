@@ -88,7 +88,7 @@ impl Body {
     }
 
     /// The turn on which the last of its passing states with some quality ends.
-    pub(super) fn keeps_until(&self, content: &Content, quality: Quality) -> Option<u32> {
+    pub(crate) fn keeps_until(&self, content: &Content, quality: Quality) -> Option<u32> {
         let giving = self.states.iter().filter(|(state, _)| content[**state].is(quality));
         giving.map(|(_, &ends)| ends).max()
     }

@@ -230,7 +230,7 @@ impl FoundRun {
             let copy = self.copy_aside().map_err(|error| output::unwritable(path, error))?;
             let notice = format!(
                 "The end of this file was damaged, so the run goes on from turn {}. \
-                The damaged file is kept as {}",
+                The damaged file is kept as `{}`.",
                 resumed.game.scene().turn,
                 copy.display()
             );
