@@ -430,8 +430,10 @@ fn a_wire_that_waits_on_all_of_others_fires_after_the_last_of_them_here_as_in_th
 
 #[test]
 fn a_player_who_still_flies_lands_before_treading_a_plate() {
-    let hall = level("######### #<...G.># #########").with_prop("wings", [2, 1]).changing(Pressed, [4, 1], "floor", &[[5, 1]], 0);
-    let step = |action| Step { action, at: pos([2, 1]), from: pos([2, 1]), item: Some(ItemId(0)), text: String::new() };
-    let steps = [vec![step(Action::Take), step(Action::Apply)], hall.walkthrough().unwrap()].concat();
-    assert_eq!(replay(&hall, &steps), Ok(()));
+    let vault = level("######## #<...G¡# ##>##### ########").changing(Pressed, [4, 1], "floor", &[[5, 1]], 0);
+    let vault = vault.owned().with_prop("wings", [2, 1]);
+    let step = |action| Step { action, at: pos([2, 1]), from: pos([2, 1]), item: Some(ItemId(1)), text: String::new() };
+    let mut steps = vec![step(Action::Take), step(Action::Apply)];
+    steps.extend(vault.walkthrough().unwrap().into_iter().filter(|step| step.item != Some(ItemId(1))));
+    assert_eq!((steps[2].action, replay(&vault, &steps)), (Action::Tread, Ok(())));
 }
