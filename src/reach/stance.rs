@@ -60,8 +60,12 @@ impl Explorer<'_> {
             Cue::Entered | Cue::Pressed | Cue::Defeated => {
                 (ground.has(at) && !self.aloft.has(at)).then_some(at)
             }
-            Cue::ReturnedTo if self.has_lifted_from(at) => standing_place(terrain, ground, at),
-            Cue::Found | Cue::Bumped | Cue::ReturnedTo => None,
+            Cue::ReturnedTo => {
+                // This comes first, since on a large map the moves are many to look through.
+                let from = standing_place(terrain, ground, at)?;
+                self.has_lifted_from(at).then_some(from)
+            }
+            Cue::Found | Cue::Bumped => None,
             // These come of other deeds, or need a tool.
             Cue::TakenFrom | Cue::Unlocked | Cue::Burned | Cue::Weighed => None,
         }
