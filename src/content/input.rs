@@ -1,5 +1,7 @@
 //! What all readers of users' input share: one error, and care over what may be printed.
 
+use std::borrow::Cow;
+
 /// Why some input cannot be used. It prints as "cause; mend".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}; {mend}")]
@@ -50,19 +52,30 @@ pub(super) fn is_direction_mark(c: char) -> bool {
 
 /// The same JSON, with a `\u` escape for each character that is not printable.
 pub(crate) fn printable_json(json: String) -> String {
-    if json.is_ascii() {
-        return json;
+    // XML cannot hold the last two, and a Tiled map carries JSON.
+    match spelt_out(&json, |c| is_unprintable(c) || c == '\u{fffe}' || c == '\u{ffff}') {
+        Cow::Borrowed(_) => json,
+        Cow::Owned(escaped) => escaped,
     }
-    let mut escaped = String::with_capacity(json.len());
-    for c in json.chars() {
-        // XML cannot hold the last two, and a Tiled map carries JSON.
-        if is_unprintable(c) || c == '\u{fffe}' || c == '\u{ffff}' {
-            escaped += &format!("\\u{:04x}", u32::from(c));
+}
+
+/// Text with JSON's `\u` escape for each character that `is_hidden`, so that JSON keeps its meaning.
+/// Text that is all ASCII is left as it is.
+pub fn spelt_out(text: &str, is_hidden: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if text.is_ascii() || !text.contains(&is_hidden) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_hidden(c) {
+            for unit in c.encode_utf16(&mut [0; 2]) {
+                shown += &format!("\\u{unit:04x}");
+            }
         } else {
-            escaped.push(c);
+            shown.push(c);
         }
     }
-    escaped
+    Cow::Owned(shown)
 }
 
 /// Refuses a file that starts as UTF-16 does: with its byte-order mark, or with half of an ASCII letter.

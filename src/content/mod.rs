@@ -40,7 +40,7 @@ pub(crate) use depth_odds::DepthOdds;
 pub use hints::{nearest, suggestion};
 pub use id::{AnyId, Id, Kind};
 pub(crate) use input::refuse_utf16;
-pub use input::{InputError, printable};
+pub use input::{InputError, printable, spelt_out};
 #[cfg(feature = "tmx")]
 pub(crate) use input::{decode_utf8, printable_json};
 pub use number::{Amount, Bounded, Depths, Dice, Number, Percent, Weight};

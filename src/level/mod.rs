@@ -20,7 +20,9 @@ pub use terrain::Terrain;
 pub(crate) use terrain::View;
 pub use wiring::{Act, Lock, Machine, Trigger, Wire};
 
-use crate::content::{Content, Horde, Id, MonsterKind, Mutation, Profile, Property, Tile};
+use crate::content::{
+    Content, Horde, Id, MonsterKind, Mutation, Profile, Property, SiteKind, Tile,
+};
 use crate::grid::{Mask, Pos, Regions, Size};
 use serde::{Deserialize, Serialize};
 
@@ -120,6 +122,15 @@ impl Level {
             all.absorb(&machine.cells);
         }
         all
+    }
+
+    /// For the machine of a door, that of its room; for any other, itself.
+    pub(crate) fn guarded_by(&self, id: MachineId) -> MachineId {
+        let machine = &self.machines[id];
+        match machine.parent {
+            Some(room) if self.content()[machine.kind].site == SiteKind::Door => room,
+            Some(_) | None => id,
+        }
     }
 
     /// The tables that its ids point into.

@@ -3,7 +3,7 @@
 //! corridor is walked much more than twice, and the walkthrough grows with the map's area.
 
 use super::{Circuit, Means};
-use crate::content::{SiteKind, Traits};
+use crate::content::Traits;
 use crate::grid::{Grid, Pos};
 use crate::level::{Level, MachineId, WithIds};
 use crate::rules;
@@ -24,14 +24,7 @@ pub(super) enum Stop {
 impl Stop {
     /// The stop of something at a cell, and perhaps of a machine.
     pub fn of(level: &Level, machine: Option<MachineId>, pos: Pos) -> Stop {
-        let Some(id) = machine else { return Stop::Cell(pos) };
-        let machine = &level.machines[id];
-        match machine.parent {
-            Some(room) if level.content()[machine.kind].site == SiteKind::Door => {
-                Stop::Machine(room)
-            }
-            Some(_) | None => Stop::Machine(id),
-        }
+        machine.map_or(Stop::Cell(pos), |id| Stop::Machine(level.guarded_by(id)))
     }
 
     /// The stop of the machine that first sent for this one's, through any others.

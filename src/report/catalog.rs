@@ -2,7 +2,6 @@
 
 use super::spreadsheet_safe;
 use crate::DUNGEON_VERSION;
-use crate::content::SiteKind;
 use crate::level::{ItemId, ItemSource, Level, MachineId, Monster, WithIds, ZoneId};
 use serde::Serialize;
 use std::borrow::Cow;
@@ -161,17 +160,8 @@ fn opened_by(level: &Level, item: ItemId) -> Opens {
     };
     let lock = level.locks.iter().find(|lock| lock.wire == Some(wire));
     Opens {
-        machine: level.wires[wire].machine.map(|machine| guarded_by(level, machine)),
+        machine: level.wires[wire].machine.map(|machine| level.guarded_by(machine)),
         zone: lock.and_then(|lock| lock.zone),
-    }
-}
-
-/// For the machine of a door, that of its room; for any other, itself.
-fn guarded_by(level: &Level, id: MachineId) -> MachineId {
-    let machine = &level.machines[id];
-    match machine.parent {
-        Some(room) if level.content()[machine.kind].site == SiteKind::Door => room,
-        _ => id,
     }
 }
 

@@ -56,20 +56,7 @@ fn inert(text: &str) -> String {
 
 /// Text with each invisible character spelt out as in JSON, so that JSON keeps its meaning.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || !text.contains(is_invisible) {
-        return Cow::Borrowed(text);
-    }
-    let mut shown = String::new();
-    for c in text.chars() {
-        if is_invisible(c) {
-            for unit in c.encode_utf16(&mut [0; 2]) {
-                shown += &format!("\\u{unit:04x}");
-            }
-        } else {
-            shown.push(c);
-        }
-    }
-    Cow::Owned(shown)
+    undercroft::content::spelt_out(text, is_invisible)
 }
 
 /// Whether a character outside ASCII shows nothing itself, but may change how others show: a control
