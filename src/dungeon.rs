@@ -175,6 +175,12 @@ impl Dungeon {
         if let Some(layout) = self.options.layout {
             digest = digest.nth(layout as u64);
         }
+        if let Some(plot) = self.options.plot {
+            digest = digest.named("plot").named(self.content[plot].key());
+        }
+        if let Some(profile) = self.options.profile {
+            digest = digest.named("profile").named(self.content[profile].key());
+        }
         // The tail is the top 24 bits: six hex digits.
         ShareCode { seed: self.seed, tail: Some((digest.0 >> 40) as u32) }
     }
@@ -188,7 +194,15 @@ fn check_options(content: &Content, options: Options) -> Result<(), Error> {
         return Err(Error::BadSize { size, least });
     }
     if ProfileDraw::new(content, Options { machine: None, ..options }).is_empty() {
-        return Err(Error::NoSuchLayout);
+        return Err(match options.profile {
+            Some(profile) => Error::OtherLayout { profile: content[profile].key().to_owned() },
+            None => Error::NoSuchLayout,
+        });
+    }
+    if let Some(plot) = options.plot
+        && content[plot].depth == Depths::NONE
+    {
+        return Err(Error::UnsupportedPlot { plot: content[plot].key().to_owned() });
     }
     let Some(machine) = options.machine else { return Ok(()) };
     let name = || content[machine].key().to_owned();

@@ -244,7 +244,7 @@ fn so_they_do_on_larger_maps_with_a_forced_machine() {
     let options = undercroft::Options {
         size: Some("70x30".parse().unwrap()),
         machine: content.machines.id("cistern"),
-        layout: None,
+        ..Default::default()
     };
     let runs = runs(&Dungeon::with_options(&content, 1, &options).unwrap(), 100, 2);
     let (shell, options) = (Shell::frozen(RICH), "--size 70x30 --machine cistern");

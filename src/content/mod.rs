@@ -43,7 +43,7 @@ pub(crate) use input::refuse_utf16;
 pub use input::{InputError, printable, spelt_out};
 #[cfg(feature = "tmx")]
 pub(crate) use input::{decode_utf8, printable_json};
-pub use number::{Amount, Bounded, Depths, Dice, Number, Percent, Weight};
+pub use number::{Amount, Bounded, Depths, Dice, Number, Percent, Steps, Weight};
 pub use problem::{Problem, Problems, Severity};
 pub use reference::reference;
 pub use review::Remark;

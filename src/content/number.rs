@@ -265,6 +265,56 @@ impl<'de> Deserialize<'de> for Depths {
     }
 }
 
+/// The length of a walk: `"10-30"`, `"40+"` for that or more, or one number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Steps {
+    /// The fewest.
+    pub least: u16,
+    /// The most, if there is a limit.
+    pub most: Option<u16>,
+}
+
+impl Steps {
+    /// Whether a walk of this length will do.
+    pub fn contains(self, steps: usize) -> bool {
+        steps >= self.least.into() && self.most.is_none_or(|most| steps <= most.into())
+    }
+}
+
+impl Point for Steps {
+    const WRITTEN: &str = "steps such as \"40+\" or \"10-30\"";
+
+    fn parse(text: &str) -> Result<Steps, InputError> {
+        let open_ended = text.trim_end().strip_suffix('+');
+        let range = WideDice::of_range(open_ended.unwrap_or(text));
+        let range: Dice<0, 2000> = range.ok_or_else(|| Self::unreadable(text))?.narrowed(text)?;
+        let most = if open_ended.is_some() { None } else { Some((range.plus + range.top) as u16) };
+        Ok(Steps { least: range.plus as u16, most })
+    }
+}
+
+impl<'de> Deserialize<'de> for Steps {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Steps, D::Error> {
+        read_point(deserializer)
+    }
+}
+
+impl Serialize for Steps {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl std::fmt::Display for Steps {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.most {
+            None => write!(f, "{}+", self.least),
+            Some(most) if most == self.least => write!(f, "{most}"),
+            Some(most) => write!(f, "{}-{most}", self.least),
+        }
+    }
+}
+
 impl Point for Size {
     const WRITTEN: &str = "a size such as \"79x29\"";
 

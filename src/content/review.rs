@@ -123,6 +123,7 @@ impl Content {
         calls.extend(self.autogenerators.iter().filter_map(|(_, row)| row.machine.as_ref()));
         calls.extend(self.profiles.iter().filter_map(|(_, row)| row.key_guards()));
         calls.extend(self.machines.iter().flat_map(|(_, row)| row.calls()));
+        calls.extend(self.plots.iter().flat_map(|(_, row)| row.machine_roles()));
         let asked = calls.into_iter().map(|role| &*role.role).collect();
         let mend = "ask for it in a `[quota]` or an `[autogenerator]`";
         let first_stray = |(id, row): (Id<MachineKind>, &Row<MachineKind>)| {
@@ -134,7 +135,9 @@ impl Content {
     /// The hordes that have a role for which nothing asks.
     fn stray_horde_roles(&self) -> Vec<Remark> {
         let parts = self.machines.iter().flat_map(|(_, row)| row.parts.values());
-        let asked = parts.filter_map(|part| Some(&*part.horde.as_ref()?.role)).collect();
+        let in_plots = self.plots.iter().flat_map(|(_, row)| row.horde_roles());
+        let calls = parts.filter_map(|part| part.horde.as_ref()).chain(in_plots);
+        let asked = calls.map(|role| &*role.role).collect();
         let mend = "ask for it in a part's `horde.role`, or leave `role` out";
         let stray = |(id, row): (Id<Horde>, &Row<Horde>)| {
             stray_role(id.into(), row.role.as_ref()?, &asked, mend)
@@ -163,6 +166,10 @@ impl Content {
                 for role in self[machine].parts.values().filter_map(|part| part.horde.as_ref()) {
                     next.extend(self.hordes_with(role).map(|(id, _)| AnyId::from(id)));
                 }
+            } else if let Some(plot) = row.typed::<PlotKind>() {
+                for role in self[plot].horde_roles() {
+                    next.extend(self.hordes_with(role).map(|(id, _)| AnyId::from(id)));
+                }
             } else if let Some(bag) = row.typed::<Loot>() {
                 let categories = self[bag].categories.at(1);
                 for &item in categories.flat_map(|(category, _)| &self[category].items) {
@@ -179,6 +186,7 @@ impl Content {
     fn rows_always_in_use(&self) -> Vec<AnyId> {
         let occurs = |depths: Depths| self.depths().any(|depth| depths.contains(depth));
         let mut rows = self.drawn(&self.profiles);
+        rows.extend(self.drawn(&self.plots));
         rows.extend(self.settings().into_iter().flat_map(|(_, info)| &info.uses));
         rows.extend(self.quotas.iter().map(|(id, _)| AnyId::from(id)));
         let features = self.autogenerators.iter().filter(|(_, row)| occurs(row.depth));
@@ -208,6 +216,8 @@ impl Content {
             self[feature].machine.iter().collect()
         } else if let Some(machine) = row.typed::<MachineKind>() {
             self[machine].calls().collect()
+        } else if let Some(plot) = row.typed::<PlotKind>() {
+            self[plot].machine_roles().collect()
         } else if let Some(profile) = row.typed::<Profile>() {
             let scenario = self[profile].scenario.iter();
             let hands_keys =

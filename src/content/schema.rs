@@ -147,6 +147,13 @@ inline_schemas! {
         "type": ["integer", "string"], "minimum": 1, "maximum": u8::MAX, "pattern": DEPTHS_PATTERN,
         WRITTEN: "depths"
     });
+    [] Steps => |_| json_schema!({
+        "type": ["integer", "string"], "minimum": 0, "pattern": DEPTHS_PATTERN, WRITTEN: "steps"
+    });
+    [] TokenNames => |_| json_schema!({
+        "type": ["string", "array"], "items": { "type": "string" },
+        WRITTEN: "token name, or a list of them"
+    });
     [] Size => |_| json_schema!({ "type": "string", "examples": ["79x29"], WRITTEN: "size" });
     [] Color => |_| json_schema!({ "type": "string", "pattern": "^#[0-9a-fA-F]{6}$", WRITTEN: "colour" });
     [] Glyph => |_| json_schema!({ "type": "string", "minLength": 1, "maxLength": 1, WRITTEN: "glyph" });

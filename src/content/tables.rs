@@ -158,6 +158,7 @@ tables! {
         machines: MachineKind = "machine",
         quotas: Quota = "quota",
         locks: LockKind = "lock",
+        plots: PlotKind = "plot",
     }
 }
 

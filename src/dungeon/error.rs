@@ -31,6 +31,18 @@ pub enum Error {
     /// The options force a layout that no level of the pack can have.
     #[error("this pack has no profile with that layout")]
     NoSuchLayout,
+    /// The options force a layout, and a profile that has another.
+    #[error("profile `{profile}` does not have that layout")]
+    OtherLayout {
+        /// The name of its row.
+        profile: String,
+    },
+    /// The options force a plot that the pack's `mechanics` rule out.
+    #[error("plot `{plot}` needs a mechanic that this pack does not list")]
+    UnsupportedPlot {
+        /// The name of its row.
+        plot: String,
+    },
     /// The options force a machine that nothing can bring onto a level.
     #[error("machine `{machine}` cannot stand alone, and no machine or scenario here sends for it")]
     Unwanted {
@@ -63,7 +75,10 @@ impl Error {
             Error::BadSize { .. } => "ask for a size between those two",
             Error::NoSuchLayout => "give a profile that `layout`, and a `weight` at some depth",
             Error::Unwanted { .. } => "name its role in a `hand_to` or a `door`",
-            Error::Unsupported { .. } => "add what it needs to the pack's `mechanics`",
+            Error::OtherLayout { .. } => "force the profile or the layout, and not both",
+            Error::Unsupported { .. } | Error::UnsupportedPlot { .. } => {
+                "add what it needs to the pack's `mechanics`"
+            }
             Error::Unbuildable { .. } => "check the content, which names the row at fault",
         }
     }

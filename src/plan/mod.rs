@@ -12,7 +12,7 @@ pub use scout::Scout;
 pub use vaults::Vault;
 pub(crate) use vaults::leading_to;
 
-use crate::content::{Content, Id, Layout, MachineKind, Profile};
+use crate::content::{Content, Id, Layout, MachineKind, PlotKind, Profile, Weighted};
 use crate::grid::{Pos, Rect, Size};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
@@ -29,6 +29,12 @@ pub struct Options {
     pub layout: Option<Layout>,
     /// A machine to force onto every level, with whichever others it takes to send for it.
     pub machine: Option<Id<MachineKind>>,
+    /// A plot to force onto every level.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plot: Option<Id<PlotKind>>,
+    /// A profile to build every level with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Id<Profile>>,
 }
 
 /// The plan for every depth.
@@ -60,6 +66,9 @@ pub struct Page {
     pub loot: Vec<(Goods, ItemSource)>,
     /// The machines that the level must hold.
     pub vaults: Vec<Vault>,
+    /// The plot that the level must have: a forced one, or one that is `required`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plot: Option<Id<PlotKind>>,
     /// A forced machine that only a scenario sends for. It must guard one of the level's keys.
     #[serde(skip)]
     pub key_guard: Option<Id<MachineKind>>,
@@ -96,6 +105,13 @@ impl Scale {
 fn level_seeds(master: u64) -> impl Iterator<Item = Seed> {
     let mut rng = Seed(master).rng();
     std::iter::repeat_with(move || rng.seed())
+}
+
+/// One of a depth's `required` plots, if it has any.
+fn required_plot(content: &Content, depth: u8, level_seed: Seed) -> Option<Id<PlotKind>> {
+    let required = content.plots.iter().filter(|(_, plot)| plot.required);
+    let weights = required.map(|(id, plot)| (id, plot.weight_at(depth)));
+    level_seed.named("required plot").rng().weighted(weights)
 }
 
 impl Plan {
@@ -173,7 +189,8 @@ impl Plan {
 
         let profile = self.profiles.draw(content, depth, seed);
         let key_guard = self.profiles.key_guard;
-        Page { depth, seed, profile, up, down, loot, vaults, key_guard, ledger }
+        let plot = self.options.plot.or_else(|| required_plot(content, depth, seed));
+        Page { depth, seed, profile, up, down, loot, vaults, plot, key_guard, ledger }
     }
 
     /// Where stairs may be: inside the map's border, with room for the wall of their recess.

@@ -17,12 +17,15 @@ impl ProfileDraw {
     pub fn new(content: &Content, options: Options) -> ProfileDraw {
         let key_guard =
             options.machine.filter(|&machine| vaults::hosts(content, machine).is_empty());
-        if options.layout.is_none() && key_guard.is_none() {
+        if options.layout.is_none() && options.profile.is_none() && key_guard.is_none() {
             return ProfileDraw { key_guard, allowed: None };
         }
         let mut allowed = Vec::new();
         for (id, profile) in content.profiles.iter() {
-            let weight = content.depths().map(|depth| profile.weight_at(depth)).fold(0, i32::max);
+            let weight = match options.profile {
+                Some(forced) => i32::from(id == forced),
+                None => content.depths().map(|depth| profile.weight_at(depth)).fold(0, i32::max),
+            };
             if weight > 0
                 && options.layout.is_none_or(|layout| profile.layout == layout)
                 && key_guard.is_none_or(|machine| sends_for(content, profile, machine))

@@ -92,18 +92,24 @@ impl Inspect {
     pub fn run(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Defaults::OneLevel)?;
         let mut depth = levels.single_depth()?;
-        // A forced machine is best seen at a depth of its own.
-        if let Some(machine) = levels.first.options().machine
-            && !self.selection.has_depth()
-        {
-            let content = levels.first.content();
-            let own = content.depths().find(|&depth| content[machine].depth.contains(depth));
-            depth = own.unwrap_or(depth);
+        if !self.selection.has_depth() {
+            depth = first_depth_of_forced_rows(&levels.first).unwrap_or(depth);
         }
         name_on_panic(levels.command("inspect", levels.first.seed(), depth));
         let reload = watch_tables(&self.selection, &levels.first);
         self.presenter.show(|| Ok(Inspector::new(levels.first, depth, Some(reload))))
     }
+}
+
+/// What is forced is best seen at a depth of its own.
+fn first_depth_of_forced_rows(dungeon: &Dungeon) -> Option<u8> {
+    let content = dungeon.content();
+    let options = dungeon.options();
+    content.depths().find(|&depth| {
+        options.machine.is_none_or(|machine| content[machine].depth.contains(depth))
+            && options.plot.is_none_or(|plot| content[plot].depth.contains(depth))
+            && options.profile.is_none_or(|profile| content[profile].depth.contains(depth))
+    })
 }
 
 fn is_run_file(path: &Path) -> Result<bool, Failure> {

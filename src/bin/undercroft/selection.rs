@@ -7,7 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, Args};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use undercroft::content::{Layout, Problems};
+use undercroft::content::{Id, Kind, Layout, Problems, Table};
 use undercroft::{Content, Dungeon, Error, Options, ShareCode, Size, Source};
 
 const DEFAULT_PACK: &str = "dungeon";
@@ -32,6 +32,12 @@ pub struct Selection {
     /// Force a machine onto every level
     #[arg(long, value_name = "NAME")]
     machine: Option<String>,
+    /// Force a plot onto every level
+    #[arg(long, value_name = "NAME")]
+    plot: Option<String>,
+    /// Build every level with one profile
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
 }
 
 /// The options that say which content is meant.
@@ -65,7 +71,7 @@ pub struct Levels {
     pub depths: RangeInclusive<u8>,
     /// The options, other than seed and depth, that name these levels again.
     pub options: String,
-    /// If a machine is forced, the command that tries it alone.
+    /// If a machine or a plot is forced, the command that tries it alone.
     pub check_command: Option<String>,
 }
 
@@ -86,17 +92,16 @@ impl Selection {
             return Err(Failure::usage(error));
         }
 
-        let machine = match &self.machine {
-            Some(name) => Some(content.machines.find(name).map_err(Failure::usage)?),
-            None => None,
-        };
+        let machine = forced_row(&content.machines, &self.machine)?;
+        let plot = forced_row(&content.plots, &self.plot)?;
+        let profile = forced_row(&content.profiles, &self.profile)?;
         let layout = match &self.layout {
             Some(name) => {
                 serde_json::from_value(name.to_lowercase().into()).map_err(Failure::usage)?
             }
             None => None,
         };
-        let options = Options { size: self.size, layout, machine };
+        let options = Options { size: self.size, layout, machine, plot, profile };
         let dungeon = Dungeon::with_options(&content, *seeds.start(), &options);
         let first = dungeon.map_err(Failure::usage)?;
         if let Some(range) = self.seeds {
@@ -104,7 +109,8 @@ impl Selection {
                 code.agree(first.share_code()).map_err(Failure::usage)?;
             }
         }
-        let check_command = machine.map(|_| format!("undercroft check{}", self.tables.options()));
+        let check_command = (machine.is_some() || plot.is_some())
+            .then(|| format!("undercroft check{}", self.tables.options()));
         Ok(Levels { first, seeds, depths, options: self.options(), check_command })
     }
 
@@ -174,8 +180,19 @@ impl Selection {
         if let Some(machine) = &self.machine {
             options += &format!(" --machine {machine}");
         }
+        if let Some(plot) = &self.plot {
+            options += &format!(" --plot {plot}");
+        }
+        if let Some(profile) = &self.profile {
+            options += &format!(" --profile {profile}");
+        }
         options
     }
+}
+
+/// The row that an option names, if it was given.
+fn forced_row<T: Kind>(table: &Table<T>, name: &Option<String>) -> Result<Option<Id<T>>, Failure> {
+    name.as_deref().map(|name| table.find(name).map_err(Failure::usage)).transpose()
 }
 
 /// The layouts, named and described as they are for the tables.

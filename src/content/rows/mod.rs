@@ -11,6 +11,8 @@ mod effect_reader;
 mod features;
 mod loot;
 mod machine;
+mod plot;
+mod plot_reader;
 mod profile;
 mod rule;
 mod settings;
@@ -25,6 +27,8 @@ pub(crate) use effect_account::*;
 pub use features::*;
 pub use loot::*;
 pub use machine::*;
+pub use plot::*;
+pub(super) use plot_reader::TokenNames;
 pub use profile::*;
 pub use rule::*;
 pub use settings::*;
@@ -51,7 +55,7 @@ macro_rules! weighted {
         }
     )*};
 }
-weighted!(ItemKind, Lake, MachineKind, Mutation, Profile);
+weighted!(ItemKind, Lake, MachineKind, Mutation, PlotKind, Profile);
 
 impl Weighted for Horde {
     fn odds(&self) -> (Depths, &Weight) {
