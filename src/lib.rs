@@ -21,6 +21,7 @@ mod grid;
 mod reach;
 mod rng;
 mod rules;
+mod search;
 
 #[doc(inline)]
 pub use {

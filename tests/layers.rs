@@ -6,7 +6,7 @@ use undercroft::{Content, Source};
 
 const LAYERS: &[&[&str]] = &[
     &["rng"],
-    &["grid"],
+    &["grid", "search"],
     &["content"],
     &["level"],
     &["rules"],

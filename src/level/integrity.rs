@@ -1,7 +1,7 @@
 //! Whether all that a level names is there. A file may say anything, and a level's fields are open to
 //! change, so this comes before anything is built from the one or asked of the other.
 
-use super::{Item, Level, Lock, MachineId, Monster, Wire, WireId};
+use super::{Item, Level, Lock, MachineId, Monster, OneWay, Wire, WireId};
 use crate::grid::{Pos, Size};
 
 /// The lists of a level, or of its stored form.
@@ -12,6 +12,7 @@ pub(crate) struct Lists<'a> {
     pub monsters: &'a [Monster],
     pub wires: &'a [Wire],
     pub locks: &'a [Lock],
+    pub one_ways: &'a [OneWay],
     /// For each machine, the one that sent for it.
     pub parents: Vec<Option<MachineId>>,
 }
@@ -41,6 +42,7 @@ impl Level {
             monsters: &self.monsters,
             wires: &self.wires,
             locks: &self.locks,
+            one_ways: &self.one_ways,
             parents: self.machines.iter().map(|machine| machine.parent).collect(),
         };
         lists.check(self.size())
@@ -64,13 +66,19 @@ impl Lists<'_> {
         let locks = self.locks.iter();
         let locks =
             locks.flat_map(|lock| lock.cells.iter().chain(&lock.far_side).chain([&lock.behind]));
-        stairs.chain(items).chain(monsters).chain(wires).chain(locks.copied())
+        let one_ways = self.one_ways.iter().flat_map(|way| [way.at, way.from, way.to]);
+        stairs.chain(items).chain(monsters).chain(wires).chain(locks.copied()).chain(one_ways)
     }
 
     fn check_wires(&self) -> Result<(), Gap> {
         for (nth, wire) in self.wires.iter().enumerate() {
             let at = wire.cells().next().unwrap_or(self.up);
-            check_id("item", wire.trigger.key().map(|id| id.0), self.items.len(), at)?;
+            for key in wire.trigger.keys() {
+                check_id("item", Some(key.0), self.items.len(), at)?;
+            }
+            for other in wire.logic.wires() {
+                check_id("wire", Some(other.0), self.wires.len(), at)?;
+            }
             self.check_owner(wire.machine, at)?;
             for cause in wire.trigger.causes() {
                 check_id("earlier wire", Some(cause.0), nth, at)?;

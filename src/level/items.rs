@@ -110,7 +110,7 @@ impl ItemLabel {
 impl Level {
     /// Whether some lock takes an item.
     pub fn is_key(&self, item: ItemId) -> bool {
-        self.wires.iter().any(|wire| wire.trigger.key() == Some(item))
+        self.wires.iter().any(|wire| wire.trigger.keys().contains(&item))
     }
 
     /// The monster that starts with an item. If that has been moved or taken out, there is none, and

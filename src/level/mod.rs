@@ -18,7 +18,7 @@ pub use items::{Goods, Item, ItemLabel, ItemSource, KeyTag};
 pub(crate) use stored::{Stacks, Stored};
 pub use terrain::Terrain;
 pub(crate) use terrain::View;
-pub use wiring::{Act, Lock, Machine, Trigger, Wire};
+pub use wiring::{Act, Lock, Logic, Machine, OneWay, Trigger, Wire};
 
 use crate::content::{
     Content, Horde, Id, MonsterKind, Mutation, Profile, Property, SiteKind, Tile,
@@ -51,6 +51,8 @@ pub struct Level {
     pub wires: Vec<Wire>,
     /// What its gates promise to keep shut in.
     pub locks: Vec<Lock>,
+    /// The cells that can be passed in one direction.
+    pub one_ways: Vec<OneWay>,
     /// Its sectors, as they were before machines were built; none until that stage.
     pub sectors: Option<Sectors>,
 }
@@ -88,6 +90,7 @@ impl Level {
             machines: Vec::new(),
             wires: Vec::new(),
             locks: Vec::new(),
+            one_ways: Vec::new(),
             sectors: None,
         }
     }

@@ -52,7 +52,7 @@ pub fn level_of(content: &Content, picture: &str) -> Level {
 impl Level {
     /// With one more wire.
     pub fn wired(mut self, trigger: Trigger, acts: Vec<Act>) -> Level {
-        self.wires.push(Wire { machine: None, trigger, acts, repeats: false });
+        self.wires.push(Wire::new(None, trigger, acts));
         self
     }
 

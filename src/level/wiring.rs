@@ -31,9 +31,43 @@ pub struct Wire {
     pub acts: Vec<Act>,
     /// Whether it fires every time, and not just the first.
     pub repeats: bool,
+    /// How it depends on other wires, and they on it.
+    #[serde(flatten)]
+    pub logic: Logic,
+}
+
+/// A wire's bearing on other wires. All the wires of one cue are judged before any of them fires.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Logic {
+    /// It fires only if all of these have fired.
+    #[serde(default, rename = "if", skip_serializing_if = "Vec::is_empty")]
+    pub if_fired: Vec<WireId>,
+    /// It fires only if none of these has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unless: Vec<WireId>,
+    /// Once it fires, these count as not having fired.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub resets: Vec<WireId>,
+}
+
+impl Logic {
+    /// Whether it names no wire.
+    pub fn is_empty(&self) -> bool {
+        self.if_fired.is_empty() && self.unless.is_empty() && self.resets.is_empty()
+    }
+
+    /// Every wire that it names.
+    pub(crate) fn wires(&self) -> impl Iterator<Item = WireId> {
+        self.if_fired.iter().chain(&self.unless).chain(&self.resets).copied()
+    }
 }
 
 impl Wire {
+    /// A wire that fires once, whatever others do.
+    pub fn new(machine: Option<MachineId>, trigger: Trigger, acts: Vec<Act>) -> Wire {
+        Wire { machine, trigger, acts, repeats: false, logic: Logic::default() }
+    }
+
     /// The cells where it is set off, and those that it works on.
     pub fn cells(&self) -> impl Iterator<Item = Pos> {
         self.trigger.cells().iter().copied().chain(self.acts.iter().flat_map(Act::cells))
@@ -52,8 +86,13 @@ impl Wire {
             Act::Say(_) | Act::Cage { .. } | Act::Ignite(_) | Act::Wake(_) | Act::March(_) => true,
         };
         let has_cause = !self.trigger.cells().is_empty() || !self.trigger.causes().is_empty();
-        let is_late = matches!(self.trigger, Trigger::After { turns, .. } if turns > LONGEST_WAIT);
-        has_cause && !is_late && self.acts.iter().all(is_sound)
+        let can_fire = match &self.trigger {
+            Trigger::After { turns, .. } => *turns <= LONGEST_WAIT,
+            Trigger::Every { turns, .. } => (1..=LONGEST_WAIT).contains(turns),
+            Trigger::Use { items, .. } => !items.is_empty(),
+            Trigger::On { .. } | Trigger::Key { .. } | Trigger::All { .. } => true,
+        };
+        has_cause && can_fire && self.acts.iter().all(is_sound)
     }
 }
 
@@ -75,6 +114,22 @@ pub enum Trigger {
         /// The cells.
         cells: Vec<Pos>,
     },
+    /// Any one of some items, used on any of some cells.
+    Use {
+        /// The items.
+        items: Vec<ItemId>,
+        /// The cells.
+        cells: Vec<Pos>,
+        /// Whether the item is a tool that the player keeps, and not a key that is spent.
+        is_kept: bool,
+    },
+    /// The level's clock.
+    Every {
+        /// The turns from one firing to the next.
+        turns: u32,
+        /// Where its effects fall.
+        at: Pos,
+    },
     /// Some turns after an earlier wire.
     After {
         /// The wire.
@@ -90,9 +145,31 @@ pub enum Trigger {
 }
 
 impl Trigger {
-    /// The item that sets it off.
-    pub(crate) fn key(&self) -> Option<ItemId> {
-        if let Trigger::Key { key, .. } = *self { Some(key) } else { None }
+    /// The items that set it off, any one of them.
+    pub(crate) fn keys(&self) -> &[ItemId] {
+        match self {
+            Trigger::Key { key, .. } => std::slice::from_ref(key),
+            Trigger::Use { items, .. } => items,
+            Trigger::On { .. }
+            | Trigger::Every { .. }
+            | Trigger::After { .. }
+            | Trigger::All { .. } => &[],
+        }
+    }
+
+    /// Whether the item that sets it off stays with the player.
+    pub(crate) fn keeps_its_key(&self) -> bool {
+        matches!(self, Trigger::Use { is_kept: true, .. })
+    }
+
+    /// The cue that sets it off.
+    pub(crate) fn cue(&self) -> Option<Cue> {
+        if let Trigger::On { cue, .. } = *self { Some(cue) } else { None }
+    }
+
+    /// Whether walking onto one of its cells sets it off.
+    pub(crate) fn is_underfoot(&self) -> bool {
+        self.cue().is_some_and(|cue| cue.account().is_underfoot)
     }
 
     /// Whether this cue at this cell sets it off.
@@ -105,14 +182,20 @@ impl Trigger {
         match self {
             Trigger::After { wire, .. } => std::slice::from_ref(wire),
             Trigger::All { wires } => wires,
-            Trigger::On { .. } | Trigger::Key { .. } => &[],
+            Trigger::On { .. }
+            | Trigger::Key { .. }
+            | Trigger::Use { .. }
+            | Trigger::Every { .. } => &[],
         }
     }
 
     /// Where it is set off; nowhere, if it waits on other wires.
     pub fn cells(&self) -> &[Pos] {
         match self {
-            Trigger::On { cells, .. } | Trigger::Key { cells, .. } => cells,
+            Trigger::On { cells, .. } | Trigger::Key { cells, .. } | Trigger::Use { cells, .. } => {
+                cells
+            }
+            Trigger::Every { at, .. } => std::slice::from_ref(at),
             Trigger::After { .. } | Trigger::All { .. } => &[],
         }
     }
@@ -203,4 +286,15 @@ impl Lock {
     pub(crate) fn new(cells: Vec<Pos>, behind: Pos) -> Lock {
         Lock { cells, behind, zone: None, holds_alone: true, far_side: Vec::new(), wire: None }
     }
+}
+
+/// A solid cell that can be passed in one direction: a ledge, or a valve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OneWay {
+    /// The cell.
+    pub at: Pos,
+    /// The cell from which it is walked into. From any other, it is a wall.
+    pub from: Pos,
+    /// Where that carries the player.
+    pub to: Pos,
 }

@@ -78,6 +78,12 @@ impl Tracer<'_> {
                 let outcome = self.outcome_of(Means::Unlock { key }, cells, wire.machine);
                 Firing { outcome, turn: 0 }
             }
+            Trigger::Use { items, cells, .. } => {
+                let key = self.taking(items[0]);
+                let outcome = self.outcome_of(Means::Unlock { key }, cells, wire.machine);
+                Firing { outcome, turn: 0 }
+            }
+            Trigger::Every { at, .. } => self.firing_on_cue(Cue::Burned, &[*at], wire.machine),
             Trigger::After { wire: cause, .. } => {
                 self.firing_after_causes(&wire.trigger, self.firing(*cause).outcome)
             }

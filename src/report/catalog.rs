@@ -155,7 +155,7 @@ struct Opens {
 }
 
 fn opened_by(level: &Level, item: ItemId) -> Opens {
-    let Some(wire) = level.wires.find_id(|wire| wire.trigger.key() == Some(item)) else {
+    let Some(wire) = level.wires.find_id(|wire| wire.trigger.keys().contains(&item)) else {
         return Opens::default();
     };
     let lock = level.locks.iter().find(|lock| lock.wire == Some(wire));

@@ -136,8 +136,9 @@ impl Survey {
 
     fn count_locks(&mut self, level: &Level, rules: &Scenario) {
         let gates = || level.locks.iter().filter(|lock| lock.zone.is_some());
-        let takes_key =
-            |lock: &&Lock| lock.wire.is_some_and(|wire| level.wires[wire].trigger.key().is_some());
+        let takes_key = |lock: &&Lock| {
+            lock.wire.is_some_and(|wire| !level.wires[wire].trigger.keys().is_empty())
+        };
         let exit_gates = usize::from(rules.exit_switch && level.down.is_some());
         let sectors = level.sectors.as_ref().map_or(0, |sectors| sectors.list.len());
         // To ask for more than the level has sectors is to ask for as many as will fit.

@@ -27,4 +27,4 @@ pub use sight::{
     view_window,
 };
 pub(crate) use spread::{pour, pour_near};
-pub(crate) use wires::firing_turn;
+pub(crate) use wires::{busy_turns, can_fire, firing_turn, takes_a_hand};

@@ -3,7 +3,7 @@
 use super::{Cheat, CreatureEvent, CreatureId, GameEvent, ItemEvent, Refusal, Scene, Side, Who};
 use crate::content::{Cue, Id, Property, Quality, Tile, Traits};
 use crate::grid::Pos;
-use crate::level::{ItemId, Trigger, WireId};
+use crate::level::{Trigger, WireId};
 use crate::rules;
 use serde::{Deserialize, Serialize};
 
@@ -233,7 +233,8 @@ impl Scene {
                 self.open_gate(wire);
                 CommandResult::Done
             }
-            Bump::Unlock(key) => self.try_key(key, at, tile),
+            Bump::Pass(to) => self.pass_one_way(to, tile),
+            Bump::Unlock(wire) => self.try_key(wire, at, tile),
             Bump::Take => self.take(at),
             Bump::PutBack(slot) => self.drop(slot, at, ItemEvent::PutBack),
             Bump::ShutGate(wire) => self.refuse(self.what_opens(wire, tile)),
@@ -243,6 +244,10 @@ impl Scene {
 
     fn meaning_of_bump(&self, at: Pos) -> Bump {
         let floor = &self.floor;
+        let mut one_ways = floor.level.one_ways.iter();
+        if let Some(way) = one_ways.find(|way| way.at == at && way.from == self.here()) {
+            return Bump::Pass(way.to);
+        }
         let lock = floor.level.locks.iter().find(|lock| lock.cells.contains(&at));
         let gate_wire = lock.and_then(|lock| lock.wire);
         let is_on_far_side = lock.is_some_and(|lock| lock.far_side.contains(&self.here()));
@@ -251,8 +256,8 @@ impl Scene {
         {
             return Bump::PushOpen(wire);
         }
-        if let Some(key) = floor.armed_wires_at(at).find_map(|wire| wire.trigger.key()) {
-            return Bump::Unlock(key);
+        if let Some(wire) = self.keyhole_at(at) {
+            return Bump::Unlock(wire);
         }
         if floor.top_tile(at).is(Property::Stand) {
             if floor.thing_at(at).is_some() {
@@ -265,24 +270,65 @@ impl Scene {
         gate_wire.map_or(Bump::Work, Bump::ShutGate)
     }
 
-    fn try_key(&mut self, key: ItemId, at: Pos, lock: Id<Tile>) -> CommandResult {
-        let label = self.floor.level.label(key);
-        let Some(slot) = self.player.holding(self.depth(), key) else {
-            return self.refuse(Refusal::NeedsKey(lock, label));
+    /// The wire of a cell that waits for a key: one whose key is held, if any is.
+    fn keyhole_at(&self, at: Pos) -> Option<WireId> {
+        let wires = &self.floor.level.wires;
+        let here = self.floor.wires_at(at).iter().copied();
+        let keyholes = here.filter(|&id| {
+            !wires[id].trigger.keys().is_empty()
+                && !self.floor.has_fired(id)
+                && self.floor.can_fire(id)
+        });
+        keyholes.min_by_key(|&id| self.key_for(&wires[id]).is_none())
+    }
+
+    fn pass_one_way(&mut self, to: Pos, tile: Id<Tile>) -> CommandResult {
+        if self.has_quality(Who::Player, Quality::Rooted) {
+            self.tell(GameEvent::HeldFast);
+            return CommandResult::Done;
+        }
+        self.tell(GameEvent::PassedOneWay(tile));
+        self.floor.is_disturbed = true;
+        self.walk(Who::Player, to);
+        self.gather(to);
+        CommandResult::Done
+    }
+
+    fn try_key(&mut self, wire: WireId, at: Pos, lock: Id<Tile>) -> CommandResult {
+        let level = &self.floor.level;
+        let wire = &level.wires[wire];
+        let Some((key, slot)) = self.key_for(wire) else {
+            return self.refuse(Refusal::NeedsKey(lock, level.label(wire.trigger.keys()[0])));
         };
-        self.player.give_up(self.floor.level.content(), slot);
+        let label = level.label(key);
+        if !wire.trigger.keeps_its_key() {
+            self.player.give_up(level.content(), slot);
+        }
         self.tell(GameEvent::Item(label, ItemEvent::Unlocked(lock)));
         self.unlock(key, at);
         CommandResult::Done
     }
 
+    /// What a gate waits for, as far as the wire that opens it shows.
     fn what_opens(&self, wire: WireId, gate: Id<Tile>) -> Refusal {
-        if let Trigger::On { cue: Cue::Bumped, cells } = &self.floor.level.wires[wire].trigger {
-            let switch = self.floor.level.terrain.cell(cells[0]).top();
-            Refusal::NeedsSwitch { gate, switch: self.floor.seeming(cells[0], switch) }
-        } else {
-            Refusal::NeedsGuardsDefeated(gate)
+        let level = &self.floor.level;
+        let mut wire = &level.wires[wire];
+        // Of all that it waits on, the first that stands in its way is told of.
+        while let Some(&first) = wire.trigger.causes().first() {
+            let needed = wire.trigger.causes().iter().chain(&wire.logic.if_fired);
+            let lacking = needed.copied().filter(|&id| !self.floor.has_fired(id));
+            let barring = wire.logic.unless.iter().copied().filter(|&id| self.floor.has_fired(id));
+            let is_earlier = |id: &WireId| level.wires[*id].trigger.causes().is_empty();
+            wire = &level.wires[lacking.chain(barring).find(is_earlier).unwrap_or(first)];
         }
+        if let Trigger::On { cue: Cue::Bumped, cells } = &wire.trigger {
+            let switch = level.terrain.cell(cells[0]).top();
+            return Refusal::NeedsSwitch { gate, switch: self.floor.seeming(cells[0], switch) };
+        }
+        if wire.trigger.cue() == Some(Cue::Defeated) {
+            return Refusal::NeedsGuardsDefeated(gate);
+        }
+        Refusal::Inert(gate)
     }
 
     /// Pulls a lever, or whatever else answers to being walked into.
@@ -302,7 +348,10 @@ impl Scene {
 enum Bump {
     /// A zone's gate, with this wire, is met from its far side.
     PushOpen(WireId),
-    Unlock(ItemId),
+    /// A one-way cell is met from the side that leads here.
+    Pass(Pos),
+    /// A lock, with this wire, is met.
+    Unlock(WireId),
     Take,
     /// The item in this place of the pack came from that stand.
     PutBack(usize),

@@ -20,6 +20,8 @@ pub(super) enum Task {
     Wire(WireId, Box<EffectContext>),
     Act(Box<Act>, Box<EffectContext>),
     Lay(Pos, Id<Tile>),
+    /// All that a wire set going is over, and its trigger answers again.
+    Ready(WireId),
 }
 
 /// Who and what is behind an effect.
@@ -39,11 +41,23 @@ pub(super) struct EffectContext {
     pub blame: Arc<str>,
     /// The place in the player's pack of the item that it is for.
     pub chosen: Option<usize>,
+    /// Whether it comes of the clock, and so is news only to someone who sees it.
+    #[serde(default)]
+    pub is_routine: bool,
 }
 
 impl EffectContext {
     pub fn new(by: Option<Who>, on: Option<Who>, at: Pos, blame: &str) -> EffectContext {
-        EffectContext { by, on, at, source: at, force: 100, blame: blame.into(), chosen: None }
+        EffectContext {
+            by,
+            on,
+            at,
+            source: at,
+            force: 100,
+            blame: blame.into(),
+            chosen: None,
+            is_routine: false,
+        }
     }
 }
 
@@ -55,6 +69,11 @@ impl Agenda {
     /// Whether just this task is due on that turn already.
     pub fn has(&self, turn: u32, task: &Task) -> bool {
         self.0.get(&turn).is_some_and(|tasks| tasks.contains(task))
+    }
+
+    /// Whether what a wire set going is still under way.
+    pub fn is_busy(&self, wire: WireId) -> bool {
+        self.iter().any(|(_, task)| *task == Task::Ready(wire))
     }
 
     /// Takes out all that is due on a turn; none if nothing is.
@@ -84,6 +103,7 @@ impl Agenda {
                 act.cells().chain([context.at]).all(|pos| size.contains(pos))
             }
             Task::Lay(pos, _) => size.contains(*pos),
+            Task::Ready(wire) => wire.0 < level.wires.len(),
         };
         self.0.keys().all(|&turn| turn >= clock) && self.iter().all(|(_, task)| is_sound(task))
     }

@@ -28,6 +28,8 @@ pub enum GameEvent {
     Found(Id<Tile>),
     /// A gate of this tile opened from its far side.
     PushedOpen(Id<Tile>),
+    /// The player went through this tile, and cannot go back through it.
+    PassedOneWay(Id<Tile>),
     /// The prizes that were not chosen are shut in.
     PrizesCaged,
     /// The player was harmed by being in this tile.

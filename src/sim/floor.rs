@@ -6,7 +6,7 @@ use super::senses::Sight;
 use super::{Creature, Crowd, Thing};
 use crate::content::{Content, Id, Layer, Row, Tile, Traits};
 use crate::grid::{Grid, Mask, Pos, Size};
-use crate::level::{Cell, ItemSource, Level, Lock, Origin, Stacks, Wire, WireId, WithIds};
+use crate::level::{Cell, ItemSource, Level, Lock, Origin, Stacks, Trigger, Wire, WireId, WithIds};
 use crate::rules;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::collections::{BTreeMap, BTreeSet};
@@ -56,12 +56,19 @@ struct TriggerIndex {
     /// The cells that have any. Most have none, and this says so at once.
     cells: Mask,
     wires: BTreeMap<Pos, Vec<WireId>>,
+    /// The wires that go by the clock, which nobody sets off.
+    clockwork: Vec<WireId>,
 }
 
 impl TriggerIndex {
     fn new(level: &Level) -> TriggerIndex {
         let mut wires = BTreeMap::<Pos, Vec<WireId>>::new();
+        let mut clockwork = Vec::new();
         for (id, wire) in level.wires.with_ids() {
+            if let Trigger::Every { .. } = wire.trigger {
+                clockwork.push(id);
+                continue;
+            }
             for &pos in wire.trigger.cells() {
                 let here = wires.entry(pos).or_default();
                 if here.last() != Some(&id) {
@@ -69,7 +76,7 @@ impl TriggerIndex {
                 }
             }
         }
-        TriggerIndex { cells: Mask::of(level.size(), wires.keys().copied()), wires }
+        TriggerIndex { cells: Mask::of(level.size(), wires.keys().copied()), wires, clockwork }
     }
 }
 
@@ -166,20 +173,39 @@ impl Floor {
         self.things.iter().rev().find(|(at, _)| *at == pos).map(|(_, thing)| thing)
     }
 
-    /// The wires that have yet to fire.
+    /// The wires that have yet to fire, and whose logic lets them.
     pub fn armed_wires(&self) -> impl Iterator<Item = &Wire> {
-        self.level.wires.iter().zip(&self.fired).filter(|(_, fired)| !**fired).map(|(wire, _)| wire)
+        let armed = self.level.wires.with_ids().filter(|&(id, _)| self.is_wire_armed(id));
+        armed.map(|(_, wire)| wire)
+    }
+
+    fn is_wire_armed(&self, id: WireId) -> bool {
+        !self.has_fired(id) && self.can_fire(id)
+    }
+
+    /// Whether a wire fires if its trigger comes now.
+    pub(crate) fn can_fire(&self, id: WireId) -> bool {
+        rules::can_fire(&self.level.wires[id], id, |other| self.has_fired(other))
+    }
+
+    fn triggers(&self) -> &TriggerIndex {
+        self.triggers.get_or_init(|| TriggerIndex::new(&self.level))
+    }
+
+    /// The wires that go by the clock.
+    pub(super) fn clockwork(&self) -> &[WireId] {
+        &self.triggers().clockwork
     }
 
     /// The wires that are set off at a cell.
     pub(crate) fn wires_at(&self, pos: Pos) -> &[WireId] {
-        let index = self.triggers.get_or_init(|| TriggerIndex::new(&self.level));
+        let index = self.triggers();
         if index.cells.has(pos) { &index.wires[&pos] } else { &[] }
     }
 
-    /// Those of them that have yet to fire.
+    /// Those of them that are armed.
     pub(super) fn armed_wires_at(&self, pos: Pos) -> impl Iterator<Item = &Wire> {
-        let armed = self.wires_at(pos).iter().filter(|&&id| !self.has_fired(id));
+        let armed = self.wires_at(pos).iter().filter(|&&id| self.is_wire_armed(id));
         armed.map(|&id| &self.level.wires[id])
     }
 

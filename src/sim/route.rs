@@ -3,7 +3,7 @@
 use super::{Mood, Scene, Thing};
 use crate::content::{Quality, Traits};
 use crate::grid::{Grid, Mask, Pos};
-use crate::level::{Trigger, Wire};
+use crate::level::Wire;
 use crate::rules;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -246,9 +246,8 @@ impl<'a> StepCosts<'a> {
 
     /// Whether a step there would set off a wire that the player knows of, and has time to go round.
     fn avoids_trigger(&self, pos: Pos) -> bool {
-        let is_underfoot = |wire: &Wire| matches!(wire.trigger, Trigger::On { cue, .. } if cue.account().is_underfoot);
         !self.options.hurried
             && self.options.knows != Knows::Seen
-            && self.scene.floor.armed_wires_at(pos).any(is_underfoot)
+            && self.scene.floor.armed_wires_at(pos).any(|wire| wire.trigger.is_underfoot())
     }
 }

@@ -4,7 +4,7 @@ use super::agenda::{EffectContext, Task};
 use super::{GameEvent, Mood, Scene, Who};
 use crate::content::{Cue, Effect, Id, Tile};
 use crate::grid::Pos;
-use crate::level::{Act, ItemId, Trigger, WireId, WithIds};
+use crate::level::{Act, ItemId, Trigger, Wire, WireId, WithIds};
 use crate::rules::{self, Aim};
 
 /// Tiles can be written to set each other off without end. One turn follows a chain of them this
@@ -50,8 +50,27 @@ impl Scene {
             || tiles.any(|tile| self.content()[tile].on.contains_key(&cue))
     }
 
+    /// An item in the player's pack that sets a wire off, and its place there.
+    pub(crate) fn key_for(&self, wire: &Wire) -> Option<(ItemId, usize)> {
+        let mut keys = wire.trigger.keys().iter();
+        keys.find_map(|&key| Some((key, self.player.holding(self.depth(), key)?)))
+    }
+
+    /// Sets off the wires that go by the clock.
+    pub(super) fn keep_time(&mut self) {
+        for id in self.floor.clockwork().to_vec() {
+            if let Trigger::Every { turns, at } = self.floor.level.wires[id].trigger
+                && (self.floor.clock + 1).is_multiple_of(turns)
+            {
+                let context = EffectContext::new(None, None, at, "trap");
+                let context = EffectContext { is_routine: true, ..context };
+                self.schedule(0, Task::Wire(id, Box::new(context)));
+            }
+        }
+    }
+
     pub(super) fn unlock(&mut self, key: ItemId, at: Pos) {
-        self.trip_wires(at, Some(Who::Player), |trigger| trigger.key() == Some(key));
+        self.trip_wires(at, Some(Who::Player), |trigger| trigger.keys().contains(&key));
         self.cue(Cue::Unlocked, at, Some(Who::Player));
     }
 
@@ -90,6 +109,7 @@ impl Scene {
                     Task::Wire(wire, context) => self.fire(wire, &context),
                     Task::Act(act, context) => self.perform(*act, &context),
                     Task::Lay(pos, tile) => self.floor.lay(pos, tile),
+                    Task::Ready(_) => {}
                 }
             }
         }
@@ -112,31 +132,48 @@ impl Scene {
         self.schedule(0, Task::Act(Box::new(act), Box::new(context.clone())));
     }
 
-    /// Schedules those of a cell's wires that can still fire and that `is_tripped`. Says whether
-    /// there were any.
+    /// Schedules those of a cell's wires that can fire and that `is_tripped`. Says whether there were
+    /// any.
     fn trip_wires(
         &mut self,
         at: Pos,
         on: Option<Who>,
         is_tripped: impl Fn(&Trigger) -> bool,
     ) -> bool {
-        let mut tripped = self.floor.wires_at(at).to_vec();
+        let floor = &self.floor;
+        let mut tripped = floor.wires_at(at).to_vec();
+        tripped.retain(|&id| is_tripped(&floor.level.wires[id].trigger));
+        if tripped.iter().any(|&id| floor.agenda.is_busy(id)) {
+            return false;
+        }
         tripped.retain(|&id| {
-            let wire = &self.floor.level.wires[id];
-            (wire.repeats || !self.floor.has_fired(id)) && is_tripped(&wire.trigger)
+            floor.can_fire(id)
+                && (on == Some(Who::Player) || !rules::takes_a_hand(&floor.level, id))
         });
+        let context = EffectContext::new(None, on, at, "trap");
         for &wire in &tripped {
-            self.schedule(0, Task::Wire(wire, Box::new(EffectContext::new(None, on, at, "trap"))));
+            let busy = rules::busy_turns(&self.floor.level, wire);
+            if busy > 0 {
+                self.schedule(busy, Task::Ready(wire));
+            }
+            self.schedule(0, Task::Wire(wire, Box::new(context.clone())));
         }
         !tripped.is_empty()
     }
 
     fn fire(&mut self, id: WireId, context: &EffectContext) {
+        let wire = &self.floor.level.wires[id];
         let is_repeat = self.floor.has_fired(id);
-        if is_repeat && !self.floor.level.wires[id].repeats {
+        // The logic of a wire that something tripped was judged then.
+        let is_judged = wire.trigger.cue().is_some() || !wire.trigger.keys().is_empty();
+        let fires = if is_judged { wire.repeats || !is_repeat } else { self.floor.can_fire(id) };
+        if !fires {
             return;
         }
         self.floor.fired[id.0] = true;
+        for other in &wire.logic.resets {
+            self.floor.fired[other.0] = false;
+        }
         for act in self.floor.level.wires[id].acts.clone() {
             if !is_repeat || self.has_room_for(&act) {
                 self.schedule_act(act, context);
@@ -191,7 +228,7 @@ impl Scene {
     /// Tells the player of what they had a part in or can see, and of what nobody had a part in.
     pub(super) fn say_if_witnessed(&mut self, text: &str, context: &EffectContext) {
         let involves_player = context.by == Some(Who::Player) || context.on == Some(Who::Player);
-        let involves_nobody = context.by.is_none() && context.on.is_none();
+        let involves_nobody = context.by.is_none() && context.on.is_none() && !context.is_routine;
         if involves_player || involves_nobody || self.floor.sight.has(context.at) {
             self.say(text);
         }

@@ -64,6 +64,9 @@ impl GameEvent {
             GameEvent::PushedOpen(gate) => {
                 format!("From this side, the {} opens at a push.", content[*gate].name())
             }
+            GameEvent::PassedOneWay(tile) => {
+                format!("You are past the {}, and it lets nobody back.", content[*tile].name())
+            }
             GameEvent::PrizesCaged => {
                 "Bars drop over the rest. They will rise if this is put back.".into()
             }

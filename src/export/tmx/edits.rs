@@ -137,7 +137,9 @@ impl Edits {
 fn move_wires_and_locks(level: &mut Stored, moved_cells: &MovedCells, moved_monsters: &MovedCells) {
     for wire in &mut level.wiring {
         let mut gained = Vec::new();
-        if let Trigger::On { cells, .. } | Trigger::Key { cells, .. } = &mut wire.trigger {
+        if let Trigger::On { cells, .. } | Trigger::Key { cells, .. } | Trigger::Use { cells, .. } =
+            &mut wire.trigger
+        {
             gained.extend(move_all(cells, moved_cells));
         }
         for act in &mut wire.acts {
@@ -202,19 +204,28 @@ fn renumber_keys(
         |(id, placed): (usize, &Placed<Item>)| Some((ItemId(placed.old_id?), ItemId(id)));
     let new_ids: BTreeMap<_, _> = items.iter().enumerate().filter_map(old_and_new).collect();
     for wire in &mut level.wiring {
-        let Trigger::Key { key, cells } = &mut wire.trigger else { continue };
-        let Some(&new_id) = new_ids.get(key) else {
-            let old = level.items[key.0].item;
-            let name = content[old.goods.kind].key();
-            return refuse(
-                format!(
-                    "`{name}` was deleted from {}, and the lock at {} needs it",
-                    old.at, cells[0]
-                ),
-                format!("put it back, or give another item its `number`, {key}"),
-            );
+        let (keys, cells) = match &mut wire.trigger {
+            Trigger::Key { key, cells } => (std::slice::from_mut(key), cells),
+            Trigger::Use { items, cells, .. } => (items.as_mut_slice(), cells),
+            Trigger::On { .. }
+            | Trigger::Every { .. }
+            | Trigger::After { .. }
+            | Trigger::All { .. } => continue,
         };
-        *key = new_id;
+        for key in keys {
+            let Some(&new_id) = new_ids.get(key) else {
+                let old = level.items[key.0].item;
+                let name = content[old.goods.kind].key();
+                return refuse(
+                    format!(
+                        "`{name}` was deleted from {}, and the lock at {} needs it",
+                        old.at, cells[0]
+                    ),
+                    format!("put it back, or give another item its `number`, {key}"),
+                );
+            };
+            *key = new_id;
+        }
     }
     Ok(())
 }
@@ -251,6 +262,11 @@ fn drop_idle_wires(level: &mut Stored) {
     for lock in &mut level.locks {
         lock.wire = lock.wire.and_then(|wire| new_ids[wire.0]);
     }
+    for Wire { logic, .. } in &mut level.wiring {
+        for wires in [&mut logic.if_fired, &mut logic.unless, &mut logic.resets] {
+            *wires = wires.iter().filter_map(|wire| new_ids[wire.0]).collect();
+        }
+    }
 }
 
 /// A trigger with the new ids of the wires that it waits on; none if it can no longer fire.
@@ -263,7 +279,9 @@ fn renumbered(
         Trigger::On { cue: Cue::TakenFrom | Cue::ReturnedTo, ref cells } => {
             cells.iter().any(|pos| item_cells.contains(pos)).then_some(trigger)
         }
-        Trigger::On { .. } | Trigger::Key { .. } => Some(trigger),
+        Trigger::On { .. } | Trigger::Key { .. } | Trigger::Use { .. } | Trigger::Every { .. } => {
+            Some(trigger)
+        }
         Trigger::After { wire, turns } => Some(Trigger::After { wire: new_ids[wire.0]?, turns }),
         Trigger::All { wires } => {
             let wires = wires.iter().map(|wire| new_ids[wire.0]).collect::<Option<_>>()?;

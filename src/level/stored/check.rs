@@ -43,6 +43,7 @@ impl Stored {
             ("machines", self.machines.len()),
             ("wires", self.wiring.len()),
             ("locks", self.locks.len()),
+            ("one-way cells", self.one_ways.len()),
         ];
         for (things, count) in counts {
             if count > MOST_OF_A_KIND {
@@ -62,6 +63,7 @@ impl Stored {
             monsters: &self.monsters,
             wires: &self.wiring,
             locks: &self.locks,
+            one_ways: &self.one_ways,
             parents: self.machines.iter().map(|machine| machine.parent).collect(),
         };
         lists.check(self.size())

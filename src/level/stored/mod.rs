@@ -30,6 +30,8 @@ pub(crate) struct Stored {
     pub sectors: Vec<StoredSector>,
     pub wiring: Vec<Wire>,
     pub locks: Vec<Lock>,
+    #[serde(default)]
+    pub one_ways: Vec<OneWay>,
     // The two fields of `Stacks`. To flatten that, serde would first copy all else in the file.
     pub stacks: Vec<Stack>,
     cells: Vec<Vec<u32>>,
@@ -89,6 +91,7 @@ impl From<&Level> for Stored {
             sectors: level.sectors.as_ref().map(Sectors::stored).unwrap_or_default(),
             wiring: level.wires.clone(),
             locks: level.locks.clone(),
+            one_ways: level.one_ways.clone(),
             stacks: tiles.stacks,
             cells: tiles.cells,
         }
@@ -121,6 +124,7 @@ impl Stored {
             monsters: self.monsters,
             wires: self.wiring,
             locks: self.locks,
+            one_ways: self.one_ways,
             sectors: Sectors::restore(size, &self.sectors)?,
         };
         // A file need not name its carriers, since each stands on its item.

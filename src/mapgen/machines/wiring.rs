@@ -35,7 +35,9 @@ pub(super) fn wire(build: &mut Build, draft: &Draft, rng: &mut Rng) {
         };
         let acts = rule.then.iter().map(|effect| aim.act(effect, rng)).collect();
         wired.push(Some(WiredRule { wire: level.wires.next_id(), at }));
-        level.wires.push(Wire { machine: Some(draft.id), trigger, acts, repeats: rule.repeats });
+        level
+            .wires
+            .push(Wire { repeats: rule.repeats, ..Wire::new(Some(draft.id), trigger, acts) });
     }
 }
 
@@ -74,12 +76,9 @@ fn key_of(draft: &Draft, part: &Part) -> Option<ItemId> {
 fn wire_keyhole(level: &mut Level, draft: &Draft, part: &Part, cells: &[Pos]) {
     let Some(key) = key_of(draft, part) else { return };
     let open = part.tile.and_then(|tile| level.content()[tile].opens_to);
-    level.wires.push(Wire {
-        machine: Some(draft.id),
-        trigger: Trigger::Key { key, cells: cells.to_vec() },
-        acts: Vec::from_iter(open.map(|tile| change_at_once(tile, cells))),
-        repeats: false,
-    });
+    let trigger = Trigger::Key { key, cells: cells.to_vec() };
+    let acts = Vec::from_iter(open.map(|tile| change_at_once(tile, cells)));
+    level.wires.push(Wire::new(Some(draft.id), trigger, acts));
 }
 
 /// The wires of a part where one may `choose_one`: a prize that is lifted cages the rest, until it is
@@ -89,7 +88,7 @@ fn wire_cages(level: &mut Level, draft: &Draft, part: &Part, cells: &[Pos]) {
     let shut = Act::Cage { tile: cage, cells: cells.to_vec() };
     for (cue, act) in [(Cue::TakenFrom, shut), (Cue::ReturnedTo, change_at_once(stand, cells))] {
         let trigger = Trigger::On { cue, cells: cells.to_vec() };
-        level.wires.push(Wire { machine: Some(draft.id), trigger, acts: vec![act], repeats: true });
+        level.wires.push(Wire { repeats: true, ..Wire::new(Some(draft.id), trigger, vec![act]) });
     }
 }
 

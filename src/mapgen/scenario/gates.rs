@@ -110,7 +110,7 @@ impl Gates {
         acts.push(change_at_once(open, cells));
         self.tiles.extend(cells.iter().map(|&pos| (pos, tile)));
         let wire = build.level.wires.next_id();
-        build.level.wires.push(Wire { machine: None, trigger, acts, repeats: false });
+        build.level.wires.push(Wire::new(None, trigger, acts));
         wire
     }
 }

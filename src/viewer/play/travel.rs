@@ -199,7 +199,7 @@ fn leads(scene: &Scene) -> Vec<String> {
 fn is_lead(scene: &Scene, wire: &Wire) -> bool {
     match wire.trigger {
         Trigger::On { cue, .. } => cue == Cue::Bumped && wire.machine.is_none(),
-        Trigger::Key { key, .. } => scene.player.holding(scene.floor.level.depth, key).is_some(),
-        Trigger::After { .. } | Trigger::All { .. } => false,
+        Trigger::Key { .. } | Trigger::Use { .. } => scene.key_for(wire).is_some(),
+        Trigger::Every { .. } | Trigger::After { .. } | Trigger::All { .. } => false,
     }
 }
