@@ -1,7 +1,7 @@
 //! One cell: its tiles, what laid them, and what laying more does to it.
 
 use crate::content::{
-    AnyId, Autogenerator, Content, Id, Lake, Layer, MachineKind, Room, Tile, Traits,
+    AnyId, Autogenerator, Content, Id, Lake, Layer, MachineKind, PlotKind, Room, Tile, Traits,
 };
 
 /// One cell: a tile in each layer that has one.
@@ -44,6 +44,8 @@ pub enum Origin {
     Building,
     /// A gate, a switch or a window of the scenario.
     Scenario,
+    /// A tunnel of a written plot, or a wall that keeps its places apart.
+    Plot(Id<PlotKind>),
     /// An opening that makes a loop.
     Loop,
     /// A door, secret or not.
@@ -72,6 +74,7 @@ impl Origin {
             Origin::Lake(row) | Origin::Bridge(row) => Some(row.into()),
             Origin::Autogenerator(row) => Some(row.into()),
             Origin::Machine(row) => Some(row.into()),
+            Origin::Plot(row) => Some(row.into()),
             Origin::Rock
             | Origin::Building
             | Origin::Scenario

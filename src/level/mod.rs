@@ -4,6 +4,7 @@ mod cell;
 mod ids;
 mod integrity;
 mod items;
+mod plot;
 #[cfg(test)]
 pub(crate) mod sketch;
 mod stored;
@@ -15,6 +16,7 @@ pub(crate) use ids::id_type;
 pub use ids::{HasId, HordeId, ItemId, MachineId, MonsterId, WireId, WithIds, ZoneId};
 pub(crate) use integrity::Gap;
 pub use items::{Goods, Item, ItemLabel, ItemSource, KeyTag};
+pub use plot::{LevelPlace, LevelPlot, LevelToken, LevelWay};
 pub(crate) use stored::{Stacks, Stored};
 pub use terrain::Terrain;
 pub(crate) use terrain::View;
@@ -55,6 +57,8 @@ pub struct Level {
     pub one_ways: Vec<OneWay>,
     /// Its sectors, as they were before machines were built; none until that stage.
     pub sectors: Option<Sectors>,
+    /// Its plot, if it has one.
+    pub plot: Option<LevelPlot>,
 }
 
 /// The floor, cut at its doorways and necks.
@@ -92,6 +96,7 @@ impl Level {
             locks: Vec::new(),
             one_ways: Vec::new(),
             sectors: None,
+            plot: None,
         }
     }
 

@@ -73,12 +73,18 @@ impl Stored {
     fn check_areas(&self) -> Result<(), Gap> {
         for lock in &self.locks {
             if let Some(zone) = lock.zone
-                && zone.0 > self.locks.len()
+                && zone.0 > self.locks.len().max(self.sectors.len())
             {
                 return Err(Gap::UnknownId { list: "zone", id: zone.0, at: lock.behind });
             }
         }
         let mut cells: Vec<Pos> = Vec::new();
+        if let Some(plot) = &self.plot {
+            if let Some(id) = plot.sectors().find(|&id| id >= self.sectors.len()) {
+                return Err(Gap::UnknownId { list: "sector", id, at: self.up });
+            }
+            cells.extend(plot.cells());
+        }
         cells.extend(self.machines.iter().flat_map(|machine| &machine.cells));
         for &[x, y, length] in self.sectors.iter().flat_map(|sector| &sector.runs) {
             cells.push(Pos::new(x, y));

@@ -28,6 +28,8 @@ pub(crate) struct Stored {
     pub monsters: Vec<Monster>,
     pub machines: Vec<StoredMachine>,
     pub sectors: Vec<StoredSector>,
+    #[serde(default)]
+    pub plot: Option<LevelPlot>,
     pub wiring: Vec<Wire>,
     pub locks: Vec<Lock>,
     #[serde(default)]
@@ -89,6 +91,7 @@ impl From<&Level> for Stored {
             monsters: level.monsters.clone(),
             machines: machines.collect(),
             sectors: level.sectors.as_ref().map(Sectors::stored).unwrap_or_default(),
+            plot: level.plot.clone(),
             wiring: level.wires.clone(),
             locks: level.locks.clone(),
             one_ways: level.one_ways.clone(),
@@ -126,6 +129,7 @@ impl Stored {
             locks: self.locks,
             one_ways: self.one_ways,
             sectors: Sectors::restore(size, &self.sectors)?,
+            plot: self.plot,
         };
         // A file need not name its carriers, since each stands on its item.
         if level.items.iter().all(|item| item.carrier.is_none()) {

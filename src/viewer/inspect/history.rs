@@ -105,7 +105,7 @@ pub fn describe_origin(level: &Level, origin: Origin) -> String {
         Origin::Room(_) | Origin::Lake(_) | Origin::Autogenerator(_) | Origin::Machine(_) => "",
         Origin::Rock => "rock of ",
         Origin::Building => "a room of ",
-        Origin::Scenario => "the plot of ",
+        Origin::Scenario | Origin::Plot(_) => "the plot of ",
         Origin::Loop => "a loop of ",
         Origin::Door => "a door of ",
         Origin::CleanUp | Origin::Play => "a mend to ",

@@ -88,7 +88,7 @@ impl Snapshot {
 fn stage_of(origin: Origin) -> Stage {
     match origin {
         Origin::Rock | Origin::Room(_) | Origin::Building => Stage::Layout,
-        Origin::Scenario => Stage::Scenario,
+        Origin::Scenario | Origin::Plot(_) => Stage::Scenario,
         Origin::Loop => Stage::Loops,
         Origin::Door => Stage::Doors,
         Origin::Lake(_) => Stage::Lakes,
