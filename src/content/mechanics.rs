@@ -26,8 +26,8 @@ impl Tables {
         if !self.pack.supports(Mechanic::Fire) {
             for tile in self.tiles.rows_mut() {
                 tile.burns = None;
-                tile.traits -= Traits::FUEL | Traits::FRAIL;
             }
+            self.imply_traits();
         }
     }
 

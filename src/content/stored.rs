@@ -37,7 +37,7 @@ impl Content {
 
     /// Whole content, from [`Content::definitions`]. `origin` stands for it in messages.
     pub fn restore(origin: &str, definitions: &Json) -> Result<Content, Problems> {
-        let tables = load(&[as_source(origin, definitions)?], Extent::Whole, None)?;
+        let tables = load(&[as_source(origin, definitions)?], Extent::Stored, None)?;
         Ok(Content::registered(tables))
     }
 

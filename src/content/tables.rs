@@ -215,12 +215,17 @@ impl Tables {
         self.machines_by_role.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
     }
 
-    /// Fills in what rows imply about each other.
-    pub(super) fn link_rows(&mut self) {
+    /// Gives each tile the traits that follow from its fields.
+    pub(super) fn imply_traits(&mut self) {
         let traits: Vec<_> = self.tiles.iter().map(|(_, tile)| tile.implied(&self.tiles)).collect();
         for (tile, traits) in self.tiles.rows_mut().zip(traits) {
             tile.traits = traits;
         }
+    }
+
+    /// Fills in what rows imply about each other.
+    pub(super) fn link_rows(&mut self) {
+        self.imply_traits();
         for (id, machine) in self.machines.iter() {
             for role in machine.role.split(' ') {
                 self.machines_by_role.entry(role.into()).or_default().push(id);

@@ -90,7 +90,7 @@ fn is_loose(build: &Build, wall: Pos) -> bool {
     let terrain = &build.level.terrain;
     let claims = &build.claims;
     let leans_on_it =
-        |pos: Pos| terrain.is(pos, Traits::SECRET | Traits::STAIRS) || claims.owned.has(pos);
+        |pos: Pos| terrain.is(pos, Traits::MAY_OPEN | Traits::STAIRS) || claims.owned.has(pos);
     !parts_zones(&build.level, wall)
         && !terrain.is(wall, Traits::FIXTURE)
         && !claims.walls.has(wall)

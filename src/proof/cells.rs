@@ -15,7 +15,7 @@ pub(super) fn are_legal(level: &Level) -> Result<(), Fault> {
 
 fn border_is_solid(level: &Level) -> Result<(), Fault> {
     let terrain = &level.terrain;
-    let mut holes = terrain.lacking(Traits::SOLID) | terrain.mask(Traits::SECRET);
+    let mut holes = terrain.lacking(Traits::SOLID) | terrain.mask(Traits::MAY_OPEN);
     holes.remove_rect(terrain.interior());
     FaultKind::OpenBorder.unless(holes.first())
 }

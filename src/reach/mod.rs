@@ -10,6 +10,7 @@
 mod circuit;
 mod explore;
 mod fault;
+mod locks;
 mod outcome;
 mod safety;
 mod stance;

@@ -1,9 +1,10 @@
 //! What must hold whatever the player does: locks hold, openers survive, machines keep to their own
 //! cells, and nobody is left without a way out.
 
+use super::locks::first_bypassed;
 use super::{Circuit, DeedId, Fault, FaultKind, Means, Scope};
 use crate::content::Traits;
-use crate::grid::{By, Flood, Mask, Pos};
+use crate::grid::{Flood, Mask, Pos};
 use crate::level::{Act, Level, MachineId, WithIds};
 use crate::rules::{self, WaysOut};
 
@@ -97,34 +98,6 @@ fn can_be_destroyed(level: &Level, circuit: &Circuit, id: DeedId) -> bool {
         let burns = level.terrain.traits(pos).contains(Traits::FUEL | Traits::SOLID);
         burns || circuit.outcomes_without(id).any(|outcome| outcome.changes(pos))
     })
-}
-
-/// A cell behind a lock from which, with every other gate open, one can walk or swim to the outside,
-/// even between two walls that meet at a corner.
-fn first_bypassed(level: &Level, circuit: &Circuit, scope: Scope, outside: &Mask) -> Option<Pos> {
-    let locks = &level.locks[scope.locks..];
-    if locks.is_empty() {
-        return None;
-    }
-    let view = level.terrain.view(scope.window);
-    let mut opened = rules::passable(view);
-    for outcome in circuit.lasting_outcomes() {
-        opened.extend(outcome.opens.iter().chain(&outcome.wades).copied());
-    }
-    let solid = view.having(Traits::SOLID);
-    for lock in locks {
-        let mut shut = opened.like(lock.cells.iter().copied());
-        if !lock.holds_alone {
-            // The openers of later zones lie behind this lock, so their gates are still shut.
-            let later = locks.iter().filter(|other| other.zone > lock.zone);
-            shut.extend(later.flat_map(|other| other.cells.iter().copied()));
-        }
-        let ways = &opened - &(shut & &solid);
-        if ways.flood_from([lock.behind], By::Corners).meets(outside) {
-            return Some(lock.behind);
-        }
-    }
-    None
 }
 
 /// A cell that a player could be on, and that has no way out once all is blocked and every frail

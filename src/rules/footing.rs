@@ -67,10 +67,11 @@ pub(crate) fn open_ground<'a>(terrain: impl Into<View<'a>>) -> Mask {
     view.lacking(Traits::UNSAFE - Traits::FRAIL) | &view.having(Traits::SECRET)
 }
 
-/// Where anyone can get who searches, swims and steps on traps. Locks must hold against this.
+/// Where anyone can get who searches, swims, steps on traps, and has every tile open that may.
+/// Locks must hold against this, and against [`wadeable`](super::wadeable) hazards.
 pub(crate) fn passable<'a>(terrain: impl Into<View<'a>>) -> Mask {
     let view = terrain.into();
-    view.lacking(Traits::BARRIER) | &view.having(Traits::SECRET)
+    view.lacking(Traits::BARRIER) | &view.having(Traits::MAY_OPEN)
 }
 
 /// Whether a door in a cell would touch no other.

@@ -8,8 +8,10 @@ mod fire;
 mod footing;
 mod guardian;
 mod hazards;
+mod prospects;
 mod sight;
 mod spread;
+mod wading;
 mod wires;
 
 pub(crate) use effects::{Aim, can_lay, laid};
@@ -22,9 +24,11 @@ pub(crate) use footing::{
 };
 pub use guardian::{Lure, march};
 pub(crate) use hazards::{carries_over, touches};
+pub(crate) use prospects::{is_pledged, prospects};
 pub use sight::{
     can_reach, exposed, has_clear_throw, lamps, light, line, reach_of_lamps, shine, view,
     view_window,
 };
 pub(crate) use spread::{pour, pour_near};
+pub(crate) use wading::wadeable;
 pub(crate) use wires::{busy_turns, can_fire, firing_turn, takes_a_hand};

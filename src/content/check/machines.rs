@@ -15,7 +15,7 @@ impl Checker<'_, '_> {
         known: impl Iterator<Item = &'n str>,
         path: &str,
     ) {
-        if self.extent == Extent::Whole {
+        if self.extent >= Extent::Stored {
             let cause = format_args!("no {word} has the role `{role}`");
             self.report(path, cause, "give one that role", Hint::for_misspelt(role, known));
         }

@@ -22,6 +22,8 @@ pub(super) enum Extent {
     Play,
     /// What is left once broken rows are taken out. Nothing is missed for being absent.
     Fragment,
+    /// A whole pack that a run file holds. It opens even if a later version is stricter.
+    Stored,
     Whole,
 }
 
@@ -80,6 +82,12 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// Whether the rows come from a level or a run that was stored. The checks that only keep a
+    /// player from being stranded are then left out, since the file must open all the same.
+    fn is_stored(&self) -> bool {
+        matches!(self.extent, Extent::Play | Extent::Stored)
+    }
+
     /// Reports the field at the dotted `path` unless the `condition` holds.
     fn require(&mut self, condition: bool, path: &str, cause: impl Display, mend: impl Display) {
         if !condition {
@@ -104,7 +112,7 @@ impl<'a> Checker<'a, '_> {
         wanted: impl Display,
         has_it: impl Fn(u8) -> bool,
     ) {
-        if self.extent < Extent::Whole {
+        if self.extent < Extent::Stored {
             return;
         }
         let lacks_it = |&depth: &u8| depths.contains(depth) && !has_it(depth);
@@ -143,9 +151,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn require_wall(&mut self, tile: Id<Tile>, path: &str) {
+        let opening = if self.is_stored() { Traits::SECRET } else { Traits::MAY_OPEN };
         self.require_tile(tile, path, "a wall that nothing opens", |tile| {
-            tile.traits.contains(Traits::SOLID)
-                && !tile.traits.intersects(Traits::SECRET | Traits::FUEL)
+            tile.traits.contains(Traits::SOLID) && !tile.traits.intersects(opening | Traits::FUEL)
         });
     }
 

@@ -34,7 +34,10 @@ impl Checker<'_, '_> {
             "only ground can be plain, solid, a door or stairs",
             "take that word out, or leave `layer` out",
         );
-        let special = tile.traits - (Traits::SOLID | Traits::OPAQUE);
+        let mut special = tile.traits - (Traits::SOLID | Traits::OPAQUE);
+        if self.is_stored() {
+            special -= Traits::MAY_OPEN | Traits::FALLS;
+        }
         let is_plain = tile.is(Property::Plain);
         self.require(
             !is_plain || special.is_empty(),

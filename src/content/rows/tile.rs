@@ -5,7 +5,7 @@ use crate::content::schema::Keyed;
 use crate::content::{Amount, Bounded, Color, Curve, Glyph, Id, Light, Table, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// `[tile.NAME]`: one kind of terrain.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -174,6 +174,9 @@ bitflags::bitflags! {
         const FALLS = 1 << 13;
         /// Harmful gas, or flame. It passes, and so changes no route.
         const FUMES = 1 << 14;
+        /// Solid or a hazard, but a search, a fire or its own rules may make a way of it. Locks hold
+        /// against that, and no route counts on it.
+        const MAY_OPEN = 1 << 15;
     }
 }
 
@@ -199,31 +202,65 @@ impl Tile {
         self.harm.0 > 0 && self.layer != Layer::Gas
     }
 
-    /// The tiles that its own rules are sure to turn it into.
-    fn successors<'a>(&self, tiles: &'a Table<Tile>) -> impl Iterator<Item = &'a Tile> {
-        self.on.values().flatten().filter_map(|effect| match effect.account().terrain {
-            TerrainChange::Lays { tile, .. } => Some(&*tiles[tile]),
-            TerrainChange::None
-            | TerrainChange::Pours(_)
-            | TerrainChange::Ignites
-            | TerrainChange::IgnitesBeside
-            | TerrainChange::Vents(_) => None,
-        })
+    /// The tiles that its own rules may lay in its place.
+    pub(in crate::content) fn laid_by_its_rules(&self) -> Vec<Id<Tile>> {
+        let mut laid = Vec::new();
+        let mut effects = Vec::from_iter(self.on.values().flatten());
+        while let Some(effect) = effects.pop() {
+            if let TerrainChange::Lays { tile, .. } = effect.account().terrain {
+                laid.push(tile);
+            }
+            effects.extend(effect.inner());
+        }
+        laid
     }
 
+    fn ash(&self) -> Option<Id<Tile>> {
+        self.burns.as_ref()?.leaves
+    }
+
+    /// Every tile that it may come to be, by its own rules, a search or a fire, one after another.
+    fn futures<'a>(&self, tiles: &'a Table<Tile>) -> Vec<&'a Tile> {
+        let next =
+            |tile: &Tile| tile.laid_by_its_rules().into_iter().chain(tile.found).chain(tile.ash());
+        let mut met = BTreeSet::new();
+        let mut pending = Vec::from_iter(next(self));
+        while let Some(tile) = pending.pop() {
+            if met.insert(tile) {
+                pending.extend(next(&tiles[tile]));
+            }
+        }
+        met.into_iter().map(|tile| &*tiles[tile]).collect()
+    }
+
+    /// The loader refuses a safe tile whose rule lays a trap, so one link of a chain tells all.
     fn is_trap(&self, tiles: &Table<Tile>) -> bool {
         let underfoot = self.on.iter().filter(|(cue, _)| cue.account().is_underfoot);
         self.is(Property::Trap)
             || underfoot.flat_map(|(_, effects)| effects).any(Effect::makes_a_trap)
-            || self.successors(tiles).any(Tile::is_impassable)
+            || self.laid_by_its_rules().into_iter().any(|tile| tiles[tile].is_impassable())
+    }
+
+    /// Whether it bars the way now, and one of its `futures` would do so less.
+    fn may_open(&self, futures: &[&Tile]) -> bool {
+        let stops_all = |tile: &Tile| tile.is(Property::Solid) || tile.is(Property::Pit);
+        let is_milder =
+            |tile: &&Tile| !stops_all(tile) && (stops_all(self) || tile.harm.0 < self.harm.0);
+        let burns_away = |tile: &Tile| tile.burns.is_some() && tile.ash().is_none();
+        (stops_all(self) || self.is_harmful_ground())
+            && (futures.iter().any(is_milder)
+                || burns_away(self)
+                || futures.iter().copied().any(burns_away))
     }
 
     /// The traits that follow from its fields.
     pub(in crate::content) fn implied(&self, tiles: &Table<Tile>) -> Traits {
         let opens = self.found.is_some_and(|found| !tiles[found].is(Property::Solid));
-        let ash = self.burns.as_ref().and_then(|burns| burns.leaves).map(|ash| &*tiles[ash]);
-        let may_be_a_pit = self.is(Property::Pit)
-            || self.successors(tiles).chain(ash).any(|tile| tile.is(Property::Pit));
+        let futures = self.futures(tiles);
+        let may_be_a_pit =
+            self.is(Property::Pit) || futures.iter().any(|tile| tile.is(Property::Pit));
+        let ash = self.ash().map(|ash| &*tiles[ash]);
+        let burns_to_peril = ash.is_some_and(|ash| ash.is_impassable() || ash.is_trap(tiles));
         let is_gas = self.layer == Layer::Gas;
 
         let mut traits = Traits::empty();
@@ -238,10 +275,11 @@ impl Tile {
         traits.set(Traits::DEEP, self.is(Property::Deep));
         traits.set(Traits::HAZARD, self.is(Property::Pit) || self.is_harmful_ground());
         traits.set(Traits::TRAP, self.is_trap(tiles) && !self.is_impassable());
-        traits.set(Traits::FRAIL, !self.is_impassable() && ash.is_some_and(Tile::is_impassable));
+        traits.set(Traits::FRAIL, !self.is_impassable() && burns_to_peril);
         traits.set(Traits::FUEL, self.burns.is_some());
         traits.set(Traits::FALLS, may_be_a_pit);
         traits.set(Traits::FUMES, is_gas && (self.harm.0 > 0 || self.gives.is_some()));
+        traits.set(Traits::MAY_OPEN, self.may_open(&futures));
         traits
     }
 }

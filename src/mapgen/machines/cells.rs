@@ -94,7 +94,7 @@ impl Draft<'_> {
         // A wall that will open must open on nothing but the site.
         if self.is_opened(build, nth) {
             let may_be_open = view.lacking(Traits::SOLID)
-                | &view.having(Traits::SECRET)
+                | &view.having(Traits::MAY_OPEN)
                 | &build.claims.owned.window(window);
             walls -= &(may_be_open - &self.site.cells).with_rim();
         }
@@ -120,7 +120,7 @@ impl Draft<'_> {
         let tile = self.row.parts[nth].tile.map(|tile| &build.content[tile]);
         self.row.rules.values().flat_map(|rule| &rule.then).any(opens)
             || tile.is_some_and(|tile| {
-                tile.opens_to.is_some() || tile.traits.intersects(Traits::FUEL | Traits::SECRET)
+                tile.opens_to.is_some() || tile.traits.intersects(Traits::FUEL | Traits::MAY_OPEN)
             })
     }
 

@@ -49,7 +49,7 @@ fn dead_ends(build: &Build, window: Rect) -> Vec<DeadEnd> {
     let largest = build.profile.machines.largest_dead_end.at(build.depth) as usize;
     let view = build.level.terrain.view(window);
     let ground = rules::open_ground(view);
-    let walls = view.having(Traits::SOLID) - &view.having(Traits::SECRET);
+    let walls = view.having(Traits::SOLID) - &view.having(Traits::MAY_OPEN);
     let necks = walls.select_among(&ground, |wall| wall.is_gap());
     let entrances = (&ground - &necks).select_among(&necks, |room| room.any_beside());
     let mut dead_ends = ground.dead_ends(&entrances);

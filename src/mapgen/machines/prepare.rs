@@ -56,7 +56,7 @@ fn clear_liquids(build: &mut Build, site: &Site) -> Mask {
 fn spare_rock(build: &Build, site: &Site) -> Mask {
     let window = site.cells.rect();
     let view = build.level.terrain.view(window);
-    let outside = (view.lacking(Traits::SOLID) | &view.having(Traits::SECRET)) - &site.cells;
+    let outside = (view.lacking(Traits::SOLID) | &view.having(Traits::MAY_OPEN)) - &site.cells;
     let mut rock = view.having(Traits::SOLID)
         - &(outside | &build.claims.owned.window(window)).with_rim()
         - &build.claims.walls.window(window);

@@ -192,7 +192,7 @@ impl OpenerPlacer<'_, '_> {
         let out_of_reach_of = |cells: &Mask| cells.select_among(&facing, |cell| !cell.any_beside());
         // It must not be within reach of anyone who has yet to get here.
         let elsewhere =
-            (terrain.lacking(Traits::SOLID) | terrain.mask(Traits::SECRET)) - &zone.ground;
+            (terrain.lacking(Traits::SOLID) | terrain.mask(Traits::MAY_OPEN)) - &zone.ground;
         let mut walls = out_of_reach_of(&elsewhere);
         if walls.is_empty()
             && let Some(sectors) = &level.sectors

@@ -1,4 +1,4 @@
-//! The sector graph: all that can be walked or swum, cut at its doorways and necks.
+//! The sector graph: all that can be walked, swum or waded, cut at its doorways and necks.
 
 use crate::content::Traits;
 use crate::grid::{By, Dir, Edge, Graph, Mask, Pos, Rect, Regions};
@@ -115,7 +115,8 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn new(level: &Level) -> Cutter<'_> {
-        let uncut = rules::passable(&level.terrain);
+        let mut uncut = rules::passable(&level.terrain);
+        uncut |= &rules::wadeable((&level.terrain).into(), &uncut);
         // No gate may stand where someone arrives by the stairs.
         let mut allowed = uncut.clone();
         for pos in level.stairs().flat_map(Pos::beside) {
@@ -141,7 +142,7 @@ impl Cutter<'_> {
 
 /// The way through a line of cells, if it runs from wall to wall with safe ground on both faces.
 fn way_through(terrain: &Terrain, cells: Rect) -> Option<Dir> {
-    let is_wall = |pos| terrain.traits(pos) & (Traits::SOLID | Traits::SECRET) == Traits::SOLID;
+    let is_wall = |pos| terrain.traits(pos) & (Traits::SOLID | Traits::MAY_OPEN) == Traits::SOLID;
     let is_dry = |pos| !terrain.is(pos, Traits::UNSAFE) || terrain.is(pos, Traits::SECRET);
     [Dir::East, Dir::South].into_iter().find(|&through| {
         let is_clear = |pos: Pos| {

@@ -1,0 +1,41 @@
+//! Locks hold: nothing but its opener gets a player past a shut gate.
+
+use super::{Circuit, Scope};
+use crate::content::Traits;
+use crate::grid::{By, Mask, Pos};
+use crate::level::Level;
+use crate::rules;
+
+/// A cell behind a lock from which, with every other gate open, one can walk, swim or wade to the
+/// outside, even between two walls that meet at a corner.
+pub(super) fn first_bypassed(
+    level: &Level,
+    circuit: &Circuit,
+    scope: Scope,
+    outside: &Mask,
+) -> Option<Pos> {
+    let locks = &level.locks[scope.locks..];
+    if locks.is_empty() {
+        return None;
+    }
+    let view = level.terrain.view(scope.window);
+    let mut opened = rules::passable(view);
+    for outcome in circuit.lasting_outcomes() {
+        opened.extend(outcome.opens.iter().chain(&outcome.wades).copied());
+    }
+    opened |= &rules::wadeable(view, &opened);
+    let solid = view.having(Traits::SOLID);
+    for lock in locks {
+        let mut shut = opened.like(lock.cells.iter().copied());
+        if !lock.holds_alone {
+            // The openers of later zones lie behind this lock, so their gates are still shut.
+            let later = locks.iter().filter(|other| other.zone > lock.zone);
+            shut.extend(later.flat_map(|other| other.cells.iter().copied()));
+        }
+        let ways = &opened - &(shut & &solid);
+        if ways.flood_from([lock.behind], By::Corners).meets(outside) {
+            return Some(lock.behind);
+        }
+    }
+    None
+}
