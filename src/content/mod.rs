@@ -19,6 +19,7 @@ mod mechanics;
 mod names;
 mod node;
 mod number;
+mod plot_proof;
 mod problem;
 mod reader;
 mod reference;
@@ -44,6 +45,7 @@ pub use input::{InputError, printable, spelt_out};
 #[cfg(feature = "tmx")]
 pub(crate) use input::{decode_utf8, printable_json};
 pub use number::{Amount, Bounded, Depths, Dice, Number, Percent, Steps, Weight};
+pub use plot_proof::PlotMove;
 pub use problem::{Problem, Problems, Severity};
 pub use reference::reference;
 pub use review::Remark;

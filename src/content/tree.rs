@@ -237,11 +237,17 @@ impl<'a> Tree<'a> {
 impl RawRow<'_> {
     fn span_of(&self, path: &str) -> Span {
         let mut span = self.patch.as_ref().unwrap_or(&self.span);
-        let mut fields = Some(&self.fields);
+        let mut holder: Option<&Node> = None;
         for key in path.split('.') {
-            let Some(node) = fields.and_then(|fields| fields.get(key)) else { break };
+            let inner = match holder.map(|node| &node.value) {
+                None => self.fields.get(key),
+                Some(Value::Table(fields)) => fields.get(key),
+                Some(Value::List(nodes)) => key.parse().ok().and_then(|nth: usize| nodes.get(nth)),
+                Some(_) => None,
+            };
+            let Some(node) = inner else { break };
             span = &node.span;
-            fields = node.table();
+            holder = inner;
         }
         span.clone()
     }

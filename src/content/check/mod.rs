@@ -4,6 +4,7 @@
 mod creatures;
 mod effects;
 mod machines;
+mod plots;
 mod profiles;
 mod terrain;
 
@@ -56,6 +57,7 @@ pub(super) fn check(tables: &Tables, tree: &Tree, extent: Extent, log: &mut Prob
         checker.each(&tables.machines, Checker::machine);
         checker.each(&tables.locks, Checker::lock);
         checker.each(&tables.quotas, Checker::quota);
+        checker.each(&tables.plots, Checker::plot);
     }
 }
 

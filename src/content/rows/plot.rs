@@ -4,10 +4,12 @@
 
 use super::plot_reader::WrittenPlot;
 use super::{LockKind, Loot, Role};
+use crate::content::plot_proof::{PlotFault, PlotProof};
 use crate::content::{Depths, Id, Steps, Text, Weight};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::ops::Index;
+use std::sync::OnceLock;
 
 /// `[plot.NAME]`: the shape of a level, as places joined by ways. `start` and `goal` hold the stairs.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -26,6 +28,8 @@ pub struct PlotKind {
     pub ways: Vec<Way>,
     /// In the order that ways name them.
     pub tokens: Vec<Token>,
+    /// Once it is asked for.
+    pub(in crate::content) proof: OnceLock<Result<PlotProof, PlotFault>>,
 }
 
 /// A part of a level that can be walked all over, with no gate in it.

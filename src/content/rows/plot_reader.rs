@@ -10,6 +10,7 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::OnceLock;
 
 /// A [`PlotKind`] whose places and tokens go by name.
 #[derive(Deserialize, JsonSchema)]
@@ -123,7 +124,7 @@ impl From<WrittenPlot> for PlotKind {
             Token { name: name.as_str().into(), is, lock }
         };
         let tokens = token_names.0.iter().map(token_of).collect();
-        PlotKind { depth, weight, required, places, ways, tokens }
+        PlotKind { depth, weight, required, places, ways, tokens, proof: OnceLock::new() }
     }
 }
 
@@ -135,7 +136,8 @@ impl WrittenWay {
             needs: tokens.tokens(&self.needs),
             unless: tokens.tokens(&self.unless),
             one_way: self.one_way,
-            shortcut: self.shortcut,
+            // A way that is only ever taken from `from` is none the different for being opened there.
+            shortcut: self.shortcut && !self.one_way,
             hidden: self.hidden,
             danger: self.danger,
             window: self.window,
