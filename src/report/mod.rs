@@ -7,16 +7,19 @@ mod page;
 pub mod query;
 mod row_names;
 mod sample;
+mod scatter;
 pub mod search;
 mod sheet;
 pub mod stats;
 pub mod survey;
 pub mod tally;
 pub mod trial;
+pub mod way_down;
 
 pub use gallery::gallery;
 pub use page::page;
 pub use row_names::{UnknownRow, rows_named};
+pub use scatter::Scatter;
 pub use sheet::Sheet;
 
 use std::borrow::Cow;

@@ -1,25 +1,34 @@
 //! The page of figures, with its charts.
 
 use super::html::{document, picture_url, spaced};
-use super::plural;
 use super::sheet::{ARROW, Line, Sheet};
-use super::stats::{ALL_DEPTHS, BOT, DEPTHS, ROWS, table_order};
+use super::stats::{ALL_DEPTHS, BOT, DEPTHS, ROWS, WAY_DOWN, table_order};
 use super::tally::FIGURES;
+use super::{Scatter, plural};
 use crate::content::Content;
 use crate::level::Level;
 use maud::{Markup, html};
 
 /// The figures as HTML, with a chart for each that goes by depth, and some levels to look at.
-pub fn page(content: &Content, lead: &str, sheets: &[Sheet], samples: &[Level]) -> String {
+pub fn page(
+    content: &Content,
+    lead: &str,
+    sheets: &[Sheet],
+    scatter: &Scatter,
+    samples: &[Level],
+) -> String {
     let body = html! {
         nav {
-            @for sheet in sheets { a href={ "#" (sheet.name) } { (sheet.name) } }
+            @for sheet in sheets { a href={ "#" (sheet.name) } { (spaced(sheet.name)) } }
+            a href="#chart" { "chart" }
             a href="#samples" { "samples" }
         }
         @for sheet in sheets {
             h2 #(sheet.name) { (sheet.title) }
             (section(sheet))
         }
+        h2 #chart { (scatter.title()) }
+        (scatter.markup())
         h2 #samples { "Sample levels" }
         div.levels { @for level in samples { (sample(content, level)) } }
     };
@@ -29,7 +38,7 @@ pub fn page(content: &Content, lead: &str, sheets: &[Sheet], samples: &[Level]) 
 fn section(sheet: &Sheet) -> Markup {
     let lines: Vec<_> = sheet.lines.iter().collect();
     match sheet.name {
-        DEPTHS | BOT => charts_section(sheet, &lines),
+        DEPTHS | BOT | WAY_DOWN => charts_section(sheet, &lines),
         ROWS => rows_section(sheet, lines),
         _ if lines.is_empty() => html! { p { "None." } },
         _ => table(sheet, &lines, 0),
@@ -40,8 +49,8 @@ fn charts_section(sheet: &Sheet, lines: &[&Line]) -> Markup {
     html! {
         @if sheet.is_comparison {
             p.legend {
-                span.before { "╌╌ without the mods" }
-                span { "━ with them" }
+                span.before { "╌╌ before" }
+                span { "━ now" }
             }
         }
         div.charts.(sheet.name) {
@@ -190,7 +199,7 @@ impl ChartScale<'_> {
 }
 
 /// The first number from `least` up that is round, and whose half is round too.
-fn round_number_from(least: f64) -> f64 {
+pub(super) fn round_number_from(least: f64) -> f64 {
     const STEPS: [f64; 7] = [1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0];
     let mut round_numbers = (0..).flat_map(|power| STEPS.map(|step| step * 10f64.powi(power)));
     round_numbers.find(|&number| number >= least).unwrap_or(least)
@@ -208,6 +217,7 @@ fn sample(content: &Content, level: &Level) -> Markup {
             img alt=(name) src=(picture_url(level, window));
             figcaption {
                 (name) ": " (spaced(content[level.profile].key()))
+                @if let Some(plot) = &level.plot { ", " (spaced(&plot.name)) }
                 p.note { (machines.join(", ")) }
             }
         }

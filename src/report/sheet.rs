@@ -14,7 +14,7 @@ const MOST_DECIMALS: usize = 4;
 pub struct Sheet {
     /// One word, for scripts.
     pub name: &'static str,
-    pub(super) title: &'static str,
+    pub(super) title: String,
     /// The names of the columns that tell lines apart.
     pub(super) keys: Vec<&'static str>,
     /// The names of the columns of figures.
@@ -73,14 +73,14 @@ impl Sheet {
 
     pub(super) fn new(
         name: &'static str,
-        title: &'static str,
+        title: impl Into<String>,
         keys: &[&'static str],
         figures: &[&'static str],
         lines: Vec<Line>,
     ) -> Sheet {
         Sheet {
             name,
-            title,
+            title: title.into(),
             keys: keys.into(),
             figures: figures.into(),
             decimals: (0..figures.len()).map(|column| decimals_for(&lines, column)).collect(),

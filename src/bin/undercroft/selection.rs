@@ -133,6 +133,18 @@ impl Selection {
         Some(self)
     }
 
+    /// The same selection with another version of its pack, if `other` is a pack, or else of its last
+    /// mod. With no mod of its own, it gains that one.
+    pub fn with_other_version(mut self, other: &Path) -> Selection {
+        if Source::pack(other).is_ok() {
+            self.tables.pack = Some(other.to_owned());
+        } else {
+            self.tables.mods.pop();
+            self.tables.mods.push(other.to_owned());
+        }
+        self
+    }
+
     /// Says which seed was drawn, if none was asked for.
     pub fn announce(&self, levels: &Levels) {
         if self.seeds.is_none() {

@@ -2,13 +2,15 @@
 
 use crate::console::{self, Visible};
 use crate::selection::{Defaults, Selection};
-use crate::sweep::{Progress, Sweep};
+use crate::sweep::{AnyError, Progress, Sweep};
 use crate::{Failure, output, scorecard};
-use clap::Args;
+use clap::{Args, ValueEnum};
+use serde_json::json;
 use std::fmt::Display;
 use std::io::Write;
 use std::path::PathBuf;
-use undercroft::{Dungeon, Fault, Level};
+use undercroft::report::way_down::{Measure, WayDown, WayDownError};
+use undercroft::{Dungeon, Fault, Level, proof};
 
 #[derive(Args)]
 #[command(after_help = "Without --seed and --depth, it solves depth 1 of a random seed.")]
@@ -18,8 +20,19 @@ pub struct Solve {
     files: Vec<PathBuf>,
     #[command(flatten)]
     selection: Selection,
+    /// How to write it
+    #[arg(long, ignore_case = true, default_value = "text")]
+    format: Format,
     #[command(flatten)]
     sweep: Sweep,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    /// The walkthrough, which gets every key and prize
+    Text,
+    /// The shortest way down, as one object a line
+    Json,
 }
 
 impl Solve {
@@ -27,6 +40,10 @@ impl Solve {
         let Some(file) = self.files.first() else { return self.solve_seeds() };
         self.selection.refuse_beside(file)?;
         let scorecard = scorecard::of_files(&self.files, |file, level| {
+            if self.format == Format::Json {
+                proof::prove(level)?;
+                return Ok(Some(way_down_json(level)?));
+            }
             let mut text = describe(level, level.seed)?;
             if self.files.len() > 1 {
                 text = format!("{}: {text}", console::path_in_line(file));
@@ -38,8 +55,13 @@ impl Solve {
 
     fn solve_seeds(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Defaults::OneLevel)?;
-        let solve =
-            |dungeon: &Dungeon, depth| Ok(describe(&dungeon.level(depth)?, dungeon.share_code())?);
+        let solve = |dungeon: &Dungeon, depth| {
+            let level = dungeon.level(depth)?;
+            match self.format {
+                Format::Text => Ok(describe(&level, dungeon.share_code())?),
+                Format::Json => way_down_json(&level),
+            }
+        };
         output::print(|out| {
             let mut out = Visible(out);
             self.sweep.by_levels(&levels, Progress::Hidden, solve, |done| {
@@ -60,4 +82,25 @@ fn describe(level: &Level, seed: impl Display) -> Result<String, Fault> {
         text.push('\n');
     }
     Ok(text)
+}
+
+/// The shortest way down, and its measures. A last depth may have none.
+fn way_down_json(level: &Level) -> Result<String, AnyError> {
+    let way = match WayDown::of(level) {
+        Ok(way) => Some(way),
+        Err(WayDownError::NoEnd | WayDownError::NoWay) if level.down.is_none() => None,
+        Err(error) => return Err(error.into()),
+    };
+    let mut object = json!({
+        "seed": level.seed.to_string(),
+        "depth": level.depth,
+        "plot": level.plot.as_ref().map(|plot| &plot.name),
+        "steps": way.as_ref().map(WayDown::steps),
+    });
+    for measure in Measure::ALL.iter().filter(|&&measure| measure != Measure::Steps) {
+        let figure = way.as_ref().and_then(|way| measure.of(&way.measures));
+        object[measure.name()] = json!(figure.map(|figure| (figure * 100.0).round() / 100.0));
+    }
+    object["route"] = json!(way.map(|way| way.route).unwrap_or_default());
+    Ok(object.to_string())
 }

@@ -1,30 +1,43 @@
 //! `undercroft stats`.
 
 use crate::Failure;
-use crate::console::{Visible, progress_bar};
+use crate::console::{Visible, progress_bar, quoted};
 use crate::output::Output;
 use crate::selection::{Defaults, Levels, Selection, seed_count};
 use crate::sweep::{Sweep, caught};
 use clap::{Args, ValueEnum};
 use std::io::{self, Write};
 use std::ops::{ControlFlow, RangeInclusive};
-use undercroft::content::AnyId;
+use std::path::PathBuf;
+use undercroft::Content;
+use undercroft::content::{AnyId, PlotKind};
 use undercroft::level::Level;
 use undercroft::report::tally::Tally;
-use undercroft::report::{self, Sheet, plural, stats};
+use undercroft::report::way_down::Measure;
+use undercroft::report::{self, Scatter, Sheet, plural, stats};
 
 #[derive(Args)]
 #[command(after_help = "Without --seeds and --depth, it counts every depth of seeds 1-100. \
-With --mod, each figure is shown without the mods and with them.")]
+With --mod, each figure is shown without the mods and with them. With --chart or --rank, only the \
+tables about plots are shown beside that.")]
 pub struct Stats {
     /// One row to ask about, such as `ogre` or `horde.ogre`
-    #[arg(conflicts_with_all = ["format", "bot"])]
+    #[arg(conflicts_with_all = ["format", "bot", "chart", "rank"])]
     row: Option<String>,
     #[command(flatten)]
     selection: Selection,
     /// Also have the bot play those depths of each seed, and show how far it gets
     #[arg(long)]
     bot: bool,
+    /// Compare with another version of the pack, or of the last mod
+    #[arg(long, value_name = "OTHER")]
+    against: Option<PathBuf>,
+    /// Chart two measures of the way down against each other, such as `steps,detour`
+    #[arg(long, value_name = "X,Y", value_parser = two_measures)]
+    chart: Option<[Measure; 2]>,
+    /// List the best and the worst levels by one measure of the way down
+    #[arg(long, value_name = "MEASURE", value_parser = measure)]
+    rank: Option<Measure>,
     /// How to write the figures [default: by the ending of -o, or else text]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
@@ -46,6 +59,16 @@ enum Format {
     Html,
 }
 
+/// Makes an empty tally, of one kind or the other.
+type NewTally = for<'a> fn(&'a Content) -> Tally<'a>;
+
+/// What the figures are compared with.
+struct Baseline {
+    levels: Levels,
+    /// How the two are spoken of: "without the mods", and "with them".
+    names: [String; 2],
+}
+
 impl Stats {
     pub fn run(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Defaults::Sample)?;
@@ -56,37 +79,70 @@ impl Stats {
             None => None,
         };
         let format = self.output.format(self.format)?;
-        let unmodded = self.without_mods(&levels);
+        if self.chart.is_some() && matches!(format, Format::Json | Format::Csv) {
+            return Err(Failure::usage("a chart is drawn as text or as HTML")
+                .with_mend("leave out --chart, or choose one of those formats"));
+        }
+        let baseline = self.baseline(&levels)?;
+        let is_plot = |row: &AnyId| row.typed::<PlotKind>().is_some();
+        let is_about_plots = rows.as_ref().is_none_or(|rows| rows.iter().any(is_plot));
+        let new_tally: NewTally = if is_about_plots {
+            |content| Tally::measuring(content)
+        } else {
+            |content| Tally::new(content)
+        };
         self.output.write(|out| {
-            let now = self.count(&levels)?;
-            let before = match &unmodded {
-                Some(unmodded) => Some(self.count(unmodded)?),
+            let now = self.count(&levels, new_tally)?;
+            let before = match &baseline {
+                Some(baseline) => Some(self.count(&baseline.levels, new_tally)?),
                 None => None,
             };
+            let names = baseline.as_ref().map(|baseline| &baseline.names);
             let Some(rows) = rows else {
-                return Ok(write_sheets(out, format, &levels, &now, before.as_ref())?);
+                let mut lead = describe(&levels, now.runs);
+                if let Some([before, now]) = names {
+                    lead += &format!(" A changed figure reads: {before} → {now}.");
+                }
+                return Ok(self.write_sheets(
+                    out,
+                    format,
+                    &levels,
+                    &lead,
+                    &now,
+                    before.as_ref(),
+                )?);
             };
+            let before = before.as_ref().zip(names.map(|[before, _]| before.as_str()));
             for row in rows {
-                write_answer(&mut Visible(&mut *out), row, &now, before.as_ref())?;
+                write_answer(&mut Visible(&mut *out), row, &now, before)?;
             }
             Ok(())
         })
     }
 
-    /// The same levels without the mods, to compare with. There may be none: a forced machine may be
-    /// one that a mod adds.
-    fn without_mods(&self, levels: &Levels) -> Option<Levels> {
-        let unmodded = self.selection.with_seed(0).without_mods()?.open(Defaults::Sample).ok()?;
-        Some(Levels { seeds: levels.seeds.clone(), ..unmodded })
+    /// The same levels of another version, or else without the mods. There may be none of those: a
+    /// forced machine may be one that a mod adds.
+    fn baseline(&self, levels: &Levels) -> Result<Option<Baseline>, Failure> {
+        let selection = self.selection.with_seed(0);
+        let (other, names) = if let Some(path) = &self.against {
+            let other = selection.with_other_version(path).open(Defaults::Sample)?;
+            (other, [format!("with {}", quoted(path)), "now".into()])
+        } else if let Some(Ok(other)) = selection.without_mods().map(|it| it.open(Defaults::Sample))
+        {
+            (other, ["without the mods".into(), "with them".into()])
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(Baseline { levels: Levels { seeds: levels.seeds.clone(), ..other }, names }))
     }
 
-    fn count<'a>(&self, levels: &'a Levels) -> Result<Tally<'a>, Failure> {
+    fn count<'a>(&self, levels: &'a Levels, new_tally: NewTally) -> Result<Tally<'a>, Failure> {
         const CELLS_IN_A_CHUNK: usize = 700_000;
         let cells_in_a_run = levels.first.size().area() * levels.depths.len();
         let each = if self.bot { 1 } else { (CELLS_IN_A_CHUNK / cells_in_a_run).max(1) };
         let mut all = Tally::new(levels.first.content());
         let progress = progress_bar(seed_count(&levels.seeds), "runs");
-        let work = |seeds| self.count_seeds(levels, seeds);
+        let work = |seeds| self.count_seeds(levels, seeds, new_tally);
         self.sweep.by_seeds(&levels.seeds, each as u64, work, |seeds, tally| {
             progress.inc(seed_count(&seeds));
             all.absorb(tally?);
@@ -99,8 +155,9 @@ impl Stats {
         &self,
         levels: &'a Levels,
         seeds: RangeInclusive<u64>,
+        new_tally: NewTally,
     ) -> Result<Tally<'a>, Failure> {
-        let mut tally = Tally::new(levels.first.content());
+        let mut tally = new_tally(levels.first.content());
         for seed in seeds {
             let dungeon = levels.first.with_seed(seed);
             let counted = caught(|| {
@@ -114,43 +171,65 @@ impl Stats {
         }
         Ok(tally)
     }
+
+    fn write_sheets(
+        &self,
+        out: &mut dyn Write,
+        format: Format,
+        levels: &Levels,
+        lead: &str,
+        now: &Tally,
+        before: Option<&Tally>,
+    ) -> io::Result<()> {
+        /// How many lines of rejections the text has.
+        const COMMONEST: usize = 25;
+        let is_about_plots = self.chart.is_some() || self.rank.is_some();
+        let mut sheets = if is_about_plots {
+            stats::plot_sheets(now, before)
+        } else {
+            stats::sheets(now, before)
+        };
+        sheets.extend(self.rank.into_iter().flat_map(|measure| stats::ranking(now, measure)));
+        let [across, up] = self.chart.unwrap_or([Measure::Steps, Measure::Retrodden]);
+        let scatter = Scatter::new(now, across, up);
+        match format {
+            Format::Text => {
+                let mut out = Visible(out);
+                writeln!(out, "{lead}\n")?;
+                for sheet in &sheets {
+                    let most = if sheet.name == stats::REJECTIONS { COMMONEST } else { usize::MAX };
+                    sheet.write_text(&mut out, most)?;
+                }
+                if self.chart.is_some() {
+                    scatter.write_text(&mut out)?;
+                }
+            }
+            Format::Json => {
+                for sheet in &sheets {
+                    sheet.write_json(out)?;
+                }
+            }
+            Format::Csv => out.write_all(&csv(&sheets)?)?,
+            Format::Html => {
+                let page = report::page(now.content, lead, &sheets, &scatter, &samples(levels));
+                out.write_all(page.as_bytes())?;
+            }
+        }
+        Ok(())
+    }
 }
 
-fn write_sheets(
-    out: &mut dyn Write,
-    format: Format,
-    levels: &Levels,
-    now: &Tally,
-    before: Option<&Tally>,
-) -> io::Result<()> {
-    /// How many lines of rejections the text has.
-    const COMMONEST: usize = 25;
-    let sheets = stats::sheets(now, before);
-    let mut lead = describe(levels, now.runs);
-    if before.is_some() {
-        lead += " A changed figure reads: without the mods → with them.";
-    }
-    match format {
-        Format::Text => {
-            let mut out = Visible(out);
-            writeln!(out, "{lead}\n")?;
-            for sheet in &sheets {
-                let most = if sheet.name == stats::REJECTIONS { COMMONEST } else { usize::MAX };
-                sheet.write_text(&mut out, most)?;
-            }
-        }
-        Format::Json => {
-            for sheet in &sheets {
-                sheet.write_json(out)?;
-            }
-        }
-        Format::Csv => out.write_all(&csv(&sheets)?)?,
-        Format::Html => {
-            let page = report::page(now.content, &lead, &sheets, &samples(levels));
-            out.write_all(page.as_bytes())?;
-        }
-    }
-    Ok(())
+fn measure(name: &str) -> Result<Measure, String> {
+    let word = name.trim().to_lowercase().replace(['-', ' '], "_");
+    Measure::ALL.iter().copied().find(|measure| measure.name() == word).ok_or_else(|| {
+        let names: Vec<_> = Measure::ALL.iter().map(|measure| measure.name()).collect();
+        format!("the measures are {}", names.join(", "))
+    })
+}
+
+fn two_measures(names: &str) -> Result<[Measure; 2], String> {
+    let (across, up) = names.split_once(',').ok_or("name two measures, as in `steps,detour`")?;
+    Ok([measure(across)?, measure(up)?])
 }
 
 fn csv(sheets: &[Sheet]) -> io::Result<Vec<u8>> {
@@ -191,16 +270,20 @@ fn write_answer(
     out: &mut dyn Write,
     row: AnyId,
     now: &Tally,
-    before: Option<&Tally>,
+    before: Option<(&Tally, &str)>,
 ) -> io::Result<()> {
     let name = now.content.info(row).key();
     writeln!(out, "{} `{name}`: {}", row.word(), stats::answer(now, row))?;
-    if let Some(before) = before {
+    if let Some((before, version)) = before {
         let is_same =
             |&old: &AnyId| old.word() == row.word() && before.content.info(old).key() == name;
         if let Some(old) = before.content.rows().find(is_same) {
-            writeln!(out, "  without the mods: {}", stats::answer(before, old))?;
+            writeln!(out, "  {version}: {}", stats::answer(before, old))?;
         }
+    }
+    if row.typed::<PlotKind>().is_some() {
+        stats::measures_of(now, before.map(|(tally, _)| tally), name)
+            .write_text(out, usize::MAX)?;
     }
     let rejections = stats::rejections_of(now, row);
     if !rejections.is_empty() {

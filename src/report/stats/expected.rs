@@ -1,8 +1,8 @@
 //! What the weights in the tables ask for, to set beside what was counted.
 
 use crate::content::{
-    AnyId, Autogenerator, Content, Horde, ItemKind, Kind, Lake, MachineKind, Mutation, Profile,
-    Table, Weighted,
+    AnyId, Autogenerator, Content, Horde, ItemKind, Kind, Lake, MachineKind, Mutation, PlotKind,
+    Profile, Table, Weighted,
 };
 use crate::report::tally::{Pool, Tally};
 use std::collections::BTreeMap;
@@ -25,6 +25,13 @@ pub fn expected_times(tally: &Tally) -> BTreeMap<AnyId, f64> {
 fn pool_weights(content: &Content, pool: Pool, depth: u8) -> Vec<(AnyId, i32)> {
     match pool {
         Pool::Profiles => table_weights(&content.profiles, depth),
+        Pool::Plots => {
+            // A depth that has required plots draws no others.
+            let due = content.plots.iter().filter(|(_, plot)| plot.weight_at(depth) > 0);
+            let is_required = due.clone().any(|(_, plot)| plot.required);
+            let drawn = due.filter(|(_, plot)| plot.required == is_required);
+            drawn.map(|(id, plot)| (id.into(), plot.weight_at(depth))).collect()
+        }
         Pool::Lakes => table_weights(&content.lakes, depth),
         Pool::Hordes => table_weights(&content.hordes, depth),
         Pool::Mutations => table_weights(&content.mutations, depth),
@@ -52,6 +59,8 @@ fn table_weights<T: Kind + Weighted>(table: &Table<T>, depth: u8) -> Vec<(AnyId,
 /// Whether a row is one that is drawn by chance at a depth, so that to miss it is worth a mention.
 pub fn is_drawn(content: &Content, row: AnyId, depth: u8) -> bool {
     if let Some(id) = row.typed::<MachineKind>() {
+        content[id].weight_at(depth) > 0
+    } else if let Some(id) = row.typed::<PlotKind>() {
         content[id].weight_at(depth) > 0
     } else if let Some(id) = row.typed::<Lake>() {
         content[id].weight_at(depth) > 0

@@ -1,6 +1,10 @@
 //! A tally laid out as sheets, and put in a sentence for one row.
 
 mod expected;
+mod ways_down;
+
+pub(super) use ways_down::WAY_DOWN;
+pub use ways_down::ranking;
 
 use super::plural;
 use super::sheet::{Line, Sheet};
@@ -22,8 +26,9 @@ const UNUSED: &str = "unused";
 pub(super) const ALL_DEPTHS: &str = "all";
 
 /// The tables whose rows are counted, in the order that they are listed.
-const COUNTED_TABLES: [&str; 10] = [
+const COUNTED_TABLES: [&str; 11] = [
     "machine",
+    "plot",
     "horde",
     "monster",
     "mutation",
@@ -35,10 +40,27 @@ const COUNTED_TABLES: [&str; 10] = [
     "tile",
 ];
 
+type SheetMaker = fn(&Tally) -> Sheet;
+
+const PLOT_SHEETS: [SheetMaker; 4] =
+    [ways_down::by_plot, ways_down::fits, ways_down::by_depth, ways_down::unmeasured];
+
 /// The sheets that have something to say, each with the figures of `before` beside its own.
 pub fn sheets(tally: &Tally, before: Option<&Tally>) -> Vec<Sheet> {
+    let mut makers: Vec<SheetMaker> = vec![means_by_depth];
+    makers.extend(PLOT_SHEETS);
+    makers.extend([bot_depths, bot_endings, rows, metered, rejections, unused]);
+    compared_sheets(&makers, tally, before)
+}
+
+/// Those of the [`sheets`] that are about plots and the way down.
+pub fn plot_sheets(tally: &Tally, before: Option<&Tally>) -> Vec<Sheet> {
+    compared_sheets(&PLOT_SHEETS, tally, before)
+}
+
+fn compared_sheets(makers: &[SheetMaker], tally: &Tally, before: Option<&Tally>) -> Vec<Sheet> {
     let mut sheets = Vec::new();
-    for make in [means_by_depth, bot_depths, bot_endings, rows, metered, rejections, unused] {
+    for make in makers {
         let mut sheet = make(tally);
         if let Some(before) = before {
             sheet.compare(make(before));
@@ -72,6 +94,16 @@ pub fn answer(tally: &Tally, row: AnyId) -> String {
         text += &format!(", {of_weight:.0}% of what its weight asks for");
     }
     text
+}
+
+/// The measures of the way down, for the levels of one plot.
+pub fn measures_of(tally: &Tally, before: Option<&Tally>, plot: &str) -> Sheet {
+    let mut sheet = ways_down::by_plot(tally);
+    if let Some(before) = before {
+        sheet.compare(ways_down::by_plot(before));
+    }
+    sheet.lines.retain(|line| line.keys[0] == plot);
+    sheet
 }
 
 /// The tries of one row that were left out.
@@ -181,8 +213,7 @@ fn modded_rows(rows: &Sheet, now: &Content, before: &Content) -> Sheet {
         };
         lines.push(line.clone().with_note(note));
     }
-    let mut sheet =
-        Sheet::new("mods", "Rows that the mods touch", &rows.keys, &rows.figures, lines);
+    let mut sheet = Sheet::new("mods", "Rows that differ", &rows.keys, &rows.figures, lines);
     sheet.is_comparison = true;
     sheet
 }
@@ -214,7 +245,8 @@ fn rejections(tally: &Tally) -> Sheet {
     let content = tally.content;
     let mut by_text = BTreeMap::new();
     for (&(row, reason), &tries) in &tally.rejections {
-        let origin = row.typed().map_or(Origin::Rock, Origin::Machine);
+        let origin = row.typed().map(Origin::Machine).or(row.typed().map(Origin::Plot));
+        let origin = origin.unwrap_or(Origin::Rock);
         add_to(
             &mut by_text,
             [row_title(content, row), describe_rejection(content, origin, reason)],

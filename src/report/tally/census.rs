@@ -17,6 +17,7 @@ pub struct Census<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Pool<'a> {
     Profiles,
+    Plots,
     Lakes,
     Hordes,
     Mutations,
@@ -38,6 +39,9 @@ impl<'a> Census<'a> {
     ) -> Census<'a> {
         let mut census = Census { content, rows: Vec::new(), draws: Vec::new() };
         census.add(level.profile, Some(Pool::Profiles));
+        if let Some(plot) = level.plot.as_ref().and_then(|plot| content.plots.id(&plot.name)) {
+            census.add(plot, Some(Pool::Plots));
+        }
         census.add_tiles(level);
         census.add_placed(level, placed);
         census.add_items(level);

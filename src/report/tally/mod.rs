@@ -4,9 +4,10 @@ mod census;
 
 pub(super) use census::{FIGURES, Pool};
 
+use super::way_down::{Measure, Measures, WayDown, WayDownError};
 use crate::Dungeon;
 use crate::bot::{Bot, Halt};
-use crate::content::{AnyId, Content, Id, ItemKind};
+use crate::content::{AnyId, Content, Id, ItemKind, PlotKind};
 use crate::level::{Level, Origin};
 use crate::mapgen::{Event, Reason};
 use crate::sim::{Ending, Game, LevelSource};
@@ -33,6 +34,12 @@ pub struct Tally<'a> {
     pub(super) metered: BTreeMap<(Id<ItemKind>, u64), u64>,
     /// The bot's runs, by their deepest level and how they ended.
     pub(super) endings: BTreeMap<(u8, Fate), Occurrences>,
+    /// Whether the way down each level is measured. That takes longer than to build it.
+    is_measuring: bool,
+    /// Every level, if so.
+    pub(super) measured: Vec<MeasuredLevel>,
+    /// The levels whose way down was not found, by why.
+    pub(super) unmeasured: BTreeMap<WayDownError, Occurrences>,
 }
 
 impl<'a> Tally<'a> {
@@ -48,7 +55,21 @@ impl<'a> Tally<'a> {
             failed_attempts: BTreeMap::new(),
             metered: BTreeMap::new(),
             endings: BTreeMap::new(),
+            is_measuring: false,
+            measured: Vec::new(),
+            unmeasured: BTreeMap::new(),
         }
+    }
+
+    /// As [`Tally::new`], for one that also measures the way down each level.
+    pub fn measuring(content: &'a Content) -> Tally<'a> {
+        Tally { is_measuring: true, ..Tally::new(content) }
+    }
+
+    /// The measured levels that have a plot; or all, if none has.
+    pub(super) fn judged_levels(&self) -> impl Iterator<Item = &MeasuredLevel> {
+        let has_plots = self.measured.iter().any(|level| level.plot.is_some());
+        self.measured.iter().filter(move |level| level.plot.is_some() == has_plots)
     }
 
     /// Builds some depths of a dungeon, and counts them.
@@ -58,6 +79,9 @@ impl<'a> Tally<'a> {
         for depth in depths {
             if let Some((level, placed)) = self.build(dungeon, depth) {
                 self.count_level(dungeon, &level, &placed);
+                if self.is_measuring {
+                    self.measure(&level);
+                }
                 loot.extend(level.items.iter().map(|item| item.goods.kind));
             }
         }
@@ -116,6 +140,24 @@ impl<'a> Tally<'a> {
         }
     }
 
+    fn measure(&mut self, level: &Level) {
+        let Level { seed, depth, .. } = *level;
+        let measures = match WayDown::of(level) {
+            Ok(way) => Some(way.measures),
+            // Nothing is amiss with a last depth that has no goal, or that hides it.
+            Err(WayDownError::NoEnd | WayDownError::NoWay) if level.down.is_none() => None,
+            Err(why) => {
+                add_to(&mut self.unmeasured, why, Occurrences::once(seed, depth));
+                None
+            }
+        };
+        let plot = level
+            .plot
+            .as_ref()
+            .map(|plot| self.content.plots.id(&plot.name).map_or(PlotOf::Peeled, PlotOf::Row));
+        self.measured.push(MeasuredLevel { seed, depth, plot, measures });
+    }
+
     /// Has the bot play some depths of a dungeon. It starts at the first, and is done once it leaves
     /// them.
     pub fn count_bot(&mut self, dungeon: &Dungeon, depths: RangeInclusive<u8>) {
@@ -141,6 +183,29 @@ impl<'a> Tally<'a> {
         add_all(&mut self.failed_attempts, later.failed_attempts);
         add_all(&mut self.metered, later.metered);
         add_all(&mut self.endings, later.endings);
+        self.measured.extend(later.measured);
+        add_all(&mut self.unmeasured, later.unmeasured);
+    }
+}
+
+/// One level, and the measures of its way down if it has one.
+pub(super) struct MeasuredLevel {
+    pub seed: u64,
+    pub depth: u8,
+    pub plot: Option<PlotOf>,
+    pub measures: Option<Measures>,
+}
+
+/// Where a level's plot came from.
+#[derive(Clone, Copy)]
+pub(super) enum PlotOf {
+    Row(Id<PlotKind>),
+    Peeled,
+}
+
+impl MeasuredLevel {
+    pub fn figure(&self, measure: Measure) -> Option<f64> {
+        measure.of(self.measures.as_ref()?)
     }
 }
 
