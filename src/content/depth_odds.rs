@@ -12,6 +12,8 @@ pub(crate) struct DepthOdds {
     categories: Vec<CategoryOdds>,
     pub foods: Odds<Id<ItemKind>>,
     pub food_floor: i64,
+    /// The goal, if it must lie here because no row is sure to give it.
+    pub spare_goal: Option<Id<ItemKind>>,
     /// For each quota, its machines.
     pub vaults: Vec<Odds<Id<MachineKind>>>,
     /// For each metered item of the pack, what this depth adds to its meter.
@@ -96,6 +98,7 @@ impl DepthOdds {
             categories: categories.collect(),
             foods: Odds::new(foods.map(|(id, item)| (id, item.weight_at(depth)))),
             food_floor: tables.plan.food_floor.at(depth).into(),
+            spare_goal: tables.spare_goal_at(depth),
             vaults: tables.quotas.iter().map(|(_, quota)| vault_odds(quota)).collect(),
             stretch: gains,
         }

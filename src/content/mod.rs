@@ -10,6 +10,7 @@ mod checkout;
 mod curve;
 mod depth_odds;
 mod folder;
+mod goal;
 mod hints;
 mod id;
 mod input;

@@ -148,6 +148,7 @@ impl fmt::Debug for Problems {
 
 /// Collects problems during a load, one to a place.
 pub(super) struct ProblemLog<'a> {
+    sources: &'a [Source],
     /// Each file, with the offset at which its spans start.
     files: Vec<(usize, &'a File)>,
     entries: Vec<Entry>,
@@ -180,8 +181,13 @@ impl Entry {
 }
 
 impl<'a> ProblemLog<'a> {
+    /// The pack, and then its mods.
+    pub fn sources(&self) -> &'a [Source] {
+        self.sources
+    }
+
     pub fn new(sources: &'a [Source]) -> ProblemLog<'a> {
-        ProblemLog { files: files_end_to_end(sources), entries: Vec::new() }
+        ProblemLog { sources, files: files_end_to_end(sources), entries: Vec::new() }
     }
 
     /// The offset at which the spans of the `nth` file start.

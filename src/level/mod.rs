@@ -196,6 +196,12 @@ impl Monster {
         }
     }
 
+    /// Whether it stays where it is put, by its kind or its mutation.
+    pub(crate) fn never_moves(&self, content: &Content) -> bool {
+        let mut given = self.mutation.iter().flat_map(|&mutation| &content[mutation].states);
+        content[self.kind].never_moves(content) || given.any(|&state| content[state].holds_fast())
+    }
+
     /// What players call it, mutation included.
     pub fn name(&self, content: &Content) -> String {
         monster_name(content, self.kind, self.mutation)

@@ -3,7 +3,7 @@
 use super::layout::Floorplan;
 use super::{Build, Cause};
 use crate::content::{Autogenerator, CellClass, Content, Id, Tile, Traits};
-use crate::grid::{Around, Mask, Picker, Pos, Stencil};
+use crate::grid::{Around, Mask, Picker, Pos, Rect, Stencil};
 use crate::level::{Origin, Terrain};
 use crate::rng::{Rng, Seed};
 use crate::rules;
@@ -118,7 +118,7 @@ impl Feature<'_> {
             let allowed = |pos| !(blocks && self.thresholds.has(pos));
             let poured = rules::pour(self.terrain, spread, depth, start, allowed, rng);
             match poured.filter(|(shape, at)| !blocks || self.can_spare(shape, *at)) {
-                Some((shape, at)) => self.terrain.paint(&shape, at, &[spread.tile], self.origin),
+                Some((shape, at)) => self.paint(&shape, at, spread.tile),
                 None if nth == 0 => return Err(Cause::BlocksTheWay),
                 None => break,
             }
@@ -132,6 +132,33 @@ impl Feature<'_> {
         Ok(())
     }
 
+    fn paint(&mut self, shape: &Mask, at: Pos, tile: Id<Tile>) {
+        if !self.content[tile].traits.contains(Traits::MAY_OPEN) {
+            self.terrain.paint(shape, at, &[tile], self.origin);
+            return;
+        }
+        for pos in shape.cells().map(|pos| pos + at) {
+            if !self.joins_anything(tile, pos) {
+                self.terrain.put(pos, &[tile], self.origin);
+            }
+        }
+    }
+
+    /// Whether a tile that may open would, in a wall, give a way through it or past a door.
+    fn joins_anything(&self, tile: Id<Tile>, pos: Pos) -> bool {
+        let terrain = &*self.terrain;
+        let is_wall = |pos| terrain.is(pos, Traits::SOLID) && !terrain.is(pos, Traits::MAY_OPEN);
+        if !self.content[tile].traits.contains(Traits::MAY_OPEN) || !is_wall(pos) {
+            return false;
+        }
+        let ring = Rect::ring(pos, 1).filter(|&cell| !is_wall(cell));
+        let mut open = Mask::over(Rect::around(pos, 1));
+        open.extend(ring);
+        let is_one_side = open.first().is_none_or(|first| open.flood(first) == open);
+        let is_by_a_way = pos.around().into_iter().any(|cell| self.thresholds.has(cell));
+        !terrain.interior().contains(pos) || !is_one_side || is_by_a_way
+    }
+
     fn suits(&self, row: &Autogenerator, pos: Pos) -> bool {
         rules::is_of_class(self.terrain.traits(pos), row.on)
             && row.tile.is_none_or(|tile| self.can_take(tile, pos))
@@ -140,8 +167,9 @@ impl Feature<'_> {
     /// Whether a tile on one cell leaves every way open.
     fn can_take(&self, tile: Id<Tile>, pos: Pos) -> bool {
         let is_safe = |pos| !self.terrain.is(pos, Traits::UNSAFE);
-        !self.content[tile].blocks()
-            || !self.thresholds.has(pos) && (!is_safe(pos) || !Around::of(pos, is_safe).is_neck())
+        let is_a_way =
+            || self.thresholds.has(pos) || (is_safe(pos) && Around::of(pos, is_safe).is_neck());
+        !self.content[tile].blocks() || !(is_a_way() || self.joins_anything(tile, pos))
     }
 
     fn can_spare(&self, shape: &Mask, at: Pos) -> bool {

@@ -7,7 +7,7 @@ use crate::content::{Content, Horde, Id, Population, Tile, Traits, Weighted};
 use crate::grid::{Mask, Picker, Pos, Rect};
 use crate::level::{HordeId, ItemSource, Level, Monster, WithIds};
 use crate::rng::{Rng, Seed};
-use crate::rules;
+use crate::rules::{self, Traffic};
 use std::collections::BTreeMap;
 
 /// How many hordes are drawn for one place before it is left empty.
@@ -27,12 +27,19 @@ pub(super) fn place(build: &mut Build, seed: Seed, gates: &Gates, in_view: &Mask
     let mut taken = barred.clone();
     taken.extend(level.items.iter().map(|item| item.at));
     let content = build.content;
-    let mut placer =
-        HordePlacer { content, rules, level, taken, haunts: BTreeMap::new(), hordes: 0 };
-
+    let mut placer = HordePlacer {
+        content,
+        rules,
+        level,
+        gates: &gates.cells,
+        taken,
+        haunts: BTreeMap::new(),
+        traffic: None,
+        hordes: 0,
+    };
     placer.add_carriers(&barred, rng);
     for &post in &gates.guard_posts {
-        placer.add_guards(post, &gates.cells, rng);
+        placer.add_guards(post, rng);
     }
     let usual = rules.hordes.roll(build.depth, rng) + rng.streak(rules.more.at(build.depth));
     for _ in placer.hordes..build.scale.count(usual, rng) as usize {
@@ -44,10 +51,14 @@ struct HordePlacer<'a> {
     content: &'a Content,
     rules: &'a Population,
     level: &'a mut Level,
+    /// The cells of the scenario's gates, which are still open floor.
+    gates: &'a Mask,
     /// Cells where no more monsters may go.
     taken: Mask,
     /// Where hordes may be, by the tile that they must stand in.
     haunts: BTreeMap<Option<Id<Tile>>, Picker>,
+    /// Worked out when the first monster that never moves is drawn.
+    traffic: Option<Traffic>,
     /// How many have been placed.
     hordes: usize,
 }
@@ -59,23 +70,26 @@ impl HordePlacer<'_> {
             self.level.items.with_ids().filter(|(_, item)| item.source == ItemSource::Carried);
         for (item, at) in carried.map(|(id, item)| (id, item.at)).collect::<Vec<_>>() {
             let horde = if barred.has(at) { None } else { self.draw_with_hands(rng) };
-            match horde {
-                Some(horde) => {
-                    self.level.items[item].carrier = Some(self.level.monsters.next_id());
-                    self.add(horde, at, rng);
-                }
-                None => self.level.items[item].source = ItemSource::Even,
+            let leader = horde.map(|horde| self.leader_of(horde, at, rng));
+            if let Some(leader) = leader
+                && self.make_room_for(&leader)
+            {
+                self.level.items[item].carrier = Some(self.level.monsters.next_id());
+                self.add(leader, rng);
+            } else {
+                self.level.items[item].source = ItemSource::Even;
             }
         }
     }
 
     /// Puts a horde on the cell whose defeat opens a gate.
-    fn add_guards(&mut self, post: Pos, gates: &Mask, rng: &mut Rng) {
+    fn add_guards(&mut self, post: Pos, rng: &mut Rng) {
         let Some(horde) = self.draw_with_hands(rng) else { return };
         let first = self.level.monsters.len();
-        self.add(horde, post, rng);
+        let leader = self.leader_of(horde, post, rng);
+        self.add(leader, rng);
         // One that has huddled beyond a gate, or could fly off, is no guard.
-        let ground = (rules::safe_ground(&self.level.terrain) - gates).flood(post);
+        let ground = (rules::safe_ground(&self.level.terrain) - self.gates).flood(post);
         for monster in &mut self.level.monsters[first..] {
             if ground.has(monster.at) && self.content[monster.kind].can_be_cornered() {
                 monster.post = Some(post);
@@ -90,8 +104,10 @@ impl HordePlacer<'_> {
         for _ in 0..DRAWS {
             let Some(horde) = content.hordes.draw(depth, rng) else { continue };
             let haunt = haunt(&mut self.haunts, self.level, &content[horde]);
-            if let Some(at) = haunt.find(rng, |pos| !self.taken.has(pos)) {
-                return self.add(horde, at, rng);
+            let Some(at) = haunt.find(rng, |pos| !self.taken.has(pos)) else { continue };
+            let leader = self.leader_of(horde, at, rng);
+            if self.make_room_for(&leader) {
+                return self.add(leader, rng);
             }
         }
     }
@@ -116,8 +132,8 @@ impl HordePlacer<'_> {
         rng.weighted(hordes.map(|(id, horde)| (id, horde.weight_at(depth))))
     }
 
-    /// Puts a horde's leader on a cell, and the rest near it.
-    fn add(&mut self, id: Id<Horde>, at: Pos, rng: &mut Rng) {
+    /// The leader of the next horde, with any mutation that they all have.
+    fn leader_of(&self, id: Id<Horde>, at: Pos, rng: &mut Rng) -> Monster {
         let depth = self.level.depth;
         let horde = &self.content[id];
         let mut leader = Monster {
@@ -129,6 +145,36 @@ impl HordePlacer<'_> {
         if rng.chance(self.rules.mutated.at(depth)) {
             leader.mutation = self.content.mutations.draw(depth, rng);
         }
+        leader
+    }
+
+    /// Says whether a monster can stand in its cell. One that never moves must be out of every way,
+    /// and the ways then go round it.
+    fn make_room_for(&mut self, monster: &Monster) -> bool {
+        if !monster.never_moves(self.content) {
+            return true;
+        }
+        let traffic = self.traffic.get_or_insert_with(|| {
+            let mut traffic = Traffic::new(self.level);
+            traffic.shut(self.gates);
+            for other in self.level.monsters.iter().filter(|it| it.never_moves(self.content)) {
+                traffic.occupy(other.at);
+            }
+            traffic
+        });
+        if traffic.may_block(monster.at) {
+            return false;
+        }
+        traffic.occupy(monster.at);
+        true
+    }
+
+    /// Puts a horde's leader in the level, and the rest near it.
+    fn add(&mut self, leader: Monster, rng: &mut Rng) {
+        let Some(horde) = leader.horde_kind else { return };
+        let horde = &self.content[horde];
+        let depth = self.level.depth;
+        let at = leader.at;
         self.hordes += 1;
         self.taken.insert(at);
         self.level.monsters.push(leader);
@@ -142,10 +188,14 @@ impl HordePlacer<'_> {
         let mut cells = room.list();
         for (&kind, count) in &horde.members {
             for _ in 0..count.roll(depth, rng) {
-                let Some(cell) = rng.take(&mut cells) else { break };
-                let at = near.min + cell;
-                self.taken.insert(at);
-                self.level.monsters.push(Monster { kind, at, captive: false, ..leader });
+                while let Some(cell) = rng.take(&mut cells) {
+                    let member = Monster { kind, at: near.min + cell, captive: false, ..leader };
+                    if self.make_room_for(&member) {
+                        self.taken.insert(member.at);
+                        self.level.monsters.push(member);
+                        break;
+                    }
+                }
             }
         }
     }

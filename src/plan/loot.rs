@@ -50,7 +50,7 @@ impl<'a> LootDraw<'a> {
         LootDraw { content, depth, odds: content.odds_at(depth), ledger, loot }
     }
 
-    /// Draws from the supplies that are `wanted`, and then any food that the run lacks.
+    /// Draws from the supplies that are `wanted`, and then any goal or food that the run lacks.
     #[inline]
     pub fn draw(mut self, seed: Seed, scale: Scale, wanted: impl Fn(Id<Supply>) -> bool) {
         for (band, (_, more)) in self.ledger.bands.iter_mut().zip(&self.odds.stretch) {
@@ -59,6 +59,9 @@ impl<'a> LootDraw<'a> {
         for &id in self.odds.supplies.iter().filter(|&&id| wanted(id)) {
             let supply = &self.content[id];
             self.draw_supply(supply, scale, &mut supply.rng(seed));
+        }
+        if let Some(goal) = self.odds.spare_goal {
+            self.loot.push((Goods::one(goal), ItemSource::Even));
         }
         if self.is_hungry() {
             let rng = &mut seed.named("food floor").rng();
@@ -85,14 +88,15 @@ impl<'a> LootDraw<'a> {
         }
     }
 
-    /// One draw from a supply. A metered item is given once. Any other draw is made as many times as
+    /// One draw from a supply. A metered item, or the goal, is given once. Any other draw is made as many times as
     /// the map is large.
     #[inline]
     fn draw_find(&mut self, supply: &Supply, scale: Scale, rng: &mut Rng) {
         let Some(first) = self.odds.draw(supply.loot, Some(&self.ledger.bands), rng) else {
             return;
         };
-        let is_once = scale.is_usual() || !supply.scales || self.content[first].meter.is_some();
+        let is_counted = self.content[first].meter.is_some() || self.is_goal(first);
+        let is_once = scale.is_usual() || !supply.scales || is_counted;
         let times = if is_once { 1 } else { scale.count(1, rng) };
         if times > 0 {
             self.give(first, Some(supply), rng);
@@ -102,6 +106,10 @@ impl<'a> LootDraw<'a> {
                 self.give(kind, Some(supply), rng);
             }
         }
+    }
+
+    fn is_goal(&self, kind: Id<ItemKind>) -> bool {
+        self.content.pack.goal == Some(kind)
     }
 
     fn is_hungry(&self) -> bool {
@@ -121,7 +129,7 @@ impl<'a> LootDraw<'a> {
         let goods = roll(self.content, kind, bag, self.depth, rng);
         let source = if supply.is_some_and(|supply| supply.carried) {
             ItemSource::Carried
-        } else if item.even {
+        } else if item.even || self.is_goal(kind) {
             ItemSource::Even
         } else {
             ItemSource::Lottery

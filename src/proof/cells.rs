@@ -10,6 +10,7 @@ pub(super) fn are_legal(level: &Level) -> Result<(), Fault> {
     stairs_match(level)?;
     layers_fit(level)?;
     monsters_suit_their_cells(level)?;
+    FaultKind::MonsterInTheWay.unless(level.first_monster_in_a_way(0))?;
     keys_have_locks(level)
 }
 

@@ -26,7 +26,7 @@ fn check_solved(level: Level, actions: &[Action]) {
 
 const SOUND: &str = "
     ###########
-    #<.+.r.S.¡#
+    #<.+...S.¡#
     ##.###.####
     #;.#>..=.)#
     ###########";
@@ -238,7 +238,7 @@ fn nothing_falls_from_the_last_depth() {
 
 #[test]
 fn a_turret_from_one_machine_stands_in_anothers_room() {
-    let mut level = level("####### #<..r.# ##>#### #######");
+    let mut level = level("###### #<..r# ##>### ######");
     for cell in [[3, 1], [4, 1]] {
         level.machines.push(Machine { kind: Id::new(0), parent: None, cells: Mask::of(level.size(), [pos(cell)]) });
     }

@@ -18,6 +18,9 @@ pub enum FaultKind {
     /// Guarantee 1: no safe way leads to the stairs.
     #[error("no safe way leads to the stairs")]
     NoWayThrough,
+    /// Guarantee 1: a monster that never moves stands in a way.
+    #[error("a monster that never moves stands in a way")]
+    MonsterInTheWay,
     /// Guarantee 2: an item cannot be reached.
     #[error("an item cannot be reached")]
     ItemOutOfReach,

@@ -2,11 +2,17 @@
 
 use crate::content::{Burning, Content, Layer, Traits};
 use crate::grid::{By, Mask, Pos};
-use crate::level::{Cell, View};
+use crate::level::{Cell, Terrain, View};
 
 /// How the readiest tile in a cell burns.
 pub(crate) fn fuel<'a>(content: &'a Content, cell: &Cell) -> Option<&'a Burning> {
     cell.tiles().filter_map(|tile| content[tile].burns.as_ref()).max_by_key(|burns| burns.chance.0)
+}
+
+/// Whether a cell is sure to catch from a fire beside it.
+pub(crate) fn always_catches(terrain: &Terrain, pos: Pos) -> bool {
+    terrain.is(pos, Traits::FUEL)
+        && fuel(terrain.content(), terrain.cell(pos)).is_some_and(|burns| burns.chance.0 == 100)
 }
 
 /// A cell after a fire.
@@ -43,8 +49,6 @@ pub(crate) fn fire_reach(view: View, sparks: &[Pos]) -> FireReach {
         lit.flat_map(|pos| pos.beside().into_iter().chain([pos]))
     };
     let may_burn = view.having(Traits::FUEL).flood_from(first_caught(), By::Sides);
-    let always_catches =
-        |pos| fuel(terrain.content(), terrain.cell(pos)).is_some_and(|burns| burns.chance.0 == 100);
-    let sure_fuel = may_burn.filter(|pos| always_catches(pos) || sparks.contains(&pos));
+    let sure_fuel = may_burn.filter(|pos| always_catches(terrain, pos) || sparks.contains(&pos));
     FireReach { must_burn: sure_fuel.flood_from(first_caught(), By::Sides), may_burn }
 }

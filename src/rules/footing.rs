@@ -67,6 +67,11 @@ pub(crate) fn open_ground<'a>(terrain: impl Into<View<'a>>) -> Mask {
     view.lacking(Traits::UNSAFE - Traits::FRAIL) | &view.having(Traits::SECRET)
 }
 
+/// As [`open_ground`], for one cell.
+pub(crate) fn is_open_ground(traits: Traits) -> bool {
+    !traits.intersects(Traits::UNSAFE - Traits::FRAIL) || traits.contains(Traits::SECRET)
+}
+
 /// Where anyone can get who searches, swims, steps on traps, and has every tile open that may.
 /// Locks must hold against this, and against [`wadeable`](super::wadeable) hazards.
 pub(crate) fn passable<'a>(terrain: impl Into<View<'a>>) -> Mask {

@@ -11,16 +11,18 @@ mod hazards;
 mod prospects;
 mod sight;
 mod spread;
+mod still_monsters;
 mod wading;
 mod wires;
 
 pub(crate) use effects::{Aim, can_lay, laid};
 pub(crate) use escape::{WaysOut, crossed_in_need, is_pit};
-pub(crate) use fire::{FireReach, burnt, fire_reach, fuel};
+pub(crate) use fire::{FireReach, always_catches, burnt, fire_reach, fuel};
 pub(crate) use footing::DistanceSearch;
 pub use footing::{Distances, Footing, can_step, landing, walking_distances};
 pub(crate) use footing::{
-    cells_of_class, is_clear_of_doors, is_of_class, open_ground, passable, safe_ground,
+    cells_of_class, is_clear_of_doors, is_of_class, is_open_ground, open_ground, passable,
+    safe_ground,
 };
 pub use guardian::{Lure, march};
 pub(crate) use hazards::{carries_over, touches};
@@ -30,5 +32,6 @@ pub use sight::{
     view_window,
 };
 pub(crate) use spread::{pour, pour_near};
+pub(crate) use still_monsters::Traffic;
 pub(crate) use wading::wadeable;
 pub(crate) use wires::{busy_turns, can_fire, firing_turn, takes_a_hand};

@@ -1,7 +1,7 @@
 //! What the game keeps safe for the player, and so what the proof may count on: the props that must
 //! be put back, and the cells by which a vital item may yet be reached.
 
-use super::{carries_over, open_ground};
+use super::{carries_over, is_open_ground, open_ground};
 use crate::content::{Content, Cue, Id, State, Traits};
 use crate::grid::{Mask, Pos};
 use crate::level::{Act, Cell, ItemId, ItemSource, Level, MachineId};
@@ -48,9 +48,7 @@ pub(crate) fn prospects(level: &Level) -> Mask {
     for act in level.wires.iter().flat_map(|wire| &wire.acts) {
         let Act::Change { tile, .. } = act else { continue };
         let traits = content[*tile].traits;
-        let opens = !traits.intersects(Traits::UNSAFE - Traits::FRAIL)
-            || traits.contains(Traits::SECRET)
-            || traits.contains(Traits::SOLID | Traits::FUEL);
+        let opens = is_open_ground(traits) || traits.contains(Traits::SOLID | Traits::FUEL);
         let is_crossed = |pos: Pos| {
             let mut here = crossings.iter().filter(|it| level.machines[it.machine].cells.has(pos));
             here.any(|crossing| crossing.passes(content, &Cell::of(content, &[*tile])))

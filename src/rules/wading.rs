@@ -85,3 +85,54 @@ fn near_the_shore(lakes: &Mask, dry: &Mask, steps: u64) -> Mask {
     }
     near
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::sketch;
+    use crate::proof::{FaultKind, prove};
+    use crate::sim::{Command, Game};
+
+    fn content(harm: i32, heals_in: i32) -> Content {
+        sketch::content(&format!(
+            "patch.tile.lava.harm = {harm}\npatch.player.heals_in = {heals_in}"
+        ))
+    }
+
+    /// Whether the game lets a player cross so much lava, on any of some turns.
+    fn is_outlived(content: &Content, run: u64) -> bool {
+        let row = format!("#<.{}.#", "!".repeat(run as usize));
+        let wall = "#".repeat(row.len());
+        let level = sketch::level_of(content, &format!("{wall} {row} {wall}"));
+        (0..10).any(|turn| {
+            let mut game = Game::new(level.clone(), level.clone());
+            game.scene_mut().turn = turn;
+            for _ in 0..=run {
+                let Ok(_) = game.play(Command::Step(sketch::pos([1, 0])));
+            }
+            game.scene().ending.is_none()
+        })
+    }
+
+    #[test]
+    fn the_longest_wade_is_the_longest_that_the_game_allows() {
+        for heals_in in [0, 20, 150] {
+            for harm in [3, 4, 7, 15, 29, 30] {
+                let content = content(harm, heals_in);
+                let run = longest_wade(&content, harm).unwrap();
+                let outlived = [run, run + 1].map(|run| is_outlived(&content, run));
+                assert_eq!(outlived, [true, false], "{run} cells of {harm}, healing in {heals_in}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_gate_must_hold_against_a_wade_by_way_of_an_island() {
+        let fault = |lake: &str| {
+            let picture = format!("########### #<k..G....# ##.#>###.## ##{lake}## ###########");
+            let level = sketch::level_of(&content(14, 150), &picture);
+            prove(&level.keyed([2, 1], [5, 1]).locking([5, 1], [6, 1])).err().map(|it| it.kind)
+        };
+        assert_eq!([fault("!!!!!!!"), fault("!!!.!!!")], [None, Some(FaultKind::LockBypassed)]);
+    }
+}

@@ -149,6 +149,7 @@ impl Scene {
             return self.take_stairs(to);
         }
 
+        self.note_step(to);
         self.walk(Who::Player, to);
         if let Some(swapped) = self.floor.crowd.at(from)
             && swapped.is_guardian(&content)

@@ -20,6 +20,8 @@ pub(super) enum Task {
     Wire(WireId, Box<EffectContext>),
     Act(Box<Act>, Box<EffectContext>),
     Lay(Pos, Id<Tile>),
+    /// As `Lay`, for a loose effect, which the cell may resist.
+    LayLoosely(Pos, Id<Tile>),
     /// All that a wire set going is over, and its trigger answers again.
     Ready(WireId),
 }
@@ -44,6 +46,9 @@ pub(super) struct EffectContext {
     /// Whether it comes of the clock, and so is news only to someone who sees it.
     #[serde(default)]
     pub is_routine: bool,
+    /// Whether it is that of an item, a creature or a tile, and not of a wire.
+    #[serde(default)]
+    pub is_loose: bool,
 }
 
 impl EffectContext {
@@ -57,6 +62,7 @@ impl EffectContext {
             blame: blame.into(),
             chosen: None,
             is_routine: false,
+            is_loose: false,
         }
     }
 }
@@ -102,7 +108,7 @@ impl Agenda {
             Task::Act(act, context) => {
                 act.cells().chain([context.at]).all(|pos| size.contains(pos))
             }
-            Task::Lay(pos, _) => size.contains(*pos),
+            Task::Lay(pos, _) | Task::LayLoosely(pos, _) => size.contains(*pos),
             Task::Ready(wire) => wire.0 < level.wires.len(),
         };
         self.0.keys().all(|&turn| turn >= clock) && self.iter().all(|(_, task)| is_sound(task))

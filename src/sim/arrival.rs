@@ -1,5 +1,6 @@
 //! Safe arrival: whoever takes the stairs, falls or is teleported ends where the stairs can be reached.
 
+use super::rescue::nearest_of;
 use super::{Creature, CreatureEvent, GameEvent, Scene, Side, Who};
 use crate::content::Traits;
 use crate::grid::{By, Mask, Pos};
@@ -30,7 +31,7 @@ impl Scene {
     /// Free cells with a safe way to the stairs, which no machine can change.
     pub(crate) fn haven(&self) -> Mask {
         let level = &self.floor.level;
-        let mut haven = self.reach(&rules::safe_ground(&level.terrain)) - &level.machine_cells();
+        let mut haven = self.reach(&self.floor.proven_ground()) - &level.machine_cells();
         haven -= &level.terrain.having(Traits::DOOR | Traits::FUMES);
         for creature in self.floor.crowd.iter() {
             haven.remove(creature.body.at);
@@ -41,13 +42,15 @@ impl Scene {
 
     pub(super) fn nearest_haven(&self, to: Pos) -> Pos {
         let level = &self.floor.level;
-        let nearest = self.haven().cells().min_by_key(|pos| pos.distance_squared(to));
+        let nearest = nearest_of(&self.haven(), to);
         nearest.or_else(|| rules::landing(&level.terrain, level.up)).unwrap_or(to)
     }
 
     /// Puts the player on a cell, and looks round. Any creature there makes way.
     pub fn place_player(&mut self, at: Pos) {
         self.player.body.at = at;
+        self.excursion = None;
+        self.floor.is_disturbed = true;
         if let Some(creature) = self.floor.crowd.at(at) {
             self.floor.crowd.relocate(creature.id, self.nearest_haven(at));
         }
@@ -109,6 +112,7 @@ impl Scene {
             Who::Creature(id) => {
                 self.tell_of(who, CreatureEvent::Vanished);
                 self.floor.crowd.relocate(id, to);
+                self.floor.is_disturbed = true;
             }
         }
     }

@@ -94,6 +94,7 @@ impl Translator<'_> {
                 thing.origin = None;
             }
             thing.home = None;
+            thing.is_pledged = false;
             thing.is_worn &= player.free_slots(self.to, thing.goods.kind) > 0;
             player.pack.push(thing);
         }

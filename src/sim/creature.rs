@@ -147,7 +147,16 @@ impl Creature {
 
     /// Whether a gate or a vital item depends on the player getting at it.
     pub(super) fn is_needed(&self, content: &Content) -> bool {
-        self.monster.post.is_some() || self.pack.iter().any(|thing| content[thing.goods.kind].vital)
+        self.monster.post.is_some() || self.pack.iter().any(|thing| thing.is_vital(content))
+    }
+
+    /// Whether it stays where it is put, and nobody has to fight it.
+    pub(super) fn may_be_in_a_way(&self, content: &Content) -> bool {
+        let can_be_passed = self.side != Side::Wild && !self.is_fixed(content);
+        self.mood != Mood::Dormant
+            && self.monster.never_moves(content)
+            && !can_be_passed
+            && !self.is_needed(content)
     }
 
     /// Whether the two differ in nothing that shows but place, health and mood.

@@ -76,11 +76,15 @@ impl Scene {
             }
             CreatureEffect::Teleport(distance) => {
                 let Some(subject) = self.movable_subject(context) else { return };
-                self.teleport(subject, distance.0);
+                if self.can_displace(subject, context) {
+                    self.teleport(subject, distance.0);
+                }
             }
             CreatureEffect::Shove(cells) => {
                 let Some(subject) = self.movable_subject(context) else { return };
-                self.shove(subject, cells.0, context);
+                if self.can_displace(subject, context) {
+                    self.shove(subject, cells.0, context);
+                }
             }
             CreatureEffect::Tame => {
                 let Some(Who::Creature(id)) = self.movable_subject(context) else { return };
@@ -152,6 +156,20 @@ impl Scene {
         if is_fixed { None } else { Some(subject) }
     }
 
+    /// Says whether an effect may move someone. A creature that is needed must let itself be got at:
+    /// it moves nobody, and only the player moves it.
+    fn can_displace(&mut self, subject: Who, context: &EffectContext) -> bool {
+        let is_needed =
+            |&who: &Who| self.creature(who).is_some_and(|it| it.is_needed(self.content()));
+        let bound = context.by.into_iter().chain([subject]).find(is_needed);
+        let Some(bound) = bound else { return true };
+        if context.by == Some(Who::Player) {
+            return true;
+        }
+        self.tell_of(bound, CreatureEvent::Bound);
+        false
+    }
+
     fn place_of_cause(&self, context: &EffectContext) -> Option<Pos> {
         self.place_of(context.by?)
     }
@@ -203,7 +221,8 @@ impl Scene {
     /// Enchants the item in a place of the pack, or else the first that is worn.
     fn enchant(&mut self, amount: &Amount<1, 20>, chosen: Option<usize>) {
         let depth = self.depth();
-        let slot = chosen.or_else(|| self.player.pack.iter().position(|thing| thing.is_worn));
+        let first_worn = || self.player.pack.iter().position(|it| it.is_worn && !it.is_pledged);
+        let slot = chosen.or_else(first_worn);
         let Some(thing) = slot.and_then(|slot| self.player.pack.get_mut(slot)) else { return };
         let gain = amount.roll(depth, &mut self.rng);
         thing.goods.enchantment = (thing.goods.enchantment + gain).min(MOST_ENCHANTMENT);
@@ -272,20 +291,30 @@ impl Scene {
             }
         }
         if at != start {
-            self.floor.is_disturbed = true;
-            self.arrive(who, at);
+            self.displace(who, at);
         }
+    }
+
+    /// Moves someone otherwise than by a step.
+    fn displace(&mut self, who: Who, to: Pos) {
+        if who == Who::Player || to == self.here() {
+            self.stray();
+        }
+        self.floor.is_disturbed = true;
+        self.arrive(who, to);
     }
 
     fn leap(&mut self, context: &EffectContext) {
         let Some(who) = context.by else { return };
         let Some(from) = self.place_of(who) else { return };
+        if !self.can_displace(who, context) {
+            return;
+        }
         let to = context.at;
         let firm = self.firm_ground();
         let is_held = self.floor.crowd.at(to).is_some_and(|other| other.is_fixed(self.content()));
         if firm.has(to) && firm.has(from) && !is_held {
-            self.floor.is_disturbed = true;
-            self.arrive(who, to);
+            self.displace(who, to);
         } else if who == Who::Player {
             self.tell(GameEvent::NowhereToLeap);
         }
@@ -303,6 +332,7 @@ impl Scene {
         let monster = Monster { kind, mutation: None, ..old.monster };
         let body = Body { at: old.body.at, ..Creature::new(&content, monster).body };
         self.floor.crowd.put(Creature { monster, body, ..old });
+        self.floor.is_disturbed = true;
     }
 
     fn split(&mut self, context: &EffectContext) {
@@ -319,7 +349,7 @@ impl Scene {
         if let Some(original) = self.floor.crowd.get_mut(id) {
             original.body.health -= twin.body.health;
         }
-        self.floor.crowd.add(twin);
+        self.add_creature(twin);
         self.tell_of(Who::Creature(id), CreatureEvent::Split);
     }
 
@@ -334,6 +364,12 @@ impl Scene {
         creature.mood = Mood::Hunting;
         creature.mind.fades = fades;
         creature.mind.scented = self.turn;
+        self.add_creature(creature);
+    }
+
+    /// Brings a creature into the level. If it is in a way for good, it is then moved aside.
+    pub(super) fn add_creature(&mut self, creature: Creature) {
+        self.floor.is_disturbed |= creature.may_be_in_a_way(self.content());
         self.floor.crowd.add(creature);
     }
 

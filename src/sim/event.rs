@@ -42,7 +42,11 @@ pub enum GameEvent {
     Starving,
     /// A leap had nowhere safe to end.
     NowhereToLeap,
-    /// A state ran out where there was no way back, and the player was moved.
+    /// A cell of this tile is needed as it is, and an effect did not change it.
+    Resisted(Id<Tile>),
+    /// The player is where they can neither walk nor swim back from.
+    CutOff,
+    /// The player stayed cut off, and was moved.
     CarriedBack,
     /// The player's cell turned solid, and they were moved.
     ShovedAside,
@@ -104,6 +108,10 @@ pub enum CreatureEvent {
     SentBack,
     /// They were teleported.
     Vanished,
+    /// They guard or carry something vital, so they could not move someone, or be moved, by an effect.
+    Bound,
+    /// They were cut off or in a way, and were moved.
+    Moved,
     /// They were summoned, and their time ran out.
     Faded,
     /// They fell down a pit.
@@ -189,6 +197,8 @@ pub enum Refusal {
     CannotAim(ItemLabel),
     /// This item has no charge left.
     Spent(ItemLabel),
+    /// A machine waits for this item to be put back, so it cannot be used up or changed.
+    Pledged(ItemLabel),
     /// The chosen item would gain nothing by enchantment.
     CannotEnchant,
     /// A designer's power does not work on that cell or depth.

@@ -6,7 +6,9 @@ use super::senses::Sight;
 use super::{Creature, Crowd, Thing};
 use crate::content::{Content, Id, Layer, Row, Tile, Traits};
 use crate::grid::{Grid, Mask, Pos, Size};
-use crate::level::{Cell, ItemSource, Level, Lock, Origin, Stacks, Trigger, Wire, WireId, WithIds};
+use crate::level::{
+    Cell, ItemId, ItemSource, Level, Lock, Origin, Stacks, Trigger, Wire, WireId, WithIds,
+};
 use crate::rules;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,6 +33,12 @@ pub struct Floor {
     pub found: BTreeSet<Pos>,
     /// For each wire, whether it has fired.
     pub fired: Vec<bool>,
+    /// How many times any has.
+    #[serde(default)]
+    pub(super) firings: u32,
+    /// The items that have been lifted or dropped, and so are no longer where the proof left them.
+    #[serde(default)]
+    pub(super) moved: BTreeSet<ItemId>,
     /// How many times the whole map has been revealed.
     pub(super) mapped: u32,
     /// The turns that have passed on this level.
@@ -90,6 +98,7 @@ impl Floor {
             let thing = Thing {
                 origin: Some((level.depth, id)),
                 is_prop: item.source == ItemSource::Prop,
+                is_pledged: rules::is_pledged(&level, id),
                 ..Thing::new(item.goods)
             };
             match level.carrier(id) {
@@ -111,6 +120,8 @@ impl Floor {
             memory: Grid::new(level.size(), None),
             found: BTreeSet::new(),
             fired: vec![false; level.wires.len()],
+            firings: 0,
+            moved: BTreeSet::new(),
             mapped: 0,
             clock: 0,
             agenda: Agenda::default(),
@@ -166,6 +177,16 @@ impl Floor {
     /// Whether a cell passes for something that it is not.
     pub(crate) fn hides_something(&self, pos: Pos) -> bool {
         self.level.terrain.is_disguised(pos) && !self.found.contains(&pos)
+    }
+
+    /// The cells on which the proof follows the player.
+    pub(super) fn proven_ground(&self) -> Mask {
+        rules::safe_ground(&self.level.terrain)
+    }
+
+    /// Whether a cell is one of those.
+    pub(super) fn is_proven(&self, pos: Pos) -> bool {
+        !self.level.terrain.is(pos, Traits::UNSAFE)
     }
 
     /// The uppermost item in a cell.

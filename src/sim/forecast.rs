@@ -19,7 +19,7 @@ impl Scene {
     /// Soonest first.
     pub(crate) fn coming_changes(&self) -> impl Iterator<Item = ComingChange> {
         self.floor.agenda.iter().filter_map(|(turn, task)| {
-            let Task::Lay(at, tile) = *task else { return None };
+            let (Task::Lay(at, tile) | Task::LayLoosely(at, tile)) = *task else { return None };
             Some(ComingChange { at, tile, turns: turn - self.floor.clock })
         })
     }

@@ -1,6 +1,6 @@
 //! A run: the scene in play, the floors that were left, and the way from one depth to another.
 
-use super::{Command, CommandResult, Ending, Floor, GameEvent, Scene, Who};
+use super::{Command, CommandResult, Ending, Floor, GameEvent, Scene, Thing, Who};
 use crate::level::Level;
 use crate::rng::Seed;
 use std::collections::BTreeMap;
@@ -109,6 +109,24 @@ impl<S: LevelSource> Game<S> {
         self.scene.player.deepest = self.scene.player.deepest.max(floor.level.depth);
         let old = std::mem::replace(&mut self.scene.floor, floor);
         self.left.insert(old.level.depth, Arc::new(old));
+        self.recall_vital_items();
+    }
+
+    /// Brings this depth's vital items from any other where they were left. They are put on the
+    /// stairs, which are out of reach, and so come back to the player as the turn ends.
+    fn recall_vital_items(&mut self) {
+        let content = self.scene.content().clone();
+        let depth = self.depth();
+        let is_wanted = |thing: &Thing| thing.id_at(depth).is_some() && thing.is_vital(&content);
+        for floor in self.left.values_mut() {
+            if !floor.things.iter().any(|(_, thing)| is_wanted(thing)) {
+                continue;
+            }
+            let things = &mut Arc::make_mut(floor).things;
+            for (_, thing) in things.extract_if(.., |(_, thing)| is_wanted(thing)) {
+                self.scene.floor.add_thing(self.scene.floor.level.up, thing);
+            }
+        }
     }
 }
 

@@ -1,10 +1,11 @@
 //! What the player does with items.
 
 use super::agenda::EffectContext;
-use super::{CommandResult, GameEvent, ItemEvent, Refusal, Scene, Thing, Who};
+use super::{CommandResult, Floor, GameEvent, ItemEvent, Refusal, Scene, Thing, Who};
 use crate::content::Cue;
 use crate::grid::Pos;
-use crate::level::{ItemLabel, KeyTag};
+use crate::level::{ItemLabel, KeyTag, Wire};
+use crate::rules;
 
 impl Scene {
     /// A thing as the player tells it from others.
@@ -40,6 +41,7 @@ impl Scene {
             return self.refuse(Refusal::NoRoomFor(self.label(&thing)));
         }
         self.floor.things.remove(uppermost);
+        self.floor.moved.extend(thing.id_at(self.depth()));
         self.tell_of_item(&thing, ItemEvent::Taken);
         self.player.stow(self.floor.level.content(), Thing { is_cast_off: false, ..thing });
         if self.is_home(&thing, at) {
@@ -57,6 +59,7 @@ impl Scene {
 
     pub(super) fn put_down(&mut self, thing: Thing, at: Pos) {
         self.floor.add_thing(at, Thing { is_known: false, ..thing });
+        self.floor.moved.extend(thing.id_at(self.depth()));
         self.floor.is_disturbed = true;
         if self.is_home(&thing, at) {
             self.cue(Cue::ReturnedTo, at, Some(Who::Player));
@@ -94,6 +97,9 @@ impl Scene {
         if chosen.is_some_and(|chosen| !self.player.pack[chosen].can_be_enchanted(&content)) {
             return self.refuse(Refusal::CannotEnchant);
         }
+        if let Some(pledged) = chosen.filter(|&chosen| self.player.pack[chosen].is_pledged) {
+            return self.refuse(Refusal::Pledged(self.label(&self.player.pack[pledged])));
+        }
         let stacks_before = self.player.pack.len();
         let Some(context) = self.spend(slot) else { return CommandResult::Refused };
         // If the stack is gone, those after it have moved up.
@@ -122,11 +128,15 @@ impl Scene {
         CommandResult::Done
     }
 
-    /// Uses up a charge of an item, or else one of its stack. None if it has no charge left.
+    /// Uses up a charge of an item, or else one of its stack. None if that is refused.
     fn spend(&mut self, slot: usize) -> Option<EffectContext> {
         let content = self.content().clone();
         let thing = self.player.pack[slot];
         let kind = &content[thing.goods.kind];
+        if thing.is_pledged {
+            self.refuse(Refusal::Pledged(self.label(&thing)));
+            return None;
+        }
         if thing.is_spent(&content) {
             self.refuse(Refusal::Spent(self.label(&thing)));
             return None;
@@ -144,6 +154,22 @@ impl Scene {
         }
         let context = EffectContext::new(Some(Who::Player), None, self.here(), &kind.name());
         Some(EffectContext { force: self.player.force(&content, &thing.goods), ..context })
+    }
+
+    /// After a wire has fired: a prop is pledged just while a wire waits for it to be put back.
+    pub(super) fn renew_pledges(&mut self) {
+        let Floor { level, fired, things, .. } = &mut self.floor;
+        let lying = things.iter_mut().map(|(_, thing)| thing);
+        for thing in lying.chain(&mut self.player.pack).filter(|thing| thing.is_prop) {
+            let Some(id) = thing.id_at(level.depth).filter(|id| id.0 < level.items.len()) else {
+                continue;
+            };
+            let waits = |(wire, &has_fired): (&Wire, &bool)| {
+                !has_fired && wire.trigger.is_cued(Cue::ReturnedTo, level.items[id].at)
+            };
+            thing.is_pledged =
+                level.wires.iter().zip(&*fired).any(waits) && rules::is_pledged(level, id);
+        }
     }
 
     /// Gives back the charges that are due.

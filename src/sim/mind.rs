@@ -266,9 +266,12 @@ pub(super) struct Foe {
 fn earn_moves(creature: &mut Creature, content: &Content, player_speed: i32) -> i32 {
     let own_speed = creature.kind(content).speed.0;
     let mut speed = creature.body.scaled(content, own_speed, |state| state.speed.0);
-    let is_laden = creature.mind.has_stolen || creature.is_needed(content);
-    if creature.mood == Mood::Fleeing && is_laden {
-        speed = speed.min(100) * content.combat.laden_speed.0 / 100;
+    // Whoever must be caught is slower than the player whenever it is not coming for them.
+    let shuns_player =
+        creature.mood != Mood::Hunting || creature.kind(content).does(Behaviour::KeepsAway);
+    let is_thief_in_flight = creature.mind.has_stolen && creature.mood == Mood::Fleeing;
+    if is_thief_in_flight || (shuns_player && creature.is_needed(content)) {
+        speed = speed.min(100).min(player_speed) * content.combat.laden_speed.0 / 100;
     }
     let earned = speed.min(100 * MOST_MOVES) * ONE_MOVE / player_speed;
     let energy = i32::from(creature.mind.energy) + earned;

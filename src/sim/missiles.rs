@@ -1,7 +1,7 @@
 //! Things that are thrown, and effects that are shot along a line.
 
 use super::agenda::EffectContext;
-use super::{CommandResult, CreatureEvent, ItemEvent, Scene, Who};
+use super::{CommandResult, CreatureEvent, ItemEvent, Refusal, Scene, Who};
 use crate::content::{Cue, Effect, Quality, Traits};
 use crate::grid::Pos;
 use crate::rules;
@@ -27,6 +27,10 @@ struct Impact {
 impl Scene {
     pub(super) fn throw(&mut self, slot: usize, target: Pos) -> CommandResult {
         let content = self.content().clone();
+        let held = self.player.pack[slot];
+        if held.is_pledged && !content[held.goods.kind].thrown.is_empty() {
+            return self.refuse(Refusal::Pledged(self.label(&held)));
+        }
         let thing = self.player.draw_one(&content, slot);
         let kind = &content[thing.goods.kind];
         let is_weapon = kind.damage.is_some();

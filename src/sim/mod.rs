@@ -5,6 +5,7 @@
 mod actions;
 mod agenda;
 mod arrival;
+mod astray;
 mod body;
 mod carry_over;
 mod cheats;
@@ -21,6 +22,9 @@ mod floor;
 mod forecast;
 mod frame;
 mod game;
+#[cfg(test)]
+#[rustfmt::skip]
+mod holding_tests;
 mod items;
 mod lamplight;
 mod mind;
@@ -28,6 +32,7 @@ mod missiles;
 mod movement;
 mod player;
 mod rescue;
+mod resistance;
 mod route;
 mod scene;
 mod senses;

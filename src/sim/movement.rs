@@ -87,19 +87,28 @@ impl Scene {
                 && gas.is_some_and(|gas| creature.body.is_touched_by(content, &content[gas]))
         };
         let wallows = creature.kind(content).does(Behaviour::Wallows);
+        // The player can follow it there on foot, and in four directions.
+        let is_bound = creature.is_needed(content) && self.floor.is_proven(at);
+        let can_be_followed = |to: Pos| {
+            let corners = [Pos::new(at.x, to.y), Pos::new(to.x, at.y)];
+            self.floor.is_proven(to) && corners.into_iter().any(|pos| self.floor.is_proven(pos))
+        };
         let is_free = |&to: &Pos| {
             !terrain.is(to, barred)
                 && rules::can_step(terrain, at, to)
                 && self.who_is_at(to).is_none()
+                && (!is_bound || can_be_followed(to))
                 && (!stings(to) || stings(at))
                 && (!wallows || is_same_liquid(terrain.cell(at), terrain.cell(to)))
         };
         at.around().into_iter().filter(is_free).collect()
     }
 
-    /// How it gets about. A walker that finds itself in deep water swims for the shore.
+    /// How it gets about. One that is needed keeps over the ground, even if it flies. A walker that finds itself in deep water swims for the shore.
     fn gait(&self, creature: &Creature) -> Movement {
-        let moves = creature.moves(self.content());
+        let content = self.content();
+        let moves =
+            if creature.is_needed(content) { Movement::Walks } else { creature.moves(content) };
         let is_afloat = self.floor.level.terrain.is(creature.body.at, Traits::DEEP);
         if moves == Movement::Walks && is_afloat { Movement::Swims } else { moves }
     }
@@ -119,7 +128,7 @@ impl Scene {
         let at = creature.body.at;
         let to = at.any_around(&mut self.rng);
         if self.can_blunder(at, to) {
-            self.floor.is_disturbed |= self.floor.level.terrain.is(to, Traits::UNSAFE);
+            self.floor.is_disturbed |= creature.is_needed(self.content());
             self.walk(Who::Creature(id), to);
         }
     }

@@ -1,5 +1,6 @@
 //! The player on one level. The files beside this one each add to what a scene can do.
 
+use super::astray::Excursion;
 use super::{Body, Creature, CreatureEvent, CreatureId, Floor, GameEvent, Message, Player, Thing};
 use crate::content::{Content, Quality, Traits};
 use crate::grid::Pos;
@@ -28,6 +29,9 @@ pub struct Scene {
     pub told: u64,
     /// How the run ended, once it has.
     pub ending: Option<Ending>,
+    /// Where and when the player left the ground that the proof follows, until they are back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) excursion: Option<Excursion>,
     /// The cells that missiles and bolts passed through on the last turn.
     #[serde(skip)]
     pub trails: Vec<Pos>,
@@ -71,6 +75,7 @@ impl Scene {
             messages: VecDeque::new(),
             told: 0,
             ending: None,
+            excursion: None,
             trails: Vec::new(),
             rng: unseeded(),
         };
@@ -144,6 +149,7 @@ impl Scene {
         let size = self.floor.level.size();
         self.floor.is_sound()
             && self.player.body.is_sound(size)
+            && self.excursion.is_none_or(|excursion| size.contains(excursion.from))
             && self.player.pack.iter().all(Thing::is_sound)
     }
 

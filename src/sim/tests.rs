@@ -38,17 +38,17 @@ pub(super) fn play(level: Level, keys: &str) -> Game<Copies> {
     game
 }
 
-fn place(game: &Game<Copies>) -> (u8, [i32; 2]) {
+pub(super) fn place(game: &Game<Copies>) -> (u8, [i32; 2]) {
     (game.depth(), [game.scene.here().x, game.scene.here().y])
 }
 
 /// A drawn level whose rat (`r`) has these fields, with more changes to the pack.
-fn with_rat(fields: &str, changes: &str, picture: &str) -> Level {
+pub(super) fn with_rat(fields: &str, changes: &str, picture: &str) -> Level {
     sketch::level_of(&sketch::content(&format!("{changes}\n[patch.monster.rat]\n{fields}")), picture)
 }
 
 /// The column and the health of each creature.
-fn crowd(game: &Game<Copies>) -> Vec<[i32; 2]> {
+pub(super) fn crowd(game: &Game<Copies>) -> Vec<[i32; 2]> {
     game.scene.floor.crowd.iter().map(|it| [it.body.at.x, it.body.health]).collect()
 }
 
@@ -330,7 +330,7 @@ fn a_guardian_steps_only_at_a_glyph_and_a_blow_sends_it_home() {
 #[test]
 fn monsters_split_summon_and_burst() {
     let struck = |fields: &str| play(with_rat(fields, "[patch.player]\nheals_in = 0", "######## #<.r...# ########"), "l");
-    assert_eq!(crowd(&struck("health = 9\non.hurt = ['split']")), [[3, 4], [4, 4]]);
+    assert_eq!(crowd(&struck("health = 9\ndoes = ['flees']\non.hurt = ['split']")), [[3, 4], [4, 4]]);
     assert_eq!(crowd(&struck("on.death = [{ summon = { monster = 'ogre', count = 2 } }]")).len(), 2);
     assert_eq!(health(&struck("on.death = [{ burst = { radius = 2, then = [{ harm = 7 }] } }]")), 23);
 }
@@ -360,7 +360,7 @@ fn darkness_hides_all_but_what_a_lamp_shows() {
 
 #[test]
 fn the_first_stairs_lead_out_only_with_the_goal() {
-    let climb = |keys| play(Level { depth: 1, ..with_rat("", "[patch.pack]\ngoal = 'key'\n[score]\nvictory = 50\ndepth = 3", "###### #<.k># ######") }, keys).scene;
+    let climb = |keys| play(Level { depth: 1, ..with_rat("", "[patch.pack]\ngoal = 'key'\n[remove]\nmachine = ['vault']\nquota = ['vaults']\n[score]\nvictory = 50\ndepth = 3", "###### #<.k># ######") }, keys).scene;
     assert_eq!((climb("h").ending, climb("lhh").ending, climb("lhh").score()), (None, Some(Ending::Won), 53));
 }
 

@@ -28,6 +28,9 @@ pub struct Thing {
     pub home: Option<Pos>,
     /// Whether it is a key or a tool that a machine made.
     pub is_prop: bool,
+    /// Whether a machine waits for it to be put back, so that nothing may happen to it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_pledged: bool,
     /// Whether the player wears or wields it.
     pub is_worn: bool,
     /// Whether the player knows where it lies.
@@ -47,6 +50,7 @@ impl Thing {
             origin: None,
             home: None,
             is_prop: false,
+            is_pledged: false,
             is_worn: false,
             is_known: false,
             is_cast_off: false,
@@ -82,6 +86,11 @@ impl Thing {
     /// Whether it is a key, a tool or the goal, and not mere loot.
     pub(crate) fn is_for_a_puzzle(&self, content: &Content) -> bool {
         self.is_prop || content[self.goods.kind].vital
+    }
+
+    /// Whether it comes back when it is out of reach.
+    pub(super) fn is_vital(&self, content: &Content) -> bool {
+        self.is_pledged || content[self.goods.kind].vital
     }
 
     pub(super) fn stacks_with(&self, content: &Content, other: &Thing) -> bool {

@@ -2,7 +2,7 @@
 
 use super::body::share_of_turn;
 use super::{CreatureEvent, CreatureId, GameEvent, Scene, Ward, Who};
-use crate::content::{Content, Cue, Id, Layer, Moment, Movement, Property, Quality, Tile};
+use crate::content::{Content, Cue, Id, Layer, Moment, Movement, Property, Quality, State, Tile};
 use crate::grid::Pos;
 
 /// A creature further than this from the player, and too far to move, neither heals nor comes to
@@ -26,9 +26,7 @@ impl Scene {
             self.keep_up_creature(id, &content);
         }
         self.resolve();
-        if std::mem::take(&mut self.floor.is_disturbed) {
-            self.settle_occupants();
-        }
+        self.settle_occupants();
     }
 
     fn keep_up_creature(&mut self, id: CreatureId, content: &Content) {
@@ -57,6 +55,8 @@ impl Scene {
             let awareness = self.player.body.bonus(&content, |state| state.awareness.0);
             self.search(1 + awareness.min(MOST_AWARENESS), content.player.notice.at(self.depth()));
             self.resolve();
+            self.watch_excursion();
+            self.settle_occupants();
         }
         self.look();
         self.turn += 1;
@@ -115,6 +115,15 @@ impl Scene {
             self.tell(GameEvent::HurtBy(id));
         }
         self.suffer(who, tile.harm.0, || tile.name());
+    }
+
+    /// A state runs out, or is cured.
+    pub(super) fn end_state(&mut self, who: Who, state: Id<State>) {
+        let Some(body) = self.body_mut(who) else { return };
+        let has_ended = body.states.remove(&state).is_some();
+        if has_ended && who == Who::Player && !self.content()[state].ends.is_empty() {
+            self.tell(GameEvent::StateEnded(state));
+        }
     }
 
     /// Harm, or below zero healing.

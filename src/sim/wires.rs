@@ -83,6 +83,7 @@ impl Scene {
 
     /// Sets off the effects of a tile, an item or a creature.
     pub(super) fn set_off(&mut self, effects: &[Effect], context: EffectContext) {
+        let context = EffectContext { is_loose: true, ..context };
         for effect in effects {
             let level = &self.floor.level;
             let aim = Aim {
@@ -109,6 +110,7 @@ impl Scene {
                     Task::Wire(wire, context) => self.fire(wire, &context),
                     Task::Act(act, context) => self.perform(*act, &context),
                     Task::Lay(pos, tile) => self.floor.lay(pos, tile),
+                    Task::LayLoosely(pos, tile) => self.lay_loosely(pos, tile),
                     Task::Ready(_) => {}
                 }
             }
@@ -171,6 +173,7 @@ impl Scene {
             return;
         }
         self.floor.fired[id.0] = true;
+        self.floor.firings = self.floor.firings.wrapping_add(1);
         for other in &wire.logic.resets {
             self.floor.fired[other.0] = false;
         }
@@ -179,6 +182,7 @@ impl Scene {
                 self.schedule_act(act, context);
             }
         }
+        self.renew_pledges();
         self.schedule_wires_after(id, context);
     }
 
@@ -204,8 +208,9 @@ impl Scene {
         match act {
             Act::Say(text) => self.say_if_witnessed(&text, context),
             Act::Change { tile, cells } => {
+                let lay = if context.is_loose { Task::LayLoosely } else { Task::Lay };
                 for (pos, delay) in cells {
-                    self.schedule(delay, Task::Lay(pos, tile));
+                    self.schedule(delay, lay(pos, tile));
                 }
             }
             Act::Cage { tile, cells } => self.cage(tile, cells),

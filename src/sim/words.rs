@@ -75,7 +75,16 @@ impl GameEvent {
             GameEvent::Hungry => "You are hungry.".into(),
             GameEvent::Starving => "You are starving.".into(),
             GameEvent::NowhereToLeap => "It finds nowhere to set you down.".into(),
-            GameEvent::CarriedBack => "The last of it carries you back to firm ground.".into(),
+            GameEvent::Resisted(tile) => {
+                format!(
+                    "The {} is needed here, and nothing takes its place.",
+                    content[*tile].name()
+                )
+            }
+            GameEvent::CutOff => {
+                "There is no way back on foot. Wait, and you will be carried.".into()
+            }
+            GameEvent::CarriedBack => "Something carries you back to firm ground.".into(),
             GameEvent::ShovedAside => "You are shoved aside.".into(),
             GameEvent::ClimbedUp(depth) => format!("You climb up to depth {depth}."),
             GameEvent::ClimbedDown(depth) => format!("You climb down to depth {depth}."),
@@ -129,6 +138,10 @@ fn creature_words(actor: Actor, event: CreatureEvent, content: &Content) -> Stri
         CreatureEvent::Freed => format!("You cut {name} loose, and it falls in beside you."),
         CreatureEvent::SentBack => format!("Your blow rings, and {name} is back where it began."),
         CreatureEvent::Vanished => format!("{subject} is gone."),
+        CreatureEvent::Bound => {
+            format!("{subject} is bound by what it guards, and nobody is moved.")
+        }
+        CreatureEvent::Moved => format!("{subject} is drawn to another spot."),
         CreatureEvent::Faded => format!("{subject} fades away."),
         CreatureEvent::Dropped => format!("{subject} drops out of sight."),
         CreatureEvent::Killed => format!("You kill {name}."),
@@ -187,6 +200,9 @@ fn refusal_words(refusal: Refusal, content: &Content) -> String {
         Refusal::CannotApply(item) => format!("You find no way to use the {}.", kind_name(item)),
         Refusal::CannotAim(item) => format!("The {} cannot be aimed.", kind_name(item)),
         Refusal::Spent(item) => format!("The {} is spent.", kind_name(item)),
+        Refusal::Pledged(item) => {
+            format!("The {} must first be put back where it lay.", kind_name(item))
+        }
         Refusal::CannotEnchant => "It would do nothing for that.".into(),
         Refusal::CannotCheat => "That cannot be done there.".into(),
     }

@@ -49,7 +49,9 @@ impl Checker<'_, '_> {
         self.effects(effects, path);
         let wanted = "free of any bearing on where one can walk, which only a machine may change";
         for effect in effects {
-            self.loose_effects(effect.inner(), path, None);
+            // What a burst or `itself` holds may fall on some other cell.
+            let stays_here = matches!(effect, Effect::Combinator(Combinator::Maybe { .. }));
+            self.loose_effects(effect.inner(), path, if stays_here { own } else { None });
             match effect.account().terrain {
                 TerrainChange::Lays { tile, .. } => {
                     self.require_tile(tile, path, wanted, |tile| match own {
@@ -108,6 +110,13 @@ impl Checker<'_, '_> {
         for effects in tile.on.values() {
             self.loose_effects(effects, "on", Some(tile));
         }
+        let is_secret_door = tile.traits.contains(Traits::SECRET);
+        self.require(
+            !is_secret_door || tile.laid_by_its_rules().is_empty() || self.is_stored(),
+            "on",
+            "a secret door that turns into something else would shut off what lies behind it",
+            "take the `change` out, and name the door that it becomes with `found`",
+        );
         let is_gas = tile.layer == Layer::Gas;
         self.require(
             !is_gas || (tile.traits - Traits::OPAQUE - Traits::FUEL - Traits::FUMES).is_empty(),
@@ -157,9 +166,9 @@ impl Checker<'_, '_> {
     }
 }
 
-/// Whether a tile that turns into `new` leaves its cell as solid as it was, and no less safe.
+/// Whether a tile that turns into `new` leaves its cell no more solid than it was, and no less safe.
 fn can_stand_in_for(new: &Tile, old: &Tile) -> bool {
-    new.is(Property::Solid) == old.is(Property::Solid) && (old.blocks() || !new.blocks())
+    (old.is(Property::Solid) || !new.is(Property::Solid)) && (old.blocks() || !new.blocks())
 }
 
 fn is_mere_surface(tile: &Tile) -> bool {

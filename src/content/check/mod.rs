@@ -3,6 +3,7 @@
 
 mod creatures;
 mod effects;
+mod goal;
 mod machines;
 mod plots;
 mod profiles;
@@ -39,6 +40,7 @@ pub(super) fn check(tables: &Tables, tree: &Tree, extent: Extent, log: &mut Prob
         checked_roles: BTreeSet::new(),
         horde_depths: BTreeMap::new(),
     };
+    checker.goal();
     checker.settings();
     checker.each(&tables.tiles, Checker::tile);
     checker.each(&tables.tiles, Checker::tile_rules);

@@ -2,7 +2,7 @@
 
 use super::{Effect, State, Tile, usual_weight};
 use crate::content::schema::Keyed;
-use crate::content::{Amount, Bounded, Color, Depths, Glyph, Id, Light, Text, Weight};
+use crate::content::{Amount, Bounded, Color, Depths, Glyph, Id, Light, Tables, Text, Weight};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -72,6 +72,16 @@ impl MonsterKind {
     /// Whether nothing moves it but its own rules.
     pub(crate) fn is_fixed(&self) -> bool {
         self.does(Behaviour::Stands) || self.does(Behaviour::Marches)
+    }
+
+    /// Whether it stays where it is put, and so would bar a way until it was killed. A guardian does
+    /// not count, since it can be pushed past.
+    pub(crate) fn never_moves(&self, tables: &Tables) -> bool {
+        let roams = [Behaviour::Hunts, Behaviour::Wanders, Behaviour::Flees];
+        let is_still = self.does(Behaviour::Stands)
+            || !roams.into_iter().any(|behaviour| self.does(behaviour))
+            || self.states.iter().any(|&state| tables[state].holds_fast());
+        is_still && !self.does(Behaviour::Marches)
     }
 
     /// Whether a player on foot can always get at it and defeat it.

@@ -101,6 +101,11 @@ impl State {
         self.is(Quality::Flying) || self.is(Quality::Fireproof)
     }
 
+    /// Whether it keeps a creature from stepping.
+    pub(crate) fn holds_fast(&self) -> bool {
+        self.is(Quality::Rooted) || self.is(Quality::Stunned) || self.speed.0 <= -100
+    }
+
     /// Whether a creature is the worse for it.
     pub(crate) fn is_ill(&self) -> bool {
         let hampers = [Quality::Rooted, Quality::Stunned, Quality::Confused, Quality::Afraid];

@@ -166,6 +166,9 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         self.send_for_others(&mut draft, &request, rng)?;
         wiring::wire(self.build, &draft, rng);
         surroundings.check(self.build, &draft, scope, request.zone)?;
+        if self.build.level.first_monster_in_a_way(scope.monsters).is_some() {
+            return Err(Cause::BlocksTheWay.into());
+        }
         Ok(draft.adopted)
     }
 

@@ -276,8 +276,12 @@ fn with_clearance(mut cells: Mask, clearance: i32) -> Mask {
 
 /// Whether a part stands in the way of walking.
 fn blocks(build: &Build, part: &Part) -> bool {
-    part.tile.is_some_and(|tile| build.content[tile].blocks())
-        || part.monster.is_some_and(|monster| build.content[monster].is_fixed())
+    let content = build.content;
+    let hordes = part.horde.iter().flat_map(|role| content.hordes_with(role));
+    let members = hordes.flat_map(|(_, horde)| horde.members.keys().chain([&horde.leader]));
+    let mut kinds = members.chain(&part.monster).map(|&kind| &content[kind]);
+    part.tile.is_some_and(|tile| content[tile].blocks())
+        || kinds.any(|kind| kind.is_fixed() || kind.never_moves(content))
 }
 
 /// Takes cells of `loose` out of `ground` at random for as long as that parts nothing, which leaves

@@ -71,7 +71,7 @@ impl<'a> Sources<'a> {
                 rolls.push(content[loot].enchantment.as_ref().unwrap_or(&category.enchantment));
             }
         }
-        if self.may_fill_food_floor(item, depth) {
+        if self.may_be_added(item, depth) {
             rolls.push(&category.enchantment);
         }
         let Some(best_roll) = rolls.iter().map(|roll| roll.most()).max() else {
@@ -119,12 +119,13 @@ impl<'a> Sources<'a> {
         self.content.machines_with(role).any(|(id, _)| id == machine)
     }
 
-    /// Whether an item might be added to keep a run's food above the least that is promised.
-    fn may_fill_food_floor(&self, item: Id<ItemKind>, depth: u8) -> bool {
+    /// Whether the plan might add an item: as the goal, or to keep a run's food above the least that
+    /// is promised.
+    fn may_be_added(&self, item: Id<ItemKind>, depth: u8) -> bool {
         let kind = &self.content[item];
-        kind.nutrition.0 > 0
-            && kind.weight_at(depth) > 0
-            && self.content.plan.food_floor.at(depth) > 0
+        let odds = self.content.odds_at(depth);
+        let is_food = kind.nutrition.0 > 0 && kind.weight_at(depth) > 0;
+        odds.spare_goal == Some(item) || (is_food && odds.food_floor > 0)
     }
 
     /// Whether a monster might be met at a depth, roaming or in a machine.
@@ -188,7 +189,7 @@ impl<'a> Sources<'a> {
             return None;
         }
         for item in rows.iter().filter_map(|row| row.typed()) {
-            if self.depths.clone().any(|depth| self.may_fill_food_floor(item, depth)) {
+            if self.depths.clone().any(|depth| self.may_be_added(item, depth)) {
                 return None;
             }
         }
