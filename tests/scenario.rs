@@ -199,7 +199,7 @@ fn guards_can_hold_a_zone_shut() {
 fn names_stay_text_in_a_graph() {
     let content = frozen(&format!("{BUILT}\n[patch.tile.up]\nname = '\"]; evil [x=\"\\'"));
     let graph = export::dot(&Dungeon::new(&content, 1).level(2).unwrap()).unwrap();
-    assert!(graph.contains(r#"up [shape=house, label="\"]; evil [x=\"\\"];"#), "{graph}");
+    assert!(graph.contains(r#"up [shape=house, label="\"]; evil [x=\"\\", "#), "{graph}");
 }
 
 /// What a script makes of a level's JSON, knowing nothing else.

@@ -158,3 +158,11 @@ impl fmt::Display for Text {
         f.pad(&self.0)
     }
 }
+
+/// As `#rrggbb`.
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}

@@ -1,54 +1,179 @@
-//! A level's plot as a Graphviz graph: zones, gates, openers and machines.
+//! A level as a Graphviz graph, with each node pinned where it lies on the map.
 
+use super::plot_map::{PlotMap, WayOnMap, token_title};
 use super::routes::{Gate, Opener};
-use crate::grid::{Pos, Rect};
-use crate::level::{Level, Machine, MachineId, WithIds, ZoneId};
+use crate::content::{Color, Traits, printable};
+use crate::grid::{Mask, Pos, Size};
+use crate::level::{Level, Machine, MachineId, WithIds};
 use crate::proof::Fault;
-use std::collections::BTreeSet;
+
+/// The size of a cell, in points.
+const CELL: Size = Size::new(14, 22);
+const PAPER: Color = Color::hex(0xffffff);
+const FLOOR: Color = Color::hex(0xe6e4ea);
 
 /// From a machine to what it made, or sent for.
-const OWNS: &str = "style=dotted";
+const OWNS: &str = "style=dotted, color=gray50, arrowsize=0.5";
 /// From an opener to what needs it.
-const IS_NEEDED: &str = "style=dashed";
-/// From a zone through a gate to the next.
-const LEADS: &str = "penwidth=2";
+const IS_NEEDED: &str = "style=dashed, color=goldenrod, arrowsize=0.6";
+const SMALL_MARK: &str = "label=\"\", width=0.14, height=0.14, style=filled";
+const SMALL_TEXT: &str = "fontsize=11, height=0.2, margin=\"0.04,0.02\"";
 
-/// Zones are boxes, and hold their openers and machines. An arrow leads from an opener to its gate,
-/// from a zone through a gate to the next, and from a machine to those that it sent for.
+/// The floor is the background, with a colour for each place of the plot. A bold line leads along
+/// each way, a dashed one from an opener to its gate, and a dotted one from a machine to what it made.
 pub fn dot(level: &Level) -> Result<String, Fault> {
     let routes = level.routes()?;
-    let mut graph = DotWriter { level, nodes: Vec::new(), edges: BTreeSet::new() };
-    graph.add_node(level.up, node("up", "house", &graph.tile_name(level.up)));
-    if let Some(down) = level.down {
-        graph.add_node(down, node("down", "invhouse", &graph.tile_name(down)));
-    }
-    for opener in &routes.openers {
-        graph.add_opener(opener);
-    }
+    let plot = PlotMap::of(level);
+    let mut graph = DotWriter { level, lines: Vec::new() };
+    graph.add_heading(plot.as_ref());
     for (id, machine) in level.machines.with_ids() {
         graph.add_machine(id, machine);
     }
     for gate in &routes.gates {
         graph.add_gate(gate);
     }
-    Ok(graph.text())
+    for opener in &routes.openers {
+        graph.add_opener(opener);
+    }
+    graph.add_stairs("up", "house", level.up);
+    if let Some(down) = level.down {
+        graph.add_stairs("down", "invhouse", down);
+    }
+    if let Some(plot) = &plot {
+        graph.add_plot(plot);
+    }
+    let title = quoted(&format!("seed {}, depth {}", level.seed, level.depth));
+    Ok(format!("digraph {title} {{\n  {}\n}}\n", graph.lines.join("\n  ")))
 }
 
 struct DotWriter<'a> {
     level: &'a Level,
-    /// Each with the zone that holds it, if one does.
-    nodes: Vec<(Option<ZoneId>, String)>,
-    edges: BTreeSet<String>,
+    lines: Vec<String>,
 }
 
 impl DotWriter<'_> {
+    fn add_heading(&mut self, plot: Option<&PlotMap>) {
+        let mut background = self.painted(&self.level.terrain.lacking(Traits::SOLID), FLOOR);
+        for place in plot.iter().flat_map(|plot| &plot.places) {
+            background += &self.painted(&place.cells, PAPER.toward(place.color, 45));
+        }
+        let name = plot.map_or("", |plot| &plot.plot.name);
+        self.lines.extend([
+            "layout=neato; inputscale=72; notranslate=true; outputorder=edgesfirst;".into(),
+            format!("label={}; fontname=Helvetica; fontsize=20;", quoted(name)),
+            // Graphviz limits the length of one string, and joins those with a `+` between them.
+            format!("_background=\"{}\";", background.trim_end().replace('\n', "\"\n    + \"")),
+            "node [fontname=Helvetica, pin=true];".into(),
+        ]);
+        let Size { width, height } = self.level.size();
+        self.add_node("top_left", Pos::ZERO, "shape=point, style=invis");
+        self.add_node("bottom_right", Pos::new(width - 1, height - 1), "shape=point, style=invis");
+    }
+
+    /// Drawing orders that fill some cells, with a line for each run of them.
+    fn painted(&self, cells: &Mask, color: Color) -> String {
+        let mut orders = format!("c 7 -{color} C 7 -{color} \n");
+        for run in cells.list().chunk_by(|left, right| *right == *left + Pos::new(1, 0)) {
+            let left = run[0].x * CELL.width;
+            let right = left + run.len() as i32 * CELL.width;
+            let top = (self.level.size().height - run[0].y) * CELL.height;
+            let bottom = top - CELL.height;
+            orders +=
+                &format!("P 4 {left} {top} {right} {top} {right} {bottom} {left} {bottom} \n");
+        }
+        orders
+    }
+
+    fn add_plot(&mut self, plot: &PlotMap) {
+        for (nth, way) in plot.ways.iter().enumerate() {
+            self.add_way(&format!("way{nth}"), way);
+        }
+        for (nth, token) in plot.plot.tokens.iter().enumerate() {
+            let label = quoted(&token_title(token));
+            let look = format!("shape=box, style=\"rounded,filled\", fillcolor=gold, {SMALL_TEXT}");
+            self.add_node(
+                &format!("token{nth}"),
+                token.at + Pos::new(0, -1),
+                &format!("{look}, label={label}"),
+            );
+        }
+        for (nth, place) in plot.places.iter().enumerate() {
+            let look = format!("style=filled, fillcolor=\"{}\", fontsize=16", place.color);
+            self.add_node(
+                &format!("place{nth}"),
+                place.heart,
+                &format!("{look}, label={}", quoted(place.name)),
+            );
+        }
+    }
+
+    fn add_way(&mut self, name: &str, way: &WayOnMap) {
+        let terms = way.terms();
+        let look = if terms.is_empty() {
+            "shape=point".into()
+        } else {
+            format!(
+                "shape=box, style=filled, fillcolor=white, {SMALL_TEXT}, label={}",
+                quoted(&terms)
+            )
+        };
+        self.add_node(name, way.at, &look);
+        let line = if way.way.window || way.way.hidden { "dashed" } else { "solid" };
+        let head = if way.is_directed() { "normal" } else { "none" };
+        let [from, to] = way.ends;
+        let style = format!("penwidth=2, style={line}");
+        self.add_edge(&format!("place{from}"), name, &format!("{style}, arrowhead=none"));
+        self.add_edge(name, &format!("place{to}"), &format!("{style}, arrowhead={head}"));
+    }
+
+    fn add_stairs(&mut self, name: &str, shape: &str, at: Pos) {
+        let label = quoted(&self.tile_name(at));
+        self.add_node(
+            name,
+            at,
+            &format!("shape={shape}, label={label}, style=filled, fillcolor=white, {SMALL_TEXT}"),
+        );
+    }
+
+    fn add_machine(&mut self, id: MachineId, machine: &Machine) {
+        let name = format!("machine{id}");
+        let at = machine.cells.bounds().map_or(self.level.up, |bounds| bounds.center());
+        let label = quoted(self.level.content()[machine.kind].key());
+        self.add_node(
+            &name,
+            at,
+            &format!("shape=plain, fontsize=10, fontcolor=gray30, label={label}"),
+        );
+        if let Some(parent) = machine.parent {
+            self.add_edge(&format!("machine{parent}"), &name, OWNS);
+        }
+    }
+
+    fn add_gate(&mut self, gate: &Gate) {
+        let name = format!("gate{}", gate.id);
+        let Some(&at) = gate.cells.first() else { return };
+        let tooltip = quoted(&self.tile_name(at));
+        self.add_node(
+            &name,
+            at,
+            &format!("shape=square, {SMALL_MARK}, fillcolor=firebrick, tooltip={tooltip}"),
+        );
+        for needed in &gate.needs {
+            self.add_edge(&format!("opener{needed}"), &name, IS_NEEDED);
+        }
+    }
+
     fn add_opener(&mut self, opener: &Opener) {
         let name = format!("opener{}", opener.id);
-        let label = match self.level.items.iter().find(|item| item.at == opener.at) {
-            Some(item) => item.goods.name(self.level.content()),
+        let tooltip = quoted(&match opener.item {
+            Some(item) => self.level.items[item].goods.name(self.level.content()),
             None => self.tile_name(opener.at),
-        };
-        self.add_node(opener.from, node(&name, "ellipse", &label));
+        });
+        self.add_node(
+            &name,
+            opener.at,
+            &format!("shape=circle, {SMALL_MARK}, fillcolor=gold, tooltip={tooltip}"),
+        );
         if let Some(machine) = opener.machine {
             self.add_edge(&format!("machine{machine}"), &name, OWNS);
         }
@@ -57,80 +182,24 @@ impl DotWriter<'_> {
         }
     }
 
-    fn add_machine(&mut self, id: MachineId, machine: &Machine) {
-        let name = format!("machine{id}");
-        let at = machine.cells.first().unwrap_or(self.level.up);
-        self.add_node(at, node(&name, "component", self.level.content()[machine.kind].key()));
-        if let Some(parent) = machine.parent {
-            self.add_edge(&format!("machine{parent}"), &name, OWNS);
-        }
-    }
-
-    fn add_gate(&mut self, gate: &Gate) {
-        let name = format!("gate{}", gate.id);
-        let node = node(&name, "octagon", &self.tile_name(gate.cells[0]));
-        for needed in &gate.needs {
-            self.add_edge(&format!("opener{needed}"), &name, IS_NEEDED);
-        }
-        let Some(shut) = gate.zone else {
-            self.add_node(gate.cells[0], node);
-            return;
-        };
-        self.nodes.push((None, node));
-        self.add_edge(&name, &format!("zone{shut}"), LEADS);
-        for pos in gate.cells.iter().flat_map(|pos| pos.beside()) {
-            if let Some(side) = self.level.zone_at(pos)
-                && side < shut
-            {
-                self.add_edge(&format!("zone{side}"), &name, LEADS);
-            }
-        }
-    }
-
-    /// Adds a node in the zone that is nearest to `at`.
-    fn add_node(&mut self, at: Pos, node: String) {
-        let mut outward = (0..self.level.size().width).flat_map(|radius| Rect::ring(at, radius));
-        let zone = self
-            .level
-            .sectors
-            .as_ref()
-            .and_then(|_| outward.find_map(|pos| self.level.zone_at(pos)));
-        self.nodes.push((Some(zone.unwrap_or_default()), node));
+    /// Graphviz counts rows from the bottom.
+    fn add_node(&mut self, name: &str, at: Pos, look: &str) {
+        let x = at.x * CELL.width + CELL.width / 2;
+        let y = (self.level.size().height - at.y) * CELL.height - CELL.height / 2;
+        self.lines.push(format!("{name} [{look}, pos=\"{x},{y}\"];"));
     }
 
     fn add_edge(&mut self, from: &str, to: &str, style: &str) {
-        self.edges.insert(format!("{from} -> {to} [{style}];"));
+        self.lines.push(format!("{from} -> {to} [{style}];"));
     }
 
     fn tile_name(&self, pos: Pos) -> String {
         self.level.content()[self.level.terrain.cell(pos).top()].name()
     }
-
-    fn nodes_in(&self, zone: Option<ZoneId>) -> impl Iterator<Item = &String> {
-        self.nodes.iter().filter(move |(own, _)| *own == zone).map(|(_, node)| node)
-    }
-
-    fn text(&self) -> String {
-        let title = quoted(&format!("seed {}, depth {}", self.level.seed, self.level.depth));
-        let mut lines = vec![format!("digraph {title} {{"), "  rankdir=LR;".into()];
-        let last = self.level.locks.iter().filter_map(|lock| lock.zone).max().unwrap_or_default();
-        for zone in (0..=last.0).map(ZoneId) {
-            let own_node = node(&format!("zone{zone}"), "box", &format!("zone {zone}"));
-            lines.push(format!("  subgraph cluster{zone} {{"));
-            lines.push(format!("    {own_node}"));
-            lines.extend(self.nodes_in(Some(zone)).map(|node| format!("    {node}")));
-            lines.push("  }".into());
-        }
-        lines.extend(self.nodes_in(None).chain(&self.edges).map(|line| format!("  {line}")));
-        lines.join("\n") + "\n}\n"
-    }
-}
-
-fn node(name: &str, shape: &str, label: &str) -> String {
-    format!("{name} [shape={shape}, label={}];", quoted(label))
 }
 
 /// Text as a DOT string, in which nothing is read as markup.
 fn quoted(text: &str) -> String {
+    let text = printable(text);
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
 }

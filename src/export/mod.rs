@@ -5,6 +5,7 @@ mod error;
 mod json;
 #[cfg(feature = "png")]
 mod picture;
+mod plot_map;
 mod routes;
 mod stamp;
 mod stream;
@@ -19,6 +20,10 @@ pub use json::{json, read_json};
 pub use picture::png;
 #[cfg(feature = "report")]
 pub(crate) use picture::{CELL, png_of};
+#[cfg(feature = "viewer")]
+pub(crate) use plot_map::hue;
+#[cfg(any(feature = "report", feature = "viewer"))]
+pub(crate) use plot_map::{PlotMap, WayOnMap, token_title};
 pub use routes::{Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, Routes};
 pub use stamp::LEVEL_FORMAT;
 pub use stream::read_levels;

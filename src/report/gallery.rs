@@ -1,8 +1,9 @@
-//! The page that shows every machine.
+//! The page that shows every plot and every machine.
 
 use super::html::{document, picture_url, spaced};
+use super::plot_picture::plot_picture;
 use super::plural;
-use crate::content::{Content, Id, MachineKind, Weighted};
+use crate::content::{Content, Id, Kind, MachineKind, PlotKind, Row, Weighted};
 use crate::export::CELL;
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::Level;
@@ -10,21 +11,36 @@ use maud::{Markup, html};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-/// Each machine as HTML, by role: its picture in a level that holds it, its pitch, and the command
-/// that shows it, which ends in `options`.
-pub fn gallery(content: &Content, options: &str, examples: &[(Id<MachineKind>, Level)]) -> String {
+/// Each plot as HTML, and then each machine, by role: its picture in a level that holds it, its
+/// pitch, and the command that shows it, which ends in `options`.
+pub fn gallery(
+    content: &Content,
+    options: &str,
+    plots: &[(Id<PlotKind>, Level)],
+    examples: &[(Id<MachineKind>, Level)],
+) -> String {
     let mut cards_by_role: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (machine, level) in examples {
         let first_role = content[*machine].role.split(' ').next().unwrap_or_default();
-        cards_by_role.entry(first_role).or_default().push(card(content, options, *machine, level));
+        let card = card(&content[*machine], picture(level, *machine), level, options);
+        cards_by_role.entry(first_role).or_default().push(card);
     }
     let mut roles: Vec<_> = cards_by_role.into_iter().collect();
     roles.sort_by_key(|(_, cards)| Reverse(cards.len()));
 
     let body = html! {
         nav {
+            @if !plots.is_empty() { a href="#the-plots" { "plots (" (plots.len()) ")" } }
             @for (role, cards) in &roles {
                 a href={ "#" (role) } { (spaced(role)) " (" (cards.len()) ")" }
+            }
+        }
+        @if !plots.is_empty() {
+            h2 #the-plots { "Plots" }
+            div.levels {
+                @for (plot, level) in plots {
+                    (card(&content[*plot], plot_picture(level, level.size().rect()), level, options))
+                }
             }
         }
         @for (role, cards) in &roles {
@@ -32,16 +48,20 @@ pub fn gallery(content: &Content, options: &str, examples: &[(Id<MachineKind>, L
             div.cards { @for card in cards { (card) } }
         }
     };
-    let lead = format!("{}, each as it was built once.", plural(examples.len() as u64, "machine"));
-    document(&format!("The machines of {}", content.pack.title), &lead, body)
+    let mut shown = plural(examples.len() as u64, "machine");
+    if !plots.is_empty() {
+        shown = format!("{} and {shown}", plural(plots.len() as u64, "plot"));
+    }
+    let lead = format!("{shown}, each as it was built once.");
+    document(&format!("The gallery of {}", content.pack.title), &lead, body)
 }
 
-fn card(content: &Content, options: &str, machine: Id<MachineKind>, level: &Level) -> Markup {
-    let row = &content[machine];
-    let depths: Vec<_> = content.depths().filter(|&depth| row.weight_at(depth) > 0).collect();
+fn card<T: Kind + Weighted>(row: &Row<T>, picture: Markup, level: &Level, options: &str) -> Markup {
+    let depths: Vec<_> =
+        level.content().depths().filter(|&depth| row.weight_at(depth) > 0).collect();
     html! {
         figure {
-            (picture(level, machine))
+            (picture)
             figcaption {
                 h3 { (spaced(row.key())) }
                 p { (row.info().about()) }
@@ -50,7 +70,7 @@ fn card(content: &Content, options: &str, machine: Id<MachineKind>, level: &Leve
                 }
                 code {
                     "undercroft "
-                    span { "--machine " (row.key()) } " "
+                    span { "--" (T::WORD) " " (row.key()) } " "
                     span { "--seed " (level.seed) } " "
                     span { "--depth " (level.depth) }
                     (options)

@@ -4,6 +4,8 @@ pub mod catalog;
 mod gallery;
 mod html;
 mod page;
+mod plot_picture;
+pub mod plot_trial;
 pub mod query;
 mod row_names;
 mod sample;

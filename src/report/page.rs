@@ -1,6 +1,7 @@
 //! The page of figures, with its charts.
 
-use super::html::{document, picture_url, spaced};
+use super::html::{document, spaced};
+use super::plot_picture::plot_picture;
 use super::sheet::{ARROW, Line, Sheet};
 use super::stats::{ALL_DEPTHS, BOT, DEPTHS, ROWS, WAY_DOWN, table_order};
 use super::tally::FIGURES;
@@ -214,7 +215,7 @@ fn sample(content: &Content, level: &Level) -> Markup {
         level.machines.iter().map(|machine| spaced(content[machine.kind].key())).collect();
     html! {
         figure {
-            img alt=(name) src=(picture_url(level, window));
+            (plot_picture(level, window))
             figcaption {
                 (name) ": " (spaced(content[level.profile].key()))
                 @if let Some(plot) = &level.plot { ", " (spaced(&plot.name)) }

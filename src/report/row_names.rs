@@ -1,6 +1,7 @@
 //! Finding the rows that a user means by a name, in the singular or the plural and in any letter case.
 
 use crate::content::{AnyId, Content, nearest};
+use std::collections::BTreeSet;
 use std::fmt;
 
 /// The rows of any table with a name, or with `table.name` the one.
@@ -14,8 +15,8 @@ pub fn rows_named(content: &Content, name: &str) -> Result<Vec<AnyId>, UnknownRo
     rows_among(&known, name)
 }
 
-/// The items, machines and monsters that a name stands for, in order: by their rows' names, by
-/// category, or as players see them.
+/// The items, machines, monsters, plots and profiles that a name stands for, in order: by their rows'
+/// names, by category, or as players see them. Where a name is shared, `plot ring` is the plot alone.
 pub(super) fn findable_rows_named(content: &Content, name: &str) -> Result<Vec<AnyId>, UnknownRow> {
     let mut known = Vec::new();
     for (id, item) in content.items.iter() {
@@ -29,6 +30,15 @@ pub(super) fn findable_rows_named(content: &Content, name: &str) -> Result<Vec<A
     for (id, monster) in content.monsters.iter() {
         for name in [monster.key(), &monster.name()] {
             known.push((normalized(name), id.into()));
+        }
+    }
+    let plots = content.plots.iter().map(|(id, _)| AnyId::from(id));
+    let taken: BTreeSet<_> = known.iter().map(|(name, _)| name.clone()).collect();
+    for row in plots.chain(content.profiles.iter().map(|(id, _)| id.into())) {
+        let key = normalized(content.info(row).key());
+        known.extend(['_', '.'].map(|joint| (format!("{}{joint}{key}", row.word()), row)));
+        if !taken.contains(&key) {
+            known.push((key, row));
         }
     }
     let mut rows = rows_among(&known, name)?;

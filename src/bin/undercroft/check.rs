@@ -1,4 +1,4 @@
-//! `undercroft check` and `undercroft gallery`, which both try every machine.
+//! `undercroft check` and `undercroft gallery`, which both try every machine and plot.
 
 use crate::Failure;
 use crate::console::{self, progress_bar};
@@ -8,7 +8,8 @@ use crate::sweep::Sweep;
 use clap::Args;
 use std::ops::ControlFlow;
 use undercroft::Content;
-use undercroft::content::{Depths, Id, MachineKind, Remark, Severity};
+use undercroft::content::{Depths, Id, MachineKind, PlotKind, Remark, Severity};
+use undercroft::report::plot_trial::PlotTrial;
 use undercroft::report::survey::{self, Survey};
 use undercroft::report::trial::Trial;
 use undercroft::report::{self, plural};
@@ -40,11 +41,24 @@ impl Check {
             placed = trials.iter().filter(|trial| trial.was_placed()).count();
             of_machines = Trial::remarks(&content, &trials);
         }
-        // A trial says why a machine fails, where a survey says only that it does.
-        let is_explained = of_machines.iter().any(is_error);
+        let mut of_plots = Vec::new();
+        // A plot that is required and does not fit is what makes those levels fail.
+        if !of_profiles.iter().any(is_obstacle)
+            || content.plots.iter().any(|(_, plot)| plot.required)
+        {
+            try_plots(
+                &content,
+                &self.sweep,
+                |_| 1,
+                |_, trial| of_plots.extend(trial.remark(&content)),
+            )?;
+        }
+        // A trial says why a row fails, where a survey says only that it does.
+        let is_explained = of_machines.iter().chain(&of_plots).any(is_error);
         remarks
             .extend(of_profiles.into_iter().filter(|remark| !(is_explained && is_error(remark))));
         remarks.extend(of_machines);
+        remarks.extend(of_plots);
 
         let mut warnings = content.warnings().map_or(0, |warnings| warnings.iter().count());
         if let Some(problems) = content.locate(&remarks) {
@@ -103,15 +117,17 @@ impl Gallery {
             try_machines(&content, &self.sweep, first_seed, |machine, trial| {
                 match trial.and_then(|trial| trial.example) {
                     Some(level) => examples.push((machine, level)),
-                    None => console::tell(format!(
-                        "Left out `{}`, which could not be placed; `check` says why.",
-                        content[machine].key()
-                    )),
+                    None => tell_left_out(content[machine].key()),
                 }
             })?;
-            Ok(out.write_all(
-                report::gallery(&content, &self.tables.options(), &examples).as_bytes(),
-            )?)
+            let mut plots = Vec::new();
+            let first_seed = |plot: Id<PlotKind>| plot.index() as u64 + 1;
+            try_plots(&content, &self.sweep, first_seed, |plot, trial| match trial.example {
+                Some(level) => plots.push((plot, level)),
+                None => tell_left_out(content[plot].key()),
+            })?;
+            let page = report::gallery(&content, &self.tables.options(), &plots, &examples);
+            Ok(out.write_all(page.as_bytes())?)
         })
     }
 }
@@ -135,4 +151,29 @@ fn try_machines(
         take(machine, trial);
         Ok(ControlFlow::Continue(()))
     })
+}
+
+fn try_plots(
+    content: &Content,
+    sweep: &Sweep,
+    first_seed: impl Fn(Id<PlotKind>) -> u64 + Sync,
+    mut take: impl FnMut(Id<PlotKind>, PlotTrial),
+) -> Result<(), Failure> {
+    let plots: Vec<_> = content.plots.iter().map(|(id, _)| id).collect();
+    let progress = progress_bar(plots.len() as u64, "plots");
+    let work = |nth: u128| {
+        let plot = plots[nth as usize];
+        (plot, PlotTrial::of(content, plot, first_seed(plot)))
+    };
+    sweep.in_order(plots.len() as u128, work, |(plot, trial)| {
+        progress.inc(1);
+        if let Some(trial) = trial {
+            take(plot, trial);
+        }
+        Ok(ControlFlow::Continue(()))
+    })
+}
+
+fn tell_left_out(row: &str) {
+    console::tell(format!("Left out `{row}`, which could not be placed; `check` says why."));
 }

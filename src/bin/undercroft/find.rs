@@ -18,7 +18,7 @@ const CHUNK_OF_PLANS: u64 = 4096;
 #[derive(Args)]
 #[command(
     after_help = "A term is `[COUNT] NAME [+ENCHANTMENT] [by DEPTH]`, with alternatives joined by `or`. \
-NAME is an item, a category, a machine or a monster. COUNT counts finds, not the size of a stack, and \
+NAME is an item, a category, a machine, a monster, a plot or a profile. COUNT counts finds, not the size of a stack, and \
 +3 means +3 or better.\n\n  undercroft find --depth 1-5 \"2 ring\" \"staff +3 by 2 or wand by 1\"\n\n\
 Without --seeds it starts at 1 and goes on; without --depth it looks at every depth."
 )]

@@ -70,7 +70,7 @@ enum Command {
     Check(check::Check),
     /// Figures over many dungeons
     Stats(stats::Stats),
-    /// Write a page that shows every machine
+    /// Write a page that shows every plot and machine
     Gallery(check::Gallery),
     /// List what each depth of each seed holds
     Catalog(catalog::Catalog),

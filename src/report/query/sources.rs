@@ -4,7 +4,8 @@
 use super::{Alternative, Phrase, TermFault, is_key};
 use crate::Dungeon;
 use crate::content::{
-    AnyId, Content, Horde, Id, ItemKind, Loot, MachineKind, MonsterKind, Part, Role, Weighted,
+    AnyId, Content, Horde, Id, ItemKind, Loot, MachineKind, MonsterKind, Part, PlotKind, PlotPlace,
+    Profile, Role, Weighted,
 };
 use crate::plan::Options;
 use std::collections::BTreeSet;
@@ -48,7 +49,7 @@ impl<'a> Sources<'a> {
         Ok(Alternative { count, rows, enchantment, depths, needs_level })
     }
 
-    /// The best enchantment that a row can have, which is 0 for a machine or a monster; none if it
+    /// The best enchantment that a row can have, which is 0 for all but an item; none if it
     /// cannot occur.
     fn best_enchantment(&self, row: AnyId) -> Option<i32> {
         let mut depths = self.depths.clone();
@@ -56,6 +57,10 @@ impl<'a> Sources<'a> {
             depths.filter_map(|depth| self.best_enchantment_at(item, depth)).max()
         } else if let Some(monster) = row.typed() {
             depths.any(|depth| self.may_be_met(monster, depth)).then_some(0)
+        } else if let Some(plot) = row.typed() {
+            depths.any(|depth| self.may_have_plot(plot, depth)).then_some(0)
+        } else if let Some(profile) = row.typed() {
+            depths.any(|depth| self.may_have_profile(profile, depth)).then_some(0)
         } else {
             let machine = row.typed()?;
             depths.any(|depth| self.may_be_built(machine, depth)).then_some(0)
@@ -91,6 +96,7 @@ impl<'a> Sources<'a> {
             }
         }
         drawn.extend(self.machine_parts(depth).filter_map(|part| part.loot));
+        drawn.extend(self.plot_places(depth).filter_map(|place| place.loot));
         drawn
     }
 
@@ -102,8 +108,8 @@ impl<'a> Sources<'a> {
     }
 
     fn may_be_built(&self, machine: Id<MachineKind>, depth: u8) -> bool {
-        // A forced machine may bring any other.
-        if self.options.machine.is_some() {
+        // A forced machine or plot may bring any machine.
+        if self.options.machine.is_some() || self.options.plot.is_some() {
             return true;
         }
         let content = self.content;
@@ -113,6 +119,28 @@ impl<'a> Sources<'a> {
         let mut quotas = content.quotas.iter().map(|(_, quota)| quota);
         !self.is_planned(machine.into())
             || quotas.any(|quota| self.has_role(machine, &quota.machine) && quota.due.at(depth) > 0)
+    }
+
+    fn may_have_plot(&self, plot: Id<PlotKind>, depth: u8) -> bool {
+        match self.options.plot {
+            Some(forced) => forced == plot,
+            None => self.content[plot].weight_at(depth) > 0,
+        }
+    }
+
+    fn may_have_profile(&self, profile: Id<Profile>, depth: u8) -> bool {
+        // A forced layout or machine may bring a profile from another depth.
+        let is_borrowed = self.options.layout.is_some() || self.options.machine.is_some();
+        match self.options.profile {
+            Some(forced) => forced == profile,
+            None => is_borrowed || self.content[profile].weight_at(depth) > 0,
+        }
+    }
+
+    /// The places of every plot that a level of a depth might have.
+    fn plot_places(&self, depth: u8) -> impl Iterator<Item = &PlotPlace> {
+        let plots = self.content.plots.iter().filter(move |&(id, _)| self.may_have_plot(id, depth));
+        plots.flat_map(|(_, plot)| &plot.places)
     }
 
     fn has_role(&self, machine: Id<MachineKind>, role: &Role) -> bool {
@@ -140,7 +168,9 @@ impl<'a> Sources<'a> {
                 continue;
             }
             let may_roam = roaming_depths.clone().any(|depth| horde.weight_at(depth) > 0);
-            if may_roam || parts.iter().any(|part| self.may_call(part, horde, depth)) {
+            let in_plots = self.plot_places(depth).filter_map(|place| place.horde.as_ref());
+            let mut calls = parts.iter().filter_map(|part| part.horde.as_ref()).chain(in_plots);
+            if may_roam || calls.any(|role| self.may_call(role, horde, depth)) {
                 return true;
             }
         }
@@ -160,9 +190,8 @@ impl<'a> Sources<'a> {
         depth.saturating_add(most_deeper.try_into().unwrap_or(u8::MAX))
     }
 
-    /// Whether a part of a machine might be filled by a horde.
-    fn may_call(&self, part: &Part, horde: &Horde, depth: u8) -> bool {
-        let Some(role) = &part.horde else { return false };
+    /// Whether a call for a role might be answered by a horde.
+    fn may_call(&self, role: &Role, horde: &Horde, depth: u8) -> bool {
         if horde.role.as_ref() != Some(&role.role) {
             return false;
         }
@@ -175,11 +204,19 @@ impl<'a> Sources<'a> {
     fn is_planned(&self, row: AnyId) -> bool {
         let content = self.content;
         if let Some(item) = row.typed() {
-            return !is_key(content, item);
+            let is_in_a_plot = |depth| {
+                let mut bags = self.plot_places(depth).filter_map(|place| place.loot);
+                bags.any(|bag| self.holds_any(bag, &[row], depth))
+            };
+            return !is_key(content, item) && !self.depths.clone().any(is_in_a_plot);
         }
         let Some(machine) = row.typed::<MachineKind>() else { return false };
-        let mut scattered_roles =
-            content.autogenerators.iter().filter_map(|(_, row)| row.machine.as_ref());
+        let in_plots = content.plots.iter().flat_map(|(_, plot)| plot.machine_roles());
+        let mut scattered_roles = content
+            .autogenerators
+            .iter()
+            .filter_map(|(_, row)| row.machine.as_ref())
+            .chain(in_plots);
         content[machine].stands_alone() && !scattered_roles.any(|role| self.has_role(machine, role))
     }
 

@@ -129,7 +129,9 @@ impl<'a> Search<'a> {
         let machines = level.machines.iter().map(|machine| AnyId::from(machine.kind));
         let monsters = level.monsters.iter().map(|monster| AnyId::from(monster.kind));
         let free_groups = first_group + level.items.len()..;
-        for (row, group) in machines.chain(monsters).zip(free_groups) {
+        let plot = level.plot.as_ref().and_then(|plot| level.content().plots.id(&plot.name));
+        let shapes = plot.map(AnyId::from).into_iter().chain([level.profile.into()]);
+        for (row, group) in machines.chain(monsters).chain(shapes).zip(free_groups) {
             add(Find { row, depth: level.depth, enchantment: 0, group });
         }
     }
@@ -161,7 +163,7 @@ fn alternatives(terms: &[Term]) -> impl Iterator<Item = &Alternative> {
     terms.iter().flat_map(|term| &term.alternatives)
 }
 
-/// An item, a machine or a monster that some term may have a use for.
+/// An item, a machine, a monster, a plot or a profile that some term may have a use for.
 #[derive(Clone, Copy)]
 struct Find {
     row: AnyId,
@@ -240,7 +242,7 @@ fn as_text<S: Serializer>(seed: &u64, serializer: S) -> Result<S::Ok, S::Error> 
 pub struct Match<'a> {
     /// The term, as it was written.
     pub term: &'a str,
-    /// `item`, `machine` or `monster`.
+    /// `item`, `machine`, `monster`, `plot` or `profile`.
     pub table: &'static str,
     /// The name of its row.
     pub kind: &'a str,

@@ -169,7 +169,9 @@ impl GatePassed {
     fn is_met_first(&self, route: &[Pos]) -> bool {
         let first_opener = self.openers.first().map_or(0, |&(step, _)| step);
         let gate = route[self.step];
-        route[..=first_opener].iter().any(|pos| pos.steps_to(gate) <= MEETING_DISTANCE)
+        route[..=first_opener]
+            .iter()
+            .any(|pos| pos.distance_squared(gate) <= MEETING_DISTANCE.pow(2))
     }
 
     fn way_back(&self) -> u32 {

@@ -69,6 +69,7 @@ impl WayDown {
                 let measures = Measures::of(&workings, &walk, direct_steps);
                 return Ok(WayDown { route: walk.route, measures });
             }
+            watched.extend(gates_of_earlier_zones(level, &shut));
             watched.extend(shut);
         }
     }
@@ -94,4 +95,13 @@ fn cells_found_shut(workings: &Workings, walk: &Walk) -> Vec<Pos> {
         }
     }
     shut
+}
+
+/// The gates that are opened before those of some cells. If those were taken to be open, the later
+/// ones could be opened in any order, and every order would be searched.
+fn gates_of_earlier_zones(level: &Level, cells: &[Pos]) -> Vec<Pos> {
+    let met = level.locks.iter().filter(|lock| lock.cells.iter().any(|pos| cells.contains(pos)));
+    let last_zone = met.filter_map(|lock| lock.zone).max();
+    let earlier = level.locks.iter().filter(|lock| lock.zone.is_some() && lock.zone < last_zone);
+    earlier.flat_map(|lock| lock.cells.iter().copied()).collect()
 }

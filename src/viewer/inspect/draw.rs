@@ -14,7 +14,7 @@ use crate::viewer::status;
 use std::cmp::Ordering;
 
 const KEYS_IN_BRIEF: &str =
-    ", . step   < > by stages   s z c t m w overlays   arrows or mouse point";
+    ", . step   < > by stages   p s z c t m w overlays   arrows or mouse point";
 
 impl Inspector {
     /// The screen, and where the map lies on it.

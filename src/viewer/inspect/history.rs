@@ -102,10 +102,14 @@ fn describe_event(event: Event, level: &Level, attempt: usize) -> String {
 /// What an origin made, and by which row; that of the profile, if it has none of its own.
 pub fn describe_origin(level: &Level, origin: Origin) -> String {
     let what = match origin {
-        Origin::Room(_) | Origin::Lake(_) | Origin::Autogenerator(_) | Origin::Machine(_) => "",
+        Origin::Room(_)
+        | Origin::Lake(_)
+        | Origin::Autogenerator(_)
+        | Origin::Machine(_)
+        | Origin::Plot(_) => "",
         Origin::Rock => "rock of ",
         Origin::Building => "a room of ",
-        Origin::Scenario | Origin::Plot(_) => "the plot of ",
+        Origin::Scenario => "the plot of ",
         Origin::Loop => "a loop of ",
         Origin::Door => "a door of ",
         Origin::CleanUp | Origin::Play => "a mend to ",

@@ -58,9 +58,14 @@ impl Inspector {
         let machines = &snapshot.level.machines;
         let forced = machines.iter().find(|machine| Some(machine.kind) == forced_kind);
         let forced_bounds = forced.and_then(|machine| machine.cells.bounds());
+        let overlay = if forced_kind.is_some() {
+            Some(Overlay::Machines)
+        } else {
+            dungeon.options().plot.map(|_| Overlay::Plot)
+        };
         Inspector {
             focus: forced_bounds.map_or(snapshot.level.up, Rect::center),
-            overlay: forced_kind.is_some().then_some(Overlay::Machines),
+            overlay,
             dungeon,
             depth,
             history,

@@ -2,7 +2,8 @@
 //! colours, for terminals that have none.
 
 use super::snapshot::Snapshot;
-use crate::content::{Color, Traits};
+use crate::content::{Color, Traits, printable};
+use crate::export::{PlotMap, WayOnMap, hue, token_title};
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::{Act, Level};
 use crate::look::Look;
@@ -20,6 +21,7 @@ const FEW_TICKETS: Color = Color::hex(0x5878d0);
 pub enum Overlay {
     Sectors,
     Zones,
+    Plot,
     Chokepoints,
     Tickets,
     Machines,
@@ -27,7 +29,8 @@ pub enum Overlay {
 }
 
 impl Overlay {
-    pub const ALL: [Overlay; 6] = [
+    pub const ALL: [Overlay; 7] = [
+        Overlay::Plot,
         Overlay::Sectors,
         Overlay::Zones,
         Overlay::Chokepoints,
@@ -41,6 +44,7 @@ impl Overlay {
         match self {
             Overlay::Sectors => painter.sectors(),
             Overlay::Zones => painter.zones(),
+            Overlay::Plot => painter.plot(),
             Overlay::Chokepoints => painter.chokepoints(),
             Overlay::Tickets => painter.tickets(snapshot),
             Overlay::Machines => painter.machines_and_wires(),
@@ -58,6 +62,7 @@ impl Overlay {
         match self {
             Overlay::Sectors => "s",
             Overlay::Zones => "z",
+            Overlay::Plot => "p",
             Overlay::Chokepoints => "c",
             Overlay::Tickets => "t",
             Overlay::Machines => "m",
@@ -69,6 +74,7 @@ impl Overlay {
         match self {
             Overlay::Sectors => "Sectors",
             Overlay::Zones => "Zones",
+            Overlay::Plot => "Plot",
             Overlay::Chokepoints => "Chokepoints",
             Overlay::Tickets => "Lottery tickets",
             Overlay::Machines => "Machines and wires",
@@ -90,10 +96,37 @@ impl Overlay {
                 vec!["The items stage deals these.".into()]
             }
             Overlay::Tickets => vec!["Each cell shows how many digits its tickets run to.".into()],
+            Overlay::Plot => plot_legend(level),
             Overlay::Machines => machines_legend(level),
             Overlay::Walkthrough => walkthrough_legend(level),
         }
     }
+}
+
+fn plot_legend(level: &Level) -> Vec<String> {
+    let Some(map) = PlotMap::of(level) else {
+        let why = if level.sectors.is_some() {
+            "This level has none."
+        } else {
+            "The scenario stage fits it."
+        };
+        return vec![why.into()];
+    };
+    let mut lines = vec![map.plot.name.clone(), String::new()];
+    for (nth, way) in map.ways.iter().enumerate() {
+        let link = if way.is_directed() { '→' } else { '↔' };
+        let mut line = format!("{} {} {link} {}", way_number(nth), way.way.from, way.way.to);
+        let terms = way.terms();
+        if !terms.is_empty() {
+            line += &format!(": {terms}");
+        }
+        lines.push(line);
+    }
+    lines.push(String::new());
+    for (nth, token) in map.plot.tokens.iter().enumerate() {
+        lines.push(format!("{} {}", token_letter(nth), token_title(token)));
+    }
+    lines.iter().map(|line| printable(line)).collect()
 }
 
 fn machines_legend(level: &Level) -> Vec<String> {
@@ -138,6 +171,34 @@ impl Painter<'_> {
             let Some(nth) = sectors.regions.at(pos) else { continue };
             let zone = sectors.list[nth].zone;
             self.label(pos, digit(zone.0), hue(zone.0));
+        }
+    }
+
+    fn plot(&mut self) {
+        let Some(map) = PlotMap::of(self.level) else { return };
+        for place in &map.places {
+            for pos in place.cells.window(self.window()).cells() {
+                self.tint(pos, place.color);
+            }
+        }
+        for &pos in map.ways.iter().flat_map(|way| &way.way.tunnel) {
+            self.tint(pos, BRIGHT);
+        }
+        for place in &map.places {
+            let name = printable(place.name);
+            let first = place.heart - Pos::new(name.chars().count() as i32 / 2, 0);
+            for (letter, x) in name.chars().zip(0..) {
+                self.flag(first + Pos::new(x, 0), letter, place.color);
+            }
+        }
+        for way in map.ways.iter().filter(|way| way.is_directed()) {
+            self.flag(way.at + way.heading, arrow(way), BRIGHT);
+        }
+        for (nth, way) in map.ways.iter().enumerate() {
+            self.flag(way.at, way_number(nth), BRIGHT);
+        }
+        for (nth, token) in map.plot.tokens.iter().enumerate() {
+            self.flag(token.at, token_letter(nth), ACCENT);
         }
     }
 
@@ -205,6 +266,11 @@ impl Painter<'_> {
         });
     }
 
+    fn tint(&mut self, pos: Pos, tint: Color) {
+        self.camera
+            .change(self.screen, pos, |look| Look { back: look.back.toward(tint, 30), ..look });
+    }
+
     /// Makes one cell stand out, whatever is in it.
     fn flag(&mut self, pos: Pos, glyph: char, back: Color) {
         self.camera.change(self.screen, pos, |_| Look { glyph, color: PANEL, back });
@@ -229,8 +295,19 @@ fn digit(nth: usize) -> char {
     char::from_digit((nth % 36) as u32, 36).unwrap_or('?')
 }
 
-fn hue(nth: usize) -> Color {
-    const HUES: [u32; 9] =
-        [0x68b0f0, 0xf0a050, 0x70d080, 0xe878c8, 0xe8d860, 0x60d8d0, 0xf07070, 0xa890f8, 0xb0c070];
-    Color::hex(HUES[nth % HUES.len()])
+fn way_number(nth: usize) -> char {
+    digit(nth + 1)
+}
+
+fn token_letter(nth: usize) -> char {
+    letter(nth).to_ascii_uppercase()
+}
+
+fn arrow(way: &WayOnMap) -> char {
+    match way.heading {
+        Pos { x: 1, .. } => '→',
+        Pos { x: -1, .. } => '←',
+        Pos { y: -1, .. } => '↑',
+        _ => '↓',
+    }
 }
