@@ -305,16 +305,12 @@ fn is_sound(plot: &Plot) -> bool {
 
 #[test]
 fn the_loader_and_a_plain_search_agree_on_a_thousand_plots() {
-    let pack = Source::from_text(
-        "minimal",
-        include_str!("../src/bin/undercroft/minimal.toml"),
-    );
+    let pack = Source::from_text("minimal", include_str!("../src/bin/undercroft/minimal.toml"));
     let mut sound = 0;
     for seed in 0..1000 {
         let plot = Plot::random(seed);
         let text = plot.toml();
-        let loaded =
-            Content::load(&pack, &[Source::from_text("mod.toml", &text)]);
+        let loaded = Content::load(&pack, &[Source::from_text("mod.toml", &text)]);
         let verdict = loaded.map(|_| ()).map_err(|problems| problems.to_string());
         assert_eq!(verdict.is_ok(), is_sound(&plot), "seed {seed}: {verdict:?}\n{text}");
         sound += usize::from(verdict.is_ok());

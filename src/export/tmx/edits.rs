@@ -5,8 +5,8 @@ use crate::content::{Content, Cue, InputError};
 use crate::export::error::refuse;
 use crate::grid::{By, Mask, Pos};
 use crate::level::{
-    Act, Item, ItemId, ItemSource, Level, Lock, MachineId, Monster, MonsterId, Stored, Trigger,
-    Wire, WireId, WithIds,
+    Act, Item, ItemId, ItemSource, Level, Lock, MachineId, Monster, MonsterId, OneWay, Stored,
+    Trigger, Wire, WireId, WithIds,
 };
 use crate::rules;
 use std::collections::{BTreeMap, BTreeSet};
@@ -46,6 +46,8 @@ pub(super) fn apply(
 
     edits.take_items_along(&level, &moved_monsters, content)?;
     move_wires_and_locks(&mut level, &edits.moved_cells, &moved_monsters);
+    move_one_ways(&mut level, &edits);
+    move_plot(&mut level, &edits);
     replace_monsters(&mut level, &edits);
     renumber_keys(&mut level, &edits.items, content)?;
     replace_items(&mut level, &edits.items);
@@ -160,6 +162,29 @@ fn move_wires_and_locks(level: &mut Stored, moved_cells: &MovedCells, moved_mons
     }
     for lock in &mut level.locks {
         move_all(&mut lock.cells, moved_cells);
+    }
+}
+
+/// A one-way keeps its direction.
+fn move_one_ways(level: &mut Stored, edits: &Edits) {
+    for way in &mut level.one_ways {
+        let offset = edits.moved(way.at) - way.at;
+        *way = OneWay { at: way.at + offset, from: way.from + offset, to: way.to + offset };
+    }
+}
+
+/// The plot goes on naming the cells of its gates, levers and keys.
+fn move_plot(level: &mut Stored, edits: &Edits) {
+    let Some(plot) = &mut level.plot else { return };
+    for way in &mut plot.ways {
+        move_all(&mut way.cells, &edits.moved_cells);
+    }
+    let props = edits.items.iter().filter(|placed| placed.thing.source == ItemSource::Prop);
+    let old_and_new =
+        |placed: &Placed<Item>| Some((level.items[placed.old_id?].item.at, placed.thing.at));
+    let moved_props: MovedCells = props.filter_map(old_and_new).collect();
+    for token in &mut plot.tokens {
+        token.at = moved_props.get(&token.at).copied().unwrap_or(edits.moved(token.at));
     }
 }
 

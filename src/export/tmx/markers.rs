@@ -1,4 +1,4 @@
-//! The objects that are shapes, and not pictures: sectors, machines, gates and openers.
+//! The objects that are shapes, and not pictures: sectors, machines, gates, one-ways and openers.
 
 use super::properties::{Fields, fields};
 use super::{NUMBER, ObjectLayer};
@@ -7,6 +7,7 @@ use crate::grid::{Mask, Pos, Rect};
 use crate::level::{ItemId, Level, Machine, MachineId, Stored, WithIds};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 /// The property that names the tile which a gate or an opener must lie on.
 pub(super) const TILE: &str = "tile";
@@ -29,7 +30,9 @@ impl Marker {
     pub fn all(level: &Level, stored: &Stored, routes: &Routes) -> Vec<Marker> {
         let mut markers = Vec::new();
         for (id, sector) in stored.sectors.iter().enumerate() {
-            let properties = json!({ "zone": sector.zone, "secret": sector.secret });
+            let place = level.plot.as_ref().and_then(|plot| plot.place_of(id)).map(|it| &it.name);
+            let properties =
+                json!({ "zone": sector.zone, "secret": sector.secret, "place": place });
             markers.push(Marker::new(
                 ObjectLayer::Sectors,
                 id,
@@ -44,6 +47,11 @@ impl Marker {
         let pieces = routes.gates.iter().flat_map(|gate| pieces(gate).map(move |it| (gate, it)));
         for (number, (gate, cells)) in pieces.enumerate() {
             markers.push(Marker::of_gate(level, number, gate, cells));
+        }
+        let first_number = markers.iter().filter(|it| it.layer == ObjectLayer::Gates).count();
+        let one_way_cells: BTreeSet<_> = level.one_ways.iter().map(|way| way.at).collect();
+        for (at, number) in one_way_cells.into_iter().zip(first_number..) {
+            markers.push(Marker::of_one_way(level, number, at));
         }
         for opener in &routes.openers {
             markers.push(Marker::of_opener(level, opener));
@@ -73,6 +81,15 @@ impl Marker {
             "zone": gate.zone, "machine": gate.machine,
         });
         Marker::new(ObjectLayer::Gates, number, name, cells, properties)
+    }
+
+    /// Its `passes` are pairs of offsets: from where it is entered, and where that ends.
+    fn of_one_way(level: &Level, number: usize, at: Pos) -> Marker {
+        let name = top_tile(level, at);
+        let own = level.one_ways.iter().filter(|way| way.at == at);
+        let passes: Vec<_> = own.map(|way| [way.from - at, way.to - at]).collect();
+        let properties = json!({ TILE: name, "role": "one_way", "passes": passes });
+        Marker::new(ObjectLayer::Gates, number, name, vec![at], properties)
     }
 
     fn of_opener(level: &Level, opener: &Opener) -> Marker {
