@@ -12,6 +12,7 @@ pub mod proof;
 pub mod report;
 #[cfg(feature = "viewer")]
 pub mod run;
+pub mod sabotage;
 pub mod sim;
 #[cfg(feature = "viewer")]
 pub mod viewer;

@@ -15,6 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["proof"],
     &["bot", "dungeon"],
     &["export", "run"],
+    &["sabotage"],
     &["report"],
     &["viewer"],
 ];

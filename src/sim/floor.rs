@@ -138,6 +138,11 @@ impl Floor {
         !(self.agenda.is_empty() && self.fires.is_empty() && self.gas.is_empty())
     }
 
+    /// Whether any rule or change is due on a later turn.
+    pub(crate) fn has_tasks(&self) -> bool {
+        !self.agenda.is_empty()
+    }
+
     /// The uppermost tile of a cell, as the player takes it to be.
     pub fn top_tile(&self, pos: Pos) -> &Row<Tile> {
         &self.level.content()[self.seeming(pos, self.level.terrain.cell(pos).top())]
@@ -216,6 +221,11 @@ impl Floor {
     /// The wires that go by the clock.
     pub(super) fn clockwork(&self) -> &[WireId] {
         &self.triggers().clockwork
+    }
+
+    /// The cells at which any wire is set off.
+    pub(crate) fn wired_cells(&self) -> &Mask {
+        &self.triggers.get_or_init(|| TriggerIndex::new(&self.level)).cells
     }
 
     /// The wires that are set off at a cell.

@@ -138,6 +138,12 @@ impl RunNames {
     }
 }
 
+/// Writes a whole run to a new file in a folder, named `stem` and the first number that is free.
+pub fn save_new(folder: &Path, stem: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+    let name = |nth| folder.join(format!("{stem}-{nth}.{ENDING}"));
+    Ok(create_numbered(name, bytes)?.path)
+}
+
 /// Writes a new file, under the first number that is free.
 fn create_numbered(name: impl Fn(u64) -> PathBuf, bytes: &[u8]) -> io::Result<OpenRun> {
     let mut nth = 0;

@@ -39,7 +39,7 @@ pub struct Done<T> {
 pub struct LevelFailure {
     seed: u64,
     depth: u8,
-    cause: AnyError,
+    pub cause: AnyError,
     verify_command: String,
     check_command: Option<String>,
 }

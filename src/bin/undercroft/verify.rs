@@ -1,15 +1,20 @@
 //! `undercroft verify`.
 
-use crate::Failure;
 use crate::console::{self, Reader};
 use crate::scorecard::{self, Scorecard};
 use crate::selection::{Defaults, Selection};
 use crate::sweep::{AnyError, Progress, Sweep};
+use crate::{Failure, run_files};
 use clap::Args;
+use std::cell::Cell;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use undercroft::report::plural;
+use undercroft::sabotage::{self, Effort, Finding};
 use undercroft::{Built, Content, Dungeon, FailedAttempt, Level, proof};
+
+/// One command writes no more run files than this.
+const MOST_RUN_FILES: u32 = 10;
 
 #[derive(Args)]
 #[command(after_help = "Without --seeds and --depth, it proves every depth of seeds 1-100.")]
@@ -22,11 +27,31 @@ pub struct Verify {
     /// Also play each walkthrough, move by move, in the game
     #[arg(long)]
     play: bool,
+    /// Also have a player try to spoil each level in the game, and then finish it
+    #[arg(long)]
+    sabotage: bool,
+    /// The folder for the run files that show spoiled levels [default: the current one]
+    #[arg(long, value_name = "DIR", requires = "sabotage")]
+    save: Option<PathBuf>,
     /// Also list the attempts that the generator threw away, by cause
     #[arg(long, conflicts_with = "files")]
     attempts: bool,
     #[command(flatten)]
     sweep: Sweep,
+}
+
+/// A level that was spoiled.
+#[derive(Debug, thiserror::Error)]
+#[error("{finding}")]
+struct Spoiled {
+    level: Level,
+    finding: Box<Finding>,
+}
+
+/// Writes the run files that show spoiled levels.
+struct Evidence<'a> {
+    folder: &'a Path,
+    files: Cell<u32>,
 }
 
 /// The attempts that were thrown away, by cause.
@@ -51,8 +76,13 @@ impl Verify {
             None => self.verify_seeds()?,
         };
         let proved = plural(scorecard.levels - scorecard.faults, "level");
-        let played = if self.play { " and played" } else { "" };
-        let mut line = format!("{proved} proved{played}, {}", plural(scorecard.faults, "fault"));
+        let tests = match (self.play, self.sabotage) {
+            (false, false) => "proved",
+            (true, false) => "proved and played",
+            (false, true) => "proved and sabotaged",
+            (true, true) => "proved, played and sabotaged",
+        };
+        let mut line = format!("{proved} {tests}, {}", plural(scorecard.faults, "fault"));
         if scorecard.unreadable_files > 0 {
             line += &format!(", {} not read", plural(scorecard.unreadable_files, "file"));
         }
@@ -61,14 +91,26 @@ impl Verify {
     }
 
     fn verify_files(&self) -> Result<Scorecard, Failure> {
-        scorecard::of_files(&self.files, |_, level| {
+        let evidence = self.evidence();
+        scorecard::of_files(&self.files, |path, level| {
             if self.play {
                 play(level)?;
             } else {
                 proof::prove(level)?;
             }
+            if self.sabotage
+                && let Err(cause) = spoil(level)
+            {
+                let again = format!("undercroft verify {} --sabotage", console::quoted(path));
+                let run_file = evidence.save(&cause);
+                return Err(format!("{cause}\n  to see it again: {again}{run_file}").into());
+            }
             Ok(None)
         })
+    }
+
+    fn evidence(&self) -> Evidence<'_> {
+        Evidence { folder: self.save.as_deref().unwrap_or(Path::new("")), files: Cell::new(0) }
     }
 
     fn verify_seeds(&self) -> Result<Scorecard, Failure> {
@@ -76,10 +118,21 @@ impl Verify {
         if self.play {
             levels.options += " --play";
         }
+        if self.sabotage {
+            levels.options += " --sabotage";
+        }
+        let evidence = self.evidence();
         let build = |dungeon: &Dungeon, depth| {
             let Built { level, failed_attempts } = dungeon.watch(depth, &mut |_, _| ())?;
             if self.play {
                 play(&level)?;
+            }
+            if self.sabotage {
+                spoil(&level)?;
+                // Once for each run.
+                if depth == *levels.depths.end() {
+                    sabotage::find_goal(dungeon)?;
+                }
             }
             Ok(failed_attempts)
         };
@@ -91,8 +144,9 @@ impl Verify {
                 Ok(failed_attempts) => attempts.add(&failed_attempts, done.seed, done.depth),
                 Err(failure) => {
                     scorecard.faults += 1;
+                    let line = format!("fault: {failure}{}", evidence.save(&failure.cause));
                     // With nobody to read of more faults, the verdict is all that is left to give.
-                    if console::print_verdict(format!("fault: {failure}"))? == Reader::Gone {
+                    if console::print_verdict(line)? == Reader::Gone {
                         return scorecard.verdict();
                     }
                 }
@@ -108,6 +162,27 @@ impl Verify {
 
 fn play(level: &Level) -> Result<(), AnyError> {
     Ok(proof::replay(level, &level.walkthrough()?)?)
+}
+
+fn spoil(level: &Level) -> Result<(), AnyError> {
+    let outcome = sabotage::sabotage(level, Effort::Full);
+    outcome.map_err(|finding| Spoiled { level: level.clone(), finding }.into())
+}
+
+impl Evidence<'_> {
+    /// Writes a run file, if a fault is that of a spoiled level. Gives the line to add to the fault.
+    fn save(&self, fault: &AnyError) -> String {
+        let Some(Spoiled { level, finding }) = fault.downcast_ref() else { return String::new() };
+        if self.files.get() >= MOST_RUN_FILES {
+            return String::new();
+        }
+        self.files.set(self.files.get() + 1);
+        let stem = format!("sabotage-{}-{}", level.seed, level.depth);
+        match run_files::save_new(self.folder, &stem, &finding.run_file(level)) {
+            Ok(path) => format!("\n  to watch it: undercroft replay {}", console::quoted(&path)),
+            Err(error) => format!("\n  its run file could not be written: {error}"),
+        }
+    }
 }
 
 impl Attempts {
