@@ -25,7 +25,7 @@ pub(super) fn at_hand(run: &Playthrough, ways: &Ways) -> Vec<Choice> {
     list.add_creatures();
     list.add_gates();
     for (id, wire) in run.level().wires.with_ids() {
-        if wire.repeats || !run.floor().fired[id.0] {
+        if run.floor().can_fire(id) {
             list.add_wire(wire);
         }
     }
@@ -106,9 +106,16 @@ impl Choices<'_> {
         }
     }
 
-    /// Shut gates that may give from this side.
+    /// Ledges and valves, and shut gates that may give from this side.
     fn add_gates(&mut self) {
         let run = self.run;
+        for way in &run.level().one_ways {
+            self.add(
+                Deed::Bump { at: way.at, from: Some(way.from) },
+                way.at,
+                self.ways.cost(way.from),
+            );
+        }
         for lock in &run.level().locks {
             let sides = lock.far_side.iter().filter_map(|&from| {
                 let is_shut =
@@ -129,13 +136,13 @@ impl Choices<'_> {
         let bump = |at| Deed::Bump { at, from: None };
         let cue = match &wire.trigger {
             Trigger::On { cue, .. } => *cue,
-            Trigger::Key { key, .. } => {
-                if run.pack().iter().any(|thing| run.id_of(thing) == Some(*key)) {
+            Trigger::Key { .. } | Trigger::Use { .. } => {
+                if run.scene().key_for(wire).is_some() {
                     self.add_nearest(solid(), bump);
                 }
                 return;
             }
-            Trigger::After { .. } | Trigger::All { .. } => return,
+            Trigger::Every { .. } | Trigger::After { .. } | Trigger::All { .. } => return,
         };
         match cue {
             Cue::Entered | Cue::Defeated => _ = self.add_nearest(open(), Deed::Tread),

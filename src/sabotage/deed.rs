@@ -10,7 +10,7 @@ use crate::rules;
 use crate::sim::{Cheat, Command, CreatureId};
 
 /// The longest wait that a rule can ask for, and a little more.
-const LONGEST_WAIT: u32 = 1100;
+pub(super) const LONGEST_WAIT: u32 = 1100;
 /// With nothing to wait for, the player waits this long: the game may yet carry something back.
 const IDLE_WAIT: u32 = 45;
 /// The longest that the player shelters from something that does not end.
@@ -272,7 +272,8 @@ impl Playthrough {
         };
         let before = outline(self);
         let was_calm = self.is_calm();
-        for _ in 0..if was_calm { IDLE_WAIT } else { LONGEST_WAIT } {
+        let turns = if was_calm { IDLE_WAIT } else { LONGEST_WAIT };
+        for _ in 0..turns + self.longest_period() {
             let has_rested = self.command(Command::Rest);
             if !has_rested || outline(self) != before || (self.is_calm() && !was_calm) {
                 return;

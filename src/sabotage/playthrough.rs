@@ -4,7 +4,7 @@ use super::deed::Deed;
 use super::ways::{Daring, Ways};
 use crate::content::{Content, Id, ItemKind, Traits};
 use crate::grid::Pos;
-use crate::level::{ItemId, Level, Terrain};
+use crate::level::{ItemId, Level, Terrain, Trigger, Wire};
 use crate::rules;
 use crate::sim::{Command, Ending, Floor, Game, LevelSource, Scene, Thing, Ward};
 use std::collections::BTreeSet;
@@ -177,7 +177,24 @@ impl Playthrough {
         self.floor().has_tasks()
     }
 
-    /// Whether time alone would change nothing, for the level or the player.
+    /// The most turns from one firing of a wire that goes by the clock to the next; 0 with no such wire.
+    pub fn longest_period(&self) -> u32 {
+        let period =
+            |wire: &Wire| if let Trigger::Every { turns, .. } = wire.trigger { turns } else { 0 };
+        self.floor()
+            .clockwork()
+            .iter()
+            .map(|&id| period(&self.level().wires[id]))
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// Whether the map may yet change by itself.
+    pub fn is_in_motion(&self) -> bool {
+        self.has_tasks() || self.longest_period() > 0
+    }
+
+    /// Whether time alone would change nothing, for the level or the player, but by clockwork.
     pub fn is_calm(&self) -> bool {
         !self.floor().is_restless()
             && self.scene().player.body.states.is_empty()

@@ -1,5 +1,6 @@
 //! Getting somewhere, one command at a time, whatever happens on the way.
 
+use super::deed::LONGEST_WAIT;
 use super::playthrough::{Pace, Playthrough};
 use super::ways::{self, Daring, Ways};
 use crate::content::{Id, Quality, Tile, Traits};
@@ -58,8 +59,7 @@ impl Playthrough {
                 Progress::Delayed => {}
                 Progress::Lost => match self.route(&walk) {
                     Some(other) => route = other,
-                    // What has shut may open again.
-                    None if self.floor().is_restless() => _ = self.command(Command::Rest),
+                    None if self.wait_for_way(&route, walk.daring) => {}
                     None => return false,
                 },
                 Progress::Barred(pos) => {
@@ -73,15 +73,33 @@ impl Playthrough {
         false
     }
 
-    pub fn route(&self, walk: &Walk) -> Option<Vec<Pos>> {
+    /// What has shut across a route may open again. Says whether it has.
+    fn wait_for_way(&mut self, route: &[Pos], daring: Daring) -> bool {
+        let here = self.here();
+        let Some(&next) = route.last().filter(|next| next.steps_to(here) == 1) else {
+            return false;
+        };
+        let turns = if self.has_tasks() { LONGEST_WAIT } else { 0 };
+        for _ in 0..turns + self.longest_period() {
+            if !self.is_in_motion() || !self.command(Command::Rest) {
+                break;
+            }
+            if ways::toll(self, daring, here, next).is_some() {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn route(&self, walk: &Walk) -> Option<Vec<Pos>> {
         Ways::until(self, walk.daring, &walk.barred, walk.is_end).route(walk.is_end)
     }
 
     /// Skips the next cells of a route, as far as nothing could happen on them.
-    pub fn stride(&mut self, route: &mut Vec<Pos>, last_steps: usize) {
+    fn stride(&mut self, route: &mut Vec<Pos>, last_steps: usize) {
         let is_held = !self.scene().player.body.states.is_empty();
         let is_on_route = route.last().is_some_and(|next| next.steps_to(self.here()) == 1);
-        if self.pace == Pace::Walking || self.has_tasks() || is_held || !is_on_route {
+        if self.pace == Pace::Walking || self.is_in_motion() || is_held || !is_on_route {
             return;
         }
         let ahead = route.iter().skip(last_steps).rev();

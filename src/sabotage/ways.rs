@@ -1,9 +1,9 @@
 //! Where the player can get to as the map now is, and by which steps.
 
 use super::playthrough::Playthrough;
-use crate::content::{Content, Cue, Layer, Property, Quality, Traits};
+use crate::content::{Content, Layer, Property, Quality, Traits};
 use crate::grid::{Grid, Pos};
-use crate::level::Trigger;
+
 use crate::rules;
 use crate::sim::{Creature, Mood, Side};
 use std::cmp::Reverse;
@@ -215,11 +215,8 @@ pub(super) fn has_rules(run: &Playthrough, pos: Pos) -> bool {
 /// Whether a wire may still answer a step into a cell.
 pub(super) fn is_wired_underfoot(run: &Playthrough, pos: Pos) -> bool {
     let floor = run.floor();
-    floor.wires_at(pos).iter().any(|&id| {
-        let wire = &floor.level.wires[id];
-        matches!(wire.trigger, Trigger::On { cue: Cue::Entered | Cue::Pressed, .. })
-            && (wire.repeats || !floor.fired[id.0])
-    })
+    let mut wires = floor.wires_at(pos).iter();
+    wires.any(|&id| floor.level.wires[id].trigger.is_underfoot() && floor.can_fire(id))
 }
 
 /// Whether a creature never moves, and a player with the starting kit could not wear it down.

@@ -219,7 +219,7 @@ impl Floor {
     }
 
     /// The wires that go by the clock.
-    pub(super) fn clockwork(&self) -> &[WireId] {
+    pub(crate) fn clockwork(&self) -> &[WireId] {
         &self.triggers().clockwork
     }
 

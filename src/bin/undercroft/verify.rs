@@ -3,7 +3,7 @@
 use crate::console::{self, Reader};
 use crate::scorecard::{self, Scorecard};
 use crate::selection::{Defaults, Selection};
-use crate::sweep::{AnyError, Progress, Sweep};
+use crate::sweep::{AnyError, Progress, Sweep, caught};
 use crate::{Failure, run_files};
 use clap::Args;
 use std::cell::Cell;
@@ -93,19 +93,20 @@ impl Verify {
     fn verify_files(&self) -> Result<Scorecard, Failure> {
         let evidence = self.evidence();
         scorecard::of_files(&self.files, |path, level| {
-            if self.play {
-                play(level)?;
-            } else {
-                proof::prove(level)?;
-            }
+            let proved =
+                if self.play { play(level) } else { proof::prove(level).map_err(AnyError::from) };
+            // A level that the proof refuses is tried too, for a run that shows what is wrong.
             if self.sabotage
-                && let Err(cause) = spoil(level)
+                && let Err(cause) = caught(|| spoil(level))
             {
+                let verdict = proved.err().map_or(String::new(), |fault| format!("{fault}; and "));
                 let again = format!("undercroft verify {} --sabotage", console::quoted(path));
                 let run_file = evidence.save(&cause);
-                return Err(format!("{cause}\n  to see it again: {again}{run_file}").into());
+                return Err(
+                    format!("{verdict}{cause}\n  to see it again: {again}{run_file}").into()
+                );
             }
-            Ok(None)
+            proved.map(|()| None)
         })
     }
 
