@@ -48,6 +48,15 @@ fn a_module_imports_only_from_above() {
 }
 
 #[test]
+fn the_saboteur_shares_no_reasoning_with_the_proof() {
+    for (_, code) in sources().filter(|(module, _)| module == "sabotage") {
+        for word in ["crate::reach", "crate::proof", "crate::search", "walkthrough", "prospects"] {
+            assert!(!code.contains(word), "sabotage uses {word}");
+        }
+    }
+}
+
+#[test]
 fn the_engine_names_no_creature_item_or_lake() {
     for content in Source::builtin_names().map(|name| Content::builtin(name).unwrap()) {
         let monsters = content.monsters.iter().map(|(_, row)| row.key());

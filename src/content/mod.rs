@@ -5,6 +5,8 @@
 //! what one row asks of another.
 
 mod appearance;
+#[cfg(feature = "report")]
+mod changes;
 mod check;
 mod checkout;
 mod curve;

@@ -4,6 +4,7 @@ pub mod catalog;
 mod gallery;
 mod html;
 mod page;
+pub mod playtest;
 mod plot_picture;
 pub mod plot_trial;
 pub mod query;

@@ -272,7 +272,7 @@ impl Playthrough {
         };
         let before = outline(self);
         let was_calm = self.is_calm();
-        let turns = if was_calm { IDLE_WAIT } else { LONGEST_WAIT };
+        let turns = if was_calm && !self.scene().is_astray() { IDLE_WAIT } else { LONGEST_WAIT };
         for _ in 0..turns + self.longest_period() {
             let has_rested = self.command(Command::Rest);
             if !has_rested || outline(self) != before || (self.is_calm() && !was_calm) {

@@ -149,13 +149,15 @@ fn describe(level: &Level, deed: Deed) -> String {
     }
 }
 
-/// The rows of what was lost, and of what each deed used or was done to, latest first.
+/// The rows of the monsters that are walls, of what was lost, and of what each deed used or was done to, latest first.
 fn rows(level: &Level, run: &Playthrough, kind: FindingKind) -> Vec<AnyId> {
     let mut rows = Vec::new();
     let add_cell = |rows: &mut Vec<AnyId>, at: Pos| {
         rows.extend(level.machine_at(at).map(|id| AnyId::from(level.machines[id].kind)));
         rows.extend(level.terrain.cell(at).tiles().map(AnyId::from));
     };
+    let walls = run.floor().crowd.iter().filter(|it| super::ways::is_a_wall(level.content(), it));
+    rows.extend(walls.map(|wall| AnyId::from(wall.monster.kind)));
     if let FindingKind::ItemLost(item) = kind {
         add_cell(&mut rows, level.items[item].at);
     }

@@ -8,7 +8,7 @@
 //! use undercroft::{Content, Dungeon, sabotage};
 //!
 //! let level = Dungeon::new(&Content::builtin("dungeon")?, 42).level(3)?;
-//! sabotage::sabotage(&level, sabotage::Effort::Full)?;
+//! sabotage::sabotage(&level)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -28,8 +28,11 @@ mod walk;
 mod ways;
 
 pub use finding::{Finding, FindingKind, MissingGoal};
+#[cfg(feature = "report")]
+pub(crate) use spite::can_be_used;
 
 use crate::Dungeon;
+use crate::content::AnyId;
 use crate::level::{ItemId, Level, WithIds};
 use crate::rng::{Rng, Seed};
 use deed::Deed;
@@ -37,31 +40,26 @@ use finish::{Aims, Failure, Patience};
 use playthrough::{Pace, Playthrough};
 use std::collections::BTreeSet;
 
-/// How many spites are tried on a level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    /// The most telling few.
-    Light,
-    /// As many as `verify --sabotage` tries.
-    Full,
-}
-
-impl Effort {
-    fn spites(self) -> usize {
-        match self {
-            Effort::Light => 6,
-            Effort::Full => 20,
-        }
-    }
-}
+/// How many spites are tried on a level, and how many to try one row.
+const SPITES: usize = 20;
+const SPITES_FOR_A_ROW: usize = 10;
 
 /// Tries to spoil a level. The same level always gives the same result.
-pub fn sabotage(level: &Level, effort: Effort) -> Result<(), Box<Finding>> {
+pub fn sabotage(level: &Level) -> Result<(), Box<Finding>> {
+    try_spites(level, None, SPITES)
+}
+
+/// A shorter try, which goes first for the machines of one row, or with the items of one.
+pub fn sabotage_row(level: &Level, row: AnyId) -> Result<(), Box<Finding>> {
+    try_spites(level, Some(row), SPITES_FOR_A_ROW)
+}
+
+fn try_spites(level: &Level, favourite: Option<AnyId>, count: usize) -> Result<(), Box<Finding>> {
     let mut rng = Seed(level.seed).named("sabotage").nth(level.depth.into()).rng();
     let mut trail = play_fairly(level)?;
 
     try_the_rest(&mut trail);
-    for spite in spite::choose(level, &trail, effort.spites(), &mut rng) {
+    for spite in spite::choose(level, &trail, favourite, count, &mut rng) {
         let Some(run) = spite.commit(&trail, &mut rng) else { continue };
         if let Some(kind) = judge(&run, Patience::Long) {
             return Err(shorten::finding(level, &run, kind));
@@ -77,12 +75,15 @@ pub fn sabotage(level: &Level, effort: Effort) -> Result<(), Box<Finding>> {
 pub fn find_goal(dungeon: &Dungeon) -> Result<(), MissingGoal> {
     let content = dungeon.content();
     let Some(goal) = content.pack.goal else { return Ok(()) };
-    for depth in content.depths().rev() {
-        // A level that cannot be built is a fault of its own, and may be the one.
-        let Ok(level) = dungeon.level(depth) else { return Ok(()) };
-        if level.items.iter().any(|item| item.goods.kind == goal) {
-            return Ok(());
-        }
+    // A level that cannot be built is a fault of its own, and may be the one.
+    let may_have_goal = |depth| {
+        dungeon
+            .level(depth)
+            .ok()
+            .is_none_or(|level| level.items.iter().any(|item| item.goods.kind == goal))
+    };
+    if content.depths().rev().any(may_have_goal) {
+        return Ok(());
     }
     Err(MissingGoal { name: content[goal].name() })
 }

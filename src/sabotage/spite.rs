@@ -5,9 +5,10 @@ use super::choices;
 use super::deed::Deed;
 use super::playthrough::Playthrough;
 use super::ways::{Daring, Ways};
-use crate::content::{Effect, Id, ItemKind, Traits};
-use crate::grid::Pos;
-use crate::level::{Act, ItemId, Level, MachineId, WithIds};
+use crate::content::CellEffect::{Change, Pour};
+use crate::content::{AnyId, Content, Effect, Id, ItemKind, Moves, Traits};
+use crate::grid::{Pos, Rect};
+use crate::level::{Act, ItemId, Level, MachineId, Wire, WithIds};
 use crate::rng::Rng;
 
 /// How long the player stands by to see what comes of a spite.
@@ -44,15 +45,26 @@ enum Plan {
 pub(super) fn choose(
     level: &Level,
     trail: &[Playthrough],
+    favourite: Option<AnyId>,
     count: usize,
     rng: &mut Rng,
 ) -> Vec<Spite> {
-    let mut list = Spites { level, trail, rng, found: Vec::new() };
+    let mut list = Spites { level, trail, favourite, is_favoured: false, rng, found: Vec::new() };
+    let is_favourite = |id: MachineId| favourite == Some(level.machines[id].kind.into());
     list.add_arrivals();
+    for from in 0..trail.len() {
+        list.add_other_turnings(from);
+    }
     for from in 1..trail.len() {
+        list.is_favoured = trail[from]
+            .here()
+            .around()
+            .into_iter()
+            .any(|pos| level.machine_at(pos).is_some_and(is_favourite));
         list.add_second_thoughts(from);
     }
     for (machine, _) in level.machines.with_ids() {
+        list.is_favoured = is_favourite(machine);
         list.add_machine(machine);
     }
     let mut found = list.found;
@@ -72,13 +84,18 @@ enum Class {
 struct Spites<'a> {
     level: &'a Level,
     trail: &'a [Playthrough],
+    /// The row that is being tried, if it is just one.
+    favourite: Option<AnyId>,
+    /// Whether the spites that are being added bear on it.
+    is_favoured: bool,
     rng: &'a mut Rng,
     found: Vec<Spite>,
 }
 
 impl Spites<'_> {
     fn add(&mut self, class: Class, from: usize, plan: Plan) {
-        let rank = 100 * class as i32 + self.rng.between(0, 130);
+        let head_start = if self.is_favoured { 300 } else { 0 };
+        let rank = 100 * class as i32 + self.rng.between(0, 130) - head_start;
         self.found.push(Spite { from, plan, rank });
     }
 
@@ -111,8 +128,15 @@ impl Spites<'_> {
             let from = if level.locks.is_empty() { 0 } else { self.any_point() };
             self.add(class, from, Plan::Meddle(None));
         }
+        let content = level.content();
+        let teleports = |effect: &Effect| effect.may(|account| account.moves == Moves::SubjectAway);
+        let scrolls = content.items.iter().filter(|(_, row)| row.applied.iter().any(teleports));
+        if let Some(kind) = any_of(scrolls.map(|(kind, _)| kind), self.rng) {
+            let from = self.any_point();
+            let at = self.trail[from].here();
+            self.add(Class::Second, from, Plan::Turn { kind, own: None, at });
+        }
         if !level.terrain.mask(Traits::HAZARD).is_empty() {
-            let content = level.content();
             let carries = |effect: &Effect| {
                 effect
                     .may(|account| account.gives.is_some_and(|(state, _)| content[state].carries()))
@@ -122,6 +146,28 @@ impl Spites<'_> {
             let from = self.any_point();
             self.add(Class::Second, from, Plan::Stray(wings));
             self.add(Class::Second, from, Plan::Stray(None));
+        }
+    }
+
+    /// The doors, levers and ledges of no machine, out of turn. Where the way can shut again, the player
+    /// also turns up at the far stairs, and meddles.
+    fn add_other_turnings(&mut self, from: usize) {
+        let level = self.level;
+        let run = &self.trail[from];
+        let can_shut = |wire: &Wire| !wire.logic.is_empty() || wire.trigger.keys().len() > 1;
+        let is_knotty = !level.one_ways.is_empty()
+            || level.wires.iter().any(|wire| wire.machine.is_none() && can_shut(wire));
+        let class = if is_knotty { Class::First } else { Class::Third };
+        let next = self.trail.get(from + 1).and_then(|run| run.deeds.last());
+        for choice in choices::at_hand(run, &run.ways()) {
+            let is_turning = matches!(choice.deed, Deed::Bump { .. } | Deed::Tread(_));
+            if is_turning && level.machine_at(choice.at).is_none() && next != Some(&choice.deed) {
+                self.add_deeds(class, from, &[choice.deed]);
+            }
+        }
+        if is_knotty {
+            self.add(Class::Second, from, Plan::Meddle(None));
+            self.add(Class::Second, from, Plan::Arrive(Deed::ClimbIn));
         }
     }
 
@@ -184,8 +230,7 @@ impl Spites<'_> {
         // Into a hazard, over it or through bars, if there is such a place near by.
         let ways = run.ways();
         let range = level.content().player.throw_range.0;
-        let mut near =
-            run.terrain().view(crate::grid::Rect::around(here, range)).lacking(Traits::SOLID);
+        let mut near = run.terrain().view(Rect::around(here, range)).lacking(Traits::SOLID);
         near.remove(here);
         let beyond =
             near.filter(|pos| ways.cost(pos).is_none() && run.firing_spot(&ways, pos).is_some());
@@ -254,10 +299,7 @@ impl Spites<'_> {
     /// The level's own loot where it changes cells, and some kinds from all of the tables.
     fn add_vandalism(&mut self, from: usize, targets: &[Pos], [sooner, later]: [Class; 2]) {
         let content = self.level.content();
-        let effects = |kind: Id<ItemKind>| {
-            let row = &content[kind];
-            row.applied.iter().chain(&row.thrown).chain(&row.zapped)
-        };
+        let effects = |kind| effects_of(content, kind);
         let changes_cells = |kind| effects(kind).any(Effect::touches_cells);
         for (id, item) in self.level.items.with_ids() {
             let kind = item.goods.kind;
@@ -272,19 +314,37 @@ impl Spites<'_> {
         let drawn = [
             any_of(kinds().filter(|&kind| lays_tiles(effects(kind))), self.rng),
             any_of(kinds().filter(|&kind| changes_cells(kind)), self.rng),
-            any_of(kinds().filter(|&kind| effects(kind).next().is_some()), self.rng),
+            any_of(kinds().filter(|&kind| can_be_used(content, kind)), self.rng),
         ];
         for kind in drawn.into_iter().flatten() {
             if let Some(at) = any_of(targets.iter().copied(), self.rng) {
                 self.add(later, from, Plan::Turn { kind, own: None, at });
             }
         }
+        if let Some(kind) = self.favourite.and_then(AnyId::typed)
+            && can_be_used(content, kind)
+        {
+            self.is_favoured = true;
+            for &at in targets {
+                self.add(sooner, from, Plan::Turn { kind, own: None, at });
+            }
+        }
     }
+}
+
+/// What a kind of item does when it is applied, thrown or zapped.
+fn effects_of(content: &Content, kind: Id<ItemKind>) -> impl Iterator<Item = &Effect> {
+    let row = &content[kind];
+    row.applied.iter().chain(&row.thrown).chain(&row.zapped)
+}
+
+/// Whether a kind of item does anything.
+pub(crate) fn can_be_used(content: &Content, kind: Id<ItemKind>) -> bool {
+    effects_of(content, kind).next().is_some()
 }
 
 /// Whether any of some effects lays tiles that stay.
 fn lays_tiles<'a>(mut effects: impl Iterator<Item = &'a Effect>) -> bool {
-    use crate::content::CellEffect::{Change, Pour};
     let lays = |effect: &Effect| matches!(effect, Effect::OnCells(Change { .. } | Pour { .. }));
     effects.any(|effect| effect.any(&lays))
 }

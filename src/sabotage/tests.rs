@@ -5,12 +5,12 @@ use crate::level::{Act, Logic, OneWay, Trigger, Wire, WireId};
 use FindingKind::*;
 
 fn found(level: &Level) -> Option<FindingKind> {
-    sabotage(level, Effort::Full).err().map(|finding| finding.kind)
+    sabotage(level).err().map(|finding| finding.kind)
 }
 
 #[track_caller]
 fn assert_sound(level: &Level) {
-    if let Err(finding) = sabotage(level, Effort::Full) {
+    if let Err(finding) = sabotage(level) {
         panic!("{finding}");
     }
 }
@@ -53,7 +53,7 @@ impl Level {
 
 #[test]
 fn a_gate_that_is_met_shut_from_below_is_found() {
-    let finding = sabotage(&level(ONE_GATE).keyed([2, 1], [6, 1]), Effort::Full).unwrap_err();
+    let finding = sabotage(&level(ONE_GATE).keyed([2, 1], [6, 1])).unwrap_err();
     assert_eq!((finding.kind, finding.deeds), (NoWayUp, vec!["climb in from below".to_owned()]));
 }
 
@@ -74,7 +74,7 @@ fn a_lever_that_shuts_the_way_is_pulled_though_nothing_calls_for_it() {
         ##L#####
         <......>
         ########").changing(Cue::Bumped, [2, 0], "wall", &[[4, 1]], 0).owned();
-    let finding = sabotage(&level, Effort::Full).unwrap_err();
+    let finding = sabotage(&level).unwrap_err();
     assert_eq!(finding.to_string(), "the stairs down cannot be reached, after this: walk into the lever at [2, 0]");
 }
 
@@ -235,7 +235,7 @@ fn the_run_file_of_a_finding_plays_back_to_the_spoiled_level() {
         ##########L#####
         <..............>
         ################").changing(Cue::Bumped, [10, 0], "wall", &[[12, 1]], 0).owned();
-    let finding = sabotage(&level, Effort::Full).unwrap_err();
+    let finding = sabotage(&level).unwrap_err();
     let run = crate::run::RunFile::read(finding.run_file(&level), "finding").unwrap();
     assert_eq!(run.verify().unwrap().differs_at, None);
     let game = run.resume().unwrap().game;

@@ -9,6 +9,7 @@ use clap::Args;
 use std::ops::ControlFlow;
 use undercroft::Content;
 use undercroft::content::{Depths, Id, MachineKind, PlotKind, Remark, Severity};
+use undercroft::report::playtest::Playtests;
 use undercroft::report::plot_trial::PlotTrial;
 use undercroft::report::survey::{self, Survey};
 use undercroft::report::trial::Trial;
@@ -59,6 +60,9 @@ impl Check {
             .extend(of_profiles.into_iter().filter(|remark| !(is_explained && is_error(remark))));
         remarks.extend(of_machines);
         remarks.extend(of_plots);
+        if !remarks.iter().any(is_error) {
+            remarks.extend(self.playtest(&content)?);
+        }
 
         let mut warnings = content.warnings().map_or(0, |warnings| warnings.iter().count());
         if let Some(problems) = content.locate(&remarks) {
@@ -79,6 +83,21 @@ impl Check {
             plural(content.depths().len() as u64, "depth")
         ))?;
         Ok(())
+    }
+
+    /// One error for each row that is at fault.
+    fn playtest(&self, content: &Content) -> Result<Vec<Remark>, Failure> {
+        let tests = Playtests::of(content);
+        let mut remarks = Vec::from_iter(tests.missing_goal());
+        let progress = progress_bar(tests.count() as u64, "playtests");
+        let work = |nth: u128| tests.run(nth as usize);
+        self.sweep.in_order(tests.count() as u128, work, |remark| {
+            progress.inc(1);
+            let is_new = |new: &Remark| remarks.iter().all(|old| old.row != new.row);
+            remarks.extend(remark.filter(is_new));
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(remarks)
     }
 
     fn survey_profiles(&self, content: &Content) -> Result<Vec<Survey>, Failure> {

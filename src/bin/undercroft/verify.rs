@@ -10,7 +10,7 @@ use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 use undercroft::report::plural;
-use undercroft::sabotage::{self, Effort, Finding};
+use undercroft::sabotage::{self, Finding};
 use undercroft::{Built, Content, Dungeon, FailedAttempt, Level, proof};
 
 /// One command writes no more run files than this.
@@ -166,7 +166,7 @@ fn play(level: &Level) -> Result<(), AnyError> {
 }
 
 fn spoil(level: &Level) -> Result<(), AnyError> {
-    let outcome = sabotage::sabotage(level, Effort::Full);
+    let outcome = sabotage::sabotage(level);
     outcome.map_err(|finding| Spoiled { level: level.clone(), finding }.into())
 }
 
