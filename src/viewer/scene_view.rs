@@ -6,7 +6,7 @@ use super::screen::{ACCENT, BRIGHT, FAINT, PLAIN, Screen, Words, line, wrap_in_c
 use super::{sentence, sidebar, status};
 use crate::content::Content;
 use crate::grid::{Pos, Rect, Size};
-use crate::level::Monster;
+use crate::level::{Level, Monster};
 use crate::look::Palette;
 use crate::sim::Scene;
 
@@ -99,7 +99,12 @@ impl SceneView<'_> {
         if self.cursor.is_none() {
             tile.text.to_string()
         } else if is_seen {
-            format!("{} {}", sentence(&tile.name()), tile.text)
+            format!(
+                "{} {}{}",
+                sentence(&tile.name()),
+                heading_of_one_way(&floor.level, at),
+                tile.text
+            )
         } else if let Some(remembered) = floor.memory[at] {
             format!("You remember: {}.", content[floor.seeming(at, remembered.top())].name())
         } else {
@@ -113,5 +118,17 @@ fn describe_monster(monster: &Monster, content: &Content) -> String {
     match monster.mutation {
         Some(mutation) => format!("{text} {}", content[mutation].text),
         None => text,
+    }
+}
+
+/// "It leads east. ", for a cell that can be passed in just one direction.
+fn heading_of_one_way(level: &Level, at: Pos) -> &'static str {
+    let mut passes = level.one_ways.iter().filter(|way| way.at == at);
+    let (Some(way), None) = (passes.next(), passes.next()) else { return "" };
+    match way.at - way.from {
+        Pos { x: 1.., .. } => "It leads east. ",
+        Pos { x: -1, .. } => "It leads west. ",
+        Pos { y: -1, .. } => "It leads north. ",
+        _ => "It leads south. ",
     }
 }

@@ -4,7 +4,7 @@ use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, Words, line, wr
 use crate::content::{Color, Layer, Traits};
 use crate::grid::{Pos, Rect, Size};
 use crate::look::Look;
-use crate::sim::{Body, Creature, Mood, Scene, Side};
+use crate::sim::{Body, Creature, Floor, Mood, Scene, Side};
 use std::collections::BTreeSet;
 
 const HEALTH: Color = Color::hex(0x2c5a48);
@@ -166,13 +166,22 @@ fn object_entries(scene: &Scene) -> Vec<Entry> {
     entries
 }
 
-/// Whether a cell is known to hold stairs, a trap or something to be worked, with no item on it.
+/// Whether a cell is known to hold stairs, a trap, a one-way or something to be worked, with no item on it.
 fn is_notable_fixture(scene: &Scene, pos: Pos) -> bool {
     let floor = &scene.floor;
     let Some(traits) = floor.known(pos) else { return false };
+    let is_one_way = floor.level.one_ways.iter().any(|way| way.at == pos);
     traits.contains(Traits::FIXTURE)
-        && (traits.intersects(Traits::STAIRS | Traits::TRAP) || floor.is_armed(pos))
+        && (traits.intersects(Traits::STAIRS | Traits::TRAP)
+            || is_one_way
+            || floor.is_armed(pos)
+            || is_toggle(floor, pos))
         && floor.thing_at(pos).is_none()
+}
+
+/// Whether a cell holds a lever that can be worked back.
+fn is_toggle(floor: &Floor, pos: Pos) -> bool {
+    floor.wires_at(pos).iter().any(|&wire| !floor.level.wires[wire].logic.resets.is_empty())
 }
 
 fn health_bar(body: &Body, word: &str) -> Detail {

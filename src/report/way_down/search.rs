@@ -83,6 +83,9 @@ impl<'a> Search<'a> {
         let level = workings.level;
         let bearing = workings.bearing_on(watched.iter().copied());
         watched.extend(&bearing.cells);
+        let bulkheads: Vec<_> =
+            bearing.wires.iter().filter_map(|&wire| Bulkhead::of(workings, wire)).collect();
+        watched.extend(bulkheads.iter().flat_map(|bulkhead| workings.opened_by(bulkhead.wire)));
         let mut ground = workings.ground.clone();
         for (wire, _) in level.wires.with_ids() {
             ground.extend(workings.opened_by(wire).filter(|pos| !watched.contains(pos)));
@@ -104,11 +107,7 @@ impl<'a> Search<'a> {
             ground,
             linked_cells: Mask::of(level.size(), on_the_map),
             links,
-            bulkheads: bearing
-                .wires
-                .iter()
-                .filter_map(|&wire| Bulkhead::of(workings, wire))
-                .collect(),
+            bulkheads,
             layers: Vec::new(),
             layer_ids: BTreeMap::new(),
             legs: Vec::new(),
@@ -172,7 +171,7 @@ impl<'a> Search<'a> {
 
     fn follow_links(&mut self, pos: Pos, leg: usize) -> Result<(), WayDownError> {
         let layer = self.legs[leg].layer;
-        if self.is_outdone(pos, layer) {
+        if self.is_outdone(pos, layer)? {
             return Ok(());
         }
         for link in self.links[&pos].clone() {
@@ -198,9 +197,9 @@ impl<'a> Search<'a> {
 
     /// Whether another has been here with the same progress, bulkheads aside, and so much sooner
     /// that they could open those as they came to them. Else every set of bulkheads is searched.
-    fn is_outdone(&mut self, pos: Pos, layer: usize) -> bool {
+    fn is_outdone(&mut self, pos: Pos, layer: usize) -> Result<bool, WayDownError> {
         if self.bulkheads.is_empty() {
-            return false;
+            return Ok(false);
         }
         let mut progress = self.layers[layer].progress.clone();
         let mut bulkheads_opened = Vec::new();
@@ -218,11 +217,13 @@ impl<'a> Search<'a> {
             let still_shut = bulkheads_opened.iter().filter(|own| !has_opened(own.wire));
             earlier.steps + still_shut.map(|own| own.toll).sum::<usize>() <= self.steps
         };
-        if visits.iter().any(is_as_good) {
-            return true;
+        let is_outdone = visits.iter().any(is_as_good);
+        let work = visits.len() * self.bulkheads.len();
+        if !is_outdone {
+            visits.push(Visit { steps: self.steps, bulkheads_opened });
         }
-        visits.push(Visit { steps: self.steps, bulkheads_opened });
-        false
+        self.spend(work)?;
+        Ok(is_outdone)
     }
 
     fn layer_of(&mut self, progress: Progress) -> Result<usize, WayDownError> {

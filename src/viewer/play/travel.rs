@@ -3,9 +3,10 @@
 use super::{Mode, Play};
 use crate::content::{Cue, Traits};
 use crate::grid::Pos;
-use crate::level::{Trigger, Wire};
+use crate::level::{Trigger, Wire, WithIds};
 use crate::rules;
 use crate::sim::{Command, Creature, CreatureId, Mood, RouteOptions, Scene, Thing, Walk};
+use std::collections::BTreeSet;
 
 impl Play {
     /// Takes a step, or asks first if it leads off safe ground into a hazard or onto a known trap.
@@ -171,7 +172,7 @@ impl Lookout {
     }
 }
 
-/// The names of what the player has seen that may lead on: switches, locks and keys.
+/// The names of what the player has seen that may lead on: switches, locks, one-ways and keys.
 fn leads(scene: &Scene) -> Vec<String> {
     let content = scene.content();
     let floor = &scene.floor;
@@ -180,11 +181,18 @@ fn leads(scene: &Scene) -> Vec<String> {
         seems_solid && !floor.hides_something(pos)
     };
     let mut names = Vec::new();
-    for wire in floor.armed_wires() {
-        if is_lead(scene, wire)
+    for (id, wire) in floor.level.wires.with_ids() {
+        if floor.can_fire(id)
+            && is_lead(scene, wire)
             && let Some(&pos) = wire.trigger.cells().iter().find(is_seen)
         {
             names.push(floor.top_tile(pos).name());
+        }
+    }
+    for way in &floor.level.one_ways {
+        let leads_on = way.to.beside().into_iter().any(|pos| floor.known(pos).is_none());
+        if is_seen(&&way.at) && floor.known(way.from).is_some() && leads_on {
+            names.push(floor.top_tile(way.at).name());
         }
     }
     for (_, thing) in &floor.things {
@@ -192,6 +200,8 @@ fn leads(scene: &Scene) -> Vec<String> {
             names.push(scene.label(thing).name(content));
         }
     }
+    let mut listed = BTreeSet::new();
+    names.retain(|name| listed.insert(name.clone()));
     names
 }
 
