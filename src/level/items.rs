@@ -1,6 +1,6 @@
 //! Items on a level, who carries them, and what players call them.
 
-use super::{ItemId, Level, MachineId, MonsterId, WithIds};
+use super::{ItemId, Level, MachineId, MonsterId, Wire, WithIds};
 use crate::content::{Content, Id, ItemKind};
 use crate::grid::Pos;
 use serde::{Deserialize, Serialize};
@@ -86,7 +86,7 @@ pub struct ItemLabel {
     pub tag: Option<KeyTag>,
 }
 
-/// A lock takes only its own key, so no two keys may go by one name.
+/// A lock takes only its own key, so no two keys may go by one name, unless they are shared keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyTag {
     /// Which of its level's keys of that name it is, from 1.
@@ -135,6 +135,10 @@ impl Level {
             |item: &Item| is_vital_prop(item) && content[item.goods.kind].name() == name;
         let namesakes: Vec<_> =
             self.items.with_ids().filter(|(_, item)| is_namesake(item)).map(|(id, _)| id).collect();
+        let are_alike = |wire: &Wire| namesakes.iter().all(|key| wire.trigger.keys().contains(key));
+        if self.wires.iter().any(are_alike) {
+            return ItemLabel { goods, tag: None };
+        }
         let number = namesakes.partition_point(|&other| other <= id);
         ItemLabel { goods, tag: (namesakes.len() > 1).then_some(KeyTag::Number(number)) }
     }

@@ -249,3 +249,28 @@ fn no_key_or_size_breaks_any_of_them() {
     }
     mash(&mut Playback::new(ReplayCursor::new(store.run(0)).unwrap()));
 }
+
+fn play_drawn(level: crate::Level) -> Play {
+    let game = World::from(level).start(2).unwrap();
+    Play::new(game, Strictness::Relaxed, Box::new(MemoryStore::default()))
+}
+
+#[test]
+fn a_one_way_is_listed_says_where_it_leads_and_is_left_to_try() {
+    let mut level = sketch::level("######### <..L....# #########");
+    let [from, at, to] = [2, 3, 4].map(|x| sketch::pos([x, 1]));
+    level.one_ways.push(crate::level::OneWay { at, from, to });
+    let play = &mut play_drawn(level);
+    check(play, "", &["L lever"]);
+    check(play, "x", &["Left to try: lever."]);
+}
+
+#[test]
+fn shared_keys_go_by_one_name() {
+    use crate::level::{ItemId, Trigger};
+    let level = sketch::level("####### <.kk.G> #######");
+    assert!(level.label(ItemId(1)).tag.is_some());
+    let (items, cells) = (vec![ItemId(0), ItemId(1)], vec![sketch::pos([5, 1])]);
+    let level = level.wired(Trigger::Use { items, cells, is_kept: false }, Vec::new());
+    assert_eq!(level.label(ItemId(1)).tag, None);
+}

@@ -189,9 +189,9 @@ fn leads(scene: &Scene) -> Vec<String> {
             names.push(floor.top_tile(pos).name());
         }
     }
+    let walkable = floor.level.terrain.lacking(Traits::NO_FOOTING).flood(scene.here());
     for way in &floor.level.one_ways {
-        let leads_on = way.to.beside().into_iter().any(|pos| floor.known(pos).is_none());
-        if is_seen(&&way.at) && floor.known(way.from).is_some() && leads_on {
+        if is_seen(&&way.at) && walkable.has(way.from) && !walkable.has(way.to) {
             names.push(floor.top_tile(way.at).name());
         }
     }
