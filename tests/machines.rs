@@ -201,7 +201,7 @@ fn content_that_would_break_a_guarantee_is_refused_at_load() {
         ("[patch.machine.vault]\nparts.door.tile = 'glass'", "would do nothing"),
         ("[patch.item.key]\nvital = false", "could be lost"),
         ("[patch.item.wisp]\nthrown = [{ change = { to = 'chasm' } }]", "only a machine may"),
-        ("[patch.tile.glass]\non.bumped = [{ change = { to = 'floor' } }]", "only a machine may"),
+        ("[patch.tile.trap]\non.pressed = [{ change = { to = 'glass' } }]", "only a machine may"),
         ("[patch.machine.cistern]\nparts.shelf.near = 'floor'", "earlier parts"),
     ];
     for (changes, words) in cases {

@@ -50,7 +50,8 @@ fn monsters_that_never_move_cut_nothing_off() {
 
 #[test]
 fn a_monster_that_is_moved_in_front_of_the_stairs_fails_the_proof() {
-    let mut level = Dungeon::new(&frozen(""), 1).level(1).unwrap();
+    let sturdy = frozen("patch.monster = { rat.health = 50, eel.health = 50 }");
+    let mut level = Dungeon::new(&sturdy, 1).level(1).unwrap();
     let is_safe = |&pos: &Pos| !level.terrain.is(pos, Traits::UNSAFE);
     let landing = level.up.beside().into_iter().find(is_safe).unwrap();
     level.monsters.last_mut().unwrap().at = landing;

@@ -3,7 +3,7 @@
 use super::safe_ground;
 use crate::content::{Property, Traits};
 use crate::grid::{Around, Mask, Pos};
-use crate::level::Level;
+use crate::level::{Level, Monster};
 
 /// The ground that players cross and the things that they walk up to.
 pub(crate) struct Traffic {
@@ -88,7 +88,8 @@ impl Traffic {
 
 impl Level {
     /// The cell of the first monster, of those from `first` on, that never moves and is in a way.
-    /// Guards and the carriers of vital items do not count, since they must be fought in any case.
+    /// Guards and the carriers of vital items do not count, since they must be fought in any case. Nor
+    /// does one that any blow of a bare hand kills.
     pub(crate) fn first_monster_in_a_way(&self, first: usize) -> Option<Pos> {
         let content = self.content();
         let carries_a_vital_item = |nth: usize| {
@@ -96,10 +97,17 @@ impl Level {
                 self.items.iter().filter(|it| it.carrier.is_some_and(|id| id.0 == nth));
             carried.any(|item| content[item.goods.kind].vital)
         };
+        let is_frail = |monster: &Monster| {
+            let kind = &content[monster.kind];
+            let is_plain = kind.states.is_empty() && kind.on.is_empty() && kind.casts.is_empty();
+            let percent = monster.mutation.map_or(100, |mutation| content[mutation].health.0);
+            is_plain && kind.health.0 * percent / 100 <= content.player.damage.least()
+        };
         let mut traffic = None;
         for (nth, monster) in self.monsters.iter().enumerate().skip(first) {
             let is_still = !monster.dormant && monster.never_moves(content);
-            if !is_still || monster.post.is_some() || carries_a_vital_item(nth) {
+            if !is_still || monster.post.is_some() || is_frail(monster) || carries_a_vital_item(nth)
+            {
                 continue;
             }
             let traffic = traffic.get_or_insert_with(|| Traffic::new(self));

@@ -98,6 +98,7 @@ impl Scene {
         self.tell(GameEvent::Fell(depth));
         let harm = self.floor.level.content().player.fall_harm.roll(depth, &mut self.rng);
         self.hurt(Who::Player, harm, None, "a fall");
+        self.settle_occupants();
     }
 
     pub(super) fn teleport(&mut self, who: Who, distance: i32) {

@@ -2,7 +2,7 @@
 
 use super::generator::{MACHINE, Pack, RandomMod};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use undercroft::{Content, Dungeon, Error, Level, Options, Source, proof};
+use undercroft::{Content, Dungeon, Error, Level, Options, Source, proof, sabotage};
 
 const FROZEN: &str = include_str!("../packs/frozen/pack.toml");
 
@@ -78,7 +78,13 @@ fn try_level(level: &Level) -> Result<(), (String, String)> {
         level.walkthrough().map_err(|it| (format!("solve: {}", it.kind), it.to_string()))?;
     proof::replay(level, &steps)
         .map_err(|it| (format!("play: {}", variant(&it.cause)), it.to_string()))?;
-    Ok(())
+    // The first level is spoiled with the machine in mind, and the rest with all else that the mod adds.
+    let machine = level.content().machines.id(MACHINE);
+    let spoiled = match machine {
+        Some(machine) if level.seed == 1 => sabotage::sabotage_row(level, machine.into()),
+        Some(_) | None => sabotage::sabotage(level),
+    };
+    spoiled.map_err(|it| (format!("sabotage: {}", variant(&it.kind)), it.to_string()))
 }
 
 /// The name of an enum's variant, without its fields.
