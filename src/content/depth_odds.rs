@@ -72,6 +72,13 @@ impl Tables {
         let named = named.map(|(item, _)| item).filter(move |&item| occurs(item));
         by_category.filter(can_be_drawn).chain(named)
     }
+
+    /// Whether a bag names an item or its category, with some weight.
+    pub(crate) fn bag_holds(&self, bag: Id<Loot>, item: Id<ItemKind>, depth: u8) -> bool {
+        let Loot { categories, items, .. } = &*self[bag];
+        categories.at(depth).any(|(own, weight)| own == self[item].category && weight > 0)
+            || items.at(depth).any(|(own, weight)| own == item && weight > 0)
+    }
 }
 
 impl DepthOdds {

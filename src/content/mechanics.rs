@@ -20,6 +20,12 @@ impl Tables {
         for id in self.unsupported(&self.lakes, Tables::lake_needs) {
             self.lakes.row_mut(id).depth = Depths::NONE;
         }
+        for id in self.unsupported(&self.plots, Tables::plot_needs) {
+            self.plots.row_mut(id).depth = Depths::NONE;
+        }
+        for id in self.plots_without_machines() {
+            self.plots.row_mut(id).depth = Depths::NONE;
+        }
         for profile in self.profiles.rows_mut() {
             leave_out_of_profile(profile, &self.pack);
         }
@@ -50,6 +56,34 @@ impl Tables {
             };
             left_out.insert(id);
         }
+    }
+
+    /// The plots with a place whose machines have all been left out.
+    fn plots_without_machines(&self) -> Vec<Id<PlotKind>> {
+        let is_unfilled = |role| self.machines_with(role).all(|(_, row)| row.depth == Depths::NONE);
+        let plots = self.plots.iter().filter(|(_, plot)| plot.machine_roles().any(is_unfilled));
+        plots.map(|(id, _)| id).collect()
+    }
+
+    fn plot_needs(&self, plot: &PlotKind) -> Needs {
+        let mut needs = Needs::default();
+        for way in &plot.ways {
+            needs.add_if(Mechanic::OneWays, way.one_way);
+            needs.add_if(Mechanic::Searching, way.hidden);
+            needs.add_if(Mechanic::Creatures, way.danger);
+        }
+        needs.add_if(Mechanic::Creatures, plot.horde_roles().next().is_some());
+        for kind in plot.tokens.iter().filter_map(|token| token.is) {
+            needs.0.push(match kind {
+                TokenKind::Key => Mechanic::Keys,
+                TokenKind::Switch => Mechanic::Switches,
+                TokenKind::Guards => Mechanic::Creatures,
+                TokenKind::SharedKey => Mechanic::SharedKeys,
+                TokenKind::Toggle => Mechanic::Toggles,
+                TokenKind::Tool => Mechanic::Tools,
+            });
+        }
+        needs
     }
 
     fn autogenerator_needs(&self, row: &Autogenerator) -> Needs {
@@ -103,6 +137,11 @@ fn leave_out_of_profile(profile: &mut Profile, pack: &PackSettings) {
         && !pack.supports(Mechanic::Searching)
     {
         doors.secret = None;
+    }
+    if let Some(scenario) = &mut profile.scenario
+        && !pack.supports(Mechanic::Traps)
+    {
+        scenario.ways.hazard = None;
     }
     if let Some(scenario) = &mut profile.scenario
         && !pack.supports(Mechanic::Keys)

@@ -136,7 +136,8 @@ impl Content {
     fn stray_horde_roles(&self) -> Vec<Remark> {
         let parts = self.machines.iter().flat_map(|(_, row)| row.parts.values());
         let in_plots = self.plots.iter().flat_map(|(_, row)| row.horde_roles());
-        let calls = parts.filter_map(|part| part.horde.as_ref()).chain(in_plots);
+        let in_ways = self.profiles.iter().filter_map(|(_, row)| row.fights());
+        let calls = parts.filter_map(|part| part.horde.as_ref()).chain(in_plots).chain(in_ways);
         let asked = calls.map(|role| &*role.role).collect();
         let mend = "ask for it in a part's `horde.role`, or leave `role` out";
         let stray = |(id, row): (Id<Horde>, &Row<Horde>)| {
@@ -161,6 +162,9 @@ impl Content {
                 if self[profile].monsters.is_some() {
                     next.extend(self.drawn(&self.hordes));
                     next.extend(self.drawn(&self.mutations));
+                    let fights =
+                        self[profile].fights().into_iter().flat_map(|role| self.hordes_with(role));
+                    next.extend(fights.map(|(id, _)| AnyId::from(id)));
                 }
             } else if let Some(machine) = row.typed::<MachineKind>() {
                 for role in self[machine].parts.values().filter_map(|part| part.horde.as_ref()) {

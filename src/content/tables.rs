@@ -4,6 +4,7 @@ use super::names::Names;
 use super::problem::{Entry, ProblemLog};
 use super::tree::{RawRow, Tree};
 use super::*;
+use crate::rng::Rng;
 use crate::rng::Seed;
 use std::collections::BTreeMap;
 use std::ops::{Index, RangeInclusive};
@@ -189,6 +190,20 @@ impl Tables {
         role: &Role,
     ) -> impl Iterator<Item = (Id<Horde>, &'a Row<Horde>)> + Clone + use<'a> {
         self.hordes_by_role.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
+    }
+
+    /// A horde of a role. What asks for it may have been forced onto a depth that has none, and the
+    /// nearest above that then serves.
+    pub(crate) fn draw_horde(&self, role: &Role, depth: u8, rng: &mut Rng) -> Option<Id<Horde>> {
+        let draw_at = |depth| {
+            rng.weighted(self.hordes_with(role).map(|(id, row)| (id, row.weight_in_role(depth))))
+        };
+        (1..=depth).rev().chain(self.depths()).find_map(draw_at)
+    }
+
+    /// Whether every machine of a role takes an item to guard.
+    pub(crate) fn role_receives(&self, role: &Role) -> bool {
+        self.machines_with(role).all(|(_, machine)| machine.receives.is_some())
     }
 
     /// A spread, and those that follow it.

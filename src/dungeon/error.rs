@@ -101,6 +101,9 @@ impl FailedAttempt {
             FailedAttempt::Stage(_, Reason::Vault(machine, cause)) => {
                 format!("machine `{}` could not be placed: {cause}", content[machine].key())
             }
+            FailedAttempt::Stage(_, Reason::Plot(plot, cause)) => {
+                format!("plot `{}` could not be built, as {cause}", content[plot].key())
+            }
             FailedAttempt::Stage(_, Reason::Quota(quota, _)) => {
                 format!("quota `{}` asked for more machines than fit", content[quota].key())
             }

@@ -64,8 +64,10 @@ impl Lists<'_> {
         let monsters = self.monsters.iter().flat_map(|it| it.post.into_iter().chain([it.at]));
         let wires = self.wires.iter().flat_map(Wire::cells);
         let locks = self.locks.iter();
-        let locks =
-            locks.flat_map(|lock| lock.cells.iter().chain(&lock.far_side).chain([&lock.behind]));
+        let locks = locks.flat_map(|lock| {
+            let lists = [&lock.cells, &lock.far_side, &lock.other_ways];
+            lists.into_iter().flatten().chain(&lock.before).chain([&lock.behind])
+        });
         let one_ways = self.one_ways.iter().flat_map(|way| [way.at, way.from, way.to]);
         stairs.chain(items).chain(monsters).chain(wires).chain(locks.copied()).chain(one_ways)
     }

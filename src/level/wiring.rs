@@ -275,6 +275,13 @@ pub struct Lock {
     pub zone: Option<ZoneId>,
     /// Whether it holds even with the gates of later zones open.
     pub holds_alone: bool,
+    /// For a gate in a cycle, the cell before it. Its promise is then that this cannot be reached from
+    /// `behind` while it and the `other_ways` are shut.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<Pos>,
+    /// For a gate in a cycle, the cells of the plot's other ways into what lies behind it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_ways: Vec<Pos>,
     /// Cells from which it opens at a push.
     pub far_side: Vec<Pos>,
     /// Its wire, whose last act such a push performs.
@@ -284,7 +291,16 @@ pub struct Lock {
 impl Lock {
     /// A lock of no zone, which opens only by its opener.
     pub(crate) fn new(cells: Vec<Pos>, behind: Pos) -> Lock {
-        Lock { cells, behind, zone: None, holds_alone: true, far_side: Vec::new(), wire: None }
+        Lock {
+            cells,
+            behind,
+            zone: None,
+            holds_alone: true,
+            before: None,
+            other_ways: Vec::new(),
+            far_side: Vec::new(),
+            wire: None,
+        }
     }
 }
 

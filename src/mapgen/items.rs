@@ -2,6 +2,7 @@
 //! cells behind secret doors far more.
 
 use super::chambers::Chambers;
+use super::scenario::Gates;
 use super::{Build, Cause, Event, Reason};
 use crate::content::{Lottery, Traits};
 use crate::grid::{Grid, Mask, Picker, Pos, Rect, Span};
@@ -17,15 +18,18 @@ pub const TICKET: u32 = 1000;
 pub(super) fn place(
     build: &mut Build,
     seed: Seed,
-    gates: &Mask,
+    gates: &Gates,
     in_view: &Mask,
 ) -> Result<(), Reason> {
     let rng = &mut seed.rng();
-    let (mut tickets, in_the_open) = Tickets::deal(build, gates);
+    let (mut tickets, in_the_open) = Tickets::deal(build, &gates.cells);
     build.tell(Event::Lottery(&tickets.cells));
     let mut in_the_open = Picker::new(in_the_open);
     build.level.items.reserve(build.page.loot.len());
-    for &(goods, source) in &build.page.loot {
+    for (nth, &(goods, source)) in build.page.loot.iter().enumerate() {
+        if gates.prizes.contains(&nth) {
+            continue;
+        }
         let is_free = |pos| tickets.cells[pos] > 0;
         let even_cell = match source {
             ItemSource::Even => in_the_open.find(rng, is_free),

@@ -69,7 +69,7 @@ fn run_stages(build: &mut Build) -> Result<(), (Stage, Reason)> {
     build.try_run(Stage::Machines, |build, seed| machines::build(build, seed, &gates.cells, &mut districts))?;
     build.run(Stage::SecondCleanUp, clean_up::after_machines);
     let in_view = build.view_on_arrival();
-    build.try_run(Stage::Items, |build, seed| items::place(build, seed, &gates.cells, &in_view))?;
+    build.try_run(Stage::Items, |build, seed| items::place(build, seed, &gates, &in_view))?;
     build.run(Stage::Monsters, |build, seed| monsters::place(build, seed, &gates, &in_view));
     build.run(Stage::Gates, |build, _| gates.shut(build));
     Ok(())
@@ -82,6 +82,8 @@ struct Build<'a> {
     page: &'a Page,
     depth: u8,
     scale: Scale,
+    /// How many attempts at this level have failed.
+    attempt: u32,
     /// The seed of this attempt. Each stage gets a child of it.
     seed: Seed,
     level: Level,
@@ -110,6 +112,7 @@ impl<'a> Build<'a> {
             page,
             depth: page.depth,
             scale: Scale::of(size, content),
+            attempt,
             seed: page.seed.nth(attempt.into()),
             level,
             claims: Claims::new(size),

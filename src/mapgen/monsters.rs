@@ -2,7 +2,7 @@
 //! never fails.
 
 use super::Build;
-use super::scenario::Gates;
+use super::scenario::{Gates, Post};
 use crate::content::{Content, Horde, Id, Population, Tile, Traits, Weighted};
 use crate::grid::{Mask, Picker, Pos, Rect};
 use crate::level::{HordeId, ItemSource, Level, Monster, WithIds};
@@ -38,7 +38,7 @@ pub(super) fn place(build: &mut Build, seed: Seed, gates: &Gates, in_view: &Mask
         hordes: 0,
     };
     placer.add_carriers(&barred, rng);
-    for &post in &gates.guard_posts {
+    for post in &gates.posts {
         placer.add_guards(post, rng);
     }
     let usual = rules.hordes.roll(build.depth, rng) + rng.streak(rules.more.at(build.depth));
@@ -82,9 +82,9 @@ impl HordePlacer<'_> {
         }
     }
 
-    /// Puts a horde on the cell whose defeat opens a gate.
-    fn add_guards(&mut self, post: Pos, rng: &mut Rng) {
-        let Some(horde) = self.draw_with_hands(rng) else { return };
+    /// Puts a horde on a cell that the plot wants guarded.
+    fn add_guards(&mut self, &Post { at: post, horde }: &Post, rng: &mut Rng) {
+        let Some(horde) = horde.or_else(|| self.draw_with_hands(rng)) else { return };
         let first = self.level.monsters.len();
         let leader = self.leader_of(horde, post, rng);
         self.add(leader, rng);

@@ -10,6 +10,14 @@ pub fn describe_rejection(content: &Content, origin: Origin, reason: Reason) -> 
         (Origin::Machine(machine), Reason::Part(place, cause)) => {
             part_rejection(&content[machine], place, cause)
         }
+        (Origin::Plot(plot), Reason::Way(way, cause)) => {
+            let plot = &content[plot];
+            let [from, to] = [plot[way].from, plot[way].to].map(|end| &plot[end].name);
+            format!("the way from `{from}` to `{to}`: {cause}")
+        }
+        (Origin::Plot(plot), Reason::Place(place, cause)) => {
+            format!("place `{}`: {cause}", content[plot][place].name)
+        }
         (_, Reason::Door(cause)) => format!("no machine could guard its door, as {cause}"),
         (_, reason) => reason.cause().to_string(),
     }

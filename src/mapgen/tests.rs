@@ -37,7 +37,7 @@ fn place_stairs(build: &mut Build, _: Seed) {
 }
 
 fn place_items(build: &mut Build, seed: Seed) {
-    items::place(build, seed, &nothing(build), &nothing(build)).unwrap();
+    items::place(build, seed, &scenario::Gates::new(build.level.size()), &nothing(build)).unwrap();
 }
 
 /// Calls `check` on levels of every depth and several sizes, as each stage leaves them.

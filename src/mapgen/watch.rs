@@ -1,6 +1,6 @@
 //! What the stages tell an observer. Watching a level being built cannot change it.
 
-use crate::content::{Id, MachineKind, Place, Quota};
+use crate::content::{Id, MachineKind, Place, PlaceId, PlotKind, Quota, WayId};
 use crate::grid::Grid;
 use crate::level::{Level, Origin};
 use crate::reach::FaultKind;
@@ -46,7 +46,7 @@ pub enum Stage {
     SecretDoors,
     /// Scatters growth, traps and other local features.
     Autogenerators,
-    /// Makes the zones, and places their openers.
+    /// Gives the level its plot, and places the openers.
     Scenario,
     /// Builds machines.
     Machines,
@@ -99,6 +99,12 @@ pub enum Reason {
     Vault(Id<MachineKind>, Cause),
     /// The vaults of a quota, which would each fit alone.
     Quota(Id<Quota>, Cause),
+    /// One of a plot's ways.
+    Way(WayId, Cause),
+    /// One of a plot's places.
+    Place(PlaceId, Cause),
+    /// A plot that the plan asks for, or that was carved already.
+    Plot(Id<PlotKind>, Cause),
 }
 
 impl Reason {
@@ -109,7 +115,10 @@ impl Reason {
             | Reason::Part(_, cause)
             | Reason::Door(cause)
             | Reason::Vault(_, cause)
-            | Reason::Quota(_, cause) => cause,
+            | Reason::Quota(_, cause)
+            | Reason::Way(_, cause)
+            | Reason::Place(_, cause)
+            | Reason::Plot(_, cause) => cause,
         }
     }
 }
@@ -150,4 +159,16 @@ pub enum Cause {
     /// The walk round was too short to need it.
     #[error("the way round is short")]
     ShortDetour,
+    /// No opening or tunnel gave a way of a plot the lengths that are wished for.
+    #[error("no opening or tunnel lies where it is wanted")]
+    NoLink,
+    /// A place of a plot had too little ground.
+    #[error("it has too little ground for what it holds")]
+    TooSmall,
+    /// The page had no loot of a place's bag.
+    #[error("the level's loot has nothing from its bag")]
+    NoLoot,
+    /// The profile lacks something that a plot is built of.
+    #[error("the profile lacks the scenario, secret doors, windows or monsters that it needs")]
+    NoForm,
 }

@@ -3,6 +3,7 @@
 //! A page depends only on the pages above it, and is written when it is first asked for.
 
 mod loot;
+mod plots;
 mod profiles;
 mod scout;
 mod vaults;
@@ -12,7 +13,7 @@ pub use scout::Scout;
 pub use vaults::Vault;
 pub(crate) use vaults::leading_to;
 
-use crate::content::{Content, Id, Layout, MachineKind, PlotKind, Profile, Weighted};
+use crate::content::{Content, Id, Layout, MachineKind, PlotKind, Profile};
 use crate::grid::{Pos, Rect, Size};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
@@ -107,13 +108,6 @@ fn level_seeds(master: u64) -> impl Iterator<Item = Seed> {
     std::iter::repeat_with(move || rng.seed())
 }
 
-/// One of a depth's `required` plots, if it has any.
-fn required_plot(content: &Content, depth: u8, level_seed: Seed) -> Option<Id<PlotKind>> {
-    let required = content.plots.iter().filter(|(_, plot)| plot.required);
-    let weights = required.map(|(id, plot)| (id, plot.weight_at(depth)));
-    level_seed.named("required plot").rng().weighted(weights)
-}
-
 impl Plan {
     /// The plan that a master seed gives.
     pub(crate) fn new(content: &Content, master: u64, options: Options) -> Plan {
@@ -189,7 +183,7 @@ impl Plan {
 
         let profile = self.profiles.draw(content, depth, seed);
         let key_guard = self.profiles.key_guard;
-        let plot = self.options.plot.or_else(|| required_plot(content, depth, seed));
+        let plot = plots::draw(content, self.options.plot, depth, seed, &mut loot);
         Page { depth, seed, profile, up, down, loot, vaults, plot, key_guard, ledger }
     }
 

@@ -1,8 +1,8 @@
 //! The loot of many runs, read with nothing kept and nothing else planned.
 
 use super::loot::{Ledger, LootDraw};
-use super::{Options, Scale, Vault, level_seeds, vaults};
-use crate::content::{Content, Id, ItemKind, MachineKind, Supply};
+use super::{Options, Scale, Vault, level_seeds, plots, vaults};
+use crate::content::{Content, Id, ItemKind, MachineKind, PlotKind, Supply};
 use crate::level::{Goods, ItemSource};
 
 /// Reads what the plans of many seeds hold, as [`Plan`](super::Plan) would give it.
@@ -11,6 +11,9 @@ pub struct Scout {
     content: Content,
     scale: Scale,
     forced: Option<Id<MachineKind>>,
+    forced_plot: Option<Id<PlotKind>>,
+    /// Whether the plots of the plan can add to its loot.
+    has_plot_loot: bool,
     /// For each supply, whether it can bear on what is looked for.
     matters: Vec<bool>,
     ledger: Ledger,
@@ -36,6 +39,8 @@ impl Scout {
             content: content.clone(),
             scale: Scale::of(options.size.unwrap_or(content.pack.size), content),
             forced: options.machine,
+            forced_plot: options.plot,
+            has_plot_loot: plots::may_add_loot(content, options.plot),
             matters: content.supplies.iter().map(|(_, supply)| matters(supply)).collect(),
             ledger: Ledger::default(),
             loot: Vec::new(),
@@ -50,13 +55,26 @@ impl Scout {
         master: u64,
         mut visit: impl FnMut(u8, &[(Goods, ItemSource)], &[Vault]) -> bool,
     ) {
-        let Scout { content, scale, forced, matters, ledger, loot, vaults } = self;
+        let Scout {
+            content,
+            scale,
+            forced,
+            forced_plot,
+            has_plot_loot,
+            matters,
+            ledger,
+            loot,
+            vaults,
+        } = self;
         ledger.reset(content);
         for (depth, seed) in content.depths().zip(level_seeds(master)) {
             loot.clear();
             vaults.clear();
             let wanted = |supply: Id<Supply>| matters[supply.index()];
             LootDraw::new(content, depth, ledger, loot).draw(seed, *scale, wanted);
+            if *has_plot_loot {
+                plots::draw(content, *forced_plot, depth, seed, loot);
+            }
             vaults::draw(content, *forced, &mut ledger.quotas, depth, seed, *scale, vaults);
             if !visit(depth, loot, vaults) {
                 break;

@@ -27,6 +27,13 @@ pub(super) fn first_bypassed(
     let solid = view.having(Traits::SOLID);
     for lock in locks {
         let mut shut = opened.like(lock.cells.iter().copied());
+        if let Some(before) = lock.before {
+            shut.extend(lock.other_ways.iter().copied());
+            if (&opened - &shut).flood_from([lock.behind], By::Corners).has(before) {
+                return Some(lock.behind);
+            }
+            continue;
+        }
         if !lock.holds_alone {
             // The openers of later zones lie behind this lock, so their gates are still shut.
             let later = locks.iter().filter(|other| other.zone > lock.zone);

@@ -3,7 +3,7 @@
 use super::plural;
 use super::sample::Sample;
 use crate::content::{AnyId, Content, Id, Profile, Remark, Scenario, Severity, Weighted};
-use crate::level::{Level, Lock, Origin};
+use crate::level::{Level, LevelPlot, Lock, Origin};
 use crate::mapgen::{Event, Reason, Stage};
 use crate::{Dungeon, Error, FailedAttempt};
 use std::collections::BTreeMap;
@@ -102,7 +102,12 @@ impl Survey {
         self.levels += 1;
         match dungeon.watch(depth, &mut |event, _| self.note(event)) {
             Ok(built) => {
-                if let Some(rules) = &dungeon.content()[self.profile].scenario {
+                let plot = built.level.plot.as_ref();
+                if let Some(rules) = &dungeon.content()[self.profile].scenario
+                    && plot.map_or(rules.peeled.at(depth) == 100, |plot| {
+                        plot.name == LevelPlot::PEELED
+                    })
+                {
                     self.count_locks(&built.level, rules);
                 }
             }

@@ -285,7 +285,12 @@ fn role_behind(row: &MachineKind, reason: Reason) -> Option<&Role> {
     match reason {
         Reason::Part(place, _) => row.parts[place.part()?].hand_to.as_ref(),
         Reason::Door(_) => row.door.as_ref(),
-        Reason::Itself(_) | Reason::Vault(..) | Reason::Quota(..) => None,
+        Reason::Itself(_)
+        | Reason::Vault(..)
+        | Reason::Quota(..)
+        | Reason::Way(..)
+        | Reason::Place(..)
+        | Reason::Plot(..) => None,
     }
 }
 
@@ -307,7 +312,12 @@ fn advice(row: &MachineKind, reason: Reason) -> (String, Option<&'static str>) {
         Reason::Itself(Cause::BlocksTheWay) => {
             (String::new(), Some("let it seal or block less, or build it in a room"))
         }
-        Reason::Itself(_) | Reason::Vault(..) | Reason::Quota(..) => (
+        Reason::Itself(_)
+        | Reason::Vault(..)
+        | Reason::Quota(..)
+        | Reason::Way(..)
+        | Reason::Place(..)
+        | Reason::Plot(..) => (
             "size".into(),
             Some("let its `size` start lower, or for a room add `enlarge` to `prepare`"),
         ),

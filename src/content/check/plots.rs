@@ -156,18 +156,33 @@ impl Checker<'_, '_> {
         }
     }
 
+    /// The hordes of a role are put on plain floor, to fight.
+    pub(super) fn require_posted_hordes(&mut self, role: &Role, path: &str) {
+        let tables = self.tables;
+        if tables.hordes_with(role).next().is_none() {
+            let known = tables.hordes_by_role.keys().map(String::as_str);
+            self.no_such_role("horde", role, known, path);
+        }
+        let can_guard = tables.hordes_with(role).all(|(_, horde)| horde.within.is_none());
+        let cause = "a horde of this role cannot stand on plain floor";
+        self.require(can_guard, path, cause, "take its `within` out, or give it another role");
+    }
+
     fn place_contents(&mut self, plot: &PlotKind, place: &PlotPlace) {
         let tables = self.tables;
         let path = |field: &str| format!("places.{}.{field}", place.name);
         if let Some(role) = &place.machine {
-            let is_in_the_open = |machine: &MachineKind| machine.site != SiteKind::Door;
-            self.require_role(role, &path("machine.role"), "guard no door", is_in_the_open);
+            let path = path("machine.role");
+            if tables.machines_with(role).any(|(_, machine)| machine.receives.is_some()) {
+                self.require_guards(role, &path);
+            } else {
+                self.require_role(role, &path, "guard no door, and hold no loot", |machine| {
+                    machine.site != SiteKind::Door && !machine.has_prizes()
+                });
+            }
         }
-        if let Some(role) = &place.horde
-            && tables.hordes_with(role).next().is_none()
-        {
-            let known = tables.hordes_by_role.keys().map(String::as_str);
-            self.no_such_role("horde", role, known, &path("horde.role"));
+        if let Some(role) = &place.horde {
+            self.require_posted_hordes(role, &path("horde.role"));
         }
         if let Some(bag) = place.loot {
             self.require_by_depth(

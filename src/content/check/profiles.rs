@@ -103,6 +103,27 @@ impl Checker<'_, '_> {
         if let Some(role) = &scenario.hand_to {
             self.require_guards(role, "scenario.hand_to.role");
         }
+        self.way_forms(&scenario.ways);
+    }
+
+    fn way_forms(&mut self, forms: &WayForms) {
+        for (tile, path) in
+            [(forms.ledge, "scenario.ways.ledge"), (forms.crossing, "scenario.ways.crossing")]
+        {
+            let Some(tile) = tile else { continue };
+            self.require_wall(tile, path);
+            self.require_tile(tile, path, "in plain sight, and unable to open or burn", |tile| {
+                tile.disguise.is_none() && !tile.traits.intersects(Traits::MAY_OPEN | Traits::FUEL)
+            });
+        }
+        if let Some(tile) = forms.hazard {
+            self.require_tile(tile, "scenario.ways.hazard", "something to tread on", |tile| {
+                !tile.traits.intersects(Traits::SOLID | Traits::FALLS | Traits::STAIRS)
+            });
+        }
+        if let Some(role) = &forms.fight {
+            self.require_posted_hordes(role, "scenario.ways.fight.role");
+        }
     }
 
     pub(super) fn lock(&mut self, lock: &LockKind) {

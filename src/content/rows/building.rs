@@ -1,6 +1,6 @@
 //! The parameters of the built layouts and of the scenario.
 
-use super::{ItemKind, Length, Role, Tile};
+use super::{Fitting, ItemKind, Length, Role, Tile, WayForms};
 use crate::content::{Amount, Id, Number, Percent};
 use crate::grid::Size;
 use schemars::JsonSchema;
@@ -77,7 +77,20 @@ pub struct Links {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
-    /// How many zones there are to unlock, as far as the level has sectors for them.
+    /// The chance that a level draws a written plot.
+    #[serde(default = "Percent::fixed::<100>")]
+    pub plotted: Percent,
+    /// The chance that a level is peeled into zones, if it drew no written plot or none fitted.
+    /// Otherwise it goes without. A level with an `exit_switch` never does.
+    #[serde(default = "Percent::fixed::<100>")]
+    pub peeled: Percent,
+    /// What the ways of a written plot are made of. Left out, it has its defaults.
+    #[serde(default)]
+    pub ways: WayForms,
+    /// How a written plot is fitted. Left out, it has its defaults.
+    #[serde(default)]
+    pub fitting: Fitting,
+    /// How many zones a peeled level has to unlock, as far as the level has sectors for them.
     pub zones: Amount<0, 1000>,
     /// A zone takes in neighbours until it has this many cells.
     pub least_area: Number<0, 10_000>,

@@ -101,6 +101,13 @@ pub enum TokenKind {
     Tool,
 }
 
+impl TokenKind {
+    /// Whether it is something to carry.
+    pub fn is_item(self) -> bool {
+        matches!(self, TokenKind::Key | TokenKind::SharedKey | TokenKind::Tool)
+    }
+}
+
 /// Defines the id of one of a plot's lists, with which the plot can be indexed.
 macro_rules! plot_id {
     ($(#[$doc:meta])* $Id:ident, $Element:ident, $list:ident, $with_ids:ident) => {

@@ -76,6 +76,11 @@ impl Profile {
         self.scenario.as_ref()?.hand_to.as_ref()
     }
 
+    /// The role of the hordes that wait in the dangerous ways of its plots.
+    pub(crate) fn fights(&self) -> Option<&Role> {
+        self.scenario.as_ref()?.ways.fight.as_ref()
+    }
+
     /// Whether a gate is to stand before its down stairs.
     pub(crate) fn wants_exit_switch(&self) -> bool {
         self.scenario.as_ref().is_some_and(|scenario| scenario.exit_switch)

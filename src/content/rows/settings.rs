@@ -78,6 +78,14 @@ pub enum Mechanic {
     Choices,
     /// Monsters.
     Creatures,
+    /// A solid cell is passed in one direction: a ledge, or a valve.
+    OneWays,
+    /// Any one of some keys opens any one of some doors, and is spent.
+    SharedKeys,
+    /// A lever works both ways, and its gates shut again.
+    Toggles,
+    /// An item opens a way, and is kept.
+    Tools,
 }
 
 /// `[plan]`: what is settled for a whole run before any map is made. It may be left out.

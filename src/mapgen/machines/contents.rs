@@ -80,11 +80,7 @@ fn draw_horde(
     depth: u8,
     rng: &mut Rng,
 ) -> Option<(Id<Horde>, Vec<Id<MonsterKind>>)> {
-    let draw_at = |depth| {
-        rng.weighted(content.hordes_with(role).map(|(id, horde)| (id, horde.weight_in_role(depth))))
-    };
-    // A machine may be forced onto a depth that is not its own. The nearest above it then serves.
-    let id = (1..=depth).rev().chain(content.depths()).find_map(draw_at)?;
+    let id = content.draw_horde(role, depth, rng)?;
     let mut monsters = vec![content[id].leader];
     for (&kind, count) in &content[id].members {
         monsters.extend(std::iter::repeat_n(kind, count.roll(depth, rng) as usize));

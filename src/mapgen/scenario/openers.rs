@@ -1,252 +1,317 @@
-//! Placing the key, switch or guards that open each zone.
+//! Putting in each place what it gives and what must be there: keys, switches, guards, a machine, a
+//! horde and a prize.
 
-use super::gates::{self, GateWiring, Gates};
-use super::plot::{Plot, ShutZone};
-use crate::content::{CellClass, Cue, Id, LockKind, MachineKind, Mechanic, Scenario, Traits};
-use crate::grid::{Around, Mask, Picker, Pos};
-use crate::level::{Act, Goods, Item, ItemId, ItemSource, Lock, Trigger, WithIds};
+use super::gates::{Gates, Post};
+use super::graph::{Place, PlotGraph, Spot, Winch};
+use super::spots::SpotFinder;
+use crate::content::{Id, MachineKind, Mechanic, PlaceId, Role, Scenario, TokenId, TokenKind};
+use crate::grid::{Mask, Pos};
+use crate::level::{Goods, Item, ItemId, ItemSource, LevelToken, WithIds};
 use crate::mapgen::machines::{District, MachineBuilder, Request};
 use crate::mapgen::{Build, Cause, Reason};
 use crate::rng::Rng;
-use crate::rules;
 
-/// Gives each zone of a plot its lock and its opener.
+/// All that opens the gates of a plot.
+pub(super) struct Openers {
+    /// One for each token.
+    pub tokens: Vec<Opener>,
+    /// For each gate that is a shortcut, the cell of its winch.
+    pub winches: Vec<Option<Pos>>,
+    pub described: Vec<LevelToken>,
+}
+
+/// What a token has become.
+pub(super) struct Opener {
+    pub kind: TokenKind,
+    /// Its keys or its tool.
+    pub items: Vec<ItemId>,
+    /// Its switches, or its guards' post.
+    pub cells: Vec<Pos>,
+}
+
 pub(super) struct OpenerPlacer<'p, 'a> {
-    pub build: &'p mut Build<'a>,
-    pub rules: &'a Scenario,
-    pub gates: &'p mut Gates,
-    pub districts: &'p mut [District],
-    pub exit_gate: Option<Pos>,
+    build: &'p mut Build<'a>,
+    rules: &'a Scenario,
+    gates: &'p mut Gates,
+    districts: &'p mut [District],
+    graph: &'p PlotGraph<'a>,
+    openers: Openers,
+    /// A machine that the plan forces to guard a key, until it has one.
+    forced: Option<Id<MachineKind>>,
 }
 
-/// How a zone is first meant to be opened.
-#[derive(Clone, Copy)]
-enum Choice {
-    Key,
-    /// A key, with a machine that the plan forces to guard it.
-    GuardedKey(Id<MachineKind>),
-    Guards,
-    Switch,
+/// What the place in hand is still owed, and has been given.
+struct Progress<'a> {
+    id: PlaceId,
+    machine: Option<&'a Role>,
+    horde: Option<&'a Role>,
+    /// The cell of the first thing that was put there, which a horde is to stand by.
+    treasure: Option<Pos>,
 }
 
-impl OpenerPlacer<'_, '_> {
-    pub fn place(mut self, plot: &Plot, rng: &mut Rng) -> Result<(), Reason> {
-        let zones = &plot.shut_zones;
-        if self.exit_gate.is_some() && !zones.iter().any(|zone| self.is_exit(zone)) {
-            return Err(Cause::NoSite.into());
+impl<'p, 'a> OpenerPlacer<'p, 'a> {
+    pub fn new(
+        build: &'p mut Build<'a>,
+        rules: &'a Scenario,
+        gates: &'p mut Gates,
+        districts: &'p mut [District],
+        graph: &'p PlotGraph<'a>,
+    ) -> Self {
+        let unplaced = |kind| Opener { kind, items: Vec::new(), cells: Vec::new() };
+        let tokens = graph.tokens.iter().map(|token| unplaced(token.kind)).collect();
+        let openers = Openers { tokens, winches: Vec::new(), described: Vec::new() };
+        let forced = build.page.key_guard;
+        OpenerPlacer { build, rules, gates, districts, graph, openers, forced }
+    }
+
+    pub fn place_all(mut self, rng: &mut Rng) -> Result<Openers, Reason> {
+        let graph = self.graph;
+        for gate in &graph.gates {
+            let winch = gate.winch.map(|winch| self.place_winch(winch, rng)).transpose()?;
+            self.openers.winches.push(winch);
         }
-        let keyed = self.draw_keyed_zones(zones, rng)?;
-        let mut unused_locks = Vec::new();
-        for (nth, zone) in zones.iter().enumerate() {
-            let kind = self.draw_lock(zone, &mut unused_locks, rng)?;
-            let has_guards = !self.is_exit(zone)
-                && self.build.profile.monsters.is_some()
-                && rng.chance(self.rules.guarded.at(self.build.depth));
-            let choice = match self.build.page.key_guard {
-                Some(machine) if keyed.first() == Some(&nth) => Choice::GuardedKey(machine),
-                _ if keyed.contains(&nth) => Choice::Key,
-                _ if has_guards => Choice::Guards,
-                _ => Choice::Switch,
-            };
-            let wiring = self.place_opener(zone, &zones[..nth], kind, choice, rng)?;
-            let wire = self.gates.wire(self.build, &zone.lock.cells, wiring);
-            self.build.level.locks.push(Lock { wire: Some(wire), ..zone.lock.clone() });
+        for id in (0..graph.places.len()).map(PlaceId) {
+            self.fill(id, rng).map_err(|reason| match reason {
+                Reason::Vault(..) => reason,
+                _ if graph.row.is_some() => Reason::Place(id, reason.cause()),
+                _ => reason,
+            })?;
+        }
+        if let Some(machine) = self.forced {
+            return Err(Reason::Vault(machine, Cause::NoSite));
+        }
+        // No later machine may keep a key or a lever where it could be lost.
+        for place in graph.places.iter().filter(|place| place.can_be_lost) {
+            self.build.claims.footing |= &place.ground;
+        }
+        Ok(self.openers)
+    }
+
+    fn fill(&mut self, id: PlaceId, rng: &mut Rng) -> Result<(), Reason> {
+        let place = self.place(id);
+        let mut progress =
+            Progress { id, machine: place.machine, horde: place.horde, treasure: None };
+        for &token in &place.gives {
+            if self.graph.gates_of(token).next().is_some() {
+                self.give(token, &mut progress, rng)?;
+            }
+        }
+        if let Some(prize) = place.prize {
+            self.place_prize(prize, &mut progress, rng)?;
+        }
+        if let Some(role) = progress.machine {
+            self.build_machine(place, role, Request::default(), rng)?;
+        }
+        if let Some(role) = progress.horde {
+            let spot = progress.treasure.map_or(place.spot, Spot::InViewOf);
+            self.post_horde(place, spot, Some(role), rng).ok_or(Cause::NoSite)?;
         }
         Ok(())
     }
 
-    fn is_exit(&self, zone: &ShutZone) -> bool {
-        self.exit_gate.is_some_and(|gate| zone.lock.cells == [gate])
-    }
-
-    fn can_take_key(&self, zone: &ShutZone) -> bool {
-        !zone.has_wide_gate && !self.is_exit(zone)
-    }
-
-    /// The places in `zones` of those that are to open with a key.
-    fn draw_keyed_zones(&self, zones: &[ShutZone], rng: &mut Rng) -> Result<Vec<usize>, Reason> {
-        let mut keyed: Vec<_> =
-            (0..zones.len()).filter(|&nth| self.can_take_key(&zones[nth])).collect();
-        rng.shuffle(&mut keyed);
-        let mut count = self.rules.keys.roll(self.build.depth, rng) as usize;
-        if let Some(machine) = self.build.page.key_guard {
-            if keyed.is_empty() {
-                return Err(Reason::Vault(machine, Cause::NoSite));
-            }
-            count = count.max(1);
+    /// Places a token as what it is meant to be; or else, if it may differ, as a key or a switch.
+    fn give(&mut self, id: TokenId, progress: &mut Progress, rng: &mut Rng) -> Result<(), Reason> {
+        let token = &self.graph.tokens[id.0];
+        let can_be_key = self.build.content.pack.supports(Mechanic::Keys)
+            && self.graph.gates_of(id).all(|gate| !gate.is_wide);
+        let mut kinds = [Some(token.kind), None, None];
+        if token.may_differ {
+            kinds[1] = can_be_key.then_some(TokenKind::Key);
+            kinds[2] = Some(TokenKind::Switch);
         }
-        keyed.truncate(count);
-        Ok(keyed)
-    }
-
-    /// No lock is used twice until all have been.
-    fn draw_lock(
-        &self,
-        zone: &ShutZone,
-        unused: &mut Vec<Id<LockKind>>,
-        rng: &mut Rng,
-    ) -> Result<Id<LockKind>, Cause> {
-        if unused.is_empty() {
-            unused.clone_from(&self.rules.locks);
-        }
-        match self.rules.exit_lock {
-            Some(kind) if self.is_exit(zone) => Ok(kind),
-            _ => rng.take(unused).ok_or(Cause::NoneToDraw),
-        }
-    }
-
-    /// The chosen opener if there is room for it; or else a key; or else a switch on earlier ground.
-    fn place_opener(
-        &mut self,
-        zone: &ShutZone,
-        earlier: &[ShutZone],
-        kind: Id<LockKind>,
-        choice: Choice,
-        rng: &mut Rng,
-    ) -> Result<GateWiring, Reason> {
-        let chosen = match choice {
-            Choice::Key => None,
-            Choice::GuardedKey(machine) => {
-                let key = self.hand_key_over(zone, kind, Some(machine), rng);
-                let key = key.map_err(|cause| Reason::Vault(machine, cause))?;
-                Some(self.keyhole(zone, kind, key))
-            }
-            Choice::Guards => self.post_guards(zone, kind, rng),
-            Choice::Switch => self.place_switch(zone, kind, rng),
-        };
-        if let Some(wiring) = chosen {
-            return Ok(wiring);
-        }
-        if self.can_take_key(zone)
-            && self.build.content.pack.supports(Mechanic::Keys)
-            && let Some(key) = self.place_key(zone, kind, rng)
-        {
-            return Ok(self.keyhole(zone, kind, key));
-        }
-        // The gate can then be opened out of turn, and must be no way round another.
-        for earlier in earlier.iter().rev().take_while(|earlier| earlier.lock.holds_alone) {
-            if let Some(wiring) = self.place_switch(earlier, kind, rng) {
-                return Ok(wiring);
-            }
+        for kind in kinds.into_iter().flatten() {
+            let Some(at) = self.give_as(kind, id, progress, rng)? else { continue };
+            progress.treasure.get_or_insert(at);
+            let place = self.place(progress.id);
+            let opener = &mut self.openers.tokens[id.0];
+            opener.kind = kind;
+            let is_in_machine = |&item: &ItemId| self.build.level.items[item].machine.is_some();
+            let guarded = kind == TokenKind::Guards
+                || place.horde.or(place.machine).is_some()
+                || opener.items.last().is_some_and(is_in_machine);
+            let place = self.graph.description.places[progress.id.0].name.clone();
+            let name = token.name.clone();
+            self.openers.described.push(LevelToken { name, is: kind, place, at, guarded });
+            return Ok(());
         }
         Err(Cause::NoSite.into())
     }
 
-    fn keyhole(&self, zone: &ShutZone, kind: Id<LockKind>, key: ItemId) -> GateWiring {
-        let trigger = Trigger::Key { key, cells: zone.lock.cells.clone() };
-        GateWiring { tile: self.build.content[kind].door, trigger, acts: Vec::new() }
-    }
-
-    /// Hands a key to a machine, by chance, or else leaves it on the floor.
-    fn place_key(&mut self, zone: &ShutZone, kind: Id<LockKind>, rng: &mut Rng) -> Option<ItemId> {
-        if self.rules.hand_to.is_some()
-            && rng.chance(self.rules.handed.at(self.build.depth))
-            && let Ok(key) = self.hand_key_over(zone, kind, None, rng)
-        {
-            return Some(key);
-        }
-        let at = self.claim_free_cell(zone, rng)?;
-        let goods = Goods::one(self.build.content[kind].key);
-        let key = self.build.level.items.next_id();
-        self.build.level.items.push(Item::loose(goods, at, ItemSource::Prop));
-        Some(key)
-    }
-
-    /// Gives a key to a machine on the zone's ground, which yields it with no secret door or tool.
-    fn hand_key_over(
+    /// Places a token as one kind, and gives its cell; none if there is no room for that.
+    fn give_as(
         &mut self,
-        zone: &ShutZone,
-        kind: Id<LockKind>,
-        forced: Option<Id<MachineKind>>,
+        kind: TokenKind,
+        id: TokenId,
+        progress: &mut Progress,
         rng: &mut Rng,
-    ) -> Result<ItemId, Cause> {
-        let role = self.rules.hand_to.as_ref().ok_or(Cause::NoneToDraw)?;
-        let at = zone.ground.pick(rng).ok_or(Cause::NoSite)?;
-        let district = self.districts.iter_mut().find(|district| district.window.contains(at));
-        let request = Request {
-            gift: Some(Goods::one(self.build.content[kind].key)),
-            zone: Some(&zone.ground),
-            leads_to: forced,
-            may_dig: forced.is_some(),
-            ..Request::default()
+    ) -> Result<Option<Pos>, Reason> {
+        let place = self.place(progress.id);
+        let at = match kind {
+            TokenKind::Key | TokenKind::SharedKey | TokenKind::Tool => {
+                let Some(item) = self.place_key(kind, id, progress, rng)? else { return Ok(None) };
+                self.openers.tokens[id.0].items.push(item);
+                return Ok(Some(self.build.level.items[item].at));
+            }
+            TokenKind::Switch | TokenKind::Toggle => self.place_switch(id, place, rng),
+            TokenKind::Guards => self.post_horde(place, place.spot, progress.horde.take(), rng),
         };
+        self.openers.tokens[id.0].cells.extend(at);
+        Ok(at)
+    }
+
+    /// Hands a token's item to the machine that must guard it, or by chance to any, or else leaves it
+    /// on the floor.
+    fn place_key(
+        &mut self,
+        kind: TokenKind,
+        id: TokenId,
+        progress: &mut Progress,
+        rng: &mut Rng,
+    ) -> Result<Option<ItemId>, Reason> {
+        let place = self.place(progress.id);
+        let goods = Goods::one(self.build.content[self.graph.tokens[id.0].look].key);
+        let request = Request { gift: Some(goods), ..Request::default() };
+        if let Some(role) = &self.rules.hand_to
+            && let Some(machine) = self.forced.take()
+        {
+            let request = Request { leads_to: Some(machine), ..request };
+            let outcome = self.build_machine(place, role, request, rng);
+            return outcome.map_err(|reason| Reason::Vault(machine, reason.cause()));
+        }
+        if let Some(role) = progress.machine.take_if(|role| self.build.content.role_receives(role))
+        {
+            return self.build_machine(place, role, request, rng);
+        }
+        let is_bare = place.machine.or(place.horde).is_none();
+        if let Some(role) = &self.rules.hand_to
+            && kind == TokenKind::Key
+            && is_bare
+            && !matches!(place.spot, Spot::InViewOf(_))
+            && rng.chance(self.rules.handed.at(self.build.depth))
+        {
+            let ground = self.spots().machine_ground(place);
+            if let Ok(Some(key)) = self.build_machine_on(&ground, role, request, rng) {
+                return Ok(Some(key));
+            }
+        }
+        Ok(self.lay_item(place, goods, ItemSource::Prop, rng))
+    }
+
+    fn place_prize(
+        &mut self,
+        prize: usize,
+        progress: &mut Progress,
+        rng: &mut Rng,
+    ) -> Result<(), Reason> {
+        let place = self.place(progress.id);
+        let (goods, source) = self.build.page.loot[prize];
+        let item = match progress.machine.take_if(|role| self.build.content.role_receives(role)) {
+            Some(role) => {
+                let request = Request { gift: Some(goods), ..Request::default() };
+                self.build_machine(place, role, request, rng)?
+            }
+            None => self.lay_item(place, goods, source, rng),
+        };
+        let item = &mut self.build.level.items[item.ok_or(Cause::NoSite)?];
+        item.source = source;
+        progress.treasure.get_or_insert(item.at);
+        self.gates.prizes.push(prize);
+        Ok(())
+    }
+
+    fn lay_item(
+        &mut self,
+        place: &Place,
+        goods: Goods,
+        source: ItemSource,
+        rng: &mut Rng,
+    ) -> Option<ItemId> {
+        let at = self.claim_free_cell(&place.ground, place.spot, rng)?;
+        let item = self.build.level.items.next_id();
+        self.build.level.items.push(Item::loose(goods, at, source));
+        Some(item)
+    }
+
+    /// Builds a machine that must be in a place: by its spot if one fits there, or else anywhere in
+    /// it, in a dug room if need be. Gives the item that it adopted.
+    fn build_machine(
+        &mut self,
+        place: &Place,
+        role: &Role,
+        request: Request,
+        rng: &mut Rng,
+    ) -> Result<Option<ItemId>, Reason> {
+        if request.leads_to.is_none() {
+            let near = self.spots().machine_ground(place);
+            if let Ok(item) = self.build_machine_on(&near, role, request, rng) {
+                return Ok(item);
+            }
+        }
+        self.build_machine_on(&place.ground, role, Request { may_dig: true, ..request }, rng)
+    }
+
+    /// Builds a machine on some ground, from which it yields with no secret door or tool.
+    fn build_machine_on(
+        &mut self,
+        ground: &Mask,
+        role: &Role,
+        request: Request,
+        rng: &mut Rng,
+    ) -> Result<Option<ItemId>, Reason> {
+        let at = ground.pick(rng).ok_or(Cause::NoSite)?;
+        let district = self.districts.iter_mut().find(|district| district.window.contains(at));
         let builder =
             MachineBuilder::new(self.build, district.ok_or(Cause::NoSite)?, &self.gates.cells);
-        builder.build_any(role, request, rng).map_err(Reason::cause)?.ok_or(Cause::NoCell)
+        builder.build_any(role, Request { zone: Some(ground), ..request }, rng)
     }
 
-    /// Sets a switch in a wall of the ground that lies before a zone.
-    fn place_switch(
+    /// Sets a token's switch in its place, or else in one of its spare places.
+    fn place_switch(&mut self, id: TokenId, place: &Place, rng: &mut Rng) -> Option<Pos> {
+        let token = &self.graph.tokens[id.0];
+        let spare_places = token.spare_places.iter().map(|&spare| self.place(spare));
+        let mut places = std::iter::once(place).chain(spare_places);
+        let site = places.find_map(|place| self.spots().switch_site(place, place.spot, rng))?;
+        site.build(self.build, token.look);
+        Some(site.at)
+    }
+
+    fn place_winch(&mut self, winch: Winch, rng: &mut Rng) -> Result<Pos, Reason> {
+        let place = self.place(winch.place);
+        let site = self.spots().switch_site(place, Spot::InViewOf(winch.near), rng);
+        let site = site.ok_or(Reason::Place(winch.place, Cause::NoSite))?;
+        site.build(self.build, winch.look);
+        Ok(site.at)
+    }
+
+    /// Chooses a cell that the monsters stage must give a horde to: one of a role, or else any.
+    fn post_horde(
         &mut self,
-        zone: &ShutZone,
-        kind: Id<LockKind>,
+        place: &Place,
+        spot: Spot,
+        role: Option<&Role>,
         rng: &mut Rng,
-    ) -> Option<GateWiring> {
-        let level = &self.build.level;
-        let terrain = &level.terrain;
-        let floor = self.free_floor(zone);
-        let mut rock = rules::cells_of_class(terrain, CellClass::Wall);
-        rock -= &self.build.claims.all(floor.rect());
-        rock.clear_border();
-        let facing = floor.select_among(&rock, Around::any_beside);
-        let out_of_reach_of = |cells: &Mask| cells.select_among(&facing, |cell| !cell.any_beside());
-        // It must not be within reach of anyone who has yet to get here.
-        let elsewhere =
-            (terrain.lacking(Traits::SOLID) | terrain.mask(Traits::MAY_OPEN)) - &zone.ground;
-        let mut walls = out_of_reach_of(&elsewhere);
-        if walls.is_empty()
-            && let Some(sectors) = &level.sectors
-        {
-            // A room amid others shares every wall. Whoever is in a later zone has been here.
-            let is_later = |sector: usize| Some(sectors.list[sector].zone) >= zone.lock.zone;
-            walls = out_of_reach_of(&(elsewhere - &sectors.regions.union(is_later)));
-        }
-        let at = self.far_cell(walls, zone, rng)?;
-        let footing = at.beside().into_iter().find(|&pos| floor.has(pos))?;
-        Some(gates::add_switch(self.build, at, &[footing], kind))
+    ) -> Option<Pos> {
+        let horde = match role {
+            Some(role) => Some(self.build.content.draw_horde(role, self.build.depth, rng)?),
+            None => None,
+        };
+        let at = self.claim_free_cell(&place.ground, spot, rng)?;
+        self.gates.posts.push(Post { at, horde });
+        Some(at)
     }
 
-    /// Chooses the cell that the monsters stage must give guards to.
-    fn post_guards(
-        &mut self,
-        zone: &ShutZone,
-        kind: Id<LockKind>,
-        rng: &mut Rng,
-    ) -> Option<GateWiring> {
-        let post = self.claim_free_cell(zone, rng)?;
-        self.gates.guard_posts.push(post);
-        let content = self.build.content;
-        let tile = content[kind].gate;
-        let news = format!("The last guard is gone, and the {} opens.", content[tile].name());
-        let trigger = Trigger::On { cue: Cue::Defeated, cells: vec![post] };
-        Some(GateWiring { tile, trigger, acts: vec![Act::Say(news.as_str().into())] })
-    }
-
-    fn claim_free_cell(&mut self, zone: &ShutZone, rng: &mut Rng) -> Option<Pos> {
-        let floor = self.free_floor(zone);
-        let roomy = floor.select_among(&floor, |cell| !cell.is_neck());
-        let at = self.far_cell(if roomy.is_empty() { floor } else { roomy }, zone, rng)?;
+    fn claim_free_cell(&mut self, ground: &Mask, spot: Spot, rng: &mut Rng) -> Option<Pos> {
+        let at = self.spots().free_cell(ground, spot, rng)?;
         self.build.claims.owned.insert(at);
         self.build.claims.footing.insert(at);
         Some(at)
     }
 
-    /// The ground before a zone that nothing else has a claim on.
-    fn free_floor(&self, zone: &ShutZone) -> Mask {
-        let terrain = &self.build.level.terrain;
-        &zone.ground
-            - &self.build.claims.all(zone.ground.rect())
-            - &terrain.having(Traits::UNSAFE | Traits::FIXTURE)
-            - &terrain.mask(Traits::STAIRS).widened()
+    fn place(&self, id: PlaceId) -> &'p Place<'a> {
+        &self.graph.places[id.0]
     }
 
-    /// Of a few of some cells, the one furthest from the gate and from the stairs.
-    fn far_cell(&self, cells: Mask, zone: &ShutZone, rng: &mut Rng) -> Option<Pos> {
-        let stairs = self.build.level.up;
-        let distance =
-            |pos: &Pos| pos.distance_squared(zone.lock.behind).min(pos.distance_squared(stairs));
-        let mut cells = Picker::new(cells);
-        let choices = self.rules.opener_choices.at(self.build.depth);
-        (0..choices).filter_map(|_| cells.pick(rng)).max_by_key(distance)
+    fn spots(&self) -> SpotFinder<'_, 'a> {
+        SpotFinder { build: self.build, rules: self.rules }
     }
 }

@@ -4,11 +4,13 @@ use crate::content::Traits;
 use crate::grid::{By, Dir, Edge, Graph, Mask, Pos, Rect, Regions};
 use crate::level::{Level, Sector, Sectors, Terrain, ZoneId};
 use crate::mapgen::Build;
+use crate::mapgen::claims::Claims;
 use crate::mapgen::layout::Floorplan;
 use crate::rng::Rng;
 use crate::rules;
 
-/// A short, straight line of cells from wall to wall, where a gate could stand.
+/// A short, straight line of cells from wall to wall, where a gate could stand. A tunnel is one too,
+/// that is longer than it is wide.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cut {
     pub cells: Rect,
@@ -16,10 +18,58 @@ pub(super) struct Cut {
     pub through: Dir,
 }
 
+impl Cut {
+    /// The same cells, taken the other way.
+    pub fn reversed(self) -> Cut {
+        Cut { through: self.through.opposite(), ..self }
+    }
+
+    /// The cells from which it is entered.
+    pub fn near_face(self) -> Rect {
+        self.reversed().far_face()
+    }
+
+    /// The cells to which it leads.
+    pub fn far_face(self) -> Rect {
+        self.cells.edge(self.through).moved(self.through * 1)
+    }
+
+    /// The number of cells that are trodden on the way through.
+    pub fn length(self) -> i32 {
+        let size = self.cells.size();
+        if self.through.is_across() { size.width } else { size.height }
+    }
+
+    pub fn is_wide(self) -> bool {
+        self.far_face().size().area() > 1
+    }
+
+    /// Whether every way round it, over some ground, is longer by at least `steps`.
+    pub fn saves(self, steps: i32, ground: &Mask) -> bool {
+        let mut round = ground.clone();
+        round.remove_rect(self.cells);
+        let direct = self.length() + 1;
+        let is_short =
+            |near: Pos| round.joins_within(near, near + self.through * direct, direct + steps - 1);
+        !self.near_face().cells().any(is_short)
+    }
+
+    /// Claims its cells, the floor before and behind them, and the walls on either hand.
+    pub fn claim(self, claims: &mut Claims) {
+        claims.owned.insert_rect(self.cells);
+        claims.footing.insert_rect(self.near_face().joined(self.far_face()));
+        for side in self.through.sides() {
+            claims.walls.insert_rect(self.cells.edge(side).moved(side * 1));
+        }
+    }
+}
+
 /// A level's sectors, and the cuts between them.
 pub(super) struct SectorMap {
     pub regions: Regions,
     pub graph: Graph<Cut>,
+    /// The cuts that have the same sector on both faces.
+    pub inner_cuts: Vec<Cut>,
     /// Each sector's area.
     pub sizes: Vec<usize>,
     /// For each sector, whether only secret doors lead to it.
@@ -40,17 +90,19 @@ impl SectorMap {
         let cutter = cut_up(build, floorplan, exit_gate, rng);
         let regions = cutter.uncut.regions(By::Corners);
         let mut edges = Vec::with_capacity(cutter.cuts.len());
+        let mut inner_cuts = Vec::new();
         let mut is_secret = vec![true; regions.count()];
         for cut in cutter.cuts {
-            if let Some(first) = regions.at(cut.cells.min + cut.through.opposite())
-                && let Some(second) = regions.at(cut.cells.min + cut.through)
-                && first != second
-            {
-                edges.push(Edge { ends: [first, second], label: cut });
-                if !level.terrain.is(cut.cells.min, Traits::SECRET) {
-                    is_secret[first] = false;
-                    is_secret[second] = false;
-                }
+            let Some(first) = regions.at(cut.cells.min + cut.through.opposite()) else { continue };
+            let Some(second) = regions.at(cut.cells.min + cut.through) else { continue };
+            if first == second {
+                inner_cuts.push(cut);
+                continue;
+            }
+            edges.push(Edge { ends: [first, second], label: cut });
+            if !level.terrain.is(cut.cells.min, Traits::SECRET) {
+                is_secret[first] = false;
+                is_secret[second] = false;
             }
         }
         let before = |stairs| regions.at(rules::landing(&level.terrain, stairs)?);
@@ -61,7 +113,7 @@ impl SectorMap {
             is_secret[down] = false;
         }
         let graph = Graph::new(regions.count(), edges);
-        SectorMap { sizes: regions.sizes(), regions, graph, is_secret, up, down }
+        SectorMap { sizes: regions.sizes(), regions, graph, inner_cuts, is_secret, up, down }
     }
 
     pub fn count(&self) -> usize {

@@ -1,0 +1,127 @@
+//! The last resort for a plot that must be built: the level is filled in again, and dug to suit it.
+
+use super::casting::{Casting, must_save_steps};
+use super::lattice::{Digging, Lattice};
+use super::{Fit, Passage};
+use crate::content::{PlaceId, Traits};
+use crate::grid::{Dir, Pos, Rect};
+use crate::level::{OneWay, Origin, Terrain};
+use crate::mapgen::claims::Claims;
+use crate::mapgen::layout::Floorplan;
+use crate::mapgen::scenario::Setting;
+use crate::mapgen::scenario::sectors::{Cut, SectorMap};
+use crate::mapgen::{Cause, Reason, autogenerators};
+use crate::rng::Rng;
+use crate::rules;
+
+/// How many arrangements of the rooms are tried.
+const TRIES: usize = 40;
+
+pub(super) fn dig(setting: &mut Setting, casting: &Casting, rng: &mut Rng) -> Result<Fit, Reason> {
+    let digging = arrange(setting, casting, rng).ok_or(Cause::NoRoom)?;
+    let floorplan = carve(setting, casting, &digging);
+    let Setting { build, exit_gate, .. } = setting;
+    autogenerators::scatter(build, rng.seed(), &floorplan, *exit_gate);
+
+    // A crossing is floor until the last stage, but joins no sectors.
+    let origin = Origin::Plot(casting.id);
+    for &pos in &digging.crossings {
+        build.put(pos, build.profile.tiles.wall, origin);
+    }
+    setting.sectors = SectorMap::of(build, &floorplan, *exit_gate, rng);
+    let fit = fit(setting, casting, digging.passages, &digging.landmarks)?;
+    for &pos in &digging.crossings {
+        add_crossing(setting, pos);
+    }
+    Ok(fit)
+}
+
+/// Of some arrangements, the one with the fewest crossings and ways that save too few steps.
+fn arrange(setting: &Setting, casting: &Casting, rng: &mut Rng) -> Option<Digging> {
+    let saving = setting.rules.fitting.least_saving.at(setting.build.depth);
+    let flaws = |digging: &Digging| {
+        let ways = casting.plot.ways_with_ids().zip(&digging.passages);
+        let mut ground = digging.floor.clone();
+        for (_, window) in ways.clone().filter(|((_, way), _)| way.window) {
+            ground.remove_rect(window.stations[0].cells);
+        }
+        let pointless = ways.filter(|&((id, _), it)| {
+            must_save_steps(casting.plot, id) && !it.stations[0].saves(saving, &ground)
+        });
+        (pointless.count(), digging.crossings.len())
+    };
+    let mut best = None;
+    for _ in 0..TRIES {
+        let Some(digging) = Lattice::dig(setting, casting.plot, rng) else { continue };
+        let own = flaws(&digging);
+        if own == (0, 0) {
+            return Some(digging);
+        }
+        if best.as_ref().is_none_or(|(least, _)| own < *least) {
+            best = Some((own, digging));
+        }
+    }
+    best.map(|(_, digging)| digging)
+}
+
+/// Makes the level anew, with nothing but the rooms, the tunnels and the stairs.
+fn carve(setting: &mut Setting, casting: &Casting, digging: &Digging) -> Floorplan {
+    let build = &mut *setting.build;
+    let tiles = &build.profile.tiles;
+    let size = build.level.size();
+    build.level.terrain = Terrain::new(build.content, size, tiles.wall);
+    build.claims = Claims::new(size);
+    build.level.terrain.paint(&digging.floor, Pos::ZERO, &[tiles.floor], Origin::Plot(casting.id));
+    build.level.up = digging.up;
+    build.level.down = digging.down;
+    build.put(digging.up, tiles.up, Origin::Stairs);
+    if let Some(down) = digging.down {
+        build.put(down, tiles.down, Origin::Stairs);
+    }
+    setting.exit_gate = digging.exit_gate;
+
+    let mut floorplan = Floorplan::new(digging.floor.clone());
+    let stations = digging.passages.iter().flat_map(|passage| &passage.stations);
+    floorplan.doorways.extend(stations.map(|station| station.cells.min));
+    floorplan.doorways.extend(&digging.crossings);
+    floorplan
+}
+
+/// Gives each sector to the place of a landmark in it, and checks that features have parted none.
+fn fit(
+    setting: &mut Setting,
+    casting: &Casting,
+    passages: Vec<Passage>,
+    landmarks: &[(Pos, PlaceId)],
+) -> Result<Fit, Cause> {
+    let Setting { build, sectors, .. } = setting;
+    let terrain = &build.level.terrain;
+    let mut owners = vec![PlaceId::GOAL; sectors.count()];
+    for &(pos, place) in landmarks {
+        if let Some(sector) = sectors.regions.at(pos) {
+            owners[sector] = place;
+        }
+    }
+    let tunnels = passages.iter().flat_map(|passage| &passage.tunnel);
+    let blocks = |&pos: &Pos| terrain.is(pos, Traits::UNSAFE) && sectors.regions.at(pos).is_some();
+    if tunnels.into_iter().any(blocks) {
+        return Err(Cause::BlocksTheWay);
+    }
+    let safe = rules::safe_ground(terrain);
+    let ground = |place| sectors.regions.union(|sector| owners[sector] == place) & &safe;
+    let grounds = casting.plot.places_with_ids().map(|(place, _)| ground(place)).collect();
+    for passage in &passages {
+        build.claims.footing.extend(passage.mouths);
+    }
+    Ok(Fit { owners, grounds, passages })
+}
+
+/// One tunnel passes under another: whoever walks in comes out straight ahead.
+fn add_crossing(setting: &mut Setting, at: Pos) {
+    let Setting { build, gates, rules, .. } = setting;
+    gates.claim(build, Cut { cells: Rect::around(at, 0), through: Dir::East });
+    build.claims.footing.extend(at.beside());
+    gates.lay_at_last(&[at], rules.crossing(build.content));
+    let one_way = |way: Dir| OneWay { at, from: at + way.opposite(), to: at + way };
+    build.level.one_ways.extend(Dir::ALL.map(one_way));
+}
