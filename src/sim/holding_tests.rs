@@ -172,3 +172,8 @@ fn a_monster_that_never_moves_is_put_out_of_the_way_when_it_is_woken_or_summoned
         patch.monster.ogre.does = ['stands']";
     assert_eq!(row(play(with(horn, "######### #<.....># #####..## #########"), "a")), [2]);
 }
+
+#[test]
+fn a_key_does_not_stay_under_a_monster_that_never_moves() {
+    assert_eq!(things(&play(level("####### #<.k.O# #######"), "lt")), [[4, 1]]);
+}

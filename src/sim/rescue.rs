@@ -99,15 +99,16 @@ impl Scene {
         if !creature.is_needed(content) {
             return if is_set_in_a_wall { None } else { Some(self.nearest_haven(at)) };
         }
+        let terrain = &self.floor.level.terrain;
         let ever = self.reach_ever(reaches);
-        let is_at_home = at == home && (is_set_in_a_wall || self.floor.is_proven(at));
+        let is_at_home = at == home && (is_set_in_a_wall || !terrain.is(at, Traits::UNSAFE));
         if is_at_home && (ever.has(at) || (is_set_in_a_wall && ever.is_beside(at))) {
             return None;
         }
         if self.reach_now(reaches).has(at) {
             return None;
         }
-        let mut round_home = self.floor.proven_ground().flood(home) & ever;
+        let mut round_home = rules::safe_ground(terrain).flood(home) & ever;
         if round_home.has(at) {
             return None;
         }
@@ -194,7 +195,9 @@ impl Scene {
             let now = self.reach_now(reaches);
             now.has(at) || (now.is_beside(at) && is_on_a_stand)
         };
-        if is_in_reach && !is_in_hazard { Fate::Stays } else { Fate::Rescued }
+        let stays_on_it = |creature: &Creature| creature.may_be_in_a_way(self.content());
+        let is_buried = !is_as_made && self.floor.crowd.at(at).is_some_and(stays_on_it);
+        if is_in_reach && !is_in_hazard && !is_buried { Fate::Stays } else { Fate::Rescued }
     }
 
     /// Whether a wire lays a stand on a cell, as the one that lifts a cage does.
