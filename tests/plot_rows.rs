@@ -102,6 +102,10 @@ fn what_can_be_left_again_is_sound() {
     frozen(&plot(&["start goal", "start hoard hidden=true", "goal lair danger=true"], ""));
     frozen(&plot(&["start goal one_way=true", "goal start shortcut=true"], ""));
     frozen(&plot(&["start goal needs='k'", "start goal hidden=true"], "places.start.gives = 'k'"));
+    frozen(&plot(
+        &["start goal needs='a'", "start goal needs='b'"],
+        "places.start.gives = ['a', 'b']",
+    ));
     let two_keys = "places.start.gives = ['k', 'k']\ntokens.k.is = 'shared_key'";
     frozen(&plot(&["start goal needs='k'", "start closet needs='k'"], two_keys));
 }

@@ -276,31 +276,78 @@ fn far_side(plot: &Plot, nth: usize) -> Option<usize> {
     None
 }
 
+impl Rules<'_> {
+    /// The states from which sure moves do not lead to both stairs.
+    fn dead_ends(&self) -> BTreeSet<State> {
+        let states = self.states(Daring::Teleport);
+        let mut sure_sources: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for &state in &states {
+            for (_, next) in
+                self.moves(state).into_iter().filter(|(daring, _)| *daring == Daring::Sure)
+            {
+                sure_sources.entry(next).or_default().push(state);
+            }
+        }
+        let mut dead_ends = BTreeSet::new();
+        for stairs in [0, 1] {
+            let mut live = BTreeSet::new();
+            let mut pending: Vec<_> = states.iter().filter(|state| state.place == stairs).collect();
+            while let Some(state) = pending.pop() {
+                if live.insert(*state) {
+                    pending.extend(sure_sources.get(state).into_iter().flatten());
+                }
+            }
+            dead_ends.extend(states.difference(&live));
+        }
+        dead_ends
+    }
+
+    /// Whether sure ways lead to a place, with no token taken, worked or spent.
+    fn can_stroll(&self, from: State, place: usize) -> bool {
+        let mut seen = BTreeSet::new();
+        let mut pending = vec![from];
+        while let Some(state) = pending.pop() {
+            if seen.insert(state) {
+                let moves = self.moves(state).into_iter();
+                let idle = moves
+                    .filter(|(daring, next)| *daring == Daring::Sure && next.held == from.held);
+                pending.extend(idle.map(|(_, next)| next));
+            }
+        }
+        seen.iter().any(|state| state.place == place)
+    }
+}
+
 fn is_sound(plot: &Plot) -> bool {
     let far_sides = (0..plot.ways.len()).map(|nth| far_side(plot, nth)).collect();
-    let rules = Rules { plot, walled_up: None, far_sides };
+    let mut rules = Rules { plot, walled_up: None, far_sides };
     if rules.places(Daring::Risky).len() < plot.places {
         return false;
     }
-    let states = rules.states(Daring::Teleport);
-    let mut sure_sources: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for &state in &states {
-        for (_, next) in
-            rules.moves(state).into_iter().filter(|(daring, _)| *daring == Daring::Sure)
-        {
-            sure_sources.entry(next).or_default().push(state);
+    loop {
+        let dead_ends = rules.dead_ends();
+        let on_foot = rules.states(Daring::Risky);
+        if dead_ends.is_empty() || !dead_ends.is_disjoint(&on_foot) {
+            return dead_ends.is_empty();
         }
-    }
-    [0, 1].into_iter().all(|stairs| {
-        let mut live = BTreeSet::new();
-        let mut pending: Vec<_> = states.iter().filter(|state| state.place == stairs).collect();
-        while let Some(state) = pending.pop() {
-            if live.insert(state) {
-                pending.extend(sure_sources.get(state).into_iter().flatten());
+        // Someone who turned up is shut in. Gates give way to them, if that helps nobody on foot.
+        let gives_way = |far: usize, near: usize| {
+            let mut there = on_foot.iter().filter(|state| state.place == far);
+            dead_ends.iter().any(|state| state.place == far)
+                && there.all(|&state| rules.can_stroll(state, near))
+        };
+        let mut far_sides = rules.far_sides.clone();
+        for (way, side) in plot.ways.iter().zip(&mut far_sides) {
+            if side.is_none() && !way.one_way && way.needs.len() + way.unless.len() > 0 {
+                let mut ends = [(way.to, way.from), (way.from, way.to)].into_iter();
+                *side = ends.find(|&(far, near)| gives_way(far, near)).map(|(far, _)| far);
             }
         }
-        live.len() == states.len()
-    })
+        if far_sides == rules.far_sides {
+            return false;
+        }
+        rules.far_sides = far_sides;
+    }
 }
 
 #[test]

@@ -22,6 +22,12 @@ impl From<TooManyStates> for PlotFault {
 }
 
 impl PlotFault {
+    /// Whether it shows with no teleport or fall.
+    pub(super) fn is_met_on_foot(&self) -> bool {
+        let is_turning_up = |made: &PlotMove| matches!(made, PlotMove::TurnUp(_));
+        !matches!(self, PlotFault::DeadEnd { moves, .. } if moves.iter().any(is_turning_up))
+    }
+
     /// The cause and the mend, with the way that is most to blame.
     pub fn explain(&self, plot: &PlotKind) -> (InputError, Option<WayId>) {
         match self {

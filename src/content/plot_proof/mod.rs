@@ -15,6 +15,7 @@ pub use puzzle::PlotMove;
 use super::{PlaceId, PlotKind, WayId};
 use crate::search::{Edge, StateGraph, StateId, TooManyStates};
 use puzzle::{PlotPuzzle, PlotState};
+use std::collections::BTreeSet;
 
 /// The most states that the searches of one plot may look at, in all.
 const MOST_STATES: usize = 250_000;
@@ -35,7 +36,7 @@ pub(super) struct PlotProof {
 
 impl PlotKind {
     /// The end of a way from which its gate opens at a push: one that no sure way leads to from the
-    /// start, but through this gate. Whoever climbs in from below meets the gate from there.
+    /// start, but through this gate; or one where whoever climbs in from below would be shut in.
     pub fn far_side(&self, way: WayId) -> Option<PlaceId> {
         self.proof().as_ref().ok()?.far_sides[way.0]
     }
@@ -68,19 +69,31 @@ impl Prover<'_> {
         for (way, _) in plot.ways_with_ids() {
             far_sides.push(self.far_side(way)?);
         }
-        let graph = self.explore(&PlotPuzzle::whole(plot, &far_sides))?;
-
-        let in_reach = places_in_reach(&graph, is_walked);
-        let reached = in_reach[FIRST_STATE.0];
+        let mut graph = self.explore(&PlotPuzzle::whole(plot, &far_sides))?;
+        let reached = places_in_reach(&graph, is_walked)[FIRST_STATE.0];
         if plot.places_with_ids().any(|(place, _)| !reached.has(place)) {
             return Err(PlotFault::OutOfReach { reached });
         }
-        if let Some(fault) = dead_end(&graph) {
-            return Err(fault);
+
+        while let Some(fault) = dead_end(&graph) {
+            let more = if fault.is_met_on_foot() {
+                Vec::new()
+            } else {
+                ways_back(plot, &graph, &far_sides)
+            };
+            if more.is_empty() {
+                return Err(fault);
+            }
+            for (way, side) in more {
+                far_sides[way.0] = Some(side);
+            }
+            graph = self.explore(&PlotPuzzle::whole(plot, &far_sides))?;
         }
+
         let is_at_goal = |id| graph.state(id).place() == PlaceId::GOAL;
         let walk = graph.path([FIRST_STATE], |edge| edge.is_sure, is_at_goal);
         let walk = walk.into_iter().flatten().map(|edge| edge.by).collect();
+        let in_reach = places_in_reach(&graph, is_walked);
         let never_lost = in_reach.into_iter().fold(reached, PlaceSet::shared_with);
         Ok(PlotProof { far_sides, walk, never_lost })
     }
@@ -119,13 +132,60 @@ fn places_in_reach(graph: &PlotGraph, allowed: impl Fn(&Edge<PlotMove>) -> bool)
     graph.gather(|_, state| PlaceSet::of(state.place()), allowed)
 }
 
+/// Further far sides, for a player who turns up and is shut in, as behind two locked doors side by
+/// side. A push must give nothing to one who came on foot: they can always walk round already.
+fn ways_back(
+    plot: &PlotKind,
+    graph: &PlotGraph,
+    far_sides: &[Option<PlaceId>],
+) -> Vec<(WayId, PlaceId)> {
+    let in_reach = places_in_reach(graph, |edge| edge.is_sure);
+    let is_shut_in = |place: PlaceId| {
+        graph
+            .states()
+            .any(|(id, state)| state.place() == place && lost_stairs(in_reach[id.0]).is_some())
+    };
+    let a_walk_away =
+        places_in_reach(graph, |edge| edge.is_sure && matches!(edge.by, PlotMove::Cross { .. }));
+    let on_foot = states_on_foot(graph);
+    let can_walk_round = |from: PlaceId, to: PlaceId| {
+        let mut there = on_foot.iter().filter(|&&id| graph.state(id).place() == from);
+        there.all(|id| a_walk_away[id.0].has(to))
+    };
+    let mut found = Vec::new();
+    for (id, way) in plot.ways_with_ids() {
+        if way.is_gated() && !way.one_way && far_sides[id.0].is_none() {
+            let mut ends = [(way.to, way.from), (way.from, way.to)].into_iter();
+            let ends = ends.find(|&(far, near)| is_shut_in(far) && can_walk_round(far, near));
+            found.extend(ends.map(|(far, _)| (id, far)));
+        }
+    }
+    found
+}
+
+/// The states that are reached with no turning up.
+fn states_on_foot(graph: &PlotGraph) -> BTreeSet<StateId> {
+    let mut found = BTreeSet::new();
+    let mut pending = vec![FIRST_STATE];
+    while let Some(id) = pending.pop() {
+        if found.insert(id) {
+            pending.extend(
+                graph.edges_from(id).iter().filter(|edge| is_walked(edge)).map(|edge| edge.to),
+            );
+        }
+    }
+    found
+}
+
+/// The place of any stairs that are not among those in reach.
+fn lost_stairs(in_reach: PlaceSet) -> Option<PlaceId> {
+    [PlaceId::GOAL, PlaceId::START].into_iter().find(|&stairs| !in_reach.has(stairs))
+}
+
 /// The fewest moves after which one of the stairs is out of reach: on foot, if there are such.
 fn dead_end(graph: &PlotGraph) -> Option<PlotFault> {
     let in_reach = places_in_reach(graph, |edge| edge.is_sure);
-    let lost_stairs = |id: StateId| {
-        [PlaceId::GOAL, PlaceId::START].into_iter().find(|&stairs| !in_reach[id.0].has(stairs))
-    };
-    let is_dead = |id| lost_stairs(id).is_some();
+    let is_dead = |id: StateId| lost_stairs(in_reach[id.0]).is_some();
     let (nearest, _) = graph.states().find(|&(id, _)| is_dead(id))?;
     let (moves, end) = match graph.path([FIRST_STATE], is_walked, is_dead) {
         Some(path) => {
@@ -134,7 +194,7 @@ fn dead_end(graph: &PlotGraph) -> Option<PlotFault> {
         }
         None => (graph.moves_to(nearest), nearest),
     };
-    Some(PlotFault::DeadEnd { moves, lost: lost_stairs(end)? })
+    Some(PlotFault::DeadEnd { moves, lost: lost_stairs(in_reach[end.0])? })
 }
 
 /// Some of a plot's places.
