@@ -7,7 +7,7 @@ use crate::{Dungeon, Options, proof, sabotage};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// About this many levels are shared among the rows. Each row has at least one.
-const LEVELS_IN_ALL: usize = 100;
+const LEVELS_IN_ALL: usize = 64;
 const MOST_LEVELS_FOR_A_ROW: usize = 16;
 /// So many levels, of the usual size, are looked through for the rows that cannot be forced.
 const LEVELS_SEARCHED: usize = 400;
@@ -85,10 +85,17 @@ impl Playtests {
     fn try_level(&self, test: &Playtest, level: &Level) -> Option<Remark> {
         let (row, cause, option) = if let Err(finding) = sabotage::sabotage_row(level, test.row) {
             let own = finding.rows.iter().copied().find(|row| self.rows.contains(row));
-            (own.unwrap_or(test.row), format!("can be spoiled: {finding}"), "--sabotage")
+            let item = sabotage::usable_item(&self.content, test.row);
+            let aim =
+                item.map_or(String::new(), |kind| format!(" --item {}", self.content[kind].key()));
+            (
+                own.unwrap_or(test.row),
+                format!("can be spoiled: {finding}"),
+                format!("--sabotage{aim}"),
+            )
         } else {
             let failure = proof::replay(level, &level.walkthrough().ok()?).err()?;
-            (test.row, format!("cannot be played through: {failure}"), "--play")
+            (test.row, format!("cannot be played through: {failure}"), "--play".to_owned())
         };
         let Level { seed, depth, .. } = level;
         let forced = self.words_of(&test.options);
@@ -166,7 +173,7 @@ fn searched_for(content: &Content, rows: &[AnyId], count: usize) -> Vec<Playtest
         if levels.is_empty() {
             levels.clone_from(&any);
         }
-        let is_usable = row.typed().is_some_and(|kind| sabotage::can_be_used(content, kind));
+        let is_usable = sabotage::usable_item(content, row).is_some();
         levels.retain(|&level| is_usable || taken.insert(level));
         if !levels.is_empty() {
             tests.push(Playtest { row, options: Options::default(), levels });

@@ -2,12 +2,12 @@
 
 use super::playthrough::{Move, Playthrough};
 use super::walk::Walk;
-use super::ways::{Daring, Ways};
+use super::ways::Ways;
 use crate::content::{Id, ItemKind, Traits};
 use crate::grid::Pos;
 use crate::level::ItemId;
 use crate::rules;
-use crate::sim::{Cheat, Command, CreatureId};
+use crate::sim::{Cheat, Command, CreatureId, Side};
 
 /// The longest wait that a rule can ask for, and a little more.
 pub(super) const LONGEST_WAIT: u32 = 1100;
@@ -58,6 +58,8 @@ pub(super) enum Deed {
     Conjure(Id<ItemKind>),
     /// Goes to a cell by any means that can be outlived.
     Trespass(Pos),
+    /// Trespasses behind the lock at this place in the level's list.
+    GetRound(usize),
     ClimbIn,
     FallIn(Pos),
 }
@@ -122,7 +124,8 @@ impl Playthrough {
                     self.command(Command::Take);
                 }
             }
-            Deed::Trespass(at) => self.trespass(at),
+            Deed::Trespass(at) => _ = self.trespass(at, Vec::new()),
+            Deed::GetRound(nth) => self.get_round(nth),
             Deed::ClimbIn => _ = self.make(Move::ClimbIn),
             Deed::FallIn(toward) => _ = self.make(Move::FallIn(toward)),
         }
@@ -197,7 +200,7 @@ impl Playthrough {
     fn slay(&mut self, id: CreatureId, mut ways: Option<&Ways>) {
         for _ in 0..LONGEST_CHASE {
             let Some(creature) = self.floor().crowd.get(id) else { return };
-            if creature.side == crate::sim::Side::Ally || !self.is_alive() {
+            if creature.side == Side::Ally || !self.is_alive() {
                 return;
             }
             let at = creature.body.at;
@@ -330,15 +333,5 @@ impl Playthrough {
                 return;
             }
         }
-    }
-
-    /// A solid cell is reached from beside it. No lock's own cells are gone through.
-    fn trespass(&mut self, at: Pos) {
-        let is_solid = self.terrain().is(at, Traits::SOLID);
-        let is_end = |pos| if is_solid { at.beside().contains(&pos) } else { pos == at };
-        let gates = self.level().locks.iter().flat_map(|lock| lock.cells.iter().copied());
-        let barred = gates.filter(|&pos| self.terrain().is(pos, Traits::BARRIER)).collect();
-        self.daring = Daring::Wading;
-        self.walk(None, Walk { is_end: &is_end, daring: Daring::Knocking, barred, last_steps: 1 });
     }
 }

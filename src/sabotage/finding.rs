@@ -1,7 +1,7 @@
 //! What the saboteur found, in words and as a run file.
 
 use super::deed::Deed;
-use super::playthrough::{Move, Playthrough};
+use super::playthrough::{Move, Pace, Playthrough};
 use crate::content::{AnyId, Id, ItemKind};
 use crate::grid::Pos;
 use crate::level::{ItemId, Level};
@@ -55,9 +55,10 @@ pub struct MissingGoal {
 
 impl Finding {
     pub(super) fn new(level: &Level, run: &Playthrough, kind: FindingKind) -> Finding {
+        let start = Playthrough::new(level, Pace::Walking);
         Finding {
             kind,
-            deeds: run.deeds.iter().map(|&deed| describe(level, deed)).collect(),
+            deeds: run.deeds.iter().map(|&deed| describe(&start, deed)).collect(),
             rows: rows(level, run, kind),
             outcome: outcome(level, run, kind),
             moves: run.moves.clone(),
@@ -122,7 +123,12 @@ fn cell(level: &Level, at: Pos) -> String {
     format!("the {} at {at}", level.content()[level.terrain.cell(at).top()].name())
 }
 
-fn describe(level: &Level, deed: Deed) -> String {
+/// A deed in words, with things named as they were at the start.
+fn describe(start: &Playthrough, deed: Deed) -> String {
+    let level = start.level();
+    let creature = |id| {
+        start.floor().crowd.get(id).map_or("newcomer".into(), |it| it.monster.name(level.content()))
+    };
     let content = level.content();
     let name = |kind: Id<ItemKind>| content[kind].name();
     match deed {
@@ -132,7 +138,7 @@ fn describe(level: &Level, deed: Deed) -> String {
         Deed::Search(at) => format!("search at {at}"),
         Deed::Take(item) => format!("take the {}", level.label(item).name(content)),
         Deed::PutBack(at) => format!("put it back on {}", cell(level, at)),
-        Deed::Slay(_) => "kill a guard or a thief".into(),
+        Deed::Slay(id) => format!("kill the {}", creature(id)),
         Deed::Lead(plate) => format!("lead the guardian to {}", cell(level, plate)),
         Deed::Throw(kind, at) => format!("throw the {} at {}", name(kind), cell(level, at)),
         Deed::Zap(kind, at) => format!("zap the {} at {}", name(kind), cell(level, at)),
@@ -140,10 +146,13 @@ fn describe(level: &Level, deed: Deed) -> String {
         Deed::Wait | Deed::Linger(_) => "wait".into(),
         Deed::Shelter => "run for the stairs".into(),
         Deed::Jump => "jump into a pit, and climb back".into(),
-        Deed::Startle(_) => "startle a thief".into(),
+        Deed::Startle(id) => format!("chase the {}", creature(id)),
         Deed::Drop(kind) => format!("drop the {}", name(kind)),
         Deed::Conjure(kind) => format!("be given the {}", name(kind)),
-        Deed::Trespass(at) => format!("swim, wade or knock a way to {at}"),
+        Deed::Trespass(at) => format!("wade to {at}"),
+        Deed::GetRound(nth) => {
+            format!("walk, swim, wade or knock a way to {}", level.locks[nth].behind)
+        }
         Deed::ClimbIn => "climb in from below".into(),
         Deed::FallIn(toward) => format!("fall in near {toward}"),
     }

@@ -10,12 +10,26 @@ use crate::content::Traits;
 use crate::grid::Pos;
 use crate::level::{ItemId, WithIds};
 use crate::rng::{Rng, Seed};
+use crate::sim::Thing;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// One search tries this many deeds, and some more for each wire and item of the level.
 const LEAST_DEEDS: usize = 100;
 const DEEDS_FOR_EACH_PART: usize = 6;
+
+/// The order in which deeds are tried, lowest first. Each try of a deed puts it back by `RETRY`.
+const STAIRS: u32 = 0;
+const PLAIN_DEED: u32 = 1;
+const WAITING: u32 = 2;
+const GIVING_UP_AN_ITEM: u32 = 3;
+const SHELTERING: u32 = 4;
+const LAST_RESORT: u32 = 8;
+const RETRY: u32 = 4;
+/// A slow change takes many waits, so it takes this many to put waiting back by one.
+const WAITS_FOR_A_RANK: u32 = 8;
+/// How many more searches a patient player makes.
+const SHUFFLES: u64 = 4;
 
 /// How soon the player gives up.
 #[derive(Clone, Copy)]
@@ -38,13 +52,9 @@ impl Aims {
     pub fn new(run: &Playthrough, mut items: BTreeSet<ItemId>) -> Aims {
         let level = run.level();
         let goal = level.content().pack.goal;
-        let goals = level.items.with_ids().filter(|(_, item)| Some(item.goods.kind) == goal);
-        // Any one goal will do, and one that is not vital may be thrown away for good.
-        let is_in_play = |id: &ItemId| {
-            run.deeds.is_empty() || level.content()[level.items[*id].goods.kind].vital
-        };
+        let mut goals = level.items.with_ids().filter(|(_, item)| Some(item.goods.kind) == goal);
         if !run.scene().player.has_goal(level.content()) {
-            items.extend(goals.map(|(id, _)| id).find(is_in_play));
+            items.extend(goals.next().map(|(id, _)| id));
         }
         Aims { items, stairs: level.stairs().collect() }
     }
@@ -90,7 +100,7 @@ pub(super) fn finish(
     };
     let shuffles = match patience {
         Patience::Short => 0,
-        Patience::Long => 4,
+        Patience::Long => SHUFFLES,
     };
     for nth in 0..shuffles {
         if let Ok(trail) = Search::new(start, Some(Seed(nth).rng())).run(start, aims) {
@@ -121,8 +131,7 @@ impl Situation {
     fn of(run: &Playthrough, aims: &Aims, ways: &Ways) -> Situation {
         let floor = run.floor();
         let content = run.content();
-        let matters =
-            |thing: &crate::sim::Thing| thing.is_for_a_puzzle(content) || thing.home.is_some();
+        let matters = |thing: &Thing| thing.is_for_a_puzzle(content) || thing.home.is_some();
         let held = run.pack().iter().filter(|thing| matters(thing));
         let mut held: Vec<_> = held.filter_map(|thing| run.id_of(thing)).collect();
         held.sort_unstable();
@@ -250,8 +259,9 @@ impl Search {
         let mut ranked = Vec::new();
         if aims.items.is_empty() {
             for &stairs in &aims.stairs {
-                ranked
-                    .extend(distance_to(stairs).map(|distance| (0, distance, Deed::Reach(stairs))));
+                ranked.extend(
+                    distance_to(stairs).map(|distance| (STAIRS, distance, Deed::Reach(stairs))),
+                );
             }
         }
         for Choice { deed, distance, .. } in choices::at_hand(run, ways) {
@@ -260,28 +270,30 @@ impl Search {
                 deed,
                 Deed::Throw(..) | Deed::Zap(..) | Deed::Apply(..) | Deed::PutBack(_)
             );
-            let rank = 1 + 4 * tries + if gives_up_an_item { 2 } else { 0 };
+            let rank =
+                RETRY * tries + if gives_up_an_item { GIVING_UP_AN_ITEM } else { PLAIN_DEED };
             let distance = self.shuffle.as_mut().map_or(distance, Rng::bits);
             ranked.push((rank, distance, deed));
         }
-        if run.is_calm() {
-            ranked.push((LAST_RESORT, 0, Deed::Wait));
+        // The other deeds may never run out, so a shuffled search does not wait for that.
+        let last_resort = if self.shuffle.is_some() { SHELTERING } else { LAST_RESORT };
+        if run.scene().is_astray() {
+            ranked.push((PLAIN_DEED, 0, Deed::Wait));
+        } else if run.is_calm() {
+            ranked.push((last_resort, 0, Deed::Wait));
         } else {
             let waits = self.tries.get(&Deed::Wait).copied().unwrap_or(0);
-            ranked.push((2 + waits / 8, 0, Deed::Wait));
-            ranked.push((4 + waits / 8, 0, Deed::Shelter));
+            ranked.push((WAITING + waits / WAITS_FOR_A_RANK, 0, Deed::Wait));
+            ranked.push((SHELTERING + waits / WAITS_FOR_A_RANK, 0, Deed::Shelter));
         }
         // A pit is a way out for someone who is cut off, and no way round a gate.
         if run.level().stairs().all(|stairs| distance_to(stairs).is_none()) {
-            ranked.push((LAST_RESORT, 1, Deed::Jump));
+            ranked.push((last_resort, 1, Deed::Jump));
         }
         ranked.sort_unstable();
         ranked.into_iter().rev().map(|(.., deed)| deed).collect()
     }
 }
-
-/// The rank of what is tried once all else has been tried twice.
-const LAST_RESORT: u32 = 8;
 
 /// What a player who can get no further lacks. To be cut off from all stairs is the worst of it.
 fn lack(node: &Node) -> FindingKind {

@@ -19,6 +19,7 @@ mod finish;
 mod guardian;
 mod playthrough;
 mod shorten;
+mod shortlist;
 mod spite;
 #[cfg(test)]
 #[rustfmt::skip]
@@ -29,7 +30,7 @@ mod ways;
 
 pub use finding::{Finding, FindingKind, MissingGoal};
 #[cfg(feature = "report")]
-pub(crate) use spite::can_be_used;
+pub(crate) use shortlist::usable_item;
 
 use crate::Dungeon;
 use crate::content::AnyId;
@@ -43,6 +44,10 @@ use std::collections::BTreeSet;
 /// How many spites are tried on a level, and how many to try one row.
 const SPITES: usize = 20;
 const SPITES_FOR_A_ROW: usize = 10;
+/// To finish takes more deeds on a larger map, and each costs more. So past this area there are
+/// fewer spites.
+const LARGE_AREA: usize = 25_000;
+const FEWEST_SPITES: usize = 3;
 
 /// Tries to spoil a level. The same level always gives the same result.
 pub fn sabotage(level: &Level) -> Result<(), Box<Finding>> {
@@ -59,8 +64,9 @@ fn try_spites(level: &Level, favourite: Option<AnyId>, count: usize) -> Result<(
     let mut trail = play_fairly(level)?;
 
     try_the_rest(&mut trail);
-    for spite in spite::choose(level, &trail, favourite, count, &mut rng) {
-        let Some(run) = spite.commit(&trail, &mut rng) else { continue };
+    let count = (count * LARGE_AREA / level.size().area()).clamp(FEWEST_SPITES, count);
+    for entry in shortlist::shortlist(level, &trail, favourite, &mut rng).into_iter().take(count) {
+        let Some(run) = entry.spite.commit(&trail[entry.from], &mut rng) else { continue };
         if let Some(kind) = judge(&run, Patience::Long) {
             return Err(shorten::finding(level, &run, kind));
         }

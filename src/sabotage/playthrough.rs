@@ -87,6 +87,8 @@ pub(super) struct Playthrough {
     pub keys_had: BTreeSet<ItemId>,
     /// Whether the player has fallen, flown or come from below, and so may be behind a shut gate.
     pub has_left_the_ground: bool,
+    /// The place in the level's list of a lock that the player has got round.
+    pub got_round: Option<usize>,
     /// Whoever has waded somewhere may wade back.
     pub daring: Daring,
 }
@@ -100,6 +102,7 @@ impl Playthrough {
             moves: Vec::new(),
             keys_had: BTreeSet::new(),
             has_left_the_ground: false,
+            got_round: None,
             daring: Daring::Careful,
         }
     }

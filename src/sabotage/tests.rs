@@ -250,3 +250,52 @@ fn the_levels_of_the_frozen_pack_cannot_be_spoiled() {
         assert_sound(&level.unwrap());
     }
 }
+
+#[test]
+fn a_gate_that_shuts_again_is_waited_behind() {
+    let level = level("
+        ##L#####
+        <......>
+        ###G####
+        ###..###
+        ########").changing(Cue::Bumped, [2, 0], "floor", &[[3, 2]], 1).locking([3, 2], [4, 3]);
+    let shut = lay(&level, "gate", [3, 2]);
+    assert_sound(&level.clone().owned());
+    assert_eq!(found(&level.wired(Trigger::After { wire: WireId(0), turns: 30 }, shut).owned()), Some(Stranded));
+}
+
+#[test]
+fn a_cell_that_teleports_each_time_is_no_way_through() {
+    let mut level = level("############ <..........> ############");
+    let teleport = Effect::OnCreatures(serde_json::from_str(r#"{ "teleport": 2 }"#).unwrap());
+    level = level.wired(on(Cue::Entered, [3, 1]), vec![Act::Effect(teleport)]);
+    assert!(is_finished(&level));
+    level.wires[0].repeats = true;
+    assert_eq!(found(&level), Some(NoWayDown));
+}
+
+#[test]
+fn the_goal_must_be_had() {
+    let content = sketch::content("[patch.pack]\ngoal = 'idol'\n[item.idol]\ncategory = 'food'\nweight = 0\nvital = true\n[loot.idol]\nitems.idol = 1");
+    let with_goal_at = |at| level_of(&content, "###### <....> #G#### #..k.# ######").keyed([3, 3], [1, 2]).with_prop("idol", at);
+    let is_won = |level: &Level| judge(&Playthrough::new(level, Pace::Walking), Patience::Short).is_none();
+    assert!(is_won(&with_goal_at([2, 1])));
+    assert_eq!(found(&with_goal_at([2, 3])), Some(ItemLost(ItemId(1))));
+}
+
+#[test]
+fn a_gate_in_a_cycle_is_got_round_only_by_a_way_that_is_not_meant() {
+    let with_middle = |middle: char| {
+        let mut level = level(&format!("
+            ########
+            <.kG...>
+            #..{middle}...#
+            #......#
+            ########")).keyed([2, 1], [3, 1]).pushed_from([4, 1]);
+        level.locks[0].before = Some(pos([2, 1]));
+        level.locks[0].other_ways = vec![pos([3, 3])];
+        level
+    };
+    assert_sound(&with_middle('#'));
+    assert_eq!(found(&with_middle('~')), Some(LockBypassed(0)));
+}

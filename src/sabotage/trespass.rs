@@ -3,9 +3,10 @@
 use super::deed::Deed;
 use super::finding::FindingKind;
 use super::playthrough::Playthrough;
-use super::ways;
+use super::walk::Walk;
+use super::ways::{self, Daring};
 use crate::content::Traits;
-use crate::grid::{By, Mask};
+use crate::grid::{By, Mask, Pos};
 use crate::level::{Level, Lock};
 
 /// Tries each lock from the last point of a trail at which it had never been opened, and so with as
@@ -21,7 +22,7 @@ pub(super) fn find(level: &Level, trail: &[Playthrough]) -> Option<(Playthrough,
             continue;
         }
         let mut run = run.clone();
-        run.perform(Deed::Trespass(lock.behind));
+        run.perform(Deed::GetRound(nth));
         if is_behind(level, nth, &run) {
             return Some((run, FindingKind::LockBypassed(nth)));
         }
@@ -29,15 +30,37 @@ pub(super) fn find(level: &Level, trail: &[Playthrough]) -> Option<(Playthrough,
     None
 }
 
-/// Whether the player is alive behind the lock at some place in the level's list, with it still shut.
+/// Whether the player has just got round the lock at some place in the level's list, and is alive,
+/// with the lock still shut.
 pub(super) fn is_behind(level: &Level, nth: usize, run: &Playthrough) -> bool {
-    let lock = &level.locks[nth];
-    let is_there = if run.terrain().is(lock.behind, Traits::SOLID) {
-        lock.behind.beside().contains(&run.here())
-    } else {
-        lock.behind == run.here()
-    };
-    is_there && run.is_alive() && holds(level, lock, run)
+    run.got_round == Some(nth) && run.is_alive() && holds(level, &level.locks[nth], run)
+}
+
+impl Playthrough {
+    /// Goes from before a lock to behind it, through neither its gate nor the ways that are meant to
+    /// lead round that.
+    pub fn get_round(&mut self, nth: usize) {
+        let lock = self.level().locks[nth].clone();
+        if let Some(before) = lock.before
+            && !self.go(None, &|pos| pos == before)
+        {
+            return;
+        }
+        if self.trespass(lock.behind, [lock.cells, lock.other_ways].concat()) {
+            self.got_round = Some(nth);
+        }
+    }
+
+    /// Goes to a cell by any means that can be outlived, or beside it if it is solid. Neither the
+    /// `barred` cells nor any shut gate is gone through. Says whether the player got there.
+    pub fn trespass(&mut self, at: Pos, mut barred: Vec<Pos>) -> bool {
+        let is_solid = self.terrain().is(at, Traits::SOLID);
+        let is_end = |pos| if is_solid { at.beside().contains(&pos) } else { pos == at };
+        let gates = self.level().locks.iter().flat_map(|lock| lock.cells.iter().copied());
+        barred.extend(gates.filter(|&pos| self.terrain().is(pos, Traits::BARRIER)));
+        self.daring = Daring::Wading;
+        self.walk(None, Walk { is_end: &is_end, daring: Daring::Knocking, barred, last_steps: 1 })
+    }
 }
 
 /// Whether a lock's promise is in force.
@@ -47,7 +70,8 @@ fn holds(level: &Level, lock: &Lock, run: &Playthrough) -> bool {
         lock.cells.iter().all(|&pos| barrier(level, pos) == barrier(run.level(), pos))
     };
     let mut later = level.locks.iter().filter(|other| other.zone > lock.zone);
-    !run.has_left_the_ground && is_shut(lock) && (lock.holds_alone || later.all(is_shut))
+    let holds_alone = lock.holds_alone || lock.before.is_some();
+    !run.has_left_the_ground && is_shut(lock) && (holds_alone || later.all(is_shut))
 }
 
 /// A quick look, which errs toward yes.
@@ -55,9 +79,9 @@ fn may_get_round(lock: &Lock, run: &Playthrough, walls_with_rules: &Mask) -> boo
     let terrain = run.terrain();
     let mut ground =
         terrain.lacking(Traits::SOLID) | terrain.mask(Traits::SECRET) | walls_with_rules;
-    for &pos in &lock.cells {
+    for &pos in lock.cells.iter().chain(&lock.other_ways) {
         ground.remove(pos);
     }
-    let reached = ground.flood_from([run.here()], By::Sides);
+    let reached = ground.flood_from([lock.before.unwrap_or(run.here())], By::Sides);
     reached.has(lock.behind) || reached.is_beside(lock.behind)
 }

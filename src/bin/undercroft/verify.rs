@@ -9,6 +9,7 @@ use clap::Args;
 use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
+use undercroft::content::AnyId;
 use undercroft::report::plural;
 use undercroft::sabotage::{self, Finding};
 use undercroft::{Built, Content, Dungeon, FailedAttempt, Level, proof};
@@ -30,6 +31,9 @@ pub struct Verify {
     /// Also have a player try to spoil each level in the game, and then finish it
     #[arg(long)]
     sabotage: bool,
+    /// Also turn this item on the machines of each level
+    #[arg(long, value_name = "NAME", requires = "sabotage", conflicts_with = "files")]
+    item: Option<String>,
     /// The folder for the run files that show spoiled levels [default: the current one]
     #[arg(long, value_name = "DIR", requires = "sabotage")]
     save: Option<PathBuf>,
@@ -97,7 +101,7 @@ impl Verify {
                 if self.play { play(level) } else { proof::prove(level).map_err(AnyError::from) };
             // A level that the proof refuses is tried too, for a run that shows what is wrong.
             if self.sabotage
-                && let Err(cause) = caught(|| spoil(level))
+                && let Err(cause) = caught(|| spoil(level, &[]))
             {
                 let verdict = proved.err().map_or(String::new(), |fault| format!("{fault}; and "));
                 let again = format!("undercroft verify {} --sabotage", console::quoted(path));
@@ -122,6 +126,12 @@ impl Verify {
         if self.sabotage {
             levels.options += " --sabotage";
         }
+        let mut favourites = Vec::from_iter(levels.first.options().machine.map(AnyId::from));
+        if let Some(name) = &self.item {
+            favourites
+                .push(levels.first.content().items.find(name).map_err(Failure::usage)?.into());
+            levels.options += &format!(" --item {name}");
+        }
         let evidence = self.evidence();
         let build = |dungeon: &Dungeon, depth| {
             let Built { level, failed_attempts } = dungeon.watch(depth, &mut |_, _| ())?;
@@ -129,7 +139,7 @@ impl Verify {
                 play(&level)?;
             }
             if self.sabotage {
-                spoil(&level)?;
+                spoil(&level, &favourites)?;
                 // Once for each run.
                 if depth == *levels.depths.end() {
                     sabotage::find_goal(dungeon)?;
@@ -165,8 +175,11 @@ fn play(level: &Level) -> Result<(), AnyError> {
     Ok(proof::replay(level, &level.walkthrough()?)?)
 }
 
-fn spoil(level: &Level) -> Result<(), AnyError> {
-    let outcome = sabotage::sabotage(level);
+/// The usual spites, and then more for each of some rows.
+fn spoil(level: &Level, favourites: &[AnyId]) -> Result<(), AnyError> {
+    let for_favourites =
+        |()| favourites.iter().try_for_each(|&row| sabotage::sabotage_row(level, row));
+    let outcome = sabotage::sabotage(level).and_then(for_favourites);
     outcome.map_err(|finding| Spoiled { level: level.clone(), finding }.into())
 }
 
