@@ -26,7 +26,7 @@ fn straight() -> [Pos; 4] {
 #[test]
 fn monsters_that_never_move_cut_nothing_off() {
     for fields in
-        ["does = ['stands']", "does = ['sleeps']", "does = ['hunts'], states = ['rooted']"]
+        ["does = ['stands']", "does = ['sleeps', 'flees']", "does = ['hunts'], states = ['rooted']"]
     {
         let content = frozen(&format!(
             "state.rooted.is = ['rooted']
@@ -97,6 +97,13 @@ fn a_secret_door_whose_rule_changes_it_is_refused() {
         let problems = try_frozen(&format!("patch.tile.secret.on.found = [{rule}]")).unwrap_err();
         assert!(problems.to_string().contains("with `found`"), "{problems}");
     }
+}
+
+#[test]
+fn a_stored_run_opens_though_its_secret_door_would_now_be_refused() {
+    let mut rows = serde_json::to_value(frozen("").definitions()).unwrap();
+    rows["tile"]["secret"]["on"] = serde_json::json!({ "found": [{ "change": { "to": "wall" } }] });
+    assert!(Content::restore("old.run", &rows).is_ok());
 }
 
 /// The frozen pack with a goal, and some rows that are to give it.

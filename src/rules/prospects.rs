@@ -3,7 +3,7 @@
 
 use super::{carries_over, is_open_ground, open_ground};
 use crate::content::{Content, Cue, Id, State, Traits};
-use crate::grid::{Mask, Pos};
+use crate::grid::Mask;
 use crate::level::{Act, Cell, ItemId, ItemSource, Level, MachineId};
 
 /// Whether an item is a prop that must be put back, in a family of machines that holds a vital
@@ -45,15 +45,20 @@ pub(crate) fn prospects(level: &Level) -> Mask {
         let site = level.machines[crossing.machine].cells.cells();
         cells.extend(site.filter(|&pos| crossing.passes(content, terrain.cell(pos))));
     }
-    for act in level.wires.iter().flat_map(|wire| &wire.acts) {
-        let Act::Change { tile, .. } = act else { continue };
-        let traits = content[*tile].traits;
-        let opens = is_open_ground(traits) || traits.contains(Traits::SOLID | Traits::FUEL);
-        let is_crossed = |pos: Pos| {
-            let mut here = crossings.iter().filter(|it| level.machines[it.machine].cells.has(pos));
-            here.any(|crossing| crossing.passes(content, &Cell::of(content, &[*tile])))
-        };
-        cells.extend(act.cells().filter(|&pos| opens || is_crossed(pos)));
+    for wire in &level.wires {
+        for act in &wire.acts {
+            let Act::Change { tile, .. } = act else { continue };
+            let laid = Cell::of(content, &[*tile]);
+            let is_crossed = |crossing: &Crossing| {
+                wire.machine == Some(crossing.machine) && crossing.passes(content, &laid)
+            };
+            let opens = is_open_ground(laid.traits())
+                || laid.traits().contains(Traits::SOLID | Traits::FUEL)
+                || crossings.iter().any(is_crossed);
+            if opens {
+                cells.extend(act.cells());
+            }
+        }
     }
     cells
 }

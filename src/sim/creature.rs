@@ -153,7 +153,9 @@ impl Creature {
     /// Whether it stays where it is put, and nobody has to fight it.
     pub(super) fn may_be_in_a_way(&self, content: &Content) -> bool {
         let can_be_passed = self.side != Side::Wild && !self.is_fixed(content);
+        let has_fled = self.mood == Mood::Fleeing && self.body.at != self.monster.at;
         self.mood != Mood::Dormant
+            && !has_fled
             && self.monster.never_moves(content)
             && !can_be_passed
             && !self.is_needed(content)

@@ -4,7 +4,7 @@ use super::agenda::EffectContext;
 use super::{CommandResult, Floor, GameEvent, ItemEvent, Refusal, Scene, Thing, Who};
 use crate::content::Cue;
 use crate::grid::Pos;
-use crate::level::{ItemLabel, KeyTag, Wire};
+use crate::level::{ItemLabel, KeyTag, Wire, WireId};
 use crate::rules;
 
 impl Scene {
@@ -157,7 +157,11 @@ impl Scene {
     }
 
     /// After a wire has fired: a prop is pledged just while a wire waits for it to be put back.
-    pub(super) fn renew_pledges(&mut self) {
+    pub(super) fn renew_pledges(&mut self, wire: WireId) {
+        let wire = &self.floor.level.wires[wire];
+        if wire.trigger.cue() != Some(Cue::ReturnedTo) && wire.logic.resets.is_empty() {
+            return;
+        }
         let Floor { level, fired, things, .. } = &mut self.floor;
         let lying = things.iter_mut().map(|(_, thing)| thing);
         for thing in lying.chain(&mut self.player.pack).filter(|thing| thing.is_prop) {

@@ -125,7 +125,7 @@ impl Scene {
         let mut traffic = Traffic::new(&self.floor.level);
         for id in still {
             let Some(mut at) = self.place_of(Who::Creature(id)) else { continue };
-            if !self.is_as_placed(id) && traffic.blocks(at) {
+            if traffic.blocks(at) && !self.is_as_placed(id) {
                 let ground = rules::safe_ground(&self.floor.level.terrain).flood(at);
                 let aside =
                     ground.filter(|pos| !traffic.may_block(pos) && self.who_is_at(pos).is_none());

@@ -330,7 +330,7 @@ fn a_guardian_steps_only_at_a_glyph_and_a_blow_sends_it_home() {
 #[test]
 fn monsters_split_summon_and_burst() {
     let struck = |fields: &str| play(with_rat(fields, "[patch.player]\nheals_in = 0", "######## #<.r...# ########"), "l");
-    assert_eq!(crowd(&struck("health = 9\ndoes = ['flees']\non.hurt = ['split']")), [[3, 4], [4, 4]]);
+    assert_eq!(crowd(&struck("health = 9\ndoes = ['hunts']\non.hurt = ['split']")), [[3, 4], [4, 4]]);
     assert_eq!(crowd(&struck("on.death = [{ summon = { monster = 'ogre', count = 2 } }]")).len(), 2);
     assert_eq!(health(&struck("on.death = [{ burst = { radius = 2, then = [{ harm = 7 }] } }]")), 23);
 }

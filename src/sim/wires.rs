@@ -182,7 +182,7 @@ impl Scene {
                 self.schedule_act(act, context);
             }
         }
-        self.renew_pledges();
+        self.renew_pledges(id);
         self.schedule_wires_after(id, context);
     }
 

@@ -77,7 +77,8 @@ impl MonsterKind {
     /// Whether it stays where it is put, and so would bar a way until it was killed. A guardian does
     /// not count, since it can be pushed past.
     pub(crate) fn never_moves(&self, tables: &Tables) -> bool {
-        let roams = [Behaviour::Hunts, Behaviour::Wanders, Behaviour::Flees];
+        // One that only flees does not stir until it is nearly beaten.
+        let roams = [Behaviour::Hunts, Behaviour::Wanders];
         let is_still = self.does(Behaviour::Stands)
             || !roams.into_iter().any(|behaviour| self.does(behaviour))
             || self.states.iter().any(|&state| tables[state].holds_fast());
