@@ -120,7 +120,7 @@ fn heading(level: &Level, way: &LevelWay, at: Pos, [from, to]: [&PlaceOnMap; 2])
     let own_cells = way.cells.iter().chain(&way.tunnel).copied();
     let window = Rect::bounding(own_cells.clone()).map_or(level.size().rect(), |own| own.grown(2));
     let window = window.within(level.size().rect());
-    let mut ground = level.terrain.lacking_in(window, Traits::SOLID) - &from.cells.window(window);
+    let mut ground = level.terrain.view(window).lacking(Traits::SOLID) - &from.cells.window(window);
     ground.extend(own_cells);
     let mut target = to.cells.window(window);
     target.remove(at);

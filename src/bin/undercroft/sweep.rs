@@ -189,7 +189,7 @@ impl fmt::Display for LevelFailure {
         write!(f, "seed {}, depth {}: {}", self.seed, self.depth, self.cause)?;
         write!(f, "\n  to see it again: {}", self.verify_command)?;
         if let Some(command) = &self.check_command {
-            write!(f, "\n  to try the machine alone: {command}")?;
+            write!(f, "\n  to try the forced row alone: {command}")?;
         }
         Ok(())
     }
