@@ -59,11 +59,11 @@ impl DotWriter<'_> {
         }
         let name = plot.map_or("", |plot| &plot.plot.name);
         self.lines.extend([
-            "layout=neato; inputscale=72; notranslate=true; outputorder=edgesfirst;".into(),
+            "layout=nop2; outputorder=edgesfirst;".into(),
             format!("label={}; fontname=Helvetica; fontsize=20;", quoted(name)),
             // Graphviz limits the length of one string, and joins those with a `+` between them.
             format!("_background=\"{}\";", background.trim_end().replace('\n', "\"\n    + \"")),
-            "node [fontname=Helvetica, pin=true];".into(),
+            "node [fontname=Helvetica];".into(),
         ]);
         let Size { width, height } = self.level.size();
         self.add_node("top_left", Pos::ZERO, "shape=point, style=invis");

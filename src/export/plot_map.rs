@@ -1,8 +1,11 @@
 //! Where to draw a level's plot over its map. The inspector, the pages and the graph share this.
 
 use crate::content::{Color, TokenKind, Traits};
-use crate::grid::{Mask, Pos, Rect};
+use crate::grid::{Mask, Pos, Rect, Size};
 use crate::level::{Level, LevelPlot, LevelToken, LevelWay};
+
+/// A name runs into what is written at a cell that is nearer to it than this.
+const NAME: Size = Size::new(8, 3);
 
 /// A plot, laid out for drawing.
 pub(crate) struct PlotMap<'a> {
@@ -35,10 +38,13 @@ impl<'a> PlotMap<'a> {
     pub fn of(level: &'a Level) -> Option<PlotMap<'a>> {
         let plot = level.plot.as_ref()?;
         let sectors = level.sectors.as_ref()?;
+        let ways = plot.ways.iter().filter_map(|way| way.cells.first().copied());
+        let tokens = plot.tokens.iter().map(|token| token.at);
+        let marks: Vec<_> = ways.chain(tokens).chain(level.stairs()).collect();
         let mut places = Vec::new();
         for (nth, place) in plot.places.iter().enumerate() {
             let cells = sectors.regions.union(|sector| place.sectors.contains(&sector));
-            let heart = heart_of(&cells).or(level.down).unwrap_or(level.up);
+            let heart = heart_of(&cells, &marks).or(level.down).unwrap_or(level.up);
             places.push(PlaceOnMap { name: &place.name, cells, heart, color: hue(nth) });
         }
         let index_of = |name: &str| places.iter().position(|place| place.name == name);
@@ -104,15 +110,23 @@ pub(crate) fn hue(nth: usize) -> Color {
     Color::hex(HUES[nth % HUES.len()])
 }
 
-/// Of the cells that have others all round them, or else of all, the nearest to the middle.
-fn heart_of(cells: &Mask) -> Option<Pos> {
+/// The cell nearest to the middle; if it can be, one that is clear of some `marks` and of the edge.
+fn heart_of(cells: &Mask, marks: &[Pos]) -> Option<Pos> {
     let count = cells.count().max(1) as i64;
     let mean = |part: fn(Pos) -> i32| {
         (cells.cells().map(|pos| i64::from(part(pos))).sum::<i64>() / count) as i32
     };
     let middle = Pos::new(mean(|pos| pos.x), mean(|pos| pos.y));
     let is_at_the_edge = |pos: Pos| !pos.around().iter().all(|&other| cells.has(other));
-    cells.cells().min_by_key(|&pos| (is_at_the_edge(pos), pos.distance_squared(middle)))
+    let crowding = |pos: Pos| {
+        let is_near = |mark: &&Pos| {
+            (mark.x - pos.x).abs() < NAME.width && (mark.y - pos.y).abs() < NAME.height
+        };
+        marks.iter().filter(is_near).count()
+    };
+    cells
+        .cells()
+        .min_by_key(|&pos| (crowding(pos), is_at_the_edge(pos), pos.distance_squared(middle)))
 }
 
 /// The first step of the shortest walk from a way's cell into the place that it leads to.

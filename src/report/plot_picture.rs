@@ -2,7 +2,7 @@
 
 use super::html::picture_url;
 use crate::export::{CELL, PlotMap, WayOnMap, token_title};
-use crate::grid::{Mask, Pos, Rect};
+use crate::grid::{Mask, Pos, Rect, Size};
 use crate::level::Level;
 use maud::{Markup, html};
 
@@ -19,24 +19,62 @@ pub(super) fn plot_picture(level: &Level, window: Rect) -> Markup {
 }
 
 fn overlay(plot: &PlotMap, window: Rect) -> Markup {
+    const BELOW_OR_ABOVE: [i32; 4] = [22, -12, 36, -26];
+    let picture = Rect { min: in_pixels(window.min), end: in_pixels(window.end) };
+    let mut labels = Labels { picture, taken: Vec::new() };
     html! {
         @for place in &plot.places {
             path.place fill=(place.color) d=(cells_path(&place.cells.window(window))) {}
         }
         @for way in &plot.ways { (way_line(plot, way)) }
+        @for place in &plot.places {
+            @let at = labels.place(place.name, middle_of(place.heart), &[5]);
+            text.name x=(at.x) y=(at.y) style={ "fill:" (place.color) } { (place.name) }
+        }
+        @for way in plot.ways.iter().filter(|way| !way.terms().is_empty()) {
+            @let at = labels.place(&way.terms(), middle_of(way.at), &BELOW_OR_ABOVE);
+            text x=(at.x) y=(at.y) { (way.terms()) }
+        }
         @for token in &plot.plot.tokens {
             @let middle = middle_of(token.at);
+            @let at = labels.place(&token_title(token), middle, &BELOW_OR_ABOVE);
             circle cx=(middle.x) cy=(middle.y) r="9" {}
-            text.token x=(middle.x) y=(middle.y - 13) { (token_title(token)) }
+            text.token x=(at.x) y=(at.y) { (token_title(token)) }
         }
-        @for way in &plot.ways {
-            @let middle = middle_of(way.at);
-            text x=(middle.x) y=(middle.y + 22) { (way.terms()) }
-        }
-        @for place in &plot.places {
-            @let middle = middle_of(place.heart);
-            text.name x=(middle.x) y=(middle.y + 5) style={ "fill:" (place.color) } { (place.name) }
-        }
+    }
+}
+
+/// The room that has been taken by words, in pixels.
+struct Labels {
+    picture: Rect,
+    taken: Vec<Rect>,
+}
+
+impl Labels {
+    /// The middle of the baseline for some words: inside the picture, at the first of some `drops`
+    /// below a point where they cover no others.
+    fn place(&mut self, words: &str, point: Pos, drops: &[i32]) -> Pos {
+        const LETTER: Size = Size::new(8, 14);
+        let half = (words.chars().count() as i32 * LETTER.width).min(self.picture.size().width) / 2;
+        let x = point.x.clamp(self.picture.min.x + half, self.picture.end.x - half);
+        let room = |drop: &i32| {
+            Rect::new(
+                Pos::new(x - half, point.y + drop - LETTER.height),
+                Size::new(2 * half, LETTER.height),
+            )
+        };
+        let is_free = |room: &Rect| {
+            let is_clear_of = |other: &Rect| {
+                room.end.x <= other.min.x
+                    || other.end.x <= room.min.x
+                    || room.end.y <= other.min.y
+                    || other.end.y <= room.min.y
+            };
+            room.within(self.picture) == *room && self.taken.iter().all(is_clear_of)
+        };
+        let chosen = drops.iter().map(room).find(is_free).unwrap_or(room(&drops[0]));
+        self.taken.push(chosen);
+        Pos::new(x, chosen.end.y)
     }
 }
 

@@ -4,19 +4,21 @@ use super::sample::Sample;
 use crate::content::{Content, Id, PlotKind, Remark, Weighted};
 use crate::level::{Level, Origin};
 use crate::mapgen::{Event, describe_rejection};
-use crate::{Dungeon, Error, Options};
+use crate::{Dungeon, Options};
 use std::collections::BTreeMap;
 
-/// How many levels a plot is forced onto.
-const FORCED_LEVELS: usize = 4;
+/// A plot that none of this many levels takes is as good as absent.
+const LEVELS: usize = 40;
+/// How many levels a `required` plot is built on.
+const REQUIRED_LEVELS: usize = 4;
 
 /// How one plot fared when it was forced onto levels.
 pub struct PlotTrial {
     plot: Id<PlotKind>,
     /// A level that has it.
     pub example: Option<Level>,
-    /// The seed of a level that could not be built, and why.
-    failure: Option<(u64, Error)>,
+    /// The seed and depth of a level that did not take it.
+    failure: Option<(u64, u8)>,
     /// How often it was left out, for each reason.
     rejections: BTreeMap<String, u64>,
 }
@@ -34,49 +36,78 @@ impl PlotTrial {
         }
         let mut trial =
             PlotTrial { plot, example: None, failure: None, rejections: BTreeMap::new() };
-        for (dungeon, depth) in Sample::new(&dungeon, None, &depths).take(FORCED_LEVELS) {
-            trial.build(&dungeon, depth);
+        let levels = Sample::new(&dungeon, None, &depths);
+        if content[plot].required {
+            for (dungeon, depth) in levels.take(REQUIRED_LEVELS) {
+                trial.build(&dungeon, depth);
+            }
+        } else {
+            for (dungeon, depth) in levels.take(LEVELS) {
+                trial.attempt(&dungeon, depth);
+                if trial.example.is_some() {
+                    trial.failure = None;
+                    break;
+                }
+            }
         }
         Some(trial)
     }
 
+    /// Builds a level with all the search that it takes.
     fn build(&mut self, dungeon: &Dungeon, depth: u8) {
-        let own = Origin::Plot(self.plot);
-        let outcome = dungeon.watch(depth, &mut |event, _| {
-            if let Event::Rejected(origin, reason) = event
-                && origin == own
-            {
-                let why = describe_rejection(dungeon.content(), origin, reason);
-                *self.rejections.entry(why).or_default() += 1;
-            }
-        });
+        let outcome = dungeon.watch(depth, &mut |event, _| self.note(dungeon, event));
+        self.keep(
+            dungeon,
+            depth,
+            outcome.map(|built| built.level).map_err(|error| error.to_string()),
+        );
+    }
+
+    /// Makes only the first attempt, which asks of a fit what is asked of a plot that is drawn.
+    fn attempt(&mut self, dungeon: &Dungeon, depth: u8) {
+        let Some(page) = dungeon.plan().page(depth) else { return };
+        let outcome = dungeon.attempt(page, 0, &mut |event, _| self.note(dungeon, event));
+        self.keep(dungeon, depth, outcome.map_err(|failed| failed.cause(dungeon.content())));
+    }
+
+    fn note(&mut self, dungeon: &Dungeon, event: Event) {
+        if let Event::Rejected(origin, reason) = event
+            && origin == Origin::Plot(self.plot)
+        {
+            *self
+                .rejections
+                .entry(describe_rejection(dungeon.content(), origin, reason))
+                .or_default() += 1;
+        }
+    }
+
+    fn keep(&mut self, dungeon: &Dungeon, depth: u8, outcome: Result<Level, String>) {
         match outcome {
-            Ok(built) => {
-                self.example.get_or_insert(built.level);
+            Ok(level) => {
+                self.example.get_or_insert(level);
             }
-            Err(error) => {
-                self.failure.get_or_insert((dungeon.seed(), error));
+            Err(why) => {
+                self.failure.get_or_insert((dungeon.seed(), depth));
+                // It counts for nothing beside a reason of the plot's own.
+                self.rejections.entry(why).or_default();
             }
         }
     }
 
-    /// What is wrong with the plot. A level is lost only to one that is `required`.
+    /// What is wrong with the plot. For one that is never drawn, it is no worse than a warning.
     pub fn remark(&self, content: &Content) -> Option<Remark> {
         let row = &content[self.plot];
-        let (seed, Error::Unbuildable { depth, why, .. }) = self.failure.as_ref()? else {
-            return None;
-        };
-        let commonest = self.rejections.iter().max_by_key(|&(_, count)| count);
-        let why = commonest.map_or(why, |(why, _)| why);
+        let (seed, depth) = self.failure?;
+        let (why, _) = self.rejections.iter().max_by_key(|&(_, count)| count)?;
         let how = if self.example.is_some() { "cannot always be" } else { "cannot be" };
         let cause = format!("it {how} fitted to a level: {why}");
+        let or_insist = if row.required { "" } else { ", or make it `required`" };
         let mend = format!(
-            "ask for fewer places or `steps`; `inspect --plot {} --seed {seed} --depth {depth}` shows the tries",
+            "ask less of it{or_insist}; `inspect --plot {} --seed {seed} --depth {depth}` shows the tries",
             row.key()
         );
         let is_drawn = content.depths().any(|depth| row.weight_at(depth) > 0);
-        let is_error = is_drawn && (row.required || self.example.is_none());
-        let remark = if is_error { Remark::error } else { Remark::warning };
+        let remark = if is_drawn { Remark::error } else { Remark::warning };
         Some(remark(self.plot, "ways", cause, &mend))
     }
 }
