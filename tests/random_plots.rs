@@ -4,7 +4,7 @@
 mod common;
 
 use std::collections::{BTreeMap, BTreeSet};
-use undercroft::{Content, Source};
+use undercroft::{Content, Dungeon, Source, proof, sabotage};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -363,4 +363,36 @@ fn the_loader_and_a_plain_search_agree_on_a_thousand_plots() {
         sound += usize::from(verdict.is_ok());
     }
     assert!((300..=700).contains(&sound), "{sound} are sound, which tests one verdict too little");
+}
+
+/// Builds each sound plot of some seeds as a required one, and plays and sabotages the level.
+fn check_built(seeds: std::ops::Range<u64>) {
+    let mut built = 0;
+    for seed in seeds {
+        let text = Plot::random(seed).toml();
+        let changes = format!("{}{text}required = true", include_str!("packs/built.toml"));
+        let Ok(content) = common::try_frozen(&changes) else { continue };
+        let depth = 1 + (seed % 8) as u8;
+        let level = Dungeon::new(&content, seed).level(depth);
+        let level = level.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
+        assert_eq!(level.plot.as_ref().map(|plot| plot.name.as_str()), Some("random"));
+        let played = proof::replay(&level, &level.walkthrough().unwrap());
+        assert_eq!(played, Ok(()), "seed {seed}\n{text}{level}");
+        if let Err(finding) = sabotage::sabotage(&level) {
+            panic!("seed {seed}: {finding}\n{text}{level}");
+        }
+        built += 1;
+    }
+    assert!(built > 0);
+}
+
+#[test]
+fn sound_plots_are_built_played_and_sabotaged() {
+    check_built(0..30);
+}
+
+#[test]
+#[ignore = "takes about a minute"]
+fn so_are_all_of_the_thousand() {
+    check_built(0..1000);
 }

@@ -4,6 +4,7 @@ mod common;
 
 use common::{dungeon, frozen, levels, play};
 use serde_json::Value;
+use std::collections::BTreeSet;
 use undercroft::content::Cue;
 use undercroft::content::{Layout, Traits};
 use undercroft::level::{Trigger, WireId, ZoneId};
@@ -48,12 +49,11 @@ fn most_levels_have_a_plot_and_zones_are_places() {
 }
 
 #[test]
-fn the_station_is_peeled_to_the_start_and_has_exit_switches() {
+fn the_station_has_plots_of_its_own_and_exit_switches() {
     let all: Vec<_> = levels(&station(), 40).collect();
-    let exits = all.iter().filter(|level| level.down.is_some()).count();
-    let mean = (all.iter().map(zones).sum::<usize>() - exits) as f64 / all.len() as f64;
-    println!("zones to unlock, not counting the exit: {mean:.1}");
-    assert!(mean >= 5.0);
+    let plots: BTreeSet<_> =
+        all.iter().filter_map(|level| Some(&level.plot.as_ref()?.name)).collect();
+    assert!(plots.len() > 5, "{plots:?}");
     for level in all.iter().filter(|level| level.down.is_some()) {
         let exit = level.locks.iter().max_by_key(|lock| lock.zone).unwrap();
         assert!(is_gated(level) && exit.cells[0].steps_to(level.down.unwrap()) <= 4, "{level}");
