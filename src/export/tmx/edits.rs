@@ -5,7 +5,7 @@ use crate::content::{Content, Cue, InputError};
 use crate::export::error::refuse;
 use crate::grid::{By, Mask, Pos};
 use crate::level::{
-    Act, Item, ItemId, ItemSource, Level, Lock, MachineId, Monster, MonsterId, OneWay, Stored,
+    Act, Item, ItemId, ItemSource, Level, LevelPlot, Lock, MachineId, Monster, MonsterId, OneWay, Stored,
     Trigger, Wire, WireId, WithIds,
 };
 use crate::rules;
@@ -162,6 +162,7 @@ fn move_wires_and_locks(level: &mut Stored, moved_cells: &MovedCells, moved_mons
     }
     for lock in &mut level.locks {
         move_all(&mut lock.cells, moved_cells);
+        move_all(&mut lock.other_ways, moved_cells);
     }
 }
 
@@ -319,17 +320,24 @@ fn renumbered(
 fn find_far_side(level: &mut Level, nth: usize) {
     let lock = &level.locks[nth];
     let mut open = rules::passable(&level.terrain);
-    let earlier = level.locks.iter().filter(|other| lock.zone.is_none() || other.zone < lock.zone);
-    open.extend(earlier.flat_map(|other| other.cells.iter().copied()));
-    open -= &Mask::of(level.size(), lock.cells.iter().copied());
+    // The gates of a peeled chain open in turn. Those of a written plot may open in any order.
+    let is_written = level.plot.as_ref().is_some_and(|plot| plot.name != LevelPlot::PEELED);
+    let may_be_open = |other: &&Lock| is_written || lock.zone.is_none() || other.zone < lock.zone;
+    open.extend(level.locks.iter().filter(may_be_open).flat_map(|other| other.cells.iter().copied()));
+    open.extend(level.one_ways.iter().map(|way| way.at));
+    open -= &Mask::of(level.size(), lock.cells.iter().chain(&lock.other_ways).copied());
     let cut_off = &open - &open.flood_from(level.up.beside(), By::Sides);
     let beside = lock.cells.iter().flat_map(|pos| pos.beside());
-    let far_side: Vec<_> = beside.filter(|&pos| cut_off.has(pos)).collect();
+    let (far_side, near_side): (Vec<_>, Vec<_>) =
+        beside.filter(|&pos| open.has(pos)).partition(|&pos| cut_off.has(pos));
 
     let Some(&first) = far_side.first() else { return };
     let lock = &mut level.locks[nth];
     if !cut_off.has(lock.behind) {
         lock.behind = first;
+    }
+    if lock.before.is_some_and(|before| cut_off.has(before) || lock.cells.contains(&before)) {
+        lock.before = near_side.first().copied();
     }
     if !lock.far_side.is_empty() {
         lock.far_side = far_side;
