@@ -5,8 +5,8 @@ use crate::content::{Content, Cue, InputError};
 use crate::export::error::refuse;
 use crate::grid::{By, Mask, Pos};
 use crate::level::{
-    Act, Item, ItemId, ItemSource, Level, LevelPlot, Lock, MachineId, Monster, MonsterId, OneWay, Stored,
-    Trigger, Wire, WireId, WithIds,
+    Act, Item, ItemId, ItemSource, Level, LevelPlot, Lock, MachineId, Monster, MonsterId, OneWay,
+    Stored, Trigger, Wire, WireId, WithIds,
 };
 use crate::rules;
 use std::collections::{BTreeMap, BTreeSet};
@@ -323,7 +323,9 @@ fn find_far_side(level: &mut Level, nth: usize) {
     // The gates of a peeled chain open in turn. Those of a written plot may open in any order.
     let is_written = level.plot.as_ref().is_some_and(|plot| plot.name != LevelPlot::PEELED);
     let may_be_open = |other: &&Lock| is_written || lock.zone.is_none() || other.zone < lock.zone;
-    open.extend(level.locks.iter().filter(may_be_open).flat_map(|other| other.cells.iter().copied()));
+    open.extend(
+        level.locks.iter().filter(may_be_open).flat_map(|other| other.cells.iter().copied()),
+    );
     open.extend(level.one_ways.iter().map(|way| way.at));
     open -= &Mask::of(level.size(), lock.cells.iter().chain(&lock.other_ways).copied());
     let cut_off = &open - &open.flood_from(level.up.beside(), By::Sides);
