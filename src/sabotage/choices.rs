@@ -58,13 +58,14 @@ impl Choices<'_> {
         }
     }
 
-    /// Adds a deed at the nearest of some cells. Says whether there is a way to any.
-    fn add_nearest(&mut self, cells: impl Iterator<Item = Pos>, deed: fn(Pos) -> Deed) -> bool {
-        let nearest = cells.filter_map(|at| Some((self.distance_to(at)?, at))).min();
-        if let Some((distance, at)) = nearest {
+    /// Adds a deed at the first of some cells that there is a way to. Says whether there is any. It is not
+    /// the nearest, or each step over a floor of plates would offer what passes for a new deed.
+    fn add_first(&mut self, mut cells: impl Iterator<Item = Pos>, deed: fn(Pos) -> Deed) -> bool {
+        let first = cells.find_map(|at| Some((self.distance_to(at)?, at)));
+        if let Some((distance, at)) = first {
             self.add(deed(at), at, Some(distance));
         }
-        nearest.is_some()
+        first.is_some()
     }
 
     /// Keys, tools, and whatever a wire waits to have lifted or put back.
@@ -138,25 +139,25 @@ impl Choices<'_> {
             Trigger::On { cue, .. } => *cue,
             Trigger::Key { .. } | Trigger::Use { .. } => {
                 if run.scene().key_for(wire).is_some() {
-                    self.add_nearest(solid(), bump);
+                    self.add_first(solid(), bump);
                 }
                 return;
             }
             Trigger::Every { .. } | Trigger::After { .. } | Trigger::All { .. } => return,
         };
         match cue {
-            Cue::Entered | Cue::Defeated => _ = self.add_nearest(open(), Deed::Tread),
-            Cue::Pressed if self.add_nearest(open(), Deed::Tread) => {}
+            Cue::Entered | Cue::Defeated => _ = self.add_first(open(), Deed::Tread),
+            Cue::Pressed if self.add_first(open(), Deed::Tread) => {}
             Cue::Pressed => self.add_throw(self.missile(), open()),
-            Cue::Bumped if self.add_nearest(solid(), bump) => {}
+            Cue::Bumped if self.add_first(solid(), bump) => {}
             Cue::Bumped => self.add_throw(self.missile(), solid()),
             Cue::Found => {
                 let hidden = cells().filter(|&at| run.floor().hides_something(at));
-                self.add_nearest(hidden, Deed::Search);
+                self.add_first(hidden, Deed::Search);
             }
             Cue::ReturnedTo => {
                 let is_owed = |&at: &Pos| run.pack().iter().any(|thing| thing.home == Some(at));
-                self.add_nearest(cells().filter(is_owed), Deed::PutBack);
+                self.add_first(cells().filter(is_owed), Deed::PutBack);
             }
             Cue::Weighed => {
                 for plate in cells() {
@@ -175,7 +176,8 @@ impl Choices<'_> {
         let content = self.run.content();
         let is_spare = |thing: &&Thing| {
             let kind = &content[thing.goods.kind];
-            !kind.vital && kind.thrown.is_empty() && !(thing.is_prop && !kind.applied.is_empty())
+            let has_other_use = thing.is_prop && !kind.applied.is_empty();
+            !kind.vital && kind.thrown.is_empty() && !has_other_use
         };
         let spare = self.run.pack().iter().filter(is_spare);
         spare.max_by_key(|thing| (thing.is_prop, !thing.is_worn)).map(|thing| thing.goods.kind)

@@ -49,6 +49,8 @@ pub(super) fn shortlist(
         list.turn_to([machine]);
         list.add_machine(machine);
     }
+    list.turn_to([]);
+    list.add_sieges();
     list.entries.sort_by_key(|entry| entry.rank);
     list.entries
 }
@@ -289,6 +291,19 @@ impl Shortlist<'_> {
         }
         let targets = self.weak_spots(id);
         self.add_vandalism(class, from, &targets);
+    }
+
+    /// Items turned on one of the places that the way down leads through, outside any machine.
+    fn add_sieges(&mut self) {
+        let level = self.level;
+        let switches = level.wires.iter().filter(|wire| wire.machine.is_none());
+        let switches = switches.filter_map(|wire| wire.trigger.cells().first().copied());
+        let places = switches.chain(level.one_ways.iter().map(|way| way.to)).chain(level.stairs());
+        let Some(at) = any_of(places, self.rng) else { return };
+        let is_near = |run: &Playthrough| run.ways().least_cost(at.around()).is_some();
+        if let Some(from) = self.trail.iter().position(is_near) {
+            self.add_vandalism(Class::Second, from, &[at]);
+        }
     }
 
     /// Where a machine starts a fire, one place where it is set off, and one more of its cells.
