@@ -17,6 +17,10 @@ fn station() -> Content {
     Content::builtin("station").unwrap()
 }
 
+fn peeled_dungeon() -> Content {
+    dungeon("[patch.profile.caves.scenario]\nplotted = 0\npeeled = 100")
+}
+
 fn zones(level: &Level) -> usize {
     level.locks.iter().filter(|lock| lock.zone.is_some()).count()
 }
@@ -29,8 +33,8 @@ fn is_gated(level: &Level) -> bool {
 }
 
 #[test]
-fn most_levels_have_a_plot_and_zones_are_places() {
-    let all: Vec<_> = levels(&dungeon(""), 60).filter(|level| level.depth <= 26).collect();
+fn most_levels_can_be_peeled_and_zones_are_places() {
+    let all: Vec<_> = levels(&peeled_dungeon(), 60).filter(|level| level.depth <= 26).collect();
     let share =
         |measure: &dyn Fn(&Level) -> f64| all.iter().map(measure).sum::<f64>() / all.len() as f64;
     let gated = share(&|level| f64::from(is_gated(level)));
@@ -144,7 +148,7 @@ fn a_player_who_falls_past_a_depths_gates_climbs_back_out_through_it() {
 
 #[test]
 fn a_gate_says_what_it_needs_and_a_switch_what_it_opened() {
-    for level in levels(&dungeon(""), 2) {
+    for level in levels(&peeled_dungeon(), 2) {
         let is_guarded = |wire: WireId| {
             matches!(level.wires[wire].trigger, Trigger::On { cue: Cue::Defeated, .. })
         };

@@ -162,6 +162,9 @@ pub enum Cause {
     /// No opening or tunnel gave a way of a plot the lengths that are wished for.
     #[error("no opening or tunnel lies where it is wanted")]
     NoLink,
+    /// Both stairs are in one sector, so no way of a plot can part them.
+    #[error("no doorway or neck parts the stairs")]
+    StairsTogether,
     /// A place of a plot had too little ground.
     #[error("it has too little ground for what it holds")]
     TooSmall,

@@ -233,7 +233,7 @@ impl<'p, 'a> OpenerPlacer<'p, 'a> {
     }
 
     /// Builds a machine that must be in a place: by its spot if one fits there, or else anywhere in
-    /// it, in a dug room if need be. Gives the item that it adopted.
+    /// it. Either may be in a dug room. Gives the item that it adopted.
     fn build_machine(
         &mut self,
         place: &Place,
@@ -241,13 +241,14 @@ impl<'p, 'a> OpenerPlacer<'p, 'a> {
         request: Request,
         rng: &mut Rng,
     ) -> Result<Option<ItemId>, Reason> {
+        let request = Request { may_dig: true, ..request };
         if request.leads_to.is_none() {
             let near = self.spots().machine_ground(place);
             if let Ok(item) = self.build_machine_on(&near, role, request, rng) {
                 return Ok(item);
             }
         }
-        self.build_machine_on(&place.ground, role, Request { may_dig: true, ..request }, rng)
+        self.build_machine_on(&place.ground, role, request, rng)
     }
 
     /// Builds a machine on some ground, from which it yields with no secret door or tool.

@@ -82,6 +82,9 @@ impl LinkMap {
     /// None if the stairs have no nodes of their own.
     pub fn of(setting: &Setting, rng: &mut Rng) -> Option<LinkMap> {
         let sectors = &setting.sectors;
+        if sectors.down == Some(sectors.up) {
+            return None;
+        }
         let terrain = &setting.build.level.terrain;
         let ground = rules::safe_ground(terrain) & sectors.regions.cells();
         let shores = ground.regions(By::Sides);

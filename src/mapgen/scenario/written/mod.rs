@@ -79,7 +79,7 @@ pub(super) fn draw<'a>(
         let (id, _) = weights.swap_remove(nth);
         let outcome = Casting::of(setting, id, rng).and_then(|casting| {
             let links = links.get_or_insert_with(|| LinkMap::of(setting, rng));
-            let links = links.as_ref().ok_or(Cause::NoSite)?;
+            let links = links.as_ref().ok_or(Cause::StairsTogether)?;
             fit(setting, floorplan, links, &casting, Rigour::AllWishes, 1, rng)
                 .map(|(fit, wishes)| ways::build(setting, casting, &wishes, fit, rng))
         });
@@ -104,7 +104,7 @@ pub(super) fn insist_on<'a>(
         let (fit, wishes) = if attempt < SEARCHED_ATTEMPTS {
             let rigour =
                 if attempt < STRICT_ATTEMPTS { Rigour::AllWishes } else { Rigour::WrittenWishes };
-            let links = LinkMap::of(setting, rng).ok_or(Cause::NoSite)?;
+            let links = LinkMap::of(setting, rng).ok_or(Cause::StairsTogether)?;
             fit(setting, floorplan, &links, &casting, rigour, SEARCHES, rng)?
         } else {
             (dig::dig(setting, &casting, rng)?, Wishes::of(setting, casting.plot))

@@ -17,7 +17,7 @@ pub(super) struct OpenSum {
     is_complete: bool,
 }
 
-impl Search<'_, '_, '_> {
+impl<'s> Search<'s, '_, '_> {
     /// Notes the wishes that a step bears on.
     fn open_sums(&mut self, step: &Step) {
         let legs = &step.legs[..step.leg_count];
@@ -60,7 +60,7 @@ impl Search<'_, '_, '_> {
     }
 
     /// What a link would claim and cost; none if the claims overlap, or a wish forbids it.
-    fn judge(&mut self, step: &Step, link: &Link) -> Option<Choice> {
+    fn judge(&mut self, step: &Step, link: &'s Link) -> Option<Choice<'s>> {
         let mut claims = link.ports.map(|port| self.map.bundles[port.node]);
         let mut lengths = [0; 2 * MOST_LEGS];
         let mut secret_doors = 0;
@@ -82,7 +82,7 @@ impl Search<'_, '_, '_> {
             cost += step.areas[end].saturating_sub(self.map.sizes[link.ports[end].node]) as i32 / 2;
         }
         cost += (self.rng.bits() >> 29) as i32;
-        Some(Choice { cost, link: *link, claims, lengths })
+        Some(Choice { cost, link, claims, lengths })
     }
 
     fn cost_of_sums(&self, link: &Link, lengths: &[i32]) -> Option<i32> {

@@ -80,9 +80,9 @@ pub(super) struct Binding {
 
 /// A link that a way could be bound to.
 #[derive(Clone, Copy)]
-struct Choice {
+struct Choice<'m> {
     cost: i32,
-    link: Link,
+    link: &'m Link,
     /// What the place at each end would claim.
     claims: [Nodes; 2],
     /// The length of each leg of the step.
@@ -131,7 +131,7 @@ struct Search<'s, 'b, 'a> {
     binding: Binding,
     effort: i32,
     /// A stack, with the untried choices of each way that is bound.
-    choices: Vec<Choice>,
+    choices: Vec<Choice<'s>>,
     reaches: Vec<Reach>,
     passing: Option<Box<Reach>>,
     /// How near a leg must pass to be in sight.
@@ -141,7 +141,7 @@ struct Search<'s, 'b, 'a> {
     furthest_failure: (usize, Reason),
 }
 
-impl Search<'_, '_, '_> {
+impl<'s> Search<'s, '_, '_> {
     /// Binds the `nth` way of the order, and all after it.
     fn bind(&mut self, nth: usize) -> Option<Territory> {
         let Some(&way) = self.wishes.order.get(nth) else {
@@ -183,7 +183,7 @@ impl Search<'_, '_, '_> {
 
     /// Takes the cheapest choice from `first` on that leaves the later ways a chance, and drops the
     /// others between the same two nodes.
-    fn take_cheapest(&mut self, step: &Step, first: usize) -> Option<Choice> {
+    fn take_cheapest(&mut self, step: &Step, first: usize) -> Option<Choice<'s>> {
         loop {
             let cheapest = *self.choices[first..].iter().min_by_key(|choice| choice.cost)?;
             let nodes = |choice: &Choice| choice.link.ports.map(|port| port.node);
@@ -223,7 +223,7 @@ impl Search<'_, '_, '_> {
 
     fn apply(&mut self, step: &Step, choice: &Choice) {
         let binding = &mut self.binding;
-        binding.links[step.way.0] = Some(choice.link);
+        binding.links[step.way.0] = Some(*choice.link);
         binding.lengths[step.way.0] = choice.link.cut.length() + 1;
         binding.known |= 1 << step.way.0;
         for (place, claim) in step.places.iter().zip(choice.claims) {
