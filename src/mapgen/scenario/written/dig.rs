@@ -23,8 +23,14 @@ pub(super) fn dig(setting: &mut Setting, casting: &Casting, rng: &mut Rng) -> Re
     let Setting { build, exit_gate, .. } = setting;
     autogenerators::scatter(build, rng.seed(), &floorplan, *exit_gate);
 
-    // A crossing is floor until the last stage, but joins no sectors.
     let origin = Origin::Plot(casting.id);
+    for &pos in digging.passages.iter().flat_map(|it| it.tunnel.iter().chain(&it.mouths)) {
+        if build.level.terrain.is(pos, Traits::UNSAFE) {
+            build.dig(pos, origin);
+        }
+    }
+
+    // A crossing is floor until the last stage, but joins no sectors.
     for &pos in &digging.crossings {
         build.put(pos, build.profile.tiles.wall, origin);
     }
@@ -87,7 +93,7 @@ fn carve(setting: &mut Setting, casting: &Casting, digging: &Digging) -> Floorpl
     floorplan
 }
 
-/// Gives each sector to the place of a landmark in it, and checks that features have parted none.
+/// Gives each sector to the place of a landmark in it, if every barrier does part two sectors.
 fn fit(
     setting: &mut Setting,
     casting: &Casting,
@@ -102,9 +108,8 @@ fn fit(
             owners[sector] = place;
         }
     }
-    let tunnels = passages.iter().flat_map(|passage| &passage.tunnel);
-    let blocks = |&pos: &Pos| terrain.is(pos, Traits::UNSAFE) && sectors.regions.at(pos).is_some();
-    if tunnels.into_iter().any(blocks) {
+    let mut stations = passages.iter().flat_map(|passage| &passage.stations);
+    if stations.any(|station| sectors.regions.at(station.cells.min).is_some()) {
         return Err(Cause::BlocksTheWay);
     }
     let safe = rules::safe_ground(terrain);
