@@ -17,7 +17,9 @@ impl ProfileDraw {
     pub fn new(content: &Content, options: Options) -> ProfileDraw {
         let key_guard =
             options.machine.filter(|&machine| vaults::hosts(content, machine).is_empty());
-        if options.layout.is_none() && options.profile.is_none() && key_guard.is_none() {
+        let is_free =
+            options.layout.is_none() && options.profile.is_none() && options.plot.is_none();
+        if is_free && key_guard.is_none() {
             return ProfileDraw { key_guard, allowed: None };
         }
         let mut allowed = Vec::new();
@@ -32,6 +34,11 @@ impl ProfileDraw {
             {
                 allowed.push((id, weight));
             }
+        }
+        // With no scenario at all, the builder says why the plot cannot be built.
+        let has_scenario = |&(id, _): &(Id<Profile>, i32)| content[id].scenario.is_some();
+        if options.plot.is_some() && allowed.iter().any(has_scenario) {
+            allowed.retain(has_scenario);
         }
         ProfileDraw { key_guard, allowed: Some(allowed) }
     }

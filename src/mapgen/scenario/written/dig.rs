@@ -3,7 +3,7 @@
 use super::casting::{Casting, must_save_steps};
 use super::lattice::{Digging, Lattice};
 use super::{Fit, Passage};
-use crate::content::{PlaceId, Traits};
+use crate::content::{PlaceId, Traits, Way};
 use crate::grid::{Dir, Pos, Rect};
 use crate::level::{OneWay, Origin, Terrain};
 use crate::mapgen::claims::Claims;
@@ -42,7 +42,7 @@ pub(super) fn dig(setting: &mut Setting, casting: &Casting, rng: &mut Rng) -> Re
     Ok(fit)
 }
 
-/// Of some arrangements, the one with the fewest crossings and ways that save too few steps.
+/// Of some arrangements, the one with the fewest crossings and ways that save or have too few steps.
 fn arrange(setting: &Setting, casting: &Casting, rng: &mut Rng) -> Option<Digging> {
     let saving = setting.rules.fitting.least_saving.at(setting.build.depth);
     let flaws = |digging: &Digging| {
@@ -51,10 +51,13 @@ fn arrange(setting: &Setting, casting: &Casting, rng: &mut Rng) -> Option<Diggin
         for (_, window) in ways.clone().filter(|((_, way), _)| way.window) {
             ground.remove_rect(window.stations[0].cells);
         }
-        let pointless = ways.filter(|&((id, _), it)| {
+        let pointless = ways.clone().filter(|&((id, _), it)| {
             must_save_steps(casting.plot, id) && !it.stations[0].saves(saving, &ground)
         });
-        (pointless.count(), digging.crossings.len())
+        let is_short = |((_, way), it): &((_, &Way), &Passage)| {
+            way.steps.is_some_and(|steps| it.tunnel.len() + 1 < steps.least.into())
+        };
+        (pointless.count() + ways.filter(is_short).count(), digging.crossings.len())
     };
     let mut best = None;
     for _ in 0..TRIES {

@@ -12,7 +12,7 @@ use crate::grid::{Dir, Grid, Mask, Pos, Rect, Size};
 use crate::mapgen::scenario::Setting;
 use crate::mapgen::scenario::sectors::Cut;
 use crate::rng::Rng;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 /// How many routes are compared for a way.
 const ROUTES: usize = 16;
@@ -41,10 +41,15 @@ enum Knot {
     Fixed,
 }
 
+/// How a route is looked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Crossings {
-    Barred,
-    Allowed,
+enum Course {
+    /// A short one, through rock.
+    Direct,
+    /// A short one, that may cross other tunnels.
+    Crossing,
+    /// One that has its way's least `steps`.
+    Winding,
 }
 
 pub(super) struct Lattice {
@@ -56,6 +61,10 @@ pub(super) struct Lattice {
 
 fn cell_of(knot: Pos) -> Pos {
     knot * 2 + Pos::new(1, 1)
+}
+
+fn least_steps(way: &Way) -> usize {
+    way.steps.map_or(0, |steps| steps.least.into())
 }
 
 impl Lattice {
@@ -83,13 +92,22 @@ impl Lattice {
         }
         lattice.add_stairs(setting, &cores)?;
         let may_cross = build.content.pack.supports(Mechanic::OneWays);
-        for way in &plot.ways {
-            let mut route = lattice.route(way, Crossings::Barred, rng);
+        // A winding tunnel is in the way of any that comes after it.
+        let mut ways: Vec<_> = plot.ways_with_ids().collect();
+        ways.sort_by_key(|(_, way)| least_steps(way));
+        let mut passages = BTreeMap::new();
+        for (id, way) in ways {
+            let mut route = lattice.route(way, Course::Direct, rng);
             if route.is_none() && may_cross {
-                route = lattice.route(way, Crossings::Allowed, rng);
+                route = lattice.route(way, Course::Crossing, rng);
             }
-            lattice.add_tunnel(way, route?);
+            let mut route = route?;
+            if route.cells.len() < least_steps(way) {
+                route = lattice.route(way, Course::Winding, rng).unwrap_or(route);
+            }
+            passages.insert(id, lattice.add_tunnel(way, route));
         }
+        lattice.digging.passages = passages.into_values().collect();
         lattice.grow_rooms(&cores, rng);
         Some(lattice.digging)
     }
@@ -144,7 +162,7 @@ impl Lattice {
     }
 
     /// Of the shortest few routes for a way, one whose barriers are far from all others.
-    fn route(&self, way: &Way, crossings: Crossings, rng: &mut Rng) -> Option<Route> {
+    fn route(&self, way: &Way, course: Course, rng: &mut Rng) -> Option<Route> {
         let size = self.knots.size();
         let mut starts: Vec<_> =
             size.rect().cells().filter(|&knot| self.belongs_to(knot, way.from)).collect();
@@ -155,11 +173,12 @@ impl Lattice {
         while routes.len() < ROUTES
             && let Some(knot) = queue.pop_front()
         {
-            for dir in
-                Dir::ALL.into_iter().filter(|&dir| !self.digging.floor.has(cell_of(knot) + dir))
+            let mut dirs = Dir::ALL;
+            rng.shuffle(&mut dirs);
+            for dir in dirs.into_iter().filter(|&dir| !self.digging.floor.has(cell_of(knot) + dir))
             {
                 let mut next = knot + dir;
-                while crossings == Crossings::Allowed
+                while course == Course::Crossing
                     && !self.belongs_to(next, way.to)
                     && self.can_be_crossed(next, dir)
                 {
@@ -169,10 +188,15 @@ impl Lattice {
                     let earlier = std::iter::successors(Some(knot), |&knot| before[knot]);
                     let mut knots: Vec<_> = std::iter::once(next).chain(earlier).collect();
                     knots.reverse();
-                    routes.extend(self.route_along(way, &knots));
+                    if course != Course::Winding || 2 * knots.len() > least_steps(way) + 2 {
+                        routes.extend(self.route_along(way, &knots));
+                    }
                 } else if self.knot(next) == Knot::Rock && before[next].is_none() {
                     before[next] = Some(knot);
-                    queue.push_back(next);
+                    match course {
+                        Course::Winding => queue.push_front(next),
+                        Course::Direct | Course::Crossing => queue.push_back(next),
+                    }
                 }
             }
         }
@@ -207,7 +231,7 @@ impl Lattice {
         (route.stations.len() == wanted).then_some(route)
     }
 
-    fn add_tunnel(&mut self, way: &Way, Route { cells, stations, crossings }: Route) {
+    fn add_tunnel(&mut self, way: &Way, Route { cells, stations, crossings }: Route) -> Passage {
         let first = stations[0];
         let last = stations[stations.len() - 1];
         for (nth, &cell) in cells.iter().enumerate() {
@@ -216,8 +240,9 @@ impl Lattice {
             self.digging.landmarks.push((cell, place));
             let knot = Pos::new(cell.x / 2, cell.y / 2);
             if cell_of(knot) == cell && self.knot(knot) == Knot::Rock {
-                let is_between = (first..last).contains(&nth);
-                self.knots[knot] = if is_between { Knot::Fixed } else { Knot::Tunnel(place) };
+                // Nothing may cut short a tunnel that has a length to keep.
+                let is_fixed = (first..last).contains(&nth) || least_steps(way) > 0;
+                self.knots[knot] = if is_fixed { Knot::Fixed } else { Knot::Tunnel(place) };
             }
         }
         for knot in crossings {
@@ -229,11 +254,11 @@ impl Lattice {
             let through = Dir::ALL.into_iter().find(|&dir| cells[nth] + dir == cells[nth + 1])?;
             Some(Cut { cells: Rect::around(cells[nth], 0), through })
         };
-        self.digging.passages.push(Passage {
+        Passage {
             stations: stations.iter().filter_map(station).collect(),
             tunnel: cells[1..cells.len() - 1].to_vec(),
             mouths: [cells[first - 1], cells[last + 1]],
-        });
+        }
     }
 
     /// Rooms take turns to spread by blocks of four knots, over rock and their own tunnels.
