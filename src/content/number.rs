@@ -212,6 +212,17 @@ impl<const LOW: i32, const HIGH: i32> Amount<LOW, HIGH> {
         }
     }
 
+    /// The most that it gives at one depth.
+    pub fn most_at(&self, depth: u8) -> i32 {
+        let most = |dice: Dice| dice.plus + dice.count * dice.top;
+        match self.segment(depth) {
+            Segment::Level(dice) => most(dice),
+            Segment::Slope { from, to, gone, length } => {
+                most(to) - ((most(to) - most(from)) * (length - gone)).div_euclid(length)
+            }
+        }
+    }
+
     /// The most that it gives at any depth.
     pub fn most(&self) -> i32 {
         self.points().map(|dice| dice.plus + dice.count * dice.top).fold(LOW, i32::max)

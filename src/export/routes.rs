@@ -142,7 +142,7 @@ pub(super) fn routes(level: &Level, solution: &Solution) -> Routes {
             at: done.at,
             from: done.from,
             needs: Vec::from_iter(key),
-            blocks: outcomes.flat_map(|outcome| outcome.blocks.iter().copied()).collect(),
+            blocks: outcomes.flat_map(|outcome| outcome.lost_cells()).collect(),
             retreat: done.retreat,
             machine: deed.machine,
             item: deed.means.taken(),
@@ -155,16 +155,20 @@ pub(super) fn routes(level: &Level, solution: &Solution) -> Routes {
 fn deeds_that_matter(solution: &Solution) -> Vec<DoneDeed> {
     let circuit = &solution.circuit;
     let mut all = Vec::new();
+    let mut seen = BTreeSet::new();
     let mut matter = BTreeSet::new();
     for made in &solution.moves {
         let Move::Do(done) = *made else { continue };
-        all.push(done);
+        // A lever that works both ways may be worked again, and is one opener.
+        if seen.insert(done.deed) {
+            all.push(done);
+        }
         if circuit.may_open(done.deed) || circuit.may_block(done.deed) {
             matter.insert(done.deed);
             matter.extend(done.with);
         }
     }
-    all.retain(|done| matter.contains(&done.deed));
+    all.retain(|done: &DoneDeed| matter.contains(&done.deed));
     all
 }
 

@@ -46,6 +46,8 @@ pub enum Action {
     Throw,
     /// Applies an item, to cross a hazard.
     Apply,
+    /// Goes through a cell that cannot be passed the other way.
+    Pass,
     /// Gets away from what was just set off.
     Retreat,
     /// Takes the stairs down; at the last depth, those up.
@@ -68,6 +70,14 @@ pub fn walkthrough(level: &Level, solution: &Solution) -> Vec<Step> {
             Move::Search { door, from } => steps.push(search(level, door, from)),
             Move::Do(done) if done.helps => add_deed(&mut steps, level, &solution.circuit, done),
             Move::Do(_) => {}
+            Move::Push { gate, from } => {
+                let text = format!("From {from}, push the {} open.", place(level, gate));
+                steps.push(Step { action: Action::Pull, at: gate, from, item: None, text });
+            }
+            Move::Pass { at, from, to } => {
+                let text = format!("From {from}, pass the {} to {to}.", place(level, at));
+                steps.push(Step { action: Action::Pass, at, from, item: None, text });
+            }
         }
     }
     let at = level.down.unwrap_or(level.up);
@@ -90,7 +100,7 @@ fn add_deed(steps: &mut Vec<Step>, level: &Level, circuit: &Circuit, done: DoneD
     steps.push(step);
     if done.retreat != done.from {
         let at = done.retreat;
-        let text = format!("Get back to {at} at once.");
+        let text = format!("Get to {at} at once.");
         steps.push(Step { action: Action::Retreat, at, from: at, item: None, text });
     }
 }

@@ -1,13 +1,19 @@
 //! A player who takes all that they can reach, and sets off all that they can, until nothing is left.
+//!
+//! A deed that only ever opens is done as soon as it can be, since its order cannot matter. Every other
+//! is in a [`Group`], and is done only as a step on a path of that group's search.
 
 use super::circuit::Deed;
-use super::stance::{Stance, beside, retreat, standing_place};
+use super::group::Group;
+use super::stance::{Stance, beside, standing_place};
 use super::tour::Stop;
+use super::visit::{Aim, Visit};
 use super::{Circuit, DeedId, Fault, FaultKind, Means, Outcome, Scope, safety};
 use crate::content::Traits;
 use crate::grid::{By, Flood, Mask, Pos};
 use crate::level::{ItemId, Level, MachineId, WithIds};
 use crate::rules;
+use std::borrow::Cow;
 
 /// One thing that the player does, in its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +22,10 @@ pub enum Move {
     Take { item: ItemId, from: Pos },
     /// Finds a secret door.
     Search { door: Pos, from: Pos },
+    /// Pushes a gate open from its far side.
+    Push { gate: Pos, from: Pos },
+    /// Goes through a one-way cell.
+    Pass { at: Pos, from: Pos, to: Pos },
     /// Does one of the circuit's deeds.
     Do(DoneDeed),
 }
@@ -56,39 +66,65 @@ pub(super) struct Explorer<'a> {
     pub tour: Option<Vec<Stop>>,
     /// The stop that the player is at.
     stop: Option<Stop>,
-    /// What can be walked, if nothing is ever blocked.
+    pub groups: &'a [Group<'a>],
+    /// One for each group.
+    pub visits: Vec<Visit>,
+    /// What can be walked now.
     pub ground: Mask,
-    /// What may ever be blocked.
+    /// What only a group can open, and what nothing can.
     blocked: Mask,
     /// Ground only while a tool carries the player.
     pub aloft: Mask,
-    /// Over all the ground that is never blocked.
-    walked: Flood,
-    /// For each deed, whether it has been done.
-    done: Vec<bool>,
-    /// The deeds whose items have been thrown or applied.
+    /// Over the ground, from where the player is.
+    pub walked: Flood,
+    /// What was reached before the last time that a way shut.
+    reached_before: Option<Mask>,
+    progress: Vec<Progress>,
+    /// The deeds whose items have been thrown, applied or left in a lock.
     pub spent: Vec<DeedId>,
+    /// The harm that has been taken, by a player who does not heal.
+    pub wounds: i32,
     /// The items still to be had, of those that no deed takes.
-    wanted: Vec<ItemId>,
+    pub wanted: Vec<ItemId>,
     pub moves: Vec<Move>,
     /// For each item in the scope, where it is taken from.
     stances: Vec<Pos>,
 }
 
+/// Where things stand with one deed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    /// It is to be done as soon as it can be.
+    Due,
+    /// It is left to its group.
+    InGroup,
+    Done,
+}
+
 impl<'a> Explorer<'a> {
-    /// One who keeps off all that may be `blocked`.
+    /// One who can walk all of `start`.
     pub fn new(
         level: &'a Level,
         circuit: &'a Circuit,
+        groups: &'a [Group<'a>],
         scope: Scope,
         start: &Mask,
-        blocked: impl IntoIterator<Item = Pos>,
     ) -> Explorer<'a> {
         let ground = rules::safe_ground(level.terrain.view(scope.window));
-        let blocked = ground.like(blocked);
-        let lasting = &ground - &blocked;
-        let has_deed = |item| circuit.deeds.iter().any(|deed| deed.means == Means::Take(item));
-        let items = (scope.items..level.items.len()).map(ItemId);
+        let mut blocked = ground.like(circuit.blocks());
+        let mut progress = vec![Progress::Due; circuit.deeds.len()];
+        for group in groups {
+            blocked.absorb(&group.patched_cells());
+            for deed in group.options().iter().filter_map(|option| option.what.own_deed()) {
+                progress[deed.0] = Progress::InGroup;
+            }
+        }
+        let ground = ground - &blocked;
+        let mut is_wanted = vec![true; level.items.len() - scope.items];
+        for item in circuit.deeds.iter().filter_map(|deed| deed.means.taken()) {
+            is_wanted[item.0 - scope.items] = false;
+        }
+        let items = scope.items_of(level).map(|(id, _)| id);
         Explorer {
             level,
             circuit,
@@ -96,13 +132,17 @@ impl<'a> Explorer<'a> {
             reliance: Reliance::SureWays,
             tour: None,
             stop: None,
+            groups,
+            visits: groups.iter().map(Visit::new).collect(),
             aloft: ground.like([]),
-            walked: Flood::beyond(&lasting & start, &lasting),
+            walked: Flood::beyond(&ground & start, &ground),
+            reached_before: None,
             ground,
             blocked,
-            done: vec![false; circuit.deeds.len()],
+            progress,
             spent: Vec::new(),
-            wanted: items.filter(|&item| !has_deed(item)).collect(),
+            wounds: 0,
+            wanted: items.filter(|item| is_wanted[item.0 - scope.items]).collect(),
             moves: Vec::new(),
             stances: level.items[scope.items..].iter().map(|item| item.at).collect(),
         }
@@ -116,12 +156,37 @@ impl<'a> Explorer<'a> {
             Reliance::AllWays => self.walk_over_all(Traits::FRAIL | Traits::SECRET),
             Reliance::AllWaysWithSearches => self.walk_over_all(Traits::FRAIL),
         }
+        self.trust_groups();
         loop {
             self.work_through_scope()?;
-            if !self.search_anywhere() {
+            if !self.go_further()? {
                 return Ok(());
             }
         }
+    }
+
+    /// Moves on, once all that can be walked to has been seen to. Says whether there was any way to.
+    fn go_further(&mut self) -> Result<bool, Fault> {
+        if self.step_through_gates(Aim::SomethingNew)? {
+            return Ok(true);
+        }
+        // What is left after the sure ways is looked at again with all the others.
+        let is_last_round =
+            self.reliance != Reliance::SureWays || self.first_unreached_need().is_some();
+        if is_last_round
+            && (self.step_in_machines(Aim::SecondLook)?
+                || self.step_through_gates(Aim::SecondLook)?)
+        {
+            return Ok(true);
+        }
+        Ok(self.search_anywhere())
+    }
+
+    /// Makes for the stairs that the level is left by.
+    pub fn leave(&mut self) -> Result<(), Fault> {
+        let stairs = self.level.down.unwrap_or(self.level.up);
+        while self.step_through_gates(Aim::Stairs(stairs))? {}
+        Ok(())
     }
 
     /// Goes to and fro along the tour, since what is done at one stop may open a way at another.
@@ -144,7 +209,7 @@ impl<'a> Explorer<'a> {
 
     fn work_through_stop(&mut self) -> Result<(), Fault> {
         loop {
-            self.collect(None);
+            self.collect();
             if !self.make_progress()? {
                 return Ok(());
             }
@@ -152,38 +217,44 @@ impl<'a> Explorer<'a> {
     }
 
     /// Whether something at a cell, perhaps of a machine, is of the present stop.
-    fn is_at_stop(&self, machine: Option<MachineId>, pos: Pos) -> bool {
+    pub fn is_at_stop(&self, machine: Option<MachineId>, pos: Pos) -> bool {
         self.stop.is_none_or(|stop| stop == Stop::of(self.level, machine, pos))
     }
 
     /// Whether a deed is still to be done, and is of the present stop.
     fn is_due(&self, id: DeedId) -> bool {
+        self.progress[id.0] == Progress::Due && self.is_of_stop(id)
+    }
+
+    fn is_of_stop(&self, id: DeedId) -> bool {
         let deed = &self.circuit.deeds[id];
-        !self.is_done(id) && self.is_at_stop(deed.machine, deed.cells[0])
+        self.is_at_stop(deed.machine, deed.cells[0])
     }
 
     /// Does the least risky thing that is left. Says whether there was any.
     fn make_progress(&mut self) -> Result<bool, Fault> {
-        let circuit = self.circuit;
-        if self.do_each(|deed| !circuit.may_block(deed))? {
-            return Ok(true);
-        }
-        if self.do_each(|deed| circuit.may_block(deed))? {
-            return Ok(true);
-        }
-        if self.search_toward_a_goal() {
-            return Ok(true);
-        }
-        self.use_a_tool()
+        Ok(self.do_each()?
+            || self.search_toward_a_goal()
+            || self.step_in_machines(Aim::SomethingNew)?
+            || self.use_a_tool()?
+            || self.step_in_machines(Aim::WayOut)?)
     }
 
     /// Checks that all was had, and that nothing can go wrong. `outside` is where the player began.
     /// Gives the moves, and where to stand to take each item.
-    pub fn finish(self, outside: &Mask) -> Result<(Vec<Move>, Vec<Pos>), Fault> {
+    pub fn finish(mut self, outside: &Mask) -> Result<(Vec<Move>, Vec<Pos>), Fault> {
+        let reached = self.ever_reached().into_owned();
+        self.pass_over_the_rest(&reached);
         let level = self.level;
         let first_undone = |test: &dyn Fn(Means) -> bool| {
-            self.undone().find(|deed| test(deed.means)).map(|deed| deed.cells[0])
+            self.undone().find(|(_, deed)| test(deed.means)).map(|(_, deed)| deed.cells[0])
         };
+        let is_a_trap = |(id, deed): &(DeedId, &Deed)| {
+            self.progress[id.0] == Progress::InGroup
+                && deed.means.taken().is_some_and(|item| !self.must_wait(item))
+                && standing_place(&level.terrain, &reached, deed.cells[0]).is_some()
+        };
+        FaultKind::Lethal.unless(self.undone().find(is_a_trap).map(|(_, deed)| deed.cells[0]))?;
         let takes_key = |means: Means| means.taken().is_some_and(|item| level.is_key(item));
         FaultKind::KeyOutOfReach.unless(first_undone(&takes_key))?;
         // A tool need not be of use, and fire need not come.
@@ -193,28 +264,93 @@ impl<'a> Explorer<'a> {
         FaultKind::TriggerOutOfReach.unless(first_undone(&is_trigger))?;
         FaultKind::ItemOutOfReach.unless(first_undone(&|means| means.taken().is_some()))?;
         FaultKind::ItemOutOfReach.unless(self.wanted.first().map(|&item| level.items[item].at))?;
-        safety::check(level, self.circuit, self.scope, &self.reached_on_foot(), outside)?;
+        safety::check(
+            level,
+            self.circuit,
+            self.groups,
+            self.scope,
+            &(reached - &self.aloft),
+            outside,
+        )?;
         Ok((self.moves, self.stances))
     }
 
+    /// Counts as done what this order of play had no need of or gave up, and some other does.
+    fn pass_over_the_rest(&mut self, reached: &Mask) {
+        let circuit = self.circuit;
+        for (id, deed) in circuit.deeds.with_ids() {
+            if self.progress[id.0] != Progress::InGroup {
+                continue;
+            }
+            let footing =
+                |&at: &Pos| Some((at, if reached.has(at) { at } else { beside(reached, at)? }));
+            let stance = deed.cells.iter().find_map(footing);
+            if let Means::Cue(_) = deed.means
+                && let Some((at, from)) = stance
+            {
+                let done = DoneDeed { deed: id, at, from, with: None, retreat: from, helps: false };
+                self.moves.push(Move::Do(done));
+                self.progress[id.0] = Progress::Done;
+            } else if self.is_offered(id) {
+                self.progress[id.0] = Progress::Done;
+            }
+        }
+        if !self.wanted.is_empty() && !self.groups.is_empty() {
+            let offered = self.offered_cells();
+            let mut wanted = std::mem::take(&mut self.wanted);
+            wanted.retain(|&id| {
+                let at = self.level.items[id].at;
+                self.must_wait(id) || standing_place(&self.level.terrain, &offered, at).is_none()
+            });
+            self.wanted = wanted;
+        }
+    }
+
+    /// Where the player can walk now.
     pub fn reached(&self) -> &Mask {
         self.walked.reached()
     }
 
-    fn reached_on_foot(&self) -> Mask {
-        self.reached() - &self.aloft
+    /// Notes what is reached, before some of it is lost.
+    pub fn remember_reached(&mut self) {
+        self.reached_before = Some(self.ever_reached().into_owned());
     }
 
-    pub fn unreached_stairs(&self) -> Option<Pos> {
-        self.level.stairs().find(|&stairs| !self.reached().is_beside(stairs))
+    fn ever_reached(&self) -> Cow<'_, Mask> {
+        match &self.reached_before {
+            Some(before) => Cow::Owned(before | self.reached()),
+            None => Cow::Borrowed(self.reached()),
+        }
+    }
+
+    /// Whether the player has been able to stand on a cell.
+    pub fn has_reached(&self, pos: Pos) -> bool {
+        self.reached().has(pos)
+            || self.reached_before.as_ref().is_some_and(|before| before.has(pos))
+    }
+
+    /// Stairs that have not been reached, or the cell of a goal that has not been taken.
+    pub fn first_unreached_need(&self) -> Option<Pos> {
+        let level = self.level;
+        let is_goal = |item| Some(level.items[item].goods.kind) == level.content().pack.goal;
+        let is_reached = |stairs: Pos| stairs.beside().into_iter().any(|pos| self.has_reached(pos));
+        let mut stairs =
+            level.stairs().filter(|&stairs| self.scope.is_whole && !is_reached(stairs));
+        stairs.next().or_else(|| self.first_item_left(is_goal))
+    }
+
+    /// The cell of an item that passes a test, and is still to be taken by a deed.
+    pub fn first_item_left(&self, test: impl Fn(ItemId) -> bool) -> Option<Pos> {
+        let mut deeds = self.undone().map(|(_, deed)| deed);
+        deeds.find(|deed| deed.means.taken().is_some_and(&test)).map(|deed| deed.cells[0])
     }
 
     pub fn is_done(&self, deed: DeedId) -> bool {
-        self.done[deed.0]
+        self.progress[deed.0] == Progress::Done
     }
 
-    fn undone(&self) -> impl Iterator<Item = &Deed> {
-        self.circuit.deeds.with_ids().filter(|&(id, _)| !self.is_done(id)).map(|(_, deed)| deed)
+    pub fn undone(&self) -> impl Iterator<Item = (DeedId, &Deed)> {
+        self.circuit.deeds.with_ids().filter(|&(id, _)| !self.is_done(id))
     }
 
     /// Whether an item cannot be lifted until some deed has been done.
@@ -229,21 +365,29 @@ impl<'a> Explorer<'a> {
         self.walk_over((view.having(traits) - &view.having(Traits::HAZARD)).cells());
     }
 
-    /// Makes some cells ground, and walks on over those that are never blocked.
-    fn walk_over(&mut self, cells: impl Iterator<Item = Pos>) {
-        let cells = cells.inspect(|&pos| self.ground.insert(pos));
-        self.walked.open(cells.filter(|&pos| !self.blocked.has(pos)));
+    /// Makes ground of those of some cells that are never blocked, and walks on.
+    pub fn walk_over(&mut self, cells: impl Iterator<Item = Pos>) {
+        let cells = cells.filter(|&pos| !self.blocked.has(pos));
+        self.walked.open(cells.inspect(|&pos| self.ground.insert(pos)));
     }
 
-    /// Takes the wanted items that can be reached; or those on some `ground` that is about to go.
-    fn collect(&mut self, ground: Option<&Mask>) {
+    /// Makes some cells ground that needs no tool, and walks on.
+    pub fn open_for_good(&mut self, cells: impl Iterator<Item = Pos>) {
+        self.walked.open(cells.inspect(|&pos| {
+            self.ground.insert(pos);
+            self.aloft.remove(pos);
+        }));
+    }
+
+    /// Takes the wanted items that can be reached.
+    fn collect(&mut self) {
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.retain(|&id| {
             let item = &self.level.items[id];
             // Of a choose-one group, the first is taken and the rest need only be in reach.
             let is_lifted = item.machine.is_some() && item.choice.is_none_or(|first| first == id);
-            let ground = ground.unwrap_or(self.walked.reached());
-            let Some(from) = standing_place(&self.level.terrain, ground, item.at) else {
+            let Some(from) = standing_place(&self.level.terrain, self.walked.reached(), item.at)
+            else {
                 return true;
             };
             if is_lifted && (self.must_wait(id) || !self.is_at_stop(item.machine, item.at)) {
@@ -258,12 +402,12 @@ impl<'a> Explorer<'a> {
         self.wanted = wanted;
     }
 
-    /// Does each deed that `is_chosen` and needs no tool. Says whether any was done.
-    fn do_each(&mut self, is_chosen: impl Fn(DeedId) -> bool) -> Result<bool, Fault> {
+    /// Does each deed that is due and needs no tool. Says whether any was done.
+    fn do_each(&mut self) -> Result<bool, Fault> {
         let mut is_any_done = false;
         for (deed, _) in self.circuit.deeds.with_ids() {
-            if self.is_due(deed) && is_chosen(deed) {
-                is_any_done |= self.try_deed(deed, Explorer::bare_stance)?.is_some();
+            if self.is_due(deed) {
+                is_any_done |= self.try_deed(deed, Explorer::bare_stance)?;
             }
         }
         Ok(is_any_done)
@@ -275,10 +419,7 @@ impl<'a> Explorer<'a> {
             return Ok(false);
         }
         for (deed, _) in self.circuit.deeds.with_ids() {
-            if self.is_due(deed)
-                && let Some(stance) = self.try_deed(deed, Explorer::tool_stance)?
-            {
-                self.spent.extend(stance.with);
+            if self.is_due(deed) && self.try_deed(deed, Explorer::tool_stance)? {
                 return Ok(true);
             }
         }
@@ -312,15 +453,20 @@ impl<'a> Explorer<'a> {
         if self.reliance != Reliance::AllWaysWithSearches {
             return None;
         }
-        let doors =
-            self.level.terrain.view(self.scope.window).having(Traits::SECRET) - &self.ground;
+        let doors = self.level.terrain.view(self.scope.window).having(Traits::SECRET)
+            - &self.ground
+            - &self.blocked;
         if doors.is_empty() { None } else { Some(doors) }
     }
 
     /// The cells of the deeds and prizes that are left at the present stop.
     fn goals(&self) -> impl Iterator<Item = Pos> {
-        let deeds = self.circuit.deeds.with_ids();
-        let deeds = deeds.filter(|&(id, deed)| self.is_due(id) && !deed.means.is_incidental());
+        let is_goal = |id: DeedId, means: Means| match self.progress[id.0] {
+            Progress::Due => !means.is_incidental(),
+            Progress::InGroup | Progress::Done => means.taken().is_some(),
+        };
+        let deeds =
+            self.undone().filter(move |&(id, deed)| is_goal(id, deed.means) && self.is_of_stop(id));
         let items = self.wanted.iter().map(|&item| &self.level.items[item]);
         let prizes =
             items.filter(|item| item.machine.is_some() && self.is_at_stop(item.machine, item.at));
@@ -346,41 +492,35 @@ impl<'a> Explorer<'a> {
         true
     }
 
-    /// Does a deed, if `find_stance` finds where from.
+    /// Does a deed, if `find_stance` finds where from. Says whether it did.
     fn try_deed(
         &mut self,
         deed: DeedId,
         find_stance: impl Fn(&Self, DeedId, &Mask) -> Option<Stance>,
-    ) -> Result<Option<Stance>, Fault> {
-        let means = self.circuit.deeds[deed].means;
-        let doomed = self.circuit.may_block(deed).then(|| self.reached_before(deed));
-        let ground = doomed.as_ref().unwrap_or(self.reached());
-        let Some(stance) = find_stance(self, deed, ground) else { return Ok(None) };
-        let Stance { at, from, with } = stance;
-        if doomed.is_some() && !means.is_underfoot() {
-            self.collect(doomed.as_ref());
-        }
-        if let Some(item) = means.taken() {
-            self.stances[item.0 - self.scope.items] = from;
-        }
-        let helps = self.complete(deed);
-        let retreat = match doomed {
-            Some(doomed) => {
-                let ground = doomed | self.reached();
-                retreat(self.level, self.circuit, deed, from, &ground, &self.reached_on_foot())
-                    .ok_or(FaultKind::Stranded.at(from))?
-            }
-            None => from,
+    ) -> Result<bool, Fault> {
+        let Some(Stance { at, from, with }) = find_stance(self, deed, self.reached()) else {
+            return Ok(false);
         };
-        self.moves.push(Move::Do(DoneDeed { deed, at, from, with, retreat, helps }));
-        Ok(Some(stance))
+        let helps = self.complete(deed);
+        self.record(DoneDeed { deed, at, from, with, retreat: from, helps })?;
+        self.note_progress();
+        Ok(true)
     }
 
-    /// What can be reached on the way to a deed. The cells that it alone blocks are still there.
-    fn reached_before(&self, deed: DeedId) -> Mask {
-        let others = self.circuit.outcomes_without(deed);
-        let blocked = self.ground.like(others.flat_map(|outcome| outcome.blocks.iter().copied()));
-        Flood::beyond(self.reached().clone(), &(&self.ground - &blocked)).into_reached()
+    /// Notes that a deed has been done, and what it used up and cost.
+    pub fn record(&mut self, done: DoneDeed) -> Result<(), Fault> {
+        let means = self.circuit.deeds[done.deed].means;
+        self.progress[done.deed.0] = Progress::Done;
+        if let Some(item) = means.taken() {
+            self.stances[item.0 - self.scope.items] = done.from;
+            self.note_fetched(done.deed);
+            self.note_progress();
+        }
+        if !means.lock().is_some_and(|wire| self.level.wires[wire].trigger.keeps_its_key()) {
+            self.spent.extend(done.with);
+        }
+        self.moves.push(Move::Do(done));
+        if done.helps { self.pay_for(&done) } else { Ok(()) }
     }
 
     /// Marks a deed as done, and opens what it completes. Says whether that helps the player.
@@ -397,7 +537,7 @@ impl<'a> Explorer<'a> {
             self.ground.like(cleared.copied()) | self.reached()
         });
 
-        self.done[deed.0] = true;
+        self.progress[deed.0] = Progress::Done;
         let mut leads_further = false;
         for outcome in circuit.outcomes_of(deed) {
             if outcome.opens.is_empty() || !outcome.needs.iter().all(|&need| self.is_done(need)) {
@@ -406,7 +546,10 @@ impl<'a> Explorer<'a> {
             if circuit.is_passing(outcome) {
                 leads_further |= self.pass_over(&outcome.opens);
             } else {
-                self.open_for_good(&outcome.opens);
+                for &pos in &outcome.opens {
+                    self.aloft.remove(pos);
+                }
+                self.walk_over(outcome.opens.iter().copied());
             }
         }
         match means {
@@ -418,19 +561,14 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    fn open_for_good(&mut self, cells: &[Pos]) {
-        for &pos in cells {
-            self.aloft.remove(pos);
-        }
-        self.walk_over(cells.iter().copied());
-    }
-
     /// Is carried over some cells. Says whether there is new ground beyond them.
     fn pass_over(&mut self, cells: &[Pos]) -> bool {
         let crossed = self.ground.like(cells.iter().copied()) - &self.ground;
         let known = &crossed | self.reached();
         self.aloft |= &crossed;
-        self.walk_over(crossed.cells());
+        // A group may yet change these cells, but until then the tool carries the player over them.
+        self.walked.open(crossed.cells());
+        self.ground |= &crossed;
         !(self.reached() - &known).is_empty()
     }
 }

@@ -21,6 +21,9 @@ pub enum FaultKind {
     /// Guarantee 1: a monster that never moves stands in a way.
     #[error("a monster that never moves stands in a way")]
     MonsterInTheWay,
+    /// Guarantee 1: what the way down needs of a machine takes a search or a tool, or can be spoiled.
+    #[error("what the way down needs of it takes a search or a tool, or can be spoiled")]
+    NotSure,
     /// Guarantee 2: an item cannot be reached.
     #[error("an item cannot be reached")]
     ItemOutOfReach,
@@ -39,6 +42,9 @@ pub enum FaultKind {
     /// Guarantee 4: a trigger cannot be set off.
     #[error("a trigger cannot be set off")]
     TriggerOutOfReach,
+    /// Guarantee 4: a player with starting health may not live through a trigger.
+    #[error("a player with starting health may not live through a trigger")]
+    Lethal,
     /// Guarantee 4: a trap cannot reach what it guards.
     #[error("a trap cannot reach what it guards")]
     TrapFallsShort,
@@ -84,6 +90,9 @@ pub enum FaultKind {
     /// Guarantee 9: something lies off the map.
     #[error("something lies off the map")]
     OffTheMap,
+    /// Guarantee 11: some wires have more states than the proof looks at.
+    #[error("its wires have more states than the proof looks at")]
+    TooIntricate,
     /// Guarantee 11: a wire has no cause, or holds what no machine could have put in it.
     #[error("a wire has no cause, or a number or an effect that it cannot have")]
     UnsoundWire,

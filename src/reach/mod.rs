@@ -1,22 +1,24 @@
 //! What opens what, and what is left afterwards. It is worked out from a level's wires alone, so a
 //! new machine needs no written solution.
 //!
-//! Effects are bounded, not simulated. A cell counts as a route only if it must open, and every
-//! cell that may ever be blocked is taken away from the start. So if one lever drops a bridge and
-//! another floods a corridor, the way down may use the bridge, and never the corridor.
+//! Most deeds only ever open, so their order cannot matter, and one explorer who does them all shows
+//! what can be had. The rest are in groups, and every state of each group is searched.
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod circuit;
 mod explore;
 mod fault;
+mod group;
 mod locks;
 mod outcome;
 mod safety;
 mod stance;
+mod survival;
 mod tour;
 mod trace;
 mod traps;
+mod visit;
 mod way_back;
 
 pub(crate) use circuit::{Circuit, DeedId, Means};
@@ -25,8 +27,9 @@ pub use fault::{Fault, FaultKind};
 pub(crate) use way_back::has_way_back;
 
 use crate::grid::{Mask, Pos, Rect};
-use crate::level::{Item, ItemId, Level};
+use crate::level::{Item, ItemId, Level, Wire, WireId};
 use explore::Explorer;
+use group::Group;
 use outcome::Outcome;
 
 /// How a level is got through.
@@ -40,55 +43,65 @@ pub(crate) struct Solution {
     pub stances: Vec<Pos>,
 }
 
-/// Solves a whole level from its up stairs. The way between the stairs must be sure; all else may
-/// use what `reliance` allows.
+/// Solves a whole level from its up stairs. The way to the other stairs and the goal must be sure; all
+/// else may use what `reliance` allows.
 pub(crate) fn solve(level: &Level, reliance: Reliance) -> Result<Solution, Fault> {
     let scope = Scope::whole(level);
     let circuit = Circuit::trace(level, scope)?;
+    let groups = Group::all(level, &circuit, scope)?;
     let start = Mask::of(level.size(), level.up.beside());
-    let mut explorer = Explorer::new(level, &circuit, scope, &start, circuit.blocks());
+    let new_explorer = |start| Explorer::new(level, &circuit, &groups, scope, start);
+    let mut explorer = new_explorer(&start);
     let home = explorer.reached().clone();
 
-    let sure_walk = explorer.go(Reliance::SureWays);
-    if let Some(stairs) = explorer.unreached_stairs() {
-        let mut unhindered = Explorer::new(level, &circuit, scope, &start, []);
-        let is_way_at_first =
-            unhindered.go(Reliance::SureWays).is_ok() && unhindered.unreached_stairs().is_none();
-        let kind = if is_way_at_first { FaultKind::DeadEnd } else { FaultKind::NoWayThrough };
-        return Err(kind.at(stairs));
+    explorer.go(Reliance::SureWays)?;
+    if let Some(unreached) = explorer.first_unreached_need() {
+        let can_be_spoiled = groups.iter().any(|group| !group.is_reliable);
+        let kind = if can_be_spoiled { FaultKind::DeadEnd } else { FaultKind::NoWayThrough };
+        return Err(kind.at(unreached));
     }
-    sure_walk?;
+    // If the level's own gates are a group, its search has begun from both stairs.
     if let Some(down) = level.down
-        && !way_back::opens_from_below(level, &circuit, &home)
+        && groups.iter().all(|group| group.machine().is_some())
+        && !way_back::is_plain_to_see(level, &circuit, &home)
+        && !way_back::is_found_by(new_explorer(&Mask::of(level.size(), down.beside())))?
     {
         return Err(FaultKind::NoWayBack.at(down));
     }
 
     if reliance == Reliance::AllWaysWithSearches && tour::is_needed(level) {
-        explorer = set_out_on_tour(level, &circuit, &start)?;
+        explorer = new_explorer(&start);
+        set_out_on_tour(&mut explorer)?;
     }
     explorer.go(reliance)?;
+    explorer.leave()?;
     let (moves, stances) = explorer.finish(&start)?;
+    drop(groups);
     Ok(Solution { circuit, moves, stances })
 }
 
-/// A fresh player, who has opened the way down by sure ways, and has left all else for the tour.
-fn set_out_on_tour<'a>(
-    level: &'a Level,
-    circuit: &'a Circuit,
-    start: &Mask,
-) -> Result<Explorer<'a>, Fault> {
-    let stops = tour::stops(level, circuit);
-    let mut explorer = Explorer::new(level, circuit, Scope::whole(level), start, circuit.blocks());
-    explorer.tour = Some(tour::on_the_way_down(level, circuit, &stops));
+/// Has a fresh player open the way down by sure ways, and leave all else for the tour.
+fn set_out_on_tour(explorer: &mut Explorer) -> Result<(), Fault> {
+    let stops = tour::stops(explorer.level, explorer.circuit);
+    explorer.tour = Some(tour::on_the_way_down(explorer.level, explorer.circuit, &stops));
     explorer.go(Reliance::SureWays)?;
     // With no stop to call at, the loot must still be looked for.
     explorer.tour = if stops.is_empty() { None } else { Some(stops) };
     // In a level that has been edited, a machine may stand in the way down.
-    if explorer.unreached_stairs().is_some() {
+    if explorer.first_unreached_need().is_some() {
         explorer.go(Reliance::SureWays)?;
     }
-    Ok(explorer)
+    Ok(())
+}
+
+/// What of a machine the way down counts on.
+#[derive(Clone, Copy)]
+pub(crate) enum Need {
+    Nothing,
+    /// Its vital items.
+    Items,
+    /// Those, and the way to a cell behind it.
+    ItemsAnd(Pos),
 }
 
 /// Checks what was added since `scope` began, for a player who can walk all of `start`.
@@ -97,10 +110,21 @@ pub(crate) fn check(
     circuit: &Circuit,
     scope: Scope,
     start: &Mask,
-    reliance: Reliance,
+    need: Need,
 ) -> Result<(), Fault> {
-    let mut explorer = Explorer::new(level, circuit, scope, start, circuit.blocks());
-    explorer.go(reliance)?;
+    let groups = Group::all(level, circuit, scope)?;
+    let mut explorer = Explorer::new(level, circuit, &groups, scope, start);
+    if !matches!(need, Need::Nothing) {
+        explorer.go(Reliance::SureWays)?;
+        let is_vital = |item| level.content()[level.items[item].goods.kind].vital;
+        FaultKind::NotSure.unless(explorer.first_item_left(is_vital))?;
+    }
+    if let Need::ItemsAnd(behind) = need
+        && !explorer.has_reached(behind)
+    {
+        return Err(FaultKind::NotSure.at(behind));
+    }
+    explorer.go(Reliance::AllWays)?;
     explorer.finish(start)?;
     Ok(())
 }
@@ -115,6 +139,8 @@ pub(crate) struct Scope {
     pub items: usize,
     pub monsters: usize,
     pub locks: usize,
+    /// Whether nothing is left out.
+    is_whole: bool,
 }
 
 impl Scope {
@@ -126,6 +152,7 @@ impl Scope {
             items: 0,
             monsters: 0,
             locks: 0,
+            is_whole: true,
         }
     }
 
@@ -138,7 +165,12 @@ impl Scope {
             items: level.items.len(),
             monsters: level.monsters.len(),
             locks: level.locks.len(),
+            is_whole: false,
         }
+    }
+
+    fn wires_of(self, level: &Level) -> impl Iterator<Item = (WireId, &Wire)> + Clone {
+        (self.wires..level.wires.len()).map(WireId).map(|id| (id, &level.wires[id]))
     }
 
     fn items_of(self, level: &Level) -> impl Iterator<Item = (ItemId, &Item)> + Clone {

@@ -1,10 +1,10 @@
 //! What some deeds finally do to the terrain.
 
-use super::{DeedId, Fault, FaultKind, Scope};
-use crate::content::{Id, Tile, Traits};
-use crate::grid::{Mask, Pos};
-use crate::level::{Act, Level};
-use crate::rules::{self, FireReach};
+use super::{DeedId, Scope};
+use crate::content::{Content, Id, Property, Tile, Traits};
+use crate::grid::{Mask, Pos, Rect};
+use crate::level::{Act, Cell, Level};
+use crate::rules::{self, FireReach, Toll};
 
 /// All that happens once each of some deeds has been done.
 #[derive(Clone, Debug, Default)]
@@ -15,29 +15,75 @@ pub struct Outcome {
     pub opens: Vec<Pos>,
     /// The turns until the last of those has opened, and all that waits on this has been told.
     pub delay: u32,
-    /// The cells that may become unwalkable for good.
+    /// The cells that may become unwalkable for good, or stop being stands.
     pub blocks: Vec<Pos>,
+    /// The bridges that its fire may burn.
+    pub(super) scorches: Vec<Pos>,
+    /// Cells that open or shut for a time, or that end as a secret door or a bridge that can burn.
+    pub(super) fleeting: Vec<Pos>,
     /// Cells that end up fit to swim in, or as traps.
     pub(super) wades: Vec<Pos>,
     /// Cells that end up as pits.
     pub(super) pits: Vec<Pos>,
-    /// Cells that cannot be walked or swum from some turn on, if only for a while.
-    pub(super) deadlines: Vec<(Pos, u32)>,
+    pub(super) toll: Toll,
     changes: Vec<CellChange>,
 }
 
 /// What happens to which cell, and when.
 #[derive(Clone, Copy, Debug)]
-struct CellChange {
-    at: Pos,
-    turn: u32,
-    kind: ChangeKind,
+pub(super) struct CellChange {
+    pub at: Pos,
+    pub turn: u32,
+    pub kind: ChangeKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum ChangeKind {
+pub(super) enum ChangeKind {
     Lay(Id<Tile>),
     Burn,
+}
+
+impl ChangeKind {
+    /// A cell once this has happened to it.
+    pub fn applied(self, content: &Content, cell: Cell) -> Cell {
+        match self {
+            ChangeKind::Lay(tile) => rules::laid(content, cell, tile),
+            ChangeKind::Burn => rules::burnt(content, cell),
+        }
+    }
+}
+
+/// Adds the changes that an act must make, if its wire fires on `turn`. Gives the bridges that it may
+/// burn, on which nothing is counted.
+pub(super) fn add_changes(
+    changes: &mut Vec<CellChange>,
+    level: &Level,
+    window: Rect,
+    act: &Act,
+    turn: u32,
+) -> Vec<Pos> {
+    match act {
+        Act::Change { tile, cells } => {
+            let kind = ChangeKind::Lay(*tile);
+            changes.extend(cells.iter().map(|&(at, delay)| CellChange {
+                at,
+                turn: turn + delay,
+                kind,
+            }));
+        }
+        Act::Ignite(sparks) => {
+            let fire = rules::fire_reach(level.terrain.view(window), sparks);
+            let bridges = frail_bridges_in_reach(level, &fire);
+            let burn = |at| CellChange { at, turn, kind: ChangeKind::Burn };
+            changes.extend((fire.must_burn - &bridges).cells().map(burn));
+            return bridges.list();
+        }
+        // A cage covers only prizes, and gas passes.
+        Act::Cage { .. } | Act::Gas { .. } => {}
+        // These change no cell: see `Wire::is_sound`.
+        Act::Say(_) | Act::Wake(_) | Act::March(_) | Act::Effect(_) => {}
+    }
+    Vec::new()
 }
 
 impl Outcome {
@@ -45,79 +91,68 @@ impl Outcome {
         Outcome { needs, ..Outcome::default() }
     }
 
-    /// Notes what an act does to the terrain, if its wire fires on `turn`.
+    /// Notes what an act does, if its wire fires on `turn`.
     pub(super) fn add(&mut self, level: &Level, scope: Scope, act: &Act, turn: u32) {
-        match act {
-            Act::Change { tile, cells } => {
-                let kind = ChangeKind::Lay(*tile);
-                let change =
-                    |&(at, delay): &(Pos, u32)| CellChange { at, turn: turn + delay, kind };
-                self.changes.extend(cells.iter().map(change));
-            }
-            Act::Ignite(sparks) => self.ignite(level, scope, sparks, turn),
-            // A cage covers only prizes, and gas passes.
-            Act::Cage { .. } | Act::Gas { .. } => {}
-            // These change no cell: see `Wire::is_sound`.
-            Act::Say(_) | Act::Wake(_) | Act::March(_) | Act::Effect(_) => {}
-        }
+        self.toll.add_act(level, act, turn);
+        let bridges = add_changes(&mut self.changes, level, scope.window, act, turn);
+        self.scorches.extend(bridges);
     }
 
-    /// Notes a fire that is lit on `turn`.
-    pub(super) fn ignite(&mut self, level: &Level, scope: Scope, sparks: &[Pos], turn: u32) {
-        let fire = rules::fire_reach(level.terrain.view(scope.window), sparks);
-        let burn = |at| CellChange { at, turn, kind: ChangeKind::Burn };
-        self.changes.extend(fire.must_burn.cells().map(burn));
-        self.blocks.extend((frail_bridges_in_reach(level, &fire) - &fire.must_burn).cells());
+    /// The cells that it may make unwalkable for good.
+    pub fn lost_cells(&self) -> impl Iterator<Item = Pos> {
+        self.blocks.iter().chain(&self.scorches).copied()
+    }
+
+    /// Whether it may matter when it comes, or that it comes at all. If not, it only ever helps.
+    pub(super) fn takes_away(&self) -> bool {
+        !self.blocks.is_empty() || !self.fleeting.is_empty()
     }
 
     /// Plays each cell's changes in order, and notes how it ends.
-    pub(super) fn settle(&mut self, level: &Level) -> Result<(), Fault> {
+    pub(super) fn settle(&mut self, level: &Level) {
         let mut changes = std::mem::take(&mut self.changes);
         changes.sort_by_key(|change| (change.at.x, change.at.y, change.turn));
         for of_one_cell in changes.chunk_by(|a, b| a.at == b.at) {
-            self.settle_cell(level, of_one_cell)?;
+            self.settle_cell(level, of_one_cell);
         }
         self.changes = changes;
-        Ok(())
     }
 
-    fn settle_cell(&mut self, level: &Level, changes: &[CellChange]) -> Result<(), Fault> {
+    fn settle_cell(&mut self, level: &Level, changes: &[CellChange]) {
         let content = level.content();
         let at = changes[0].at;
         let last = changes[changes.len() - 1];
         let mut cell = *level.terrain.cell(at);
         let before = cell.traits();
-        let mut was_ever_open = false;
+        let mut is_ever_otherwise = false;
         for change in changes {
-            cell = match change.kind {
-                ChangeKind::Lay(tile) => rules::laid(content, cell, tile),
-                ChangeKind::Burn => rules::burnt(content, cell),
-            };
-            was_ever_open |= !cell.traits().contains(Traits::SOLID);
-            if cell.traits().intersects(Traits::SOLID | Traits::HAZARD) {
-                self.deadlines.push((at, change.turn));
-            }
+            cell = change.kind.applied(content, cell);
+            let traits = cell.traits();
+            is_ever_otherwise |= is_walkable(traits) != is_walkable(before)
+                || (before - traits).contains(Traits::SOLID) && !is_walkable(before);
         }
         let after = cell.traits();
-        let shuts_again = was_ever_open && (before & after).contains(Traits::SOLID);
-        if shuts_again {
-            return Err(FaultKind::Stranded.at(at));
+        let is_as_before = is_walkable(after) == is_walkable(before)
+            && (is_walkable(after)
+                || after.contains(Traits::SOLID)
+                || !before.contains(Traits::SOLID));
+        let is_worse_ground = is_walkable(after) && (after - before).intersects(Traits::UNSAFE);
+        if (is_ever_otherwise && is_as_before) || is_worse_ground {
+            self.fleeting.push(at);
         }
-        if after.contains(Traits::FALLS) && level.down.is_none() {
-            return Err(FaultKind::NothingBelow.at(at));
-        }
-
         if is_walkable(after) {
-            if !is_walkable(before) {
+            if !is_walkable(before) && !is_worse_ground {
                 self.opens.push(at);
                 self.delay = self.delay.max(last.turn);
             }
-            return Ok(());
+            return;
         }
         // A walkable tile that could not be laid now may be, once another outcome has opened the cell.
         let lays_walkable =
             matches!(last.kind, ChangeKind::Lay(tile) if is_walkable(content[tile].traits));
-        if !lays_walkable {
+        let stays_a_stand = cell.tiles().any(|tile| content[tile].is(Property::Stand))
+            && level.terrain.has_property(at, Property::Stand);
+        if !lays_walkable && !stays_a_stand {
             self.blocks.push(at);
         }
         if !after.intersects(Traits::SOLID | Traits::HAZARD) {
@@ -126,7 +161,6 @@ impl Outcome {
         if rules::is_pit(after) {
             self.pits.push(at);
         }
-        Ok(())
     }
 
     /// The turn on which a fire that must get to one of some cells is lit.

@@ -1,6 +1,7 @@
 //! What must hold whatever the player does: locks hold, openers survive, machines keep to their own
 //! cells, and nobody is left without a way out.
 
+use super::group::Group;
 use super::locks::first_bypassed;
 use super::{Circuit, DeedId, Fault, FaultKind, Means, Scope};
 use crate::content::Traits;
@@ -12,6 +13,7 @@ use crate::rules::{self, WaysOut};
 pub(super) fn check(
     level: &Level,
     circuit: &Circuit,
+    groups: &[Group],
     scope: Scope,
     reached: &Mask,
     outside: &Mask,
@@ -19,11 +21,16 @@ pub(super) fn check(
     if level.down.is_none() {
         let falls = level.terrain.view(scope.window).having(Traits::FALLS);
         FaultKind::NothingBelow.unless(falls.first())?;
+        let acts = level.wires[scope.wires..].iter().flat_map(|wire| &wire.acts);
+        let falls = |act: &&Act| {
+            act.tile().is_some_and(|it| level.content()[it].traits.contains(Traits::FALLS))
+        };
+        FaultKind::NothingBelow.unless(acts.filter(falls).flat_map(Act::cells).next())?;
     }
     FaultKind::Trespass.unless(first_trespass(level, scope))?;
     FaultKind::NeverWoken.unless(first_never_woken(level, scope))?;
-    openers_survive(level, circuit)?;
-    FaultKind::LockBypassed.unless(first_bypassed(level, circuit, scope, outside))?;
+    openers_survive(level, circuit, groups)?;
+    FaultKind::LockBypassed.unless(first_bypassed(level, scope, outside))?;
     FaultKind::Stranded.unless(first_stranded(level, circuit, scope, reached, outside))
 }
 
@@ -62,12 +69,12 @@ fn first_never_woken(level: &Level, scope: Scope) -> Option<Pos> {
     monsters.find(|monster| monster.dormant && !is_woken(monster.at)).map(|monster| monster.at)
 }
 
-fn openers_survive(level: &Level, circuit: &Circuit) -> Result<(), Fault> {
+fn openers_survive(level: &Level, circuit: &Circuit, groups: &[Group]) -> Result<(), Fault> {
+    let goal = level.content().pack.goal;
     for (id, deed) in circuit.deeds.with_ids() {
-        if let Means::Unlock { key } = deed.means
-            && let Some(key) = circuit.deeds[key].means.taken()
-        {
-            let key = &level.items[key];
+        let keys = deed.means.lock().map_or(&[][..], |wire| level.wires[wire].trigger.keys());
+        let goals = deed.means.taken().filter(|&item| Some(level.items[item].goods.kind) == goal);
+        for key in keys.iter().copied().chain(goals).map(|key| &level.items[key]) {
             if key.choice.is_some() {
                 return Err(FaultKind::KeyAmongPrizes.at(key.at));
             }
@@ -80,7 +87,7 @@ fn openers_survive(level: &Level, circuit: &Circuit) -> Result<(), Fault> {
             Means::Cue(cue) => cue.account().needs_its_tile,
             Means::Take(_) | Means::Burn { .. } | Means::Cross { .. } => false,
         };
-        if needs_its_tile && circuit.may_open(id) && can_be_destroyed(level, circuit, id) {
+        if needs_its_tile && circuit.may_open(id) && can_be_destroyed(level, circuit, groups, id) {
             return Err(FaultKind::OpenerAtRisk.at(deed.cells[0]));
         }
     }
@@ -88,20 +95,24 @@ fn openers_survive(level: &Level, circuit: &Circuit) -> Result<(), Fault> {
 }
 
 /// Whether every cell of a lever, plate or lock can burn, or be changed by some other deed.
-fn can_be_destroyed(level: &Level, circuit: &Circuit, id: DeedId) -> bool {
+fn can_be_destroyed(level: &Level, circuit: &Circuit, groups: &[Group], id: DeedId) -> bool {
     let cells = &circuit.deeds[id].cells;
     // A door that opens only itself has opened if it is destroyed.
     if circuit.outcomes_of(id).all(|outcome| outcome.opens == *cells) {
         return false;
     }
+    // The search of a group follows all that its own wires do to its levers.
+    let is_searched =
+        || groups.iter().flat_map(Group::options).any(|it| it.what.own_deed() == Some(id));
     cells.iter().all(|&pos| {
         let burns = level.terrain.traits(pos).contains(Traits::FUEL | Traits::SOLID);
-        burns || circuit.outcomes_without(id).any(|outcome| outcome.changes(pos))
+        let is_changed = circuit.outcomes_without(id).any(|outcome| outcome.changes(pos));
+        burns || circuit.menaced.contains(&pos) || (is_changed && !is_searched())
     })
 }
 
-/// A cell that a player could be on, and that has no way out once all is blocked and every frail
-/// bridge has burned.
+/// A cell that a player could be on, and that has no way out once every frail bridge has burned and
+/// every potion has run out.
 fn first_stranded(
     level: &Level,
     circuit: &Circuit,
@@ -110,8 +121,7 @@ fn first_stranded(
     outside: &Mask,
 ) -> Option<Pos> {
     let view = level.terrain.view(scope.window);
-    let mut lost = view.having(Traits::FRAIL);
-    lost.extend(circuit.blocks());
+    let lost = view.having(Traits::FRAIL);
     let is_anyone_carried = circuit.outcomes.iter().any(|outcome| circuit.is_passing(outcome));
     if lost.is_empty() && !is_anyone_carried {
         return None;
@@ -120,6 +130,8 @@ fn first_stranded(
     for outcome in circuit.lasting_outcomes() {
         ground.extend(outcome.opens.iter().copied());
     }
+    ground.extend(level.one_ways.iter().map(|way| way.at));
+    ground.extend(circuit.outcomes.iter().flat_map(|outcome| outcome.fleeting.iter().copied()));
     let trodden = Flood::beyond(reached.clone(), &ground).into_reached();
     ground -= &lost;
 

@@ -1,13 +1,12 @@
-//! Where a player stands to take, pull or throw, and how they get away afterwards.
+//! Where a player stands to take, pull, throw, or lead a guardian.
 
 use super::circuit::Deed;
 use super::explore::Explorer;
-use super::{Circuit, DeedId, Means, Move, Reliance};
-use crate::content::{Cue, Mechanic, Property, Traits};
-use crate::grid::{Around, Mask, Pos, Rect};
-use crate::level::{ItemSource, Level, MachineId, Terrain, WithIds};
+use super::{DeedId, Means, Move, Reliance};
+use crate::content::{Cue, Property, Traits};
+use crate::grid::{Mask, Pos, Rect};
+use crate::level::{ItemSource, Level, MachineId, Terrain, WireId, WithIds};
 use crate::rules;
-use std::cmp::Reverse;
 
 /// The most positions looked at for a way to lead a guardian.
 const MOST_GUARDIAN_POSITIONS: usize = 600;
@@ -34,13 +33,18 @@ impl Explorer<'_> {
         match deed.means {
             Means::Take(item) if self.must_wait(item) => None,
             Means::Take(_) => first_stance(deed, None, |at| standing_place(terrain, ground, at)),
-            Means::Unlock { key } if !self.is_done(key) => None,
-            Means::Unlock { key } => first_stance(deed, Some(key), |at| {
+            Means::Unlock { wire } => first_stance(deed, Some(self.key_in_hand(wire)?), |at| {
                 if terrain.is(at, Traits::SOLID) { beside(ground, at) } else { None }
             }),
             Means::Cue(cue) => first_stance(deed, None, |at| self.cue_place(id, cue, at, ground)),
             Means::Burn { .. } | Means::Cross { .. } => None,
         }
+    }
+
+    /// The taking of the key that the game would use on a wire's lock.
+    pub fn key_in_hand(&self, wire: WireId) -> Option<DeedId> {
+        let keys = self.level.wires[wire].trigger.keys().iter();
+        keys.filter_map(|&key| self.circuit.taking(key)).find(|&key| self.holds(key))
     }
 
     /// Where to stand to make a cue happen at a cell, with no tool.
@@ -54,7 +58,9 @@ impl Explorer<'_> {
                 if is_known { beside(ground, at) } else { None }
             }
             // A trap can be stepped on, though no route counts on it.
-            Cue::Entered | Cue::Pressed if terrain.is(at, Traits::TRAP) => {
+            Cue::Entered | Cue::Pressed
+                if terrain.is(at, Traits::TRAP) || self.circuit.menaced.contains(&at) =>
+            {
                 if self.circuit.may_open(deed) { None } else { beside(ground, at) }
             }
             Cue::Entered | Cue::Pressed | Cue::Defeated => {
@@ -78,7 +84,7 @@ impl Explorer<'_> {
             Move::Do(done) => {
                 done.at == at && self.circuit.deeds[done.deed].means.taken().is_some()
             }
-            Move::Search { .. } => false,
+            Move::Search { .. } | Move::Push { .. } | Move::Pass { .. } => false,
         };
         let mut items = self.scope.items_of(self.level);
         self.moves.iter().any(lifts)
@@ -199,42 +205,8 @@ pub(super) fn beside(ground: &Mask, at: Pos) -> Option<Pos> {
 }
 
 /// A cell of `ground` with a clear throw at `target`; if it can be, not one that touches it.
-fn throwing_place(terrain: &Terrain, ground: &Mask, target: Pos) -> Option<Pos> {
+pub(super) fn throwing_place(terrain: &Terrain, ground: &Mask, target: Pos) -> Option<Pos> {
     let radii = (2..=terrain.content().player.throw_range.0).chain([1]);
     let mut cells = radii.flat_map(|radius| Rect::ring(target, radius));
     cells.find(|&from| ground.has(from) && rules::has_clear_throw(terrain, from, target))
-}
-
-/// The first cell of `haven` that someone at `from` can walk or swim to, keeping ahead of what a
-/// deed sets off. They may pass over `ground`.
-pub(super) fn retreat(
-    level: &Level,
-    circuit: &Circuit,
-    deed: DeedId,
-    from: Pos,
-    ground: &Mask,
-    haven: &Mask,
-) -> Option<Pos> {
-    let outcomes = circuit.outcomes_of(deed);
-    let mut deadlines: Vec<_> = outcomes.flat_map(|outcome| &outcome.deadlines).collect();
-    deadlines.sort_unstable_by_key(|&&(_, turn)| Reverse(turn));
-    let mut open = ground.clone();
-    if level.content().pack.supports(Mechanic::Swimming) {
-        let view = level.terrain.view(ground.rect());
-        open |= &(view.having(Traits::DEEP) - &view.having(Traits::HAZARD));
-    }
-    let mut wave = open.like([from]);
-    // The turn on which the deed is done is turn 0, and a cell changes at the end of its turn.
-    for turn in 0.. {
-        while let Some(&(pos, _)) = deadlines.pop_if(|&mut &(_, deadline)| deadline <= turn) {
-            open.remove(pos);
-        }
-        wave &= &open;
-        if wave.is_empty() || wave.meets(haven) {
-            break;
-        }
-        open -= &wave;
-        wave = wave.select_among(&open, Around::any_beside);
-    }
-    (wave & haven).first()
 }

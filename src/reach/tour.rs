@@ -2,7 +2,7 @@
 //! machines would have the player cross the map for each. Taken as one walk round it meets them, no
 //! corridor is walked much more than twice, and the walkthrough grows with the map's area.
 
-use super::{Circuit, Means};
+use super::Circuit;
 use crate::content::Traits;
 use crate::grid::{Grid, Pos};
 use crate::level::{Level, MachineId, WithIds};
@@ -76,9 +76,9 @@ pub(super) fn on_the_way_down(level: &Level, circuit: &Circuit, stops: &[Stop]) 
     let mut needed = Vec::new();
     for deed in circuit.deeds.iter().filter(|deed| deed.machine.is_none()) {
         needed.push(Stop::Cell(deed.cells[0]));
-        if let Means::Unlock { key } = deed.means {
-            let key = &circuit.deeds[key];
-            needed.push(Stop::of(level, key.machine, key.cells[0]).first_sender(level));
+        for &key in deed.means.lock().map_or(&[][..], |wire| level.wires[wire].trigger.keys()) {
+            let key = &level.items[key];
+            needed.push(Stop::of(level, key.machine, key.at).first_sender(level));
         }
     }
     stops.iter().copied().filter(|stop| needed.contains(&stop.first_sender(level))).collect()

@@ -2,10 +2,12 @@
 
 use super::circuit::OutcomeId;
 use super::outcome::{frail_bridges_in_reach, is_walkable};
-use super::{Circuit, DeedId, Fault, Means, Scope, traps};
-use crate::content::{Cue, Id, State, TerrainChange, Traits};
+use super::{Circuit, DeedId, Fault, FaultKind, Means, Outcome, Scope, traps};
+use crate::content::{Cue, Id, Property, State, TerrainChange, Tile, Traits};
 use crate::grid::Pos;
-use crate::level::{ItemId, ItemSource, Level, MachineId, Trigger, Wire, WireId};
+use crate::level::{
+    Act, Item, ItemId, ItemSource, Level, MachineId, Trigger, Wire, WireId, WithIds,
+};
 use crate::rules;
 
 impl Circuit {
@@ -22,35 +24,50 @@ impl Circuit {
         for (id, item) in scope.items_of(level) {
             if item.source == ItemSource::Prop {
                 tracer.add_prop(id);
+            } else if is_a_deed_to_take(level, item) {
+                tracer.taking(id);
             }
         }
-        for wire in wires {
-            tracer.add_wire(wire);
+        for (id, _) in scope.wires_of(level) {
+            tracer.add_wire(id)?;
         }
         let mut circuit = tracer.circuit;
         for outcome in &mut circuit.outcomes {
-            outcome.settle(level)?;
+            outcome.settle(level);
         }
         circuit.forget_idle_blocks(level);
         for (wire, firing) in wires.iter().zip(tracer.firings) {
-            traps::check_reach(level, scope, &circuit, wire, &circuit.outcomes[firing.outcome])?;
+            if let Some(Firing { outcome, .. }) = firing {
+                traps::check_reach(level, scope, &circuit, wire, &circuit.outcomes[outcome])?;
+            }
         }
         Ok(circuit)
     }
 
     /// A cell that was never walkable, and that nothing opens, cannot be blocked.
     fn forget_idle_blocks(&mut self, level: &Level) {
-        if self.blocks().next().is_none() {
+        if self.outcomes.iter().all(|outcome| outcome.blocks.is_empty()) {
             return;
         }
         let opened: Vec<_> =
             self.lasting_outcomes().flat_map(|outcome| outcome.opens.iter().copied()).collect();
-        let is_ever_walkable =
-            |pos| is_walkable(level.terrain.traits(pos)) || opened.contains(&pos);
+        let is_ever_walkable = |pos| {
+            is_walkable(level.terrain.traits(pos))
+                || level.terrain.has_property(pos, Property::Stand)
+                || opened.contains(&pos)
+        };
         for outcome in &mut self.outcomes {
             outcome.blocks.retain(|&pos| is_ever_walkable(pos));
         }
     }
+}
+
+/// Whether the taking of a piece of loot must be followed: it is the goal, or its cell answers.
+fn is_a_deed_to_take(level: &Level, item: &Item) -> bool {
+    let content = level.content();
+    let answers = |tile: Id<Tile>| content[tile].on.contains_key(&Cue::TakenFrom);
+    content[item.goods.kind].vital
+        || (item.machine.is_some() && level.terrain.cell(item.at).tiles().any(answers))
 }
 
 /// The outcome that a wire is part of, and when it fires: in turns after the last deed that the
@@ -65,48 +82,112 @@ struct Tracer<'a> {
     level: &'a Level,
     scope: Scope,
     circuit: Circuit,
-    /// One for each wire so far.
-    firings: Vec<Firing>,
+    /// One for each wire so far; none for one that goes by the clock, since no deed is behind it.
+    firings: Vec<Option<Firing>>,
 }
 
 impl Tracer<'_> {
-    fn add_wire(&mut self, wire: &Wire) {
-        let firing = match &wire.trigger {
+    fn add_wire(&mut self, id: WireId) -> Result<(), Fault> {
+        let level = self.level;
+        let wire = &level.wires[id];
+        let is_foreign = |cause: &WireId| level.wires[*cause].machine != wire.machine;
+        if wire.trigger.causes().iter().any(is_foreign) {
+            return Err(FaultKind::Trespass.at(wire.cells().next().unwrap_or(level.up)));
+        }
+        self.add_menace(id)?;
+        let mut firing = self.firing_of(id);
+        if let Some(firing) = &mut firing {
+            self.add_conditions(wire, firing);
+        }
+        self.firings.push(firing);
+        let Some(Firing { outcome, turn }) = firing else { return Ok(()) };
+        let outcome = &mut self.circuit.outcomes[outcome];
+        if wire.logic.resets.is_empty() {
+            for act in &wire.acts {
+                outcome.add(level, self.scope, act, turn);
+            }
+            return Ok(());
+        }
+        // A wire that undoes others is kept apart, so that it does not hide what they open.
+        let mut undoing = Outcome::needing(outcome.needs.clone());
+        for act in &wire.acts {
+            undoing.add(level, self.scope, act, turn);
+        }
+        self.circuit.add_outcome(undoing);
+        Ok(())
+    }
+
+    fn firing_of(&mut self, id: WireId) -> Option<Firing> {
+        let wire = &self.level.wires[id];
+        Some(match &wire.trigger {
             Trigger::On { cue, cells } => self.firing_on_cue(*cue, cells, wire.machine),
-            Trigger::Key { key, cells } => {
-                let key = self.taking(*key);
-                let outcome = self.outcome_of(Means::Unlock { key }, cells, wire.machine);
-                Firing { outcome, turn: 0 }
+            Trigger::Key { cells, .. } | Trigger::Use { cells, .. } => {
+                for &key in wire.trigger.keys() {
+                    self.taking(key);
+                }
+                let means = Means::Unlock { wire: self.first_with_trigger_of(id) };
+                Firing { outcome: self.outcome_of(means, cells, wire.machine), turn: 0 }
             }
-            Trigger::Use { items, cells, .. } => {
-                let key = self.taking(items[0]);
-                let outcome = self.outcome_of(Means::Unlock { key }, cells, wire.machine);
-                Firing { outcome, turn: 0 }
-            }
-            Trigger::Every { at, .. } => self.firing_on_cue(Cue::Burned, &[*at], wire.machine),
+            Trigger::Every { .. } => return None,
             Trigger::After { wire: cause, .. } => {
-                self.firing_after_causes(&wire.trigger, self.firing(*cause).outcome)
+                self.firing_after_causes(&wire.trigger, self.firing(*cause)?.outcome)
             }
             Trigger::All { wires: causes } => {
-                let outcome = self.joint_outcome(causes);
+                let outcome = self.joint_outcome(
+                    causes.iter().map(|&cause| self.firing(cause)).collect::<Option<_>>()?,
+                );
                 self.firing_after_causes(&wire.trigger, outcome)
             }
-        };
-        self.firings.push(firing);
-        for act in &wire.acts {
-            self.circuit.outcomes[firing.outcome].add(self.level, self.scope, act, firing.turn);
+        })
+    }
+
+    /// One turn of a key fires every wire with the same trigger. The first stands for them all.
+    fn first_with_trigger_of(&self, id: WireId) -> WireId {
+        let wires = &self.level.wires;
+        let locks = self.circuit.deeds.iter().rev().filter_map(|deed| deed.means.lock());
+        let mut kin = locks.take_while(|&other| wires[other].machine == wires[id].machine);
+        kin.find(|&other| wires[other].trigger == wires[id].trigger).unwrap_or(id)
+    }
+
+    /// Moves a firing to the outcome that also needs the earlier wires which must have fired.
+    fn add_conditions(&mut self, wire: &Wire, firing: &mut Firing) {
+        let earlier = wire.logic.if_fired.iter().filter_map(|&other| self.firing(other));
+        let mut all: Vec<_> = earlier.map(|other| Firing { turn: 0, ..other }).collect();
+        if !all.is_empty() {
+            all.push(Firing { turn: 0, ..*firing });
+            firing.outcome = self.joint_outcome(all);
         }
     }
 
-    fn firing(&self, wire: WireId) -> Firing {
-        self.firings[wire.0 - self.scope.wires]
+    /// Notes the cells that a wire makes into a trap for good. With logic, it is its group that knows
+    /// when they are one.
+    fn add_menace(&mut self, id: WireId) -> Result<(), Fault> {
+        let level = self.level;
+        let wire = &level.wires[id];
+        if wire.logic.is_empty() {
+            self.circuit.menaced.extend(rules::menace(level, id));
+        }
+        let Trigger::Every { turns, at } = wire.trigger else { return Ok(()) };
+        self.circuit.menaced.extend(rules::shifting_cells(level, id));
+        // Gas is not kept to any cells, and to be held again before one can move is to be stuck.
+        let toll = rules::toll_of(level, id);
+        if toll.hold >= turns as i32
+            || toll.has_gas() && 2 * toll.harm() >= level.content().player.health.0
+        {
+            return Err(FaultKind::Lethal.at(at));
+        }
+        Ok(())
     }
 
-    /// The outcome that needs all that some wires need.
-    fn joint_outcome(&mut self, causes: &[WireId]) -> OutcomeId {
+    /// None for a wire that goes by the clock, or that is yet to be traced.
+    fn firing(&self, wire: WireId) -> Option<Firing> {
+        *self.firings.get(wire.0.checked_sub(self.scope.wires)?)?
+    }
+
+    /// The outcome that needs all that some firings need.
+    fn joint_outcome(&mut self, causes: Vec<Firing>) -> OutcomeId {
         let mut needs = Vec::new();
-        for &cause in causes {
-            let Firing { outcome, turn } = self.firing(cause);
+        for Firing { outcome, turn } in causes {
             let outcome = &mut self.circuit.outcomes[outcome];
             outcome.delay = outcome.delay.max(turn);
             needs.extend(&outcome.needs);
@@ -122,7 +203,7 @@ impl Tracer<'_> {
         let outcomes = &self.circuit.outcomes;
         let turn_if_last = |last: &DeedId| {
             rules::firing_turn(trigger, |cause| {
-                let cause = self.firing(cause);
+                let cause = self.firing(cause)?;
                 Some(if outcomes[cause.outcome].needs.contains(last) { cause.turn } else { 0 })
             })
         };
@@ -133,7 +214,7 @@ impl Tracer<'_> {
     fn firing_on_cue(&mut self, cue: Cue, cells: &[Pos], machine: Option<MachineId>) -> Firing {
         let by_another_deed = match cue {
             Cue::TakenFrom => self.firing_on_lifting(cells),
-            Cue::Burned => self.firing_on_sure_fire(cells),
+            Cue::Burned => self.firing_on_sure_fire(cells, machine),
             Cue::Entered
             | Cue::Pressed
             | Cue::Bumped
@@ -159,10 +240,13 @@ impl Tracer<'_> {
         Some(Firing { outcome: self.circuit.outcome(vec![lifting]), turn: 0 })
     }
 
-    /// A fire that must get to the cells sets their wire off as surely as another wire would.
-    fn firing_on_sure_fire(&self, cells: &[Pos]) -> Option<Firing> {
-        self.circuit.outcomes.iter().enumerate().find_map(|(id, outcome)| {
-            Some(Firing { outcome: OutcomeId(id), turn: outcome.turn_of_burning(cells)? })
+    /// A fire of its own machine that must get to the cells sets their wire off as surely as another
+    /// wire would.
+    fn firing_on_sure_fire(&self, cells: &[Pos], machine: Option<MachineId>) -> Option<Firing> {
+        let Circuit { outcomes, deeds, .. } = &self.circuit;
+        let mut own = outcomes.with_ids().filter(|(_, it)| deeds[it.needs[0]].machine == machine);
+        own.find_map(|(id, outcome)| {
+            Some(Firing { outcome: id, turn: outcome.turn_of_burning(cells)? })
         })
     }
 
@@ -217,7 +301,7 @@ impl Tracer<'_> {
         let first = targets.first()?;
         let targets = targets.flood(first).list();
         let outcome = self.outcome_of(Means::Burn { tool }, &targets, Some(machine));
-        self.circuit.outcomes[outcome].ignite(level, self.scope, &[first], 0);
+        self.circuit.outcomes[outcome].add(level, self.scope, &Act::Ignite(vec![first]), 0);
         Some(outcome)
     }
 
@@ -227,7 +311,7 @@ impl Tracer<'_> {
         let sparks: Vec<_> = throw.cells.iter().flat_map(|pos| pos.beside()).collect();
         let fire = rules::fire_reach(self.level.terrain.view(self.scope.window), &sparks);
         let bridges = frail_bridges_in_reach(self.level, &fire);
-        self.circuit.outcomes[outcome].blocks.extend(bridges.cells());
+        self.circuit.outcomes[outcome].scorches.extend(bridges.cells());
     }
 
     /// The crossing of those of a machine's hazards that a state carries one over.

@@ -1,9 +1,9 @@
 //! Whether someone who has fallen past a level, and climbs into it from below, can get through it.
 
-use super::{Circuit, Means};
-use crate::content::Cue;
+use super::explore::Explorer;
+use super::{Circuit, Fault, Reliance};
 use crate::grid::{Flood, Mask, Pos};
-use crate::level::{Level, Lock, WithIds};
+use crate::level::{Level, Lock};
 use crate::rules;
 
 /// Whether someone at the down stairs gets to the up stairs over `ground`, pushing gates open from
@@ -35,27 +35,29 @@ pub(crate) fn has_way_back<'a>(
     }
 }
 
-/// As [`has_way_back`], for a finished level.
-pub(super) fn opens_from_below(level: &Level, circuit: &Circuit, home: &Mask) -> bool {
+/// As [`has_way_back`], for a finished level. Most need nothing but pushes, and this is quick.
+pub(super) fn is_plain_to_see(level: &Level, circuit: &Circuit, home: &Mask) -> bool {
     if level.wires.iter().all(|wire| wire.machine.is_some()) {
         return true;
-    }
-    // A gate whose switch is set beside it opens from wherever that can be worked.
-    let mut switched = Vec::new();
-    for (id, deed) in circuit.deeds.with_ids() {
-        if deed.machine.is_some() || deed.means != Means::Cue(Cue::Bumped) {
-            continue;
-        }
-        for outcome in circuit.outcomes_of(id).filter(|outcome| outcome.needs.len() == 1) {
-            switched.push(Lock {
-                far_side: deed.cells.iter().flat_map(|pos| pos.beside()).collect(),
-                ..Lock::new(outcome.opens.clone(), Pos::ZERO)
-            });
-        }
     }
     let mut ground = rules::safe_ground(&level.terrain);
     for pos in circuit.blocks() {
         ground.remove(pos);
     }
-    has_way_back(level, &ground, home, level.locks.iter().chain(&switched))
+    has_way_back(level, &ground, home, level.locks.iter())
+}
+
+/// Whether an explorer who starts at the down stairs gets to those up, by pushes and any sure deeds.
+pub(super) fn is_found_by(mut explorer: Explorer) -> Result<bool, Fault> {
+    let level = explorer.level;
+    let mut shut: Vec<_> = level.locks.iter().filter(|lock| !lock.far_side.is_empty()).collect();
+    loop {
+        explorer.go(Reliance::SureWays)?;
+        if explorer.reached().is_beside(level.up) {
+            return Ok(true);
+        }
+        let is_met = |lock: &&Lock| lock.far_side.iter().any(|&pos| explorer.reached().has(pos));
+        let Some(met) = shut.iter().position(is_met) else { return Ok(false) };
+        explorer.walk_over(shut.swap_remove(met).cells.iter().copied());
+    }
 }

@@ -8,10 +8,12 @@ mod fire;
 mod footing;
 mod guardian;
 mod hazards;
+mod menace;
 mod prospects;
 mod sight;
 mod spread;
 mod still_monsters;
+mod toll;
 mod wading;
 mod wires;
 
@@ -26,12 +28,14 @@ pub(crate) use footing::{
 };
 pub use guardian::{Lure, march};
 pub(crate) use hazards::{carries_over, touches};
-pub(crate) use prospects::{is_pledged, prospects};
+pub(crate) use menace::{is_momentous, menace, shifting_cells, toll_of};
+pub(crate) use prospects::{are_kin, is_pledged, openings, prospects};
 pub use sight::{
     can_reach, exposed, has_clear_throw, lamps, light, line, reach_of_lamps, shine, view,
     view_window,
 };
 pub(crate) use spread::{pour, pour_near};
 pub(crate) use still_monsters::Traffic;
+pub(crate) use toll::{Blast, Teleport, Toll};
 pub(crate) use wading::wadeable;
 pub(crate) use wires::{busy_turns, can_fire, firing_turn, takes_a_hand};

@@ -21,7 +21,7 @@ pub(crate) fn is_pledged(level: &Level, item: ItemId) -> bool {
 }
 
 /// Whether two machines are of one family: one that nothing sent for, and all that it led to.
-fn are_kin(level: &Level, one: MachineId, other: MachineId) -> bool {
+pub(crate) fn are_kin(level: &Level, one: MachineId, other: MachineId) -> bool {
     let eldest = |machine: MachineId| {
         let line = std::iter::successors(Some(machine), |&id| level.machines[id].parent);
         // In a level that has been edited, parents may run in a circle.
@@ -34,10 +34,14 @@ fn are_kin(level: &Level, one: MachineId, other: MachineId) -> bool {
 /// or a key, as a hazard that a prop carries one over, or as a one-way. A vital item that lies where
 /// it was made comes back only once it is cut off from the stairs even over these.
 pub(crate) fn prospects(level: &Level) -> Mask {
+    openings(level) | &open_ground(&level.terrain)
+}
+
+/// Those of the [`prospects`] that do not depend on what can be walked now.
+pub(crate) fn openings(level: &Level) -> Mask {
     let content = level.content();
     let terrain = &level.terrain;
-    let mut cells = open_ground(terrain);
-    cells |= &(terrain.mask(Traits::FUEL) & terrain.mask(Traits::SOLID));
+    let mut cells = terrain.mask(Traits::FUEL) & terrain.mask(Traits::SOLID);
     cells.extend(level.locks.iter().flat_map(|lock| lock.cells.iter().copied()));
     cells.extend(level.one_ways.iter().map(|way| way.at));
     let crossings = crossings(level);

@@ -18,9 +18,11 @@ mod wiring;
 pub(super) use builder::{MachineBuilder, Request};
 
 use super::{Build, Reason, autogenerators};
-use crate::grid::{DeadEnd, Mask, Rect};
+use crate::grid::{By, DeadEnd, Mask, Rect};
+use crate::level::Goods;
 use crate::plan::Vault;
 use crate::rng::{Rng, Seed};
+use crate::rules;
 
 /// How many times a planned vault is begun before the level is given up.
 const VAULT_TRIES: i32 = 12;
@@ -61,12 +63,18 @@ fn build_vault(
 ) -> Result<(), Reason> {
     // A room that is found looks better than one that is dug.
     let dig_after = build.profile.machines.dig_after.at(build.depth);
+    let is_goal = |&(_, prize): &(usize, Goods)| Some(prize.kind) == build.content.pack.goal;
+    // The goal is as much on the way as the stairs are.
+    let sure_ground = vault.prizes.iter().any(is_goal).then(|| {
+        rules::safe_ground(&build.level.terrain).flood_from(build.level.up.beside(), By::Sides)
+    });
     let mut outcome = Ok(());
     for tried in 0..VAULT_TRIES {
         let request = Request {
             prizes: &vault.prizes,
             leads_to: vault.leads_to,
             may_dig: tried >= dig_after,
+            zone: sure_ground.as_ref(),
             ..Request::default()
         };
         let district = &mut districts[rng.below(districts.len())];

@@ -5,7 +5,7 @@ use crate::content::{SiteKind, Traits};
 use crate::grid::{Mask, Rect};
 use crate::level::Level;
 use crate::mapgen::{Build, Cause};
-use crate::reach::{self, Circuit, Fault, Reliance, Scope};
+use crate::reach::{self, Circuit, Fault, Need, Scope};
 use crate::rules;
 
 /// The ground of a window, as it was before a machine was built there.
@@ -51,8 +51,12 @@ impl<'a> Surroundings<'a> {
         if let Some(zone) = zone {
             start &= &zone.window(self.window);
         }
-        let reliance = if zone.is_some() { Reliance::SureWays } else { Reliance::AllWays };
-        reach::check(level, &circuit, scope, &start, reliance).map_err(unsolved)?;
+        let need = match (zone, draft.site.kind) {
+            (None, _) => Need::Nothing,
+            (Some(_), SiteKind::Door) => Need::ItemsAnd(draft.behind),
+            (Some(_), SiteKind::Room | SiteKind::Area) => Need::Items,
+        };
+        reach::check(level, &circuit, scope, &start, need).map_err(unsolved)?;
         Ok(())
     }
 
