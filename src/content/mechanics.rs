@@ -120,8 +120,9 @@ impl Tables {
         }
         for rule in machine.rules.values() {
             needs.add_trigger(&rule.when);
-            needs.add_effects(&rule.then);
-            for effect in &rule.then {
+            needs.add_if(Mechanic::Logic, rule.has_logic());
+            for effect in rule.effects() {
+                needs.add_effects(std::slice::from_ref(effect));
                 needs.add_terrain_change(self, effect.account().terrain);
             }
         }

@@ -214,7 +214,7 @@ impl<const LOW: i32, const HIGH: i32> Amount<LOW, HIGH> {
 
     /// The most that it gives at one depth.
     pub fn most_at(&self, depth: u8) -> i32 {
-        let most = |dice: Dice| dice.plus + dice.count * dice.top;
+        let most = |dice: Dice<LOW, HIGH>| dice.plus + dice.count * dice.top;
         match self.segment(depth) {
             Segment::Level(dice) => most(dice),
             Segment::Slope { from, to, gone, length } => {

@@ -3,8 +3,8 @@
 use super::{Action, Step};
 use crate::content::{Cue, Quality, Traits};
 use crate::grid::Pos;
-use crate::level::WireId;
-use crate::rules::Lure;
+use crate::level::{Wire, WireId};
+use crate::rules::{self, Lure};
 use crate::sim::{
     Command, Creature, Knows, RouteOptions, Scene, Thing, Walk, first_step, parry, shelter,
 };
@@ -156,11 +156,11 @@ impl Guide {
                     RouteOptions { hurried: true, ..self.options },
                 );
             }
-            Action::Pull | Action::Unlock if self.tries > MOST_TRIES => {
+            Action::Pull | Action::Pass | Action::Unlock if self.tries > MOST_TRIES => {
                 return Err(StepError::NoEffect);
             }
             Action::Search => Command::Search,
-            Action::Leave | Action::Pull => bump,
+            Action::Leave | Action::Pull | Action::Pass => bump,
             Action::Return if step.at == step.from => Command::Drop(held()?),
             Action::Unlock | Action::Return => {
                 held()?;
@@ -177,13 +177,33 @@ impl Guide {
     fn is_behind(&self, scene: &Scene, step: &Step) -> bool {
         let floor = &scene.floor;
         let is_held = slot_of(scene, step).is_some();
-        let has_fired = !floor.wires_at(step.at).is_empty() && !floor.is_armed(step.at);
+        let wires = || floor.wires_at(step.at).iter().map(|&id| (id, &floor.level.wires[id]));
+        let has_fired = wires().next().is_some() && !floor.is_armed(step.at);
+        // Whether such a trigger has been set off this time shows only in the trying.
+        let comes_again =
+            wires().any(|(id, wire)| wire.repeats || rules::takes_a_hand(&floor.level, id));
+        let is_open = !floor.level.terrain.is(step.at, Traits::SOLID);
+        let is_gate = || {
+            floor
+                .level
+                .locks
+                .iter()
+                .any(|lock| lock.far_side.contains(&step.from) && lock.cells.contains(&step.at))
+        };
         match step.action {
             Action::Take => is_held || is_discarded_loot(scene, step),
             Action::Return => self.tries > 0 && is_held,
             Action::Search => !floor.hides_something(step.at),
-            Action::Unlock => has_fired || !floor.level.terrain.is(step.at, Traits::SOLID),
+            Action::Unlock => {
+                let takes_it =
+                    |wire: &Wire| step.item.is_some_and(|key| wire.trigger.keys().contains(&key));
+                is_open || !wires().any(|(id, wire)| floor.can_fire(id) && takes_it(wire))
+            }
+            Action::Pull if is_gate() => is_open,
+            Action::Pull | Action::Throw if comes_again => self.tries > 0,
+            Action::Tread if comes_again => false,
             Action::Pull | Action::Tread | Action::Fight | Action::Lure => has_fired,
+            Action::Pass => self.tries > 0 && scene.here() != step.from,
             Action::Throw => has_fired || self.tries > 0,
             Action::Apply => self.tries > 0,
             Action::Retreat | Action::Leave => false,
@@ -196,7 +216,7 @@ impl Guide {
             return self.go(scene, from);
         }
         // What it sets off may do harm, so wounds from the way there are left to heal.
-        if scene.floor.is_armed(at) && self.should_wait(scene) {
+        if !scene.floor.wires_at(at).is_empty() && self.should_wait(scene) {
             return Ok(Some(shelter(scene, self.options)));
         }
         self.tries = self.tries.saturating_add(1);
@@ -285,6 +305,13 @@ impl Guide {
             return Ok(Some(shelter(scene, options)));
         }
         if let Some(step) = self.step_toward(scene, goal, options) {
+            // Wounds are left to heal before a step that may give another.
+            let is_wired =
+                matches!(step, Command::Step(by) if scene.floor.is_armed(scene.here() + by));
+            if is_at_leisure && is_wired && self.should_wait(scene) {
+                self.walk = Walk::default();
+                return Ok(Some(shelter(scene, options)));
+            }
             return Ok(Some(step));
         }
         if scene.floor.is_restless() {

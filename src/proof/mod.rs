@@ -8,6 +8,9 @@ mod guide;
 mod replay;
 #[cfg(test)]
 #[rustfmt::skip]
+mod search_tests;
+#[cfg(test)]
+#[rustfmt::skip]
 mod tests;
 mod walkthrough;
 

@@ -12,13 +12,13 @@ fn check_fault(kind: FaultKind, at: [i32; 2], picture: &str) {
 }
 
 #[track_caller]
-fn check(kind: FaultKind, at: [i32; 2], level: Level) {
+pub fn check(kind: FaultKind, at: [i32; 2], level: Level) {
     assert_eq!(prove(&level), Err(Fault { kind, at: pos(at) }));
 }
 
 /// Checks that a level is proved, and that its walkthrough has these actions and plays.
 #[track_caller]
-fn check_solved(level: Level, actions: &[Action]) {
+pub fn check_solved(level: Level, actions: &[Action]) {
     let steps = walkthrough(&level, &solve(&level).unwrap());
     assert_eq!(steps.iter().map(|step| step.action).collect::<Vec<_>>(), actions);
     assert_eq!((prove(&level), replay(&level, &steps)), (Ok(()), Ok(())));

@@ -332,7 +332,8 @@ impl<'a> Explorer<'a> {
     /// Stairs that have not been reached, or the cell of a goal that has not been taken.
     pub fn first_unreached_need(&self) -> Option<Pos> {
         let level = self.level;
-        let is_goal = |item| Some(level.items[item].goods.kind) == level.content().pack.goal;
+        let is_goal =
+            |item: ItemId| Some(level.items[item].goods.kind) == level.content().pack.goal;
         let is_reached = |stairs: Pos| stairs.beside().into_iter().any(|pos| self.has_reached(pos));
         let mut stairs =
             level.stairs().filter(|&stairs| self.scope.is_whole && !is_reached(stairs));

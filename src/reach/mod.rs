@@ -50,7 +50,7 @@ pub(crate) fn solve(level: &Level, reliance: Reliance) -> Result<Solution, Fault
     let circuit = Circuit::trace(level, scope)?;
     let groups = Group::all(level, &circuit, scope)?;
     let start = Mask::of(level.size(), level.up.beside());
-    let new_explorer = |start| Explorer::new(level, &circuit, &groups, scope, start);
+    let new_explorer = |start: &Mask| Explorer::new(level, &circuit, &groups, scope, start);
     let mut explorer = new_explorer(&start);
     let home = explorer.reached().clone();
 
@@ -116,7 +116,7 @@ pub(crate) fn check(
     let mut explorer = Explorer::new(level, circuit, &groups, scope, start);
     if !matches!(need, Need::Nothing) {
         explorer.go(Reliance::SureWays)?;
-        let is_vital = |item| level.content()[level.items[item].goods.kind].vital;
+        let is_vital = |item: ItemId| level.content()[level.items[item].goods.kind].vital;
         FaultKind::NotSure.unless(explorer.first_item_left(is_vital))?;
     }
     if let Need::ItemsAnd(behind) = need

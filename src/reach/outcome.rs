@@ -4,7 +4,7 @@ use super::{DeedId, Scope};
 use crate::content::{Content, Id, Property, Tile, Traits};
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::{Act, Cell, Level};
-use crate::rules::{self, FireReach, Toll};
+use crate::rules::{self, FireReach, Toll, is_open_ground};
 
 /// All that happens once each of some deeds has been done.
 #[derive(Clone, Debug, Default)]
@@ -128,20 +128,20 @@ impl Outcome {
         for change in changes {
             cell = change.kind.applied(content, cell);
             let traits = cell.traits();
-            is_ever_otherwise |= is_walkable(traits) != is_walkable(before)
-                || (before - traits).contains(Traits::SOLID) && !is_walkable(before);
+            is_ever_otherwise |= is_open_ground(traits) != is_open_ground(before)
+                || (before - traits).contains(Traits::SOLID) && !is_open_ground(before);
         }
         let after = cell.traits();
-        let is_as_before = is_walkable(after) == is_walkable(before)
-            && (is_walkable(after)
+        let is_as_before = is_open_ground(after) == is_open_ground(before)
+            && (is_open_ground(after)
                 || after.contains(Traits::SOLID)
                 || !before.contains(Traits::SOLID));
-        let is_worse_ground = is_walkable(after) && (after - before).intersects(Traits::UNSAFE);
+        let is_worse_ground = is_open_ground(after) && (after - before).intersects(Traits::UNSAFE);
         if (is_ever_otherwise && is_as_before) || is_worse_ground {
             self.fleeting.push(at);
         }
-        if is_walkable(after) {
-            if !is_walkable(before) && !is_worse_ground {
+        if is_open_ground(after) {
+            if !is_open_ground(before) && !is_worse_ground {
                 self.opens.push(at);
                 self.delay = self.delay.max(last.turn);
             }
@@ -149,7 +149,7 @@ impl Outcome {
         }
         // A walkable tile that could not be laid now may be, once another outcome has opened the cell.
         let lays_walkable =
-            matches!(last.kind, ChangeKind::Lay(tile) if is_walkable(content[tile].traits));
+            matches!(last.kind, ChangeKind::Lay(tile) if is_open_ground(content[tile].traits));
         let stays_a_stand = cell.tiles().any(|tile| content[tile].is(Property::Stand))
             && level.terrain.has_property(at, Property::Stand);
         if !lays_walkable && !stays_a_stand {
@@ -184,9 +184,4 @@ impl Outcome {
 /// The bridges that a fire may burn.
 pub(super) fn frail_bridges_in_reach(level: &Level, fire: &FireReach) -> Mask {
     fire.may_burn.filter(|pos| level.terrain.is(pos, Traits::FRAIL))
-}
-
-/// As [`rules::open_ground`], for one cell.
-pub(super) fn is_walkable(traits: Traits) -> bool {
-    !traits.intersects(Traits::UNSAFE - Traits::FRAIL) || traits.contains(Traits::SECRET)
 }

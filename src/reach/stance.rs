@@ -5,7 +5,7 @@ use super::explore::Explorer;
 use super::{DeedId, Means, Move, Reliance};
 use crate::content::{Cue, Property, Traits};
 use crate::grid::{Mask, Pos, Rect};
-use crate::level::{ItemSource, Level, MachineId, Terrain, WireId, WithIds};
+use crate::level::{ItemSource, MachineId, Terrain, WireId, WithIds};
 use crate::rules;
 
 /// The most positions looked at for a way to lead a guardian.
@@ -51,6 +51,7 @@ impl Explorer<'_> {
     fn cue_place(&self, deed: DeedId, cue: Cue, at: Pos, ground: &Mask) -> Option<Pos> {
         let terrain = &self.level.terrain;
         let may_search = self.reliance != Reliance::SureWays;
+        let is_footing = |pos| ground.has(pos) && !self.aloft.has(pos);
         match cue {
             Cue::Found if may_search && terrain.is_disguised(at) => beside(ground, at),
             Cue::Bumped if terrain.is(at, Traits::SOLID) => {
@@ -63,8 +64,10 @@ impl Explorer<'_> {
             {
                 if self.circuit.may_open(deed) { None } else { beside(ground, at) }
             }
-            Cue::Entered | Cue::Pressed | Cue::Defeated => {
-                (ground.has(at) && !self.aloft.has(at)).then_some(at)
+            Cue::Entered | Cue::Pressed => is_footing(at).then_some(at),
+            Cue::Defeated => {
+                let mut guards = self.level.monsters.iter().filter(|it| it.post == Some(at));
+                (is_footing(at) && guards.all(|guard| is_footing(guard.at))).then_some(at)
             }
             Cue::ReturnedTo => {
                 // This comes first, since on a large map the moves are many to look through.

@@ -1,14 +1,14 @@
 //! Following a level's wires and props to their deeds and outcomes.
 
 use super::circuit::OutcomeId;
-use super::outcome::{frail_bridges_in_reach, is_walkable};
+use super::outcome::frail_bridges_in_reach;
 use super::{Circuit, DeedId, Fault, FaultKind, Means, Outcome, Scope, traps};
 use crate::content::{Cue, Id, Property, State, TerrainChange, Tile, Traits};
 use crate::grid::Pos;
 use crate::level::{
     Act, Item, ItemId, ItemSource, Level, MachineId, Trigger, Wire, WireId, WithIds,
 };
-use crate::rules;
+use crate::rules::{self, is_open_ground};
 
 impl Circuit {
     /// The circuit of all that is in `scope`.
@@ -52,7 +52,7 @@ impl Circuit {
         let opened: Vec<_> =
             self.lasting_outcomes().flat_map(|outcome| outcome.opens.iter().copied()).collect();
         let is_ever_walkable = |pos| {
-            is_walkable(level.terrain.traits(pos))
+            is_open_ground(level.terrain.traits(pos))
                 || level.terrain.has_property(pos, Property::Stand)
                 || opened.contains(&pos)
         };
@@ -164,7 +164,8 @@ impl Tracer<'_> {
     fn add_menace(&mut self, id: WireId) -> Result<(), Fault> {
         let level = self.level;
         let wire = &level.wires[id];
-        if wire.logic.is_empty() {
+        let alternates = !wire.logic.resets.is_empty() && !wire.trigger.is_underfoot();
+        if wire.logic.is_empty() || alternates {
             self.circuit.menaced.extend(rules::menace(level, id));
         }
         let Trigger::Every { turns, at } = wire.trigger else { return Ok(()) };

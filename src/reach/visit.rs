@@ -4,6 +4,7 @@
 use super::explore::{DoneDeed, Explorer, Move, Reliance};
 use super::group::{Bits, Group, Posture, Prospect, State, Step, What, Word};
 use super::{DeedId, Fault, Means};
+use crate::content::Cue;
 use crate::grid::{Flood, Mask, Pos};
 use crate::search::{Edge, StateId};
 
@@ -295,6 +296,7 @@ impl Explorer<'_> {
         match self.circuit.deeds[deed].means {
             Means::Unlock { wire } => self.key_in_hand(wire).map(Some),
             Means::Take(item) if self.must_wait(item) => None,
+            Means::Cue(Cue::Defeated) => self.bare_stance(deed, self.reached()).map(|_| None),
             Means::Take(_) | Means::Cue(_) | Means::Burn { .. } | Means::Cross { .. } => Some(None),
         }
     }

@@ -82,6 +82,15 @@ impl Agenda {
         self.iter().any(|(_, task)| *task == Task::Ready(wire))
     }
 
+    /// Whether any wire is due, or still at work, that does not go by the clock.
+    pub fn has_more_than_routine(&self) -> bool {
+        self.iter().any(|(_, task)| match task {
+            Task::Wire(_, context) | Task::Act(_, context) => !context.is_routine,
+            Task::Ready(_) => true,
+            Task::Lay(..) | Task::LayLoosely(..) => false,
+        })
+    }
+
     /// Takes out all that is due on a turn; none if nothing is.
     pub fn take(&mut self, turn: u32) -> Option<Vec<Task>> {
         self.0.remove(&turn)

@@ -3,12 +3,11 @@
 use super::agenda::Agenda;
 use super::elements::Clouds;
 use super::senses::Sight;
+use super::triggers::TriggerIndex;
 use super::{Creature, Crowd, Thing};
 use crate::content::{Content, Id, Layer, Row, Tile, Traits};
 use crate::grid::{Grid, Mask, Pos, Size};
-use crate::level::{
-    Cell, ItemId, ItemSource, Level, Lock, Origin, Stacks, Trigger, Wire, WireId, WithIds,
-};
+use crate::level::{Cell, ItemId, ItemSource, Level, Lock, Origin, Stacks, Wire, WireId, WithIds};
 use crate::rules;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::collections::{BTreeMap, BTreeSet};
@@ -59,35 +58,6 @@ pub struct Floor {
     triggers: Arc<OnceLock<TriggerIndex>>,
 }
 
-/// The wires that are set off at each cell.
-struct TriggerIndex {
-    /// The cells that have any. Most have none, and this says so at once.
-    cells: Mask,
-    wires: BTreeMap<Pos, Vec<WireId>>,
-    /// The wires that go by the clock, which nobody sets off.
-    clockwork: Vec<WireId>,
-}
-
-impl TriggerIndex {
-    fn new(level: &Level) -> TriggerIndex {
-        let mut wires = BTreeMap::<Pos, Vec<WireId>>::new();
-        let mut clockwork = Vec::new();
-        for (id, wire) in level.wires.with_ids() {
-            if let Trigger::Every { .. } = wire.trigger {
-                clockwork.push(id);
-                continue;
-            }
-            for &pos in wire.trigger.cells() {
-                let here = wires.entry(pos).or_default();
-                if here.last() != Some(&id) {
-                    here.push(id);
-                }
-            }
-        }
-        TriggerIndex { cells: Mask::of(level.size(), wires.keys().copied()), wires, clockwork }
-    }
-}
-
 impl Floor {
     pub(super) fn new(level: Level) -> Floor {
         let content = level.content();
@@ -133,8 +103,14 @@ impl Floor {
         }
     }
 
-    /// Whether anything is burning, drifting or about to happen.
+    /// Whether anything is burning, drifting or about to happen. While a wire goes by the clock that may
+    /// never end, so then only what someone has set off counts.
     pub fn is_restless(&self) -> bool {
+        if self.clockwork().iter().any(|&wire| self.can_fire(wire)) {
+            let suspect = &self.triggers().suspect;
+            return self.agenda.has_more_than_routine()
+                || self.fires.keys().any(|&pos| !suspect.has(pos));
+        }
         !(self.agenda.is_empty() && self.fires.is_empty() && self.gas.is_empty())
     }
 
@@ -186,12 +162,32 @@ impl Floor {
 
     /// The cells on which the proof follows the player.
     pub(super) fn proven_ground(&self) -> Mask {
-        rules::safe_ground(&self.level.terrain)
+        rules::safe_ground(&self.level.terrain) - &self.menaced()
     }
 
     /// Whether a cell is one of those.
     pub(super) fn is_proven(&self, pos: Pos) -> bool {
-        !self.level.terrain.is(pos, Traits::UNSAFE)
+        let is_menaced = || self.triggers().suspect.has(pos) && self.menaced().has(pos);
+        !self.level.terrain.is(pos, Traits::UNSAFE) && !is_menaced()
+    }
+
+    /// The cells that wires now make into traps.
+    fn menaced(&self) -> Mask {
+        let index = self.triggers();
+        let mut menaced = index.shifting.clone();
+        for (_, cells) in index.menaces.iter().filter(|(wire, _)| self.can_fire(*wire)) {
+            menaced.absorb(cells);
+        }
+        menaced
+    }
+
+    /// Those, and the cells where a step would take a way away or bear on a puzzle.
+    pub(super) fn cells_to_keep_off(&self) -> Mask {
+        let mut cells = self.menaced();
+        for &wire in self.triggers().momentous.iter().filter(|&&wire| self.can_fire(wire)) {
+            cells.extend(self.level.wires[wire].trigger.cells().iter().copied());
+        }
+        cells
     }
 
     /// The uppermost item in a cell.

@@ -24,6 +24,37 @@ impl Scene {
         })
     }
 
+    /// The acts of the wires that are due, and of all that may follow them. Each comes with the turns
+    /// until then, and the cell where it was set off.
+    fn coming_acts(&self) -> impl Iterator<Item = (&Act, u32, Pos)> {
+        let floor = &self.floor;
+        let due = floor.agenda.iter().filter_map(|(turn, task)| {
+            let Task::Wire(wire, context) = task else { return None };
+            floor.can_fire(*wire).then_some((*wire, turn - floor.clock, context.at))
+        });
+        due.flat_map(move |(wire, turns, at)| {
+            let wires = rules::consequences(&floor.level, wire).into_iter();
+            wires.flat_map(move |it| {
+                floor.level.wires[it.wire].acts.iter().map(move |act| (act, turns + it.turn, at))
+            })
+        })
+    }
+
+    /// The tiles that wires which have yet to fire will lay.
+    pub(super) fn changes_of_due_wires(&self) -> Vec<ComingChange> {
+        let mut changes = Vec::new();
+        for (act, turns, _) in self.coming_acts() {
+            if let Act::Change { tile, cells } = act {
+                changes.extend(cells.iter().map(|&(at, delay)| ComingChange {
+                    at,
+                    tile: *tile,
+                    turns: turns + delay,
+                }));
+            }
+        }
+        changes
+    }
+
     /// Whether any tile is about to be laid.
     pub(crate) fn is_shifting(&self) -> bool {
         self.coming_changes().next().is_some()
@@ -35,16 +66,13 @@ impl Scene {
         let level = &self.floor.level;
         let mut harmed = Mask::new(level.size());
         let mut sparks = Vec::new();
-        for (_, task) in self.floor.agenda.iter() {
-            let Task::Wire(wire, context) = task else { continue };
-            for act in &level.wires[*wire].acts {
-                match act {
-                    Act::Ignite(cells) => sparks.extend(cells),
-                    Act::Effect(effect) => self.add_blast(&mut harmed, effect, context.at),
-                    // Gas comes slowly enough to be seen and avoided, and so do monsters.
-                    Act::Gas { .. } | Act::Wake(_) | Act::March(_) => {}
-                    Act::Say(_) | Act::Change { .. } | Act::Cage { .. } => {}
-                }
+        for (act, _, at) in self.coming_acts() {
+            match act {
+                Act::Ignite(cells) => sparks.extend(cells),
+                Act::Effect(effect) => self.add_blast(&mut harmed, effect, at),
+                // Gas comes slowly enough to be seen and avoided, and so do monsters.
+                Act::Gas { .. } | Act::Wake(_) | Act::March(_) => {}
+                Act::Say(_) | Act::Change { .. } | Act::Cage { .. } => {}
             }
         }
         harmed.extend(sparks.iter().copied());

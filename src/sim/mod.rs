@@ -40,6 +40,7 @@ mod senses;
 #[rustfmt::skip]
 mod tests;
 mod thing;
+mod triggers;
 mod turn;
 mod walk;
 mod wires;

@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, VecDeque};
 const DETOUR: u32 = 25;
 /// One for what a cell may set off, and one for what it is like to be in.
 const MOST_DETOURS: usize = 2;
+/// What a step may cost beyond itself: no detour, one, two, or any detour at all.
+const SURCHARGES: [u32; MOST_DETOURS + 2] = [0, DETOUR, 2 * DETOUR, 4000];
 
 /// What a way may go through.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,7 +57,7 @@ struct Lead {
 /// The leads that are yet to be followed, by how many detours their last step cost. Each queue is in
 /// the order of cost already, so there is no need of a heap, which took a third of a search's time.
 #[derive(Default)]
-struct Leads([VecDeque<Lead>; MOST_DETOURS + 1]);
+struct Leads([VecDeque<Lead>; SURCHARGES.len()]);
 
 impl Leads {
     /// The cheapest, and of those the earliest found.
@@ -104,8 +106,10 @@ impl Scene {
                 {
                     *visit = CellState::By(nth);
                     order += 1;
-                    let detours = costs.detours(to, traits);
-                    let cost = lead.cost + 1 + detours as u32 * DETOUR;
+                    let is_kept_off = costs.kept_off.has(to) && !goal(to);
+                    let detours =
+                        if is_kept_off { MOST_DETOURS + 1 } else { costs.detours(to, traits) };
+                    let cost = lead.cost.saturating_add(1 + SURCHARGES[detours]);
                     leads.0[detours].push_back(Lead { cost, order, steps: lead.steps + 1, at: to });
                 }
             }
@@ -159,6 +163,8 @@ struct StepCosts<'a> {
     /// The cells that are about to turn solid or hazardous, each with the turns that it has left.
     deadlines: BTreeMap<Pos, u32>,
     threatened: Mask,
+    /// The wired cells that are crossed only if there is no other way.
+    kept_off: Mask,
     /// Where turrets and guardians began. What moves is met and dealt with: to go round it is to dance
     /// with it for ever.
     posts: Mask,
@@ -178,15 +184,18 @@ impl<'a> StepCosts<'a> {
             cells
         });
         let mut deadlines = BTreeMap::new();
-        for change in scene.coming_changes() {
+        for change in scene.coming_changes().chain(scene.changes_of_due_wires()) {
             if content[change.tile].traits.intersects(Traits::SOLID | Traits::HAZARD) {
-                deadlines.entry(change.at).or_insert(change.turns);
+                let turns = deadlines.entry(change.at).or_insert(change.turns);
+                *turns = change.turns.min(*turns);
             }
         }
         let fixed =
             floor.crowd.iter().filter(|it| it.mood != Mood::Dormant && it.is_fixed(content));
         let is_known = |&at: &Pos| options.knows != Knows::Seen || floor.memory[at].is_some();
         let posts = Mask::of(floor.level.size(), fixed.map(|it| it.monster.at).filter(is_known));
+        let knows_wires = options.knows != Knows::Seen;
+        let kept_off = if knows_wires { floor.cells_to_keep_off() } else { posts.like([]) };
         StepCosts {
             scene,
             options,
@@ -194,6 +203,7 @@ impl<'a> StepCosts<'a> {
             puzzles,
             deadlines,
             threatened: scene.coming_harm(),
+            kept_off,
             posts,
         }
     }

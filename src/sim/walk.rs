@@ -114,7 +114,9 @@ fn exposed_cells(scene: &Scene) -> Mask {
     let terrain = &floor.level.terrain;
     let here = scene.here();
     let threatened = scene.coming_harm();
-    let mut exposed = terrain.having(Traits::UNSAFE) | &threatened;
+    let mut exposed = terrain.having(Traits::UNSAFE) | &threatened | &floor.cells_to_keep_off();
+    let changes = scene.coming_changes().chain(scene.changes_of_due_wires());
+    exposed.extend(changes.filter(|it| scene.content()[it.tile].blocks()).map(|it| it.at));
     // With a blast coming, any cell out of its reach will do.
     if threatened.has(here) {
         return exposed;

@@ -61,6 +61,7 @@ impl Scene {
         for id in self.floor.clockwork().to_vec() {
             if let Trigger::Every { turns, at } = self.floor.level.wires[id].trigger
                 && (self.floor.clock + 1).is_multiple_of(turns)
+                && self.floor.can_fire(id)
             {
                 let context = EffectContext::new(None, None, at, "trap");
                 let context = EffectContext { is_routine: true, ..context };
@@ -167,7 +168,7 @@ impl Scene {
         let wire = &self.floor.level.wires[id];
         let is_repeat = self.floor.has_fired(id);
         // The logic of a wire that something tripped was judged then.
-        let is_judged = wire.trigger.cue().is_some() || !wire.trigger.keys().is_empty();
+        let is_judged = wire.trigger.causes().is_empty();
         let fires = if is_judged { wire.repeats || !is_repeat } else { self.floor.can_fire(id) };
         if !fires {
             return;

@@ -156,33 +156,6 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn rule(&mut self, machine: &MachineKind, nth: usize, rule: &Rule, path: &str) {
-        let when = format!("{path}.when");
-        let then = format!("{path}.then");
-        let is_after = rule.when.rules().iter().all(|other| other.0 < nth);
-        self.require(
-            is_after,
-            &when,
-            "it waits on itself, or on a later rule",
-            "name a rule that is written before this one",
-        );
-        let waits = rule.when.cue().is_some() || !rule.when.rules().is_empty();
-        self.require(waits, &when, "it waits on nothing", "list one rule or more");
-        if let When::Unlocked(place) = rule.when {
-            let has_key = place.part().is_some_and(|part| machine.parts[part].opens_with.is_some());
-            self.require(has_key, &when, "no key unlocks that part", "give it `opens_with`");
-        }
-        self.effects(&rule.then, &then);
-        let cause = "the proof must know which cells change";
-        let mend = "move such effects out of `burst`, `maybe` and `itself`";
-        self.require(
-            !rule.then.iter().flat_map(Effect::inner).any(Effect::touches_cells),
-            &then,
-            cause,
-            mend,
-        );
-    }
-
     fn part_place(&mut self, machine: &MachineKind, nth: usize, part: &Part, path: &str) {
         let [from, to] = part.between.map_or([None; 2], |ends| ends.map(Some));
         let guides = [part.at, part.around, part.near, part.far_from, part.in_view_of, from, to];

@@ -7,6 +7,7 @@ mod goal;
 mod machines;
 mod plots;
 mod profiles;
+mod rules;
 mod terrain;
 
 use super::hints::{Hint, MOST_CANDIDATES, Wording};

@@ -42,6 +42,8 @@ pub(crate) struct CueAccount {
     pub needs_its_tile: bool,
     /// Whether it may never come about, with nothing lost.
     pub is_incidental: bool,
+    /// Whether the player can make it happen as often as they like, with nothing in hand.
+    pub comes_again: bool,
     /// What a host game must have for a machine's rule to wait on it.
     pub mechanic: Mechanic,
 }
@@ -53,16 +55,24 @@ impl Cue {
             is_underfoot: false,
             needs_its_tile: false,
             is_incidental: false,
+            comes_again: false,
             mechanic,
         };
         match self {
-            Cue::Entered => CueAccount { is_underfoot: true, ..needing(Mechanic::Switches) },
+            Cue::Entered => {
+                CueAccount { is_underfoot: true, comes_again: true, ..needing(Mechanic::Switches) }
+            }
             Cue::Pressed => CueAccount {
                 is_underfoot: true,
                 needs_its_tile: true,
+                comes_again: true,
                 ..needing(Mechanic::Switches)
             },
-            Cue::Bumped => CueAccount { needs_its_tile: true, ..needing(Mechanic::Switches) },
+            Cue::Bumped => CueAccount {
+                comes_again: true,
+                needs_its_tile: true,
+                ..needing(Mechanic::Switches)
+            },
             Cue::TakenFrom | Cue::ReturnedTo => needing(Mechanic::Traps),
             Cue::Unlocked => CueAccount { needs_its_tile: true, ..needing(Mechanic::Keys) },
             Cue::Burned => CueAccount { is_incidental: true, ..needing(Mechanic::Fire) },

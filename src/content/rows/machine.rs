@@ -1,6 +1,9 @@
 //! Machines: groups of parts, fitted to the terrain as it is found.
 
-use super::{ItemKind, Loot, MonsterKind, Place, Profile, Rule, Spread, Tile, usual_weight, yes};
+use super::{
+    CellEffect, Effect, ItemKind, Loot, MonsterKind, Place, Profile, Rule, RuleName, Spread, Tile,
+    When, usual_weight, yes,
+};
 use crate::content::{Amount, Bounded, Depths, Id, Number, Text, Weight};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -61,6 +64,21 @@ impl MachineKind {
     /// Whether one of its rules waits for something to happen at a place.
     pub(crate) fn listens_at(&self, place: Place) -> bool {
         self.rules.values().any(|rule| rule.when.cue().is_some_and(|(_, own)| own == place))
+    }
+
+    /// The rules that wake the monsters of a place.
+    pub(crate) fn rules_that_wake(&self, place: Place) -> impl Iterator<Item = RuleName> {
+        let wake = Effect::OnCells(CellEffect::Wake(place));
+        let rules = self.rules.values().enumerate();
+        rules.filter(move |(_, rule)| rule.then.contains(&wake)).map(|(nth, _)| RuleName(nth))
+    }
+
+    /// Whether a rule waits on the clock, itself or through earlier rules.
+    pub(crate) fn goes_by_the_clock(&self, name: RuleName) -> bool {
+        match self.rules[name.0].when {
+            When::After { rule, .. } if rule.0 < name.0 => self.goes_by_the_clock(rule),
+            ref when => matches!(when, When::Every(_)),
+        }
     }
 
     /// Whether it can be built with no other machine to send for it.

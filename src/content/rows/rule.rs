@@ -67,6 +67,34 @@ pub struct Rule {
     /// Whether it fires every time, and not just the first.
     #[serde(default)]
     pub repeats: bool,
+    /// It fires only if each of these rules has.
+    #[serde(default, rename = "if")]
+    pub if_fired: Vec<RuleName>,
+    /// It fires only if none of these rules has.
+    #[serde(default)]
+    pub unless: Vec<RuleName>,
+    /// Once it fires, these rules count as not having fired, and can fire again.
+    #[serde(default)]
+    pub resets: Vec<RuleName>,
+    /// With this it works both ways: every second time, these effects happen in place of the others,
+    /// and it counts as not having fired. For `in_order`, they happen at each mistake.
+    pub undo: Option<Vec<Effect>>,
+}
+
+impl Rule {
+    /// Its effects, and those that undo them.
+    pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.then.iter().chain(self.undo.iter().flatten())
+    }
+
+    /// Whether it is more than a cause and its effects.
+    pub(crate) fn has_logic(&self) -> bool {
+        let names_others =
+            !self.if_fired.is_empty() || !self.unless.is_empty() || !self.resets.is_empty();
+        names_others
+            || self.undo.is_some()
+            || matches!(self.when, When::Every(_) | When::InOrder(_))
+    }
 }
 
 /// What fires a rule: something that happens at any cell of a part, or other rules.
@@ -91,6 +119,10 @@ pub enum When {
     Found(Place),
     /// A guardian steps on it.
     Weighed(Place),
+    /// The last of its monsters is gone.
+    Defeated(Place),
+    /// Again and again, with this many turns between. Its effects fall at the `entrance`.
+    Every(Bounded<1, 1000>),
     /// Some turns after another rule fires.
     After {
         /// The rule.
@@ -101,10 +133,12 @@ pub enum When {
     },
     /// Once each of these rules has fired.
     All(Vec<RuleName>),
+    /// Once these rules have fired in this order. They then all repeat, and a mistake begins it again.
+    InOrder(Vec<RuleName>),
 }
 
 impl When {
-    /// The cue and its place, unless it waits on other rules.
+    /// The cue and its place, unless it waits on other rules or the clock.
     pub(crate) fn cue(&self) -> Option<(Cue, Place)> {
         Some(match *self {
             When::Entered(place) => (Cue::Entered, place),
@@ -116,7 +150,8 @@ impl When {
             When::Burned(place) => (Cue::Burned, place),
             When::Found(place) => (Cue::Found, place),
             When::Weighed(place) => (Cue::Weighed, place),
-            When::After { .. } | When::All(_) => return None,
+            When::Defeated(place) => (Cue::Defeated, place),
+            When::Every(_) | When::After { .. } | When::All(_) | When::InOrder(_) => return None,
         })
     }
 
@@ -124,7 +159,7 @@ impl When {
     pub(crate) fn rules(&self) -> &[RuleName] {
         match self {
             When::After { rule, .. } => std::slice::from_ref(rule),
-            When::All(rules) => rules,
+            When::All(rules) | When::InOrder(rules) => rules,
             When::Entered(_)
             | When::Pressed(_)
             | When::Bumped(_)
@@ -133,7 +168,9 @@ impl When {
             | When::Unlocked(_)
             | When::Burned(_)
             | When::Found(_)
-            | When::Weighed(_) => &[],
+            | When::Weighed(_)
+            | When::Defeated(_)
+            | When::Every(_) => &[],
         }
     }
 }

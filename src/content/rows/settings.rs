@@ -56,6 +56,8 @@ pub enum Mechanic {
     Keys,
     /// A lever or a plate opens a gate. Any scenario needs this.
     Switches,
+    /// A rule waits on a condition, an order or the clock, or is undone.
+    Logic,
     /// Secret doors, and all else that is disguised.
     Searching,
     /// Items are thrown at plates and levers.

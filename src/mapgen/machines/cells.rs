@@ -118,7 +118,7 @@ impl Draft<'_> {
                 if part == Place::of_part(nth) && !build.content[tile].traits.contains(Traits::SOLID))
         };
         let tile = self.row.parts[nth].tile.map(|tile| &build.content[tile]);
-        self.row.rules.values().flat_map(|rule| &rule.then).any(opens)
+        self.row.rules.values().flat_map(|rule| rule.effects()).any(opens)
             || tile.is_some_and(|tile| {
                 tile.opens_to.is_some() || tile.traits.intersects(Traits::FUEL | Traits::MAY_OPEN)
             })

@@ -11,6 +11,7 @@ mod draft;
 mod dug_room;
 mod prepare;
 mod queue;
+mod rule_wires;
 mod site;
 mod soundness;
 mod wiring;

@@ -1,12 +1,12 @@
-//! Turning a machine's rules into wires, now that its parts have cells.
+//! Giving a machine its wires and locks, now that its parts have cells.
 
 use super::draft::Draft;
-use crate::content::{Cue, Part, Place, Traits, When};
+use super::rule_wires;
+use crate::content::{Cue, Part, Place, Traits};
 use crate::grid::Pos;
-use crate::level::{Act, ItemId, Level, Lock, Trigger, Wire, WireId, WithIds};
+use crate::level::{Act, ItemId, Level, Lock, Trigger, Wire};
 use crate::mapgen::{Build, change_at_once};
 use crate::rng::Rng;
-use crate::rules::Aim;
 
 pub(super) fn wire(build: &mut Build, draft: &Draft, rng: &mut Rng) {
     let level = &mut build.level;
@@ -18,57 +18,11 @@ pub(super) fn wire(build: &mut Build, draft: &Draft, rng: &mut Rng) {
             add_lock(level, draft, part, cells);
         }
     }
-    // A rule on a part that was not built has no wire, and nor has one that waits on it.
-    let mut wired: Vec<Option<WiredRule>> = Vec::new();
-    for rule in draft.row.rules.values() {
-        let Some((trigger, at)) = trigger_of(&rule.when, draft, &wired) else {
-            wired.push(None);
-            continue;
-        };
-        let own_cells = &level.machines[draft.id].cells;
-        let aim = Aim {
-            terrain: &level.terrain,
-            depth: level.depth,
-            places: &draft.places,
-            trigger: at,
-            allowed: &|pos| own_cells.has(pos) && pos != draft.site.entrance,
-        };
-        let acts = rule.then.iter().map(|effect| aim.act(effect, rng)).collect();
-        wired.push(Some(WiredRule { wire: level.wires.next_id(), at }));
-        level
-            .wires
-            .push(Wire { repeats: rule.repeats, ..Wire::new(Some(draft.id), trigger, acts) });
-    }
+    rule_wires::wire(level, draft, rng);
 }
 
-#[derive(Clone, Copy)]
-struct WiredRule {
-    wire: WireId,
-    /// The cell that its effects spread from.
-    at: Pos,
-}
-
-/// What fires a rule, and where; none if it waits on something that is not there.
-fn trigger_of(when: &When, draft: &Draft, wired: &[Option<WiredRule>]) -> Option<(Trigger, Pos)> {
-    if let When::After { rule, turns } = when {
-        let cause = wired[rule.0]?;
-        return Some((Trigger::After { wire: cause.wire, turns: turns.0 as u32 }, cause.at));
-    }
-    if let When::All(rules) = when {
-        let wires = rules.iter().map(|rule| Some(wired[rule.0]?.wire)).collect::<Option<_>>()?;
-        return Some((Trigger::All { wires }, wired[rules.first()?.0]?.at));
-    }
-    let (cue, place) = when.cue()?;
-    let cells = draft.cells_of(place).to_vec();
-    let at = *cells.first()?;
-    if cue == Cue::Unlocked {
-        let key = key_of(draft, &draft.row.parts[place.part()?])?;
-        return Some((Trigger::Key { key, cells }, at));
-    }
-    Some((Trigger::On { cue, cells }, at))
-}
-
-fn key_of(draft: &Draft, part: &Part) -> Option<ItemId> {
+/// The item that unlocks a part.
+pub(super) fn key_of(draft: &Draft, part: &Part) -> Option<ItemId> {
     draft.items[part.opens_with?.part()?]
 }
 

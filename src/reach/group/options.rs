@@ -6,7 +6,7 @@ use super::rules::{Rule, Source};
 use super::{Bits, Unit};
 use crate::content::Cue;
 use crate::grid::Pos;
-use crate::level::{ItemSource, Level, Trigger};
+use crate::level::{ItemId, ItemSource, Level, Trigger};
 use crate::reach::stance::throwing_place;
 use crate::reach::{Circuit, DeedId, Fault, FaultKind, Means};
 use crate::rules::{self, Toll};
@@ -136,7 +136,7 @@ impl Lister<'_> {
         let level = self.level;
         let deed = &self.circuit.deeds[id];
         let rules = deed.cells.iter().fold(Bits::NONE, |all, &at| all | self.tripped(id, at));
-        let is_vital = |item| level.content()[level.items[item].goods.kind].vital;
+        let is_vital = |item: ItemId| level.content()[level.items[item].goods.kind].vital;
         if rules.is_empty() && !deed.means.taken().is_some_and(is_vital) {
             return Ok(None);
         }
