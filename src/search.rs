@@ -93,12 +93,7 @@ impl<S: Clone + Eq + Hash, M: Copy> StateGraph<S, M> {
         &self.edges[self.spans[id.0].clone()]
     }
 
-    /// Goes backward: for each state, whether sure moves lead from it to one that `is_goal`.
-    pub fn leading_to(&self, is_goal: impl Fn(&S) -> bool) -> Vec<bool> {
-        self.gather(|_, state| is_goal(state), |edge| edge.is_sure)
-    }
-
-    /// For each state, the union of what is `found` in it and in all that `allowed` moves lead to.
+    /// Goes backward: for each state, the union of what is `found` in it and in all that `allowed` moves lead to.
     pub fn gather<T: Copy + PartialEq + std::ops::BitOr<Output = T>>(
         &self,
         found: impl Fn(StateId, &S) -> T,
@@ -182,7 +177,7 @@ mod tests {
     #[test]
     fn a_move_that_is_not_sure_may_be_made_and_is_never_counted_on() {
         let graph = StateGraph::explore(&FORK, [0], 10).unwrap();
-        let is_live = graph.leading_to(|&state| state == 9);
+        let is_live = graph.gather(|_, &state| state == 9, |edge| edge.is_sure);
         let dead_ends = graph.states().filter(|(id, _)| !is_live[id.0]);
         let paths: Vec<_> = dead_ends.map(|(id, _)| graph.moves_to(id)).collect();
         assert_eq!(paths, [vec![2], vec![2, 3]]);

@@ -120,7 +120,7 @@ fn the_way_down_needs_no_tool_that_can_be_wasted() {
 
 #[test]
 fn lifting_a_key_opens_a_chasm_across_the_only_dry_path() {
-    check(DeadEnd, [6, 1], level("
+    check(DeadEnd, [1, 1], level("
         ########
         #<.¡..>#
         ########").changing(TakenFrom, [3, 1], "chasm", &[[4, 1]], 0));
@@ -135,7 +135,7 @@ fn one_machines_lava_counts_on_floor_that_another_will_collapse() {
         ##....##
         ########").changing(Pressed, [2, 2], "lava", &[[3, 1]], 0);
     assert_eq!(prove(&two_ways), Ok(()));
-    check(DeadEnd, [6, 1], two_ways.changing(Pressed, [5, 2], "chasm", &[[3, 3]], 0));
+    check(DeadEnd, [1, 1], two_ways.changing(Pressed, [5, 2], "chasm", &[[3, 3]], 0));
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn a_collapse_must_be_outrun_and_leave_no_one_stuck() {
     };
     check_solved(hall("chasm", 2), &[Action::Take, Action::Retreat, Action::Leave]);
     check_solved(hall("water", 0), &[Action::Take, Action::Retreat, Action::Leave]);
-    check(Stranded, [6, 1], hall("chasm", 1));
+    check(Lethal, [6, 1], hall("chasm", 1));
     // A player could run, but one who stays is left on an island in the lava.
     check(Stranded, [6, 1], hall("lava", 2));
 }
@@ -153,7 +153,7 @@ fn a_collapse_must_be_outrun_and_leave_no_one_stuck() {
 #[test]
 fn a_gate_that_shuts_again_could_shut_someone_in() {
     let level = level("####### #<..G.# ##>L### #######").changing(Bumped, [3, 2], "floor", &[[4, 1]], 0);
-    check(Stranded, [4, 1], level.changing(Bumped, [3, 2], "gate", &[[4, 1]], 5));
+    check(Stranded, [5, 1], level.changing(Bumped, [3, 2], "gate", &[[4, 1]], 5));
 }
 
 #[test]
@@ -425,7 +425,7 @@ fn a_wire_that_waits_on_all_of_others_fires_after_the_last_of_them_here_as_in_th
         .wired(Trigger::After { wire: WireId(0), turns: 1 }, opening)
         .wired(Trigger::After { wire: WireId(0), turns: 3 }, Vec::new())
         .wired(Trigger::All { wires: vec![WireId(1), WireId(2)] }, shutting);
-    check(Stranded, [4, 1], hall);
+    check(NoWayThrough, [6, 2], hall);
 }
 
 #[test]

@@ -18,6 +18,15 @@ pub(super) fn check(
     reached: &Mask,
     outside: &Mask,
 ) -> Result<(), Fault> {
+    FaultKind::Trespass.unless(first_trespass(level, scope))?;
+    FaultKind::NeverWoken.unless(first_never_woken(level, scope))?;
+    openers_survive(level, circuit, groups)?;
+    FaultKind::LockBypassed.unless(first_bypassed(level, scope, outside))?;
+    FaultKind::Stranded.unless(first_stranded(level, circuit, scope, reached, outside))
+}
+
+/// Nothing may fall from the last depth.
+pub(super) fn check_falls(level: &Level, scope: Scope) -> Result<(), Fault> {
     if level.down.is_none() {
         let falls = level.terrain.view(scope.window).having(Traits::FALLS);
         FaultKind::NothingBelow.unless(falls.first())?;
@@ -27,11 +36,7 @@ pub(super) fn check(
         };
         FaultKind::NothingBelow.unless(acts.filter(falls).flat_map(Act::cells).next())?;
     }
-    FaultKind::Trespass.unless(first_trespass(level, scope))?;
-    FaultKind::NeverWoken.unless(first_never_woken(level, scope))?;
-    openers_survive(level, circuit, groups)?;
-    FaultKind::LockBypassed.unless(first_bypassed(level, scope, outside))?;
-    FaultKind::Stranded.unless(first_stranded(level, circuit, scope, reached, outside))
+    Ok(())
 }
 
 /// A cell that a machine uses and does not own, or that two machines own.

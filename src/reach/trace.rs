@@ -2,7 +2,7 @@
 
 use super::circuit::OutcomeId;
 use super::outcome::frail_bridges_in_reach;
-use super::{Circuit, DeedId, Fault, FaultKind, Means, Outcome, Scope, traps};
+use super::{Circuit, DeedId, Fault, FaultKind, Means, Outcome, Scope, safety, traps};
 use crate::content::{Cue, Id, Property, State, TerrainChange, Tile, Traits};
 use crate::grid::Pos;
 use crate::level::{
@@ -13,6 +13,7 @@ use crate::rules::{self, is_open_ground};
 impl Circuit {
     /// The circuit of all that is in `scope`.
     pub fn trace(level: &Level, scope: Scope) -> Result<Circuit, Fault> {
+        safety::check_falls(level, scope)?;
         let wires = &level.wires[scope.wires..];
         let most_deeds = wires.len() + level.items.len() - scope.items;
         let mut tracer = Tracer {

@@ -76,16 +76,26 @@ impl Explorer<'_> {
         group.is_reliable || self.reliance != Reliance::SureWays
     }
 
+    /// For each state, what can be got to by steps from which there is a way back.
     fn prospects_of(&self, group: &Group) -> Vec<Prospect> {
-        let is_allowed = |edge: &Edge<Option<Step>>| self.step_of(edge).is_some();
+        let graph = &group.graph;
+        let is_step = |edge: &Edge<Option<Step>>| self.step_of(edge).is_some();
+        let places = graph.gather(|_, state| state.region, is_step);
+        let leads_back = |edge: &Edge<Option<Step>>| {
+            is_step(edge) && places[edge.to.0].holds(group.needed_from(graph.state(edge.to)))
+        };
         let here = |id, state: &State| {
-            let steps = group.graph.edges_from(id).iter().filter_map(|edge| self.step_of(edge));
+            let steps = graph
+                .edges_from(id)
+                .iter()
+                .filter(|edge| leads_back(edge))
+                .filter_map(|edge| edge.by);
             Prospect {
                 places: state.region,
                 options: state.done() | steps.map(|it| it.option).collect(),
             }
         };
-        group.graph.gather(here, is_allowed)
+        graph.gather(here, leads_back)
     }
 
     /// The step of an edge, if it has one that may be relied on.

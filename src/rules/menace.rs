@@ -1,6 +1,6 @@
 //! The cells that a wire makes into a trap, for as long as it can fire. No route counts on them.
 
-use super::wires::consequences;
+use super::wires::{consequences, has_part_in_logic};
 use super::{Toll, view_window};
 use crate::content::{Combinator, Effect, Traits};
 use crate::grid::Pos;
@@ -49,8 +49,9 @@ pub(crate) fn is_momentous(level: &Level, id: WireId) -> bool {
         | Act::March(_)
         | Act::Effect(_) => false,
     };
-    let mut wires = consequences(level, id).into_iter().map(|later| &level.wires[later.wire]);
-    wires.any(|wire| !wire.logic.is_empty() || wire.acts.iter().any(takes_away))
+    let mut wires = consequences(level, id).into_iter().map(|later| later.wire);
+    wires
+        .any(|wire| level.wires[wire].acts.iter().any(takes_away) || has_part_in_logic(level, wire))
 }
 
 fn struck_cells(level: &Level, id: WireId, at: Pos) -> Vec<Pos> {

@@ -15,7 +15,17 @@ pub(crate) fn can_fire(wire: &Wire, id: WireId, has_fired: impl Fn(WireId) -> bo
 pub(crate) fn takes_a_hand(level: &Level, id: WireId) -> bool {
     let can_be_remote = matches!(level.wires[id].trigger.cue(), Some(Cue::Bumped | Cue::Pressed));
     can_be_remote
-        && consequences(level, id).iter().any(|later| !level.wires[later.wire].logic.is_empty())
+        && consequences(level, id).iter().any(|later| has_part_in_logic(level, later.wire))
+}
+
+/// Whether a wire has logic, or is named in another's.
+pub(super) fn has_part_in_logic(level: &Level, id: WireId) -> bool {
+    let machine = level.wires[id].machine;
+    let is_near = |wire: &&Wire| machine.is_none() || wire.machine == machine;
+    let (before, after) = level.wires.split_at(id.0);
+    let mut others =
+        before.iter().rev().take_while(is_near).chain(after.iter().take_while(is_near));
+    !level.wires[id].logic.is_empty() || others.any(|wire| wire.logic.wires().any(|it| it == id))
 }
 
 /// The turn on which a wire fires because of the wires that it waits on: its own wait, after the
@@ -68,15 +78,14 @@ pub(crate) fn consequences(level: &Level, first: WireId) -> Vec<Consequence> {
 }
 
 /// For how many turns after a wire fires its trigger is deaf: until it has laid its last tile, and
-/// its last wire with any logic is due. So the proof never meets two runs of one timer.
+/// its last wire with a part in any logic is due. So the proof never meets two runs of one timer.
 pub(crate) fn busy_turns(level: &Level, id: WireId) -> u32 {
     let mut busy = 0;
     for Consequence { wire, turn } in consequences(level, id) {
-        let wire = &level.wires[wire];
-        if !wire.logic.is_empty() {
-            busy = busy.max(turn);
+        if turn > busy && has_part_in_logic(level, wire) {
+            busy = turn;
         }
-        for act in &wire.acts {
+        for act in &level.wires[wire].acts {
             if let Act::Change { cells, .. } = act {
                 let last = cells.iter().map(|&(_, delay)| delay).max().unwrap_or(0);
                 busy = busy.max(turn.saturating_add(last));
