@@ -86,10 +86,24 @@ impl Draft<'_> {
 
     /// Writes a rule, and gives its name.
     fn rule(&mut self, when: &str, effects: Vec<String>) -> String {
+        self.two_way_rule(when, effects, None)
+    }
+
+    fn two_way_rule(&mut self, when: &str, effects: Vec<String>, undo: Option<String>) -> String {
         let name = format!("rule{}", self.rules.len());
         let mut fields = format!("when = {{ {when} }}, then = {}", list(effects));
-        if self.writer.rng.chance(25) {
+        let can_be_undone = ["entered", "pressed", "bumped", "every", "in_order"];
+        let undo = undo.filter(|_| can_be_undone.iter().any(|word| when.starts_with(word)));
+        if undo.is_none() && self.writer.rng.chance(25) {
             fields += ", repeats = true";
+        }
+        for logic in ["if", "unless", "resets"] {
+            if !self.rules.is_empty() && self.writer.rng.chance(10) {
+                fields += &format!(", {logic} = ['{}']", self.writer.pick(&self.rules));
+            }
+        }
+        if let Some(undo) = undo {
+            fields += &format!(", undo = [{undo}]");
         }
         self.writer.line(format!("rules.{name} = {{ {fields} }}"));
         self.rules.push(name.clone());
@@ -115,7 +129,14 @@ impl Draft<'_> {
         if self.writer.rng.chance(30) {
             effects.push(self.effect());
         }
-        self.rule(&when, effects);
+        let undo = self.writer.rng.chance(35).then(|| self.writer.change(&barrier, "x_gate"));
+        let opening = self.two_way_rule(&when, effects, undo);
+        if self.writer.rng.chance(12) {
+            let shutting = self.writer.change(&barrier, "x_gate");
+            let fields = format!("then = [{shutting}], resets = ['{opening}'], repeats = true");
+            let when = format!("when.after = {{ rule = '{opening}', turns = 30 }}");
+            self.writer.line(format!("rules.timer = {{ {when}, {fields} }}"));
+        }
     }
 
     /// The part that holds the goods. Gives the part that bars the way to it, if there is one.
@@ -159,7 +180,7 @@ impl Draft<'_> {
     /// What a rule may wait for, with any parts and rules that it takes.
     fn trigger(&mut self) -> String {
         let place = self.handy_place();
-        let when = match self.writer.rng.below(14) {
+        let when = match self.writer.rng.below(18) {
             0 | 1 => self.cue("bumped", &format!("tile = 'x_lever', on = 'wall', {place}")),
             2 => self.cue("bumped", &format!("tile = 'r_block', {place}")),
             3 | 4 => {
@@ -187,6 +208,13 @@ impl Draft<'_> {
                 let cause = self.earlier_rule();
                 format!("after = {{ rule = '{cause}', turns = {} }}", self.writer.word("0 3 25"))
             }
+            12 | 13 => {
+                let guards =
+                    self.writer.pick(&["monster = 'r_beast'", "horde.role = 'r_band', count = 2"]);
+                self.cue("defeated", &format!("{guards}, {place}"))
+            }
+            14 => format!("every = {}", self.writer.word("1 7 40")),
+            15 => format!("in_order = {:?}", [self.earlier_rule(), self.new_lever()]),
             _ => format!("all = {:?}", [self.earlier_rule(), self.earlier_rule()]),
         };
         self.triggers.push(when.clone());
@@ -227,6 +255,10 @@ impl Draft<'_> {
         if !self.rules.is_empty() && (is_crowded || self.writer.rng.chance(50)) {
             return self.writer.pick(&self.rules);
         }
+        self.new_lever()
+    }
+
+    fn new_lever(&mut self) -> String {
         let place = self.handy_place();
         let when = self.cue("bumped", &format!("tile = 'x_lever', on = 'wall', {place}"));
         self.rule(&when, Vec::new())
@@ -274,7 +306,8 @@ impl Draft<'_> {
         let when = self.any_trigger();
         let count = self.writer.rng.between(1, 2);
         let effects = (0..count).map(|_| self.effect()).collect();
-        self.rule(&when, effects);
+        let undo = self.writer.rng.chance(12).then(|| self.effect());
+        self.two_way_rule(&when, effects, undo);
     }
 
     fn places(&self) -> Vec<String> {
