@@ -61,18 +61,19 @@ pub fn sabotage_row(level: &Level, row: AnyId) -> Result<(), Box<Finding>> {
 
 fn try_spites(level: &Level, favourite: Option<AnyId>, count: usize) -> Result<(), Box<Finding>> {
     let mut rng = Seed(level.seed).named("sabotage").nth(level.depth.into()).rng();
-    let mut trail = play_fairly(level)?;
+    let mut trail =
+        play_fairly(level, Pace::Striding).or_else(|_| play_fairly(level, Pace::Walking))?;
 
     try_the_rest(&mut trail);
     let count = (count * LARGE_AREA / level.size().area()).clamp(FEWEST_SPITES, count);
     for entry in shortlist::shortlist(level, &trail, favourite, &mut rng).into_iter().take(count) {
         let Some(run) = entry.spite.commit(&trail[entry.from], &mut rng) else { continue };
         if let Some(kind) = judge(&run, Patience::Long) {
-            return Err(shorten::finding(level, &run, kind));
+            shorten::confirm(level, &run, kind)?;
         }
     }
     match trespass::find(level, &trail) {
-        Some((run, kind)) => Err(shorten::finding(level, &run, kind)),
+        Some((run, kind)) => shorten::confirm(level, &run, kind),
         None => Ok(()),
     }
 }
@@ -95,8 +96,8 @@ pub fn find_goal(dungeon: &Dungeon) -> Result<(), MissingGoal> {
 }
 
 /// Plays a level with no spite, fetching every key. Gives the game as it stood after each deed.
-fn play_fairly(level: &Level) -> Result<Vec<Playthrough>, Box<Finding>> {
-    let start = Playthrough::new(level, Pace::Striding);
+fn play_fairly(level: &Level, pace: Pace) -> Result<Vec<Playthrough>, Box<Finding>> {
+    let start = Playthrough::new(level, pace);
     let is_vital = |id: &ItemId| level.content()[level.items[*id].goods.kind].vital;
     let keys: BTreeSet<_> = level.items.with_ids().map(|(id, _)| id).filter(is_vital).collect();
     let fetch = |keys| finish::finish(&start, &Aims::new(&start, keys), Patience::Long);
@@ -117,7 +118,7 @@ fn fair_finding(level: &Level, failure: Failure) -> Box<Finding> {
         Some(death) => (death, FindingKind::Deadly),
         None => (failure.furthest, failure.lack),
     };
-    Box::new(Finding::new(level, &shorten::on_foot(level, &run).unwrap_or(*run), kind))
+    Box::new(Finding::new(level, &run, kind))
 }
 
 /// Goes on from the end of a trail, and does once each thing that finishing did not call for.

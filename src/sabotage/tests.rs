@@ -132,7 +132,7 @@ fn a_tool_that_can_be_thrown_away_is_found() {
 
 /// Whether a fair player finishes, whatever a spiteful one could do.
 fn is_finished(level: &Level) -> bool {
-    play_fairly(level).is_ok()
+    play_fairly(level, Pace::Striding).is_ok()
 }
 
 #[test]
@@ -298,4 +298,21 @@ fn a_gate_in_a_cycle_is_got_round_only_by_a_way_that_is_not_meant() {
     };
     assert_sound(&with_middle('#'));
     assert_eq!(found(&with_middle('~')), Some(LockBypassed(0)));
+}
+
+#[test]
+fn a_player_whom_the_game_carries_back_is_not_stranded() {
+    // The way in is a squeeze between two cells of lava, and the plate shuts it.
+    let level = level("
+        ##############
+        <............>
+        #.....!!!!!!!#
+        #....!.......#
+        #....!.......#
+        ##############");
+    let level = level.changing(Cue::Entered, [12, 4], "lava", &[[5, 2]], 0).owned();
+    let mut strode = Playthrough::new(&level, Pace::Striding);
+    strode.perform(Deed::Tread(pos([12, 4])));
+    assert_eq!(strode.floor().fired, [true]);
+    assert_sound(&level);
 }
