@@ -16,7 +16,7 @@ use crate::rng::Seed;
 use crate::sim::{Game, LevelSource};
 
 /// Raised by any release that gives other levels for the same content, seed and options.
-pub const DUNGEON_VERSION: u32 = 1;
+pub const DUNGEON_VERSION: u32 = 2;
 
 /// How many times a level is built before it is given up.
 const ATTEMPTS: u32 = 60;

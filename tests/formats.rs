@@ -360,7 +360,7 @@ fn an_edit_that_cannot_be_honoured_is_refused_with_its_mend() {
         (map().replace("width&quot;:24", "width&quot;:25"), &["resized from 25x14 to 24x14"]),
         (map().replace(r#"name="gas""#, r#"name="fog""#), &["layer `fog`", "delete it"]),
         (map().replace(r#"name="gas""#, r#"name="gas" offsetx="9""#), &["`gas` has an offset"]),
-        (map().replace(r#"type="int" value="1""#, r#"type="int" value="2""#), &["format 2"]),
+        (map().replace(r#"type="int" value="1""#, r#"type="int" value="3""#), &["format 3"]),
         (
             map().replace("</map>", r#"<group name="mine" offsety="1"/></map>"#),
             &["`mine` has an offset"],

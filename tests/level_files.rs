@@ -130,7 +130,7 @@ fn a_bad_line_is_named() {
         ),
         (good.replace("\"stacks\"", "\"piles\""), "missing field `stacks`"),
         (good.replace("\"width\":48", "\"width\":49"), "`cells` is not 49x20"),
-        (good.replace("\"format\":1", "\"format\":2"), "format 2"),
+        (good.replace("\"format\":1", "\"format\":3"), "format 3"),
         (good.replace("\"sight\":40", "\"sight\":0"), "out of range"),
         (good[..good.len() / 2].to_owned(), "level 41"),
         ("Seed 42".to_owned(), "not a level"),

@@ -27,7 +27,7 @@ fn the_frozen_pack_gives_the_levels_that_it_always_has() {
             levels(&content, 40).map(|level| Value::from(fields(&level, names)).to_string());
         texts.fold(Seed(0), |digest, text| digest.named(&text)).0
     };
-    assert_eq!(DUNGEON_VERSION, 1);
+    assert_eq!(DUNGEON_VERSION, 2);
     assert_eq!(Dungeon::new(&content, 42).share_code().to_string(), "42@bc07c3");
     assert_eq!(digest(&["stacks", "cells", "items", "monsters"]), 16728860865027780528);
     assert_eq!(digest(&["wiring", "locks", "gates"]), 4622061977868006616);

@@ -30,7 +30,8 @@ impl ReadError {
 }
 
 fn newer_format(format: u32) -> InputError {
-    let cause = format!("it is in format {format}, and this version reads format {LEVEL_FORMAT}");
+    let cause =
+        format!("it is in format {format}, and this version reads formats 1 to {LEVEL_FORMAT}");
     InputError::new(cause, "update Undercroft")
 }
 

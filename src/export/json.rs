@@ -45,7 +45,7 @@ pub fn json(level: &Level) -> Result<String, Fault> {
     }
     let definitions = content.definitions_of(rows_used(level, &stored));
     let document = Document {
-        stamp: Stamp::of(content),
+        stamp: Stamp::of(level),
         layout: content[level.profile].layout,
         walk: walk(level, &gates),
         gates,

@@ -4,11 +4,11 @@ use super::ReadError;
 use super::error::refuse;
 use crate::DUNGEON_VERSION;
 use crate::content::{AnyId, Content, InputError, RowIds};
-use crate::level::{Act, Level, Stored};
+use crate::level::{Act, Level, Stored, Trigger, Wire};
 use serde::Serialize;
 
-/// The format number of exported levels.
-pub const LEVEL_FORMAT: u32 = 1;
+/// The newest format of exported levels. A level is written in the oldest that holds it.
+pub const LEVEL_FORMAT: u32 = 2;
 /// Four times what a pack may hold.
 const MOST_BYTES_OF_ROWS: usize = 64 << 20;
 
@@ -20,15 +20,24 @@ pub(super) struct Stamp {
 }
 
 impl Stamp {
-    pub fn of(content: &Content) -> Stamp {
-        let content = format!("{:016x}", content.digest());
-        Stamp { format: LEVEL_FORMAT, dungeon_version: DUNGEON_VERSION, content }
+    pub fn of(level: &Level) -> Stamp {
+        let content = format!("{:016x}", level.content().digest());
+        Stamp { format: format_of(level), dungeon_version: DUNGEON_VERSION, content }
     }
+}
+
+/// Format 2 adds what a reader cannot pass over and still finish the level.
+fn format_of(level: &Level) -> u32 {
+    let is_new = |wire: &Wire| {
+        !wire.logic.is_empty()
+            || matches!(wire.trigger, Trigger::Use { .. } | Trigger::Every { .. })
+    };
+    if level.one_ways.is_empty() && !level.wires.iter().any(is_new) { 1 } else { 2 }
 }
 
 /// This comes first, since another format may lay out all else differently.
 pub(super) fn check_format(format: u32) -> Result<(), ReadError> {
-    if format == LEVEL_FORMAT { Ok(()) } else { Err(ReadError::Format(format)) }
+    if (1..=LEVEL_FORMAT).contains(&format) { Ok(()) } else { Err(ReadError::Format(format)) }
 }
 
 /// The rows that a level names.

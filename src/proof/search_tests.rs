@@ -218,3 +218,20 @@ fn flames_on_a_clock_bar_the_way_until_they_are_turned_off() {
     stopped.wires[1].logic.unless = vec![WireId(0)];
     check_solved(stopped, &[Pull, Take, Leave]);
 }
+
+#[test]
+fn a_corner_that_can_be_cut_leads_to_an_island_too() {
+    let island = level("
+        ###L####
+        #<...!##
+        ##>#!¡##
+        ########").changing(TakenFrom, [5, 2], "lava", &[[4, 1]], 0).changing(Bumped, [3, 0], "shallow", &[[5, 1], [4, 2]], 0);
+    check(Stranded, [5, 2], island.owned());
+}
+
+#[test]
+fn no_wire_may_cover_a_fuse() {
+    let fuse = level("##L#L##### #<...,,B¡# ##>####### ##########").wired(on(Bumped, [2, 0]), vec![Act::Ignite(vec![pos([5, 1])])]);
+    check_solved(fuse.clone().owned(), &[Pull, Take, Leave]);
+    check(OpenerAtRisk, [6, 1], fuse.changing(Bumped, [4, 0], "shallow", &[[6, 1]], 0).owned());
+}

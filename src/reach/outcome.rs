@@ -170,6 +170,16 @@ impl Outcome {
         self.changes.iter().find(burns).map(|change| change.turn)
     }
 
+    /// Whether it must burn any cell.
+    pub(super) fn burns(&self) -> bool {
+        self.changes.iter().any(|change| change.kind == ChangeKind::Burn)
+    }
+
+    /// The cells that it lays tiles on.
+    pub(super) fn laid_cells(&self) -> impl Iterator<Item = Pos> {
+        self.changes.iter().filter(|change| change.kind != ChangeKind::Burn).map(|change| change.at)
+    }
+
     /// Whether fire is all that it changes the terrain by.
     pub(super) fn only_burns(&self) -> bool {
         self.changes.iter().all(|change| change.kind == ChangeKind::Burn)

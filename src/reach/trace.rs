@@ -37,12 +37,35 @@ impl Circuit {
             outcome.settle(level);
         }
         circuit.forget_idle_blocks(level);
+        FaultKind::OpenerAtRisk.unless(circuit.first_spoiled_fuse(level))?;
         for (wire, firing) in wires.iter().zip(tracer.firings) {
             if let Some(Firing { outcome, .. }) = firing {
                 traps::check_reach(level, scope, &circuit, wire, &circuit.outcomes[outcome])?;
             }
         }
         Ok(circuit)
+    }
+
+    /// A cell of fuel that a fire must pass to open something, and that a wire lays a tile on. Only the
+    /// fire's own outcome may do that, to what the fire was lit for.
+    fn first_spoiled_fuse(&self, level: &Level) -> Option<Pos> {
+        for (id, fire) in
+            self.outcomes.with_ids().filter(|(_, it)| !it.opens.is_empty() && it.burns())
+        {
+            let is_its_end = |pos| {
+                let mut triggers = level.wires.iter().map(|wire| &wire.trigger);
+                level.terrain.is(pos, Traits::SOLID)
+                    || triggers.any(|it| it.is_cued(Cue::Burned, pos))
+            };
+            for (other, outcome) in self.outcomes.with_ids() {
+                let mut on_fuel =
+                    outcome.laid_cells().filter(|&pos| fire.turn_of_burning(&[pos]).is_some());
+                if let Some(pos) = on_fuel.find(|&pos| other != id || !is_its_end(pos)) {
+                    return Some(pos);
+                }
+            }
+        }
+        None
     }
 
     /// A cell that was never walkable, and that nothing opens, cannot be blocked.

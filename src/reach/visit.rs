@@ -280,6 +280,11 @@ impl Explorer<'_> {
         let Some(step) = edge.by else { return Ok(false) };
         let option = &group.options()[step.option];
         let spot = option.spots[step.spot];
+        // The chart of the level's gates takes some machines' gates as open that may not be yet.
+        if !self.reached().has(spot.from) && !self.reached().is_beside(spot.from) {
+            self.visits[nth].failed.insert(step.option);
+            return Ok(false);
+        }
         match option.what {
             What::Deed(deed) | What::Fetch(deed) => {
                 let Some(with) = self.means_for(deed, spot.from, spot.posture) else {
@@ -293,7 +298,7 @@ impl Explorer<'_> {
             What::Pass(to, _) => self.moves.push(Move::Pass { at: spot.at, from: spot.from, to }),
         }
         self.visits[nth].steps_left -= 1;
-        self.enter_state(nth, group.graph.state(edge.to), present);
+        self.enter_state(nth, group.graph.state(edge.to), present, step.retreat);
         Ok(true)
     }
 
@@ -311,8 +316,9 @@ impl Explorer<'_> {
         }
     }
 
-    /// Brings the ground, and what is reached of it, into line with a group's new state.
-    fn enter_state(&mut self, nth: usize, state: &State, present: Bits) {
+    /// Brings the ground, and what is reached of it, into line with a group's new state, in which the
+    /// player is at a cell.
+    fn enter_state(&mut self, nth: usize, state: &State, present: Bits, at: Pos) {
         let group = &self.groups[nth];
         let visit = &mut self.visits[nth];
         let was_open = group.open_cells(&visit.word);
@@ -335,7 +341,12 @@ impl Explorer<'_> {
             reached |= self.reached();
             reached.remove_rect(group.window().grown(-1));
         }
-        reached.absorb(&group.cells_of(state.region));
+        let region = group.cells_of(state.region);
+        if region.has(at) {
+            reached.insert(at);
+        } else {
+            reached.absorb(&region);
+        }
         self.walked = Flood::beyond(reached & &self.ground, &self.ground);
     }
 

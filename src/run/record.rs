@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use std::ops::Range;
 
 const MAGIC: &str = "undercroft run ";
-const RUN_FORMAT: u32 = 1;
+const RUN_FORMAT: u32 = 2;
 /// The length of a record's header, and of the part of it that its own checksum covers.
 const HEADER: usize = 22;
 const CHECKED: usize = 18;
@@ -95,8 +95,8 @@ fn read_first_line(bytes: &[u8]) -> Result<usize, RunError> {
     let line = bytes.split_inclusive(|&byte| byte == b'\n').next().unwrap_or(bytes);
     let format = String::from_utf8_lossy(&line[MAGIC.len()..]);
     match format.trim_end_matches('\n').parse() {
-        Ok(RUN_FORMAT) => Ok(line.len()),
-        Ok(newer @ RUN_FORMAT..) => Err(RunError::Newer(newer)),
+        Ok(1..=RUN_FORMAT) => Ok(line.len()),
+        Ok(newer) if newer > RUN_FORMAT => Err(RunError::Newer(newer)),
         _ => {
             let cause = "its first line was changed; was it copied as text?".into();
             Err(Damage { at: 0, cause }.into())

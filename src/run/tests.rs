@@ -142,8 +142,8 @@ fn a_file_that_is_damaged_in_its_midst_or_newer_is_refused() {
         bytes[17 + rng.below(last_record - 17)] ^= 1 << rng.below(8);
         assert!(refusal(bytes).contains("damaged at byte"));
     }
-    let newer = [b"undercroft run 2", &bytes[16..]].concat();
-    assert!(refusal(newer).contains("format 2, which is newer"));
+    let newer = [b"undercroft run 3", &bytes[16..]].concat();
+    assert!(refusal(newer).contains("format 3, which is newer"));
     assert!(refusal(b"{}".into()).contains("not a run file"));
 }
 

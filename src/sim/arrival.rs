@@ -30,8 +30,19 @@ impl Scene {
 
     /// Free cells with a safe way to the stairs, which no machine can change.
     pub(crate) fn haven(&self) -> Mask {
+        self.free_cells_of(self.reach(&self.floor.proven_ground()))
+    }
+
+    /// Those that the player could walk to, if there are any. So a teleport does not undo a ledge or a
+    /// gate that has shut behind them.
+    fn haven_on_this_side(&self) -> Option<Mask> {
+        let haven = self.free_cells_of(self.floor.proven_ground().flood(self.here()));
+        if self.excursion.is_some() || haven.is_empty() { None } else { Some(haven) }
+    }
+
+    fn free_cells_of(&self, ground: Mask) -> Mask {
         let level = &self.floor.level;
-        let mut haven = self.reach(&self.floor.proven_ground()) - &level.machine_cells();
+        let mut haven = ground - &level.machine_cells();
         haven -= &level.terrain.having(Traits::DOOR | Traits::FUMES);
         for creature in self.floor.crowd.iter() {
             haven.remove(creature.body.at);
@@ -103,7 +114,7 @@ impl Scene {
 
     pub(super) fn teleport(&mut self, who: Who, distance: i32) {
         let Some(from) = self.place_of(who) else { return };
-        let haven = self.haven();
+        let haven = self.haven_on_this_side().unwrap_or_else(|| self.haven());
         let far = haven.filter(|pos| pos.steps_to(from) >= distance);
         let Some(to) = far.pick(&mut self.rng).or_else(|| haven.pick(&mut self.rng)) else {
             return;

@@ -37,7 +37,7 @@ pub fn tmx(level: &Level, tileset_image: &str) -> Result<String, Fault> {
     let markers = Marker::all(level, &stored, &routes);
     let original = Original { level: stored, markers, row_ids: definitions.ids() };
     let bytes = content.naming(|| {
-        let mut properties = fields(Stamp::of(content));
+        let mut properties = fields(Stamp::of(level));
         properties.extend(fields(json!({
             "seed": original.level.seed, "depth": level.depth, "profile": level.profile,
             "definitions": json_text(&definitions), "record": json_text(&original),

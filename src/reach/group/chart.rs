@@ -36,6 +36,8 @@ pub(super) struct Chart {
 pub(super) struct Place {
     pub cells: Mask,
     pub touches: Bits,
+    /// Those that it meets at a corner, which a step may cut. No route counts on such a step.
+    corners: Bits,
 }
 
 impl Chart {
@@ -92,12 +94,17 @@ impl Chart {
     ) -> Result<(), Fault> {
         let pieces = self.all_pieces();
         let rims: Vec<_> = pieces.iter().map(|piece| self.places[piece].cells.widened()).collect();
-        for rim in &rims {
+        let patched = self.cells_of(pieces);
+        let air = level.terrain.view(unit.window).lacking(Traits::SOLID) | &patched;
+        let steps_from = |(piece, rim): (usize, &Mask)| {
+            (rim & &air).widened() & &self.places[piece].cells.with_rim()
+        };
+        let wide_rims: Vec<_> = pieces.iter().zip(&rims).map(steps_from).collect();
+        for rim in &wide_rims {
             while let Some(pos) = (rim & &self.uncharted).first() {
                 self.place_at(pos)?;
             }
         }
-        let patched = self.cells_of(pieces);
         let mut ground = self.cells_of(self.graded[Grade::Sure as usize]) | &self.uncharted;
         for grade in [Grade::Escape, Grade::Maybe, Grade::Air].into_iter().filter(|&it| it <= worst)
         {
@@ -110,10 +117,13 @@ impl Chart {
         if unit.machine.is_some() {
             self.find_arrivals(level, unit, &rims)?;
         }
-        for (piece, rim) in pieces.iter().zip(&rims) {
-            for other in 0..self.places.len() {
-                if other != piece && rim.meets(&self.places[other].cells) {
+        for ((piece, rim), wide_rim) in pieces.iter().zip(&rims).zip(&wide_rims) {
+            for other in (0..self.places.len()).filter(|&other| other != piece) {
+                if rim.meets(&self.places[other].cells) {
                     self.join(piece, other);
+                } else if wide_rim.meets(&self.places[other].cells) {
+                    self.places[piece].corners.insert(other);
+                    self.places[other].corners.insert(piece);
                 }
             }
         }
@@ -181,7 +191,7 @@ impl Chart {
         if self.places.len() == Bits::MOST {
             return Err(FaultKind::TooIntricate.at(cells.first().unwrap_or(cells.rect().min)));
         }
-        self.places.push(Place { cells, touches: Bits::NONE });
+        self.places.push(Place { cells, touches: Bits::NONE, corners: Bits::NONE });
         Ok(self.places.len() - 1)
     }
 
@@ -206,10 +216,21 @@ impl Chart {
 
     /// Some places, and all that they lead to through those that are `open`.
     pub fn flood(&self, from: Bits, open: Bits) -> Bits {
+        self.flood_by(from, open, |place| place.touches)
+    }
+
+    /// As [`Chart::flood`], with steps that cut corners too.
+    pub fn flood_by_corners(&self, from: Bits, open: Bits) -> Bits {
+        self.flood_by(from, open, |place| place.touches | place.corners)
+    }
+
+    fn flood_by(&self, from: Bits, open: Bits, next_to: impl Fn(&Place) -> Bits) -> Bits {
         let mut reached = from;
         let mut newest = from;
         while !newest.is_empty() {
-            newest = (self.beside(newest) & open) - reached;
+            let next =
+                newest.iter().fold(Bits::NONE, |all, place| all | next_to(&self.places[place]));
+            newest = (next & open) - reached;
             reached |= newest;
         }
         reached

@@ -57,7 +57,8 @@ impl Puzzle for Model<'_> {
 
     fn moves(&self, state: &State, found: &mut Vec<Transition<State, Option<Step>>>) {
         let access = self.access(&state.word);
-        let roam = self.chart.flood(state.region, access.at(Grade::Maybe) - self.chart.outside);
+        let roam =
+            self.chart.flood_by_corners(state.region, access.at(Grade::Maybe) - self.chart.outside);
         let mut finder = Finder { model: self, state, access, roam, found };
         finder.add_arrivals();
         if state.word.is_settled() {
