@@ -1,7 +1,7 @@
 //! A walkthrough turned into commands, one turn at a time, for whatever state the game is in.
 
 use super::{Action, Step};
-use crate::content::{Cue, Quality, Traits};
+use crate::content::{Cue, Property, Quality, Traits};
 use crate::grid::Pos;
 use crate::level::{Wire, WireId};
 use crate::rules::{self, Lure};
@@ -177,8 +177,12 @@ impl Guide {
     fn is_behind(&self, scene: &Scene, step: &Step) -> bool {
         let floor = &scene.floor;
         let is_held = slot_of(scene, step).is_some();
-        let wires = || floor.wires_at(step.at).iter().map(|&id| (id, &floor.level.wires[id]));
-        let has_fired = wires().next().is_some() && !floor.is_armed(step.at);
+        let wires = || {
+            let all = floor.wires_at(step.at).iter().map(|&id| (id, &floor.level.wires[id]));
+            all.filter(|(_, wire)| answers_to(wire, step.action))
+        };
+        let is_armed = |(id, _): (WireId, &Wire)| !floor.fired[id.0] && floor.can_fire(id);
+        let has_fired = wires().next().is_some() && !wires().any(is_armed);
         // Whether such a trigger has been set off this time shows only in the trying.
         let comes_again =
             wires().any(|(id, wire)| wire.repeats || rules::takes_a_hand(&floor.level, id));
@@ -192,12 +196,15 @@ impl Guide {
         };
         match step.action {
             Action::Take => is_held || is_discarded_loot(scene, step),
-            Action::Return => self.tries > 0 && is_held,
+            Action::Return => self.tries > 0 && (is_held || is_past_retaking(scene, step)),
             Action::Search => !floor.hides_something(step.at),
             Action::Unlock => {
                 let takes_it =
                     |wire: &Wire| step.item.is_some_and(|key| wire.trigger.keys().contains(&key));
-                is_open || !wires().any(|(id, wire)| floor.can_fire(id) && takes_it(wire))
+                let is_spent = self.tries > 0 && !is_held;
+                is_open
+                    || is_spent
+                    || !wires().any(|(id, wire)| floor.can_fire(id) && takes_it(wire))
             }
             Action::Pull if is_gate() => is_open,
             Action::Pull | Action::Throw if comes_again => self.tries > 0,
@@ -235,7 +242,9 @@ impl Guide {
         if !scene.player.has_room_for(scene.content(), &thing) {
             return Err(StepError::PackFull);
         }
-        let from = if at == step.at { step.from } else { at };
+        // A rule may have taken its stand away since the walkthrough was written.
+        let is_on_a_stand = at == step.at && floor.level.terrain.is(at, Traits::SOLID);
+        let from = if is_on_a_stand { step.from } else { at };
         if let Some(command) = self.approach(scene, from, at)? {
             return Ok(command);
         }
@@ -317,6 +326,9 @@ impl Guide {
         if scene.floor.is_restless() {
             return Ok(Some(shelter(scene, options)));
         }
+        if scene.is_astray() {
+            return Ok(Some(Command::Rest));
+        }
         Err(StepError::NoWay)
     }
 
@@ -329,6 +341,31 @@ impl Guide {
         let step = self.walk.toward(scene, told, goal);
         step.or_else(|| first_step(scene, &scene.explore(told, |_, _| false)?))
     }
+}
+
+/// Whether a wire is of the kind that an action sets off. One cell may have several kinds.
+fn answers_to(wire: &Wire, action: Action) -> bool {
+    let cue = wire.trigger.cue();
+    match action {
+        Action::Pull => cue == Some(Cue::Bumped),
+        Action::Tread => wire.trigger.is_underfoot(),
+        Action::Fight => cue == Some(Cue::Defeated),
+        Action::Lure => cue == Some(Cue::Weighed),
+        Action::Throw => matches!(cue, Some(Cue::Bumped | Cue::Pressed | Cue::Burned)),
+        Action::Unlock => !wire.trigger.keys().is_empty(),
+        Action::Take | Action::Return | Action::Search | Action::Apply => false,
+        Action::Pass | Action::Retreat | Action::Leave => false,
+    }
+}
+
+/// Whether an item that was put back has been destroyed or shut in by what that set off.
+fn is_past_retaking(scene: &Scene, step: &Step) -> bool {
+    let terrain = &scene.floor.level.terrain;
+    let is_meant = |thing: &Thing| thing.id_at(scene.floor.level.depth) == step.item;
+    let Some(&(at, _)) = scene.floor.things.iter().find(|(_, thing)| is_meant(thing)) else {
+        return true;
+    };
+    terrain.is(at, Traits::NO_FOOTING) && !terrain.has_property(at, Property::Stand)
 }
 
 /// Where in the pack a step's item is.

@@ -1,6 +1,7 @@
 //! Random content: each mod is refused, or gives levels that cannot be spoiled. This is a quick slice.
 //! `cargo run --release --example random_mods -- 1 5000` tries any range of seeds.
 
+mod found;
 mod generator;
 mod trial;
 

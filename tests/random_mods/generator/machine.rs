@@ -209,8 +209,9 @@ impl Draft<'_> {
                 format!("after = {{ rule = '{cause}', turns = {} }}", self.writer.word("0 3 25"))
             }
             12 | 13 => {
-                let guards =
-                    self.writer.pick(&["monster = 'r_beast'", "horde.role = 'r_band', count = 2"]);
+                let guards = self
+                    .writer
+                    .pick(&["monster = 'r_beast'", "horde.role = 'r_guards', count = 2"]);
                 self.cue("defeated", &format!("{guards}, {place}"))
             }
             14 => format!("every = {}", self.writer.word("1 7 40")),

@@ -156,6 +156,7 @@ impl Writer {
         self.line(
             "horde.r_band = { role = 'r_band', leader = 'r_beast', members.r_brute = '0-2' }",
         );
+        self.line("horde.r_guards = { role = 'r_guards', leader = 'r_beast' }");
         self.maybe(
             50,
             "horde.r_pack = { leader = 'r_beast', members.r_brute = '0-3', weight = 200 }",
