@@ -2,7 +2,7 @@
 
 use super::site::Site;
 use crate::content::{CellClass, SiteKind, Traits};
-use crate::grid::{Dir, Mask, Pos, Rect, Size, Stencil};
+use crate::grid::{Dir, Mask, Picker, Pos, Rect, Size, Stencil};
 use crate::level::Origin;
 use crate::mapgen::{Build, Cause};
 use crate::rng::Rng;
@@ -65,8 +65,17 @@ fn best_place(build: &Build, block: &Mask, off_limits: &Mask, rng: &mut Rng) -> 
         Some(Placement { walls, doors, buried: safe.crop(walls).count() })
     };
     let choices = build.profile.machines.dig_choices.at(build.depth) as usize;
-    let corners = (0..TRIES).map(|_| window.pick_corner(block.size(), rng));
+    let mut steps = Picker::new(doorsteps.clone());
+    let corners =
+        (0..TRIES).filter_map(|_| Some(corner_beside(steps.pick(rng)?, block.size(), rng)));
     corners.filter_map(placement_at).take(choices).min_by_key(|place| place.buried)
+}
+
+/// The corner of a block that has a cell against the outside of one of its walls.
+fn corner_beside(cell: Pos, size: Size, rng: &mut Rng) -> Pos {
+    let out = Dir::ALL[rng.below(Dir::ALL.len())];
+    let inside = size.rect().grown(-1).edge(out).pick(rng);
+    cell - (inside + out * 2)
 }
 
 /// The cells at the edge of a floor that have one of some doorsteps just beyond the wall.

@@ -7,7 +7,7 @@
 
 use super::Passage;
 use super::casting;
-use crate::content::{Mechanic, PlaceId, PlotKind, Way};
+use crate::content::{Mechanic, PlaceId, PlotKind, PlotPlace, Way};
 use crate::grid::{Dir, Grid, Mask, Pos, Rect, Size};
 use crate::mapgen::scenario::Setting;
 use crate::mapgen::scenario::sectors::Cut;
@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 /// How many routes are compared for a way.
 const ROUTES: usize = 16;
-/// A room grows to this percentage of its share of the map.
+/// The percentage of the map that the rooms grow to, each by what it must hold.
 const ROOM_SHARE: usize = 60;
 
 /// What is to be dug.
@@ -108,7 +108,7 @@ impl Lattice {
             passages.insert(id, lattice.add_tunnel(way, route));
         }
         lattice.digging.passages = passages.into_values().collect();
-        lattice.grow_rooms(&cores, rng);
+        lattice.grow_rooms(plot, &cores, rng);
         Some(lattice.digging)
     }
 
@@ -262,8 +262,12 @@ impl Lattice {
     }
 
     /// Rooms take turns to spread by blocks of four knots, over rock and their own tunnels.
-    fn grow_rooms(&mut self, cores: &[Rect], rng: &mut Rng) {
-        let most = self.knots.size().area() * ROOM_SHARE / 100 / cores.len();
+    fn grow_rooms(&mut self, plot: &PlotKind, cores: &[Rect], rng: &mut Rng) {
+        let need =
+            |place: &PlotPlace| 1 + place.gives.len() + 3 * usize::from(place.machine.is_some());
+        let all_needs: usize = plot.places.iter().map(need).sum();
+        let all_rooms = self.knots.size().area() * ROOM_SHARE / 100;
+        let most = |place: PlaceId| all_rooms * need(&plot[place]) / all_needs;
         let mut areas: Vec<_> = cores.iter().map(|core| core.size().area()).collect();
         let mut queue = VecDeque::new();
         for (place, core) in cores.iter().enumerate() {
@@ -279,7 +283,10 @@ impl Lattice {
                 let is_room = |&knot: &Pos| self.knot(knot) == Knot::Room(place);
                 let own = block.cells().filter(is_room).count();
                 let is_free = |knot| self.knot(knot) == Knot::Rock || self.belongs_to(knot, place);
-                if own < 2 || !block.cells().all(is_free) || own < 3 && areas[place.0] >= most {
+                if own < 2
+                    || !block.cells().all(is_free)
+                    || own < 3 && areas[place.0] >= most(place)
+                {
                     continue;
                 }
                 let new: Vec<_> = block.cells().filter(|knot| !is_room(knot)).collect();

@@ -294,12 +294,16 @@ fn visits(plot: &PlotKind) -> Vec<Visit> {
     let arrive = |place, entry| Visit { place, entry, exit: PortId::DOWN, tokens: 0 };
     let mut visits = Vec::with_capacity(8);
     let mut visit = arrive(PlaceId::START, PortId::UP);
+    let mut held = 0;
     let mut crossed = Vec::with_capacity(8);
     for &step in plot.walk() {
         match step {
-            PlotMove::Take(token) | PlotMove::Flip(token) => visit.tokens |= token_bit(token),
+            PlotMove::Take(token) | PlotMove::Flip(token) => {
+                visit.tokens |= token_bit(token);
+                held ^= token_bit(token);
+            }
             PlotMove::Cross { way, to } => {
-                let way = fresh_way(plot, way, visit.place, &crossed);
+                let way = fresh_way(plot, way, visit.place, &crossed, held);
                 crossed.push(way);
                 visit.exit = PortId::of(plot, way, visit.place);
                 visits.push(visit);
@@ -313,12 +317,15 @@ fn visits(plot: &PlotKind) -> Vec<Visit> {
 }
 
 /// A walk that goes back the way it came takes, if there is one, a sure way beside it that is new.
-fn fresh_way(plot: &PlotKind, way: WayId, from: PlaceId, crossed: &[WayId]) -> WayId {
+/// `held` has a bit for each token that is had or is on.
+fn fresh_way(plot: &PlotKind, way: WayId, from: PlaceId, crossed: &[WayId], held: u32) -> WayId {
     if !crossed.contains(&way) {
         return way;
     }
     let is_fresh = |&(id, other): &(WayId, &Way)| {
-        let is_sure = !(other.is_gated() || other.hidden || other.danger || other.window);
+        let is_held = |&token: &TokenId| held & token_bit(token) != 0;
+        let is_open = other.needs.iter().all(is_held) && !other.unless.iter().any(is_held);
+        let is_sure = is_open && !(other.hidden || other.danger || other.window);
         let leads_from_here = other.from == from || !(other.shortcut || other.one_way);
         other.other_end(from) == plot[way].other_end(from)
             && is_sure
