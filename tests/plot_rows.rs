@@ -31,7 +31,7 @@ fn plot(ways: &[&str], rest: &str) -> String {
 /// Checks that a mod is refused at a line, and that some words are in the message.
 #[track_caller]
 fn check_refused(changes: &str, line: usize, words: &str) {
-    let told = try_frozen(changes).err().expect("it is refused").to_string();
+    let told = try_frozen(changes).expect_err("it is refused").to_string();
     assert!(told.contains(&format!("mod.toml:{line}:")) && told.contains(words), "{told}");
     assert!(told.contains("plot `"), "{told}");
 }
