@@ -365,25 +365,39 @@ fn the_loader_and_a_plain_search_agree_on_a_thousand_plots() {
     assert!((300..=700).contains(&sound), "{sound} are sound, which tests one verdict too little");
 }
 
-/// Builds each sound plot of some seeds as a required one, and plays and sabotages the level.
+/// Builds a content's required plot, and plays and sabotages the level.
+fn build_and_play(content: &Content, seed: u64) -> Result<(), Box<dyn std::error::Error>> {
+    let level = Dungeon::new(content, seed).level(1 + (seed % 8) as u8)?;
+    assert_eq!(level.plot.as_ref().map(|plot| plot.name.as_str()), Some("random"));
+    proof::replay(&level, &level.walkthrough()?)?;
+    sabotage::sabotage(&level)?;
+    #[cfg(feature = "report")]
+    if level.down.is_some() {
+        undercroft::report::way_down::WayDown::of(&level)?;
+    }
+    Ok(())
+}
+
+/// Tries each sound plot of some seeds.
 fn check_built(seeds: std::ops::Range<u64>) {
-    let mut built = 0;
+    let mut sound = 0;
+    let mut failures = Vec::new();
     for seed in seeds {
         let text = Plot::random(seed).toml();
         let changes = format!("{}{text}required = true", include_str!("packs/built.toml"));
         let Ok(content) = common::try_frozen(&changes) else { continue };
-        let depth = 1 + (seed % 8) as u8;
-        let level = Dungeon::new(&content, seed).level(depth);
-        let level = level.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
-        assert_eq!(level.plot.as_ref().map(|plot| plot.name.as_str()), Some("random"));
-        let played = proof::replay(&level, &level.walkthrough().unwrap());
-        assert_eq!(played, Ok(()), "seed {seed}\n{text}{level}");
-        if let Err(finding) = sabotage::sabotage(&level) {
-            panic!("seed {seed}: {finding}\n{text}{level}");
+        sound += 1;
+        if let Err(error) = build_and_play(&content, seed) {
+            failures.push(format!("seed {seed}: {error}\n{text}"));
         }
-        built += 1;
     }
-    assert!(built > 0);
+    println!("{sound} are sound");
+    assert!(
+        sound > 0 && failures.is_empty(),
+        "{} failed:\n{}",
+        failures.len(),
+        failures.join("\n")
+    );
 }
 
 #[test]

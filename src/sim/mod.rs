@@ -57,7 +57,7 @@ pub use floor::Floor;
 pub use frame::Frame;
 pub use game::{Game, LevelSource};
 pub use player::{Player, Ward};
-pub use route::{Knows, RouteOptions};
+pub use route::{Knows, OneWays, RouteOptions};
 pub use scene::{Ending, Scene};
 pub use senses::Sight;
 pub use thing::{ChargesLeft, Thing};

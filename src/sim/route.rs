@@ -3,7 +3,7 @@
 use super::{Mood, Scene, Thing};
 use crate::content::{Quality, Traits};
 use crate::grid::{Grid, Mask, Pos};
-use crate::level::Wire;
+use crate::level::{OneWay, Wire};
 use crate::rules;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -25,6 +25,20 @@ pub struct RouteOptions {
     pub reckless: bool,
     /// Whether it keeps off hazards that a potion would carry it over, but perhaps not back.
     pub grounded: bool,
+    /// Which of the one-ways that it knows of it may pass.
+    pub one_ways: OneWays,
+}
+
+/// Some of a level's one-ways.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OneWays {
+    /// Not one.
+    #[default]
+    None,
+    /// Those that can be passed back again, as where two tunnels cross.
+    Reversible,
+    /// Every one.
+    All,
 }
 
 /// How much of a level is taken as it really is.
@@ -41,8 +55,13 @@ pub enum Knows {
 
 impl RouteOptions {
     /// With care, by what the player has seen.
-    pub const KNOWN: RouteOptions =
-        RouteOptions { knows: Knows::Seen, hurried: false, reckless: false, grounded: false };
+    pub const KNOWN: RouteOptions = RouteOptions {
+        knows: Knows::Seen,
+        hurried: false,
+        reckless: false,
+        grounded: false,
+        one_ways: OneWays::None,
+    };
 }
 
 /// A cell that the search has got to.
@@ -78,6 +97,8 @@ enum CellState {
     /// It was entered by this one of [`Pos::STEPS`]. Entering a cell costs the same from any side, so
     /// the first way to it is the cheapest.
     By(u8),
+    /// It was come to through a one-way, by two of these steps.
+    Through(u8),
 }
 
 impl Scene {
@@ -113,6 +134,14 @@ impl Scene {
                     leads.0[detours].push_back(Lead { cost, order, steps: lead.steps + 1, at: to });
                 }
             }
+            for (nth, to) in costs.one_ways_from(lead.at) {
+                if visits[to] == CellState::NotYet {
+                    visits[to] = CellState::Through(nth);
+                    order += 1;
+                    let cost = lead.cost.saturating_add(1);
+                    leads.0[0].push_back(Lead { cost, order, steps: lead.steps + 1, at: to });
+                }
+            }
         }
         None
     }
@@ -145,11 +174,17 @@ impl Scene {
 fn way_back(visits: &Grid<CellState>, end: Pos) -> Vec<Pos> {
     let mut way = Vec::new();
     let mut pos = end;
-    while let CellState::By(step) = visits[pos] {
-        way.push(pos);
-        pos = pos - Pos::STEPS[usize::from(step)];
+    loop {
+        let (step, times) = match visits[pos] {
+            CellState::By(step) => (step, 1),
+            CellState::Through(step) => (step, 2),
+            CellState::NotYet | CellState::Never => return way,
+        };
+        for _ in 0..times {
+            way.push(pos);
+            pos = pos - Pos::STEPS[usize::from(step)];
+        }
     }
-    way
 }
 
 /// What each cell costs to enter, for one search.
@@ -214,6 +249,29 @@ impl<'a> StepCosts<'a> {
         let is_barred =
             traits.contains(Traits::SOLID) || (traits.intersects(self.shunned) && !goal(pos));
         if is_barred { None } else { Some(traits) }
+    }
+
+    /// For each one-way that may be passed from a cell: the step into it, and where that lands.
+    fn one_ways_from(&self, from: Pos) -> impl Iterator<Item = (u8, Pos)> {
+        let all = &self.scene.floor.level.one_ways;
+        let is_allowed = move |way: &OneWay| match self.options.one_ways {
+            OneWays::None => false,
+            OneWays::Reversible => all.iter().any(|back| back.from == way.to && back.to == from),
+            OneWays::All => true,
+        };
+        let is_known_and_safe = |way: &OneWay| {
+            self.believed(way.at).is_some()
+                && self.believed(way.to).is_some_and(|traits| !traits.intersects(Traits::UNSAFE))
+        };
+        let own = all
+            .iter()
+            .filter(move |way| way.from == from && is_allowed(way) && is_known_and_safe(way));
+        own.filter_map(move |way| {
+            let (nth, _) = (0..)
+                .zip(Pos::STEPS)
+                .find(|&(_, step)| from + step == way.at && way.at + step == way.to)?;
+            Some((nth, way.to))
+        })
     }
 
     /// Whether a cell can still be entered after so many `steps`.

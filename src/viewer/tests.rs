@@ -274,3 +274,11 @@ fn shared_keys_go_by_one_name() {
     let level = level.wired(Trigger::Use { items, cells, is_kept: false }, Vec::new());
     assert_eq!(level.label(ItemId(1)).tag, None);
 }
+
+#[test]
+fn travel_takes_a_ledge_that_has_been_seen() {
+    let mut level = sketch::level("######### <..L....> #########");
+    let [from, at, to] = [2, 3, 4].map(|x| sketch::pos([x, 1]));
+    level.one_ways.push(crate::level::OneWay { at, from, to });
+    check(&mut play_drawn(level), ">", &["<..L@...>"]);
+}

@@ -5,7 +5,7 @@ use crate::content::{Cue, Traits};
 use crate::grid::Pos;
 use crate::level::{Trigger, Wire, WithIds};
 use crate::rules;
-use crate::sim::{Command, Creature, CreatureId, Mood, RouteOptions, Scene, Thing, Walk};
+use crate::sim::{Command, Creature, CreatureId, Mood, OneWays, RouteOptions, Scene, Thing, Walk};
 use std::collections::BTreeSet;
 
 impl Play {
@@ -59,6 +59,7 @@ impl Play {
         }
         let route =
             if scene.player.is_all_seeing { RouteOptions::default() } else { RouteOptions::KNOWN };
+        let route = RouteOptions { one_ways: OneWays::All, ..route };
         let is_solid = terrain.is(goal, Traits::SOLID);
         let is_there = |pos: Pos| if is_solid { pos.beside().contains(&goal) } else { pos == goal };
         match scene.route(route, is_there) {
@@ -84,12 +85,13 @@ impl Play {
 
     pub(super) fn explore(&mut self) {
         let mut walk = Walk::default();
+        let route = RouteOptions { one_ways: OneWays::Reversible, ..RouteOptions::KNOWN };
         let has_explored = self.keep_on(|scene| {
             if let Some(command) = walk.resume(scene) {
                 return Some(command);
             }
             let is_wanted = |_, thing: &Thing| scene.player.has_room_for(scene.content(), thing);
-            walk.along(scene, scene.explore(RouteOptions::KNOWN, is_wanted)?)
+            walk.along(scene, scene.explore(route, is_wanted)?)
         });
         if !has_explored {
             let mut message = String::from("You have seen all that you can walk to.");
