@@ -89,6 +89,8 @@ fn an_unsound_plot_is_refused_with_the_moves_that_go_wrong() {
         3,
         "needs `k`, which is out of reach in `goal`",
     );
+    let ways = ["start goal", "start hall needs='k'", "hall goal needs='k' shortcut=true"];
+    check_refused(&plot(&ways, shared), 5, "from `hall` to `goal` can never be unlocked");
     let ways = ["start goal", "start cell one_way=true", "cell start one_way=true unless='t'"];
     check_refused(
         &plot(&ways, "places.start.gives = 't'\ntokens.t.is = 'toggle'"),

@@ -324,6 +324,14 @@ fn is_sound(plot: &Plot) -> bool {
     if rules.places(Daring::Risky).len() < plot.places {
         return false;
     }
+    let on_foot = rules.states(Daring::Risky);
+    for (nth, way) in plot.ways.iter().enumerate() {
+        let takes_a_shared_key =
+            way.needs.iter().any(|&token| plot.tokens[token] == Kind::SharedKey);
+        if takes_a_shared_key && !on_foot.iter().any(|state| state.unlatched[nth]) {
+            return false;
+        }
+    }
     loop {
         let dead_ends = rules.dead_ends();
         let on_foot = rules.states(Daring::Risky);

@@ -1,7 +1,7 @@
 //! Why a plot is unsound, in words.
 
 use super::{MOST_STATES, PlaceSet, PlotMove};
-use crate::content::{InputError, PlaceId, PlotKind, TokenKind, WayId, nearest};
+use crate::content::{InputError, PlaceId, PlotKind, WayId, nearest};
 use crate::search::TooManyStates;
 
 /// Why a plot is refused.
@@ -11,6 +11,8 @@ pub(in crate::content) enum PlotFault {
     OutOfReach { reached: PlaceSet },
     /// After some moves, no sure way leads to the stairs in `lost`.
     DeadEnd { moves: Vec<PlotMove>, lost: PlaceId },
+    /// No order of play spends a shared key on a way's door.
+    NeverUnlocked(WayId),
     /// The search met its bound.
     TooManyStates,
 }
@@ -33,6 +35,17 @@ impl PlotFault {
         match self {
             PlotFault::OutOfReach { reached } => explain_out_of_reach(plot, *reached),
             PlotFault::DeadEnd { moves, lost } => explain_dead_end(plot, moves, *lost),
+            PlotFault::NeverUnlocked(way) => {
+                let key = shared_key_of(plot, *way);
+                let cause = format!(
+                    "the door from `{}` to `{}` can never be unlocked: by the time that it could be, no `{key}` is left",
+                    plot[plot[*way].from].name, plot[plot[*way].to].name
+                );
+                (
+                    InputError::new(cause, format!("give one more `{key}`, or take the door out")),
+                    Some(*way),
+                )
+            }
             PlotFault::TooManyStates => {
                 let cause = format!("its proof would take over {MOST_STATES} states");
                 let mend = "use fewer tokens, or put them behind one another's gates";
@@ -150,6 +163,5 @@ fn describe(plot: &PlotKind, made: PlotMove) -> String {
 }
 
 fn shared_key_of(plot: &PlotKind, way: WayId) -> &str {
-    let key = plot[way].tokens().find(|&token| plot[token].is == Some(TokenKind::SharedKey));
-    key.map_or("", |key| &plot[key].name)
+    plot.shared_key_of(way).map_or("", |key| &plot[key].name)
 }

@@ -75,6 +75,10 @@ impl Prover<'_> {
             return Err(PlotFault::OutOfReach { reached });
         }
 
+        if let Some(way) = door_never_unlocked(plot, &graph) {
+            return Err(PlotFault::NeverUnlocked(way));
+        }
+
         while let Some(fault) = dead_end(&graph) {
             let more = if fault.is_met_on_foot() {
                 Vec::new()
@@ -130,6 +134,18 @@ fn is_walked(edge: &Edge<PlotMove>) -> bool {
 /// For each state, the places that `allowed` moves lead to.
 fn places_in_reach(graph: &PlotGraph, allowed: impl Fn(&Edge<PlotMove>) -> bool) -> Vec<PlaceSet> {
     graph.gather(|_, state| PlaceSet::of(state.place()), allowed)
+}
+
+/// A door that nobody on foot can come to with its shared key, and with all else that it needs.
+fn door_never_unlocked(plot: &PlotKind, graph: &PlotGraph) -> Option<WayId> {
+    let mut doors: Vec<_> = plot.ways_with_ids().map(|(id, _)| id).collect();
+    doors.retain(|&way| plot.shared_key_of(way).is_some());
+    if !doors.is_empty() {
+        for edge in states_on_foot(graph).into_iter().flat_map(|id| graph.edges_from(id)) {
+            doors.retain(|&way| edge.by != PlotMove::Unlock(way));
+        }
+    }
+    doors.first().copied()
 }
 
 /// Further far sides, for a player who turns up and is shut in, as behind two locked doors side by

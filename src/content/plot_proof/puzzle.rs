@@ -270,7 +270,7 @@ impl<'a> WayRule<'a> {
             needs: set_of(&way.needs),
             unless: set_of(&way.unless),
             has_toggle: way.tokens().any(|token| GiftKind::of(plot, token) == GiftKind::Toggle),
-            shared_key: way.tokens().find(is_shared),
+            shared_key: plot.shared_key_of(id),
             far_side: None,
         }
     }

@@ -167,6 +167,11 @@ impl PlotKind {
         })
     }
 
+    /// The shared key that is spent on a way's door, if it has such a door.
+    pub(crate) fn shared_key_of(&self, way: WayId) -> Option<TokenId> {
+        self[way].tokens().find(|&token| self[token].is == Some(TokenKind::SharedKey))
+    }
+
     /// The roles of the machines that its places must hold.
     pub(crate) fn machine_roles(&self) -> impl Iterator<Item = &Role> + Clone {
         self.places.iter().filter_map(|place| place.machine.as_ref())
