@@ -18,14 +18,14 @@ pub(super) fn confirm(
     run: &Playthrough,
     kind: FindingKind,
 ) -> Result<(), Box<Finding>> {
-    let shows = |run: &Playthrough, patience| match kind {
-        FindingKind::LockBypassed(nth) => trespass::is_behind(level, nth, run),
-        _ => run.is_alive() && judge(run, patience) == Some(kind),
+    let fault_of = |run: &Playthrough, patience| match kind {
+        FindingKind::LockBypassed(nth) => trespass::is_behind(level, nth, run).then_some(kind),
+        _ if run.is_alive() => judge(run, patience),
+        _ => None,
     };
     let whole = walked(level, &run.deeds);
-    if !shows(&whole, Patience::Long) {
-        return Ok(());
-    }
+    let Some(kind) = fault_of(&whole, Patience::Long) else { return Ok(()) };
+    let shows = |run: &Playthrough, patience| fault_of(run, patience) == Some(kind);
     let mut deeds = run.deeds.clone();
     for nth in (0..deeds.len()).rev().take(MOST_TRIES) {
         let mut fewer = deeds.clone();

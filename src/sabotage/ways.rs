@@ -21,7 +21,7 @@ const UNREACHED: u32 = u32::MAX;
 /// A cell with none of these and no wire costs nothing more.
 const NOTABLE: Traits = Traits::UNSAFE.union(Traits::FUMES);
 
-/// A monster that takes more blows than this is as good as a wall.
+/// A monster that takes more blows than this is as good as a wall, unless it is a guard or has a key.
 const MOST_BLOWS: i32 = 300;
 
 /// What the player will go through.
@@ -232,5 +232,8 @@ pub(super) fn is_a_wall(content: &Content, creature: &Creature) -> bool {
     let blow = weapons.chain([&content.player.damage]).map(|damage| damage.most()).max();
     let health = creature.body.full;
     let healing = health.checked_div(creature.kind(content).heals_in.0).unwrap_or(0);
-    (blow.unwrap_or(0) - healing) * MOST_BLOWS < health
+    let headway = blow.unwrap_or(0) - healing;
+    let is_worth_any_patience = creature.monster.post.is_some()
+        || creature.pack.iter().any(|thing| thing.is_for_a_puzzle(content));
+    if is_worth_any_patience { headway <= 0 } else { headway * MOST_BLOWS < health }
 }
