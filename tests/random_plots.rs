@@ -418,3 +418,17 @@ fn sound_plots_are_built_played_and_sabotaged() {
 fn so_are_all_of_the_thousand() {
     check_built(0..1000);
 }
+
+#[test]
+fn a_gate_may_lie_behind_a_secret_door() {
+    for kind in ["shared_key", "key", "switch", "toggle"] {
+        let plot = format!(
+            "[plot.random]\nrequired = true\nplaces.start.gives = ['wheel', 'opener']\n\
+             tokens = {{ wheel.is = 'toggle', opener.is = '{kind}' }}\n\
+             ways = [{{ from = 'start', to = 'goal', needs = 'wheel' }}, \
+             {{ from = 'start', to = 'cache', hidden = true, needs = 'opener' }}]"
+        );
+        let content = common::frozen(&format!("{}{plot}", include_str!("packs/built.toml")));
+        build_and_play(&content, 1).unwrap_or_else(|error| panic!("{kind}: {error}"));
+    }
+}

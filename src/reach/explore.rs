@@ -278,6 +278,12 @@ impl<'a> Explorer<'a> {
     /// Counts as done what this order of play had no need of or gave up, and some other does.
     fn pass_over_the_rest(&mut self, reached: &Mask) {
         let circuit = self.circuit;
+        let is_lock = |(_, deed): (DeedId, &Deed)| deed.means.lock().is_some();
+        if self.reliance != Reliance::SureWays
+            && (!self.wanted.is_empty() || self.undone().any(is_lock))
+        {
+            self.offer_what_secret_doors_lead_to();
+        }
         for (id, deed) in circuit.deeds.with_ids() {
             if self.progress[id.0] != Progress::InGroup {
                 continue;

@@ -5,6 +5,7 @@ use super::explore::{DoneDeed, Explorer, Move, Reliance};
 use super::group::{Bits, Group, Posture, Prospect, State, Step, What, Word};
 use super::{DeedId, Fault, Means};
 use crate::content::Cue;
+use crate::content::Traits;
 use crate::grid::{Flood, Mask, Pos};
 use crate::search::{Edge, StateId};
 
@@ -348,6 +349,53 @@ impl Explorer<'_> {
             reached.absorb(&region);
         }
         self.walked = Flood::beyond(reached & &self.ground, &self.ground);
+    }
+
+    /// Counts as offered all that lies beyond a gate of the level's that is behind a secret door. The
+    /// explorer does not go there: no step of the group finds a door, so none leads there or back.
+    pub(super) fn offer_what_secret_doors_lead_to(&mut self) {
+        let Some(nth) = self.groups.iter().position(|group| group.machine().is_none()) else {
+            return;
+        };
+        let group = &self.groups[nth];
+        let graph = &group.graph;
+        let joined = self.places_joined_by_secret_doors(group);
+        let mut offered = self.visits[nth].offered;
+        let mut is_met = vec![false; graph.states().len()];
+        let home = group.places_with(&Mask::over(group.window()).like(self.level.up.beside()));
+        let is_first = |state: &State| state.word == group.first_word() && state.region.meets(home);
+        let mut pending: Vec<_> =
+            graph.states().filter(|(_, state)| is_first(state)).map(|(id, _)| id).collect();
+        while let Some(id) = pending.pop() {
+            if std::mem::replace(&mut is_met[id.0], true) {
+                continue;
+            }
+            let state = graph.state(id);
+            offered = offered | Prospect { places: state.region, options: state.done() };
+            for edge in graph.edges_from(id) {
+                let next = graph.state(edge.to);
+                let joins = |places: &Bits| places.meets(state.region) && places.meets(next.region);
+                if edge.by.is_some() || (next.word == state.word && joined.iter().any(joins)) {
+                    pending.push(edge.to);
+                }
+            }
+        }
+        self.visits[nth].offered = offered;
+    }
+
+    /// Each set of a group's places that secret doors make into one.
+    fn places_joined_by_secret_doors(&self, group: &Group) -> Vec<Bits> {
+        let view = self.level.terrain.view(group.window());
+        let mut doors = view.having(Traits::SECRET);
+        let ground = (view.lacking(Traits::UNSAFE) | &doors) - &group.patched_cells();
+        doors &= &ground;
+        let mut joined = Vec::new();
+        while let Some(door) = doors.first() {
+            let cells = ground.flood(door);
+            doors -= &cells;
+            joined.push(group.places_with(&cells));
+        }
+        joined
     }
 
     /// Whether some order of play does a group's deed, though this one may not.
