@@ -3,9 +3,21 @@
 use super::generator::{MACHINE, Pack, RandomMod};
 use super::trial::{Outcome, try_mod};
 
-/// Checks that a vault's key guard with these parts and rules is placed, and has no fault.
+/// Checks that a machine is placed, and has no fault.
 #[track_caller]
 fn check(rows: &str) {
+    let outcome = outcome_of(rows);
+    assert!(matches!(outcome, Outcome::Placed), "{outcome:?}");
+}
+
+#[track_caller]
+fn check_never_placed(rows: &str) {
+    let outcome = outcome_of(rows);
+    assert!(matches!(outcome, Outcome::NeverPlaced(_)), "{outcome:?}");
+}
+
+/// What comes of a vault's key guard with these parts and rules.
+fn outcome_of(rows: &str) -> Outcome {
     let text = format!(
         "[machine.{MACHINE}]
         role = 'guard'
@@ -16,8 +28,7 @@ fn check(rows: &str) {
         parts.niche = {{ holds = 'gift', tile = 'gate', on = 'wall' }}
         {rows}"
     );
-    let outcome = try_mod(&RandomMod { pack: Pack::Frozen, depth: 2, text }, 2);
-    assert!(matches!(outcome, Outcome::Placed), "{outcome:?}");
+    try_mod(&RandomMod { pack: Pack::Frozen, depth: 2, text }, 2)
 }
 
 const OPEN: &str = "{ change = { part = 'niche', to = 'floor' } }";
@@ -46,5 +57,30 @@ fn a_lever_is_pulled_once_though_another_rule_waits_at_its_cell() {
         "parts.lever = {{ tile = 'lever', on = 'wall' }}
         rules.open = {{ when.bumped = 'lever', then = [{OPEN}] }}
         rules.idle = {{ when.burned = 'lever', then = [{{ say = 'It chars.' }}] }}"
+    ));
+}
+
+#[test]
+fn a_clock_may_not_wall_up_what_must_be_lifted() {
+    check_never_placed(&format!(
+        "parts.scales = {{ tile = 'plinth', item = 'tonic' }}
+        rules.open = {{ when.taken_from = 'scales', then = [{OPEN}] }}
+        rules.clock = {{ when.every = 1, then = [{{ change = {{ part = 'scales', to = 'wall' }} }}] }}"
+    ));
+}
+
+#[test]
+fn the_floor_of_a_guardians_puzzle_may_not_fall_away() {
+    check_never_placed(&format!(
+        "parts.guardian = {{ monster = 'beadle', far_from = 'entrance' }}
+        parts.plate = {{ near = 'entrance' }}
+        parts.glyphs = {{ fill = true }}
+        rules.march = {{ when.entered = 'glyphs', then = [{{ march = 'guardian' }}], repeats = true }}
+        rules.open = {{ when.weighed = 'plate', then = [{OPEN}] }}
+        rules.fall = {{ when.entered = 'plate', then = [{{ change = {{ part = 'guardian', to = 'chasm' }} }}] }}
+        [monster.beadle]
+        glyph = 'b'
+        color = '#ffffff'
+        does = ['marches']"
     ));
 }
