@@ -224,7 +224,9 @@ pub(super) fn is_a_wall(content: &Content, creature: &Creature) -> bool {
     let can_be_passed = !creature.is_fixed(content)
         || creature.is_guardian(content)
         || creature.mood == Mood::Dormant
-        || creature.side == Side::Captive;
+        || creature.side == Side::Captive
+        // The game does not let such a one heal.
+        || creature.is_needed(content);
     if can_be_passed {
         return false;
     }

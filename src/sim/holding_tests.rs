@@ -177,3 +177,9 @@ fn a_monster_that_never_moves_is_put_out_of_the_way_when_it_is_woken_or_summoned
 fn a_key_does_not_stay_under_a_monster_that_never_moves() {
     assert_eq!(things(&play(level("####### #<.k.O# #######"), "lt")), [[4, 1]]);
 }
+
+#[test]
+fn a_thief_that_never_moves_does_not_heal() {
+    let statue = with_thief("health = 10\nheals_in = 1\ndoes = ['stands']", "###### #<.r.# ######");
+    assert_eq!(play(statue, &"l".repeat(10)).scene.player.kills, 1);
+}

@@ -32,7 +32,13 @@ impl Scene {
     fn keep_up_creature(&mut self, id: CreatureId, content: &Content) {
         let who = Who::Creature(id);
         let Some(creature) = self.floor.crowd.get_mut(id) else { return };
-        creature.body.heal_with_time(content, creature.kind(content).heals_in.0, self.turn);
+        // One that must be beaten, and cannot be drawn off or outrun, can at least be worn down.
+        let must_wear_down = creature.body.is_hurt()
+            && creature.is_needed(content)
+            && creature.monster.never_moves(content);
+        if !must_wear_down {
+            creature.body.heal_with_time(content, creature.kind(content).heals_in.0, self.turn);
+        }
         if creature.mind.fades.is_some_and(|fades| fades <= self.turn) {
             self.tell_of(who, CreatureEvent::Faded);
             self.take_away(id);
