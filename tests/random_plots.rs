@@ -411,6 +411,8 @@ fn check_built(seeds: std::ops::Range<u64>) {
 #[test]
 fn sound_plots_are_built_played_and_sabotaged() {
     check_built(0..30);
+    // A key with two doors, one of which is met from its far side.
+    check_built(842..843);
 }
 
 #[test]

@@ -106,6 +106,11 @@ impl Level {
         Some(sectors.list[sectors.regions.at(pos)?].zone)
     }
 
+    /// Whether a gate opens when it is walked into from a cell. No key is then turned in it.
+    pub(crate) fn gives_to_a_push(&self, gate: Pos, from: Pos) -> bool {
+        self.locks.iter().any(|lock| lock.far_side.contains(&from) && lock.cells.contains(&gate))
+    }
+
     /// The machine that owns a cell.
     pub fn machine_at(&self, pos: Pos) -> Option<MachineId> {
         self.machines.find_id(|machine| machine.cells.has(pos))

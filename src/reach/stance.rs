@@ -34,7 +34,13 @@ impl Explorer<'_> {
             Means::Take(item) if self.must_wait(item) => None,
             Means::Take(_) => first_stance(deed, None, |at| standing_place(terrain, ground, at)),
             Means::Unlock { wire } => first_stance(deed, Some(self.key_in_hand(wire)?), |at| {
-                if terrain.is(at, Traits::SOLID) { beside(ground, at) } else { None }
+                let can_turn_it =
+                    |&from: &Pos| ground.has(from) && !self.level.gives_to_a_push(at, from);
+                if terrain.is(at, Traits::SOLID) {
+                    at.beside().into_iter().find(can_turn_it)
+                } else {
+                    None
+                }
             }),
             Means::Cue(cue) => first_stance(deed, None, |at| self.cue_place(id, cue, at, ground)),
             Means::Burn { .. } | Means::Cross { .. } => None,

@@ -157,6 +157,9 @@ impl Lister<'_> {
         };
         for &at in &deed.cells {
             self.add_spots_by_hand(&mut option, deed.means, at)?;
+            if deed.means.lock().is_some() {
+                option.spots.retain(|spot| !level.gives_to_a_push(spot.at, spot.from));
+            }
         }
         // A trap, or a cell that is reached only by swimming, is off the chart, and no safer for that.
         let is_uncharted = |at: &Pos| {
