@@ -9,6 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 /// About this many levels are shared among the rows. Each row has at least one.
 const LEVELS_IN_ALL: usize = 64;
 const MOST_LEVELS_FOR_A_ROW: usize = 16;
+/// It has fewer of levels that are very large, or full of wires.
+const MOST_WEIGHT_FOR_A_ROW: usize = 100_000;
 /// So many levels, of the usual size, are looked through for the rows that cannot be forced.
 const LEVELS_SEARCHED: usize = 400;
 const USUAL_AREA: usize = 2500;
@@ -59,12 +61,17 @@ impl Playtests {
     pub fn run(&self, nth: usize) -> Option<Remark> {
         let test = &self.tests[nth];
         let dungeon = Dungeon::with_options(&self.content, 1, &test.options).ok()?;
-        // A level that cannot be built is for the trials and surveys to explain.
-        let mut levels = test
-            .levels
-            .iter()
-            .filter_map(|&(seed, depth)| dungeon.with_seed(seed).level(depth).ok());
-        levels.find_map(|level| self.try_level(test, &level))
+        let mut weight = 0;
+        for &(seed, depth) in &test.levels {
+            // A level that cannot be built is for the trials and surveys to explain.
+            let Ok(level) = dungeon.with_seed(seed).level(depth) else { continue };
+            let remark = self.try_level(test, &level);
+            weight += sabotage::weight(&level);
+            if remark.is_some() || weight >= MOST_WEIGHT_FOR_A_ROW {
+                return remark;
+            }
+        }
+        None
     }
 
     /// An error if some run lacks the pack's goal.

@@ -44,9 +44,10 @@ use std::collections::BTreeSet;
 /// How many spites are tried on a level, and how many to try one row.
 const SPITES: usize = 20;
 const SPITES_FOR_A_ROW: usize = 10;
-/// To finish takes more deeds on a larger map, and each costs more. So past this area there are
-/// fewer spites.
-const LARGE_AREA: usize = 25_000;
+/// To finish takes more deeds on a heavier level, and each costs more. So past this [`weight`] there
+/// are fewer spites.
+const HEAVY: usize = 50_000;
+const CELLS_FOR_A_WIRE: usize = 50;
 const FEWEST_SPITES: usize = 3;
 
 /// Tries to spoil a level. The same level always gives the same result.
@@ -65,7 +66,7 @@ fn try_spites(level: &Level, favourite: Option<AnyId>, count: usize) -> Result<(
         play_fairly(level, Pace::Striding).or_else(|_| play_fairly(level, Pace::Walking))?;
 
     try_the_rest(&mut trail);
-    let count = (count * LARGE_AREA / level.size().area()).clamp(FEWEST_SPITES, count);
+    let count = (count * HEAVY / weight(level)).clamp(FEWEST_SPITES, count);
     for entry in shortlist::shortlist(level, &trail, favourite, &mut rng).into_iter().take(count) {
         let Some(run) = entry.spite.commit(&trail[entry.from], &mut rng) else { continue };
         if let Some(kind) = judge(&run, Patience::Long) {
@@ -76,6 +77,11 @@ fn try_spites(level: &Level, favourite: Option<AnyId>, count: usize) -> Result<(
         Some((run, kind)) => shorten::confirm(level, &run, kind),
         None => Ok(()),
     }
+}
+
+/// How much there is to a level, in cells. A usual one has about 4,000.
+pub(crate) fn weight(level: &Level) -> usize {
+    level.size().area() + CELLS_FOR_A_WIRE * level.wires.len()
 }
 
 /// Looks for the pack's goal, if it has one, on the levels of a run.
