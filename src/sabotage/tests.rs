@@ -318,7 +318,7 @@ fn a_player_whom_the_game_carries_back_is_not_stranded() {
 }
 
 #[test]
-fn a_fixed_guard_is_fought_for_as_long_as_that_does_any_good() {
+fn a_fixed_guard_is_worn_down_even_if_its_kind_heals() {
     let healing_in = |turns: i32| {
         let stone = format!("[monster.stone]\nglyph = '0'\ncolor = '#808080'\nhealth = 5000\nheals_in = {turns}\ndoes = ['stands']");
         let mut level = level_of(&sketch::content(&stone), "####### <...G.> #.0.#.# #######");
@@ -326,5 +326,5 @@ fn a_fixed_guard_is_fought_for_as_long_as_that_does_any_good() {
         level.changing(Cue::Defeated, [2, 2], "floor", &[[4, 1]], 0)
     };
     assert!(is_finished(&healing_in(0)));
-    assert!(!is_finished(&healing_in(100)));
+    assert!(is_finished(&healing_in(100)));
 }

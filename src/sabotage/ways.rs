@@ -224,9 +224,7 @@ pub(super) fn is_a_wall(content: &Content, creature: &Creature) -> bool {
     let can_be_passed = !creature.is_fixed(content)
         || creature.is_guardian(content)
         || creature.mood == Mood::Dormant
-        || creature.side == Side::Captive
-        // The game does not let such a one heal.
-        || creature.is_needed(content);
+        || creature.side == Side::Captive;
     if can_be_passed {
         return false;
     }
@@ -237,5 +235,6 @@ pub(super) fn is_a_wall(content: &Content, creature: &Creature) -> bool {
     let headway = blow.unwrap_or(0) - healing;
     let is_worth_any_patience = creature.monster.post.is_some()
         || creature.pack.iter().any(|thing| thing.is_for_a_puzzle(content));
-    if is_worth_any_patience { headway <= 0 } else { headway * MOST_BLOWS < health }
+    // The game lets no such creature heal.
+    if is_worth_any_patience { blow.unwrap_or(0) <= 0 } else { headway * MOST_BLOWS < health }
 }

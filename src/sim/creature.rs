@@ -146,7 +146,7 @@ impl Creature {
     }
 
     /// Whether a gate or a vital item depends on the player getting at it.
-    pub(crate) fn is_needed(&self, content: &Content) -> bool {
+    pub(super) fn is_needed(&self, content: &Content) -> bool {
         self.monster.post.is_some() || self.pack.iter().any(|thing| thing.is_vital(content))
     }
 

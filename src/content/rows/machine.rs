@@ -75,10 +75,11 @@ impl MachineKind {
 
     /// Whether a rule waits on the clock, itself or through earlier rules.
     pub(crate) fn goes_by_the_clock(&self, name: RuleName) -> bool {
-        match self.rules[name.0].when {
-            When::After { rule, .. } if rule.0 < name.0 => self.goes_by_the_clock(rule),
-            ref when => matches!(when, When::Every(_)),
+        let when = &self.rules[name.0].when;
+        if let When::After { rule, .. } = *when {
+            return rule.0 < name.0 && self.goes_by_the_clock(rule);
         }
+        matches!(when, When::Every(_))
     }
 
     /// Whether it can be built with no other machine to send for it.
