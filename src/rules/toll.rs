@@ -112,7 +112,7 @@ impl Toll {
         self.hold.saturating_add(self.push).saturating_add(self.pull)
     }
 
-    /// Whether it lets out any gas.
+    /// Whether it lets out any gas that harms or holds.
     pub fn has_gas(&self) -> bool {
         self.volume > 0
     }
@@ -219,7 +219,9 @@ impl Toll {
             // It takes hold again at each breath, until it has faded.
             air.hold += LIFE_OF_GAS / level.content()[gas].fades.0.max(1);
         }
-        self.add_air(Toll { volume, ..air });
+        if air.is_felt() {
+            self.add_air(Toll { volume, ..air });
+        }
     }
 
     /// Only one gas or flame is in a cell at a time.

@@ -1,5 +1,5 @@
 //! The one account of what each effect may open, block, move or harm. The loader, the proof, the
-//! mechanics and the bot read this, and never the effects themselves.
+//! mechanics and the bot read this. Only the amounts of harm are weighed apart, in `rules::Toll`.
 
 use super::{CellEffect, Combinator, CreatureEffect, Effect, Mechanic, Place, Spread, State, Tile};
 use crate::content::Id;
