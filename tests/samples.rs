@@ -141,20 +141,13 @@ fn the_ids_of_a_level_name_the_right_rows_of_its_pack() {
     assert_eq!(run.world.content().monsters.id("slime"), content.monsters.id("slime"));
 }
 
-/// While the rules stay those of the release, its runs come out the same.
+/// The levels and the rules have changed since, and an honest run is not blamed for that.
 #[test]
-fn the_runs_verify() {
-    let cases = [
-        ("marked.run", "marked", "score 484, not finished, depth 4, 338 turns"),
-        ("strict.run", "verified", "score 100, not finished, depth 1, 27 turns"),
-        ("level.run", "marked", "score 300, not finished, depth 3, 8 turns"),
-    ];
-    for (name, verdict, figures) in cases {
-        let printed = Shell::plain().printed("replay --verify", &[&path(name)]);
-        assert!(printed.contains(verdict) && printed.contains(figures), "{printed}");
+fn the_runs_are_said_to_be_of_another_version() {
+    for name in ["marked.run", "strict.run"] {
+        let told = "it was played under dungeon_version 1";
+        Shell::plain().check_fails("replay --verify", &[&path(name)], 1, told);
     }
-    let ranked = Shell::plain().printed("replay --verify --seed 2@01a958", &[&path("strict.run")]);
-    assert!(ranked.starts_with("1. "), "{ranked}");
 }
 
 #[cfg(unix)]

@@ -6,7 +6,7 @@ use super::locks::first_bypassed;
 use super::{Circuit, DeedId, Fault, FaultKind, Means, Scope};
 use crate::content::{Cue, Traits};
 use crate::grid::{Flood, Mask, Pos};
-use crate::level::{Act, Level, MachineId, Trigger, Wire, WithIds};
+use crate::level::{Act, Level, MachineId, Trigger, Wire, WireId, WithIds};
 use crate::rules::{self, WaysOut};
 
 /// `reached` is all that a thorough player walks, and `outside` where they began.
@@ -22,6 +22,7 @@ pub(super) fn check(
     FaultKind::NeverWoken.unless(first_never_woken(level, scope))?;
     openers_survive(level, circuit, groups)?;
     FaultKind::OpenerAtRisk.unless(first_item_buried_by_a_clock(level, scope))?;
+    FaultKind::ItemOutOfReach.unless(first_item_on_a_lasting_trap(level, scope))?;
     FaultKind::OpenerAtRisk.unless(first_lost_under_a_guardian(level, scope))?;
     FaultKind::LockBypassed.unless(first_bypassed(level, scope, outside))?;
     FaultKind::Stranded.unless(first_stranded(level, circuit, scope, reached, outside))
@@ -108,6 +109,20 @@ fn first_item_buried_by_a_clock(level: &Level, scope: Scope) -> Option<Pos> {
     let driven = clocks.flat_map(|(id, _)| rules::consequences(level, id));
     let mut blocked = driven.flat_map(|later| cells_blocked_by(level, &level.wires[later.wire]));
     blocked.find(|&pos| level.items[scope.items..].iter().any(|item| item.at == pos))
+}
+
+/// The cell of an item that nobody can step up to without being hurt, or setting off again something
+/// that takes a way away.
+fn first_item_on_a_lasting_trap(level: &Level, scope: Scope) -> Option<Pos> {
+    let is_trap = |(id, wire): &(WireId, &Wire)| {
+        let comes_again = wire.repeats || !wire.logic.is_empty();
+        wire.trigger.is_underfoot()
+            && comes_again
+            && (!rules::menace(level, *id).is_empty() || rules::takes_a_way_away(level, *id))
+    };
+    let traps = level.wires.with_ids().skip(scope.wires).filter(is_trap);
+    let mut cells = traps.flat_map(|(_, wire)| wire.trigger.cells().iter().copied());
+    cells.find(|&pos| level.items[scope.items..].iter().any(|item| item.at == pos))
 }
 
 /// Floor that a machine may take away, though its guardian must be led to a plate. That walk is

@@ -183,13 +183,14 @@ impl Tracer<'_> {
         }
     }
 
-    /// Notes the cells that a wire makes into a trap for good. With logic, it is its group that knows
-    /// when they are one.
+    /// Notes the cells that a wire makes into a trap for good. With conditions, it is its group that
+    /// knows when they are one.
     fn add_menace(&mut self, id: WireId) -> Result<(), Fault> {
         let level = self.level;
         let wire = &level.wires[id];
+        let is_unconditional = wire.logic.if_fired.is_empty() && wire.logic.unless.is_empty();
         let alternates = !wire.logic.resets.is_empty() && !wire.trigger.is_underfoot();
-        if wire.logic.is_empty() || alternates {
+        if is_unconditional || alternates {
             self.circuit.menaced.extend(rules::menace(level, id));
         }
         let Trigger::Every { turns, at } = wire.trigger else { return Ok(()) };

@@ -1,6 +1,6 @@
 //! The cells that a wire makes into a trap, for as long as it can fire. No route counts on them.
 
-use super::wires::{consequences, has_part_in_logic};
+use super::wires::{Consequence, consequences, has_part_in_logic};
 use super::{Toll, view_window};
 use crate::content::{Combinator, Effect, Traits};
 use crate::grid::Pos;
@@ -39,6 +39,12 @@ pub(crate) fn toll_of(level: &Level, id: WireId) -> Toll {
 /// Whether a wire, or one that fires because of it, may take a way away or bear on other wires. A
 /// route that is not bound for its trigger keeps off it, at almost any cost.
 pub(crate) fn is_momentous(level: &Level, id: WireId) -> bool {
+    let has_logic = |later: &Consequence| has_part_in_logic(level, later.wire);
+    takes_a_way_away(level, id) || consequences(level, id).iter().any(has_logic)
+}
+
+/// Whether a wire, or one that fires because of it, lays a tile that blocks.
+pub(crate) fn takes_a_way_away(level: &Level, id: WireId) -> bool {
     let takes_away = |act: &Act| match act {
         Act::Change { tile, .. } => level.content()[*tile].blocks(),
         Act::Say(_)
@@ -50,8 +56,7 @@ pub(crate) fn is_momentous(level: &Level, id: WireId) -> bool {
         | Act::Effect(_) => false,
     };
     let mut wires = consequences(level, id).into_iter().map(|later| later.wire);
-    wires
-        .any(|wire| level.wires[wire].acts.iter().any(takes_away) || has_part_in_logic(level, wire))
+    wires.any(|wire| level.wires[wire].acts.iter().any(takes_away))
 }
 
 fn struck_cells(level: &Level, id: WireId, at: Pos) -> Vec<Pos> {

@@ -28,7 +28,7 @@ pub(crate) use footing::{
 };
 pub use guardian::{Lure, march};
 pub(crate) use hazards::{carries_over, touches};
-pub(crate) use menace::{is_momentous, menace, shifting_cells, toll_of};
+pub(crate) use menace::{is_momentous, menace, shifting_cells, takes_a_way_away, toll_of};
 pub(crate) use prospects::{are_kin, is_pledged, openings, prospects};
 pub use sight::{
     can_reach, exposed, has_clear_throw, lamps, light, line, reach_of_lamps, shine, view,

@@ -84,3 +84,15 @@ fn the_floor_of_a_guardians_puzzle_may_not_fall_away() {
         does = ['marches']"
     ));
 }
+
+#[test]
+fn no_item_lies_where_each_step_walls_in_or_harms() {
+    for then in ["{ harm = 45 }", "{ change = { part = 'ring', to = 'wall', delay = 4 } }"] {
+        check_never_placed(&format!(
+            "parts.prize = {{ item = 'tonic', clearance = 1 }}
+            parts.ring = {{ around = 'prize' }}
+            rules.open = {{ when.taken_from = 'prize', then = [{OPEN}] }}
+            rules.trap = {{ when.entered = 'prize', then = [{then}], repeats = true, resets = ['open'] }}"
+        ));
+    }
+}

@@ -10,11 +10,11 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
-use undercroft::ShareCode;
 use undercroft::report::plural;
 use undercroft::run::{ReplayCursor, RunError, RunFile, Strictness, Verdict};
 use undercroft::sim::Ending;
 use undercroft::viewer::Playback;
+use undercroft::{DUNGEON_VERSION, ShareCode};
 
 #[derive(Args)]
 #[command(
@@ -55,6 +55,8 @@ enum Rejection {
     OtherSeed(u64),
     #[error("it was played on other content, options or version, as {0}")]
     OtherContent(ShareCode),
+    #[error("it was played under dungeon_version {0}, and only that version can verify it")]
+    OtherVersion(u32),
     #[error("turn {0} is the first that differs")]
     Differs(u32),
     #[error("it is marked")]
@@ -174,6 +176,9 @@ fn judge(file: &Path, competition: Option<ShareCode>) -> Result<Verified, Reject
     }
     let verdict = run.verify()?;
     if let Some(turn) = verdict.differs_at {
+        if run.dungeon_version != DUNGEON_VERSION {
+            return Err(Rejection::OtherVersion(run.dungeon_version));
+        }
         return Err(Rejection::Differs(turn));
     }
     if competition.is_some() && verdict.is_marked {

@@ -20,8 +20,7 @@ pub(super) use moves::{State, Step};
 pub(super) use options::{GroupOption, Posture, What};
 pub(super) use word::Word;
 
-use super::{Circuit, DeedId, Fault, FaultKind, Means, Scope};
-use crate::content::Cue;
+use super::{Circuit, DeedId, Fault, FaultKind, Scope};
 use crate::grid::{By, Mask, Pos, Rect};
 use crate::level::{Level, MachineId, WithIds};
 use crate::search::{StateGraph, StateId};
@@ -121,11 +120,6 @@ impl<'a> Group<'a> {
         let mut group = Group { model, graph, is_reliable: true };
         group.check_for_dead_ends(&prospects)?;
         group.is_reliable = group.keeps_what_others_need(&prospects);
-        // A guardian follows the player about, and may step on its plate at any time.
-        let is_led = |deed: DeedId| group.model.circuit.deeds[deed].means == Means::Cue(Cue::Weighed);
-        if !group.is_reliable && group.options().iter().filter_map(GroupOption::deed).any(is_led) {
-            return Err(FaultKind::DeadEnd.at(group.model.unit.at));
-        }
         Ok(group)
     }
 
