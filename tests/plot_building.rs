@@ -178,7 +178,8 @@ fn a_plot_that_cannot_be_drawn_flat_is_built_with_crossings() {
     for (nth, from) in places.iter().enumerate() {
         plot.extend(places[..nth].iter().map(|to| format!("{{ from = '{from}', to = '{to}' }},")));
     }
-    check_plot(&(plot + "]"), None, 1, |level| assert!(level.one_ways.len() >= 4, "{level}"));
+    plot += "{ from = 'goal', to = 'nook', needs = 'bolt' }]\nplaces.a.gives = 'bolt'";
+    check_plot(&plot, None, 1, |level| assert!(level.one_ways.len() >= 2, "{level}"));
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub struct WayForms {
     pub tools: Vec<Id<LockKind>>,
     /// The solid tile of a one-way. The default is the `gate` of the first of `locks`.
     pub ledge: Option<Id<Tile>>,
-    /// The solid tile where one tunnel passes under another. The default is the `ledge`.
+    /// The solid tile at each end of where one tunnel passes under another. The default is the `ledge`.
     pub crossing: Option<Id<Tile>>,
     /// What is strewn in a way with `danger`, if a plain way leads round it.
     pub hazard: Option<Id<Tile>>,

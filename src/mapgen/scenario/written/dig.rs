@@ -1,10 +1,10 @@
 //! The last resort for a plot that must be built: the level is filled in again, and dug to suit it.
 
 use super::casting::{Casting, must_save_steps};
-use super::lattice::{Digging, Lattice};
+use super::lattice::{Digging, Lattice, crossing_ends};
 use super::{Fit, Passage};
 use crate::content::{PlaceId, Traits, Way};
-use crate::grid::{Dir, Pos, Rect};
+use crate::grid::{Pos, Rect};
 use crate::level::{OneWay, Origin, Terrain};
 use crate::mapgen::claims::Claims;
 use crate::mapgen::layout::Floorplan;
@@ -31,13 +31,13 @@ pub(super) fn dig(setting: &mut Setting, casting: &Casting, rng: &mut Rng) -> Re
     }
 
     // A crossing is floor until the last stage, but joins no sectors.
-    for &pos in &digging.crossings {
+    for pos in digging.crossings.iter().copied().flat_map(crossing_ends) {
         build.put(pos, build.profile.tiles.wall, origin);
     }
     setting.sectors = SectorMap::of(build, &floorplan, *exit_gate, rng);
     let fit = fit(setting, casting, digging.passages, &digging.landmarks)?;
-    for &pos in &digging.crossings {
-        add_crossing(setting, pos);
+    for &cut in &digging.crossings {
+        add_crossing(setting, cut);
     }
     Ok(fit)
 }
@@ -92,7 +92,7 @@ fn carve(setting: &mut Setting, casting: &Casting, digging: &Digging) -> Floorpl
     let mut floorplan = Floorplan::new(digging.floor.clone());
     let stations = digging.passages.iter().flat_map(|passage| &passage.stations);
     floorplan.doorways.extend(stations.map(|station| station.cells.min));
-    floorplan.doorways.extend(&digging.crossings);
+    floorplan.doorways.extend(digging.crossings.iter().copied().flat_map(crossing_ends));
     floorplan
 }
 
@@ -124,12 +124,13 @@ fn fit(
     Ok(Fit { owners, grounds, passages })
 }
 
-/// One tunnel passes under another: whoever walks in comes out straight ahead.
-fn add_crossing(setting: &mut Setting, at: Pos) {
+/// One tunnel passes under others: whoever walks in at one end comes out beyond the other.
+fn add_crossing(setting: &mut Setting, crossing: Cut) {
     let Setting { build, gates, rules, .. } = setting;
-    gates.claim(build, Cut { cells: Rect::around(at, 0), through: Dir::East });
-    build.claims.footing.extend(at.beside());
-    gates.lay_at_last(&[at], rules.crossing(build.content));
-    let one_way = |way: Dir| OneWay { at, from: at + way.opposite(), to: at + way };
-    build.level.one_ways.extend(Dir::ALL.map(one_way));
+    for cut in [crossing, crossing.reversed()] {
+        let [at, _] = crossing_ends(cut);
+        gates.claim(build, Cut { cells: Rect::around(at, 0), ..cut });
+        gates.lay_at_last(&[at], rules.crossing(build.content));
+        build.level.one_ways.push(OneWay { at, from: cut.near_face().min, to: cut.far_face().min });
+    }
 }

@@ -2,7 +2,7 @@
 //!
 //! A *knot* is a cell with two odd coordinates. The cell between two knots is dug to join them, and
 //! is where a barrier can stand. A tunnel belongs to its `from` place up to its barriers and to its
-//! `to` place after them, so a later one may branch from it. If there is no other way, it crosses a
+//! `to` place after them, so a later one may branch from it. If there is no other way, it passes under a
 //! straight stretch of another, so a plot that cannot be drawn flat is still built.
 
 use super::Passage;
@@ -27,7 +27,8 @@ pub(super) struct Digging {
     pub exit_gate: Option<Pos>,
     /// One for each way.
     pub passages: Vec<Passage>,
-    pub crossings: Vec<Pos>,
+    /// Each runs from wall to wall under other tunnels. Only its two ends are dug.
+    pub crossings: Vec<Cut>,
     /// Some cells with their places: at least one in each sector.
     pub landmarks: Vec<(Pos, PlaceId)>,
 }
@@ -61,6 +62,11 @@ pub(super) struct Lattice {
 
 fn cell_of(knot: Pos) -> Pos {
     knot * 2 + Pos::new(1, 1)
+}
+
+/// The cells by which a crossing is entered, in the order that it is taken.
+pub(super) fn crossing_ends(cut: Cut) -> [Pos; 2] {
+    [cut.through.opposite(), cut.through].map(|side| cut.cells.edge(side).min)
 }
 
 fn least_steps(way: &Way) -> usize {
@@ -225,7 +231,11 @@ impl Lattice {
             if knots_on == 1 && is_clear && route.stations.len() < wanted {
                 route.stations.push(route.cells.len());
             }
-            route.crossings.extend((1..knots_on).map(|steps| pair[0] + step * steps));
+            if knots_on > 1 {
+                let through = Dir::ALL.into_iter().find(|&dir| dir * 1 == step)?;
+                let cells = Rect::spanning(between, cell_of(pair[1]) - step);
+                route.crossings.push(Cut { cells, through });
+            }
             route.cells.extend((1..=2 * knots_on).map(|steps| cell_of(pair[0]) + step * steps));
         }
         (route.stations.len() == wanted).then_some(route)
@@ -234,7 +244,8 @@ impl Lattice {
     fn add_tunnel(&mut self, way: &Way, Route { cells, stations, crossings }: Route) -> Passage {
         let first = stations[0];
         let last = stations[stations.len() - 1];
-        for (nth, &cell) in cells.iter().enumerate() {
+        let is_under = |cell: Pos| crossings.iter().any(|cut| cut.cells.contains(cell));
+        for (nth, &cell) in cells.iter().enumerate().filter(|&(_, &cell)| !is_under(cell)) {
             let place = if nth < last { way.from } else { way.to };
             self.digging.floor.insert(cell);
             self.digging.landmarks.push((cell, place));
@@ -245,10 +256,16 @@ impl Lattice {
                 self.knots[knot] = if is_fixed { Knot::Fixed } else { Knot::Tunnel(place) };
             }
         }
-        for knot in crossings {
-            self.knots[knot] = Knot::Fixed;
-            self.digging.crossings.push(cell_of(knot));
+        for cut in &crossings {
+            self.digging.floor.extend(crossing_ends(*cut));
+            for cell in cut.cells.cells() {
+                let knot = Pos::new(cell.x / 2, cell.y / 2);
+                if cell_of(knot) == cell {
+                    self.knots[knot] = Knot::Fixed;
+                }
+            }
         }
+        self.digging.crossings.extend(&crossings);
         self.stations.extend(stations.iter().map(|&nth| cells[nth]));
         let station = |&nth: &usize| {
             let through = Dir::ALL.into_iter().find(|&dir| cells[nth] + dir == cells[nth + 1])?;
@@ -256,7 +273,11 @@ impl Lattice {
         };
         Passage {
             stations: stations.iter().filter_map(station).collect(),
-            tunnel: cells[1..cells.len() - 1].to_vec(),
+            tunnel: cells[1..cells.len() - 1]
+                .iter()
+                .copied()
+                .filter(|&cell| !is_under(cell))
+                .collect(),
             mouths: [cells[first - 1], cells[last + 1]],
         }
     }
@@ -307,8 +328,8 @@ struct Route {
     cells: Vec<Pos>,
     /// The places in `cells` of its barriers.
     stations: Vec<usize>,
-    /// The knots where it crosses other tunnels.
-    crossings: Vec<Pos>,
+    /// The stretches where it passes under other tunnels.
+    crossings: Vec<Cut>,
 }
 
 /// A few knots for each place, each in a slot of its own. The start and the goal are in the slots
