@@ -120,10 +120,20 @@ impl DotWriter<'_> {
         self.add_node(name, way.at, &look);
         let line = if way.way.window || way.way.hidden { "dashed" } else { "solid" };
         let head = if way.is_directed() { "normal" } else { "none" };
+        let side = match way.heading {
+            Pos { x: 1, .. } => "e",
+            Pos { x: -1, .. } => "w",
+            Pos { y: -1, .. } => "n",
+            _ => "s",
+        };
         let [from, to] = way.ends;
         let style = format!("penwidth=2, style={line}");
         self.add_edge(&format!("place{from}"), name, &format!("{style}, arrowhead=none"));
-        self.add_edge(name, &format!("place{to}"), &format!("{style}, arrowhead={head}"));
+        self.add_edge(
+            name,
+            &format!("place{to}"),
+            &format!("{style}, arrowhead={head}, tailport={side}"),
+        );
     }
 
     fn add_stairs(&mut self, name: &str, shape: &str, at: Pos) {
