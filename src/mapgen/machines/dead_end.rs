@@ -86,7 +86,8 @@ impl DeadEndSearch<'_, '_> {
         }
 
         let window = ground.rect();
-        let mut unwalled = self.build.level.terrain.view(window).lacking(Traits::SOLID) | &ground;
+        let view = self.build.level.terrain.view(window);
+        let mut unwalled = view.lacking(Traits::SOLID) | &view.having(Traits::MAY_OPEN) | &ground;
         unwalled.remove(entrance);
         let enclosed = unwalled.flood_from([entrance + inward], By::Corners);
         let enclosure = self.build.profile.machines.enclosure.at(self.build.depth) as usize;

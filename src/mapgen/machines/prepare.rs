@@ -24,7 +24,10 @@ pub(super) fn prepare(
             Preparation::Drain => (view.having(Traits::WET) & &site.cells, tiles.floor),
             Preparation::RoundOut => (round_out(build, site), tiles.floor),
             Preparation::Enlarge => (enlarge(build, site), tiles.floor),
-            Preparation::WallIn => (site.walls() - &view.having(Traits::SOLID), tiles.wall),
+            Preparation::WallIn => {
+                let may_open = view.having(Traits::MAY_OPEN) - &view.having(Traits::SECRET);
+                (site.walls() - &(view.having(Traits::SOLID) - &may_open), tiles.wall)
+            }
             Preparation::Harden => {
                 let plain = view.having(Traits::SOLID) - &view.having(Traits::FIXTURE);
                 (site.walls() & &plain, row.walls.or(tiles.hard_wall).unwrap_or(tiles.wall))
