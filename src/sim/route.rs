@@ -97,8 +97,8 @@ enum CellState {
     /// It was entered by this one of [`Pos::STEPS`]. Entering a cell costs the same from any side, so
     /// the first way to it is the cheapest.
     By(u8),
-    /// It was come to through a one-way, by two of these steps.
-    Through(u8),
+    /// It was come to through a one-way, by one of these steps into it and then so many more.
+    Through(u8, u8),
 }
 
 impl Scene {
@@ -134,9 +134,9 @@ impl Scene {
                     leads.0[detours].push_back(Lead { cost, order, steps: lead.steps + 1, at: to });
                 }
             }
-            for (nth, to) in costs.one_ways_from(lead.at) {
+            for (state, to) in costs.one_ways_from(lead.at) {
                 if visits[to] == CellState::NotYet {
-                    visits[to] = CellState::Through(nth);
+                    visits[to] = state;
                     order += 1;
                     let cost = lead.cost.saturating_add(1);
                     leads.0[0].push_back(Lead { cost, order, steps: lead.steps + 1, at: to });
@@ -175,15 +175,18 @@ fn way_back(visits: &Grid<CellState>, end: Pos) -> Vec<Pos> {
     let mut way = Vec::new();
     let mut pos = end;
     loop {
-        let (step, times) = match visits[pos] {
-            CellState::By(step) => (step, 1),
-            CellState::Through(step) => (step, 2),
+        let (step, carried) = match visits[pos] {
+            CellState::By(step) => (step, 0),
+            CellState::Through(step, carried) => (step, carried),
             CellState::NotYet | CellState::Never => return way,
         };
-        for _ in 0..times {
+        let step = Pos::STEPS[usize::from(step)];
+        if carried > 0 {
             way.push(pos);
-            pos = pos - Pos::STEPS[usize::from(step)];
+            pos = pos - step * carried.into();
         }
+        way.push(pos);
+        pos = pos - step;
     }
 }
 
@@ -251,8 +254,8 @@ impl<'a> StepCosts<'a> {
         if is_barred { None } else { Some(traits) }
     }
 
-    /// For each one-way that may be passed from a cell: the step into it, and where that lands.
-    fn one_ways_from(&self, from: Pos) -> impl Iterator<Item = (u8, Pos)> {
+    /// For each one-way that may be passed from a cell: how it is passed, and where that lands.
+    fn one_ways_from(&self, from: Pos) -> impl Iterator<Item = (CellState, Pos)> {
         let all = &self.scene.floor.level.one_ways;
         let is_allowed = move |way: &OneWay| match self.options.one_ways {
             OneWays::None => false,
@@ -267,10 +270,11 @@ impl<'a> StepCosts<'a> {
             .iter()
             .filter(move |way| way.from == from && is_allowed(way) && is_known_and_safe(way));
         own.filter_map(move |way| {
-            let (nth, _) = (0..)
-                .zip(Pos::STEPS)
-                .find(|&(_, step)| from + step == way.at && way.at + step == way.to)?;
-            Some((nth, way.to))
+            let carried = way.at.steps_to(way.to);
+            let is_straight =
+                |step: Pos| from + step == way.at && way.at + step * carried == way.to;
+            let (nth, _) = (0..).zip(Pos::STEPS).find(|&(_, step)| is_straight(step))?;
+            Some((CellState::Through(nth, carried.try_into().ok()?), way.to))
         })
     }
 

@@ -70,6 +70,7 @@ pub struct Fitting {
     pub longest_ford: Number<0, 1000>,
 }
 
+#[expect(clippy::derivable_impls, reason = "a derived default would have the least of each number")]
 impl Default for Fitting {
     fn default() -> Fitting {
         Fitting {
