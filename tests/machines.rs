@@ -3,11 +3,10 @@
 mod common;
 
 use common::{dungeon, frozen, levels, play, try_frozen};
-use undercroft::content::{Cue, Traits};
 use undercroft::level::{ItemId, MachineId, Trigger, WithIds};
 use undercroft::mapgen::{Cause, Event};
-use undercroft::sim::{Command, Game, Scene, Ward};
-use undercroft::{Content, Dungeon, Error, Level, Mask, Options, Pos, Rng, Seed, proof};
+use undercroft::sim::{Command, Game};
+use undercroft::{Content, Dungeon, Error, Level, Options, proof, sabotage};
 
 fn forcing(content: &Content, machine: &str, seed: u64) -> Dungeon {
     let options =
@@ -210,103 +209,12 @@ fn content_that_would_break_a_guarantee_is_refused_at_load() {
     }
 }
 
-/// Where the player can get now, on foot or swimming.
-fn within_reach(scene: &Scene) -> Mask {
-    let terrain = &scene.floor.level.terrain;
-    (terrain.lacking(Traits::SOLID | Traits::HAZARD | Traits::STAIRS)
-        | terrain.mask(Traits::SECRET))
-    .flood(scene.here())
-}
-
-/// As [`within_reach`], once the scenario's gates are open too.
-fn within_reach_at_last(scene: &Scene) -> Mask {
-    let terrain = &scene.floor.level.terrain;
-    let mut ground = terrain.lacking(Traits::SOLID | Traits::HAZARD | Traits::STAIRS)
-        | terrain.mask(Traits::SECRET);
-    ground.extend(common::gate_cells(&scene.floor.level));
-    ground.flood(scene.here())
-}
-
-/// Goes to any trigger or item in reach and sets it off, or throws something away; then stands still.
-fn meddle(game: &mut Game<Level>, rng: &mut Rng) {
-    let (scene, reach) = (game.scene(), within_reach(game.scene()));
-    let level = &scene.floor.level;
-    let triggers = level.wires.iter().flat_map(|wire| wire.trigger.cells()).copied();
-    let props = scene.floor.things.iter().filter(|(_, thing)| thing.is_prop);
-    let mut targets: Vec<_> = triggers.chain(props.map(|(at, _)| *at)).collect();
-    let ground = reach - level.terrain.mask(Traits::SECRET);
-    let stance = |at: Pos| Some((at, at.beside().into_iter().find(|&pos| ground.has(pos))?));
-    let mut commands = Vec::new();
-    if let Some((at, from)) = std::iter::from_fn(|| rng.take(&mut targets)).find_map(stance) {
-        let is_plate = level.wires.iter().any(|wire| matches!(&wire.trigger, Trigger::On { cue: Cue::Pressed, cells } if cells.contains(&at)));
-        commands = vec![
-            Command::Search,
-            if is_plate && rng.chance(30) {
-                Command::Throw(0, at)
-            } else {
-                Command::Step(at - from)
-            },
-            Command::Take,
-        ];
-        game.scene_mut().place_player(from);
-    }
-    if rng.chance(40) {
-        let slot = rng.below(game.scene().player.pack.len());
-        commands.push(Command::Throw(slot, game.scene().floor.level.size().rect().pick(rng)));
-    }
-    for command in commands {
-        let Ok(_) = game.play(command);
-    }
-    for _ in 0..300 {
-        if game.scene().floor.is_restless() {
-            // The level goes on, though the player has fallen out of it.
-            if game.scene_mut().ending.take().is_some() {
-                let at = game.scene().here();
-                game.scene_mut().land_from_a_fall(at);
-            }
-            let Ok(_) = game.play(Command::Rest);
-        }
-    }
-}
-
 #[test]
-fn whatever_a_player_sets_off_both_stairs_and_every_key_stay_in_reach() {
+fn levels_that_are_full_of_vaults_cannot_be_spoiled() {
     let content = dungeon("[patch.quota.vaults]\ndue = { 1 = 100, 40 = 4000 }");
-    for level in levels(&content, 25) {
-        let (depth, rng) = (level.depth, &mut Seed(level.seed).nth(level.depth.into()).rng());
-        let mut game = Game::new(level.clone(), level.clone());
-        game.scene_mut().player.ward = Ward::Harm;
-        for round in 0..4 + 3 * level.wires.len() {
-            meddle(&mut game, rng);
-            // One who fell comes back from above; so, now and then, does one who did not.
-            let terrain = &game.scene().floor.level.terrain;
-            let pits = (terrain.mask(Traits::FALLS) & terrain.mask(Traits::HAZARD)).widened();
-            let is_out = |scene: &Scene| {
-                level.stairs().all(|stairs| within_reach_at_last(scene).is_beside(stairs))
-            };
-            let jumps = !is_out(game.scene()) && within_reach(game.scene()).meets(&pits);
-            // One who stood still in lava would be dead, and not stuck.
-            let is_dead = game.scene().floor.level.terrain.is(game.scene().here(), Traits::HAZARD);
-            if game.scene_mut().ending.take().is_some() || is_dead || jumps || round % 5 == 0 {
-                game.scene_mut().land_from_a_fall(level.size().rect().pick(rng));
-            }
-            let (scene, reach) = (game.scene(), within_reach(game.scene()));
-            assert!(
-                is_out(scene),
-                "seed {}, depth {depth}, at {}\n{}",
-                level.seed,
-                scene.here(),
-                scene.floor.level
-            );
-            for (at, thing) in
-                scene.floor.things.iter().filter(|(_, thing)| content[thing.goods.kind].vital)
-            {
-                assert!(
-                    level.items[thing.origin.unwrap().1].at == *at || reach.has(*at),
-                    "seed {}, depth {depth}, key at {at}",
-                    level.seed
-                );
-            }
+    for level in levels(&content, 2) {
+        if let Err(finding) = sabotage::sabotage(&level) {
+            panic!("seed {}, depth {}: {finding}", level.seed, level.depth);
         }
     }
 }

@@ -65,6 +65,11 @@ fn force(content: &Content, forced: Id<MachineKind>, depth: u8, seed: Seed) -> O
     if hosts.iter().any(occurs) {
         hosts.retain(occurs);
     }
+    // A host's own trap may rule out what it is made to send for, as a flood does a secret door.
+    let is_plain = |&host: &Id<MachineKind>| host == forced || content[host].rules.is_empty();
+    if hosts.iter().any(is_plain) {
+        hosts.retain(is_plain);
+    }
     let host = rng.take(&mut hosts)?;
     let leads_to = if host == forced { None } else { Some(forced) };
     Some(Vault { leads_to, ..with_prizes(content, host, depth, rng) })

@@ -18,6 +18,7 @@ mod survival;
 mod tour;
 mod trace;
 mod traps;
+mod unforeseen;
 mod visit;
 mod way_back;
 

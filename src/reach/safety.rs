@@ -3,10 +3,10 @@
 
 use super::group::Group;
 use super::locks::first_bypassed;
-use super::{Circuit, DeedId, Fault, FaultKind, Means, Scope};
-use crate::content::{Cue, Traits};
+use super::{Circuit, DeedId, Fault, FaultKind, Means, Scope, unforeseen};
+use crate::content::Traits;
 use crate::grid::{Flood, Mask, Pos};
-use crate::level::{Act, Level, MachineId, Trigger, Wire, WireId, WithIds};
+use crate::level::{Act, Level, MachineId, WithIds};
 use crate::rules::{self, WaysOut};
 
 /// `reached` is all that a thorough player walks, and `outside` where they began.
@@ -21,9 +21,7 @@ pub(super) fn check(
     FaultKind::Trespass.unless(first_trespass(level, scope))?;
     FaultKind::NeverWoken.unless(first_never_woken(level, scope))?;
     openers_survive(level, circuit, groups)?;
-    FaultKind::OpenerAtRisk.unless(first_item_buried_by_a_clock(level, scope))?;
-    FaultKind::ItemOutOfReach.unless(first_item_on_a_lasting_trap(level, scope))?;
-    FaultKind::OpenerAtRisk.unless(first_lost_under_a_guardian(level, scope))?;
+    unforeseen::check(level, circuit, scope)?;
     FaultKind::LockBypassed.unless(first_bypassed(level, scope, outside))?;
     FaultKind::Stranded.unless(first_stranded(level, circuit, scope, reached, outside))
 }
@@ -100,45 +98,6 @@ fn openers_survive(level: &Level, circuit: &Circuit, groups: &[Group]) -> Result
         }
     }
     Ok(())
-}
-
-/// The cell of an item on which the clock lays a tile that blocks, at a time that nobody can choose.
-fn first_item_buried_by_a_clock(level: &Level, scope: Scope) -> Option<Pos> {
-    let wires = level.wires.with_ids().skip(scope.wires);
-    let clocks = wires.filter(|(_, wire)| matches!(wire.trigger, Trigger::Every { .. }));
-    let driven = clocks.flat_map(|(id, _)| rules::consequences(level, id));
-    let mut blocked = driven.flat_map(|later| cells_blocked_by(level, &level.wires[later.wire]));
-    blocked.find(|&pos| level.items[scope.items..].iter().any(|item| item.at == pos))
-}
-
-/// The cell of an item that nobody can step up to without being hurt, or setting off again something
-/// that takes a way away.
-fn first_item_on_a_lasting_trap(level: &Level, scope: Scope) -> Option<Pos> {
-    let is_trap = |(id, wire): &(WireId, &Wire)| {
-        let comes_again = wire.repeats || !wire.logic.is_empty();
-        wire.trigger.is_underfoot()
-            && comes_again
-            && (!rules::menace(level, *id).is_empty() || rules::takes_a_way_away(level, *id))
-    };
-    let traps = level.wires.with_ids().skip(scope.wires).filter(is_trap);
-    let mut cells = traps.flat_map(|(_, wire)| wire.trigger.cells().iter().copied());
-    cells.find(|&pos| level.items[scope.items..].iter().any(|item| item.at == pos))
-}
-
-/// Floor that a machine may take away, though its guardian must be led to a plate. That walk is
-/// searched for on the floor as it starts.
-fn first_lost_under_a_guardian(level: &Level, scope: Scope) -> Option<Pos> {
-    let wires = &level.wires[scope.wires..];
-    let plates = wires.iter().filter(|wire| wire.trigger.cue() == Some(Cue::Weighed));
-    let siblings = plates.flat_map(|plate| wires.iter().filter(|it| it.machine == plate.machine));
-    let mut blocked = siblings.flat_map(|wire| cells_blocked_by(level, wire));
-    blocked.find(|&pos| !level.terrain.is(pos, Traits::UNSAFE))
-}
-
-/// The cells on which a wire lays a tile that cannot be walked on.
-fn cells_blocked_by(level: &Level, wire: &Wire) -> impl Iterator<Item = Pos> {
-    let blocks = |act: &&Act| act.tile().is_some_and(|tile| level.content()[tile].blocks());
-    wire.acts.iter().filter(blocks).flat_map(Act::cells)
 }
 
 /// Whether every cell of a lever, plate or lock can burn, or be changed by some other deed.

@@ -5,7 +5,7 @@ use super::playthrough::Playthrough;
 use super::ways::{self, Ways};
 use crate::content::{Cue, Id, ItemKind, Property, Traits};
 use crate::grid::Pos;
-use crate::level::{Trigger, Wire, WithIds};
+use crate::level::{ItemId, Trigger, Wire, WithIds};
 use crate::rules;
 use crate::sim::{Mood, Side, Thing};
 
@@ -206,11 +206,9 @@ impl Choices<'_> {
             let row = &run.content()[kind];
             let found_at = run.level().items[id].at;
             if !row.applied.is_empty() {
-                self.add(
-                    Deed::Apply(kind, found_at),
-                    found_at,
-                    self.ways.least_cost(found_at.around()),
-                );
+                for at in [found_at].into_iter().chain(self.brink_of_its_machine(id)) {
+                    self.add(Deed::Apply(kind, at), at, self.ways.least_cost(at.around()));
+                }
             }
             if row.thrown.is_empty() && row.zapped.is_empty() {
                 continue;
@@ -223,6 +221,14 @@ impl Choices<'_> {
                 }
             }
         }
+    }
+
+    /// The nearest cell that is beside a hazard of the machine that an item came from.
+    fn brink_of_its_machine(&self, item: ItemId) -> Option<Pos> {
+        let level = self.run.level();
+        let cells = &level.machines[level.items[item].machine?].cells;
+        let is_its_hazard = |pos: Pos| cells.has(pos) && level.terrain.is(pos, Traits::HAZARD);
+        self.ways.cells.iter().copied().find(|pos| pos.beside().into_iter().any(is_its_hazard))
     }
 
     /// For each machine, its cells that can burn and that are solid or wired.

@@ -61,7 +61,7 @@ pub enum Mood {
 
 impl Mood {
     /// Whether it knows of the player.
-    pub(super) fn is_aware(self) -> bool {
+    pub(crate) fn is_aware(self) -> bool {
         matches!(self, Mood::Hunting | Mood::Fleeing)
     }
 
@@ -146,7 +146,7 @@ impl Creature {
     }
 
     /// Whether a gate or a vital item depends on the player getting at it.
-    pub(super) fn is_needed(&self, content: &Content) -> bool {
+    pub(crate) fn is_needed(&self, content: &Content) -> bool {
         self.monster.post.is_some() || self.pack.iter().any(|thing| thing.is_vital(content))
     }
 

@@ -256,6 +256,19 @@ fn play_drawn(level: crate::Level) -> Play {
 }
 
 #[test]
+fn a_thief_that_has_run_off_with_a_key_is_left_to_try() {
+    let mut level = sketch::level("####### <.#.r.# #######").with_prop("key", [4, 1]);
+    level.items[crate::level::ItemId(0)].carrier = Some(crate::level::MonsterId(0));
+    let mut game = World::from(level).start(2).unwrap();
+    let crowd = &mut game.scene_mut().floor.crowd;
+    let (last_id, mut creatures): (_, Vec<crate::sim::Creature>) = crowd.clone().into();
+    creatures[0].mood = crate::sim::Mood::Fleeing;
+    *crowd = (last_id, creatures).into();
+    let play = &mut Play::new(game, Strictness::Relaxed, Box::new(MemoryStore::default()));
+    check(play, "x", &["Left to try: rat."]);
+}
+
+#[test]
 fn a_one_way_is_listed_says_where_it_leads_and_is_left_to_try() {
     let mut level = sketch::level("######### <..L....# #########");
     let [from, at, to] = [2, 3, 4].map(|x| sketch::pos([x, 1]));

@@ -96,3 +96,23 @@ fn no_item_lies_where_each_step_walls_in_or_harms() {
         ));
     }
 }
+
+#[test]
+fn no_rule_buries_an_item_unbidden_or_makes_the_floor_treacherous() {
+    let wall_in = "{ change = { part = 'prize', to = 'wall' } }";
+    for (when, then) in [
+        ("entered = 'prize'", wall_in),
+        ("defeated = 'guard'", wall_in),
+        ("taken_from = 'prize'", "{ change = { part = 'site', to = 'secret' } }"),
+        ("entered = 'mat'", "{ shove = 1 }"),
+    ] {
+        let repeats = then.contains("shove");
+        check_never_placed(&format!(
+            "parts.prize = {{ item = 'tonic' }}
+            parts.guard = {{ monster = 'rat' }}
+            parts.mat = {{ count = 3 }}
+            rules.open = {{ when.taken_from = 'prize', then = [{OPEN}] }}
+            rules.trap = {{ when.{when}, then = [{then}], repeats = {repeats} }}"
+        ));
+    }
+}

@@ -4,6 +4,9 @@ use super::Checker;
 use crate::content::tree::is_fit_name;
 use crate::content::*;
 
+/// Shorter names, such as `a` and `b`, are all near each other.
+const SHORTEST_MISSPELT_NAME: usize = 4;
+
 impl Checker<'_, '_> {
     pub(super) fn plot(&mut self, plot: &PlotKind) {
         // Each step makes sense only of a plot that has passed those before it.
@@ -40,10 +43,30 @@ impl Checker<'_, '_> {
 
     fn plot_names(&mut self, plot: &PlotKind) {
         for (place, _) in plot.places_with_ids() {
+            self.misspelt_place(plot, place);
             self.place_name(plot, place);
         }
         for (token, _) in plot.tokens_with_ids() {
             self.token_name(plot, token);
+        }
+    }
+
+    /// A way may name a new place. But an empty dead end with nearly another's name is a slip.
+    fn misspelt_place(&mut self, plot: &PlotKind, place: PlaceId) {
+        let PlotPlace { name, gives, machine, horde, loot } = &plot[place];
+        let is_empty = gives.is_empty() && machine.is_none() && horde.is_none() && loot.is_none();
+        let has_stairs = place == PlaceId::START || place == PlaceId::GOAL;
+        let mut ways = plot.ways_with_ids().filter(|(_, way)| way.other_end(place).is_some());
+        let (Some((id, way)), None) = (ways.next(), ways.next()) else { return };
+        let others = plot.places_with_ids().filter(|&(other, _)| other != place);
+        if is_empty
+            && !has_stairs
+            && name.len() >= SHORTEST_MISSPELT_NAME
+            && let Some(mend) = nearest(name, others.map(|(_, other)| &*other.name))
+        {
+            let end = if way.from == place { "from" } else { "to" };
+            let cause = format_args!("only this way names `{name}`, and nothing is there");
+            self.report(&way_path(id, end), cause, mend, None);
         }
     }
 

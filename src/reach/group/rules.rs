@@ -72,13 +72,23 @@ fn link(level: &Level, unit: &Unit, rules: &mut [Rule]) -> Result<(), Fault> {
             let burns =
                 |change: &CellChange| change.kind == ChangeKind::Burn && cells.contains(&change.at);
             for rule in rules.iter_mut().filter(|rule| rule.source != Source::Wire(id)) {
-                if rule.changes.iter().any(burns) && !wire.repeats {
+                if rule.changes.iter().any(burns) {
                     rule.lights.insert(nth);
                 }
+            }
+            if wire.repeats && lights_a_fire(level, id) {
+                // Two such wires could set each other off without end.
+                return Err(FaultKind::TooIntricate.at(unit.at));
             }
         }
     }
     Ok(())
+}
+
+/// Whether a wire, or one that fires because of it, sets anything alight.
+fn lights_a_fire(level: &Level, id: WireId) -> bool {
+    let driven = crate::rules::consequences(level, id).into_iter();
+    driven.flat_map(|later| &level.wires[later.wire].acts).any(|act| matches!(act, Act::Ignite(_)))
 }
 
 /// The rules whose firing is part of the state, since it is asked after.

@@ -174,7 +174,8 @@ impl Lookout {
     }
 }
 
-/// The names of what the player has seen that may lead on: switches, locks, one-ways and keys.
+/// The names of what the player has seen that may lead on: switches, locks, one-ways and keys;
+/// and of any guard or thief that has seen the player.
 fn leads(scene: &Scene) -> Vec<String> {
     let content = scene.content();
     let floor = &scene.floor;
@@ -200,6 +201,11 @@ fn leads(scene: &Scene) -> Vec<String> {
     for (_, thing) in &floor.things {
         if thing.is_known && content[thing.goods.kind].vital {
             names.push(scene.label(thing).name(content));
+        }
+    }
+    for creature in floor.crowd.iter() {
+        if creature.mood.is_aware() && creature.is_needed(content) {
+            names.push(creature.monster.name(content));
         }
     }
     let mut listed = BTreeSet::new();

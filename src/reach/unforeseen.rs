@@ -1,0 +1,101 @@
+//! Wires whose outcome no search can foresee, and which are therefore taken for the worst.
+
+use super::{Circuit, Fault, FaultKind, Scope};
+use crate::content::{Cue, Tile, Traits};
+use crate::grid::Pos;
+use crate::level::{Act, Level, Trigger, Wire, WireId};
+use crate::rules;
+
+pub(super) fn check(level: &Level, circuit: &Circuit, scope: Scope) -> Result<(), Fault> {
+    for (id, wire) in scope.wires_of(level) {
+        FaultKind::ItemOutOfReach.unless(item_buried_unbidden(level, scope, id))?;
+        FaultKind::ItemOutOfReach.unless(item_on_its_trap(level, scope, id))?;
+        FaultKind::OpenerAtRisk.unless(lost_under_a_guardian(level, scope, wire))?;
+        FaultKind::NotSure.unless(way_made_treacherous(level, circuit, wire))?;
+        FaultKind::Stranded.unless(floor_that_shoves_back(level, id))?;
+    }
+    Ok(())
+}
+
+/// The cell of an item on which a wire lays a tile that blocks, at a time that nobody can choose: by
+/// the clock, or when something is noticed or killed in passing.
+fn item_buried_unbidden(level: &Level, scope: Scope, id: WireId) -> Option<Pos> {
+    let trigger = &level.wires[id].trigger;
+    if !matches!(trigger, Trigger::Every { .. })
+        && !matches!(trigger.cue(), Some(Cue::Found | Cue::Defeated))
+    {
+        return None;
+    }
+    let driven = rules::consequences(level, id).into_iter();
+    let mut blocked = driven.flat_map(|later| cells_blocked_by(level, &level.wires[later.wire]));
+    blocked.find(|&pos| holds_an_item(level, scope, pos))
+}
+
+/// The cell of an item that nobody can step up to: the step buries it, or hurts or takes a way away
+/// each time.
+fn item_on_its_trap(level: &Level, scope: Scope, id: WireId) -> Option<Pos> {
+    let wire = &level.wires[id];
+    if !wire.trigger.is_underfoot() {
+        return None;
+    }
+    let buries_at_once = |at: Pos| {
+        wire.acts.iter().any(|act| {
+            matches!(act, Act::Change { tile, cells }
+                if level.content()[*tile].blocks() && cells.contains(&(at, 0)))
+        })
+    };
+    let is_a_lasting_trap = || {
+        (wire.repeats || !wire.logic.is_empty())
+            && (!rules::menace(level, id).is_empty() || rules::takes_a_way_away(level, id))
+    };
+    let mut cells = wire.trigger.cells().iter().copied();
+    cells.find(|&at| holds_an_item(level, scope, at) && (buries_at_once(at) || is_a_lasting_trap()))
+}
+
+/// Floor that a machine may take away, though its guardian must be led to this `plate`. That walk is
+/// searched for on the floor as it starts.
+fn lost_under_a_guardian(level: &Level, scope: Scope, plate: &Wire) -> Option<Pos> {
+    if plate.trigger.cue() != Some(Cue::Weighed) {
+        return None;
+    }
+    let siblings = level.wires[scope.wires..].iter().filter(|wire| wire.machine == plate.machine);
+    let mut blocked = siblings.flat_map(|wire| cells_blocked_by(level, wire));
+    blocked.find(|&pos| !level.terrain.is(pos, Traits::UNSAFE))
+}
+
+/// A cell that can be walked at some time, and on which a wire lays a secret door, or ground whose own
+/// rule takes it away.
+fn way_made_treacherous(level: &Level, circuit: &Circuit, wire: &Wire) -> Option<Pos> {
+    let is_treacherous = |tile: &Tile| {
+        let changes_itself = || tile.on.values().flatten().any(|effect| effect.touches_cells());
+        tile.traits.contains(Traits::SECRET)
+            || (tile.blocks() && !tile.traits.contains(Traits::SOLID) && changes_itself())
+    };
+    let lays_one = |act: &&Act| act.tile().is_some_and(|id| is_treacherous(&level.content()[id]));
+    let mut cells = wire.acts.iter().filter(lays_one).flat_map(Act::cells);
+    cells.find(|&pos| {
+        !level.terrain.is(pos, Traits::UNSAFE) || circuit.changing_cells().any(|it| it == pos)
+    })
+}
+
+/// One of several cells that each shove whoever steps there, every time. A player might be driven
+/// from one to the next for ever.
+fn floor_that_shoves_back(level: &Level, id: WireId) -> Option<Pos> {
+    let wire = &level.wires[id];
+    let &[first, _, ..] = wire.trigger.cells() else { return None };
+    if !wire.repeats || !wire.trigger.is_underfoot() {
+        return None;
+    }
+    let toll = rules::toll_of(level, id);
+    (toll.push + toll.pull > 0).then_some(first)
+}
+
+fn holds_an_item(level: &Level, scope: Scope, pos: Pos) -> bool {
+    level.items[scope.items..].iter().any(|item| item.at == pos)
+}
+
+/// The cells on which a wire lays a tile that cannot be walked on.
+fn cells_blocked_by(level: &Level, wire: &Wire) -> impl Iterator<Item = Pos> {
+    let blocks = |act: &&Act| act.tile().is_some_and(|tile| level.content()[tile].blocks());
+    wire.acts.iter().filter(blocks).flat_map(Act::cells)
+}
