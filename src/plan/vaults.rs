@@ -57,18 +57,19 @@ pub(super) fn draw(
     }
 }
 
-/// A vault that is the `forced` machine, or else one that sends for it: of this depth, if any is.
+/// A vault that is the `forced` machine, or else one that sends for it: with no rules and of this
+/// depth, if any is.
 fn force(content: &Content, forced: Id<MachineKind>, depth: u8, seed: Seed) -> Option<Vault> {
     let rng = &mut seed.named("forced machine").rng();
     let mut hosts = hosts(content, forced);
-    let occurs = |&host: &Id<MachineKind>| content[host].weight_at(depth) > 0;
-    if hosts.iter().any(occurs) {
-        hosts.retain(occurs);
-    }
     // A host's own trap may rule out what it is made to send for, as a flood does a secret door.
     let is_plain = |&host: &Id<MachineKind>| host == forced || content[host].rules.is_empty();
     if hosts.iter().any(is_plain) {
         hosts.retain(is_plain);
+    }
+    let occurs = |&host: &Id<MachineKind>| content[host].weight_at(depth) > 0;
+    if hosts.iter().any(occurs) {
+        hosts.retain(occurs);
     }
     let host = rng.take(&mut hosts)?;
     let leads_to = if host == forced { None } else { Some(forced) };
