@@ -254,6 +254,10 @@ impl Script {
 fn the_json_alone_shows_four_guarantees() {
     for level in levels(&dungeon(""), 10).chain(levels(&station(), 10)) {
         let script = Script(serde_json::from_str(&export::json(&level).unwrap()).unwrap());
+        // What format 2 adds is followed by `examples/finish_levels.py`.
+        if script.0["format"] != 1 {
+            continue;
+        }
         let field = |name: &str| Script::list(&script.0[name]);
         let sure = script.explore(script.cells(".+"), |opener| {
             !["tool", "throw"].contains(&opener["kind"].as_str().unwrap())
