@@ -295,3 +295,12 @@ fn a_bulkhead_saves_ten_steps() {
     }
     assert!(bulkheads >= 10, "{bulkheads}");
 }
+
+#[test]
+fn a_flood_beyond_a_one_way_does_not_carry_the_player_back_through_it() {
+    let content = Content::builtin("station").unwrap();
+    let options = Options { plot: content.plots.id("quarantine"), ..Options::default() };
+    for (seed, depth) in [(1001, 6), (1044, 8), (1058, 2)] {
+        play(&Dungeon::with_options(&content, seed, &options).unwrap().level(depth).unwrap());
+    }
+}

@@ -29,7 +29,7 @@ const RETRY: u32 = 4;
 /// A slow change takes many waits, so it takes this many to put waiting back by one.
 const WAITS_FOR_A_RANK: u32 = 8;
 /// How many more searches a patient player makes.
-const SHUFFLES: u64 = 4;
+const SHUFFLES: u64 = 8;
 
 /// How soon the player gives up.
 #[derive(Clone, Copy)]

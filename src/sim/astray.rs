@@ -8,6 +8,7 @@ use super::agenda::Task;
 use super::{GameEvent, Scene, Who};
 use crate::content::{Mechanic, Quality, Traits};
 use crate::grid::{By, Mask, Pos};
+use crate::level::Wire;
 use crate::rules;
 use serde::{Deserialize, Serialize};
 
@@ -102,6 +103,16 @@ impl Scene {
         let is_as_it_was = excursion.firings == self.floor.firings;
         self.floor.level.stairs().any(|stairs| reached.is_beside(stairs))
             || (is_as_it_was && reached.has(excursion.from) && self.floor.is_proven(excursion.from))
+            || (reached.has(excursion.from) && self.has_landing(reached))
+    }
+
+    /// Whether a one-way lands among some cells. No machine can cut that place off, so the proof holds
+    /// there for whoever came in on foot, unless a toggle or a shared key has been used meanwhile.
+    fn has_landing(&self, reached: &Mask) -> bool {
+        let level = &self.floor.level;
+        let only_opens = |wire: &Wire| wire.logic.is_empty() && wire.trigger.keys().len() <= 1;
+        level.one_ways.iter().any(|way| reached.has(way.to))
+            && level.wires.iter().filter(|wire| wire.machine.is_none()).all(only_opens)
     }
 
     /// Whether the player can walk or swim back, or to a pit.
