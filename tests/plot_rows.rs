@@ -118,11 +118,7 @@ fn names_that_are_misspelt_or_unused_are_refused() {
     check_refused(&slip("needs = \"key\"", "needs = \"kye\""), 5, "did you mean `key`?");
     check_refused(&slip("places.crypt", "places.crpyt"), 9, "did you mean `crypt`?");
     check_refused(&slip("tokens.key ", "tokens.keys "), 10, "did you mean `key`?");
-    check_refused(
-        &slip("from = \"crypt\"", "from = \"crpyt\""),
-        7,
-        "`crpyt` and `crypt` are one place",
-    );
+    check_refused(&slip("from = \"crypt\"", "from = \"crpyt\""), 7, "did you mean `crypt`?");
     check_refused(&slip("\"goal\"", "\"gaol\""), 3, "no way names `goal`");
     check_refused(&slip("\"guard\"", "\"gaurd\""), 9, "did you mean `guard`?");
     check_refused(&slip("\"40+\"", "\"far\""), 6, "steps such as");
