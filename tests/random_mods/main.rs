@@ -23,12 +23,8 @@ fn check(seeds: RangeInclusive<u64>) {
     assert!(2 * placed >= others.len(), "under a third were placed: {others:#?}");
 }
 
+/// With fewer, the share that is placed is mostly chance.
 #[test]
 fn the_first_mods_are_refused_or_safe() {
-    check(1..=20);
-}
-
-#[test]
-fn the_next_mods_are_refused_or_safe() {
-    check(21..=40);
+    check(1..=100);
 }
