@@ -204,11 +204,8 @@ impl<'a> Sources<'a> {
     fn is_planned(&self, row: AnyId) -> bool {
         let content = self.content;
         if let Some(item) = row.typed() {
-            let is_in_a_plot = |depth| {
-                let mut bags = self.plot_places(depth).filter_map(|place| place.loot);
-                bags.any(|bag| self.holds_any(bag, &[row], depth))
-            };
-            return !is_key(content, item) && !self.depths.clone().any(is_in_a_plot);
+            // The prize of a plot's place is one of its page's own items.
+            return !is_key(content, item);
         }
         let Some(machine) = row.typed::<MachineKind>() else { return false };
         let in_plots = content.plots.iter().flat_map(|(_, plot)| plot.machine_roles());
