@@ -155,21 +155,13 @@ fn try_machines(
     content: &Content,
     sweep: &Sweep,
     first_seed: impl Fn(Id<MachineKind>) -> u64 + Sync,
-    mut take: impl FnMut(Id<MachineKind>, Option<Trial>),
+    take: impl FnMut(Id<MachineKind>, Option<Trial>),
 ) -> Result<(), Failure> {
     // A machine with no depths needs a mechanic that the pack leaves out.
     let supported = content.machines.iter().filter(|(_, row)| row.depth != Depths::NONE);
     let machines: Vec<_> = supported.map(|(id, _)| id).collect();
-    let progress = progress_bar(machines.len() as u64, "machines");
-    let work = |nth: u128| {
-        let machine = machines[nth as usize];
-        (machine, Trial::of(content, machine, first_seed(machine)))
-    };
-    sweep.in_order(machines.len() as u128, work, |(machine, trial)| {
-        progress.inc(1);
-        take(machine, trial);
-        Ok(ControlFlow::Continue(()))
-    })
+    let trial_of = |machine| Trial::of(content, machine, first_seed(machine));
+    try_each(sweep, &machines, "machines", trial_of, take)
 }
 
 fn try_plots(
@@ -179,16 +171,30 @@ fn try_plots(
     mut take: impl FnMut(Id<PlotKind>, PlotTrial),
 ) -> Result<(), Failure> {
     let plots: Vec<_> = content.plots.iter().map(|(id, _)| id).collect();
-    let progress = progress_bar(plots.len() as u64, "plots");
-    let work = |nth: u128| {
-        let plot = plots[nth as usize];
-        (plot, PlotTrial::of(content, plot, first_seed(plot)))
-    };
-    sweep.in_order(plots.len() as u128, work, |(plot, trial)| {
-        progress.inc(1);
+    let trial_of = |plot| PlotTrial::of(content, plot, first_seed(plot));
+    try_each(sweep, &plots, "plots", trial_of, |plot, trial| {
         if let Some(trial) = trial {
             take(plot, trial);
         }
+    })
+}
+
+/// Tries some rows on all threads, and hands over each with its trial, in order.
+fn try_each<R: Copy + Send + Sync, T: Send>(
+    sweep: &Sweep,
+    rows: &[R],
+    noun: &'static str,
+    trial_of: impl Fn(R) -> T + Sync,
+    mut take: impl FnMut(R, T),
+) -> Result<(), Failure> {
+    let progress = progress_bar(rows.len() as u64, noun);
+    let work = |nth: u128| {
+        let row = rows[nth as usize];
+        (row, trial_of(row))
+    };
+    sweep.in_order(rows.len() as u128, work, |(row, trial)| {
+        progress.inc(1);
+        take(row, trial);
         Ok(ControlFlow::Continue(()))
     })
 }
