@@ -19,6 +19,28 @@ struct Attack<'a> {
     force: i32,
 }
 
+/// A blow before its dice are rolled.
+struct AimedBlow<'a> {
+    chance: i32,
+    damage: &'a Amount<0, 10_000>,
+    /// The percentage of its damage that it does.
+    force: i32,
+    is_sneak: bool,
+}
+
+/// What may come of a blow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Odds {
+    /// How many times in a hundred it lands.
+    pub chance: i32,
+    /// The least harm that it does then.
+    pub least: i32,
+    /// The most.
+    pub most: i32,
+    /// Whether it falls on someone who is not ready.
+    pub is_sneak: bool,
+}
+
 /// A blow whose dice have been rolled.
 struct Blow {
     result: BlowResult,
@@ -131,31 +153,62 @@ impl Scene {
         })
     }
 
-    fn roll_blow(&mut self, attacker: Who, victim: Who, weapon: Option<Goods>) -> Option<Blow> {
-        let content = self.content().clone();
+    /// The odds of the player's blow at a creature, with what they wield.
+    pub fn odds_against(&self, id: CreatureId) -> Option<Odds> {
+        self.odds(Who::Player, Who::Creature(id), self.wielded())
+    }
+
+    /// The odds of a creature's blow at the player. None if it strikes no blow.
+    pub fn odds_from(&self, id: CreatureId) -> Option<Odds> {
+        self.odds(Who::Creature(id), Who::Player, None)
+    }
+
+    fn odds(&self, attacker: Who, victim: Who, weapon: Option<Goods>) -> Option<Odds> {
+        let aim = self.aim_blow(self.content(), attacker, victim, weapon)?;
+        let hundredths = |rolled: i32| i64::from(rolled) * i64::from(aim.force);
+        let least = hundredths(aim.damage.least_at(self.depth())) / 100;
+        let most = (hundredths(aim.damage.most_at(self.depth())) + 99) / 100;
+        let chance = if aim.is_sneak { 100 } else { aim.chance };
+        Some(Odds { chance, least: least as i32, most: most as i32, is_sneak: aim.is_sneak })
+    }
+
+    fn aim_blow<'a>(
+        &self,
+        content: &'a Content,
+        attacker: Who,
+        victim: Who,
+        weapon: Option<Goods>,
+    ) -> Option<AimedBlow<'a>> {
         let striker = self.body(attacker)?;
         let target = self.body(victim)?;
-        let attack = self.attack_of(&content, attacker, weapon)?;
+        let attack = self.attack_of(content, attacker, weapon)?;
 
         let armor = match self.creature(victim) {
-            Some(creature) => creature.kind(&content).defence.0,
-            None => self.player.armor(&content),
+            Some(creature) => creature.kind(content).defence.0,
+            None => self.player.armor(content),
         };
-        let defence = (armor + target.bonus(&content, |state| state.defence.0)).max(0);
+        let defence = (armor + target.bonus(content, |state| state.defence.0)).max(0);
         let accuracy = percent_of(attack.accuracy, attack.force);
-        let accuracy = striker.scaled(&content, accuracy, |state| state.accuracy.0);
+        let accuracy = striker.scaled(content, accuracy, |state| state.accuracy.0);
         let odds = (i64::from(accuracy) * 100 / i64::from(100 + defence)).min(100) as i32;
 
         let is_unready =
             self.creature(victim).is_some_and(|it| it.side == Side::Wild && it.mood.is_unready());
         let is_sneak =
-            (is_unready && attacker == Who::Player) || target.is(&content, Quality::Stunned);
+            (is_unready && attacker == Who::Player) || target.is(content, Quality::Stunned);
         let force = attack.force + if is_sneak { content.combat.sneak.0 } else { 0 };
-        let force = striker.scaled(&content, force, |state| state.damage.0).min(LARGEST_FIGURE);
-        let at = target.at;
-        let is_melee = striker.at.steps_to(at) == 1;
+        let force = striker.scaled(content, force, |state| state.damage.0).min(LARGEST_FIGURE);
+        Some(AimedBlow { chance: odds, damage: attack.damage, force, is_sneak })
+    }
 
-        let rolled = attack.damage.roll(self.depth(), &mut self.rng);
+    fn roll_blow(&mut self, attacker: Who, victim: Who, weapon: Option<Goods>) -> Option<Blow> {
+        let content = self.content().clone();
+        let AimedBlow { chance: odds, damage, force, is_sneak } =
+            self.aim_blow(&content, attacker, victim, weapon)?;
+        let at = self.place_of(victim)?;
+        let is_melee = self.place_of(attacker)?.steps_to(at) == 1;
+
+        let rolled = damage.roll(self.depth(), &mut self.rng);
         let harm = self.rng.share(i64::from(rolled) * i64::from(force), 100);
         let always_kills = self.player.ward == Ward::Monsters;
         let result = if is_sneak {

@@ -40,6 +40,7 @@ impl Scene {
                 self.set_off(then, EffectContext { on: context.by, at, ..context.clone() });
             }
             Combinator::Burst { radius, then } => {
+                self.blasts.push((context.at, radius.0));
                 let blast = rules::view_window(&self.floor.level.terrain, context.at, radius.0);
                 for at in blast.cells() {
                     let on = self.who_is_at(at);
@@ -291,6 +292,10 @@ impl Scene {
             }
         }
         if at != start {
+            self.tell_of(
+                who,
+                if cells > 0 { CreatureEvent::Flung } else { CreatureEvent::Dragged },
+            );
             self.displace(who, at);
         }
     }

@@ -106,6 +106,10 @@ pub enum CreatureEvent {
     Freed,
     /// They are a guardian, and a blow sent them home.
     SentBack,
+    /// They were shoved away.
+    Flung,
+    /// They were pulled closer.
+    Dragged,
     /// They were teleported.
     Vanished,
     /// They guard or carry something vital, so they could not move someone, or be moved, by an effect.

@@ -7,7 +7,7 @@ use super::triggers::TriggerIndex;
 use super::{Creature, Crowd, Thing};
 use crate::content::{Content, Id, Layer, Row, Tile, Traits};
 use crate::grid::{Grid, Mask, Pos, Size};
-use crate::level::{Cell, ItemId, ItemSource, Level, Lock, Origin, Stacks, Wire, WireId, WithIds};
+use crate::level::{Cell, ItemId, ItemSource, Level, Origin, Stacks, Wire, WireId, WithIds};
 use crate::rules;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,6 +28,9 @@ pub struct Floor {
     /// Each cell as the player last saw it.
     #[serde(serialize_with = "write_memory", deserialize_with = "read_memory")]
     pub memory: Grid<Option<Cell>>,
+    /// The open cells that the player knows only from a map, and so has yet to explore.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) only_mapped: BTreeSet<Pos>,
     /// The cells whose disguises the player has seen through.
     pub found: BTreeSet<Pos>,
     /// For each wire, whether it has fired.
@@ -88,6 +91,7 @@ impl Floor {
             crowd,
             sight: Sight::default(),
             memory: Grid::new(level.size(), None),
+            only_mapped: BTreeSet::new(),
             found: BTreeSet::new(),
             fired: vec![false; level.wires.len()],
             firings: 0,
@@ -210,7 +214,7 @@ impl Floor {
         rules::can_fire(&self.level.wires[id], id, |other| self.has_fired(other))
     }
 
-    fn triggers(&self) -> &TriggerIndex {
+    pub(super) fn triggers(&self) -> &TriggerIndex {
         self.triggers.get_or_init(|| TriggerIndex::new(&self.level))
     }
 
@@ -281,11 +285,8 @@ impl Floor {
             self.is_disturbed |= (old.traits() ^ cell.traits()).intersects(Traits::UNSAFE);
             self.sight.note_change(self.level.content(), pos, &old, &cell);
             self.level.terrain.set(pos, cell);
-            // The player is told when a zone's gate opens, wherever they are.
-            let is_gate = |lock: &Lock| lock.zone.is_some() && lock.cells.contains(&pos);
-            let has_opened = (old.traits() - cell.traits()).contains(Traits::SOLID);
-            if has_opened && self.memory[pos].is_some() && self.level.locks.iter().any(is_gate) {
-                self.memory[pos] = Some(cell);
+            if self.memory[pos].is_some() && self.is_heard_of(pos, &old) {
+                self.memory[pos] = Some(self.without_gas(pos));
             }
         }
     }

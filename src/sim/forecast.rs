@@ -1,8 +1,10 @@
 //! What is about to happen on a level, for whoever must keep out of its way.
 
-use super::Scene;
 use super::agenda::Task;
-use crate::content::{Combinator, Cue, Effect, Harm, Id, Tile};
+use super::{Floor, Scene};
+use crate::content::{
+    Combinator, CreatureEffect, Cue, Effect, Harm, Id, Property, Quality, Tile, Traits,
+};
 use crate::grid::{Mask, Pos};
 use crate::level::Act;
 use crate::rules;
@@ -15,7 +17,54 @@ pub(crate) struct ComingChange {
     pub turns: u32,
 }
 
+impl Floor {
+    /// Whether the player has seen a plate, a glyph or the like in a cell, which a step sets off.
+    pub(crate) fn shows_a_trigger(&self, pos: Pos) -> bool {
+        self.wires_at(pos)
+            .iter()
+            .any(|&id| self.level.wires[id].trigger.is_underfoot() && self.can_fire(id))
+            && self.known(pos).is_some_and(|traits| traits.contains(Traits::FIXTURE))
+            && !self.hides_something(pos)
+    }
+}
+
 impl Scene {
+    /// Whether the player has seen a trigger in a cell, and a step onto it would harm, hold or move
+    /// them.
+    pub(crate) fn is_known_menace(&self, pos: Pos) -> bool {
+        let floor = &self.floor;
+        if !floor.shows_a_trigger(pos) {
+            return false;
+        }
+        let is_afloat = self.player.body.is(self.content(), Quality::Flying);
+        floor.triggers().menaces.iter().any(|(id, cells)| {
+            let trigger = &floor.level.wires[*id].trigger;
+            let is_tripped = trigger.is_cued(Cue::Entered, pos)
+                || (trigger.is_cued(Cue::Pressed, pos) && !is_afloat);
+            cells.has(pos) && is_tripped && floor.can_fire(*id)
+        })
+    }
+
+    /// The pit that the player would be flung into, if they now stepped to a cell from what they
+    /// have set off.
+    pub(crate) fn pit_beyond(&self, to: Pos) -> Option<Pos> {
+        let here = self.here();
+        if self.player.body.is(self.content(), Quality::Flying) {
+            return None;
+        }
+        let push = self.coming_acts().find_map(|(act, _, at)| {
+            let Act::Effect(Effect::OnCreatures(CreatureEffect::Shove(cells))) = act else {
+                return None;
+            };
+            (at == here && cells.0 > 0).then_some(cells.0)
+        })?;
+        let terrain = &self.floor.level.terrain;
+        let step = to - here;
+        let line = (1..=push).map(|cells| to + step * cells);
+        let mut open = line.take_while(|&pos| rules::can_step(terrain, pos - step, pos));
+        open.find(|&pos| terrain.has_property(pos, Property::Pit))
+    }
+
     /// Soonest first.
     pub(crate) fn coming_changes(&self) -> impl Iterator<Item = ComingChange> {
         self.floor.agenda.iter().filter_map(|(turn, task)| {

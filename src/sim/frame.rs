@@ -38,6 +38,8 @@ pub struct Frame {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     trails: Vec<Pos>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    blasts: Vec<(Pos, i32)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     said: Vec<Message>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ending: Option<Ending>,
@@ -62,6 +64,7 @@ impl Frame {
             frame.note_creatures(&before.floor.crowd, &now.floor.crowd);
             frame.note_floor(&before.floor, &now.floor);
             frame.trails.clone_from(&now.trails);
+            frame.blasts.clone_from(&now.blasts);
         }
         frame
     }
@@ -121,9 +124,10 @@ impl Frame {
             a.is_like(b) && a.id == b.id && a.body == b.body && a.mood == b.mood
         };
         let kind_of_ending = |frame: &Frame| frame.ending.as_ref().map(std::mem::discriminant);
+        let player_of = |frame: &Frame| frame.player.clone().map(Player::without_letters);
         self.turn == other.turn
             && self.you == other.you
-            && self.player == other.player
+            && player_of(self) == player_of(other)
             && self.cells == other.cells
             && self.moved == other.moved
             && self.gone == other.gone
@@ -146,6 +150,7 @@ impl Frame {
         scene.turn = self.turn;
         scene.ending.clone_from(&self.ending);
         scene.trails.clone_from(&self.trails);
+        scene.blasts.clone_from(&self.blasts);
         for message in &self.said {
             scene.log(message.clone());
         }

@@ -43,6 +43,7 @@ impl<S: LevelSource> Game<S> {
     pub fn play(&mut self, command: Command) -> Result<bool, S::Error> {
         let scene = &mut self.scene;
         scene.trails.clear();
+        scene.blasts.clear();
         scene.rng = Seed(scene.floor.level.seed).nth(scene.turn.into()).rng();
         if let Command::Cheat(cheat) = command {
             return self.cheat(cheat);

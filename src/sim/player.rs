@@ -199,13 +199,15 @@ impl Player {
             }
             None => self.pack.push(thing),
         }
+        self.keep_letters(content);
     }
 
     /// Takes a whole stack out of the pack.
     pub(super) fn give_up(&mut self, content: &Content, slot: usize) -> Thing {
+        self.keep_letters(content);
         let thing = self.pack.remove(slot);
         self.refit(content);
-        Thing { is_worn: false, ..thing }
+        Thing { is_worn: false, letter: None, ..thing }
     }
 
     /// Takes one of a stack out of the pack. Part of a prize can no longer be put back.
@@ -216,6 +218,11 @@ impl Player {
         }
         stack.goods.quantity -= 1;
         stack.home = None;
-        Thing { goods: Goods { quantity: 1, ..stack.goods }, is_worn: false, ..*stack }
+        Thing {
+            goods: Goods { quantity: 1, ..stack.goods },
+            is_worn: false,
+            letter: None,
+            ..*stack
+        }
     }
 }

@@ -65,7 +65,7 @@ impl RouteOptions {
 }
 
 /// A cell that the search has got to.
-struct Lead {
+struct Reached {
     cost: u32,
     /// How many were found before it.
     order: u32,
@@ -73,15 +73,15 @@ struct Lead {
     at: Pos,
 }
 
-/// The leads that are yet to be followed, by how many detours their last step cost. Each queue is in
+/// The cells that are yet to be gone on from, by how many detours their last step cost. Each queue is in
 /// the order of cost already, so there is no need of a heap, which took a third of a search's time.
 #[derive(Default)]
-struct Leads([VecDeque<Lead>; SURCHARGES.len()]);
+struct Frontier([VecDeque<Reached>; SURCHARGES.len()]);
 
-impl Leads {
+impl Frontier {
     /// The cheapest, and of those the earliest found.
-    fn take(&mut self) -> Option<Lead> {
-        let rank = |lead: &Lead| (lead.cost, lead.order);
+    fn take(&mut self) -> Option<Reached> {
+        let rank = |cell: &Reached| (cell.cost, cell.order);
         let queues = self.0.iter_mut().filter_map(|queue| Some((rank(queue.front()?), queue)));
         let (_, queue) = queues.min_by_key(|&(rank, _)| rank)?;
         queue.pop_front()
@@ -105,45 +105,67 @@ impl Scene {
     /// The cheapest way to any `goal` cell, last step first. It meets no hazard or trap, and no cell
     /// that will have changed for the worse by then. Only its end may be stairs.
     pub fn route(&self, options: RouteOptions, goal: impl Fn(Pos) -> bool) -> Option<Vec<Pos>> {
+        let (visits, end) = self.fan_out(options, &goal, &goal);
+        Some(way_back(&visits, end?))
+    }
+
+    /// Visits the cells that can be got to, the cheapest first, until one `is_last`. Stairs and traps
+    /// are entered only if they are a `goal`.
+    fn fan_out(
+        &self,
+        options: RouteOptions,
+        goal: impl Fn(Pos) -> bool,
+        mut is_last: impl FnMut(Pos) -> bool,
+    ) -> (Grid<CellState>, Option<Pos>) {
         let terrain = &self.floor.level.terrain;
         let costs = StepCosts::new(self, options);
         let mut visits = Grid::new(terrain.size(), CellState::NotYet);
         visits[self.here()] = CellState::Never;
-        let mut leads = Leads::default();
-        leads.0[0].push_back(Lead { cost: 0, order: 0, steps: 0, at: self.here() });
+        let mut frontier = Frontier::default();
+        frontier.0[0].push_back(Reached { cost: 0, order: 0, steps: 0, at: self.here() });
         let mut order = 0;
-        while let Some(lead) = leads.take() {
-            if goal(lead.at) {
-                return Some(way_back(&visits, lead.at));
+        while let Some(cell) = frontier.take() {
+            if is_last(cell.at) {
+                return (visits, Some(cell.at));
             }
             for (nth, step) in (0..).zip(Pos::STEPS) {
-                let to = lead.at + step;
+                let to = cell.at + step;
                 let Some(visit @ CellState::NotYet) = visits.get_mut(to) else { continue };
                 let Some(traits) = costs.traits_if_open(to, &goal) else {
                     *visit = CellState::Never;
                     continue;
                 };
-                if costs.is_in_time(to, traits, lead.steps) && rules::can_step(terrain, lead.at, to)
+                if costs.is_in_time(to, traits, cell.steps) && rules::can_step(terrain, cell.at, to)
                 {
                     *visit = CellState::By(nth);
                     order += 1;
                     let is_kept_off = costs.kept_off.has(to) && !goal(to);
                     let detours =
                         if is_kept_off { MOST_DETOURS + 1 } else { costs.detours(to, traits) };
-                    let cost = lead.cost.saturating_add(1 + SURCHARGES[detours]);
-                    leads.0[detours].push_back(Lead { cost, order, steps: lead.steps + 1, at: to });
+                    let cost = cell.cost.saturating_add(1 + SURCHARGES[detours]);
+                    frontier.0[detours].push_back(Reached {
+                        cost,
+                        order,
+                        steps: cell.steps + 1,
+                        at: to,
+                    });
                 }
             }
-            for (state, to) in costs.one_ways_from(lead.at) {
+            for (state, to) in costs.one_ways_from(cell.at) {
                 if visits[to] == CellState::NotYet {
                     visits[to] = state;
                     order += 1;
-                    let cost = lead.cost.saturating_add(1);
-                    leads.0[0].push_back(Lead { cost, order, steps: lead.steps + 1, at: to });
+                    let cost = cell.cost.saturating_add(1);
+                    frontier.0[0].push_back(Reached { cost, order, steps: cell.steps + 1, at: to });
                 }
             }
         }
-        None
+        (visits, None)
+    }
+
+    /// Visits the cells that the player could walk to, the nearest first, until one `is_last`.
+    pub(super) fn survey(&self, options: RouteOptions, is_last: impl FnMut(Pos) -> bool) {
+        self.fan_out(options, |_| false, is_last);
     }
 
     /// The way to the nearest item that is worth a detour, or cell that borders on the unseen.
@@ -162,7 +184,7 @@ impl Scene {
             }
         }
         let is_frontier = |pos: Pos| {
-            pos.beside().into_iter().any(|side| floor.memory.get(side) == Some(&None))
+            pos.beside().into_iter().any(|side| !floor.is_explored(side))
                 && floor.known(pos).is_some_and(|traits| !traits.intersects(NO_LOOKOUT))
         };
         let options = RouteOptions { grounded: true, ..options };
@@ -203,6 +225,10 @@ struct StepCosts<'a> {
     threatened: Mask,
     /// The wired cells that are crossed only if there is no other way.
     kept_off: Mask,
+    /// The cells that the player can see to be wired against them.
+    menaces: Vec<Pos>,
+    /// The first steps after which the player would be flung into a pit.
+    brinks: Vec<Pos>,
     /// Where turrets and guardians began. What moves is met and dealt with: to go round it is to dance
     /// with it for ever.
     posts: Mask,
@@ -233,7 +259,18 @@ impl<'a> StepCosts<'a> {
         let is_known = |&at: &Pos| options.knows != Knows::Seen || floor.memory[at].is_some();
         let posts = Mask::of(floor.level.size(), fixed.map(|it| it.monster.at).filter(is_known));
         let knows_wires = options.knows != Knows::Seen;
-        let kept_off = if knows_wires { floor.cells_to_keep_off() } else { posts.like([]) };
+        let mut kept_off = floor.cells_to_keep_off();
+        let mut menaces = Vec::new();
+        let mut brinks = Vec::new();
+        if !knows_wires {
+            kept_off = kept_off.filter(|pos| floor.shows_a_trigger(pos));
+        }
+        if !knows_wires && !options.reckless {
+            menaces.extend(kept_off.cells().filter(|&pos| scene.is_known_menace(pos)));
+            brinks.extend(
+                scene.here().around().into_iter().filter(|&to| scene.pit_beyond(to).is_some()),
+            );
+        }
         StepCosts {
             scene,
             options,
@@ -242,6 +279,8 @@ impl<'a> StepCosts<'a> {
             deadlines,
             threatened: scene.coming_harm(),
             kept_off,
+            menaces,
+            brinks,
             posts,
         }
     }
@@ -249,8 +288,9 @@ impl<'a> StepCosts<'a> {
     /// What a cell is taken to be like; none if it is unknown, or may never be entered.
     fn traits_if_open(&self, pos: Pos, goal: impl Fn(Pos) -> bool) -> Option<Traits> {
         let traits = self.believed(pos)?;
-        let is_barred =
-            traits.contains(Traits::SOLID) || (traits.intersects(self.shunned) && !goal(pos));
+        let is_barred = traits.contains(Traits::SOLID)
+            || (traits.intersects(self.shunned) && !goal(pos))
+            || self.menaces.contains(&pos);
         if is_barred { None } else { Some(traits) }
     }
 
@@ -282,6 +322,7 @@ impl<'a> StepCosts<'a> {
     fn is_in_time(&self, pos: Pos, traits: Traits, steps: u32) -> bool {
         (!traits.contains(Traits::HAZARD) || self.is_carried_over(pos, steps))
             && self.deadlines.get(&pos).is_none_or(|&turns| steps < turns)
+            && (steps > 0 || !self.brinks.contains(&pos))
     }
 
     /// How many detours it is worth to keep out of a cell.
@@ -318,8 +359,9 @@ impl<'a> StepCosts<'a> {
 
     /// Whether a step there would set off a wire that the player knows of, and has time to go round.
     fn avoids_trigger(&self, pos: Pos) -> bool {
+        let floor = &self.scene.floor;
         !self.options.hurried
-            && self.options.knows != Knows::Seen
-            && self.scene.floor.armed_wires_at(pos).any(|wire| wire.trigger.is_underfoot())
+            && floor.armed_wires_at(pos).any(|wire| wire.trigger.is_underfoot())
+            && (self.options.knows != Knows::Seen || floor.shows_a_trigger(pos))
     }
 }

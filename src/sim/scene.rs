@@ -35,6 +35,9 @@ pub struct Scene {
     /// The cells that missiles and bolts passed through on the last turn.
     #[serde(skip)]
     pub trails: Vec<Pos>,
+    /// The middle and the radius of each burst of the last turn.
+    #[serde(skip)]
+    pub blasts: Vec<(Pos, i32)>,
     /// Drawn afresh for each turn, so that a saved game needs no state for it.
     #[serde(skip, default = "unseeded")]
     pub(super) rng: Rng,
@@ -77,6 +80,7 @@ impl Scene {
             ending: None,
             excursion: None,
             trails: Vec::new(),
+            blasts: Vec::new(),
             rng: unseeded(),
         };
         scene.arrive_by(up);

@@ -1,10 +1,10 @@
 //! What the player sees: all in a clear line, less what darkness hides.
 
 use super::lamplight::Lamplight;
-use super::{Actor, Creature, GameEvent, Mood, Scene, Who};
+use super::{Actor, Creature, Floor, GameEvent, Mood, Scene, Who};
 use crate::content::{Behaviour, Content, Cue, Id, Knowledge, Property, Quality, Tile, Traits};
 use crate::grid::{Mask, Pos, Rect, Size};
-use crate::level::{Cell, Level};
+use crate::level::{Act, Cell, Level};
 use crate::rules;
 
 /// The cells that the player sees.
@@ -89,6 +89,32 @@ impl Sight {
     }
 }
 
+impl Floor {
+    /// Whether the player learns of a change to a cell wherever they are: a gate has opened or shut,
+    /// or some wire has taken away what was in the way. What the clock does is not told.
+    pub(super) fn is_heard_of(&self, pos: Pos, old: &Cell) -> bool {
+        let new = self.level.terrain.cell(pos);
+        let is_laid = |act: &Act| {
+            let is_there = |tile| new.tiles().any(|own| own == tile);
+            let is_change = matches!(*act, Act::Change { tile, .. } if is_there(tile));
+            is_change
+                && !old.tiles().any(|own| Some(own) == act.tile())
+                && act.cells().any(|cell| cell == pos)
+        };
+        let is_gate = || self.level.locks.iter().any(|lock| lock.cells.contains(&pos));
+        let is_wired = || self.level.wires.iter().flat_map(|wire| &wire.acts).any(is_laid);
+        let has_shut_or_opened = (old.traits() ^ new.traits()).contains(Traits::SOLID);
+        let was_in_the_way = old.traits().intersects(Traits::NO_FOOTING);
+        ((has_shut_or_opened && is_gate()) || (was_in_the_way && is_wired()))
+            && !self.triggers().shifting.has(pos)
+    }
+
+    /// Whether the player has had a cell in view, or knows that there is nothing in it to see.
+    pub(super) fn is_explored(&self, pos: Pos) -> bool {
+        self.memory.get(pos) != Some(&None) && !self.only_mapped.contains(&pos)
+    }
+}
+
 impl Scene {
     /// Brings the player's sight and memory up to date.
     pub(super) fn look(&mut self) {
@@ -100,6 +126,7 @@ impl Scene {
         floor.sight.look_from(&floor.level, eye);
         for pos in floor.sight.seen.cells() {
             floor.memory[pos] = Some(floor.without_gas(pos));
+            floor.only_mapped.remove(&pos);
         }
         for (at, thing) in &mut floor.things {
             thing.is_known |= floor.sight.seen.has(*at);
@@ -184,6 +211,9 @@ impl Scene {
             Knowledge::Map => {
                 self.floor.mapped = self.floor.mapped.wrapping_add(1);
                 for pos in rules::exposed(&self.floor.level.terrain).cells() {
+                    if self.floor.memory[pos].is_none() && !self.is_solid(pos) {
+                        self.floor.only_mapped.insert(pos);
+                    }
                     self.floor.memory[pos] = Some(self.floor.without_gas(pos));
                 }
             }

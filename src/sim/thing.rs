@@ -41,6 +41,9 @@ pub struct Thing {
     pub spent: u16,
     /// The turn on which the next of those comes back.
     pub recharges: u32,
+    /// The letter that it keeps while it is in the player's pack. Ask [`Player::letters`](super::Player::letters).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) letter: Option<char>,
 }
 
 impl Thing {
@@ -56,6 +59,7 @@ impl Thing {
             is_cast_off: false,
             spent: 0,
             recharges: 0,
+            letter: None,
         }
     }
 

@@ -50,6 +50,7 @@ impl Walk {
         let &next = self.path.last()?;
         let is_clear = next.steps_to(here) == 1
             && !scene.is_peril(next)
+            && scene.pit_beyond(next).is_none()
             && rules::can_step(terrain, here, next)
             && scene.floor.crowd.at(next).is_none();
         if is_troubled || !is_clear {

@@ -137,6 +137,8 @@ fn creature_words(actor: Actor, event: CreatureEvent, content: &Content) -> Stri
         CreatureEvent::Tamed => format!("{subject} comes over to your side."),
         CreatureEvent::Freed => format!("You cut {name} loose, and it falls in beside you."),
         CreatureEvent::SentBack => format!("Your blow rings, and {name} is back where it began."),
+        CreatureEvent::Flung => format!("{subject} {} flung away.", verb("are", "is")),
+        CreatureEvent::Dragged => format!("{subject} {} dragged along.", verb("are", "is")),
         CreatureEvent::Vanished => format!("{subject} is gone."),
         CreatureEvent::Bound => {
             format!("{subject} is bound by what it guards, and nobody is moved.")
