@@ -125,7 +125,9 @@ pub(super) fn zap(scene: &Scene, foe: &Creature) -> Option<Command> {
         let (wounds, subdues) = match account.harm {
             Harm::Wounds => (true, false),
             Harm::Subdues => (false, true),
-            Harm::None | Harm::Starves | Harm::Robs | Harm::BringsFoes => (false, false),
+            Harm::None | Harm::Starves | Harm::Robs | Harm::Curses | Harm::BringsFoes => {
+                (false, false)
+            }
         };
         let banishes = match account.moves {
             Moves::SubjectAway => true,
@@ -150,7 +152,9 @@ pub(super) fn wants(scene: &Scene, thing: &Thing) -> bool {
     let helps = |account: EffectAccount| {
         let is_valued = match account.help {
             Help::Heals | Help::Grows | Help::Enchants => true,
-            Help::Relieves | Help::None => false,
+            Help::Relieves | Help::Identifies | Help::Uncurses | Help::Empowers | Help::None => {
+                false
+            }
         };
         is_valued
             || account.moves == Moves::SubjectAway

@@ -73,6 +73,14 @@ impl Tables {
         by_category.filter(can_be_drawn).chain(named)
     }
 
+    /// A rune's share among those of a category; 0 if no item of that category can have it there.
+    pub(crate) fn rune_weight(&self, rune: &Rune, category: Id<Category>, depth: u8) -> i32 {
+        let can_have_it = rune.categories.contains(&category)
+            && self[category].runic.at(depth) > 0
+            && (!rune.cursed || self[category].curse.is_some());
+        if can_have_it { rune.weight_at(depth) } else { 0 }
+    }
+
     /// Whether a bag names an item or its category, with some weight.
     pub(crate) fn bag_holds(&self, bag: Id<Loot>, item: Id<ItemKind>, depth: u8) -> bool {
         let Loot { categories, items, .. } = &*self[bag];

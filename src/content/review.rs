@@ -174,6 +174,11 @@ impl Content {
                 for role in self[plot].horde_roles() {
                     next.extend(self.hordes_with(role).map(|(id, _)| AnyId::from(id)));
                 }
+            } else if let Some(category) = row.typed::<Category>() {
+                let occurs = |&(_, rune): &(Id<Rune>, &Row<Rune>)| {
+                    self.depths().any(|depth| self.rune_weight(rune, category, depth) > 0)
+                };
+                next.extend(self.runes.iter().filter(occurs).map(|(id, _)| AnyId::from(id)));
             } else if let Some(bag) = row.typed::<Loot>() {
                 let categories = self[bag].categories.at(1);
                 for &item in categories.flat_map(|(category, _)| &self[category].items) {
@@ -246,6 +251,9 @@ impl Content {
             "monster" => "put it in a horde or a machine",
             "machine" => {
                 "give it a `weight` at some `depth`, as well as whatever sends for its role"
+            }
+            "rune" => {
+                "give one of its categories a `runic` chance, and a `curse` if it is `cursed`"
             }
             "state" => "`give` it with an effect",
             "lock" => "list it in a profile's `scenario.locks`",

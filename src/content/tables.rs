@@ -155,6 +155,7 @@ tables! {
         monsters: MonsterKind = "monster",
         hordes: Horde = "horde",
         mutations: Mutation = "mutation",
+        runes: Rune = "rune",
         states: State = "state",
         machines: MachineKind = "machine",
         quotas: Quota = "quota",

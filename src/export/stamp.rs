@@ -47,6 +47,7 @@ pub(super) fn rows_used(level: &Level, stored: &Stored) -> Vec<AnyId> {
     let tiles_to_come = level.wires.iter().flat_map(|wire| &wire.acts).filter_map(Act::tile);
     rows.extend(tiles_laid.chain(tiles_to_come).map(AnyId::from));
     rows.extend(level.items.iter().map(|item| AnyId::from(item.goods.kind)));
+    rows.extend(level.items.iter().filter_map(|item| item.goods.rune).map(AnyId::from));
     rows.extend(level.machines.iter().map(|machine| AnyId::from(machine.kind)));
     for monster in &level.monsters {
         rows.push(monster.kind.into());

@@ -1,7 +1,7 @@
 //! Items on a level, who carries them, and what players call them.
 
 use super::{ItemId, Level, MachineId, MonsterId, Wire, WithIds};
-use crate::content::{Content, Id, ItemKind};
+use crate::content::{Content, Id, ItemKind, Rune};
 use crate::grid::Pos;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -15,24 +15,23 @@ pub struct Goods {
     pub quantity: i32,
     /// Its enchantment; 0 for none.
     pub enchantment: i32,
+    /// Its rune.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rune: Option<Id<Rune>>,
+    /// Whether it stays on, once it is worn.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cursed: bool,
 }
 
 impl Goods {
     /// One of a kind, with no enchantment.
-    pub(crate) fn one(kind: Id<ItemKind>) -> Goods {
-        Goods { kind, quantity: 1, enchantment: 0 }
+    pub fn one(kind: Id<ItemKind>) -> Goods {
+        Goods { kind, quantity: 1, enchantment: 0, rune: None, cursed: false }
     }
 
-    /// What players call it: "+2 sword", "dart (12)".
+    /// What players call it: "+2 sword of thunder", "dart (12)".
     pub fn name(&self, content: &Content) -> String {
-        let mut name = content[self.kind].name();
-        if self.enchantment != 0 {
-            name = format!("{:+} {name}", self.enchantment);
-        }
-        if self.quantity > 1 {
-            name = format!("{name} ({})", self.quantity);
-        }
-        name
+        ItemLabel::plain(*self).name(content)
     }
 }
 
@@ -84,6 +83,33 @@ pub struct ItemLabel {
     pub goods: Goods,
     /// For a key, what sets it apart from others of its name.
     pub tag: Option<KeyTag>,
+    /// What the player does not know of it.
+    pub veil: Veil,
+}
+
+/// What the player does not know of an item. By default that is nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Veil {
+    /// If its kind is unknown: which of its category's looks it has. Past the last, they go round
+    /// again, with a number.
+    pub look: Option<u16>,
+    /// Whether its enchantment and its charges are unknown.
+    pub numbers: bool,
+    /// Whether it is unknown if it has a rune, and which.
+    pub rune: bool,
+    /// Whether it is unknown if it is cursed.
+    pub curse: bool,
+    /// What has been sensed of it, while there is more to learn.
+    pub aura: Option<Aura>,
+}
+
+/// Whether the magic in an item is for better or for worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aura {
+    /// It is enchanted, or of a kind that helps.
+    Good,
+    /// It is cursed, enchanted below 0, or of a `harmful` kind.
+    Bad,
 }
 
 /// A lock takes only its own key, so no two keys may go by one name, unless they are shared keys.
@@ -96,9 +122,48 @@ pub enum KeyTag {
 }
 
 impl ItemLabel {
-    /// What players call it: "+2 sword", "iron key no. 2".
+    /// With no tag, and nothing unknown.
+    pub fn plain(goods: Goods) -> ItemLabel {
+        ItemLabel { goods, tag: None, veil: Veil::default() }
+    }
+
+    /// What players call one of its kind: "potion of haste", or until they know it "amber potion".
+    pub fn kind_name(&self, content: &Content) -> String {
+        let kind = &content[self.goods.kind];
+        let looks = &content[kind.category].looks;
+        match self.veil.look.map(usize::from) {
+            Some(nth) if nth < looks.len() => looks[nth].to_string(),
+            Some(nth) if !looks.is_empty() => {
+                format!("{} no. {}", looks[nth % looks.len()], nth / looks.len() + 1)
+            }
+            Some(_) | None => kind.name(),
+        }
+    }
+
+    /// What players call it: "+2 sword", "untried sword", "amber potion (2, bad)", "iron key no. 2".
     pub fn name(&self, content: &Content) -> String {
-        let name = self.goods.name(content);
+        let ItemLabel { goods, veil, .. } = self;
+        let mut name = self.kind_name(content);
+        if veil.look.is_none() && veil.numbers {
+            name = format!("untried {name}");
+        } else if veil.look.is_none() && goods.enchantment != 0 {
+            name = format!("{:+} {name}", goods.enchantment);
+        }
+        if goods.cursed && !veil.curse {
+            name = format!("cursed {name}");
+        }
+        if let Some(rune) = goods.rune
+            && !veil.rune
+        {
+            name = format!("{name} of {}", content[rune].name());
+        }
+        let aura = veil.aura.map(|aura| if aura == Aura::Good { "good" } else { "bad" });
+        name = match (goods.quantity, aura) {
+            (..=1, None) => name,
+            (..=1, Some(aura)) => format!("{name} ({aura})"),
+            (quantity, None) => format!("{name} ({quantity})"),
+            (quantity, Some(aura)) => format!("{name} ({quantity}, {aura})"),
+        };
         match self.tag {
             Some(KeyTag::Number(number)) => format!("{name} no. {number}"),
             Some(KeyTag::Depth(depth)) => format!("{name} of depth {depth}"),
@@ -128,7 +193,7 @@ impl Level {
         let is_vital_prop =
             |item: &Item| item.source == ItemSource::Prop && content[item.goods.kind].vital;
         if !is_vital_prop(&self.items[id]) {
-            return ItemLabel { goods, tag: None };
+            return ItemLabel::plain(goods);
         }
         let name = content[goods.kind].name();
         let is_namesake =
@@ -137,10 +202,14 @@ impl Level {
             self.items.with_ids().filter(|(_, item)| is_namesake(item)).map(|(id, _)| id).collect();
         let are_alike = |wire: &Wire| namesakes.iter().all(|key| wire.trigger.keys().contains(key));
         if self.wires.iter().any(are_alike) {
-            return ItemLabel { goods, tag: None };
+            return ItemLabel::plain(goods);
         }
         let number = namesakes.partition_point(|&other| other <= id);
-        ItemLabel { goods, tag: (namesakes.len() > 1).then_some(KeyTag::Number(number)) }
+        ItemLabel {
+            goods,
+            tag: (namesakes.len() > 1).then_some(KeyTag::Number(number)),
+            ..ItemLabel::plain(goods)
+        }
     }
 
     /// Gives each item from `first_item` on, if it is a machine's or is meant to be carried, to the

@@ -15,7 +15,7 @@ pub use cell::{Cell, Origin};
 pub(crate) use ids::id_type;
 pub use ids::{HasId, HordeId, ItemId, MachineId, MonsterId, WireId, WithIds, ZoneId};
 pub(crate) use integrity::Gap;
-pub use items::{Goods, Item, ItemLabel, ItemSource, KeyTag};
+pub use items::{Aura, Goods, Item, ItemLabel, ItemSource, KeyTag, Veil};
 pub use plot::{LevelPlace, LevelPlot, LevelToken, LevelWay};
 pub(crate) use stored::{Stacks, Stored};
 pub use terrain::Terrain;

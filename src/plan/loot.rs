@@ -126,7 +126,10 @@ impl<'a> LootDraw<'a> {
     fn give(&mut self, kind: Id<ItemKind>, supply: Option<&Supply>, rng: &mut Rng) {
         let item = &self.content[kind];
         let bag = supply.map(|supply| &*self.content[supply.loot]);
-        let goods = roll(self.content, kind, bag, self.depth, rng);
+        let mut goods = roll(self.content, kind, bag, self.depth, rng);
+        let is_choice = bag.is_some_and(|bag| bag.enchantment.is_some()) || item.vital;
+        let luck = if is_choice { Luck::NeverCursed } else { Luck::Any };
+        roll_affixes(self.content, &mut goods, luck, self.depth, rng);
         let source = if supply.is_some_and(|supply| supply.carried) {
             ItemSource::Carried
         } else if item.even || self.is_goal(kind) {
@@ -161,7 +164,9 @@ pub(super) fn prizes(
         for draw in 1..=PRIZE_DRAWS {
             let Some(kind) = content.odds_at(depth).draw(bag, None, rng) else { break };
             if draw == PRIZE_DRAWS || prizes.iter().all(|prize| prize.kind != kind) {
-                prizes.push(roll(content, kind, Some(&content[bag]), depth, rng));
+                let mut prize = roll(content, kind, Some(&content[bag]), depth, rng);
+                roll_affixes(content, &mut prize, Luck::NeverCursed, depth, rng);
+                prizes.push(prize);
                 break;
             }
         }
@@ -189,5 +194,37 @@ fn roll(
     } else {
         0
     };
-    Goods { kind, quantity: content[kind].quantity.roll(depth, rng), enchantment }
+    Goods { quantity: content[kind].quantity.roll(depth, rng), enchantment, ..Goods::one(kind) }
+}
+
+/// How a find may turn out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Luck {
+    Any,
+    NeverCursed,
+}
+
+/// Gives a find its curse and its rune. They are rolled apart from the stream that it was drawn
+/// from, so that neither changes what else a run holds.
+#[inline]
+fn roll_affixes(content: &Content, goods: &mut Goods, luck: Luck, depth: u8, drawn_from: &Rng) {
+    let category = content[goods.kind].category;
+    let row = &content[category];
+    if !row.has_affixes(depth) {
+        return;
+    }
+    let rng = &mut drawn_from.clone().seed().rng();
+    if let Some(curse) = &row.curse
+        && luck == Luck::Any
+        && rng.chance(curse.chance.at(depth))
+    {
+        goods.cursed = true;
+        goods.enchantment = curse.enchantment.roll(depth, rng);
+    }
+    if (goods.cursed || goods.enchantment > 0) && rng.chance(row.runic.at(depth)) {
+        let cursed = goods.cursed;
+        let runes = content.runes.iter().filter(|(_, rune)| rune.cursed == cursed);
+        goods.rune =
+            rng.weighted(runes.map(|(id, rune)| (id, content.rune_weight(rune, category, depth))));
+    }
 }

@@ -21,7 +21,7 @@ pub fn entries<'a>(level: &'a Level, seed: &'a str) -> Vec<Entry<'a>> {
     for (id, item) in level.items.with_ids() {
         let kind = &content[item.goods.kind];
         let category = &content[kind.category];
-        let can_be_enchanted = category.enchanted.at(level.depth) > 0;
+        let can_be_enchanted = category.enchanted.at(level.depth) > 0 || item.goods.cursed;
         let carrier = level.carrier(id).map(|carrier| &level.monsters[carrier]);
         let opens = opened_by(level, id);
         entries.push(Entry {
@@ -29,6 +29,7 @@ pub fn entries<'a>(level: &'a Level, seed: &'a str) -> Vec<Entry<'a>> {
             category: category.key().into(),
             kind: kind.key().into(),
             enchantment: can_be_enchanted.then_some(item.goods.enchantment),
+            runic: item.goods.rune.map(|rune| content[rune].key().into()),
             vault_number: item.machine.map(vault_number),
             opens_vault_number: opens.machine.map(vault_number),
             carried_by_monster_name: carrier.map(|carrier| content[carrier.kind].key().into()),
@@ -93,7 +94,7 @@ pub struct Entry<'a> {
     category: Cow<'a, str>,
     kind: Cow<'a, str>,
     enchantment: Option<i32>,
-    runic: Option<()>,
+    runic: Option<Cow<'a, str>>,
     /// The machine that it is or lies in.
     vault_number: Option<usize>,
     opens_vault_number: Option<usize>,
@@ -112,6 +113,7 @@ impl Entry<'_> {
         let names = [
             Some(&mut self.category),
             Some(&mut self.kind),
+            self.runic.as_mut(),
             self.carried_by_monster_name.as_mut(),
             self.mutation_name.as_mut(),
         ];

@@ -198,6 +198,7 @@ fn rows_held(level: &Level) -> BTreeSet<AnyId> {
         rows.extend(cell[0].tiles().map(AnyId::from).chain(cell[0].origin().row()));
     }
     rows.extend(level.items.iter().map(|item| AnyId::from(item.goods.kind)));
+    rows.extend(level.items.iter().filter_map(|item| item.goods.rune).map(AnyId::from));
     rows.extend(level.machines.iter().map(|machine| AnyId::from(machine.kind)));
     for monster in &level.monsters {
         rows.insert(monster.kind.into());

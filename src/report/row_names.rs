@@ -85,7 +85,7 @@ fn rows_among(known: &[(String, AnyId)], name: &str) -> Result<Vec<AnyId>, Unkno
 }
 
 /// In lower case, with `_` between words.
-fn normalized(name: &str) -> String {
+pub(super) fn normalized(name: &str) -> String {
     name.to_lowercase().replace([' ', '-'], "_")
 }
 

@@ -178,6 +178,10 @@ impl Toll {
             | CreatureEffect::Toughen(_)
             | CreatureEffect::Strengthen(_)
             | CreatureEffect::Enchant(_)
+            | CreatureEffect::Identify
+            | CreatureEffect::Curse
+            | CreatureEffect::Uncurse
+            | CreatureEffect::Empower(_)
             | CreatureEffect::Recharge
             | CreatureEffect::Reveal(_)
             | CreatureEffect::Tame

@@ -58,6 +58,14 @@ impl Scene {
         if !self.makes_sense(command) {
             return CommandResult::Refused;
         }
+        let result = self.carry_out(command);
+        if result != CommandResult::Refused && self.content().combat.stealth.is_some() {
+            self.player.is_resting = command == Command::Rest;
+        }
+        result
+    }
+
+    fn carry_out(&mut self, command: Command) -> CommandResult {
         match command {
             Command::Step(step) => self.step(step),
             Command::Rest => CommandResult::Done,

@@ -40,7 +40,7 @@ impl Scene {
         if self.excursion.is_some() || haven.is_empty() { None } else { Some(haven) }
     }
 
-    fn free_cells_of(&self, ground: Mask) -> Mask {
+    pub(super) fn free_cells_of(&self, ground: Mask) -> Mask {
         let level = &self.floor.level;
         let mut haven = ground - &level.machine_cells();
         haven -= &level.terrain.having(Traits::DOOR | Traits::FUMES);

@@ -79,6 +79,10 @@ impl Translator<'_> {
                 lost.without_rows.push(self.from[*state].name());
             }
         }
+        for kinds in [&mut player.learning.kinds, &mut player.learning.auras] {
+            *kinds = kinds.iter().filter_map(|kind| self.carry(kind)).collect();
+        }
+        player.fallen = old.fallen.iter().filter_map(|ally| self.carry(ally)).collect();
         player.pack.clear();
         for old_thing in &old.pack {
             let name = old_thing.goods.name(self.from);

@@ -82,7 +82,7 @@ impl Scene {
             Cheat::Tile(tile, at) => self.floor.lay(at, tile),
             Cheat::Item(kind, at) => {
                 let quantity = content[kind].quantity.roll(self.depth(), &mut self.rng);
-                self.floor.add_thing(at, Thing::new(Goods { kind, quantity, enchantment: 0 }));
+                self.floor.add_thing(at, Thing::new(Goods { quantity, ..Goods::one(kind) }));
             }
             Cheat::Monster(kind, at) => {
                 self.floor.crowd.add(Creature::new(&content, Monster::lone(kind, at)));

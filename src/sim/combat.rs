@@ -116,6 +116,9 @@ impl Scene {
         // A missile has none of the ways of the weapon in hand.
         if attacker != Who::Player || weapon == self.wielded() {
             self.react(attacker, Moment::Hit, Some(victim), blow.at);
+            if self.body(victim).is_none() {
+                self.react(attacker, Moment::Kill, None, blow.at);
+            }
         }
         if blow.is_melee
             && let Some(from) = self.place_of(attacker)
@@ -139,7 +142,7 @@ impl Scene {
             return Some(Attack {
                 accuracy: kind.accuracy.0,
                 damage: kind.damage.as_ref()?,
-                force: 100,
+                force: creature.force(content),
             });
         }
         let accuracy = content.player.accuracy.0;
@@ -241,6 +244,29 @@ impl Scene {
                 self.set_off(effects, EffectContext { force, ..context });
             }
         }
+        if who == Who::Player {
+            self.work_runes(moment, on, at);
+        }
+    }
+
+    /// Sets off, each by its chance, the runes of what the player wears.
+    fn work_runes(&mut self, moment: Moment, on: Option<Who>, at: Pos) {
+        let content = self.content().clone();
+        for slot in 0..self.player.pack.len() {
+            let Thing { goods, is_worn, .. } = self.player.pack[slot];
+            if is_worn
+                && let Some(rune) = goods.rune.map(|rune| &content[rune])
+                && let Some(effects) = rune.on.get(&moment)
+                && self.rng.chance(rune.chance_at(goods.enchantment))
+            {
+                self.learn_rune(slot);
+                // A bad rune is none the milder for the item's being poor.
+                let force = if rune.cursed { 100 } else { self.player.force(&content, &goods) };
+                let blame = format!("rune of {}", rune.name());
+                let context = EffectContext::new(Some(Who::Player), on, at, &blame);
+                self.set_off(effects, EffectContext { force, ..context });
+            }
+        }
     }
 
     /// The reactions of someone's kind or gear, and then of their states, each with its force.
@@ -295,10 +321,12 @@ impl Scene {
         };
         if by == Some(Who::Player) {
             self.player.kills += 1;
+            self.try_by_kill();
             self.tell(GameEvent::Creature(self.actor(who), CreatureEvent::Killed));
         } else {
             self.tell_of(who, CreatureEvent::Died);
         }
+        self.note_death(id, by);
         self.react(who, Moment::Death, None, at);
         self.take_away(id);
     }

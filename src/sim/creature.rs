@@ -2,7 +2,7 @@
 
 use super::body::{LARGEST_FIGURE, percent_of};
 use super::{Body, Thing};
-use crate::content::{Behaviour, Content, MonsterKind, Movement, Quality};
+use crate::content::{Behaviour, Content, Id, MonsterKind, Movement, Quality, State};
 use crate::grid::Pos;
 use crate::level::{Monster, id_type};
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,9 @@ pub struct Creature {
     pub mood: Mood,
     /// What it carries.
     pub pack: Vec<Thing>,
+    /// How many times it has grown stronger.
+    #[serde(default)]
+    pub rank: u8,
     pub(super) mind: Mind,
 }
 
@@ -73,6 +76,7 @@ impl Mood {
 
 /// What goes on in a creature that does not show.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Mind {
     /// Hundredths of a move.
     pub energy: u16,
@@ -86,6 +90,16 @@ pub(super) struct Mind {
     pub has_stolen: bool,
     /// The turn on which it is gone, if it was summoned for a time.
     pub fades: Option<u32>,
+    /// Whether it was summoned, or split off another.
+    pub is_conjured: bool,
+    /// Whether it came to the level during play, and so keeps on the move.
+    pub is_wanderer: bool,
+    /// Whether it is still making its way toward the player's part of the level.
+    pub prowls: bool,
+    /// The foes that it has helped to kill, as an ally.
+    pub kills: u32,
+    /// The states that it has learnt from them.
+    pub learnt: Vec<Id<State>>,
 }
 
 impl Creature {
@@ -112,6 +126,7 @@ impl Creature {
             side,
             mood,
             pack: Vec::new(),
+            rank: 0,
             mind: Mind::default(),
         }
     }
@@ -166,6 +181,8 @@ impl Creature {
         self.monster == other.monster
             && self.side == other.side
             && self.pack == other.pack
+            && self.rank == other.rank
+            && self.body.lasting == other.body.lasting
             && self.body.full == other.body.full
             && self.body.states == other.body.states
     }

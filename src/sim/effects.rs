@@ -39,6 +39,16 @@ impl Scene {
                 let at = self.place_of_cause(context).unwrap_or(context.at);
                 self.set_off(then, EffectContext { on: context.by, at, ..context.clone() });
             }
+            Combinator::Raise(then) => {
+                if self.raise(context.at) {
+                    self.set_off(then, context.clone());
+                }
+            }
+            Combinator::Swap { on, then } => {
+                if self.swap(context.at, *on) {
+                    self.set_off(then, context.clone());
+                }
+            }
             Combinator::Burst { radius, then } => {
                 self.blasts.push((context.at, radius.0));
                 let blast = rules::view_window(&self.floor.level.terrain, context.at, radius.0);
@@ -110,6 +120,23 @@ impl Scene {
             CreatureEffect::Enchant(amount) => {
                 let Some(Who::Player) = self.subject(context) else { return };
                 self.enchant(amount, context.chosen);
+            }
+            CreatureEffect::Identify => {
+                let Some(Who::Player) = self.subject(context) else { return };
+                self.identify(context.chosen);
+            }
+            CreatureEffect::Curse => {
+                let Some(Who::Player) = self.subject(context) else { return };
+                self.curse();
+            }
+            CreatureEffect::Uncurse => {
+                let Some(Who::Player) = self.subject(context) else { return };
+                self.uncurse();
+            }
+            CreatureEffect::Empower(amount) => {
+                let Some(Who::Creature(id)) = self.subject(context) else { return };
+                let ranks = amount.roll(self.depth(), &mut self.rng);
+                self.empower(id, ranks);
             }
             CreatureEffect::Recharge => {
                 let Some(Who::Player) = self.subject(context) else { return };
@@ -223,8 +250,8 @@ impl Scene {
     fn enchant(&mut self, amount: &Amount<1, 20>, chosen: Option<usize>) {
         let depth = self.depth();
         let first_worn = || self.player.pack.iter().position(|it| it.is_worn && !it.is_pledged);
-        let slot = chosen.or_else(first_worn);
-        let Some(thing) = slot.and_then(|slot| self.player.pack.get_mut(slot)) else { return };
+        let Some(slot) = chosen.or_else(first_worn) else { return };
+        let Some(thing) = self.player.pack.get_mut(slot) else { return };
         let gain = amount.roll(depth, &mut self.rng);
         thing.goods.enchantment = (thing.goods.enchantment + gain).min(MOST_ENCHANTMENT);
         // It is no longer what was lent.
@@ -232,6 +259,7 @@ impl Scene {
         let thing = *thing;
         self.player.refit(self.floor.level.content());
         self.tell_of_item(&thing, ItemEvent::Enchanted);
+        self.lift_curse(slot);
     }
 
     fn steal(&mut self, id: CreatureId) {
@@ -336,7 +364,7 @@ impl Scene {
         self.tell_of(Who::Creature(id), CreatureEvent::TurnedInto(kind));
         let monster = Monster { kind, mutation: None, ..old.monster };
         let body = Body { at: old.body.at, ..Creature::new(&content, monster).body };
-        self.floor.crowd.put(Creature { monster, body, ..old });
+        self.floor.crowd.put(Creature { monster, body, rank: 0, ..old });
         self.floor.is_disturbed = true;
     }
 
@@ -351,6 +379,7 @@ impl Scene {
         twin.body.health /= 2;
         twin.monster.post = None;
         twin.pack.clear();
+        twin.mind.is_conjured = true;
         if let Some(original) = self.floor.crowd.get_mut(id) {
             original.body.health -= twin.body.health;
         }
@@ -368,6 +397,7 @@ impl Scene {
         };
         creature.mood = Mood::Hunting;
         creature.mind.fades = fades;
+        creature.mind.is_conjured = true;
         creature.mind.scented = self.turn;
         self.add_creature(creature);
     }
@@ -379,7 +409,7 @@ impl Scene {
     }
 
     /// The nearest free cell that a monster could walk to from `pos`, unless the level is full.
-    fn free_cell_near(&self, pos: Pos, kind: Id<MonsterKind>) -> Option<Pos> {
+    pub(super) fn free_cell_near(&self, pos: Pos, kind: Id<MonsterKind>) -> Option<Pos> {
         let level = &self.floor.level;
         let most = level.monsters.len() + level.size().area() / CELLS_FOR_EACH_NEWCOMER;
         if self.floor.crowd.iter().len() >= most {

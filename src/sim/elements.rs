@@ -56,6 +56,11 @@ impl Scene {
         for (pos, _) in spent {
             let cell = self.floor.level.terrain.cell(pos).without(&content, Layer::Gas);
             self.floor.set(pos, rules::burnt(&content, cell));
+            if let Some(smoke) = content.pack.smoke
+                && cell.traits().contains(Traits::FUEL)
+            {
+                mix(&mut self.floor.gas, pos, smoke, CELL_OF_GAS);
+            }
         }
     }
 

@@ -40,6 +40,12 @@ pub enum GameEvent {
     Hungry,
     /// The player has no nutrition left.
     Starving,
+    /// An altar would raise an ally, and none is dead.
+    NobodyToRaise,
+    /// An exchange of enchantments lacks a thing on each of two cells of this tile.
+    NothingToSwap(Id<Tile>),
+    /// The two things have the same enchantment.
+    EvenSwap,
     /// A leap had nowhere safe to end.
     NowhereToLeap,
     /// A cell of this tile is needed as it is, and an effect did not change it.
@@ -98,6 +104,12 @@ pub enum CreatureEvent {
     Stole(ItemLabel),
     /// They became another kind of monster.
     TurnedInto(Id<MonsterKind>),
+    /// They gained a rank.
+    Grew,
+    /// They learnt a state for good.
+    Learnt(Id<State>),
+    /// They were a dead ally, and are back.
+    Raised,
     /// They split in two.
     Split,
     /// They were made an ally.
@@ -164,6 +176,18 @@ pub enum ItemEvent {
     Unlocked(Id<Tile>),
     /// Its enchantment rose.
     Enchanted,
+    /// Its kind was unknown, as the label still has it, and is now known.
+    Recognised,
+    /// All about it is now known.
+    Identified,
+    /// Its rune was seen to work for the first time.
+    RuneShown,
+    /// It is worn, and a curse has begun to keep it on.
+    Cursed,
+    /// Its curse is gone.
+    Uncursed,
+    /// It has the enchantment of another thing.
+    Swapped,
     /// It is vital, and came back from out of reach.
     Rescued,
     /// It is gone, in a hazard.
@@ -203,7 +227,9 @@ pub enum Refusal {
     Spent(ItemLabel),
     /// A machine waits for this item to be put back, so it cannot be used up or changed.
     Pledged(ItemLabel),
-    /// The chosen item would gain nothing by enchantment.
+    /// A curse keeps this item on.
+    Cursed(ItemLabel),
+    /// The chosen item would gain nothing by what is used on it.
     CannotEnchant,
     /// A designer's power does not work on that cell or depth.
     CannotCheat,

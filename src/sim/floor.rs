@@ -2,10 +2,11 @@
 
 use super::agenda::Agenda;
 use super::elements::Clouds;
+use super::lore::has_secrets;
 use super::senses::Sight;
 use super::triggers::TriggerIndex;
-use super::{Creature, Crowd, Thing};
-use crate::content::{Content, Id, Layer, Row, Tile, Traits};
+use super::{Creature, Crowd, Lore, Thing};
+use crate::content::{Content, Id, Layer, Property, Row, Tile, Traits};
 use crate::grid::{Grid, Mask, Pos, Size};
 use crate::level::{Cell, ItemId, ItemSource, Level, Origin, Stacks, Wire, WireId, WithIds};
 use crate::rules;
@@ -68,7 +69,14 @@ impl Floor {
             level.monsters.iter().map(|&monster| Creature::new(content, monster)).collect();
         let mut things = Vec::new();
         for (id, item) in level.items.with_ids() {
+            let is_on_show = item.choice.is_some()
+                || item.source == ItemSource::Prop
+                || level.terrain.has_property(item.at, Property::Stand);
             let thing = Thing {
+                lore: Lore {
+                    kind: is_on_show && has_secrets(content, item.goods.kind),
+                    ..Lore::default()
+                },
                 origin: Some((level.depth, id)),
                 is_prop: item.source == ItemSource::Prop,
                 is_pledged: rules::is_pledged(&level, id),

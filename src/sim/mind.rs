@@ -11,6 +11,8 @@ use crate::rules;
 const MOST_MOVES: i32 = 6;
 /// The energy that one move takes.
 const ONE_MOVE: i32 = 100;
+/// A wanderer makes for the player until it is this near, and from then on goes where it will.
+const END_OF_PROWL: i32 = 8;
 
 /// What a creature does with one move.
 enum Intent {
@@ -53,6 +55,7 @@ impl Scene {
     fn perceive(&mut self, id: CreatureId, content: &Content) {
         let notices = self.notices_player(id, content) == Some(true);
         let Some(creature) = self.floor.crowd.get_mut(id) else { return };
+        creature.mind.prowls &= creature.body.at.steps_to(self.player.body.at) > END_OF_PROWL;
         if creature.side != Side::Wild || !(notices || creature.mood.is_aware()) {
             return;
         }
@@ -88,10 +91,9 @@ impl Scene {
             return Some(distance <= 1);
         }
         let combat = &content.combat;
-        let range = combat.noticed_within.0 - player.bonus(content, |state| state.stealth.0);
         let is_asleep = creature.mood == Mood::Asleep;
         let chance = if is_asleep { &combat.sleeper_notices } else { &combat.watcher_notices };
-        Some(distance <= range.max(1) && self.rng.chance(chance.at(depth)))
+        Some(distance <= self.stealth_range() && self.rng.chance(chance.at(depth)))
     }
 
     fn decide(&mut self, id: CreatureId, content: &Content, scent: &mut Scent) -> Intent {
@@ -122,7 +124,13 @@ impl Scene {
     fn idle_intent(&self, creature: &Creature, scent: &mut Scent) -> Intent {
         let content = self.content();
         if creature.side != Side::Ally {
-            let wanders = creature.kind(content).does(Behaviour::Wanders);
+            if creature.mind.prowls
+                && let Some(to) = self.step_toward(creature, self.player_as_foe(), scent)
+            {
+                return Intent::StepTo(to);
+            }
+            let wanders =
+                creature.mind.is_wanderer || creature.kind(content).does(Behaviour::Wanders);
             return if wanders { Intent::Wander } else { Intent::Wait };
         }
         if creature.body.at.steps_to(self.here()) <= content.combat.follow_beyond.0 {
@@ -242,12 +250,14 @@ impl Scene {
         let Some(creature) = self.floor.crowd.get_mut(id) else { return };
         let kind = creature.monster.kind;
         let at = creature.body.at;
+        let force = creature.force(content);
         let cast = &content[kind].casts[nth];
         creature.mind.ready.insert(nth, self.turn + cast.every.0 as u32);
         if self.floor.sight.is_in_line(at) {
             self.tell(GameEvent::Creature(self.actor(who), CreatureEvent::Cast(kind, nth)));
         }
         let context = EffectContext::new(Some(who), Some(who), at, &self.blame(who));
+        let context = EffectContext { force, ..context };
         match cast.at {
             Target::Itself => self.set_off(&cast.then, context),
             Target::Foe | Target::Friend => self.shoot(&cast.then, target, cast.range.0, context),

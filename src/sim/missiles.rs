@@ -31,6 +31,9 @@ impl Scene {
         if held.is_pledged && !content[held.goods.kind].thrown.is_empty() {
             return self.refuse(Refusal::Pledged(self.label(&held)));
         }
+        if let Some(refusal) = self.hold_of_curse(slot) {
+            return self.refuse(refusal);
+        }
         let thing = self.player.draw_one(&content, slot);
         let kind = &content[thing.goods.kind];
         let is_weapon = kind.damage.is_some();
@@ -45,6 +48,7 @@ impl Scene {
         if kind.thrown.is_empty() {
             self.put_down(thing, impact.lands);
         } else {
+            self.learn_kind(&thing);
             let at = self.cell_affected_by(&impact);
             let context = EffectContext::new(Some(Who::Player), impact.victim, at, &kind.name());
             self.set_off(&kind.thrown, context);

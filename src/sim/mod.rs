@@ -4,6 +4,7 @@
 
 mod actions;
 mod agenda;
+mod allies;
 mod arrival;
 mod astray;
 mod body;
@@ -15,6 +16,7 @@ mod crowd;
 #[cfg(test)]
 #[rustfmt::skip]
 mod cue_tests;
+mod curses;
 mod effects;
 mod elements;
 mod event;
@@ -29,6 +31,7 @@ mod items;
 mod lamplight;
 mod leads;
 mod letters;
+mod lore;
 mod mind;
 mod missiles;
 mod movement;
@@ -38,6 +41,8 @@ mod resistance;
 mod route;
 mod scene;
 mod senses;
+mod stealth;
+mod swap;
 #[cfg(test)]
 #[rustfmt::skip]
 mod tests;
@@ -45,10 +50,12 @@ mod thing;
 mod triggers;
 mod turn;
 mod walk;
+mod wanderers;
 mod wires;
 mod words;
 
 pub use actions::Command;
+pub use allies::Fallen;
 pub use body::Body;
 pub use carry_over::LeftBehind;
 pub use cheats::Cheat;
@@ -59,7 +66,9 @@ pub use event::{Actor, BlowResult, CreatureEvent, GameEvent, ItemEvent, Refusal}
 pub use floor::Floor;
 pub use frame::Frame;
 pub use game::{Game, LevelSource};
+pub use items::Use;
 pub use leads::{Deed, Lead};
+pub use lore::{Discovery, Learning, Lore};
 pub use player::{Player, Ward};
 pub use route::{Knows, OneWays, RouteOptions};
 pub use scene::{Ending, Scene};

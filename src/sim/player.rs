@@ -1,7 +1,7 @@
 //! The player's body and belongings, and the figures that follow from them.
 
 use super::body::percent_of;
-use super::{Body, Thing};
+use super::{Body, Fallen, Learning, Thing};
 use crate::content::{Content, Id, ItemKind, Light};
 use crate::grid::Pos;
 use crate::level::{Goods, ItemId};
@@ -28,6 +28,15 @@ pub struct Player {
     pub is_all_seeing: bool,
     /// Whether a designer's powers have been used.
     pub is_marked: bool,
+    /// Whether they rested on their last turn, in a game where that hides them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_resting: bool,
+    /// What they have learnt of kinds of item.
+    #[serde(default, skip_serializing_if = "Learning::is_blank")]
+    pub learning: Learning,
+    /// Their dead allies, the best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fallen: Vec<Fallen>,
 }
 
 /// What cannot touch the player.
@@ -54,12 +63,16 @@ impl Player {
             ward: Ward::None,
             is_all_seeing: false,
             is_marked: depth > 1,
+            is_resting: false,
+            learning: Learning::default(),
+            fallen: Vec::new(),
         };
         for (&kind, quantity) in &content.player.kit {
             let is_worn = player.free_slots(content, kind) > 0;
-            let thing = Thing::new(Goods { kind, quantity: quantity.0, enchantment: 0 });
+            let thing = Thing::new(Goods { quantity: quantity.0, ..Goods::one(kind) });
             player.pack.push(Thing { is_worn, ..thing });
         }
+        player.know_pack(content);
         player.refit(content);
         player
     }
@@ -160,15 +173,21 @@ impl Player {
         content[category].slots.0 - worn.count() as i32
     }
 
-    /// Puts an item on. If its category has no free slot, the first of those worn comes off.
-    pub(super) fn put_on(&mut self, content: &Content, slot: usize) {
-        let kind = self.pack[slot].goods.kind;
-        let is_rival = |thing: &Thing| {
+    /// Where in their pack the thing is that must come off for one of a kind to go on: the first of
+    /// its category that is worn, and not cursed if there is a choice.
+    pub fn rival(&self, content: &Content, kind: Id<ItemKind>) -> Option<usize> {
+        if self.free_slots(content, kind) > 0 {
+            return None;
+        }
+        let rivals = self.pack.iter().enumerate().filter(|(_, thing)| {
             thing.is_worn && content[thing.goods.kind].category == content[kind].category
-        };
-        if self.free_slots(content, kind) == 0
-            && let Some(rival) = self.pack.iter().position(is_rival)
-        {
+        });
+        rivals.min_by_key(|(_, thing)| thing.goods.cursed).map(|(slot, _)| slot)
+    }
+
+    /// Puts an item on, in place of any [rival](Player::rival).
+    pub(super) fn put_on(&mut self, content: &Content, slot: usize) {
+        if let Some(rival) = self.rival(content, self.pack[slot].goods.kind) {
             self.take_off(content, rival);
         }
         self.pack[slot].is_worn = true;
@@ -184,9 +203,17 @@ impl Player {
     pub(super) fn refit(&mut self, content: &Content) {
         let states = self.worn().flat_map(|thing| {
             // Enchantment adds to the harm or defence of arms, and multiplies the states of all else.
-            let times =
-                if thing.is_arms(content) { 1 } else { thing.goods.enchantment.clamp(1, 1000) };
-            content[thing.goods.kind].states.iter().map(move |&state| (state, times as i16))
+            // Where there are curses, it may turn those states against the wearer.
+            let kind = &content[thing.goods.kind];
+            let least = if content[kind.category].curse.is_some() { -1000 } else { 1 };
+            let times = match thing.goods.enchantment {
+                0 => 1,
+                _ if thing.is_arms(content) => 1,
+                enchantment => enchantment.clamp(least, 1000),
+            };
+            let of_rune = thing.goods.rune.iter().flat_map(|&rune| &content[rune].states);
+            let of_kind = kind.states.iter().map(move |&state| (state, times as i16));
+            of_kind.chain(of_rune.map(|&state| (state, 1)))
         });
         self.body.lasting = states.collect();
     }

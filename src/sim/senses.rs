@@ -224,6 +224,7 @@ impl Scene {
                     }
                 }
             }
+            Knowledge::Auras => self.sense_auras(),
             Knowledge::Items => {
                 for (_, thing) in &mut self.floor.things {
                     thing.is_known = true;

@@ -1,5 +1,6 @@
 //! Items in play.
 
+use super::Lore;
 use crate::content::Content;
 use crate::grid::Pos;
 use crate::level::{Goods, ItemId};
@@ -44,6 +45,9 @@ pub struct Thing {
     /// The letter that it keeps while it is in the player's pack. Ask [`Player::letters`](super::Player::letters).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) letter: Option<char>,
+    /// What the player has learnt of it.
+    #[serde(default, skip_serializing_if = "Lore::is_blank")]
+    pub lore: Lore,
 }
 
 impl Thing {
@@ -60,6 +64,7 @@ impl Thing {
             spent: 0,
             recharges: 0,
             letter: None,
+            lore: Lore::default(),
         }
     }
 
@@ -104,8 +109,7 @@ impl Thing {
         let stays_apart = |thing: &Thing| {
             thing.is_for_a_puzzle(content) || (thing.home.is_some() && kind.value.0 == 0)
         };
-        self.goods.kind == other.goods.kind
-            && self.goods.enchantment == other.goods.enchantment
+        self.goods == Goods { quantity: self.goods.quantity, ..other.goods }
             && !is_gear
             && !stays_apart(self)
             && !stays_apart(other)

@@ -19,6 +19,7 @@ impl Scene {
         self.keep_time();
         self.resolve();
         self.look();
+        self.admit_wanderers();
         self.move_creatures();
         let content = self.content().clone();
         let range = self.range_of_moves().max(RANGE_OF_UPKEEP);
@@ -56,6 +57,8 @@ impl Scene {
         if self.ending.is_none() {
             self.endure(Who::Player, &content);
             self.hunger(&content);
+            self.finish_trials();
+            self.wear_out_curses();
             self.recharge();
             self.look();
             let awareness = self.player.body.bonus(&content, |state| state.awareness.0);

@@ -1,8 +1,8 @@
 //! Events in English. No other file of the game makes a sentence.
 
-use super::{Actor, BlowResult, CreatureEvent, GameEvent, ItemEvent, Refusal};
-use crate::content::Content;
-use crate::level::{ItemLabel, monster_name};
+use super::{Actor, BlowResult, CreatureEvent, GameEvent, ItemEvent, Refusal, Scene, Thing};
+use crate::content::{Content, Trial};
+use crate::level::{Aura, ItemLabel, monster_name};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 use std::ops::Deref;
@@ -74,6 +74,11 @@ impl GameEvent {
             GameEvent::StateEnded(state) => content[*state].ends.to_string(),
             GameEvent::Hungry => "You are hungry.".into(),
             GameEvent::Starving => "You are starving.".into(),
+            GameEvent::NobodyToRaise => "It waits for a friend of yours to fall.".into(),
+            GameEvent::NothingToSwap(tile) => {
+                format!("Put down a piece of gear on each {} first.", content[*tile].name())
+            }
+            GameEvent::EvenSwap => "The two are evenly matched, and nothing passes.".into(),
             GameEvent::NowhereToLeap => "It finds nowhere to set you down.".into(),
             GameEvent::Resisted(tile) => {
                 format!(
@@ -93,6 +98,49 @@ impl GameEvent {
             GameEvent::Left => "You leave the level.".into(),
             GameEvent::Died(cause) => format!("You die ({cause})."),
         }
+    }
+}
+
+impl Scene {
+    /// What the player can tell of a thing: the texts of its kind and its rune, as far as they are
+    /// known, and how the rest may be learnt.
+    pub fn text_of(&self, thing: &Thing) -> String {
+        let content = self.content();
+        let veil = self.veil(thing);
+        let mut sentences = vec![match veil.look {
+            Some(_) => "You do not know what it is. Trying it would show you.".to_owned(),
+            None => content[thing.goods.kind].text.to_string(),
+        }];
+        if let Some(rune) = thing.goods.rune
+            && !veil.rune
+        {
+            sentences.push(content[rune].text.to_string());
+        }
+        if let Some(trial) = self.trial_of(thing)
+            && veil.numbers
+        {
+            let rest = self.rest_of_trial(thing, trial).max(1);
+            let (one, many) = match trial {
+                Trial::Kills(_) => ("kill with it", "kills with it"),
+                Trial::Turns(_) => ("turn of wear", "turns of wear"),
+                Trial::Uses(_) => ("use", "uses"),
+            };
+            let unit = if rest == 1 { one } else { many };
+            sentences.push(format!("You will know its worth after {rest} more {unit}."));
+        }
+        sentences.extend(veil.aura.map(|aura| match aura {
+            Aura::Good => "Its aura is kindly.".to_owned(),
+            Aura::Bad => "Its aura is spiteful.".to_owned(),
+        }));
+        if let Some(turns) = self.stuck_for(thing) {
+            sentences.push(format!("Its curse keeps it on you for {turns} more turns."));
+        } else if veil.curse {
+            sentences.push("It may be cursed.".to_owned());
+        } else if thing.goods.cursed {
+            sentences.push("It is cursed, and would not come off.".to_owned());
+        }
+        sentences.retain(|sentence| !sentence.is_empty());
+        sentences.join(" ")
     }
 }
 
@@ -133,6 +181,11 @@ fn creature_words(actor: Actor, event: CreatureEvent, content: &Content) -> Stri
         CreatureEvent::TurnedInto(kind) => {
             format!("{subject} turns into: {}.", content[kind].name())
         }
+        CreatureEvent::Grew => format!("{subject} grows stronger."),
+        CreatureEvent::Learnt(state) => {
+            format!("{subject} learns from the fallen, and is now {}.", content[state].name())
+        }
+        CreatureEvent::Raised => format!("{subject} draws breath, and falls in beside you again."),
         CreatureEvent::Split => format!("{subject} splits in two."),
         CreatureEvent::Tamed => format!("{subject} comes over to your side."),
         CreatureEvent::Freed => format!("You cut {name} loose, and it falls in beside you."),
@@ -154,6 +207,7 @@ fn creature_words(actor: Actor, event: CreatureEvent, content: &Content) -> Stri
 fn item_words(item: ItemLabel, event: ItemEvent, content: &Content) -> String {
     let kind = &content[item.goods.kind];
     let name = item.name(content);
+    let kind_name = item.kind_name(content);
     match event {
         ItemEvent::Taken => format!("You take the {name}."),
         ItemEvent::PutDown => format!("You put down the {name}."),
@@ -164,19 +218,28 @@ fn item_words(item: ItemLabel, event: ItemEvent, content: &Content) -> String {
             format!("You {verb} the {name}.{warning}")
         }
         ItemEvent::Unequipped => format!("You put away the {name}."),
-        ItemEvent::Applied if kind.nutrition.0 > 0 => format!("You eat the {}.", kind.name()),
-        ItemEvent::Applied => format!("You use the {}.", kind.name()),
-        ItemEvent::Zapped => format!("You point the {}.", kind.name()),
-        ItemEvent::Thrown => format!("You throw the {}.", kind.name()),
+        ItemEvent::Applied if kind.nutrition.0 > 0 => format!("You eat the {kind_name}."),
+        ItemEvent::Applied => format!("You use the {kind_name}."),
+        ItemEvent::Zapped => format!("You point the {kind_name}."),
+        ItemEvent::Thrown => format!("You throw the {kind_name}."),
         ItemEvent::Unlocked(lock) => format!("You use the {name} on the {}.", content[lock].name()),
-        ItemEvent::Enchanted => format!("Your {} gleams.", kind.name()),
+        ItemEvent::Enchanted => format!("Your {kind_name} gleams."),
+        ItemEvent::Recognised => format!("You now know the {kind_name}: {}.", kind.name()),
+        ItemEvent::Identified => format!("You now know all about it: {name}."),
+        ItemEvent::RuneShown => {
+            let rune = item.goods.rune.map(|rune| content[rune].name()).unwrap_or_default();
+            format!("A rune of {rune} flares on your {kind_name}.")
+        }
+        ItemEvent::Cursed => format!("Your {kind_name} clenches, and will not come off."),
+        ItemEvent::Uncursed => format!("The curse leaves your {kind_name}."),
+        ItemEvent::Swapped => format!("The {kind_name} shivers, and is now: {name}."),
         ItemEvent::Rescued => format!("The {name} skitters back within reach."),
         ItemEvent::Lost => format!("The {name} is lost."),
     }
 }
 
 fn refusal_words(refusal: Refusal, content: &Content) -> String {
-    let kind_name = |item: ItemLabel| content[item.goods.kind].name();
+    let kind_name = |item: ItemLabel| item.kind_name(content);
     match refusal {
         Refusal::WayOutBarred(Some(goal)) => {
             format!("The way out opens only for the {}.", content[goal].name())
@@ -204,6 +267,9 @@ fn refusal_words(refusal: Refusal, content: &Content) -> String {
         Refusal::Spent(item) => format!("The {} is spent.", kind_name(item)),
         Refusal::Pledged(item) => {
             format!("The {} must first be put back where it lay.", kind_name(item))
+        }
+        Refusal::Cursed(item) => {
+            format!("The {} is cursed, and will not come off.", kind_name(item))
         }
         Refusal::CannotEnchant => "It would do nothing for that.".into(),
         Refusal::CannotCheat => "That cannot be done there.".into(),

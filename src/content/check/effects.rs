@@ -8,6 +8,20 @@ use crate::content::*;
 impl Checker<'_, '_> {
     pub(super) fn effects(&mut self, effects: &[Effect], path: &str) {
         for effect in effects {
+            self.require(
+                self.tables.combat.allies.is_some() || !effect.may(|it| it.help == Help::Empowers),
+                path,
+                "in this pack nothing has ranks to gain",
+                "say what a rank adds, in `[combat.allies]`",
+            );
+            if let Effect::Combinator(Combinator::Swap { on, .. }) = *effect {
+                self.require_tile(
+                    on,
+                    path,
+                    "safe ground that an item can be put down on",
+                    |tile| !tile.blocks() && tile.layer != Layer::Gas,
+                );
+            }
             match effect.account().terrain {
                 TerrainChange::None => {}
                 TerrainChange::Vents(gas) => self.require_gas(gas, path),
@@ -50,7 +64,12 @@ impl Checker<'_, '_> {
         let wanted = "free of any bearing on where one can walk, which only a machine may change";
         for effect in effects {
             // What a burst or `itself` holds may fall on some other cell.
-            let stays_here = matches!(effect, Effect::Combinator(Combinator::Maybe { .. }));
+            let stays_here = matches!(
+                effect,
+                Effect::Combinator(
+                    Combinator::Maybe { .. } | Combinator::Raise(_) | Combinator::Swap { .. }
+                )
+            );
             self.loose_effects(effect.inner(), path, if stays_here { own } else { None });
             match effect.account().terrain {
                 TerrainChange::Lays { tile, .. } => {

@@ -4,6 +4,7 @@
 mod creatures;
 mod effects;
 mod goal;
+mod lore;
 mod machines;
 mod plots;
 mod profiles;
@@ -41,11 +42,14 @@ pub(super) fn check(tables: &Tables, tree: &Tree, extent: Extent, log: &mut Prob
         checked_roles: BTreeSet::new(),
         horde_depths: BTreeMap::new(),
     };
+    checker.smoke();
     checker.goal();
     checker.settings();
     checker.each(&tables.tiles, Checker::tile);
     checker.each(&tables.tiles, Checker::tile_rules);
     checker.each(&tables.spreads, Checker::spread);
+    checker.each(&tables.categories, Checker::category);
+    checker.each(&tables.runes, Checker::rune);
     checker.each(&tables.items, Checker::item);
     checker.each(&tables.monsters, Checker::monster);
     checker.each(&tables.mutations, Checker::mutation);

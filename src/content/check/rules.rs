@@ -37,7 +37,7 @@ impl Checker<'_, '_> {
             is_plain,
             path,
             cause,
-            "move such effects out of `burst`, `maybe` and `itself`",
+            "move such effects out of the effect that holds them, or put them in a tile's `on`",
         );
     }
 

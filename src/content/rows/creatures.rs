@@ -127,6 +127,8 @@ pub type Reactions = BTreeMap<Moment, Vec<Effect>>;
 pub enum Moment {
     /// Its blow lands. The effects fall on the victim.
     Hit,
+    /// Its blow kills. The effects fall on the victim's cell.
+    Kill,
     /// It is struck by a blow, and lives. The effects fall on the attacker.
     Hurt,
     /// It takes a step. The effects fall on the cell that it leaves.

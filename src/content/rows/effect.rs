@@ -110,6 +110,15 @@ pub enum CreatureEffect {
     /// Adds to the enchantment of an item that the player chooses; from a tile or a machine, of the
     /// first that they wear.
     Enchant(Amount<1, 20>),
+    /// Shows the player all about an item that they choose; from a tile or a machine, about the first
+    /// that they do not know.
+    Identify,
+    /// Curses all that the player wears, of the categories that have a `curse`.
+    Curse,
+    /// Lifts the curses from all that the player carries.
+    Uncurse,
+    /// Gives a creature ranks, as `[combat.allies]` describes them, and heals it.
+    Empower(Amount<1, 100>),
     /// Fills the charges of all that the player carries.
     Recharge,
     /// Shows the player something of the level.
@@ -156,6 +165,16 @@ pub enum Combinator {
     },
     /// Does more, to the cause and not the subject.
     Itself(Vec<Effect>),
+    /// Brings back the best of the player's dead allies. If there is one, it then does more.
+    Raise(Vec<Effect>),
+    /// Exchanges the enchantments of two items that lie nearby. If it can, it then does more.
+    Swap {
+        /// The tile that each must lie on, within 12 cells.
+        on: Id<Tile>,
+        /// What is done after an exchange.
+        #[serde(default)]
+        then: Vec<Effect>,
+    },
 }
 
 /// What a `reveal` shows.
@@ -168,6 +187,8 @@ pub enum Knowledge {
     Secrets,
     /// Where the items lie.
     Items,
+    /// Which of the items on the level and in the pack are good, and which are bad.
+    Auras,
 }
 
 impl Effect {
@@ -177,7 +198,9 @@ impl Effect {
             Effect::Combinator(
                 Combinator::Burst { then, .. }
                 | Combinator::Maybe { then, .. }
-                | Combinator::Itself(then),
+                | Combinator::Itself(then)
+                | Combinator::Raise(then)
+                | Combinator::Swap { then, .. },
             ) => then,
             Effect::OnCells(_) | Effect::OnCreatures(_) => &[],
         }

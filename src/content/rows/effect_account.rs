@@ -59,6 +59,8 @@ pub(crate) enum Harm {
     Starves,
     /// It takes an item.
     Robs,
+    /// It makes what is worn stay on.
+    Curses,
     /// It brings or rouses monsters.
     BringsFoes,
     /// It makes a monster something other than the foe that it was.
@@ -77,6 +79,12 @@ pub(crate) enum Help {
     Grows,
     /// It makes an item of their choosing better for good.
     Enchants,
+    /// It shows all about an item of their choosing.
+    Identifies,
+    /// It lets what is worn come off.
+    Uncurses,
+    /// It makes a creature stronger for good.
+    Empowers,
 }
 
 const NOTHING: EffectAccount = EffectAccount {
@@ -100,8 +108,12 @@ impl Effect {
             Effect::OnCells(effect) => effect.account(),
             Effect::OnCreatures(effect) => effect.account(),
             Effect::Combinator(
-                Combinator::Burst { .. } | Combinator::Maybe { .. } | Combinator::Itself(_),
+                Combinator::Burst { .. }
+                | Combinator::Maybe { .. }
+                | Combinator::Itself(_)
+                | Combinator::Swap { .. },
             ) => NEEDS_TRAPS,
+            Effect::Combinator(Combinator::Raise(_)) => NEEDS_CREATURES,
         }
     }
 
@@ -117,7 +129,12 @@ impl Effect {
             Effect::Combinator(Combinator::Maybe { then, .. }) => {
                 then.iter().any(Effect::makes_a_trap)
             }
-            Effect::Combinator(Combinator::Burst { .. } | Combinator::Itself(_)) => true,
+            Effect::Combinator(
+                Combinator::Burst { .. }
+                | Combinator::Itself(_)
+                | Combinator::Raise(_)
+                | Combinator::Swap { .. },
+            ) => true,
         }
     }
 }
@@ -132,8 +149,8 @@ impl EffectAccount {
             }
         };
         let is_for_good = match self.help {
-            Help::None | Help::Heals | Help::Relieves => false,
-            Help::Grows | Help::Enchants => true,
+            Help::None | Help::Heals | Help::Relieves | Help::Uncurses => false,
+            Help::Grows | Help::Enchants | Help::Identifies | Help::Empowers => true,
         };
         spares_the_air
             && !is_for_good
@@ -190,6 +207,10 @@ impl CreatureEffect {
             }
             CreatureEffect::Feed(_) => EffectAccount { harm: Harm::Starves, ..NEEDS_TRAPS },
             CreatureEffect::Enchant(_) => EffectAccount { help: Help::Enchants, ..NEEDS_TRAPS },
+            CreatureEffect::Identify => EffectAccount { help: Help::Identifies, ..NEEDS_TRAPS },
+            CreatureEffect::Curse => EffectAccount { harm: Harm::Curses, ..NEEDS_TRAPS },
+            CreatureEffect::Uncurse => EffectAccount { help: Help::Uncurses, ..NEEDS_TRAPS },
+            CreatureEffect::Empower(_) => EffectAccount { help: Help::Empowers, ..NEEDS_CREATURES },
             CreatureEffect::Steal => EffectAccount { harm: Harm::Robs, ..NEEDS_TRAPS },
             CreatureEffect::Tame | CreatureEffect::Transform => {
                 EffectAccount { harm: Harm::Subdues, ..NEEDS_TRAPS }

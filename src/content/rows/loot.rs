@@ -24,9 +24,94 @@ pub struct Category {
     /// How many of its items can be worn or wielded at once.
     #[serde(default)]
     pub slots: Bounded<0, 10>,
+    /// What its kinds are called until the player learns them: "amber potion". Each run deals these
+    /// out afresh. With none, every kind is known.
+    #[serde(default)]
+    pub looks: Vec<Text>,
+    /// What shows an item's enchantment, charges and rune. Without this they show at once.
+    pub known_after: Option<Trial>,
+    /// How its items may be cursed. Without this none ever is.
+    pub curse: Option<Curse>,
+    /// The chance that an item which is enchanted or cursed has a rune as well.
+    #[serde(default)]
+    pub runic: Percent,
     /// The items that name it.
     #[serde(skip)]
     pub items: Vec<Id<ItemKind>>,
+}
+
+impl Category {
+    /// Whether anything about its items is rolled beyond their enchantment.
+    pub(crate) fn has_affixes(&self, depth: u8) -> bool {
+        self.curse.is_some() || self.runic.at(depth) > 0
+    }
+}
+
+/// How much use it takes to know an item's numbers.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Eq)]
+#[serde(deny_unknown_fields, rename_all = "snake_case")]
+pub enum Trial {
+    /// So many kills while it is worn or wielded.
+    Kills(Bounded<1, 1000>),
+    /// So many turns on end of being worn.
+    Turns(Bounded<1, 100_000>),
+    /// So many charges used, or all that it has.
+    Uses(Bounded<1, 1000>),
+}
+
+/// The curses of a category. A cursed item cannot come off, until its curse is lifted or wears out.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Curse {
+    /// The chance that a find is cursed. No prize is, nor anything from a bag with an `enchantment`.
+    pub chance: Percent,
+    /// The enchantment that it then has.
+    pub enchantment: Amount<-99, 0>,
+    /// The turns of wear in which the curse wears out, so that nobody is held for good.
+    #[serde(default = "Bounded::<1, 5000>::of::<1000>")]
+    pub turns: Bounded<1, 5000>,
+}
+
+/// `[rune.NAME]`: a power that an item may be found with, on top of those of its kind.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rune {
+    /// The words after the item's name and "of". The default is the row's name, with spaces.
+    pub name: Option<Text>,
+    /// What it does, in words.
+    #[serde(default)]
+    pub text: Text,
+    /// The categories whose items can have it.
+    pub categories: Vec<Id<Category>>,
+    /// Whether it comes on cursed items, in place of enchanted ones.
+    #[serde(default)]
+    pub cursed: bool,
+    /// States that whoever wears the item is in.
+    #[serde(default)]
+    pub states: Vec<Id<State>>,
+    /// What it does at certain moments, while the item is worn. The player knows it from then on.
+    #[serde(default)]
+    #[schemars(with = "Keyed<super::Moment, Vec<Effect>>")]
+    pub on: Reactions,
+    /// The chance that it works at such a moment.
+    #[serde(default = "Bounded::<1, 100>::of::<100>")]
+    pub chance: Bounded<1, 100>,
+    /// Added to that for each point of enchantment above 0.
+    #[serde(default)]
+    pub per_point: Bounded<-100, 100>,
+    /// Where it occurs.
+    #[serde(default)]
+    pub depth: Depths,
+    /// Its share among the runes of a category there.
+    #[serde(default = "usual_weight")]
+    pub weight: Weight,
+}
+
+impl Rune {
+    /// The chance that it works, on an item with some enchantment.
+    pub fn chance_at(&self, enchantment: i32) -> i32 {
+        (self.chance.0 + self.per_point.0 * enchantment.max(0)).clamp(0, 100)
+    }
 }
 
 /// `[item.NAME]`: one kind of item.
@@ -62,6 +147,12 @@ pub struct ItemKind {
     /// Whether it can never be lost, as keys and the goal must not be.
     #[serde(default)]
     pub vital: bool,
+    /// Whether its kind is known from the start, though its category has `looks`.
+    #[serde(default)]
+    pub known: bool,
+    /// Whether its aura is bad, as that of anything cursed is.
+    #[serde(default)]
+    pub harmful: bool,
     /// What it does when it is applied, which uses up the item or a charge.
     #[serde(default)]
     pub applied: Vec<Effect>,

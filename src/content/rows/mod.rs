@@ -18,6 +18,7 @@ mod profile;
 mod rule;
 mod settings;
 mod state;
+mod tactics;
 mod tile;
 
 pub use building::*;
@@ -35,6 +36,7 @@ pub use profile::*;
 pub use rule::*;
 pub use settings::*;
 pub use state::*;
+pub use tactics::*;
 pub use tile::*;
 
 use super::{Depths, Row, Weight, Weighted};
@@ -57,7 +59,7 @@ macro_rules! weighted {
         }
     )*};
 }
-weighted!(ItemKind, Lake, MachineKind, Mutation, PlotKind, Profile);
+weighted!(ItemKind, Lake, MachineKind, Mutation, PlotKind, Profile, Rune);
 
 impl Weighted for Horde {
     fn odds(&self) -> (Depths, &Weight) {
@@ -77,4 +79,4 @@ macro_rules! named {
         }
     )*};
 }
-named!(ItemKind, MonsterKind, Mutation, State, Tile);
+named!(ItemKind, MonsterKind, Mutation, Rune, State, Tile);

@@ -1,6 +1,6 @@
 //! The tables that stand once in a pack.
 
-use super::{ItemKind, Tile};
+use super::{ItemKind, Ranks, Stealth, Tile, Wanderers};
 use crate::content::schema::Keyed;
 use crate::content::{Amount, Bounded, Color, Glyph, Id, Light, Number, Percent, Text};
 use crate::grid::Size;
@@ -22,6 +22,8 @@ pub struct PackSettings {
     pub least_size: Size,
     /// The tile that shows where something burns. Without one there is no fire.
     pub flame: Option<Id<Tile>>,
+    /// The gas that is left where something has burnt.
+    pub smoke: Option<Id<Tile>>,
     /// For how many turns a flame lasts with nothing to burn.
     #[serde(default = "Bounded::<1, 100>::of::<2>")]
     pub flash_turns: Bounded<1, 100>,
@@ -215,6 +217,12 @@ pub struct CombatSettings {
     /// How many cells from its cause a summoned or split monster may appear.
     #[serde(default = "Bounded::<1, 30>::of::<4>")]
     pub summon_radius: Bounded<1, 30>,
+    /// What light, rest and armor do to `noticed_within`. Without this they do nothing.
+    pub stealth: Option<Stealth>,
+    /// Hordes that come during play. Without this none does.
+    pub wanderers: Option<Wanderers>,
+    /// How allies grow. Without this nothing has ranks.
+    pub allies: Option<Ranks>,
 }
 
 /// `[hunger]`: nutrition, of which each turn uses one. Without this table nobody eats.

@@ -1,13 +1,14 @@
 //! The terms of a search: `[COUNT] NAME [+ENCHANTMENT] [by DEPTH]`, with alternatives joined by `or`.
 
 mod error;
+mod runes;
 mod sources;
 
 pub use error::{QueryError, TermError, TermFault};
 
 use super::row_names::{UnknownRow, findable_rows_named};
 use crate::Dungeon;
-use crate::content::{AnyId, Content, Id, ItemKind};
+use crate::content::{AnyId, Content, Id, ItemKind, Rune};
 use sources::Sources;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -59,6 +60,8 @@ pub(super) struct Alternative {
     pub count: usize,
     /// The rows that would do, in order.
     pub rows: Vec<AnyId>,
+    /// An item must have one of these, if there are any.
+    pub runes: Vec<Id<Rune>>,
     /// The least that will do.
     pub enchantment: Option<i32>,
     pub depths: RangeInclusive<u8>,
@@ -71,6 +74,7 @@ struct Phrase {
     count: usize,
     name: String,
     rows: Vec<AnyId>,
+    runes: Vec<Id<Rune>>,
     enchantment: Option<i32>,
     depths: RangeInclusive<u8>,
 }
@@ -120,8 +124,9 @@ impl Phrase {
         let count = take_count(&mut words)?;
         let name = words.join("_");
         let is_out_of_place = |word: &&str| *word == "by" || word.parse::<i32>().is_ok();
-        match findable_rows_named(content, &name) {
-            Ok(rows) => Ok(Phrase { count, name, rows, enchantment, depths }),
+        let plain = findable_rows_named(content, &name).map(|rows| (rows, Vec::new()));
+        match plain.or_else(|unknown| runes::runic_items(content, &words).unwrap_or(Err(unknown))) {
+            Ok((rows, runes)) => Ok(Phrase { count, name, rows, runes, enchantment, depths }),
             Err(_) if words.is_empty() || words.iter().any(is_out_of_place) => {
                 Err(TermFault::Malformed)
             }

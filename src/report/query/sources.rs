@@ -5,7 +5,7 @@ use super::{Alternative, Phrase, TermFault, is_key};
 use crate::Dungeon;
 use crate::content::{
     AnyId, Content, Horde, Id, ItemKind, Loot, MachineKind, MonsterKind, Part, PlotKind, PlotPlace,
-    Profile, Role, Weighted,
+    Profile, Role, Rune, Weighted,
 };
 use crate::plan::Options;
 use std::collections::BTreeSet;
@@ -31,7 +31,10 @@ impl<'a> Sources<'a> {
 
     /// What a phrase asks for, or why it can never be had.
     pub fn check(&self, phrase: Phrase) -> Result<Alternative, TermFault> {
-        let Phrase { count, name, mut rows, enchantment, depths } = phrase;
+        let Phrase { count, name, mut rows, runes, enchantment, depths } = phrase;
+        if !runes.is_empty() {
+            rows.retain(|&row| runes.iter().any(|&rune| self.may_have_rune(row, rune)));
+        }
         let Some(best) = rows.iter().filter_map(|&row| self.best_enchantment(row)).max() else {
             return Err(TermFault::NeverOccurs { name, depths });
         };
@@ -46,7 +49,14 @@ impl<'a> Sources<'a> {
         {
             return Err(TermFault::NeverSoMany { name, most, depths });
         }
-        Ok(Alternative { count, rows, enchantment, depths, needs_level })
+        Ok(Alternative { count, rows, runes, enchantment, depths, needs_level })
+    }
+
+    fn may_have_rune(&self, row: AnyId, rune: Id<Rune>) -> bool {
+        let content = self.content;
+        let Some(item) = row.typed::<ItemKind>() else { return false };
+        let weight = |depth| content.rune_weight(&content[rune], content[item].category, depth);
+        self.depths.clone().any(|depth| weight(depth) > 0)
     }
 
     /// The best enchantment that a row can have, which is 0 for all but an item; none if it

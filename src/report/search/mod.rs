@@ -3,7 +3,7 @@
 mod assignment;
 
 use super::query::{Alternative, Term, is_key};
-use crate::content::{AnyId, Content, ItemKind, MonsterKind};
+use crate::content::{AnyId, Content, Id, ItemKind, MonsterKind, Rune};
 use crate::level::{Goods, ItemSource, Level};
 use crate::plan::{Scout, Vault};
 use crate::{Dungeon, Error};
@@ -132,7 +132,7 @@ impl<'a> Search<'a> {
         let plot = level.plot.as_ref().and_then(|plot| level.content().plots.id(&plot.name));
         let shapes = plot.map(AnyId::from).into_iter().chain([level.profile.into()]);
         for (row, group) in machines.chain(monsters).chain(shapes).zip(free_groups) {
-            add(Find { row, depth: level.depth, enchantment: 0, group });
+            add(Find { row, depth: level.depth, enchantment: 0, rune: None, group });
         }
     }
 }
@@ -145,7 +145,13 @@ fn add_vault(
     content: &Content,
     is_named: &[bool],
 ) {
-    finds.push(Find { row: vault.machine.into(), depth, enchantment: 0, group: finds.len() });
+    finds.push(Find {
+        row: vault.machine.into(),
+        depth,
+        enchantment: 0,
+        rune: None,
+        group: finds.len(),
+    });
     for prizes in vault.prizes.chunk_by(|(part, _), (next_part, _)| part == next_part) {
         let (part, _) = prizes[0];
         let is_choice = content[vault.machine].parts[part].choose_one.is_some();
@@ -169,19 +175,27 @@ struct Find {
     row: AnyId,
     depth: u8,
     enchantment: i32,
+    rune: Option<Id<Rune>>,
     /// Finds of which only one can be had share a group. Any other has one to itself.
     group: usize,
 }
 
 impl Find {
     fn item(goods: &Goods, depth: u8, group: usize) -> Find {
-        Find { row: goods.kind.into(), depth, enchantment: goods.enchantment, group }
+        Find {
+            row: goods.kind.into(),
+            depth,
+            enchantment: goods.enchantment,
+            rune: goods.rune,
+            group,
+        }
     }
 
     /// What players call it.
     fn name(&self, content: &Content) -> String {
         if let Some(kind) = self.row.typed::<ItemKind>() {
-            Goods { kind, quantity: 1, enchantment: self.enchantment }.name(content)
+            Goods { enchantment: self.enchantment, rune: self.rune, ..Goods::one(kind) }
+                .name(content)
         } else if let Some(kind) = self.row.typed::<MonsterKind>() {
             content[kind].name()
         } else {
@@ -211,6 +225,7 @@ impl Alternative {
     #[inline]
     fn takes(&self, find: &Find) -> bool {
         self.enchantment.is_none_or(|least| find.enchantment >= least)
+            && (self.runes.is_empty() || find.rune.is_some_and(|rune| self.runes.contains(&rune)))
             && self.depths.contains(&find.depth)
             && self.rows.contains(&find.row)
     }
@@ -250,6 +265,9 @@ pub struct Match<'a> {
     pub name: String,
     /// An item's enchantment, or 0.
     pub enchantment: i32,
+    /// The name of the row of an item's rune, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rune: Option<&'a str>,
     /// Where it is.
     pub depth: u8,
 }
@@ -262,6 +280,7 @@ impl<'a> Match<'a> {
             kind: content.info(find.row).key(),
             name: find.name(content),
             enchantment: find.enchantment,
+            rune: find.rune.map(|rune| content[rune].key()),
             depth: find.depth,
         }
     }

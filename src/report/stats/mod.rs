@@ -26,13 +26,14 @@ const UNUSED: &str = "unused";
 pub(super) const ALL_DEPTHS: &str = "all";
 
 /// The tables whose rows are counted, in the order that they are listed.
-const COUNTED_TABLES: [&str; 11] = [
+const COUNTED_TABLES: [&str; 12] = [
     "machine",
     "plot",
     "horde",
     "monster",
     "mutation",
     "item",
+    "rune",
     "profile",
     "room",
     "lake",

@@ -93,6 +93,9 @@ impl<'a> Census<'a> {
             let kind = &self.content[item.goods.kind];
             let is_drawn = kind.meter.is_none() && item.source != ItemSource::Prop;
             self.add(item.goods.kind, is_drawn.then_some(Pool::Items(kind.category)));
+            if let Some(rune) = item.goods.rune {
+                self.add(rune, None);
+            }
         }
     }
 
