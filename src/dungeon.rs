@@ -6,7 +6,7 @@ mod share_code;
 pub use error::{Error, FailedAttempt};
 pub use share_code::{ShareCode, ShareCodeError};
 
-use crate::content::{Content, Depths};
+use crate::content::{Content, Depths, Profile, Row};
 use crate::grid::Size;
 use crate::level::Level;
 use crate::mapgen::{self, Event, Observer, Reason, Stage};
@@ -113,7 +113,7 @@ impl Dungeon {
         attempt: u32,
         observer: Observer,
     ) -> Result<Level, FailedAttempt> {
-        let level = mapgen::build(&self.content, self.seed, self.size(), page, attempt, observer)
+        let level = mapgen::build(&self.content, self.seed, page, attempt, observer)
             .map_err(|(stage, reason)| FailedAttempt::Stage(stage, reason))?;
         proof::prove_built(&level).map_err(FailedAttempt::Proof)?;
         observer(Event::Finished(Stage::Proof), &level);
@@ -157,7 +157,12 @@ impl Dungeon {
         &self.content
     }
 
-    /// The size of its maps.
+    /// The size of one level's map.
+    pub fn size_at(&self, depth: u8) -> Size {
+        self.plan.page(depth).map_or(self.size(), |page| page.size)
+    }
+
+    /// The size of its maps, where their profile has none of its own.
     pub fn size(&self) -> Size {
         self.options.size.unwrap_or(self.content.pack.size)
     }
@@ -168,6 +173,10 @@ impl Dungeon {
         let mut digest = Seed(self.content.digest());
         for number in [DUNGEON_VERSION.into(), width as u64, height as u64] {
             digest = digest.nth(number);
+        }
+        let has_own_size = |(_, profile): (_, &Row<Profile>)| profile.size.is_some();
+        if self.options.size.is_some() && self.content.profiles.iter().any(has_own_size) {
+            digest = digest.named("one size");
         }
         if let Some(machine) = self.options.machine {
             digest = digest.named(self.content[machine].key());

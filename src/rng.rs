@@ -145,6 +145,18 @@ impl<T: Copy> Odds<T> {
         Odds { running_totals }
     }
 
+    /// Each choice, with its weight.
+    pub fn weights(&self) -> impl Iterator<Item = (T, i32)> + Clone {
+        let before = std::iter::once(0).chain(self.running_totals.iter().map(|&(_, total)| total));
+        let pairs = self.running_totals.iter().zip(before);
+        pairs.map(|(&(choice, total), before)| (choice, (total - before) as i32))
+    }
+
+    /// Whether there is nothing to draw.
+    pub fn is_empty(&self) -> bool {
+        self.running_totals.is_empty()
+    }
+
     /// As [`Rng::weighted`].
     #[inline]
     pub fn draw(&self, rng: &mut Rng) -> Option<T> {

@@ -1,4 +1,4 @@
-//! The odds of every item and vault at one depth, worked out once for all the runs that draw there.
+//! The odds of every item and profile at one depth, worked out once for all the runs that draw there.
 
 use super::*;
 use crate::rng::{Odds, Rng, ticket_holder};
@@ -12,10 +12,9 @@ pub(crate) struct DepthOdds {
     categories: Vec<CategoryOdds>,
     pub foods: Odds<Id<ItemKind>>,
     pub food_floor: i64,
-    /// The goal, if it must lie here because no row is sure to give it.
+    /// The goal, if it must lie here in a run whose vaults have not held it.
     pub spare_goal: Option<Id<ItemKind>>,
-    /// For each quota, its machines.
-    pub vaults: Vec<Odds<Id<MachineKind>>>,
+    pub needs: DepthNeeds,
     /// For each metered item of the pack, what this depth adds to its meter.
     pub stretch: Vec<(Id<ItemKind>, i32)>,
 }
@@ -102,11 +101,6 @@ impl DepthOdds {
         let categories = tables.categories.iter();
         let categories = categories.map(|(_, row)| CategoryOdds::new(tables, row, &gains, depth));
         let foods = tables.items.iter().filter(|(_, item)| item.nutrition.0 > 0);
-        let vault_odds = |quota: &Quota| {
-            Odds::new(
-                tables.machines_with(&quota.machine).map(|(id, row)| (id, row.weight_at(depth))),
-            )
-        };
         DepthOdds {
             supplies: supplies.map(|(id, _)| id).collect(),
             bags: tables.loot.iter().map(|(_, bag)| BagOdds::new(tables, bag, depth)).collect(),
@@ -114,7 +108,7 @@ impl DepthOdds {
             foods: Odds::new(foods.map(|(id, item)| (id, item.weight_at(depth)))),
             food_floor: tables.plan.food_floor.at(depth).into(),
             spare_goal: tables.spare_goal_at(depth),
-            vaults: tables.quotas.iter().map(|(_, quota)| vault_odds(quota)).collect(),
+            needs: DepthNeeds::new(tables, depth),
             stretch: gains,
         }
     }

@@ -1,12 +1,10 @@
-//! No run lacks its goal. Unless some row is sure to give it, it lies on the last depth.
+//! No run lacks its goal. Unless a vault holds it, or a supply is sure to give it, it lies
+//! on the last depth.
 
 use super::*;
 
-/// A quota counts its machines in hundredths.
-const ONE_MACHINE: i32 = 100;
-
 impl Tables {
-    /// The goal, if the plan must add it to the loot of this depth.
+    /// The goal, if the plan must add it to the loot of this depth in a run with no vault that holds it.
     pub(super) fn spare_goal_at(&self, depth: u8) -> Option<Id<ItemKind>> {
         let goal = self.pack.goal?;
         let is_needed =
@@ -25,33 +23,7 @@ impl GoalSources<'_> {
     fn is_any_sure(&self) -> bool {
         let tables = self.tables;
         tables.player.kit.contains_key(&self.goal)
-            || tables.quotas.iter().any(|(_, quota)| self.is_quota_sure(quota))
             || tables.supplies.iter().any(|(_, supply)| self.is_supply_sure(supply))
-    }
-
-    /// Whether a run is sure to have a first machine of a quota, and that to hold the goal, at
-    /// whichever depth it is drawn.
-    fn is_quota_sure(&self, quota: &Quota) -> bool {
-        for depth in self.tables.depths().filter(|&depth| quota.due.at(depth) > 0) {
-            let machines = self.tables.machines_with(&quota.machine);
-            let drawn: Vec<_> = machines.filter(|(_, row)| row.weight_at(depth) > 0).collect();
-            if !drawn.iter().all(|(_, machine)| self.holds_goal(machine, depth)) {
-                return false;
-            }
-            if !drawn.is_empty() && quota.due.at(depth) >= ONE_MACHINE {
-                return true;
-            }
-        }
-        false
-    }
-
-    fn holds_goal(&self, machine: &MachineKind, depth: u8) -> bool {
-        let is_prize = |part: &Part| {
-            part.count.least_at(depth) > 0
-                && part.loot.is_some_and(|bag| self.gives_only_goal(bag, depth))
-        };
-        // No prize is metered.
-        self.tables[self.goal].meter.is_none() && machine.parts.values().any(is_prize)
     }
 
     fn is_supply_sure(&self, supply: &Supply) -> bool {

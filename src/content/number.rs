@@ -1,4 +1,4 @@
-//! Numbers as tables write them: plain, as dice, and as ranges of depth.
+//! Numbers as tables write them: plain, as dice, and as ranges.
 //!
 //! Each type carries its limits, so a value out of range is refused where it stands.
 
@@ -235,45 +235,13 @@ impl<const LOW: i32, const HIGH: i32> Default for Amount<LOW, HIGH> {
     }
 }
 
-/// A range of depths: `5`, `"2-12"`, or `"17+"` for all from there down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Depths {
-    first: u8,
-    last: u8,
-}
-
-impl Depths {
-    /// No depth at all.
-    pub const NONE: Depths = Depths { first: 1, last: 0 };
-
-    /// Whether the depth is in the range.
-    pub fn contains(self, depth: u8) -> bool {
-        (self.first..=self.last).contains(&depth)
-    }
-}
-
-impl Default for Depths {
-    fn default() -> Depths {
-        Depths { first: 1, last: u8::MAX }
-    }
-}
-
-impl Point for Depths {
-    const WRITTEN: &str = "depths such as 5, \"2-12\" or \"17+\"";
-
-    fn parse(text: &str) -> Result<Depths, InputError> {
-        let open_ended = text.trim_end().strip_suffix('+');
-        let range = WideDice::of_range(open_ended.unwrap_or(text));
-        let range: Dice<1, 255> = range.ok_or_else(|| Self::unreadable(text))?.narrowed(text)?;
-        let last = if open_ended.is_some() { u8::MAX } else { (range.plus + range.top) as u8 };
-        Ok(Depths { first: range.plus as u8, last })
-    }
-}
-
-impl<'de> Deserialize<'de> for Depths {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Depths, D::Error> {
-        read_point(deserializer)
-    }
+/// The ends of `2-5`, of `5`, or of `5+`, which has no last. None if it is not written so.
+pub(super) fn parse_range<const LOW: i32, const HIGH: i32>(
+    text: &str,
+) -> Option<Result<(i32, Option<i32>), InputError>> {
+    let open_ended = text.trim_end().strip_suffix('+');
+    let range = WideDice::of_range(open_ended.unwrap_or(text))?.narrowed::<LOW, HIGH>(text);
+    Some(range.map(|range| (range.plus, open_ended.is_none().then_some(range.plus + range.top))))
 }
 
 /// The length of a walk: `"10-30"`, `"40+"` for that or more, or one number.
@@ -296,11 +264,8 @@ impl Point for Steps {
     const WRITTEN: &str = "steps such as \"40+\" or \"10-30\"";
 
     fn parse(text: &str) -> Result<Steps, InputError> {
-        let open_ended = text.trim_end().strip_suffix('+');
-        let range = WideDice::of_range(open_ended.unwrap_or(text));
-        let range: Dice<0, 2000> = range.ok_or_else(|| Self::unreadable(text))?.narrowed(text)?;
-        let most = if open_ended.is_some() { None } else { Some((range.plus + range.top) as u16) };
-        Ok(Steps { least: range.plus as u16, most })
+        let (least, most) = parse_range::<0, 2000>(text).ok_or_else(|| Self::unreadable(text))??;
+        Ok(Steps { least: least as u16, most: most.map(|most| most as u16) })
     }
 }
 
@@ -387,18 +352,5 @@ mod tests {
         let rng = &mut Seed(1).rng();
         let total: i32 = (0..4000).map(|_| amount.roll(2, rng)).sum();
         assert!((900..1100).contains(&total), "{total}");
-    }
-
-    #[test]
-    fn depths() {
-        let listed = |text| {
-            let depths: Depths = read(text).unwrap();
-            (1..=6).filter(|&depth| depths.contains(depth)).collect::<Vec<_>>()
-        };
-        assert_eq!(
-            [listed("2"), listed("'2-3'"), listed("'5+'")],
-            [vec![2], vec![2, 3], vec![5, 6]]
-        );
-        assert!(["0", "'2d4'", "'3-'"].iter().all(|text| read::<Depths>(text).is_err()));
     }
 }

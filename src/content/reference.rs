@@ -10,8 +10,8 @@ const OPENING: &str = "\
 how rows fit together, and [Machines](machines.md) how to write one.
 
 - A field in **bold** must be given. Any row may also have `about`, `extra` and `like`.
-- An *amount* is `3`, `\"2-5\"` or `\"2d4+1\"`. *Depths* are `5`, `\"2-12\"` or `\"17+\"`, and every depth if
-  left out. A *size* is `\"79x29\"`, and a *colour* `\"#ff8000\"`.
+- An *amount* is `3`, `\"2-5\"` or `\"2d4+1\"`. *Depths* are `5`, `\"2-12\"`, `\"17+\"` or a list such as
+  `[5, 10, 15]`, and every depth if left out. A *size* is `\"79x29\"`, and a *colour* `\"#ff8000\"`.
 - A value that goes *by depth* may also be a curve: `{ 1 = 90, 26 = 10 }`.
 - A word that takes nothing is written `\"word\"`, and any other `{ word = value }`.
 ";

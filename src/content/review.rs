@@ -42,6 +42,7 @@ impl Content {
         if self.pack.mechanics.is_none() {
             remarks.extend(self.stray_machine_roles());
             remarks.extend(self.stray_horde_roles());
+            remarks.extend(self.stray_themes());
             let explained: BTreeSet<_> = remarks.iter().map(|remark| remark.row).collect();
             let unused = self.rows().filter(|row| !used.contains(row) && !explained.contains(row));
             remarks.extend(unused.map(|row| self.unused(row)));
@@ -52,6 +53,7 @@ impl Content {
             remarks.extend(lone_choices(id, machine));
         }
         remarks.extend(self.profiles.iter().filter_map(|(id, _)| self.lack_of_hordes(id)));
+        remarks.extend(self.calls_out_of_theme());
         remarks
     }
 
@@ -89,8 +91,13 @@ impl Content {
 
     fn lack_of_hordes(&self, id: Id<Profile>) -> Option<Remark> {
         let profile = &self[id];
+        // Themes with no roaming horde at any depth are meant to be empty.
+        let mut roaming = self.hordes.iter().filter(|(_, row)| row.role.is_none()).peekable();
+        if roaming.peek().is_some() && !roaming.any(|(_, row)| row.theme.meets(&profile.themes)) {
+            return None;
+        }
         let wants_hordes = |depth| profile.monsters.is_some() && profile.weight_at(depth) > 0;
-        let has_horde = |depth| self.hordes.iter().any(|(_, row)| row.weight_at(depth) > 0);
+        let has_horde = |depth| !self.repertoire(id, depth).hordes.is_empty();
         let depth = self.depths().find(|&depth| wants_hordes(depth) && !has_horde(depth))?;
         let cause = format!("depth {depth} has no horde to draw");
         Some(Remark::error(id, "monsters", cause, "widen the `depth` of a horde"))
@@ -129,7 +136,7 @@ impl Content {
         let first_stray = |(id, row): (Id<MachineKind>, &Row<MachineKind>)| {
             row.role.split(' ').find_map(|role| stray_role(id.into(), role, &asked, mend))
         };
-        self.machines.iter().filter_map(first_stray).collect()
+        self.machines.iter().filter(|(_, row)| !row.required).filter_map(first_stray).collect()
     }
 
     /// The hordes that have a role for which nothing asks.
@@ -150,7 +157,11 @@ impl Content {
     pub(crate) fn rows_in_use(&self) -> BTreeSet<AnyId> {
         let machines = BTreeSet::from_iter(self.drawn(&self.machines));
         let items = BTreeSet::from_iter(self.drawn(&self.items));
-        closure(self.rows_always_in_use(), |row| {
+        let is_listed = |row: &AnyId| {
+            let mut profiles = self.profiles.iter();
+            self.theme_of(*row).is_none_or(|theme| profiles.any(|(_, it)| it.themes.meets(theme)))
+        };
+        closure(self.rows_always_in_use().into_iter().filter(is_listed).collect::<Vec<_>>(), |row| {
             let mut next = self.info(row).uses.clone();
             let called =
                 self.roles_called_by(row).into_iter().flat_map(|role| self.machines_with(role));
@@ -187,6 +198,7 @@ impl Content {
                     }
                 }
             }
+            next.retain(is_listed);
             next
         })
     }
@@ -196,6 +208,8 @@ impl Content {
         let occurs = |depths: Depths| self.depths().any(|depth| depths.contains(depth));
         let mut rows = self.drawn(&self.profiles);
         rows.extend(self.drawn(&self.plots));
+        let is_required = |row: &AnyId| row.typed::<MachineKind>().is_some_and(|id| self[id].required);
+        rows.extend(self.drawn(&self.machines).into_iter().filter(is_required));
         rows.extend(self.settings().into_iter().flat_map(|(_, info)| &info.uses));
         rows.extend(self.quotas.iter().map(|(id, _)| AnyId::from(id)));
         let features = self.autogenerators.iter().filter(|(_, row)| occurs(row.depth));

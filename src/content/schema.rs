@@ -144,8 +144,12 @@ inline_schemas! {
     [T: Kind] Weights<T> => |generator| Keyed::<Id<T>, Weight>::json_schema(generator);
     [T: Kind] Id<T> => |_| json_schema!({ "type": "string", WRITTEN: format!("{} name", T::WORD) });
     [] Depths => |_| json_schema!({
-        "type": ["integer", "string"], "minimum": 1, "maximum": u8::MAX, "pattern": DEPTHS_PATTERN,
+        "type": ["integer", "string", "array"], "minimum": 1, "maximum": u8::MAX, "pattern": DEPTHS_PATTERN,
+        "items": { "type": ["integer", "string"], "minimum": 1, "maximum": u8::MAX, "pattern": DEPTHS_PATTERN },
         WRITTEN: "depths"
+    });
+    [] Themes => |_| json_schema!({
+        "type": ["string", "array"], "items": { "type": "string" }, WRITTEN: "words, or a list of them"
     });
     [] Steps => |_| json_schema!({
         "type": ["integer", "string"], "minimum": 0, "pattern": DEPTHS_PATTERN, WRITTEN: "steps"

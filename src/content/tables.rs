@@ -2,9 +2,9 @@
 
 use super::names::Names;
 use super::problem::{Entry, ProblemLog};
+use super::repertoire::Repertoires;
 use super::tree::{RawRow, Tree};
 use super::*;
-use crate::rng::Rng;
 use crate::rng::Seed;
 use std::collections::BTreeMap;
 use std::ops::{Index, RangeInclusive};
@@ -27,6 +27,9 @@ macro_rules! tables {
             pub(super) hordes_by_role: BTreeMap<String, Vec<Id<Horde>>>,
             /// For each depth, once it is asked for.
             pub(super) depth_odds: Vec<OnceLock<Box<DepthOdds>>>,
+            /// For each profile.
+            pub(super) repertoires: Vec<Repertoires>,
+            pub(super) once_in_every_run: OnceLock<Vec<OnceInEveryRun>>,
             pub(super) names: Names,
             pub(super) sources: Vec<Source>,
             pub(super) digest: u64,
@@ -58,6 +61,8 @@ macro_rules! tables {
                         machines_by_role: BTreeMap::new(),
                         hordes_by_role: BTreeMap::new(),
                         depth_odds: (0..=u8::MAX).map(|_| OnceLock::new()).collect(),
+                        repertoires: Vec::new(),
+                        once_in_every_run: OnceLock::new(),
                         names: names.clone(),
                         sources: Vec::new(),
                         digest: 0,
@@ -193,15 +198,6 @@ impl Tables {
         self.hordes_by_role.get(&*role.role).into_iter().flatten().map(|&id| (id, &self[id]))
     }
 
-    /// A horde of a role. What asks for it may have been forced onto a depth that has none, and the
-    /// nearest above that then serves.
-    pub(crate) fn draw_horde(&self, role: &Role, depth: u8, rng: &mut Rng) -> Option<Id<Horde>> {
-        let draw_at = |depth| {
-            rng.weighted(self.hordes_with(role).map(|(id, row)| (id, row.weight_in_role(depth))))
-        };
-        (1..=depth).rev().chain(self.depths()).find_map(draw_at)
-    }
-
     /// Whether every machine of a role takes an item to guard.
     pub(crate) fn role_receives(&self, role: &Role) -> bool {
         self.machines_with(role).all(|(_, machine)| machine.receives.is_some())
@@ -242,6 +238,8 @@ impl Tables {
     /// Fills in what rows imply about each other.
     pub(super) fn link_rows(&mut self) {
         self.imply_traits();
+        self.link_themes();
+        self.repertoires = self.profiles.iter().map(|_| Repertoires::default()).collect();
         for (id, machine) in self.machines.iter() {
             for role in machine.role.split(' ') {
                 self.machines_by_role.entry(role.into()).or_default().push(id);

@@ -160,7 +160,7 @@ impl Mul<i32> for Dir {
 }
 
 /// A width and a height, written `79x29`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
     /// Columns.
     pub width: i32,
@@ -356,6 +356,14 @@ impl Rect {
     /// Any place for the corner of a rectangle of `size` that keeps it inside, as far as it fits.
     pub(crate) fn pick_corner(self, size: Size, rng: &mut Rng) -> Pos {
         Rect { end: self.end - Pos::new(size.width - 1, size.height - 1), ..self }.pick(rng)
+    }
+
+    /// The cell of another rectangle that lies as far across and down it as `pos` does in this one.
+    pub fn scale_to(self, other: Rect, pos: Pos) -> Pos {
+        let from = self.size();
+        let to = other.size();
+        let offset = pos - self.min;
+        other.min + Pos::new(offset.x * to.width / from.width, offset.y * to.height / from.height)
     }
 
     /// Any cell; `min` on an axis where the rectangle is empty.

@@ -19,8 +19,11 @@ pub(super) fn scatter(
     // Floor and wall only ever shrink, so rows share one list of each, and check what they draw.
     let mut floor_cells = None;
     let mut wall_cells = None;
-    for id in rows_due(build) {
+    for &id in &build.repertoire.autogenerators {
         let row = &content[id];
+        if !is_due(build, row) {
+            continue;
+        }
         let rng = &mut row.rng(seed);
         let count = count(build, row, rng);
         if count == 0 {
@@ -54,22 +57,14 @@ pub(super) fn count(build: &Build, row: &Autogenerator, rng: &mut Rng) -> i32 {
     count
 }
 
-/// The rows that this stage places at this depth, in their order.
-fn rows_due(build: &Build) -> Vec<Id<Autogenerator>> {
+/// Whether this stage places a row. Nothing falls from the last depth.
+fn is_due(build: &Build, row: &Autogenerator) -> bool {
     let content = build.content;
-    let falls = |row: &Autogenerator| {
+    let falls = || {
         let mut tiles = content.poured(row.spread).chain(row.tile);
         tiles.any(|tile| content[tile].traits.contains(Traits::FALLS))
     };
-    let mut rows = Vec::with_capacity(content.autogenerators.iter().len());
-    for (id, row) in content.autogenerators.iter() {
-        let is_due = row.depth.contains(build.depth) && row.machine.is_none();
-        if is_due && !(build.is_last_depth() && falls(row)) {
-            rows.push(id);
-        }
-    }
-    rows.sort_by_key(|&id| content[id].order.0);
-    rows
+    row.machine.is_none() && !(build.is_last_depth() && falls())
 }
 
 /// Doors, stairs, bridges and the places of gates, with the cells beside them.

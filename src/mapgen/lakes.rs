@@ -2,7 +2,7 @@
 
 use super::layout::Floorplan;
 use super::{Build, Event, shapes};
-use crate::content::{CellClass, Id, Lake, Lakes, Traits, Weighted};
+use crate::content::{CellClass, Id, Lake, Lakes, Traits};
 use crate::grid::{Land, Mask, Pos, Rect, Size, Stencil};
 use crate::level::Origin;
 use crate::rng::{Rng, Seed};
@@ -11,6 +11,9 @@ use std::collections::BTreeMap;
 
 pub(super) fn fill(build: &mut Build, seed: Seed, floorplan: &Floorplan) {
     let Some(lakes) = &build.profile.lakes else { return };
+    if build.repertoire.lakes.is_empty() {
+        return;
+    }
     let blobs = place_blobs(build, lakes, &floorplan.secret_rooms, &mut seed.rng());
     let liquids = choose_liquids(build, lakes, &blobs, &mut seed.named("liquids").rng());
     for (&lake, cells) in &liquids {
@@ -96,9 +99,8 @@ fn choose_liquids(
         basins = basins.with_rim();
     }
     let falls = |lake: &Lake| build.content[lake.tile].traits.contains(Traits::FALLS);
-    let rows =
-        build.content.lakes.iter().filter(|(_, lake)| !(build.is_last_depth() && falls(lake)));
-    let weights = rows.map(|(id, lake)| (id, lake.weight_at(build.depth)));
+    let weights = build.repertoire.lakes.iter().copied();
+    let weights = weights.filter(|&(id, _)| !(build.is_last_depth() && falls(&build.content[id])));
     let mut liquids = basins.group_parts(|| rng.weighted(weights.clone()));
     for cells in liquids.values_mut() {
         *cells &= &all;

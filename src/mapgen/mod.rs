@@ -9,6 +9,7 @@ mod chambers;
 mod claims;
 mod clean_up;
 mod doors;
+mod draws;
 mod items;
 mod lakes;
 mod layout;
@@ -29,8 +30,8 @@ pub use items::TICKET;
 pub use rejection::describe_rejection;
 pub use watch::{Cause, Event, Observer, Reason, Stage};
 
-use crate::content::{Content, Id, Profile, Tile};
-use crate::grid::{Mask, Pos, Size};
+use crate::content::{Content, Id, Profile, Repertoire, Tile};
+use crate::grid::{Mask, Pos};
 use crate::level::{Act, Level, Origin, Terrain};
 use crate::plan::{Page, Scale};
 use crate::rng::Seed;
@@ -41,12 +42,11 @@ use claims::Claims;
 pub(crate) fn build(
     content: &Content,
     master: u64,
-    size: Size,
     page: &Page,
     attempt: u32,
     observer: Observer,
 ) -> Result<Level, (Stage, Reason)> {
-    let mut build = Build::new(content, master, size, page, attempt, observer);
+    let mut build = Build::new(content, master, page, attempt, observer);
     build.tell(Event::Begun);
     run_stages(&mut build)?;
     Ok(build.level)
@@ -79,6 +79,7 @@ fn run_stages(build: &mut Build) -> Result<(), (Stage, Reason)> {
 struct Build<'a> {
     content: &'a Content,
     profile: &'a Profile,
+    repertoire: &'a Repertoire,
     page: &'a Page,
     depth: u8,
     scale: Scale,
@@ -96,12 +97,12 @@ impl<'a> Build<'a> {
     fn new(
         content: &'a Content,
         master: u64,
-        size: Size,
-        page: &'a Page,
+            page: &'a Page,
         attempt: u32,
         observer: Observer<'a>,
     ) -> Self {
         let profile = &*content[page.profile];
+        let size = page.size;
         let terrain = Terrain::new(content, size, profile.tiles.wall);
         let mut level = Level::bare(master, page.depth, page.profile, terrain);
         level.up = page.up;
@@ -109,6 +110,7 @@ impl<'a> Build<'a> {
         Build {
             content,
             profile,
+            repertoire: content.repertoire(page.profile, page.depth),
             page,
             depth: page.depth,
             scale: Scale::of(size, content),

@@ -3,7 +3,7 @@
 
 use super::Build;
 use super::scenario::{Gates, Post};
-use crate::content::{Content, Horde, Id, Population, Tile, Traits, Weighted};
+use crate::content::{Content, Horde, Id, Population, Tile, Traits};
 use crate::grid::{Mask, Picker, Pos, Rect};
 use crate::level::{HordeId, ItemSource, Level, Monster, WithIds};
 use crate::rng::{Rng, Seed};
@@ -30,6 +30,7 @@ pub(super) fn place(build: &mut Build, seed: Seed, gates: &Gates, in_view: &Mask
     let mut placer = HordePlacer {
         content,
         rules,
+        uniques: &build.page.turns.hordes,
         level,
         gates: &gates.cells,
         taken,
@@ -50,6 +51,8 @@ pub(super) fn place(build: &mut Build, seed: Seed, gates: &Gates, in_view: &Mask
 struct HordePlacer<'a> {
     content: &'a Content,
     rules: &'a Population,
+    /// The `unique` hordes whose turn the level has.
+    uniques: &'a [(Id<Horde>, i32)],
     level: &'a mut Level,
     /// The cells of the scenario's gates, which are still open floor.
     gates: &'a Mask,
@@ -102,7 +105,7 @@ impl HordePlacer<'_> {
         let content = self.content;
         let depth = self.draw_depth(rng);
         for _ in 0..DRAWS {
-            let Some(horde) = content.hordes.draw(depth, rng) else { continue };
+            let Some(horde) = self.draw(depth, rng) else { continue };
             let haunt = haunt(&mut self.haunts, self.level, &content[horde]);
             let Some(at) = haunt.find(rng, |pos| !self.taken.has(pos)) else { continue };
             let leader = self.leader_of(horde, at, rng);
@@ -122,14 +125,25 @@ impl HordePlacer<'_> {
         deeper.min(self.content.pack.last_depth())
     }
 
+    /// A roaming horde of a depth, or else of the level's own. A `unique` one is drawn only once.
+    fn draw(&self, depth: u8, rng: &mut Rng) -> Option<Id<Horde>> {
+        let hordes_at = |depth| &self.content.repertoire(self.level.profile, depth).hordes;
+        let mut hordes = hordes_at(depth);
+        if hordes.is_empty() {
+            hordes = hordes_at(self.level.depth);
+        }
+        if self.uniques.is_empty() {
+            return hordes.draw(rng);
+        }
+        let is_placed = |horde| self.level.monsters.iter().any(|it| it.horde_kind == Some(horde));
+        let uniques = self.uniques.iter().copied().filter(|&(horde, _)| !is_placed(horde));
+        rng.weighted(hordes.weights().chain(uniques))
+    }
+
     /// A free horde that can stand on any floor, and whose leader can carry things.
     fn draw_with_hands(&self, rng: &mut Rng) -> Option<Id<Horde>> {
-        let depth = self.draw_depth(rng);
-        let has_hands = |horde: &Horde| {
-            horde.within.is_none() && !horde.captive && self.content[horde.leader].carries
-        };
-        let hordes = self.content.hordes.iter().filter(|(_, horde)| has_hands(horde));
-        rng.weighted(hordes.map(|(id, horde)| (id, horde.weight_at(depth))))
+        let guards_at = |depth| &self.content.repertoire(self.level.profile, depth).guards;
+        guards_at(self.draw_depth(rng)).draw(rng).or_else(|| guards_at(self.level.depth).draw(rng))
     }
 
     /// The leader of the next horde, with any mutation that they all have.

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::content::{Layout, Traits};
+use crate::grid::Size;
 use crate::level::{ItemSource, sketch};
 use crate::plan::{Options, Plan};
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ fn run(stage: impl Fn(&mut Build, Seed), changes: &str, seed: u64, picture: &str
     let mut page = Plan::new(&content, seed, Options::default()).page(2).unwrap().clone();
     edit(&mut page);
     let observer = &mut |_: crate::mapgen::Event, _: &Level| ();
-    let mut build = Build::new(&content, seed, content.pack.size, &page, 0, observer);
+    let mut build = Build::new(&content, seed, &page, 0, observer);
     build.level = sketch::level_of(&content, picture);
     build.claims = claims::Claims::new(build.level.size());
     stage(&mut build, Seed(seed));
@@ -46,7 +47,7 @@ fn after_each_stage(mut check: impl FnMut(Stage, &Level)) {
     for seed in 0..360 {
         let size = [content.pack.size, content.pack.least_size, Size::new(131, 47)][seed as usize % 3];
         let plan = Plan::new(&content, seed, Options { size: Some(size), ..Options::default() });
-        let _ = build(&content, seed, size, plan.page(seed as u8 % 8 + 1).unwrap(), 0, &mut |event, level| {
+        let _ = build(&content, seed, plan.page(seed as u8 % 8 + 1).unwrap(), 0, &mut |event, level| {
             if let Event::Finished(stage) = event {
                 check(stage, level);
             }
@@ -202,7 +203,7 @@ fn every_layout_gives_rooms_and_doorways_for_a_map_or_a_site() {
         let start = Pos::new(5, 9);
         for area in [Area::Map { seed: Seed(seed) }, Area::Site { cells: &cells, start, origin: Origin::Building }] {
             let observer = &mut |_: Event, _: &Level| ();
-            let mut build = Build::new(&content, seed, content.pack.size, plan.page(2).unwrap(), 0, observer);
+            let mut build = Build::new(&content, seed, plan.page(2).unwrap(), 0, observer);
             let is_site = matches!(area, Area::Site { .. });
             if is_site {
                 build.dig(start, Origin::Building);

@@ -1,6 +1,7 @@
 //! Drawing a depth's loot: supplies, rubber bands and the food floor.
 
 use super::Scale;
+use super::vaults::VaultsHad;
 use crate::content::{Content, DepthOdds, Id, ItemKind, Loot, Supply};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
@@ -14,8 +15,7 @@ pub(super) struct Ledger {
     /// For each metered item, what its rubber band adds to its weight.
     bands: Vec<i32>,
     nutrition: i64,
-    /// For each quota, how many machines.
-    pub quotas: Vec<i32>,
+    pub vaults: VaultsHad,
 }
 
 impl Ledger {
@@ -23,8 +23,7 @@ impl Ledger {
     pub fn reset(&mut self, content: &Content) {
         self.bands.clear();
         self.bands.resize(content.odds_at(1).stretch.len(), 0);
-        self.quotas.clear();
-        self.quotas.resize(content.quotas.iter().len(), 0);
+        self.vaults.reset(content);
         self.nutrition = 0;
     }
 }
@@ -60,7 +59,9 @@ impl<'a> LootDraw<'a> {
             let supply = &self.content[id];
             self.draw_supply(supply, scale, &mut supply.rng(seed));
         }
-        if let Some(goal) = self.odds.spare_goal {
+        if let Some(goal) = self.odds.spare_goal
+            && !self.ledger.vaults.has_goal
+        {
             self.loot.push((Goods::one(goal), ItemSource::Even));
         }
         if self.is_hungry() {

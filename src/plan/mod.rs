@@ -6,10 +6,12 @@ mod loot;
 mod plots;
 mod profiles;
 mod scout;
+mod set_pieces;
 mod vaults;
 
 pub(crate) use profiles::ProfileDraw;
 pub use scout::Scout;
+pub use set_pieces::Turns;
 pub use vaults::Vault;
 pub(crate) use vaults::leading_to;
 
@@ -18,13 +20,14 @@ use crate::grid::{Pos, Rect, Size};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
 use loot::{Ledger, LootDraw};
+use set_pieces::Appointments;
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
 /// Choices that change the levels of a seed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
-    /// The size of every map, in place of the pack's.
+    /// The size of every map, in place of the pack's and the profiles' own.
     pub size: Option<Size>,
     /// A layout to force onto every level, by drawing only the profiles that have it.
     pub layout: Option<Layout>,
@@ -42,10 +45,11 @@ pub struct Options {
 #[derive(Clone, Debug)]
 pub struct Plan {
     content: Content,
-    size: Size,
+    master: u64,
     options: Options,
     profiles: ProfileDraw,
     seeds: Vec<Seed>,
+    outline: OnceLock<Outline>,
     pages: Vec<OnceLock<Page>>,
 }
 
@@ -59,7 +63,10 @@ pub struct Page {
     pub seed: Seed,
     /// The profile that builds it.
     pub profile: Id<Profile>,
-    /// Where the stairs up should be: the spot of the stairs down above.
+    /// The size of its map.
+    #[serde(skip)]
+    pub size: Size,
+    /// Where the stairs up should be: the spot of the stairs down above, scaled to this map.
     pub up: Pos,
     /// Where the stairs down should be; none at the last depth.
     pub down: Option<Pos>,
@@ -70,6 +77,9 @@ pub struct Page {
     /// The plot that the level must have: a forced one, or one that is `required`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plot: Option<Id<PlotKind>>,
+    /// The `unique` rows that this level may draw.
+    #[serde(default, skip_serializing_if = "Turns::is_empty")]
+    pub turns: Turns,
     /// A forced machine that only a scenario sends for. It must guard one of the level's keys.
     #[serde(skip)]
     pub key_guard: Option<Id<MachineKind>>,
@@ -108,21 +118,83 @@ fn level_seeds(master: u64) -> impl Iterator<Item = Seed> {
     std::iter::repeat_with(move || rng.seed())
 }
 
+/// Keeps only those of some choices that `suit`, unless none does.
+fn narrow<T: Copy>(choices: &mut Vec<(T, i32)>, suits: impl Fn(T) -> bool) {
+    if choices.iter().any(|&(choice, _)| suits(choice)) {
+        choices.retain(|&(choice, _)| suits(choice));
+    }
+}
+
+/// The size of a profile's maps.
+#[inline]
+fn size_of(content: &Content, options: &Options, profile: Id<Profile>) -> Size {
+    options.size.or(content[profile].size).unwrap_or(content.pack.size)
+}
+
+/// Where stairs may be: inside the map's border, with room for the wall of their recess.
+fn stair_spots(size: Size) -> Rect {
+    size.rect().grown(-2)
+}
+
+/// What the draws for one level go by.
+struct Setting<'a> {
+    content: &'a Content,
+    options: &'a Options,
+    appointments: &'a Appointments,
+    depth: u8,
+    seed: Seed,
+    profile: Id<Profile>,
+    scale: Scale,
+}
+
+/// What is settled for the whole run before its first page is written.
+#[derive(Clone, Debug)]
+struct Outline {
+    appointments: Appointments,
+    /// Each depth, with its profile.
+    levels: Vec<(u8, Id<Profile>)>,
+    turns: Vec<Turns>,
+}
+
 impl Plan {
     /// The plan that a master seed gives.
     pub(crate) fn new(content: &Content, master: u64, options: Options) -> Plan {
-        let size = options.size.unwrap_or(content.pack.size);
         let seeds: Vec<_> = level_seeds(master).take(content.depths().len()).collect();
         let pages = seeds.iter().map(|_| OnceLock::new()).collect();
         let profiles = ProfileDraw::new(content, options);
-        Plan { content: content.clone(), size, options, profiles, seeds, pages }
+        let outline = OnceLock::new();
+        Plan { content: content.clone(), master, options, profiles, seeds, outline, pages }
     }
 
     /// The profile that a depth would have under another master seed. No page is written.
     #[cfg(feature = "report")]
     pub(crate) fn profile_under(&self, master: u64, depth: u8) -> Option<Id<Profile>> {
-        let seed = level_seeds(master).nth(usize::from(depth).checked_sub(1)?)?;
-        Some(self.profiles.draw(&self.content, depth, seed))
+        let mut appointments = Appointments::default();
+        appointments.draw(&self.content, master);
+        let mut levels = self.levels_under(master, &appointments);
+        levels.find(|&(own, _)| own == depth).map(|(_, profile)| profile)
+    }
+
+    /// Each depth, with the profile that it has under a master seed.
+    fn levels_under(
+        &self,
+        master: u64,
+        appointments: &Appointments,
+    ) -> impl Iterator<Item = (u8, Id<Profile>)> {
+        let mut had = Vec::new();
+        self.content.depths().zip(level_seeds(master)).map(move |(depth, seed)| {
+            (depth, self.profiles.draw(&self.content, depth, seed, appointments, &mut had))
+        })
+    }
+
+    fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| {
+            let mut appointments = Appointments::default();
+            appointments.draw(&self.content, self.master);
+            let levels: Vec<_> = self.levels_under(self.master, &appointments).collect();
+            let turns = Turns::deal(&self.content, self.master, &levels);
+            Outline { appointments, levels, turns }
+        })
     }
 
     /// Every page.
@@ -138,7 +210,10 @@ impl Plan {
             return None;
         }
         let key_guard = self.profiles.key_guard;
-        let restore = |(page, &seed)| OnceLock::from(Page { seed, key_guard, ..page });
+        let restore = |(page, &seed): (Page, _)| {
+            let size = size_of(&self.content, &self.options, page.profile);
+            OnceLock::from(Page { seed, size, key_guard, ..page })
+        };
         let pages = pages.into_iter().zip(&self.seeds).map(restore).collect();
         Some(Plan { pages, ..self })
     }
@@ -149,8 +224,9 @@ impl Plan {
         let has_parts = |vault: &Vault| {
             vault.prizes.iter().all(|&(part, _)| part < self.content[vault.machine].parts.len())
         };
-        self.stair_spots().contains(page.up)
-            && page.down.is_none_or(|spot| self.stair_spots().contains(spot))
+        let spots = stair_spots(size_of(&self.content, &self.options, page.profile));
+        spots.contains(page.up)
+            && page.down.is_none_or(|spot| spots.contains(spot))
             && page.vaults.iter().all(has_parts)
     }
 
@@ -161,44 +237,48 @@ impl Plan {
     }
 
     fn write_page(&self, depth: u8) -> Page {
-        let content = &self.content;
-        let seed = self.seeds[usize::from(depth) - 1];
-        let scale = Scale::of(self.size, content);
+        let Plan { content, options, .. } = self;
+        let Outline { appointments, levels, turns } = self.outline();
+        let nth = usize::from(depth) - 1;
+        let seed = self.seeds[nth];
+        let (_, profile) = levels[nth];
+        let size = size_of(content, options, profile);
+        let scale = Scale::of(size, content);
+        let setting = Setting { content, options, appointments, depth, seed, profile, scale };
         let above = self.page(depth - 1);
 
         let rng = &mut seed.named("stair spots").rng();
-        let up = above.and_then(|page| page.down).unwrap_or_else(|| self.stair_spots().pick(rng));
-        let down = (depth < content.pack.last_depth()).then(|| self.spot_far_from(up, depth, rng));
+        let spots = stair_spots(size);
+        let up = match above {
+            Some(&Page { down: Some(spot), size, .. }) => stair_spots(size).scale_to(spots, spot),
+            _ => spots.pick(rng),
+        };
+        let is_last = depth == content.pack.last_depth();
+        let down = (!is_last).then(|| self.spot_far_from(up, size, depth, rng));
 
         let mut ledger = Ledger::default();
         match above {
             Some(page) => ledger.clone_from(&page.ledger),
             None => ledger.reset(content),
         }
+        let mut vaults = Vec::new();
+        vaults::draw(&setting, &mut ledger.vaults, &mut vaults);
         let mut loot = Vec::with_capacity(16);
         LootDraw::new(content, depth, &mut ledger, &mut loot).draw(seed, scale, |_| true);
-        let mut vaults = Vec::new();
-        let forced = self.options.machine;
-        vaults::draw(content, forced, &mut ledger.quotas, depth, seed, scale, &mut vaults);
+        let plot = plots::draw(&setting, &mut loot);
 
-        let profile = self.profiles.draw(content, depth, seed);
+        let turns = turns[nth].clone();
         let key_guard = self.profiles.key_guard;
-        let plot = plots::draw(content, self.options.plot, depth, seed, &mut loot);
-        Page { depth, seed, profile, up, down, loot, vaults, plot, key_guard, ledger }
-    }
-
-    /// Where stairs may be: inside the map's border, with room for the wall of their recess.
-    fn stair_spots(&self) -> Rect {
-        self.size.rect().grown(-2)
+        Page { depth, seed, profile, size, up, down, loot, vaults, plot, turns, key_guard, ledger }
     }
 
     /// The first spot that is far enough from `other`, or else the furthest tried.
-    fn spot_far_from(&self, other: Pos, depth: u8, rng: &mut Rng) -> Pos {
+    fn spot_far_from(&self, other: Pos, size: Size, depth: u8, rng: &mut Rng) -> Pos {
         const TRIES: usize = 200;
-        let apart = (self.size.width * self.content.plan.stairs_apart.at(depth) + 99) / 100;
+        let apart = (size.width * self.content.plan.stairs_apart.at(depth) + 99) / 100;
         let mut best = other;
         for _ in 0..TRIES {
-            let spot = self.stair_spots().pick(rng);
+            let spot = stair_spots(size).pick(rng);
             best = std::cmp::max_by_key(best, spot, |spot| spot.distance_squared(other));
             if best.distance_squared(other) >= apart * apart {
                 break;

@@ -1,7 +1,8 @@
-//! Drawing each level's profile, from among those that the options allow.
+//! Drawing each level's profile, from among those that the options allow and its set pieces suit.
 
-use super::{Options, vaults};
-use crate::content::{Content, Id, MachineKind, Profile, Weighted};
+use super::set_pieces::Appointments;
+use super::{Options, narrow, vaults};
+use crate::content::{AnyId, Content, DepthNeeds, Id, MachineKind, Profile, Quota, SetPiece, Weighted};
 use crate::rng::Seed;
 
 /// How the profiles of a run are drawn.
@@ -9,6 +10,8 @@ use crate::rng::Seed;
 pub(crate) struct ProfileDraw {
     /// The forced machine, if no vault leads to it. Only a scenario can then send for it.
     pub key_guard: Option<Id<MachineKind>>,
+    /// The forced machine and plot, which are best seen in their own themes.
+    forced: Vec<AnyId>,
     /// If the options rule any profile out: the rest, each with its greatest weight at any depth.
     allowed: Option<Vec<(Id<Profile>, i32)>>,
 }
@@ -17,10 +20,12 @@ impl ProfileDraw {
     pub fn new(content: &Content, options: Options) -> ProfileDraw {
         let key_guard =
             options.machine.filter(|&machine| vaults::hosts(content, machine).is_empty());
+        let forced = options.machine.map(AnyId::from).into_iter();
+        let forced = forced.chain(options.plot.map(AnyId::from)).collect();
         let is_free =
             options.layout.is_none() && options.profile.is_none() && options.plot.is_none();
         if is_free && key_guard.is_none() {
-            return ProfileDraw { key_guard, allowed: None };
+            return ProfileDraw { key_guard, forced, allowed: None };
         }
         let mut allowed = Vec::new();
         for (id, profile) in content.profiles.iter() {
@@ -40,7 +45,7 @@ impl ProfileDraw {
         if options.plot.is_some() && allowed.iter().any(has_scenario) {
             allowed.retain(has_scenario);
         }
-        ProfileDraw { key_guard, allowed: Some(allowed) }
+        ProfileDraw { key_guard, forced, allowed: Some(allowed) }
     }
 
     /// Whether the options leave no profile to draw.
@@ -48,17 +53,119 @@ impl ProfileDraw {
         self.allowed.as_ref().is_some_and(Vec::is_empty)
     }
 
-    /// One of the depth's own profiles, or if none of those is allowed, one of another depth's.
-    pub fn draw(&self, content: &Content, depth: u8, level_seed: Seed) -> Id<Profile> {
+    /// The profile of a depth. `had` holds the `unique` ones that the run has had.
+    #[inline]
+    pub(super) fn draw(
+        &self,
+        content: &Content,
+        depth: u8,
+        level_seed: Seed,
+        appointments: &Appointments,
+        had: &mut Vec<Id<Profile>>,
+    ) -> Id<Profile> {
         let rng = &mut level_seed.named("profile").rng();
-        let drawn = match &self.allowed {
-            None => content.profiles.draw(depth, rng),
-            Some(allowed) => {
-                let here = allowed.iter().map(|&(id, _)| (id, content[id].weight_at(depth)));
-                rng.weighted(here).or_else(|| rng.weighted(allowed.iter().copied()))
+        let wishes = Wishes { content, depth, draw: self, appointments, had };
+        // To draw again among those that will do gives each of them its due share.
+        let first = wishes.needs().profiles.draw(rng).filter(|&first| wishes.are_all_met(first));
+        let drawn = first
+            .or_else(|| rng.weighted(wishes.best_profiles().into_iter()))
+            .expect("every depth is checked to have a profile, and the options to allow one");
+        if content[drawn].unique {
+            had.push(drawn);
+        }
+        drawn
+    }
+
+    fn allows(&self, profile: Id<Profile>) -> bool {
+        self.allowed.as_ref().is_none_or(|allowed| allowed.iter().any(|&(id, _)| id == profile))
+    }
+}
+
+/// What is wished of one level's profile.
+struct Wishes<'a> {
+    content: &'a Content,
+    depth: u8,
+    draw: &'a ProfileDraw,
+    appointments: &'a Appointments,
+    had: &'a [Id<Profile>],
+}
+
+/// One such wish. It is dropped if no profile meets both it and those before it.
+#[derive(Clone, Copy)]
+enum Wish {
+    /// That its themes have a row.
+    Suits(AnyId),
+    /// That it is the profile which has an appointment here.
+    Is(Id<Profile>),
+    /// That it is not a `unique` one that the run has had, or is to have elsewhere.
+    Unused,
+    /// That it is one of the depth's `required` ones, if there are any.
+    Leading,
+    /// That its themes have one of the depth's `required` plots.
+    HasPlot,
+    /// That it has a machine for a quota that can wait no longer.
+    Fills(Id<Quota>),
+}
+
+impl Wishes<'_> {
+    fn needs(&self) -> &DepthNeeds {
+        &self.content.odds_at(self.depth).needs
+    }
+
+    /// The weightiest first.
+    fn all(&self) -> impl Iterator<Item = Wish> {
+        let needs = self.needs();
+        let appointed = self.appointments.at(self.depth);
+        let appointed = appointed.filter(|piece| !matches!(piece, SetPiece::Profile(_)));
+        let own_profile = self.appointments.profile_at(self.depth).map(Wish::Is);
+        (self.draw.forced.iter().map(|&row| Wish::Suits(row)))
+            .chain(own_profile)
+            .chain([Wish::Unused, Wish::Leading])
+            .chain(appointed.map(|piece| Wish::Suits(piece.row())))
+            .chain(needs.machines.iter().map(|&machine| Wish::Suits(machine.into())))
+            .chain([Wish::HasPlot])
+            .chain(needs.closing_quotas.iter().map(|&quota| Wish::Fills(quota)))
+    }
+
+    fn meets(&self, id: Id<Profile>, wish: Wish) -> bool {
+        let content = self.content;
+        let profile = &content[id];
+        let suits = |row| content.theme_of(row).is_some_and(|theme| theme.meets(&profile.themes));
+        match wish {
+            Wish::Suits(row) => suits(row),
+            Wish::Is(wanted) => id == wanted,
+            Wish::Unused => !profile.unique || !(profile.required || self.had.contains(&id)),
+            Wish::Leading => self.needs().profiles.weights().any(|(own, _)| own == id),
+            Wish::HasPlot => {
+                let plots = &self.needs().plots;
+                plots.is_empty() || plots.iter().any(|&(plot, _)| suits(plot.into()))
             }
-        };
-        drawn.expect("every depth is checked to have a profile, and the options to allow one")
+            Wish::Fills(quota) => {
+                !content.repertoire(id, self.depth).vaults[quota.index()].is_empty()
+            }
+        }
+    }
+
+    fn are_all_met(&self, profile: Id<Profile>) -> bool {
+        self.draw.allows(profile) && self.all().all(|wish| self.meets(profile, wish))
+    }
+
+    /// The depth's own profiles that meet the most. If none of its own is allowed, other depths' serve.
+    fn best_profiles(&self) -> Vec<(Id<Profile>, i32)> {
+        let mut profiles = Vec::new();
+        for (id, profile) in self.content.profiles.iter() {
+            let weight = profile.weight_at(self.depth);
+            if weight > 0 && self.draw.allows(id) {
+                profiles.push((id, weight));
+            }
+        }
+        if profiles.is_empty() {
+            profiles.extend(self.draw.allowed.iter().flatten());
+        }
+        for wish in self.all() {
+            narrow(&mut profiles, |profile| self.meets(profile, wish));
+        }
+        profiles
     }
 }
 

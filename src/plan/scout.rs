@@ -1,17 +1,18 @@
 //! The loot of many runs, read with nothing kept and nothing else planned.
 
 use super::loot::{Ledger, LootDraw};
-use super::{Options, Scale, Vault, level_seeds, plots, vaults};
-use crate::content::{Content, Id, ItemKind, MachineKind, PlotKind, Supply};
+use super::set_pieces::Appointments;
+use super::{Options, ProfileDraw, Scale, Setting, Vault, level_seeds, plots, size_of, vaults};
+use crate::content::{Content, Id, ItemKind, Supply};
 use crate::level::{Goods, ItemSource};
 
 /// Reads what the plans of many seeds hold, as [`Plan`](super::Plan) would give it.
 #[derive(Clone)]
 pub struct Scout {
     content: Content,
-    scale: Scale,
-    forced: Option<Id<MachineKind>>,
-    forced_plot: Option<Id<PlotKind>>,
+    options: Options,
+    profiles: ProfileDraw,
+    appointments: Appointments,
     /// Whether the plots of the plan can add to its loot.
     has_plot_loot: bool,
     /// For each supply, whether it can bear on what is looked for.
@@ -37,9 +38,9 @@ impl Scout {
         };
         Scout {
             content: content.clone(),
-            scale: Scale::of(options.size.unwrap_or(content.pack.size), content),
-            forced: options.machine,
-            forced_plot: options.plot,
+            options: *options,
+            profiles: ProfileDraw::new(content, *options),
+            appointments: Appointments::default(),
             has_plot_loot: plots::may_add_loot(content, options.plot),
             matters: content.supplies.iter().map(|(_, supply)| matters(supply)).collect(),
             ledger: Ledger::default(),
@@ -55,27 +56,22 @@ impl Scout {
         master: u64,
         mut visit: impl FnMut(u8, &[(Goods, ItemSource)], &[Vault]) -> bool,
     ) {
-        let Scout {
-            content,
-            scale,
-            forced,
-            forced_plot,
-            has_plot_loot,
-            matters,
-            ledger,
-            loot,
-            vaults,
-        } = self;
+        let Scout { content, options, profiles, appointments, ledger, loot, vaults, .. } = self;
         ledger.reset(content);
+        appointments.draw(content, master);
+        let mut had = Vec::new();
         for (depth, seed) in content.depths().zip(level_seeds(master)) {
             loot.clear();
             vaults.clear();
-            let wanted = |supply: Id<Supply>| matters[supply.index()];
-            LootDraw::new(content, depth, ledger, loot).draw(seed, *scale, wanted);
-            if *has_plot_loot {
-                plots::draw(content, *forced_plot, depth, seed, loot);
+            let profile = profiles.draw(content, depth, seed, appointments, &mut had);
+            let scale = Scale::of(size_of(content, options, profile), content);
+            let setting = Setting { content, options, appointments, depth, seed, profile, scale };
+            vaults::draw(&setting, &mut ledger.vaults, vaults);
+            let wanted = |supply: Id<Supply>| self.matters[supply.index()];
+            LootDraw::new(content, depth, ledger, loot).draw(seed, scale, wanted);
+            if self.has_plot_loot {
+                plots::draw(&setting, loot);
             }
-            vaults::draw(content, *forced, &mut ledger.quotas, depth, seed, *scale, vaults);
             if !visit(depth, loot, vaults) {
                 break;
             }

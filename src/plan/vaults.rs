@@ -1,9 +1,9 @@
 //! The machines that the plan holds, and their prizes.
 
-use super::{Scale, loot};
+use super::{Setting, loot, narrow};
 use crate::content::{Content, Id, MachineKind, Quota, Role, Weighted};
 use crate::level::Goods;
-use crate::rng::{Rng, Seed};
+use crate::rng::{Odds, Rng};
 use serde::{Deserialize, Serialize};
 
 /// A machine that a level must hold.
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Vault {
     /// Which.
     pub machine: Id<MachineKind>,
-    /// The quota that asked for it, unless it was forced.
+    /// The quota that asked for it, unless it was forced or is `required`.
     pub quota: Option<Id<Quota>>,
     /// Its prizes, each with the number of its part.
     pub prizes: Vec<(usize, Goods)>,
@@ -19,59 +19,105 @@ pub struct Vault {
     pub leads_to: Option<Id<MachineKind>>,
 }
 
-/// Draws a depth's vaults. `counts` holds, for each quota, how many the run has had.
+/// What a run has had of vaults.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct VaultsHad {
+    /// For each quota, how many machines.
+    counts: Vec<i32>,
+    uniques: Vec<Id<MachineKind>>,
+    /// Whether one of them holds the goal.
+    pub has_goal: bool,
+}
+
+impl VaultsHad {
+    /// Starts a run. The lists keep their memory.
+    pub fn reset(&mut self, content: &Content) {
+        self.counts.clear();
+        self.counts.resize(content.quotas.iter().len(), 0);
+        self.uniques.clear();
+        self.has_goal = false;
+    }
+
+    /// One of some machines, but for the `unique` ones that the run has had.
+    fn draw(
+        &mut self,
+        content: &Content,
+        machines: &Odds<Id<MachineKind>>,
+        rng: &mut Rng,
+    ) -> Option<Id<MachineKind>> {
+        let mut machine = machines.draw(rng)?;
+        if self.uniques.contains(&machine) {
+            let rest = machines.weights().filter(|(other, _)| !self.uniques.contains(other));
+            machine = rng.weighted(rest)?;
+        }
+        if content[machine].unique {
+            self.uniques.push(machine);
+        }
+        Some(machine)
+    }
+}
+
+/// Draws a depth's vaults: a forced one, the `required` ones, and then those of the quotas.
 #[inline]
-pub(super) fn draw(
-    content: &Content,
-    forced: Option<Id<MachineKind>>,
-    counts: &mut [i32],
-    depth: u8,
-    seed: Seed,
-    scale: Scale,
-    vaults: &mut Vec<Vault>,
-) {
+pub(super) fn draw(setting: &Setting, had: &mut VaultsHad, vaults: &mut Vec<Vault>) {
+    let &Setting { content, depth, seed, options, .. } = setting;
+    if let Some(forced) = options.machine {
+        vaults.extend(force(setting, forced));
+    }
+    let forced_count = vaults.len();
+    let themes = &content[setting.profile].themes;
+    let required = content.odds_at(depth).needs.machines.iter().copied();
+    let required = required.filter(|&machine| content[machine].theme.meets(themes));
+    for machine in setting.appointments.machines_at(depth).chain(required) {
+        if options.machine != Some(machine) {
+            vaults.push(with_prizes(content, machine, depth, &mut content[machine].rng(seed)));
+        }
+    }
+    for (quota, _) in content.quotas.iter() {
+        fill_quota(setting, quota, had, vaults);
+    }
+    let mut prizes = vaults[forced_count..].iter().flat_map(|vault| &vault.prizes);
+    had.has_goal |= prizes.any(|(_, prize)| Some(prize.kind) == content.pack.goal);
+}
+
+/// A quota with no machine in the profile's themes stays short, and so waits for a later level.
+#[inline]
+fn fill_quota(setting: &Setting, id: Id<Quota>, had: &mut VaultsHad, vaults: &mut Vec<Vault>) {
     /// A quota counts its machines in hundredths.
     const ONE: i32 = 100;
-    if let Some(forced) = forced {
-        vaults.extend(force(content, forced, depth, seed));
+    let &Setting { content, depth, scale, .. } = setting;
+    let quota = &content[id];
+    let due = quota.due.at(depth);
+    if due <= ONE * had.counts[id.index()] {
+        return;
     }
-    for ((id, quota), count) in content.quotas.iter().zip(counts) {
-        let due = quota.due.at(depth);
-        if due <= ONE * *count {
-            continue;
-        }
-        let rng = &mut quota.rng(seed);
-        let machines = &content.odds_at(depth).vaults[id.index()];
-        while rng.chance(due - ONE * *count)
-            && let Some(first) = machines.draw(rng)
-        {
-            *count += 1;
-            let times = if quota.scales && !scale.is_usual() { scale.count(1, rng) } else { 1 };
-            // A small map keeps the first all the same: a run must have its early vault.
-            vaults.push(Vault { quota: Some(id), ..with_prizes(content, first, depth, rng) });
-            for _ in 1..times {
-                let machine = machines.draw(rng).unwrap_or(first);
-                vaults.push(Vault { quota: Some(id), ..with_prizes(content, machine, depth, rng) });
-            }
+    let rng = &mut quota.rng(setting.seed);
+    let machines = &content.repertoire(setting.profile, depth).vaults[id.index()];
+    while rng.chance(due - ONE * had.counts[id.index()])
+        && let Some(first) = had.draw(content, machines, rng)
+    {
+        had.counts[id.index()] += 1;
+        let times = if quota.scales && !scale.is_usual() { scale.count(1, rng) } else { 1 };
+        // A small map keeps the first all the same: a run must have its early vault.
+        vaults.push(Vault { quota: Some(id), ..with_prizes(content, first, depth, rng) });
+        for _ in 1..times {
+            let Some(machine) = had.draw(content, machines, rng) else { break };
+            vaults.push(Vault { quota: Some(id), ..with_prizes(content, machine, depth, rng) });
         }
     }
 }
 
-/// A vault that is the `forced` machine, or else one that sends for it: with no rules and of this
-/// depth, if any is.
-fn force(content: &Content, forced: Id<MachineKind>, depth: u8, seed: Seed) -> Option<Vault> {
-    let rng = &mut seed.named("forced machine").rng();
-    let mut hosts = hosts(content, forced);
+/// A vault that is the `forced` machine, or else one that sends for it: with no rules, and of this
+/// depth and these themes, if any is.
+fn force(setting: &Setting, forced: Id<MachineKind>) -> Option<Vault> {
+    let &Setting { content, depth, .. } = setting;
+    let rng = &mut setting.seed.named("forced machine").rng();
+    let mut hosts: Vec<_> = hosts(content, forced).into_iter().map(|host| (host, 1)).collect();
     // A host's own trap may rule out what it is made to send for, as a flood does a secret door.
-    let is_plain = |&host: &Id<MachineKind>| host == forced || content[host].rules.is_empty();
-    if hosts.iter().any(is_plain) {
-        hosts.retain(is_plain);
-    }
-    let occurs = |&host: &Id<MachineKind>| content[host].weight_at(depth) > 0;
-    if hosts.iter().any(occurs) {
-        hosts.retain(occurs);
-    }
-    let host = rng.take(&mut hosts)?;
+    narrow(&mut hosts, |host| host == forced || content[host].rules.is_empty());
+    narrow(&mut hosts, |host| content[host].weight_at(depth) > 0);
+    narrow(&mut hosts, |host| content[host].theme.meets(&content[setting.profile].themes));
+    let (host, _) = rng.take(&mut hosts)?;
     let leads_to = if host == forced { None } else { Some(forced) };
     Some(Vault { leads_to, ..with_prizes(content, host, depth, rng) })
 }

@@ -52,15 +52,14 @@ impl Trial {
         let dungeon = Dungeon::with_options(content, first_seed, &options).ok()?;
         let mut depths: Vec<_> =
             content.depths().filter(|&depth| content[machine].weight_at(depth) > 0).collect();
-        let has_role = |role: &Role| content.machines_with(role).any(|(id, _)| id == machine);
-        let is_planned =
-            !depths.is_empty() && content.quotas.iter().any(|(_, quota)| has_role(&quota.machine));
+        let row = &content[machine];
+        let is_planned = !depths.is_empty() && (row.required || content.is_in_a_quota(row));
         if depths.is_empty() {
             depths.push(1);
         }
         let mut trial = Trial { machine, is_planned, rounds: Vec::new(), example: None };
         for (profile, its_depths) in profiles_at(content, &depths) {
-            if is_planned || !trial.is_sound() {
+            if content[profile].themes.meets(&row.theme) && (is_planned || !trial.is_sound()) {
                 trial.run(&dungeon, Setting::Profile(profile), &its_depths);
             }
         }

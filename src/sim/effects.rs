@@ -357,7 +357,8 @@ impl Scene {
         let content = self.content().clone();
         let depth = self.depth();
         let Some(old) = self.floor.crowd.get(id).cloned() else { return };
-        let kinds = content.hordes.iter().map(|(_, horde)| (horde.leader, horde.weight_at(depth)));
+        let hordes = content.hordes.iter().filter(|(_, horde)| !horde.unique);
+        let kinds = hordes.map(|(_, horde)| (horde.leader, horde.weight_at(depth)));
         let suits =
             |kind: Id<MonsterKind>| kind != old.monster.kind && content[kind].can_be_cornered();
         let Some(kind) = self.rng.weighted(kinds.filter(|&(kind, _)| suits(kind))) else { return };

@@ -86,11 +86,13 @@ impl<S: LevelSource> Game<S> {
     }
 
     fn fall(&mut self) -> Result<(), S::Error> {
-        let toward = self.scene.here();
+        let from = self.scene.here();
+        let map_above = self.scene.floor.level.size().rect();
         match self.floor_at(self.depth().saturating_add(1))? {
             Some(floor) => {
                 self.enter(floor);
-                self.scene.land_from_a_fall(toward);
+                let map = self.scene.floor.level.size().rect();
+                self.scene.land_from_a_fall(map_above.scale_to(map, from));
             }
             None => self.scene.leave(),
         }

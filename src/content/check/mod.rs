@@ -9,6 +9,7 @@ mod machines;
 mod plots;
 mod profiles;
 mod rules;
+mod set_pieces;
 mod terrain;
 
 use super::hints::{Hint, MOST_CANDIDATES, Wording};
@@ -65,6 +66,7 @@ pub(super) fn check(tables: &Tables, tree: &Tree, extent: Extent, log: &mut Prob
         checker.each(&tables.locks, Checker::lock);
         checker.each(&tables.quotas, Checker::quota);
         checker.each(&tables.plots, Checker::plot);
+        checker.set_pieces();
     }
 }
 

@@ -22,8 +22,13 @@ impl Checker<'_, '_> {
             "the size is under the least size",
             "raise it, or lower `least_size`",
         );
+        // A unique profile may have been used up, unless it has no other depth.
+        let depths = self.tables.depths();
+        let is_sure = |profile: &Profile| {
+            !profile.unique || depths.clone().filter(|&at| profile.weight_at(at) > 0).count() == 1
+        };
         self.require_by_depth(Depths::default(), "depths", "profile", |depth| {
-            profiles.iter().any(|(_, profile)| profile.weight_at(depth) > 0)
+            profiles.iter().any(|(_, profile)| profile.weight_at(depth) > 0 && is_sure(profile))
         });
         if let Some(flame) = pack.flame {
             self.require_gas(flame, "flame");
@@ -42,6 +47,10 @@ impl Checker<'_, '_> {
         let Materials { wall, hard_wall, window, floor, up, down } = profile.tiles;
         if let Some(tile) = window {
             self.require_wall(tile, "tiles.window");
+        }
+        if let Some(size) = profile.size {
+            let mend = format_args!("write {SMALLEST_MAP} or more");
+            self.require(size.holds(SMALLEST_MAP), "size", "no level fits a map this small", mend);
         }
         self.layout(profile);
         if let Some(tile) = hard_wall {

@@ -2,7 +2,7 @@
 
 use super::{Effect, State, Tile, usual_weight};
 use crate::content::schema::Keyed;
-use crate::content::{Amount, Bounded, Color, Depths, Glyph, Id, Light, Tables, Text, Weight};
+use crate::content::{Amount, Bounded, Color, Depths, Glyph, Id, Light, Tables, Text, Themes, Weight};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -200,6 +200,12 @@ pub struct Horde {
     /// Where it occurs.
     #[serde(default)]
     pub depth: Depths,
+    /// The profiles that list one of these words draw it. The default is `common`.
+    #[serde(default)]
+    pub theme: Themes,
+    /// Whether a run has it once at most.
+    #[serde(default)]
+    pub unique: bool,
     /// Its share among the hordes there.
     #[serde(default = "usual_weight")]
     pub weight: Weight,

@@ -1,7 +1,7 @@
 //! What is laid on a map: rooms, lakes, spreads and the autogenerators that scatter them.
 
 use super::{Role, Tile, usual_weight};
-use crate::content::{Amount, Bounded, Depths, Id, Number, Percent, Weight};
+use crate::content::{Amount, Bounded, Depths, Id, Number, Percent, Themes, Weight};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -97,6 +97,9 @@ pub struct Lake {
     /// Where it occurs.
     #[serde(default)]
     pub depth: Depths,
+    /// The profiles that list one of these words draw it. The default is `common`.
+    #[serde(default)]
+    pub theme: Themes,
     /// Its share among the lakes there.
     #[serde(default = "usual_weight")]
     pub weight: Weight,
@@ -173,6 +176,9 @@ pub struct Autogenerator {
     /// Where it occurs.
     #[serde(default)]
     pub depth: Depths,
+    /// The profiles that list one of these words draw it. The default is `common`.
+    #[serde(default)]
+    pub theme: Themes,
     /// The chance that a level has any.
     #[serde(default = "Percent::fixed::<100>")]
     pub chance: Percent,

@@ -4,7 +4,7 @@ use super::{
     CellEffect, Effect, ItemKind, Loot, MonsterKind, Place, Profile, Rule, RuleName, Spread, Tile,
     When, usual_weight, yes,
 };
-use crate::content::{Amount, Bounded, Depths, Id, Number, Text, Weight};
+use crate::content::{Amount, Bounded, Depths, Id, Number, Text, Themes, Weight};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,16 @@ pub struct MachineKind {
     /// Where it occurs.
     #[serde(default)]
     pub depth: Depths,
+    /// The profiles that list one of these words draw it. The default is `common`.
+    #[serde(default)]
+    pub theme: Themes,
+    /// Whether a run has it once at most.
+    #[serde(default)]
+    pub unique: bool,
+    /// Whether it is in the plan of each level of its depths; or, if it is `unique`, of one of them.
+    /// Nothing then has to ask for its role.
+    #[serde(default)]
+    pub required: bool,
     /// Its share among the machines of a role there.
     #[serde(default = "usual_weight")]
     pub weight: Weight,

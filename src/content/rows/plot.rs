@@ -5,7 +5,7 @@
 use super::plot_reader::WrittenPlot;
 use super::{LockKind, Loot, Role};
 use crate::content::plot_proof::{PlotFault, PlotProof};
-use crate::content::{Depths, Id, Steps, Text, Weight};
+use crate::content::{Depths, Id, Steps, Text, Themes, Weight};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::ops::Index;
@@ -18,6 +18,10 @@ use std::sync::OnceLock;
 pub struct PlotKind {
     /// Where it occurs.
     pub depth: Depths,
+    /// The profiles that list one of these words draw it. The default is `common`.
+    pub theme: Themes,
+    /// Whether a run has it once at most.
+    pub unique: bool,
     /// Its share among the plots there.
     pub weight: Weight,
     /// Whether it is in the plan, and so is built whatever search that takes.

@@ -2,7 +2,7 @@
 
 use super::{LockKind, Loot, Role, usual_weight};
 use super::{PlaceId, PlotKind, PlotPlace, Token, TokenId, TokenKind, Way};
-use crate::content::{Depths, Id, Steps, Text, Weight};
+use crate::content::{Depths, Id, Steps, Text, Themes, Weight};
 use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -20,10 +20,17 @@ pub(super) struct WrittenPlot {
     /// Where it occurs.
     #[serde(default)]
     depth: Depths,
+    /// The profiles that list one of these words draw it. The default is `common`.
+    #[serde(default)]
+    theme: Themes,
+    /// Whether a run has it once at most.
+    #[serde(default)]
+    unique: bool,
     /// Its share among the plots there.
     #[serde(default = "usual_weight")]
     weight: Weight,
     /// Whether it is always built. Each level of a depth that has such plots gets one of them.
+    /// If it is `unique`, one level of its depths does.
     #[serde(default)]
     required: bool,
     /// What joins its places.
@@ -100,7 +107,7 @@ struct WrittenToken {
 impl From<WrittenPlot> for PlotKind {
     /// Ids follow the list of ways, and not the order of any table's keys, which no digest counts.
     fn from(written: WrittenPlot) -> PlotKind {
-        let WrittenPlot { depth, weight, required, ways, mut places, mut tokens } = written;
+        let WrittenPlot { depth, theme, unique, weight, required, ways, mut places, mut tokens } = written;
         let mut place_names = Numbering::default();
         let mut token_names = Numbering::default();
         place_names.number("start");
@@ -124,7 +131,7 @@ impl From<WrittenPlot> for PlotKind {
             Token { name: name.as_str().into(), is, lock }
         };
         let tokens = token_names.0.iter().map(token_of).collect();
-        PlotKind { depth, weight, required, places, ways, tokens, proof: OnceLock::new() }
+        PlotKind { depth, theme, unique, weight, required, places, ways, tokens, proof: OnceLock::new() }
     }
 }
 

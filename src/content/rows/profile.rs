@@ -1,7 +1,7 @@
 //! Profiles: the parameters of every stage.
 
 use super::{Automaton, Bsp, Growth, Length, Links, Role, Room, Scenario, Tile, usual_weight};
-use crate::content::{Amount, Color, Curve, Depths, Id, Number, Percent, Weight, Weights};
+use crate::content::{Amount, Color, Curve, Depths, Id, Number, Percent, Themes, Weight, Weights};
 use crate::grid::Size;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,20 @@ pub struct Profile {
     /// Its share among the profiles there.
     #[serde(default = "usual_weight")]
     pub weight: Weight,
+    /// Whether a run has it once at most.
+    #[serde(default)]
+    pub unique: bool,
+    /// Whether its depths draw only such profiles; or, if it is `unique`, whether one level of its
+    /// depths is sure to have it.
+    #[serde(default)]
+    pub required: bool,
+    /// It draws only the lakes, autogenerators, hordes, machines and plots that have one of these words
+    /// in their `theme`. The default is `["common"]`.
+    #[serde(default)]
+    pub themes: Themes,
+    /// The size of its maps, in place of the pack's. Under the pack's `least_size`, they get no machine
+    /// of a quota.
+    pub size: Option<Size>,
     /// The light that lies everywhere; `#808080` shows tiles in their own colours.
     pub ambient: Curve<Color>,
     /// How many cells away the player makes out a cell that no light falls on. The default is as far

@@ -30,8 +30,8 @@ pub struct PackSettings {
     /// The percentage of a cell that gas must fill before it shows or harms.
     #[serde(default = "Bounded::<1, 100>::of::<12>")]
     pub least_gas: Bounded<1, 100>,
-    /// The item that wins the game, once it is carried up the first stairs. Unless a quota or a supply
-    /// is sure to give it, one lies on the last depth.
+    /// The item that wins the game, once it is carried up the first stairs. Unless a vault holds it, or a
+    /// supply is sure to give it, one lies on the last depth.
     pub goal: Option<Id<ItemKind>>,
     /// All that the host game can do. Machines, lakes and autogenerators that need more are left
     /// out, and the proof relies on nothing else. The default is everything.

@@ -109,11 +109,13 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         };
         let is_recent = |kind| level.machines.iter().rev().take(recent).any(|it| it.kind == kind);
         let mut candidates = Vec::with_capacity(64);
-        for (kind, row) in content.machines_with(role) {
-            let weight = row.weight_at(*depth);
-            if weight > 0 {
-                candidates.push((kind, if is_recent(kind) { 1 } else { weight }));
-            }
+        for (kind, weight) in self.build.machines_to_draw(role) {
+            candidates.push((kind, if is_recent(kind) { 1 } else { weight }));
+        }
+        // What was forced into other themes than its own must still have what it sends for.
+        if candidates.is_empty() && (request.parent.is_some() || request.may_dig) {
+            let usual = content.machines_with(role).filter(|(_, row)| !row.unique && !row.required);
+            candidates.extend(usual.map(|(kind, row)| (kind, row.weight_at(*depth))));
         }
         candidates
     }

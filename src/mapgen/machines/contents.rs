@@ -2,7 +2,7 @@
 
 use super::builder::Request;
 use super::draft::Draft;
-use crate::content::{Content, Horde, Id, MonsterKind, Part, Role};
+use crate::content::{Horde, Id, MonsterKind, Part, Role};
 use crate::grid::Pos;
 use crate::level::{Goods, Item, ItemSource, Level, Monster, WithIds};
 use crate::rng::Rng;
@@ -54,7 +54,7 @@ impl Draft<'_> {
     ) {
         let horde = part.horde.as_ref().and_then(|role| {
             // A stream of its own, so that the weights of hordes move nothing else.
-            draw_horde(level.content(), role, level.depth, &mut rng.seed().rng())
+            draw_horde(level, role, &mut rng.seed().rng())
         });
         let kinds = match &horde {
             Some((_, members)) => members,
@@ -75,12 +75,13 @@ impl Draft<'_> {
 
 /// A horde of a role, and its monsters, leader first.
 fn draw_horde(
-    content: &Content,
+    level: &Level,
     role: &Role,
-    depth: u8,
     rng: &mut Rng,
 ) -> Option<(Id<Horde>, Vec<Id<MonsterKind>>)> {
-    let id = content.draw_horde(role, depth, rng)?;
+    let content = level.content();
+    let depth = level.depth;
+    let id = content.draw_horde(role, level.profile, depth, rng)?;
     let mut monsters = vec![content[id].leader];
     for (&kind, count) in &content[id].members {
         monsters.extend(std::iter::repeat_n(kind, count.roll(depth, rng) as usize));

@@ -39,11 +39,9 @@ pub(super) fn build(
         let rng = &mut seed.nth(nth as u64).rng();
         build_vault(build, vault, gates, districts, rng).map_err(|reason| blame(vault, reason))?;
     }
-    for (_, row) in build.content.autogenerators.iter() {
+    for &id in &build.repertoire.autogenerators {
+        let row = &build.content[id];
         let Some(role) = &row.machine else { continue };
-        if !row.depth.contains(build.depth) {
-            continue;
-        }
         let rng = &mut row.rng(seed);
         for _ in 0..autogenerators::count(build, row, rng) {
             let district = &mut districts[rng.below(districts.len())];

@@ -42,8 +42,7 @@ impl<'a> LookDraw<'a> {
 
 /// What opens a gate that has no key.
 pub(super) fn guards_or_switch(setting: &Setting, rng: &mut Rng) -> TokenKind {
-    let has_monsters = setting.build.profile.monsters.is_some();
-    if has_monsters && rng.chance(setting.rules.guarded.at(setting.build.depth)) {
+    if setting.build.has_guards() && rng.chance(setting.rules.guarded.at(setting.build.depth)) {
         TokenKind::Guards
     } else {
         TokenKind::Switch

@@ -293,7 +293,7 @@ impl<'p, 'a> OpenerPlacer<'p, 'a> {
         rng: &mut Rng,
     ) -> Option<Pos> {
         let horde = match role {
-            Some(role) => Some(self.build.content.draw_horde(role, self.build.depth, rng)?),
+            Some(role) => Some(self.build.draw_horde(role, rng)?),
             None => None,
         };
         let at = self.claim_free_cell(&place.ground, spot, rng)?;

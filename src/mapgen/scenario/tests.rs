@@ -14,7 +14,7 @@ fn run(scenario: &str, seed: u64, picture: &str) -> Level {
     ));
     let plan = Plan::new(&content, seed, Options::default());
     let observer = &mut |_: crate::mapgen::Event, _: &Level| ();
-    let mut build = Build::new(&content, seed, content.pack.size, plan.page(2).unwrap(), 0, observer);
+    let mut build = Build::new(&content, seed, plan.page(2).unwrap(), 0, observer);
     build.level = sketch::level_of(&content, picture);
     build.claims = Claims::new(build.level.size());
     let doorways = build.level.terrain.mask(crate::content::Traits::DOOR).list();

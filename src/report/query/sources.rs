@@ -127,7 +127,8 @@ impl<'a> Sources<'a> {
             return false;
         }
         let mut quotas = content.quotas.iter().map(|(_, quota)| quota);
-        !self.is_planned(machine.into())
+        content[machine].required
+            || !self.is_planned(machine.into())
             || quotas.any(|quota| self.has_role(machine, &quota.machine) && quota.due.at(depth) > 0)
     }
 
@@ -229,7 +230,10 @@ impl<'a> Sources<'a> {
 
     /// The most of some rows that a plan can hold, where the tables set a bound.
     fn most_in_plan(&self, rows: &[AnyId]) -> Option<usize> {
-        if self.options.machine.is_some() || self.options.size.is_some() {
+        let has_own_size = self.content.profiles.iter().any(|(_, row)| {
+            row.size.is_some_and(|size| size.area() > self.content.pack.size.area())
+        });
+        if self.options.machine.is_some() || self.options.size.is_some() || has_own_size {
             return None;
         }
         for item in rows.iter().filter_map(|row| row.typed()) {
@@ -237,7 +241,7 @@ impl<'a> Sources<'a> {
                 return None;
             }
         }
-        Some(self.most_from_supplies(rows)? + self.most_from_quotas(rows))
+        Some(self.most_from_supplies(rows)? + self.most_from_quotas(rows) + self.most_from_required(rows))
     }
 
     /// None if a supply may roll for more without end.
@@ -265,6 +269,16 @@ impl<'a> Sources<'a> {
             let machines = self.content.machines_with(&quota.machine);
             let most_in_each = machines.map(|(id, _)| self.most_in_machine(id, rows)).max();
             most += most_machines * most_in_each.unwrap_or(0);
+        }
+        most
+    }
+
+    fn most_from_required(&self, rows: &[AnyId]) -> usize {
+        let mut most = 0;
+        for (id, machine) in self.content.machines.iter().filter(|(_, row)| row.required) {
+            let levels = self.depths.clone().filter(|&depth| machine.weight_at(depth) > 0).count();
+            let times = if machine.unique { levels.min(1) } else { levels };
+            most += times * self.most_in_machine(id, rows);
         }
         most
     }

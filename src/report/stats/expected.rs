@@ -1,8 +1,8 @@
 //! What the weights in the tables ask for, to set beside what was counted.
 
 use crate::content::{
-    AnyId, Autogenerator, Content, Horde, ItemKind, Kind, Lake, MachineKind, Mutation, PlotKind,
-    Profile, Table, Weighted,
+    AnyId, Autogenerator, Content, Horde, Id, ItemKind, Kind, Lake, MachineKind, Mutation, PlotKind,
+    Profile, Weighted,
 };
 use crate::report::tally::{Pool, Tally};
 use std::collections::BTreeMap;
@@ -24,17 +24,23 @@ pub fn expected_times(tally: &Tally) -> BTreeMap<AnyId, f64> {
 
 fn pool_weights(content: &Content, pool: Pool, depth: u8) -> Vec<(AnyId, i32)> {
     match pool {
-        Pool::Profiles => table_weights(&content.profiles, depth),
-        Pool::Plots => {
-            // A depth that has required plots draws no others.
-            let due = content.plots.iter().filter(|(_, plot)| plot.weight_at(depth) > 0);
-            let is_required = due.clone().any(|(_, plot)| plot.required);
-            let drawn = due.filter(|(_, plot)| plot.required == is_required);
-            drawn.map(|(id, plot)| (id.into(), plot.weight_at(depth))).collect()
+        Pool::Profiles => {
+            let profiles = content.odds_at(depth).needs.profiles.weights();
+            with_any_ids(profiles.filter(|&(id, _)| !content[id].unique))
         }
-        Pool::Lakes => table_weights(&content.lakes, depth),
-        Pool::Hordes => table_weights(&content.hordes, depth),
-        Pool::Mutations => table_weights(&content.mutations, depth),
+        Pool::Plots(profile) => {
+            // A level that can have a required plot draws no others.
+            let themes = &content[profile].themes;
+            let required = content.odds_at(depth).needs.plots.iter().copied();
+            let required = with_any_ids(required.filter(|&(id, _)| content[id].theme.meets(themes)));
+            if !required.is_empty() {
+                return required;
+            }
+            with_any_ids(content.repertoire(profile, depth).plots.iter().copied())
+        }
+        Pool::Lakes(profile) => with_any_ids(content.repertoire(profile, depth).lakes.iter().copied()),
+        Pool::Hordes(profile) => with_any_ids(content.repertoire(profile, depth).hordes.weights()),
+        Pool::Mutations => with_any_ids(content.mutations.iter().map(|(id, row)| (id, row.weight_at(depth)))),
         Pool::Items(category) => {
             let items = content[category].items.iter().map(|&id| (id, &content[id]));
             let drawn = items.filter(|(_, item)| item.meter.is_none() && !item.vital);
@@ -44,16 +50,24 @@ fn pool_weights(content: &Content, pool: Pool, depth: u8) -> Vec<(AnyId, i32)> {
             let Some(accretion) = &content[profile].accretion else { return Vec::new() };
             accretion.rooms.at(depth).map(|(id, weight)| (id.into(), weight)).collect()
         }
-        Pool::Machines { role } => {
-            let machines = content.machines.iter();
+        Pool::Machines { profile, role } => {
+            let repertoire = content.repertoire(profile, depth);
+            let machines = content.machines.iter().filter(|(_, row)| !row.unique);
             let with_role = machines.filter(|(_, row)| row.role.split(' ').any(|own| own == role));
-            with_role.map(|(id, row)| (id.into(), row.weight_at(depth))).collect()
+            with_any_ids(with_role.map(|(id, _)| (id, repertoire.weight_of(id))))
         }
     }
 }
 
-fn table_weights<T: Kind + Weighted>(table: &Table<T>, depth: u8) -> Vec<(AnyId, i32)> {
-    table.iter().map(|(id, row)| (id.into(), row.weight_at(depth))).collect()
+fn with_any_ids<T: Kind>(weights: impl Iterator<Item = (Id<T>, i32)>) -> Vec<(AnyId, i32)> {
+    weights.map(|(id, weight)| (id.into(), weight)).collect()
+}
+
+/// Whether a profile of the counted levels has a row in its themes.
+pub fn is_in_counted_themes(tally: &Tally, row: AnyId) -> bool {
+    let content = tally.content;
+    let mut counted = content.profiles.iter().filter(|&(id, _)| tally.rows.contains_key(&id.into()));
+    content.theme_of(row).is_none_or(|theme| counted.any(|(_, it)| it.themes.meets(theme)))
 }
 
 /// Whether a row is one that is drawn by chance at a depth, so that to miss it is worth a mention.

@@ -12,7 +12,7 @@ use super::tally::{Appearances, DepthSums, FIGURES, Fate, Occurrences, Tally, ad
 use crate::content::{AnyId, Content, Kind, MachineKind};
 use crate::level::Origin;
 use crate::mapgen::describe_rejection;
-use expected::{expected_times, is_drawn};
+use expected::{expected_times, is_drawn, is_in_counted_themes};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -276,8 +276,8 @@ fn unused(tally: &Tally) -> Sheet {
     let in_use = content.rows_in_use();
     let mut lines = Vec::new();
     for row in content.rows().filter(|row| !tally.rows.contains_key(row)) {
-        if !in_use.contains(&row) || tally.depths.keys().any(|&depth| is_drawn(content, row, depth))
-        {
+        let is_due = tally.depths.keys().any(|&depth| is_drawn(content, row, depth));
+        if !in_use.contains(&row) || is_due && is_in_counted_themes(tally, row) {
             lines.push(Line::new(row_keys(content, row), []).with_note(content.place(row)));
         }
     }

@@ -17,14 +17,15 @@ pub struct Census<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Pool<'a> {
     Profiles,
-    Plots,
-    Lakes,
-    Hordes,
+    Plots(Id<Profile>),
+    Lakes(Id<Profile>),
+    Hordes(Id<Profile>),
     Mutations,
     /// The unmetered items of a category.
     Items(Id<Category>),
     Rooms(Id<Profile>),
     Machines {
+        profile: Id<Profile>,
         role: &'a str,
     },
 }
@@ -38,9 +39,9 @@ impl<'a> Census<'a> {
         placed: &[Origin],
     ) -> Census<'a> {
         let mut census = Census { content, rows: Vec::new(), draws: Vec::new() };
-        census.add(level.profile, Some(Pool::Profiles));
+        census.add(level.profile, (!content[level.profile].unique).then_some(Pool::Profiles));
         if let Some(plot) = level.plot.as_ref().and_then(|plot| content.plots.id(&plot.name)) {
-            census.add(plot, Some(Pool::Plots));
+            census.add(plot, (!content[plot].unique).then_some(Pool::Plots(level.profile)));
         }
         census.add_tiles(level);
         census.add_placed(level, placed);
@@ -81,7 +82,7 @@ impl<'a> Census<'a> {
                 // The first room is drawn from a list of its own.
                 Origin::Room(room) if nth == 0 => self.add(room, None),
                 Origin::Room(room) => self.add(room, Some(Pool::Rooms(level.profile))),
-                Origin::Lake(lake) => self.add(lake, Some(Pool::Lakes)),
+                Origin::Lake(lake) => self.add(lake, Some(Pool::Lakes(level.profile))),
                 Origin::Autogenerator(row) => self.add(row, None),
                 _ => {}
             }
@@ -110,8 +111,8 @@ impl<'a> Census<'a> {
             }
             let leader = &members[0];
             if let Some(horde) = leader.horde_kind {
-                let is_roaming = leader.horde.is_some();
-                self.add(horde, is_roaming.then_some(Pool::Hordes));
+                let is_roaming = leader.horde.is_some() && !self.content[horde].unique;
+                self.add(horde, is_roaming.then_some(Pool::Hordes(level.profile)));
             }
             if let Some(mutation) = leader.mutation {
                 self.add(mutation, Some(Pool::Mutations));
@@ -137,7 +138,8 @@ impl<'a> Census<'a> {
             } else {
                 roles.next()
             };
-            self.add(machine.kind, role.map(|role| Pool::Machines { role }));
+            let pool = role.map(|role| Pool::Machines { profile: level.profile, role });
+            self.add(machine.kind, pool.filter(|_| !content[machine.kind].unique));
         }
     }
 }

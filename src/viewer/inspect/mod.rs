@@ -100,7 +100,7 @@ impl Inspector {
             Key::Char('q' | 'Q') => self.mode = Mode::Quit,
             Key::Escape => self.cursor = None,
             Key::Hover(spot) | Key::Click(spot) => {
-                let size = self.dungeon.size();
+                let size = self.dungeon.size_at(self.depth);
                 self.cursor = self.camera.and_then(|camera| camera.cell_at(spot, size));
             }
             _ => self.move_cursor(key),
@@ -138,7 +138,7 @@ impl Inspector {
     fn move_cursor(&mut self, key: Key) {
         let Some(step) = key.cursor_step() else { return };
         let moved = self.cursor.map_or(self.focus, |cursor| cursor + step);
-        if self.dungeon.size().contains(moved) {
+        if self.dungeon.size_at(self.depth).contains(moved) {
             self.cursor = Some(moved);
             self.focus = moved;
         }
@@ -147,7 +147,7 @@ impl Inspector {
     /// Shows another level, in the same way.
     fn open(&mut self, dungeon: Dungeon, depth: u8) {
         let depth = depth.clamp(1, dungeon.content().pack.last_depth());
-        let cursor = self.cursor.filter(|&pos| dungeon.size().contains(pos));
+        let cursor = self.cursor.filter(|&pos| dungeon.size_at(depth).contains(pos));
         *self = Inspector {
             overlay: self.overlay,
             shows_rejected: self.shows_rejected,

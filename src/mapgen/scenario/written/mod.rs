@@ -23,7 +23,7 @@ mod wishes;
 use super::Setting;
 use super::graph::PlotGraph;
 use super::sectors::Cut;
-use crate::content::{Id, PlaceId, PlotKind, Weighted};
+use crate::content::{Id, PlaceId, PlotKind};
 use crate::grid::{Mask, Pos};
 use crate::level::Origin;
 use crate::mapgen::layout::Floorplan;
@@ -67,12 +67,8 @@ pub(super) fn draw<'a>(
     floorplan: &Floorplan,
     rng: &mut Rng,
 ) -> Option<PlotGraph<'a>> {
-    let content = setting.build.content;
     let depth = setting.build.depth;
-    let mut weights = Vec::with_capacity(32);
-    for (id, plot) in content.plots.iter().filter(|(_, plot)| !plot.required) {
-        weights.push((id, plot.weight_at(depth)));
-    }
+    let mut weights = [&setting.build.repertoire.plots[..], &setting.build.page.turns.plots].concat();
     let mut links = None;
     for _ in 0..setting.rules.fitting.draws.at(depth) {
         let nth = rng.weighted(weights.iter().map(|&(_, weight)| weight).enumerate())?;
