@@ -264,7 +264,8 @@ impl Point for Steps {
     const WRITTEN: &str = "steps such as \"40+\" or \"10-30\"";
 
     fn parse(text: &str) -> Result<Steps, InputError> {
-        let (least, most) = parse_range::<0, 2000>(text).ok_or_else(|| Self::unreadable(text))??;
+        let (least, most) =
+            parse_range::<0, 2000>(text).ok_or_else(|| Self::unreadable(text))??;
         Ok(Steps { least: least as u16, most: most.map(|most| most as u16) })
     }
 }

@@ -161,46 +161,54 @@ impl Content {
             let mut profiles = self.profiles.iter();
             self.theme_of(*row).is_none_or(|theme| profiles.any(|(_, it)| it.themes.meets(theme)))
         };
-        closure(self.rows_always_in_use().into_iter().filter(is_listed).collect::<Vec<_>>(), |row| {
-            let mut next = self.info(row).uses.clone();
-            let called =
-                self.roles_called_by(row).into_iter().flat_map(|role| self.machines_with(role));
-            next.extend(called.map(|(id, _)| AnyId::from(id)).filter(|id| machines.contains(id)));
-            if let Some(profile) = row.typed::<Profile>() {
-                if self[profile].lakes.is_some() {
-                    next.extend(self.drawn(&self.lakes));
-                }
-                if self[profile].monsters.is_some() {
-                    next.extend(self.drawn(&self.hordes));
-                    next.extend(self.drawn(&self.mutations));
-                    let fights =
-                        self[profile].fights().into_iter().flat_map(|role| self.hordes_with(role));
-                    next.extend(fights.map(|(id, _)| AnyId::from(id)));
-                }
-            } else if let Some(machine) = row.typed::<MachineKind>() {
-                for role in self[machine].parts.values().filter_map(|part| part.horde.as_ref()) {
-                    next.extend(self.hordes_with(role).map(|(id, _)| AnyId::from(id)));
-                }
-            } else if let Some(plot) = row.typed::<PlotKind>() {
-                for role in self[plot].horde_roles() {
-                    next.extend(self.hordes_with(role).map(|(id, _)| AnyId::from(id)));
-                }
-            } else if let Some(category) = row.typed::<Category>() {
-                let occurs = |&(_, rune): &(Id<Rune>, &Row<Rune>)| {
-                    self.depths().any(|depth| self.rune_weight(rune, category, depth) > 0)
-                };
-                next.extend(self.runes.iter().filter(occurs).map(|(id, _)| AnyId::from(id)));
-            } else if let Some(bag) = row.typed::<Loot>() {
-                let categories = self[bag].categories.at(1);
-                for &item in categories.flat_map(|(category, _)| &self[category].items) {
-                    if self[item].meter.is_some() || items.contains(&item.into()) {
-                        next.push(item.into());
+        closure(
+            self.rows_always_in_use().into_iter().filter(is_listed).collect::<Vec<_>>(),
+            |row| {
+                let mut next = self.info(row).uses.clone();
+                let called =
+                    self.roles_called_by(row).into_iter().flat_map(|role| self.machines_with(role));
+                next.extend(
+                    called.map(|(id, _)| AnyId::from(id)).filter(|id| machines.contains(id)),
+                );
+                if let Some(profile) = row.typed::<Profile>() {
+                    if self[profile].lakes.is_some() {
+                        next.extend(self.drawn(&self.lakes));
+                    }
+                    if self[profile].monsters.is_some() {
+                        next.extend(self.drawn(&self.hordes));
+                        next.extend(self.drawn(&self.mutations));
+                        let fights = self[profile]
+                            .fights()
+                            .into_iter()
+                            .flat_map(|role| self.hordes_with(role));
+                        next.extend(fights.map(|(id, _)| AnyId::from(id)));
+                    }
+                } else if let Some(machine) = row.typed::<MachineKind>() {
+                    for role in self[machine].parts.values().filter_map(|part| part.horde.as_ref())
+                    {
+                        next.extend(self.hordes_with(role).map(|(id, _)| AnyId::from(id)));
+                    }
+                } else if let Some(plot) = row.typed::<PlotKind>() {
+                    for role in self[plot].horde_roles() {
+                        next.extend(self.hordes_with(role).map(|(id, _)| AnyId::from(id)));
+                    }
+                } else if let Some(category) = row.typed::<Category>() {
+                    let occurs = |&(_, rune): &(Id<Rune>, &Row<Rune>)| {
+                        self.depths().any(|depth| self.rune_weight(rune, category, depth) > 0)
+                    };
+                    next.extend(self.runes.iter().filter(occurs).map(|(id, _)| AnyId::from(id)));
+                } else if let Some(bag) = row.typed::<Loot>() {
+                    let categories = self[bag].categories.at(1);
+                    for &item in categories.flat_map(|(category, _)| &self[category].items) {
+                        if self[item].meter.is_some() || items.contains(&item.into()) {
+                            next.push(item.into());
+                        }
                     }
                 }
-            }
-            next.retain(is_listed);
-            next
-        })
+                next.retain(is_listed);
+                next
+            },
+        )
     }
 
     /// The rows that are used with no other row to name them.
@@ -208,7 +216,8 @@ impl Content {
         let occurs = |depths: Depths| self.depths().any(|depth| depths.contains(depth));
         let mut rows = self.drawn(&self.profiles);
         rows.extend(self.drawn(&self.plots));
-        let is_required = |row: &AnyId| row.typed::<MachineKind>().is_some_and(|id| self[id].required);
+        let is_required =
+            |row: &AnyId| row.typed::<MachineKind>().is_some_and(|id| self[id].required);
         rows.extend(self.drawn(&self.machines).into_iter().filter(is_required));
         rows.extend(self.settings().into_iter().flat_map(|(_, info)| &info.uses));
         rows.extend(self.quotas.iter().map(|(id, _)| AnyId::from(id)));

@@ -97,7 +97,7 @@ impl<'a> Build<'a> {
     fn new(
         content: &'a Content,
         master: u64,
-            page: &'a Page,
+        page: &'a Page,
         attempt: u32,
         observer: Observer<'a>,
     ) -> Self {

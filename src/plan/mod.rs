@@ -20,8 +20,8 @@ use crate::grid::{Pos, Rect, Size};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
 use loot::{Ledger, LootDraw};
-use set_pieces::Appointments;
 use serde::{Deserialize, Serialize};
+use set_pieces::Appointments;
 use std::sync::OnceLock;
 
 /// Choices that change the levels of a seed.

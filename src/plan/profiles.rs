@@ -2,7 +2,9 @@
 
 use super::set_pieces::Appointments;
 use super::{Options, narrow, vaults};
-use crate::content::{AnyId, Content, DepthNeeds, Id, MachineKind, Profile, Quota, SetPiece, Weighted};
+use crate::content::{
+    AnyId, Content, DepthNeeds, Id, MachineKind, Profile, Quota, SetPiece, Weighted,
+};
 use crate::rng::Seed;
 
 /// How the profiles of a run are drawn.

@@ -2,7 +2,9 @@
 
 use super::{Effect, State, Tile, usual_weight};
 use crate::content::schema::Keyed;
-use crate::content::{Amount, Bounded, Color, Depths, Glyph, Id, Light, Tables, Text, Themes, Weight};
+use crate::content::{
+    Amount, Bounded, Color, Depths, Glyph, Id, Light, Tables, Text, Themes, Weight,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

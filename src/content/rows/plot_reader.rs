@@ -107,7 +107,8 @@ struct WrittenToken {
 impl From<WrittenPlot> for PlotKind {
     /// Ids follow the list of ways, and not the order of any table's keys, which no digest counts.
     fn from(written: WrittenPlot) -> PlotKind {
-        let WrittenPlot { depth, theme, unique, weight, required, ways, mut places, mut tokens } = written;
+        let WrittenPlot { depth, theme, unique, weight, required, ways, mut places, mut tokens } =
+            written;
         let mut place_names = Numbering::default();
         let mut token_names = Numbering::default();
         place_names.number("start");
@@ -131,7 +132,17 @@ impl From<WrittenPlot> for PlotKind {
             Token { name: name.as_str().into(), is, lock }
         };
         let tokens = token_names.0.iter().map(token_of).collect();
-        PlotKind { depth, theme, unique, weight, required, places, ways, tokens, proof: OnceLock::new() }
+        PlotKind {
+            depth,
+            theme,
+            unique,
+            weight,
+            required,
+            places,
+            ways,
+            tokens,
+            proof: OnceLock::new(),
+        }
     }
 }
 

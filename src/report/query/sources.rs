@@ -241,7 +241,11 @@ impl<'a> Sources<'a> {
                 return None;
             }
         }
-        Some(self.most_from_supplies(rows)? + self.most_from_quotas(rows) + self.most_from_required(rows))
+        Some(
+            self.most_from_supplies(rows)?
+                + self.most_from_quotas(rows)
+                + self.most_from_required(rows),
+        )
     }
 
     /// None if a supply may roll for more without end.

@@ -1,8 +1,8 @@
 //! What the weights in the tables ask for, to set beside what was counted.
 
 use crate::content::{
-    AnyId, Autogenerator, Content, Horde, Id, ItemKind, Kind, Lake, MachineKind, Mutation, PlotKind,
-    Profile, Weighted,
+    AnyId, Autogenerator, Content, Horde, Id, ItemKind, Kind, Lake, MachineKind, Mutation,
+    PlotKind, Profile, Weighted,
 };
 use crate::report::tally::{Pool, Tally};
 use std::collections::BTreeMap;
@@ -32,15 +32,20 @@ fn pool_weights(content: &Content, pool: Pool, depth: u8) -> Vec<(AnyId, i32)> {
             // A level that can have a required plot draws no others.
             let themes = &content[profile].themes;
             let required = content.odds_at(depth).needs.plots.iter().copied();
-            let required = with_any_ids(required.filter(|&(id, _)| content[id].theme.meets(themes)));
+            let required =
+                with_any_ids(required.filter(|&(id, _)| content[id].theme.meets(themes)));
             if !required.is_empty() {
                 return required;
             }
             with_any_ids(content.repertoire(profile, depth).plots.iter().copied())
         }
-        Pool::Lakes(profile) => with_any_ids(content.repertoire(profile, depth).lakes.iter().copied()),
+        Pool::Lakes(profile) => {
+            with_any_ids(content.repertoire(profile, depth).lakes.iter().copied())
+        }
         Pool::Hordes(profile) => with_any_ids(content.repertoire(profile, depth).hordes.weights()),
-        Pool::Mutations => with_any_ids(content.mutations.iter().map(|(id, row)| (id, row.weight_at(depth)))),
+        Pool::Mutations => {
+            with_any_ids(content.mutations.iter().map(|(id, row)| (id, row.weight_at(depth))))
+        }
         Pool::Items(category) => {
             let items = content[category].items.iter().map(|&id| (id, &content[id]));
             let drawn = items.filter(|(_, item)| item.meter.is_none() && !item.vital);
@@ -66,7 +71,8 @@ fn with_any_ids<T: Kind>(weights: impl Iterator<Item = (Id<T>, i32)>) -> Vec<(An
 /// Whether a profile of the counted levels has a row in its themes.
 pub fn is_in_counted_themes(tally: &Tally, row: AnyId) -> bool {
     let content = tally.content;
-    let mut counted = content.profiles.iter().filter(|&(id, _)| tally.rows.contains_key(&id.into()));
+    let mut counted =
+        content.profiles.iter().filter(|&(id, _)| tally.rows.contains_key(&id.into()));
     content.theme_of(row).is_none_or(|theme| counted.any(|(_, it)| it.themes.meets(theme)))
 }
 

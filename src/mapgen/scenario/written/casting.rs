@@ -99,7 +99,8 @@ impl<'a> Casting<'a> {
 fn check_forms(setting: &Setting, plot: &PlotKind) -> Result<(), Reason> {
     let profile = setting.build.profile;
     let has_monsters = profile.monsters.is_some();
-    let has_guards = setting.build.has_guards() || has_monsters && plot.horde_roles().next().is_some();
+    let has_guards =
+        setting.build.has_guards() || has_monsters && plot.horde_roles().next().is_some();
     for (id, way) in plot.ways_with_ids() {
         let is_guards = |token: TokenId| plot[token].is == Some(TokenKind::Guards);
         if way.hidden && profile.secret_doors().is_none()

@@ -68,7 +68,8 @@ pub(super) fn draw<'a>(
     rng: &mut Rng,
 ) -> Option<PlotGraph<'a>> {
     let depth = setting.build.depth;
-    let mut weights = [&setting.build.repertoire.plots[..], &setting.build.page.turns.plots].concat();
+    let mut weights =
+        [&setting.build.repertoire.plots[..], &setting.build.page.turns.plots].concat();
     let mut links = None;
     for _ in 0..setting.rules.fitting.draws.at(depth) {
         let nth = rng.weighted(weights.iter().map(|&(_, weight)| weight).enumerate())?;

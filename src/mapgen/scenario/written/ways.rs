@@ -206,7 +206,9 @@ impl WayBuilder<'_, '_, '_> {
         let at = passage.mouths[1];
         if build.profile.monsters.is_some() && !build.claims.owned.has(at) {
             let role = rules.ways.fight.as_ref();
-            let horde = role.and_then(|role| build.content.draw_own_horde(role, build.page.profile, build.depth, self.rng));
+            let horde = role.and_then(|role| {
+                build.content.draw_own_horde(role, build.page.profile, build.depth, self.rng)
+            });
             build.claims.owned.insert(at);
             gates.posts.push(Post { at, horde });
         }
