@@ -163,3 +163,8 @@ fn the_longest_chain_is_within_the_bound_and_a_longer_is_refused() {
     check_refused(&chain(17), 2, "17 places, and a plot may have 16");
     check_refused(&chain(3000), 2, "3000 places");
 }
+
+#[test]
+fn numbered_dead_ends_are_no_slips() {
+    frozen(&plot(&["start goal", "start wing1", "start wing2"], ""));
+}

@@ -4,9 +4,6 @@ use super::Checker;
 use crate::content::tree::is_fit_name;
 use crate::content::*;
 
-/// Shorter names, such as `a` and `b`, are all near each other.
-const SHORTEST_MISSPELT_NAME: usize = 4;
-
 impl Checker<'_, '_> {
     pub(super) fn plot(&mut self, plot: &PlotKind) {
         // Each step makes sense only of a plot that has passed those before it.
@@ -58,15 +55,13 @@ impl Checker<'_, '_> {
         let has_stairs = place == PlaceId::START || place == PlaceId::GOAL;
         let mut ways = plot.ways_with_ids().filter(|(_, way)| way.other_end(place).is_some());
         let (Some((id, way)), None) = (ways.next(), ways.next()) else { return };
-        let others = plot.places_with_ids().filter(|&(other, _)| other != place);
         if is_empty
             && !has_stairs
-            && name.len() >= SHORTEST_MISSPELT_NAME
-            && let Some(mend) = nearest(name, others.map(|(_, other)| &*other.name))
+            && let Some(twin) = plot.place_spelt_like(place)
         {
             let end = if way.from == place { "from" } else { "to" };
             let cause = format_args!("only this way names `{name}`, and nothing is there");
-            self.report(&way_path(id, end), cause, mend, None);
+            self.report(&way_path(id, end), cause, format!("did you mean `{twin}`?"), None);
         }
     }
 

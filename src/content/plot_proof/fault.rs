@@ -1,7 +1,7 @@
 //! Why a plot is unsound, in words.
 
 use super::{MOST_STATES, PlaceSet, PlotMove};
-use crate::content::{InputError, PlaceId, PlotKind, WayId, nearest};
+use crate::content::{InputError, PlaceId, PlotKind, WayId};
 use crate::search::TooManyStates;
 
 /// Why a plot is refused.
@@ -96,13 +96,9 @@ fn explain_island(plot: &PlotKind, reached: PlaceSet) -> (InputError, Option<Way
 
 /// A place's name may be a slip for another's, or the other's for it.
 fn misspelling(plot: &PlotKind, place: PlaceId) -> Option<String> {
-    const SHORTEST: usize = 4;
-    let name = &*plot[place].name;
-    let others = plot.places.iter().map(|other| &*other.name).filter(|&other| other != name);
-    let twin = others.into_iter().find(|&other| nearest(name, [other].into_iter()).is_some())?;
-    let is_numbered = |name: &str| name.ends_with(|last: char| last.is_ascii_digit());
-    let is_slip = name.len().max(twin.len()) >= SHORTEST && !is_numbered(name);
-    is_slip.then(|| format!("if `{name}` and `{twin}` are one place, spell them alike"))
+    let name = &plot[place].name;
+    let twin = plot.place_spelt_like(place)?;
+    Some(format!("if `{name}` and `{twin}` are one place, spell them alike"))
 }
 
 /// The moves are the fewest, so the last is the one that does the harm.

@@ -4,6 +4,7 @@
 
 use super::plot_reader::WrittenPlot;
 use super::{LockKind, Loot, Role};
+use crate::content::hints::nearest_name;
 use crate::content::plot_proof::{PlotFault, PlotProof};
 use crate::content::{Depths, Id, Steps, Text, Themes, Weight};
 use schemars::JsonSchema;
@@ -169,6 +170,18 @@ impl PlotKind {
         self.places_with_ids().flat_map(move |(id, place)| {
             place.gives.iter().filter(move |&&given| given == token).map(move |_| id)
         })
+    }
+
+    /// The name of another place that may be a slip for this one's. Short names such as `a` and `b` are
+    /// all near each other, and so are numbered ones, so those are no slips.
+    pub(crate) fn place_spelt_like(&self, place: PlaceId) -> Option<&str> {
+        const SHORTEST: usize = 4;
+        let name = &*self[place].name;
+        if name.ends_with(|last: char| last.is_ascii_digit()) {
+            return None;
+        }
+        let others = self.places.iter().map(|other| &*other.name).filter(|&other| other != name);
+        nearest_name(name, others).filter(|twin| name.len().max(twin.len()) >= SHORTEST)
     }
 
     /// The shared key that is spent on a way's door, if it has such a door.

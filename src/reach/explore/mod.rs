@@ -3,14 +3,17 @@
 //! A deed that only ever opens is done as soon as it can be, since its order cannot matter. Every other
 //! is in a [`Group`], and is done only as a step on a path of that group's search.
 
+mod secret_doors;
+mod verdict;
+
 use super::circuit::Deed;
 use super::group::Group;
-use super::stance::{Stance, beside, standing_place};
+use super::stance::{Stance, standing_place};
 use super::tour::Stop;
 use super::visit::{Aim, Visit};
-use super::{Circuit, DeedId, Fault, FaultKind, Means, Outcome, Scope, safety};
+use super::{Circuit, DeedId, Fault, Means, Outcome, Scope};
 use crate::content::Traits;
-use crate::grid::{By, Flood, Mask, Pos};
+use crate::grid::{Flood, Mask, Pos};
 use crate::level::{ItemId, Level, MachineId, WithIds};
 use crate::rules;
 use std::borrow::Cow;
@@ -240,78 +243,6 @@ impl<'a> Explorer<'a> {
             || self.step_in_machines(Aim::WayOut)?)
     }
 
-    /// Checks that all was had, and that nothing can go wrong. `outside` is where the player began.
-    /// Gives the moves, and where to stand to take each item.
-    pub fn finish(mut self, outside: &Mask) -> Result<(Vec<Move>, Vec<Pos>), Fault> {
-        let reached = self.ever_reached().into_owned();
-        self.pass_over_the_rest(&reached);
-        let level = self.level;
-        let first_undone = |test: &dyn Fn(Means) -> bool| {
-            self.undone().find(|(_, deed)| test(deed.means)).map(|(_, deed)| deed.cells[0])
-        };
-        let is_a_trap = |(id, deed): &(DeedId, &Deed)| {
-            self.progress[id.0] == Progress::InGroup
-                && deed.means.taken().is_some_and(|item| !self.must_wait(item))
-                && standing_place(&level.terrain, &reached, deed.cells[0]).is_some()
-        };
-        FaultKind::Lethal.unless(self.undone().find(is_a_trap).map(|(_, deed)| deed.cells[0]))?;
-        let takes_key = |means: Means| means.taken().is_some_and(|item| level.is_key(item));
-        FaultKind::KeyOutOfReach.unless(first_undone(&takes_key))?;
-        // A tool need not be of use, and fire need not come.
-        let is_trigger = |means: Means| {
-            matches!(means, Means::Cue(_) | Means::Unlock { .. }) && !means.is_incidental()
-        };
-        FaultKind::TriggerOutOfReach.unless(first_undone(&is_trigger))?;
-        FaultKind::ItemOutOfReach.unless(first_undone(&|means| means.taken().is_some()))?;
-        FaultKind::ItemOutOfReach.unless(self.wanted.first().map(|&item| level.items[item].at))?;
-        safety::check(
-            level,
-            self.circuit,
-            self.groups,
-            self.scope,
-            &(reached - &self.aloft),
-            outside,
-        )?;
-        Ok((self.moves, self.stances))
-    }
-
-    /// Counts as done what this order of play had no need of or gave up, and some other does.
-    fn pass_over_the_rest(&mut self, reached: &Mask) {
-        let circuit = self.circuit;
-        let is_lock = |(_, deed): (DeedId, &Deed)| deed.means.lock().is_some();
-        if self.reliance != Reliance::SureWays
-            && (!self.wanted.is_empty() || self.undone().any(is_lock))
-        {
-            self.offer_what_secret_doors_lead_to();
-        }
-        for (id, deed) in circuit.deeds.with_ids() {
-            if self.progress[id.0] != Progress::InGroup {
-                continue;
-            }
-            let footing =
-                |&at: &Pos| Some((at, if reached.has(at) { at } else { beside(reached, at)? }));
-            let stance = deed.cells.iter().find_map(footing);
-            if let Means::Cue(_) = deed.means
-                && let Some((at, from)) = stance
-            {
-                let done = DoneDeed { deed: id, at, from, with: None, retreat: from, helps: false };
-                self.moves.push(Move::Do(done));
-                self.progress[id.0] = Progress::Done;
-            } else if self.is_offered(id) {
-                self.progress[id.0] = Progress::Done;
-            }
-        }
-        if !self.wanted.is_empty() && !self.groups.is_empty() {
-            let offered = self.offered_cells();
-            let mut wanted = std::mem::take(&mut self.wanted);
-            wanted.retain(|&id| {
-                let at = self.level.items[id].at;
-                self.must_wait(id) || standing_place(&self.level.terrain, &offered, at).is_none()
-            });
-            self.wanted = wanted;
-        }
-    }
-
     /// Where the player can walk now.
     pub fn reached(&self) -> &Mask {
         self.walked.reached()
@@ -431,72 +362,6 @@ impl<'a> Explorer<'a> {
             }
         }
         Ok(false)
-    }
-
-    /// Opens one secret door with a deed or a prize behind it.
-    fn search_toward_a_goal(&mut self) -> bool {
-        if self.reliance != Reliance::AllWaysWithSearches || self.goals().next().is_none() {
-            return false;
-        }
-        let Some(secrets) = self.unfound_doors() else { return false };
-        let hidden = (&self.ground | &secrets) - self.reached();
-        let leading = hidden.flood_from((self.round_the_goals() & &hidden).cells(), By::Sides);
-        self.find_a_door(&(secrets & &leading))
-    }
-
-    /// Opens any secret door, for a tool may have to be thrown from behind one.
-    fn search_anywhere(&mut self) -> bool {
-        let Some(secrets) = self.unfound_doors() else { return false };
-        let is_found = self.goals().next().is_some() && self.find_a_door(&secrets);
-        if !is_found {
-            // What is left hides only loot, which the walkthrough passes over.
-            self.walk_over(secrets.cells());
-        }
-        true
-    }
-
-    /// The secret doors that are still to be searched for, if there are any.
-    fn unfound_doors(&self) -> Option<Mask> {
-        if self.reliance != Reliance::AllWaysWithSearches {
-            return None;
-        }
-        let doors = self.level.terrain.view(self.scope.window).having(Traits::SECRET)
-            - &self.ground
-            - &self.blocked;
-        if doors.is_empty() { None } else { Some(doors) }
-    }
-
-    /// The cells of the deeds and prizes that are left at the present stop.
-    fn goals(&self) -> impl Iterator<Item = Pos> {
-        let is_goal = |id: DeedId, means: Means| match self.progress[id.0] {
-            Progress::Due => !means.is_incidental(),
-            Progress::InGroup | Progress::Done => means.taken().is_some(),
-        };
-        let deeds =
-            self.undone().filter(move |&(id, deed)| is_goal(id, deed.means) && self.is_of_stop(id));
-        let items = self.wanted.iter().map(|&item| &self.level.items[item]);
-        let prizes =
-            items.filter(|item| item.machine.is_some() && self.is_at_stop(item.machine, item.at));
-        deeds.flat_map(|(_, deed)| deed.cells.iter().copied()).chain(prizes.map(|item| item.at))
-    }
-
-    /// The cells in and around the goals, and the machines that they lie in.
-    fn round_the_goals(&self) -> Mask {
-        let goals = self.reached().like(self.goals());
-        let machines = self.level.machine_cells().window(self.scope.window);
-        (machines.flood_from(goals.cells(), By::Corners) | &goals).widened()
-    }
-
-    /// Opens one of some doors that the player can stand beside: the first, or at a stop the nearest.
-    /// Says whether there was one.
-    fn find_a_door(&mut self, doors: &Mask) -> bool {
-        let goal = self.stop.and_then(|_| self.goals().next());
-        let in_reach = doors.cells().filter_map(|door| Some((door, beside(self.reached(), door)?)));
-        let nearest = in_reach.min_by_key(|(door, _)| goal.map(|goal| door.distance_squared(goal)));
-        let Some((door, from)) = nearest else { return false };
-        self.moves.push(Move::Search { door, from });
-        self.walk_over([door].into_iter());
-        true
     }
 
     /// Does a deed, if `find_stance` finds where from. Says whether it did.
