@@ -22,7 +22,7 @@ use trial::{Failure, Outcome, as_file, try_mod};
 
 const LEVELS_PER_MOD: u64 = 2;
 /// How many mods of each kind of fault are shrunk.
-const SHRUNK_PER_KIND: usize = 2;
+const SHRUNK_PER_KIND: usize = 20;
 /// A mod that takes longer than this hangs.
 const PATIENCE: Duration = Duration::from_secs(60);
 

@@ -72,6 +72,8 @@ pub struct Guide {
     turns: usize,
     /// Whether this step is done, and only the waiting is left.
     is_done: bool,
+    /// The wires of this step's cell that had fired when it was begun.
+    fired_at_first: Option<Vec<WireId>>,
     walk: Walk,
 }
 
@@ -115,6 +117,7 @@ impl Guide {
         self.tries = 0;
         self.turns = 0;
         self.is_done = false;
+        self.fired_at_first = None;
     }
 
     fn next_action(&self) -> Option<Action> {
@@ -135,6 +138,7 @@ impl Guide {
     }
 
     fn follow(&mut self, scene: &Scene, step: &Step) -> Advice {
+        self.fired_at_first.get_or_insert_with(|| fired_for(scene, step));
         if self.is_behind(scene, step) {
             return Ok(None);
         }
@@ -209,7 +213,11 @@ impl Guide {
             Action::Pull if is_gate() => is_open,
             Action::Pull | Action::Throw if comes_again => self.tries > 0,
             Action::Tread if comes_again => false,
-            Action::Pull | Action::Tread | Action::Fight | Action::Lure => has_fired,
+            Action::Pull | Action::Tread => has_fired,
+            // One wire may arm another at the same cell as it fires.
+            Action::Fight | Action::Lure => {
+                has_fired || self.fired_at_first != Some(fired_for(scene, step))
+            }
             Action::Pass => self.tries > 0 && scene.here() != step.from,
             Action::Throw => has_fired || self.tries > 0,
             Action::Apply => self.tries > 0,
@@ -356,6 +364,13 @@ fn answers_to(wire: &Wire, action: Action) -> bool {
         Action::Take | Action::Return | Action::Search | Action::Apply => false,
         Action::Pass | Action::Retreat | Action::Leave => false,
     }
+}
+
+/// The wires that a step sets off, and that count as fired.
+fn fired_for(scene: &Scene, step: &Step) -> Vec<WireId> {
+    let floor = &scene.floor;
+    let wires = floor.wires_at(step.at).iter().copied();
+    wires.filter(|&id| floor.fired[id.0] && answers_to(&floor.level.wires[id], step.action)).collect()
 }
 
 /// Whether an item that was put back has been destroyed or shut in by what that set off.

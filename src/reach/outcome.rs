@@ -148,8 +148,9 @@ impl Outcome {
             return;
         }
         // A walkable tile that could not be laid now may be, once another outcome has opened the cell.
-        let lays_walkable =
-            matches!(last.kind, ChangeKind::Lay(tile) if is_open_ground(content[tile].traits));
+        let lays_walkable = changes.iter().all(|change| {
+            matches!(change.kind, ChangeKind::Lay(tile) if is_open_ground(content[tile].traits))
+        });
         let stays_a_stand = cell.tiles().any(|tile| content[tile].is(Property::Stand))
             && level.terrain.has_property(at, Property::Stand);
         if !lays_walkable && !stays_a_stand {
@@ -158,7 +159,7 @@ impl Outcome {
         if !after.intersects(Traits::SOLID | Traits::HAZARD) {
             self.wades.push(at);
         }
-        if rules::is_pit(after) {
+        if rules::is_pit(content, &cell) {
             self.pits.push(at);
         }
     }

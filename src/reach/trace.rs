@@ -290,6 +290,10 @@ impl Tracer<'_> {
     fn add_prop(&mut self, id: ItemId) {
         let tool = self.taking(id);
         let Some(machine) = self.machine_served_by(id) else { return };
+        // The game will not let it be used up.
+        if rules::is_pledged(self.level, id) {
+            return;
+        }
         let kind = &self.level.content()[self.level.items[id].goods.kind];
         // Only what is sure to happen counts, so nothing inside a `maybe` or a `burst`.
         let thrown = || kind.thrown.iter().map(|effect| effect.account().terrain);

@@ -4,7 +4,7 @@ use super::{Circuit, Fault, FaultKind, Scope};
 use crate::content::{Cue, Tile, Traits};
 use crate::grid::Pos;
 use crate::level::{Act, Level, Trigger, Wire, WireId};
-use crate::rules;
+use crate::rules::{self, Teleport};
 
 pub(super) fn check(level: &Level, circuit: &Circuit, scope: Scope) -> Result<(), Fault> {
     for (id, wire) in scope.wires_of(level) {
@@ -31,25 +31,22 @@ fn item_buried_unbidden(level: &Level, scope: Scope, id: WireId) -> Option<Pos> 
     blocked.find(|&pos| holds_an_item(level, scope, pos))
 }
 
-/// The cell of an item that nobody can step up to: the step buries it, or hurts or takes a way away
-/// each time.
+/// The cell of an item that nobody can step up to: the step takes a way away or moves the player, or it
+/// hurts each time.
 fn item_on_its_trap(level: &Level, scope: Scope, id: WireId) -> Option<Pos> {
     let wire = &level.wires[id];
     if !wire.trigger.is_underfoot() {
         return None;
     }
-    let buries_at_once = |at: Pos| {
-        wire.acts.iter().any(|act| {
-            matches!(act, Act::Change { tile, cells }
-                if level.content()[*tile].blocks() && cells.contains(&(at, 0)))
-        })
-    };
-    let is_a_lasting_trap = || {
-        (wire.repeats || !wire.logic.is_empty())
-            && (!rules::menace(level, id).is_empty() || rules::takes_a_way_away(level, id))
-    };
     let mut cells = wire.trigger.cells().iter().copied();
-    cells.find(|&at| holds_an_item(level, scope, at) && (buries_at_once(at) || is_a_lasting_trap()))
+    let at = cells.find(|&at| holds_an_item(level, scope, at))?;
+    let toll = rules::toll_of(level, id);
+    let moves = toll.teleport != Teleport::Never || toll.push + toll.pull > 0;
+    let lasts = wire.repeats || !wire.logic.is_empty();
+    let is_a_trap = moves
+        || rules::takes_a_way_away(level, id)
+        || (lasts && !rules::menace(level, id).is_empty());
+    is_a_trap.then_some(at)
 }
 
 /// Floor that a machine may take away, though its guardian must be led to this `plate`. That walk is

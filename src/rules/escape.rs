@@ -1,16 +1,29 @@
 //! The ways out of a pocket, for someone who cannot walk to the stairs: swimming, treading on traps,
 //! and jumping down a pit.
 
-use crate::content::{Mechanic, PackSettings, Traits};
+use crate::content::{Content, Mechanic, PackSettings, Property, Traits};
 use crate::grid::{Flood, Mask};
-use crate::level::View;
+use crate::level::{Cell, View};
 
-/// The traits that every pit has.
-const PIT: Traits = Traits::FALLS.union(Traits::HAZARD);
+/// Whether someone who steps into a cell falls to the depth below. Its traits cannot tell: a pool that
+/// does harm, and may burn away to a pit, has those of a pit.
+pub(crate) fn is_pit(content: &Content, cell: &Cell) -> bool {
+    cell.traits().contains(Traits::FALLS)
+        && cell.tiles().any(|tile| content[tile].is(Property::Pit))
+}
 
-/// Whether someone who steps into a cell with these traits falls to the depth below.
-pub(crate) fn is_pit(traits: Traits) -> bool {
-    traits.contains(PIT)
+/// The cells of which [`is_pit`] holds.
+pub(crate) fn pits(view: View) -> Mask {
+    let terrain = view.terrain();
+    let falls = view.having(Traits::FALLS);
+    if falls.is_empty() {
+        return falls;
+    }
+    let hazards = falls & &view.having(Traits::HAZARD);
+    // Most levels have one kind, and cells are compared faster than their tiles are looked up.
+    let is_pit = |cell: &Cell| is_pit(terrain.content(), cell);
+    let usual = hazards.first().map(|pos| terrain.cell(pos)).filter(|cell| is_pit(cell));
+    hazards.filter(|pos| Some(terrain.cell(pos)) == usual || is_pit(terrain.cell(pos)))
 }
 
 /// What no route counts on, but someone who is cut off may cross.
@@ -32,7 +45,7 @@ impl WaysOut {
         let hazards = view.having(Traits::HAZARD);
         WaysOut {
             passable: (view.having(crossed_in_need(pack)) - &hazards) | ground,
-            pits: view.having(Traits::FALLS) & &hazards,
+            pits: pits(view),
         }
     }
 

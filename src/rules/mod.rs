@@ -18,7 +18,7 @@ mod wading;
 mod wires;
 
 pub(crate) use effects::{Aim, can_lay, laid};
-pub(crate) use escape::{WaysOut, crossed_in_need, is_pit};
+pub(crate) use escape::{WaysOut, crossed_in_need, is_pit, pits};
 pub(crate) use fire::{FireReach, always_catches, burnt, fire_reach, fuel};
 pub(crate) use footing::DistanceSearch;
 pub use footing::{Distances, Footing, can_step, landing, walking_distances};

@@ -18,7 +18,7 @@ pub(crate) fn wadeable(view: View, dry: &Mask) -> Mask {
     if hazards.is_empty() {
         return hazards;
     }
-    hazards -= &view.having(Traits::SOLID | Traits::FALLS);
+    hazards -= &(view.having(Traits::SOLID) | &super::pits(view));
     let mut waded = hazards.like([]);
     // Where two kinds of hazard touch, both are taken to be as mild as the milder.
     while let Some((mildest, harm)) = mildest_of(view, &hazards) {
@@ -124,6 +124,14 @@ mod tests {
                 assert_eq!(outlived, [true, false], "{run} cells of {harm}, healing in {heals_in}");
             }
         }
+    }
+
+    #[test]
+    fn a_pool_that_may_burn_away_to_a_pit_can_be_waded() {
+        let content = sketch::content("patch.tile.lava.on.burned = [{ change.to = 'chasm' }]");
+        let level = sketch::level_of(&content, "####### #<!.:.# #######");
+        let dry = crate::rules::safe_ground(&level.terrain);
+        assert_eq!(wadeable((&level.terrain).into(), &dry).list(), [sketch::pos([2, 1])]);
     }
 
     #[test]

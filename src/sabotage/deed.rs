@@ -314,7 +314,7 @@ impl Playthrough {
         let terrain = self.terrain();
         self.level().down?;
         let is_open = |&pit: &Pos| {
-            terrain.traits(pit).contains(Traits::FALLS | Traits::HAZARD)
+            rules::is_pit(terrain.content(), terrain.cell(pit))
                 && rules::can_step(terrain, pos, pit)
         };
         pos.around().into_iter().find(is_open)

@@ -86,11 +86,18 @@ impl Scene {
         }
     }
 
+    /// Proven ground, and the bridges that have not burnt. The proof answers for what lies beyond those.
+    pub(super) fn ground_and_bridges(&self) -> Mask {
+        let terrain = &self.floor.level.terrain;
+        let bridges = terrain.mask(Traits::FRAIL) - &terrain.having(Traits::NO_FOOTING);
+        self.floor.proven_ground() | &bridges
+    }
+
     /// Forgets the excursion if the player is on proven ground that joins what they left.
     pub(super) fn end_excursion_if_back(&mut self) {
         let Some(excursion) = self.excursion else { return };
         if self.floor.is_proven(self.here())
-            && self.leads_back(&self.floor.proven_ground().flood(self.here()), excursion)
+            && self.leads_back(&self.ground_and_bridges().flood(self.here()), excursion)
         {
             self.excursion = None;
             self.floor.is_disturbed = true;
@@ -127,7 +134,7 @@ impl Scene {
         ground.insert(self.here());
         let reached = ground.flood_from([self.here()], By::Sides);
         let can_fall = level.down.is_some() && pack.supports(Mechanic::Falling);
-        let pits = level.terrain.mask(Traits::FALLS) & hazards;
+        let pits = rules::pits((&level.terrain).into());
         self.leads_back(&reached, excursion) || (can_fall && reached.meets(&pits.widened()))
     }
 

@@ -160,9 +160,11 @@ impl Creature {
         self.kind(content).is_fixed()
     }
 
-    /// Whether a gate or a vital item depends on the player getting at it.
+    /// Whether a gate, a vital item or a machine's prize depends on the player getting at it.
     pub(crate) fn is_needed(&self, content: &Content) -> bool {
-        self.monster.post.is_some() || self.pack.iter().any(|thing| thing.is_vital(content))
+        let is_its_prize = |thing: &Thing| thing.home == Some(self.monster.at);
+        self.monster.post.is_some()
+            || self.pack.iter().any(|thing| thing.is_vital(content) || is_its_prize(thing))
     }
 
     /// Whether it stays where it is put, and nobody has to fight it.

@@ -183,3 +183,9 @@ fn a_thief_that_never_moves_does_not_heal() {
     let statue = with_thief("health = 10\nheals_in = 1\ndoes = ['stands']", "###### #<.r.# ######");
     assert_eq!(play(statue, &"l".repeat(10)).scene.player.kills, 1);
 }
+
+#[test]
+fn whoever_has_crossed_a_bridge_is_not_astray_when_a_gate_shuts_them_in() {
+    let shut_in = level("######### #<.=....# #########").changing(Cue::Entered, [6, 1], "gate", &[[5, 1]], 0);
+    assert_eq!(place(&play(shut_in, &rests("llll", 25))), (2, [6, 1]));
+}

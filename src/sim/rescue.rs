@@ -46,11 +46,8 @@ impl Scene {
     /// also what they could walk to from where they left it.
     fn reach_now<'a>(&self, reaches: &'a Reaches) -> &'a Mask {
         reaches.now.get_or_init(|| {
-            let terrain = &self.floor.level.terrain;
-            let bridges = terrain.mask(Traits::FRAIL) - &terrain.having(Traits::NO_FOOTING);
-            let ground = self.floor.proven_ground() | &bridges;
             let starts = self.excursion.iter().map(|excursion| excursion.from).chain([self.here()]);
-            let reach = ground.flood_from(starts, By::Sides);
+            let reach = self.ground_and_bridges().flood_from(starts, By::Sides);
             if reach.is_empty() { self.firm_ground() } else { reach }
         })
     }

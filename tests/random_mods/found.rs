@@ -116,3 +116,37 @@ fn no_rule_buries_an_item_unbidden_or_makes_the_floor_treacherous() {
         ));
     }
 }
+
+#[test]
+fn no_item_lies_where_the_step_to_it_moves_the_player_or_takes_floor_away() {
+    for then in ["{ teleport = 5 }", "{ change = { part = 'mat', to = 'lava', delay = 2 } }"] {
+        check_never_placed(&format!(
+            "parts.prize = {{ item = 'tonic' }}
+            parts.mat = {{ near = 'prize' }}
+            rules.open = {{ when.taken_from = 'prize', then = [{OPEN}] }}
+            rules.trap = {{ when.entered = 'prize', then = [{then}] }}"
+        ));
+    }
+}
+
+#[test]
+fn guards_fall_once_whatever_their_rules_repeat_or_reset() {
+    for more in ["then = [{ teleport = 5 }], repeats = true", "then = [], resets = ['open']"] {
+        check(&format!(
+            "parts.guard = {{ monster = 'rat', near = 'entrance' }}
+            rules.open = {{ when.defeated = 'guard', then = [{OPEN}] }}
+            rules.more = {{ when.defeated = 'guard', {more} }}"
+        ));
+    }
+}
+
+#[test]
+fn a_potion_that_must_be_put_back_is_no_way_over_lava() {
+    check_never_placed(&format!(
+        "parts.lever = {{ tile = 'plinth', item = 'tonic', clearance = 1 }}
+        parts.ring = {{ tile = 'lava', around = 'lever', seals = true }}
+        parts.scales = {{ tile = 'plinth', item = 'wings' }}
+        rules.open = {{ when.taken_from = 'lever', then = [{OPEN}] }}
+        rules.back = {{ when.returned_to = 'scales', then = [{{ say = 'It clicks.' }}] }}"
+    ));
+}

@@ -63,7 +63,9 @@ impl Wirer<'_> {
         if let When::Defeated(part) = rule.when {
             self.post_guards(part, at);
         }
-        let repeats = rule.repeats || (matches!(rule.when, When::Every(_)) && rule.undo.is_none());
+        let is_a_clock = matches!(rule.when, When::Every(_)) && rule.undo.is_none();
+        // Guards fall only once.
+        let repeats = is_a_clock || (rule.repeats && !matches!(rule.when, When::Defeated(_)));
         let undoing_trigger = rule.undo.as_ref().map(|undo| (trigger.clone(), undo));
         let acts = self.aimed(&rule.then, at, rng);
         let wire = self.push(Wire { repeats, ..Wire::new(None, trigger, acts) });

@@ -180,7 +180,7 @@ impl Chart {
 
     fn find_brinks(&mut self, level: &Level, unit: &Unit, patched: &Mask) {
         let view = level.terrain.view(unit.window);
-        let pits = (view.having(Traits::FALLS) & &view.having(Traits::HAZARD)) - patched;
+        let pits = crate::rules::pits(view) - patched;
         if !pits.is_empty() {
             let brinks = pits.widened();
             self.brinks = Bits::of(&self.places, |place| place.cells.meets(&brinks));

@@ -206,7 +206,7 @@ impl Form {
         Form {
             cell,
             grade: Grade::of(content, traits),
-            is_pit: rules::is_pit(traits),
+            is_pit: rules::is_pit(content, &cell),
             is_solid,
             is_stand: is_solid && tiles().any(|tile| tile.is(Property::Stand)),
             is_disguised: is_solid && tiles().any(|tile| tile.disguise.is_some()),
