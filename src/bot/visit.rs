@@ -124,7 +124,10 @@ impl Visit {
         if let Some(step) = self.explore(scene) {
             return Some(step);
         }
-        let is_pit = |&pos: &Pos| floor.known(pos).is_some() && rules::is_pit(scene.content(), floor.level.terrain.cell(pos));
+        let is_pit = |&pos: &Pos| {
+            floor.known(pos).is_some()
+                && rules::is_pit(scene.content(), floor.level.terrain.cell(pos))
+        };
         let pit_beside = |pos: Pos| pos.beside().into_iter().find(is_pit);
         match pit_beside(scene.here()) {
             Some(pit) => Some(Command::Step(pit - scene.here())),

@@ -150,7 +150,10 @@ impl<'a> Attempt<'a> {
 }
 
 /// The one of `known` that `given` is most likely a misspelling of, if any is near enough.
-pub(super) fn nearest_name<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(super) fn nearest_name<'a>(
+    given: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
     let given: String = given.to_lowercase().chars().take(64).collect();
     let farthest = given.len().div_ceil(4);
     let known = known.filter(|name| name.len().abs_diff(given.len()) <= farthest);

@@ -250,9 +250,15 @@ impl Guide {
         if !scene.player.has_room_for(scene.content(), &thing) {
             return Err(StepError::PackFull);
         }
-        // A rule may have taken its stand away since the walkthrough was written.
-        let is_on_a_stand = at == step.at && floor.level.terrain.is(at, Traits::SOLID);
-        let from = if is_on_a_stand { step.from } else { at };
+        // A rule may have made its cell a stand, or taken its stand away, since the walkthrough was written.
+        let from = if at != step.at || !floor.level.terrain.is(at, Traits::SOLID) {
+            at
+        } else if step.from != at {
+            step.from
+        } else {
+            let sides = at.beside().into_iter().filter(|&pos| floor.is_proven(pos));
+            sides.min_by_key(|pos| pos.distance_squared(scene.here())).ok_or(StepError::NoWay)?
+        };
         if let Some(command) = self.approach(scene, from, at)? {
             return Ok(command);
         }
@@ -370,7 +376,9 @@ fn answers_to(wire: &Wire, action: Action) -> bool {
 fn fired_for(scene: &Scene, step: &Step) -> Vec<WireId> {
     let floor = &scene.floor;
     let wires = floor.wires_at(step.at).iter().copied();
-    wires.filter(|&id| floor.fired[id.0] && answers_to(&floor.level.wires[id], step.action)).collect()
+    wires
+        .filter(|&id| floor.fired[id.0] && answers_to(&floor.level.wires[id], step.action))
+        .collect()
 }
 
 /// Whether an item that was put back has been destroyed or shut in by what that set off.

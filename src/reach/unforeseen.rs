@@ -1,7 +1,7 @@
 //! Wires whose outcome no search can foresee, and which are therefore taken for the worst.
 
 use super::{Circuit, Fault, FaultKind, Scope};
-use crate::content::{Cue, Tile, Traits};
+use crate::content::{CreatureEffect, Cue, Effect, Tile, Traits};
 use crate::grid::Pos;
 use crate::level::{Act, Level, Trigger, Wire, WireId};
 use crate::rules::{self, Teleport};
@@ -12,6 +12,8 @@ pub(super) fn check(level: &Level, circuit: &Circuit, scope: Scope) -> Result<()
         FaultKind::ItemOutOfReach.unless(item_on_its_trap(level, scope, id))?;
         FaultKind::OpenerAtRisk.unless(lost_under_a_guardian(level, scope, wire))?;
         FaultKind::NotSure.unless(way_made_treacherous(level, circuit, wire))?;
+        FaultKind::ItemOutOfReach.unless(item_drowned_and_dried(level, scope, wire))?;
+        FaultKind::NotSure.unless(trap_sprung_by_revealing(level, scope, wire))?;
         FaultKind::Stranded.unless(floor_that_shoves_back(level, id))?;
     }
     Ok(())
@@ -49,14 +51,40 @@ fn item_on_its_trap(level: &Level, scope: Scope, id: WireId) -> Option<Pos> {
     is_a_trap.then_some(at)
 }
 
+/// The cell of an item on which a wire lays a hazard, and another lays ground again. The search takes
+/// the item to be still there, and it is gone.
+fn item_drowned_and_dried(level: &Level, scope: Scope, wire: &Wire) -> Option<Pos> {
+    let is_hazard = |tile: &Tile| tile.traits.contains(Traits::HAZARD);
+    let is_dried = |pos: Pos| {
+        let is_ground = |tile: &Tile| !tile.blocks();
+        siblings(level, scope, wire).any(|it| cells_laid(level, it, is_ground).any(|at| at == pos))
+    };
+    let mut drowned = cells_laid(level, wire, is_hazard);
+    drowned.find(|&pos| holds_an_item(level, scope, pos) && is_dried(pos))
+}
+
+/// The cell of a trigger that takes a way away once it is found, in a machine with a `wire` that
+/// reveals secrets, and so may set it off unbidden.
+fn trap_sprung_by_revealing(level: &Level, scope: Scope, wire: &Wire) -> Option<Pos> {
+    if !wire.acts.iter().any(|act| matches!(act, Act::Effect(effect) if reveals(effect))) {
+        return None;
+    }
+    let mut traps = siblings(level, scope, wire).filter(|it| it.trigger.cue() == Some(Cue::Found));
+    traps.find_map(|trap| cells_blocked_by(level, trap).next())
+}
+
+fn reveals(effect: &Effect) -> bool {
+    matches!(effect, Effect::OnCreatures(CreatureEffect::Reveal(_)))
+        || effect.inner().iter().any(reveals)
+}
+
 /// Floor that a machine may take away, though its guardian must be led to this `plate`. That walk is
 /// searched for on the floor as it starts.
 fn lost_under_a_guardian(level: &Level, scope: Scope, plate: &Wire) -> Option<Pos> {
     if plate.trigger.cue() != Some(Cue::Weighed) {
         return None;
     }
-    let siblings = level.wires[scope.wires..].iter().filter(|wire| wire.machine == plate.machine);
-    let mut blocked = siblings.flat_map(|wire| cells_blocked_by(level, wire));
+    let mut blocked = siblings(level, scope, plate).flat_map(|wire| cells_blocked_by(level, wire));
     blocked.find(|&pos| !level.terrain.is(pos, Traits::UNSAFE))
 }
 
@@ -68,9 +96,7 @@ fn way_made_treacherous(level: &Level, circuit: &Circuit, wire: &Wire) -> Option
         tile.traits.contains(Traits::SECRET)
             || (tile.blocks() && !tile.traits.contains(Traits::SOLID) && changes_itself())
     };
-    let lays_one = |act: &&Act| act.tile().is_some_and(|id| is_treacherous(&level.content()[id]));
-    let mut cells = wire.acts.iter().filter(lays_one).flat_map(Act::cells);
-    cells.find(|&pos| {
+    cells_laid(level, wire, is_treacherous).find(|&pos| {
         !level.terrain.is(pos, Traits::UNSAFE) || circuit.changing_cells().any(|it| it == pos)
     })
 }
@@ -93,6 +119,20 @@ fn holds_an_item(level: &Level, scope: Scope, pos: Pos) -> bool {
 
 /// The cells on which a wire lays a tile that cannot be walked on.
 fn cells_blocked_by(level: &Level, wire: &Wire) -> impl Iterator<Item = Pos> {
-    let blocks = |act: &&Act| act.tile().is_some_and(|tile| level.content()[tile].blocks());
-    wire.acts.iter().filter(blocks).flat_map(Act::cells)
+    cells_laid(level, wire, Tile::blocks)
+}
+
+/// The cells on which a wire lays a tile that passes a test.
+fn cells_laid(
+    level: &Level,
+    wire: &Wire,
+    test: impl Fn(&Tile) -> bool,
+) -> impl Iterator<Item = Pos> {
+    let passes = move |act: &&Act| act.tile().is_some_and(|tile| test(&level.content()[tile]));
+    wire.acts.iter().filter(passes).flat_map(Act::cells)
+}
+
+/// The wires of the machine that has a wire.
+fn siblings<'a>(level: &'a Level, scope: Scope, wire: &Wire) -> impl Iterator<Item = &'a Wire> {
+    level.wires[scope.wires..].iter().filter(|other| other.machine == wire.machine)
 }

@@ -162,9 +162,11 @@ impl Creature {
 
     /// Whether a gate, a vital item or a machine's prize depends on the player getting at it.
     pub(crate) fn is_needed(&self, content: &Content) -> bool {
-        let is_its_prize = |thing: &Thing| thing.home == Some(self.monster.at);
+        let has_a_prize =
+            self.monster.machine.is_some() && !self.pack.is_empty() && !self.mind.has_stolen;
         self.monster.post.is_some()
-            || self.pack.iter().any(|thing| thing.is_vital(content) || is_its_prize(thing))
+            || has_a_prize
+            || self.pack.iter().any(|thing| thing.is_vital(content))
     }
 
     /// Whether it stays where it is put, and nobody has to fight it.

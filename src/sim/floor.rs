@@ -178,7 +178,7 @@ impl Floor {
     }
 
     /// Whether a cell is one of those.
-    pub(super) fn is_proven(&self, pos: Pos) -> bool {
+    pub(crate) fn is_proven(&self, pos: Pos) -> bool {
         let is_menaced = || self.triggers().suspect.has(pos) && self.menaced().has(pos);
         !self.level.terrain.is(pos, Traits::UNSAFE) && !is_menaced()
     }

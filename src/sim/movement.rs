@@ -119,7 +119,7 @@ impl Scene {
         self.has_quality(who, Quality::Confused) && self.rng.chance(chance)
     }
 
-    /// Steps any way at all, over an edge if that is where it leads.
+    /// Steps any way at all: over an edge if that is where it leads, unless it is needed.
     pub(super) fn stagger(&mut self, id: CreatureId) {
         let Some(creature) = self.floor.crowd.get(id) else { return };
         if self.free_steps(creature).is_empty() {
@@ -127,8 +127,10 @@ impl Scene {
         }
         let at = creature.body.at;
         let to = at.any_around(&mut self.rng);
-        if self.can_blunder(at, to) {
-            self.floor.is_disturbed |= creature.is_needed(self.content());
+        let is_needed = creature.is_needed(self.content());
+        let would_be_lost = is_needed && self.floor.level.terrain.is(to, Traits::HAZARD);
+        if self.can_blunder(at, to) && !would_be_lost {
+            self.floor.is_disturbed |= is_needed;
             self.walk(Who::Creature(id), to);
         }
     }

@@ -150,3 +150,32 @@ fn a_potion_that_must_be_put_back_is_no_way_over_lava() {
         rules.back = {{ when.returned_to = 'scales', then = [{{ say = 'It clicks.' }}] }}"
     ));
 }
+
+#[test]
+fn no_item_is_counted_on_once_it_has_been_drowned() {
+    check_never_placed(&format!(
+        "parts.prize = {{ item = 'tonic' }}
+        parts.mat = {{ near = 'prize' }}
+        parts.lever = {{ tile = 'lever', on = 'wall' }}
+        rules.flood = {{ when.pressed = 'mat', then = [{{ change = {{ part = 'prize', to = 'lava' }} }}] }}
+        rules.open = {{ when.bumped = 'lever', then = [{OPEN}, {{ change = {{ part = 'prize', to = 'floor' }} }}] }}"
+    ));
+}
+
+#[test]
+fn a_thief_with_a_prize_keeps_out_of_pits_and_in_reach() {
+    for state in ["flying", "confused"] {
+        check(&format!(
+            "parts.lever = {{ tile = 'lever', on = 'wall' }}
+            parts.thief = {{ monster = 'imp', item = 'tonic' }}
+            parts.pits = {{ tile = 'chasm', count = 3, near = 'thief' }}
+            rules.open = {{ when.bumped = 'lever', then = [{OPEN}] }}
+            [state.innate]
+            is = ['{state}']
+            [monster.imp]
+            like = 'rat'
+            does = ['keeps_away', 'flits']
+            states = ['innate']"
+        ));
+    }
+}
