@@ -71,6 +71,25 @@ impl<'a> Fields<'a> {
         self.0.iter().find(|field| field.key == key).map(|field| &field.node)
     }
 
+    /// The value at a dotted path of keys.
+    pub fn at(&self, path: &str) -> Option<&Node<'a>> {
+        match path.split_once('.') {
+            Some((key, rest)) => self.get(key)?.table()?.at(rest),
+            None => self.get(path),
+        }
+    }
+
+    /// As [`Fields::at`], to be changed.
+    pub fn at_mut(&mut self, path: &str) -> Option<&mut Node<'a>> {
+        let (key, rest) = path.split_once('.').unzip();
+        let field = self.0.iter_mut().find(|field| field.key == key.unwrap_or(path))?;
+        match (rest, &mut field.node) {
+            (None, node) => Some(node),
+            (Some(rest), Node { value: Value::Table(inner), .. }) => inner.at_mut(rest),
+            (Some(_), _) => None,
+        }
+    }
+
     /// Moves every span on, to where their file starts.
     pub fn shift(&mut self, offset: usize) {
         for field in &mut self.0 {

@@ -179,6 +179,11 @@ impl<const LOW: i32, const HIGH: i32> Amount<LOW, HIGH> {
         Curve::constant(Dice { count: 0, top: 0, plus: VALUE })
     }
 
+    /// As [`Amount::fixed`], for a number that is worked out at load.
+    pub(super) fn exactly(value: i32) -> Self {
+        Curve::constant(Dice { count: 0, top: 0, plus: value })
+    }
+
     /// Any number from `LEAST` to `MOST`, at every depth.
     pub(super) fn between<const LEAST: i32, const MOST: i32>() -> Self {
         Curve::constant(Dice { count: 1, top: MOST - LEAST, plus: LEAST })

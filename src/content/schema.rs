@@ -161,6 +161,9 @@ inline_schemas! {
     [] Size => |_| json_schema!({ "type": "string", "examples": ["79x29"], WRITTEN: "size" });
     [] Color => |_| json_schema!({ "type": "string", "pattern": "^#[0-9a-fA-F]{6}$", WRITTEN: "colour" });
     [] Glyph => |_| json_schema!({ "type": "string", "minLength": 1, "maxLength": 1, WRITTEN: "glyph" });
+    [] Drawing => |_| json_schema!({ "type": "string", WRITTEN: "drawing" });
+    [] Mark => |_| json_schema!({ "type": "string", "minLength": 1, "maxLength": 1, WRITTEN: "mark" });
+    [] Shuffle => |_| json_schema!({ "type": "string", WRITTEN: "marks" });
     [] Text => |_| json_schema!({ "type": "string", WRITTEN: "text" });
     [] Place => |_| json_schema!({ "type": "string", WRITTEN: "part name" });
     [] RuleName => |_| json_schema!({ "type": "string", WRITTEN: "rule name" });

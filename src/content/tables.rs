@@ -6,7 +6,7 @@ use super::repertoire::Repertoires;
 use super::tree::{RawRow, Tree};
 use super::*;
 use crate::rng::Seed;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, RangeInclusive};
 use std::sync::OnceLock;
 
@@ -24,6 +24,8 @@ macro_rules! tables {
             $(#[doc = concat!("The `[", $word, ".NAME]` rows.")]
             pub $field: Table<$Row>,)*
             pub(super) machines_by_role: BTreeMap<String, Vec<Id<MachineKind>>>,
+            /// The roles that some drawing has.
+            pub(super) drawn_roles: BTreeSet<String>,
             pub(super) hordes_by_role: BTreeMap<String, Vec<Id<Horde>>>,
             /// For each depth, once it is asked for.
             pub(super) depth_odds: Vec<OnceLock<Box<DepthOdds>>>,
@@ -59,6 +61,7 @@ macro_rules! tables {
                         $($setting: $setting?,)*
                         $($field,)*
                         machines_by_role: BTreeMap::new(),
+                        drawn_roles: BTreeSet::new(),
                         hordes_by_role: BTreeMap::new(),
                         depth_odds: (0..=u8::MAX).map(|_| OnceLock::new()).collect(),
                         repertoires: Vec::new(),
@@ -203,6 +206,16 @@ impl Tables {
         self.machines_with(role).all(|(_, machine)| machine.receives.is_some())
     }
 
+    /// Whether any machine is a drawing.
+    pub(crate) fn has_drawings(&self) -> bool {
+        !self.drawn_roles.is_empty()
+    }
+
+    /// Whether any machine of a role is a drawing.
+    pub(crate) fn role_has_drawings(&self, role: &Role) -> bool {
+        self.drawn_roles.contains(&*role.role)
+    }
+
     /// A spread, and those that follow it.
     pub(crate) fn spread_chain(&self, first: Option<Id<Spread>>) -> impl Iterator<Item = &Spread> {
         let chain = std::iter::successors(first, |&spread| self[spread].then);
@@ -243,8 +256,12 @@ impl Tables {
         for (id, machine) in self.machines.iter() {
             for role in machine.role.split(' ') {
                 self.machines_by_role.entry(role.into()).or_default().push(id);
+                if machine.map.is_some() {
+                    self.drawn_roles.insert(role.into());
+                }
             }
         }
+        self.read_legends();
         for (id, horde) in self.hordes.iter() {
             if let Some(role) = &horde.role {
                 self.hordes_by_role.entry(role.to_string()).or_default().push(id);

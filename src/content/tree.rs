@@ -6,7 +6,7 @@ use super::node::shifted;
 use super::problem::{Entry, ProblemLog};
 use super::source::File;
 use super::syntax::{Field, Fields, Node, Span, Value};
-use super::{AnyId, KINDS, PACK_FORMAT, SETTINGS, Source, Tables};
+use super::{AnyId, Drawing, KINDS, PACK_FORMAT, SETTINGS, Source, Tables};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) const MOST_ROWS: usize = 50_000;
@@ -74,7 +74,24 @@ impl<'a> Tree<'a> {
         for removal in late_removals {
             tree.remove_late(removal, log);
         }
+        tree.tidy_drawings();
         tree
+    }
+
+    /// Writes each drawing in one way, so that how it is indented changes no digest or export.
+    fn tidy_drawings(&mut self) {
+        for (word, path) in [("machine", "map"), ("room", "shape.map")] {
+            for row in self.table_mut(word).values_mut() {
+                if let Some(Node { value: Value::Text(text), .. }) = row.fields.at_mut(path) {
+                    *text = Drawing::tidied(text).into();
+                }
+            }
+        }
+    }
+
+    /// The field of a row at a dotted path of keys.
+    pub fn field(&self, [word, name]: [&str; 2], path: &str) -> Option<&Node<'a>> {
+        self.table(word).get(name)?.fields.at(path)
     }
 
     pub fn table(&self, word: &str) -> &RawTable<'a> {

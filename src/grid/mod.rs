@@ -26,6 +26,7 @@ mod stamp;
 mod strip;
 #[cfg(test)]
 mod tests;
+mod turn;
 mod values;
 
 pub use cut::{Land, Stencil};
@@ -41,4 +42,5 @@ pub use pick::Picker;
 pub use regions::Regions;
 pub use shadow::cast_sight;
 pub use strip::{Span, Strip};
+pub(crate) use turn::Turn;
 pub use values::Grid;

@@ -181,7 +181,7 @@ impl Regions {
     }
 
     /// Gives the cells of `shape`, with its corner at `at`, to a region.
-    pub(super) fn assign(&mut self, shape: &Mask, at: Pos, region: usize) {
+    pub(crate) fn assign(&mut self, shape: &Mask, at: Pos, region: usize) {
         self.cells.stamp(shape, at);
         for strip in shape.strips() {
             for Strip { origin, bits } in strip.moved(at).aligned() {

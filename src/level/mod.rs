@@ -146,6 +146,12 @@ impl Level {
         }
     }
 
+    /// Whether a cell is part of a drawing, or the door of one.
+    pub(crate) fn is_drawn(&self, pos: Pos) -> bool {
+        let machine = self.machine_at(pos).map(|id| &self.machines[self.guarded_by(id)]);
+        machine.is_some_and(|machine| self.content()[machine.kind].map.is_some())
+    }
+
     /// The tables that its ids point into.
     pub fn content(&self) -> &Content {
         self.terrain.content()

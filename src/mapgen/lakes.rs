@@ -50,8 +50,9 @@ fn place_blobs(build: &mut Build, lakes: &Lakes, secret_rooms: &Mask, rng: &mut 
     let inside = build.level.terrain.interior();
     let stair_shore = lakes.stair_shore.at(depth);
     let mut land = Land::new(rules::open_ground(&build.level.terrain));
-    // Secret rooms stay dry, and stay secret.
-    let allowed = (!secret_rooms.is_empty()).then(|| !secret_rooms.with_rim().widened());
+    // Secret rooms stay dry, and stay secret. The rock of drawings stays whole.
+    let kept = secret_rooms | &build.claims.walls;
+    let allowed = (!kept.is_empty()).then(|| !kept.widened());
     let count = lakes.blobs.at(depth);
     let mut blobs = Vec::new();
     for nth in 0..count {

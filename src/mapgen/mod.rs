@@ -9,6 +9,7 @@ mod chambers;
 mod claims;
 mod clean_up;
 mod doors;
+mod drawings;
 mod draws;
 mod items;
 mod lakes;
@@ -37,6 +38,7 @@ use crate::plan::{Page, Scale};
 use crate::rng::Seed;
 use crate::rules;
 use claims::Claims;
+use drawings::Drawings;
 
 /// One attempt at a level. It fails only if a stage cannot place what the plan asks for.
 pub(crate) fn build(
@@ -55,6 +57,7 @@ pub(crate) fn build(
 /// The pipeline.
 #[rustfmt::skip]
 fn run_stages(build: &mut Build) -> Result<(), (Stage, Reason)> {
+    build.try_run(Stage::Drawings, drawings::choose)?;
     let floorplan = build.try_run(Stage::Layout, layout::lay_out_map)?;
     let floorplan = build.run(Stage::Loops, |build, seed| loops::open(build, seed, floorplan));
     build.run(Stage::Doors, |build, seed| doors::hang(build, seed, &floorplan));
@@ -89,6 +92,7 @@ struct Build<'a> {
     seed: Seed,
     level: Level,
     claims: Claims,
+    drawings: Drawings,
     observer: Observer<'a>,
 }
 
@@ -118,6 +122,7 @@ impl<'a> Build<'a> {
             seed: page.seed.nth(attempt.into()),
             level,
             claims: Claims::new(size),
+            drawings: Drawings::default(),
             observer,
         }
     }

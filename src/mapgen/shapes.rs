@@ -1,7 +1,7 @@
 //! Drawing the floor of a room, or a lake's blob, on a grid of its own.
 
-use crate::content::{Automaton, Length, Shape};
-use crate::grid::{Dir, Mask, Pos, Rect, Size};
+use crate::content::{Automaton, Length, Mark, Shape};
+use crate::grid::{Dir, Mask, Pos, Rect, Size, Turn};
 use crate::rng::Rng;
 
 /// How many blobs are drawn for a cave before it is given up.
@@ -38,6 +38,11 @@ pub(super) fn draw(shape: &Shape, depth: u8, limit: Size, rng: &mut Rng) -> Opti
                 |blob: &Mask| blob.count() * 100 >= grid.area() * least.at(depth) as usize;
             let mut blobs = (0..CAVE_TRIES).map(|_| blob(automaton, depth, grid, rng));
             blobs.find(is_large)?.trimmed()
+        }
+        Shape::Map(map) => {
+            let fits = |turn: Turn| i32::from(limit.holds(turn.size(map.size())));
+            let turn = rng.weighted(Turn::all().map(|turn| (turn, fits(turn))))?;
+            map.turned(turn, 0).mask(|mark| mark == Mark::FLOOR).trimmed()
         }
     }
 }

@@ -7,6 +7,7 @@
 //!   a recess    and one with a passage of three
 //! ```
 
+use super::drawings::Stairs;
 use super::layout::Floorplan;
 use super::{Build, Cause, Event, Reason};
 use crate::content::{CellClass, Id, Tile, Traits};
@@ -25,7 +26,8 @@ pub(super) fn place(build: &mut Build, floorplan: &Floorplan) -> Result<Option<P
     build.level.up = up.at;
 
     let Some(spot) = build.page.down else { return Ok(None) };
-    let has_gate = build.profile.wants_exit_switch();
+    let has_gate =
+        build.profile.wants_exit_switch() && !build.drawings.stairs().contains(Stairs::DOWN);
     let shortest = if has_gate { GATED_PASSAGE } else { 0 };
     let down = nearest_recess(build, spot, shortest, &floorplan.secret_rooms)?;
     down.dig(build, tiles.down);

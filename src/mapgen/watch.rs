@@ -28,6 +28,8 @@ pub enum Event<'a> {
 /// The stages, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
+    /// Chooses drawings, and sets rock aside for them.
+    Drawings,
     /// Lays out rooms in the rock.
     Layout,
     /// Opens walls whose two sides are a long walk apart.
@@ -66,6 +68,7 @@ impl Stage {
     /// What the stage is called. Its stream of random numbers is derived from this.
     pub fn name(self) -> &'static str {
         match self {
+            Stage::Drawings => "drawings",
             Stage::Layout => "layout",
             Stage::Loops => "loops",
             Stage::Doors => "doors",
@@ -150,6 +153,12 @@ pub enum Cause {
     /// No wall had enough rock behind it.
     #[error("no wall has room for it")]
     NoRoom,
+    /// The map was too small for a drawing.
+    #[error("its drawing does not fit on the map")]
+    TooLarge,
+    /// No passage could be dug from a drawing's ways in to the ground that it was wanted on.
+    #[error("no passage could join its drawing to the level")]
+    NoJoin,
     /// No cell was of the class that it needs.
     #[error("no site suits it")]
     NoSite,

@@ -172,7 +172,7 @@ fn with_prizes(content: &Content, machine: Id<MachineKind>, depth: u8, rng: &mut
     let mut prizes = Vec::new();
     for (nth, part) in content[machine].parts.values().enumerate() {
         if let Some(bag) = part.loot {
-            let count = part.count.roll(depth, rng);
+            let count = part.roll_prizes(depth, rng);
             let drawn = loot::prizes(content, bag, count, depth, rng);
             prizes.extend(drawn.into_iter().map(|goods| (nth, goods)));
         }

@@ -39,7 +39,8 @@ fn layers_fit(level: &Level) -> Result<(), Fault> {
     FaultKind::LayersClash.unless((wrongly_covered | &wrongly_wet).first())?;
 
     let doors = terrain.having(Traits::DOOR | Traits::SECRET);
-    FaultKind::DoorsTouch.unless(doors.select(|door| door.here & door.any_around()).first())
+    let touching = doors.select(|door| door.here & door.any_around());
+    FaultKind::DoorsTouch.unless(touching.cells().find(|&door| !level.is_drawn(door)))
 }
 
 fn monsters_suit_their_cells(level: &Level) -> Result<(), Fault> {

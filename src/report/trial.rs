@@ -303,6 +303,12 @@ fn advice(row: &MachineKind, reason: Reason) -> (String, Option<&'static str>) {
         Reason::Part(place, _) if role_behind(row, reason).is_some() => {
             (part(place), Some("mend the machines that it is handed to"))
         }
+        Reason::Itself(Cause::TooLarge) => {
+            ("map".into(), Some("draw it smaller, or raise the map's `size`"))
+        }
+        Reason::Itself(Cause::NoJoin | Cause::NoRoom) if row.map.is_some() => {
+            ("map".into(), Some("draw it smaller, or give it an `@` on more sides"))
+        }
         Reason::Part(place, _) => {
             (part(place), Some("ask less of this part, or raise the machine's `size`"))
         }

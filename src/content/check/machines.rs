@@ -4,8 +4,8 @@ use super::{Checker, Extent};
 use crate::content::hints::Hint;
 use crate::content::*;
 
-const MOST_PARTS: usize = 64;
-const BUILD_IT_ONCE: &str = "take out `count`, `around`, `between`, `fill`, `either` and `least`";
+const BUILD_IT_ONCE: &str =
+    "take out `count`, `chance`, `around`, `between`, `fill`, `either` and `least`";
 
 impl Checker<'_, '_> {
     pub(super) fn no_such_role<'n>(
@@ -86,11 +86,16 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn machine(&mut self, machine: &MachineKind) {
-        if machine.parts.len().max(machine.rules.len()) > MOST_PARTS {
-            let cause = format_args!("it has over {MOST_PARTS} parts or rules");
+        if machine.is_past_limits() {
+            let most = MachineKind::MOST_PARTS;
+            let cause = format_args!("it has over {most} parts or rules, or shuffled marks");
             let mend = "split it in two machines";
             self.report("", cause, mend, None);
             return;
+        }
+        match &machine.map {
+            Some(map) => self.drawn_machine(machine, map),
+            None => self.searched_machine(machine),
         }
         self.machine_site(machine);
         let holders = machine.parts.values().filter(|part| part.holds.is_some()).count();
@@ -108,6 +113,9 @@ impl Checker<'_, '_> {
             let cause = "this name cannot be shown";
             let mend = "use letters, digits, `_` and `-`";
             self.require(!name.contains(char::is_control), &path, cause, mend);
+            if part.mark.is_none() {
+                self.part_without_mark(part, &path);
+            }
             self.part_place(machine, nth, part, &path);
             self.part_goods(machine, part, &path);
             self.part_creatures(machine, part, &path);
@@ -120,7 +128,7 @@ impl Checker<'_, '_> {
     }
 
     fn machine_site(&mut self, machine: &MachineKind) {
-        let is_room = machine.site == SiteKind::Room;
+        let is_room = machine.site == SiteKind::Room || machine.map.is_some();
         let is_gentle = machine
             .prepare
             .iter()
@@ -309,5 +317,7 @@ fn has_exact_count(part: &Part) -> bool {
 }
 
 fn is_built_once(part: &Part) -> bool {
-    has_exact_count(part) && (part.count.least(), part.count.most()) == (1, 1)
+    has_exact_count(part)
+        && part.chance.is_none()
+        && (part.count.least(), part.count.most()) == (1, 1)
 }

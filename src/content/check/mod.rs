@@ -2,6 +2,7 @@
 //! can be known without building a level.
 
 mod creatures;
+mod drawings;
 mod effects;
 mod goal;
 mod lore;

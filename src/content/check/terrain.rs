@@ -77,6 +77,9 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn room(&mut self, room: &Room) {
+        if let Shape::Map(map) = &room.shape {
+            self.drawn_shape(map);
+        }
         if let Some(floor) = room.floor {
             self.require_floor(floor, "floor");
         }

@@ -1,7 +1,7 @@
 //! What is laid on a map: rooms, lakes, spreads and the autogenerators that scatter them.
 
 use super::{Role, Tile, usual_weight};
-use crate::content::{Amount, Bounded, Depths, Id, Number, Percent, Themes, Weight};
+use crate::content::{Amount, Bounded, Depths, Drawing, Id, Number, Percent, Themes, Weight};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +68,8 @@ pub enum Shape {
         /// The automaton.
         automaton: Automaton,
     },
+    /// A drawing in `.` and `#`, which is turned and mirrored.
+    Map(Drawing),
 }
 
 /// A cellular automaton that turns noise into blobs.

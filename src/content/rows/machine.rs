@@ -1,15 +1,20 @@
-//! Machines: groups of parts, fitted to the terrain as it is found.
+//! Machines: groups of parts, which are drawn, or fitted to the terrain as it is found.
 
 use super::{
     CellEffect, Effect, ItemKind, Loot, MonsterKind, Place, Profile, Rule, RuleName, Spread, Tile,
     When, usual_weight, yes,
 };
-use crate::content::{Amount, Bounded, Depths, Id, Number, Text, Themes, Weight};
+use crate::content::{
+    Amount, Bounded, Depths, Drawing, Id, Legend, Mark, Number, Percent, Shuffle, Text, Themes,
+    Weight,
+};
+use crate::grid::Turn;
+use crate::rng::Rng;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// `[machine.NAME]`: parts and rules, fitted to the terrain as it is found.
+/// `[machine.NAME]`: parts and rules, which are drawn, or fitted to the terrain as it is found.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MachineKind {
@@ -32,14 +37,29 @@ pub struct MachineKind {
     /// Its share among the machines of a role there.
     #[serde(default = "usual_weight")]
     pub weight: Weight,
-    /// The kind of site that it needs.
+    /// Its drawing. It then needs no `site`, `size` or `prepare`.
+    pub map: Option<Drawing>,
+    /// Marks of the drawing that change places: `"abc"` one by one, or `"Aa/Bb"` in groups.
+    #[serde(default)]
+    pub shuffle: Vec<Shuffle>,
+    /// Whether the drawing may be turned.
+    #[serde(default = "yes")]
+    pub turn: bool,
+    /// Whether the drawing may have its left and right exchanged.
+    #[serde(default = "yes")]
+    pub mirror: bool,
+    /// The kind of site that it needs, unless it is drawn.
+    #[serde(default)]
+    #[schemars(!default)]
     pub site: SiteKind,
     /// The number of floor cells in that site.
+    #[serde(default = "Amount::<1, 2000>::fixed::<1>")]
+    #[schemars(!default)]
     pub size: Amount<1, 2000>,
     /// What is done to the site first, in order.
     #[serde(default)]
     pub prepare: Vec<Preparation>,
-    /// What `harden` makes of the walls, in place of the profile's hard wall.
+    /// What `harden` makes of the walls, in place of the profile's hard wall. In a drawing, what `#` is.
     pub walls: Option<Id<Tile>>,
     /// A profile whose layout is run inside the site, once it is razed.
     pub rebuild: Option<Id<Profile>>,
@@ -53,9 +73,32 @@ pub struct MachineKind {
     /// Its rules.
     #[serde(default)]
     pub rules: IndexMap<String, Rule>,
+    /// What the marks of its drawing may be.
+    #[serde(skip)]
+    pub(crate) legend: Legend,
 }
 
 impl MachineKind {
+    /// The most parts, rules or shuffled marks that one may have.
+    pub(crate) const MOST_PARTS: usize = 64;
+
+    /// Whether it has more than [`MachineKind::MOST_PARTS`] of anything.
+    pub(crate) fn is_past_limits(&self) -> bool {
+        let shuffled = self.shuffle.iter().flat_map(Shuffle::marks).count();
+        self.parts.len().max(self.rules.len()).max(shuffled) > MachineKind::MOST_PARTS
+    }
+
+    /// The ways in which its drawing may lie.
+    pub(crate) fn turns(&self) -> impl Iterator<Item = Turn> + Clone {
+        Turn::all().filter(|it| (self.turn || it.quarters == 0) && (self.mirror || !it.is_mirrored))
+    }
+
+    /// Whether a door machine or one of its own parts stands in its entrance, which must then be the
+    /// only way in.
+    pub(crate) fn guards_entrance(&self) -> bool {
+        self.door.is_some() || self.parts.values().any(|part| part.at == Some(Place::ENTRANCE))
+    }
+
     /// The roles of the machines that it sends for.
     pub(crate) fn calls(&self) -> impl Iterator<Item = &Role> + Clone {
         self.door.iter().chain(self.parts.values().filter_map(|part| part.hand_to.as_ref()))
@@ -107,10 +150,11 @@ pub struct Role {
 }
 
 /// Where a machine is built.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum SiteKind {
     /// All that lies behind one chokepoint, its entrance.
+    #[default]
     Room,
     /// The entrance of a room machine, and the floor before it.
     Door,
@@ -143,6 +187,9 @@ pub enum Preparation {
 pub struct Part {
     /// A tile for each of its cells.
     pub tile: Option<Id<Tile>>,
+    /// In place of that, in a drawing: `#`, `.` or `+`, for the profile's wall, floor or door.
+    #[serde(rename = "as")]
+    pub material: Option<Mark>,
     /// A spread, poured from each within the site.
     pub spread: Option<Id<Spread>>,
     /// A prop for each: a key or a tool, which is not loot.
@@ -171,6 +218,8 @@ pub struct Part {
     /// A part that cannot be reached until this one opens. The proof holds the machine to that.
     pub locks: Option<Place>,
 
+    /// On the cells of the drawing that have this mark, as far as earlier parts have left them.
+    pub mark: Option<Mark>,
     /// On the cells of an earlier part, or the entrance.
     pub at: Option<Place>,
     /// On the cells that touch an earlier part.
@@ -205,9 +254,14 @@ pub struct Part {
     #[serde(default)]
     pub seals: bool,
 
-    /// How many.
-    #[serde(default = "Amount::<0, 200>::fixed::<1>")]
+    /// How many. The default is one; or with a `mark`, all.
+    #[serde(rename = "count")]
+    pub(crate) written_count: Option<Amount<0, 200>>,
+    /// That, or its default.
+    #[serde(skip)]
     pub count: Amount<0, 200>,
+    /// With a `mark`, the chance that it takes each cell.
+    pub chance: Option<Percent>,
     /// The fewest that will do. The default is the least that `count` can be.
     pub least: Option<Bounded<0, 200>>,
     /// The fewest steps between any two; for a `fill`, from the entrance and earlier parts.
@@ -215,9 +269,51 @@ pub struct Part {
     pub spacing: Bounded<0, 50>,
     /// Of the parts that share this word, one is built.
     pub either: Option<Text>,
+    /// Whether it is a key or the machine's gift, of which there is one.
+    #[serde(skip)]
+    pub(crate) is_single: bool,
 }
 
 impl Part {
+    /// Whether it puts an item on its cells.
+    pub(crate) fn has_goods(&self) -> bool {
+        self.item.is_some() || self.loot.is_some() || self.holds.is_some()
+    }
+
+    /// Whether it must have a cell for each of some items, whatever other parts take.
+    pub(crate) fn is_owed_cells(&self) -> bool {
+        self.is_single || self.loot.is_some()
+    }
+
+    /// Whether it takes every cell of its mark that is left.
+    pub(crate) fn takes_all_marked(&self) -> bool {
+        self.written_count.is_none()
+            && self.chance.is_none()
+            && self.spacing.0 == 0
+            && !self.is_owed_cells()
+    }
+
+    /// Whether it is laid over all the floor that is left, which later parts may then still take.
+    pub(crate) fn covers_floor(&self) -> bool {
+        self.fill || self.mark == Some(Mark::FLOOR) && self.takes_all_marked()
+    }
+
+    /// Its count if none is written, when so many cells of its mark are left.
+    pub(crate) fn usual_count(&self, left: i32) -> i32 {
+        if self.is_single { 1 } else { left }
+    }
+
+    /// How many of some cells its `chance` leaves it.
+    pub(crate) fn thin_by_chance(&self, cells: usize, depth: u8, rng: &mut Rng) -> usize {
+        let Some(chance) = &self.chance else { return cells };
+        (0..cells).filter(|_| rng.chance(chance.at(depth))).count()
+    }
+
+    /// How many prizes the plan draws for it.
+    pub(crate) fn roll_prizes(&self, depth: u8, rng: &mut Rng) -> i32 {
+        self.thin_by_chance(self.count.roll(depth, rng) as usize, depth, rng) as i32
+    }
+
     /// The fewest separate cells that will do.
     pub(crate) fn fewest(&self) -> i32 {
         self.least.map_or(self.count.least(), |least| least.0)

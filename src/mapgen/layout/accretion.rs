@@ -7,7 +7,7 @@ use super::{Area, Canvas, Floorplan};
 use crate::content::{Accretion, Hallways, Id, Room, Traits};
 use crate::grid::{Dir, Mask, Pos, Rect};
 use crate::level::{Level, Origin};
-use crate::mapgen::{Cause, Event, shapes};
+use crate::mapgen::{Build, Cause, Event, shapes};
 use crate::plan::Scale;
 use crate::rng::{Odds, Rng};
 
@@ -47,7 +47,7 @@ fn fill_map(canvas: &mut Canvas, rules: &Accretion, doorways: &mut Vec<Pos>, rng
             starts.iter().copied().min_by_key(|pos| pos.distance_squared(district.center()));
         starts.extend(add_first_room(canvas, rules, district, nearest, rng));
         let window = district.grown(rules.overlap.at(depth)).within(map);
-        let mut rock = Rock::of_map(&canvas.build.level, window);
+        let mut rock = Rock::of_map(canvas.build, window);
         let tries = Scale::of(district.size(), content).count(rules.tries.at(depth), rng);
         add_rooms(canvas, rules, &mut rock, tries, doorways, rng);
     }
@@ -65,7 +65,7 @@ fn add_first_room(
     let content = canvas.build.content;
     let depth = canvas.build.depth;
     let inside = district.size().rect().grown(-1);
-    let free = Rock::of_map(&canvas.build.level, district).free;
+    let free = Rock::of_map(canvas.build, district).free;
     let (room, floor) = (0..FIRST_ROOM_TRIES).find_map(|_| {
         let room = rules.first.draw(depth, rng)?;
         let shape = shapes::draw(&content[room].shape, depth, inside.size(), rng)?;
@@ -180,10 +180,12 @@ struct Rock {
 }
 
 impl Rock {
-    fn of_map(level: &Level, window: Rect) -> Rock {
+    fn of_map(build: &Build, window: Rect) -> Rock {
+        let level = &build.level;
         let floor = level.terrain.lacking_in(window, Traits::SOLID);
         let mut free = floor.select(|cell| !(cell.here | cell.any_around()));
         free.clear_border();
+        free.erase(&build.claims.walls, -window.min);
         // Rock is left at each planned spot, for the stairs to be cut into.
         for spot in level.stairs() {
             free.remove_rect(Rect::around(spot - window.min, 1));

@@ -4,14 +4,15 @@
 mod accretion;
 mod built;
 
-use super::{Build, Cause, Reason};
+use super::{Build, Cause, Reason, drawings};
 use crate::content::{Id, LayoutSettings, Profile, Tile};
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::Origin;
 use crate::rng::{Rng, Seed};
 
 pub(super) fn lay_out_map(build: &mut Build, seed: Seed) -> Result<Floorplan, Reason> {
-    let floorplan = lay_out(build, build.profile, Area::Map { seed }, &mut seed.rng());
+    let mut floorplan = lay_out(build, build.profile, Area::Map { seed }, &mut seed.rng());
+    drawings::clear(build, &mut floorplan)?;
     if floorplan.rooms.is_empty() {
         return Err(Cause::NoRoom.into());
     }
@@ -36,7 +37,8 @@ pub(super) fn lay_out<'a>(
 /// Where a layout is run.
 #[derive(Clone, Copy)]
 pub(super) enum Area<'s> {
-    /// The whole map. Rock must be left round the planned spots of the stairs.
+    /// The whole map. Rock must be left round the planned spots of the stairs, and where it is
+    /// claimed for drawings.
     Map {
         /// The stage's seed, for a layout that wants further streams.
         seed: Seed,

@@ -7,7 +7,7 @@ use super::{District, prepare, site, wiring};
 use crate::content::{Id, MachineKind, Place, Role, Weighted};
 use crate::grid::{Mask, Pos};
 use crate::level::{Goods, ItemId, Level, Machine, MachineId, MonsterId, Origin, WithIds};
-use crate::mapgen::{Build, Cause, Reason};
+use crate::mapgen::{Build, Cause, Reason, drawings};
 use crate::plan;
 use crate::reach::Scope;
 use crate::rng::Rng;
@@ -16,6 +16,8 @@ use crate::rng::Rng;
 const BUDGET: u32 = 60;
 /// How many machines of a role are tried before the caller gives up.
 const ROLE_TRIES: usize = 8;
+/// The weight of a drawing that has rock set aside for it.
+const RESERVED_WEIGHT: i32 = 1_000_000;
 
 /// What a machine is asked for.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +36,8 @@ pub struct Request<'a> {
     pub leads_to: Option<Id<MachineKind>>,
     /// If set, it must lie in these cells and be solved from them with no secret door or tool.
     pub zone: Option<&'a Mask>,
+    /// Whether drawings are passed over, as they have had their draw before the layout.
+    pub has_no_drawing: bool,
 }
 
 /// The way into a room machine.
@@ -79,6 +83,9 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
     /// Tries machines of a role, by weight. Each is tried once, unless it leads to a forced machine.
     fn try_role(&mut self, role: &Role, request: Request, rng: &mut Rng) -> BuildResult {
         let mut candidates = self.candidates(role, &request);
+        if self.build.content.role_has_drawings(role) {
+            self.weigh_drawings(&mut candidates, &request);
+        }
         let mut outcome = Err(Cause::NoneToDraw.into());
         for _ in 0..ROLE_TRIES {
             let weights = candidates.iter().map(|&(_, weight)| weight);
@@ -120,6 +127,18 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         candidates
     }
 
+    /// Puts first the drawings that have rock set aside, or takes all drawings out.
+    fn weigh_drawings(&self, candidates: &mut Vec<(Id<MachineKind>, i32)>, request: &Request) {
+        if request.has_no_drawing {
+            candidates.retain(|&(kind, _)| self.build.content[kind].map.is_none());
+        }
+        for (kind, weight) in candidates {
+            if self.build.reserve_for(*kind).is_some() {
+                *weight = RESERVED_WEIGHT;
+            }
+        }
+    }
+
     /// Builds a machine, or rolls the level back to how it was.
     fn try_machine(
         &mut self,
@@ -130,10 +149,18 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         self.budget = self.budget.checked_sub(1).ok_or(Cause::OutOfBudget)?;
         let scope = Scope::from_now(&self.build.level, self.district.window);
         let checkpoint = self.build.level.terrain.checkpoint();
+        let window = self.district.window;
         let mut saved_claims = None;
-        let outcome = match site::find(self.build, self.district, kind, &request, rng) {
+        let site = match &self.build.content[kind].map {
+            Some(map) => {
+                saved_claims = Some(self.build.claims.save(window));
+                drawings::site(self.build, kind, map, window, self.gates, request.zone, rng)
+            }
+            None => site::find(self.build, self.district, kind, &request, rng),
+        };
+        let outcome = match site {
             Ok(site) => {
-                saved_claims = Some(self.build.claims.save(self.district.window));
+                saved_claims.get_or_insert_with(|| self.build.claims.save(window));
                 self.build_on(site, kind, request, scope, rng)
             }
             Err(cause) => Err(cause.into()),
@@ -158,7 +185,9 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         rng: &mut Rng,
     ) -> BuildResult {
         let surroundings = Surroundings::note(&self.build.level, self.district.window, self.gates);
-        prepare::prepare(self.build, kind, &mut site, rng)?;
+        if site.drawn.is_none() {
+            prepare::prepare(self.build, kind, &mut site, rng)?;
+        }
         let machines = &mut self.build.level.machines;
         let id = machines.next_id();
         machines.push(Machine { kind, parent: request.parent, cells: site.cells.clone() });
@@ -170,6 +199,9 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         surroundings.check(self.build, &draft, scope, request.zone)?;
         if self.build.level.first_monster_in_a_way(scope.monsters).is_some() {
             return Err(Cause::BlocksTheWay.into());
+        }
+        if let Some(drawn) = &draft.site.drawn {
+            drawings::move_stairs(self.build, drawn);
         }
         Ok(draft.adopted)
     }

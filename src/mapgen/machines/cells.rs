@@ -19,6 +19,9 @@ impl Draft<'_> {
         rng: &mut Rng,
     ) -> Result<Vec<Pos>, Cause> {
         let part = &self.row.parts[nth];
+        if part.mark.is_some() {
+            return Ok(std::mem::take(&mut self.dealt[nth]));
+        }
         if let Some(place) = part.at {
             return Ok(self.cells_of(place).to_vec());
         }
@@ -189,9 +192,7 @@ impl Draft<'_> {
     fn is_handled(&self, nth: usize) -> bool {
         let part = &self.row.parts[nth];
         self.row.listens_at(Place::of_part(nth))
-            || part.item.is_some()
-            || part.loot.is_some()
-            || part.holds.is_some()
+            || part.has_goods()
             || part.has_creatures()
             || part.opens_with.is_some()
     }

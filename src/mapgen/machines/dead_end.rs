@@ -38,7 +38,14 @@ pub(super) fn find(
         if let Some(cells) = search.room_in(dead_end) {
             let entrance = dead_end.entrance;
             let threshold = entrance + dead_end.inward;
-            return Some(Site { kind: SiteKind::Room, cells, entrance, threshold, size });
+            return Some(Site {
+                kind: SiteKind::Room,
+                cells,
+                entrance,
+                threshold,
+                size,
+                drawn: None,
+            });
         }
     }
     None

@@ -5,7 +5,7 @@ use super::site::Site;
 use crate::content::{MachineKind, Part, Place, SiteKind, Traits};
 use crate::grid::{Mask, Pos};
 use crate::level::{ItemId, MachineId, Origin};
-use crate::mapgen::{Build, Cause, Reason};
+use crate::mapgen::{Build, Cause, Reason, drawings};
 use crate::rng::Rng;
 use crate::rules;
 
@@ -29,6 +29,8 @@ pub(super) struct Draft<'a> {
     pub taken: Mask,
     /// Cells that must stay walkable.
     pub footing: Mask,
+    /// In a drawing, for each part: the marked cells that it is still to be placed on.
+    pub dealt: Vec<Vec<Pos>>,
 }
 
 impl<'a> Draft<'a> {
@@ -41,6 +43,7 @@ impl<'a> Draft<'a> {
         rng: &mut Rng,
     ) -> Result<Draft<'a>, Reason> {
         let mut draft = Draft::new(build, id, site, request, rng);
+        draft.deal_marks(build, request, rng)?;
         for (nth, part) in draft.row.parts.values().enumerate() {
             let mut cells = Vec::new();
             if draft.is_built[nth] && part.hand_to.is_none() {
@@ -62,6 +65,9 @@ impl<'a> Draft<'a> {
         if site.kind != SiteKind::Area {
             footing.insert(site.threshold);
         }
+        if let Some(drawn) = &site.drawn {
+            footing.extend(drawn.ways_in.iter().copied());
+        }
         let mut places = Vec::with_capacity(Place::of_part(row.parts.len()).0);
         places.extend([vec![site.entrance], site.cells.list()]);
         Draft {
@@ -75,8 +81,29 @@ impl<'a> Draft<'a> {
             behind: request.doorway.map_or(site.threshold, |doorway| doorway.inside),
             taken: site.cells.like([]),
             footing,
+            dealt: Vec::new(),
             site,
         }
+    }
+
+    /// Gives each marked part its cells and lays its tile, so that searched parts find them all there.
+    fn deal_marks(
+        &mut self,
+        build: &mut Build,
+        request: &Request,
+        rng: &mut Rng,
+    ) -> Result<(), Reason> {
+        let Some(drawn) = &self.site.drawn else { return Ok(()) };
+        let dealt =
+            drawings::deal(self.row, drawn, &self.is_built, request.prizes, build.depth, rng)?;
+        for (part, cells) in self.row.parts.values().zip(&dealt) {
+            self.lay_tile(build, part, cells);
+            if !part.covers_floor() {
+                self.taken.extend(cells.iter().copied());
+            }
+        }
+        self.dealt = dealt;
+        Ok(())
     }
 
     /// The cells of a place. A part that is not built, or is handed on, has none.
@@ -96,6 +123,10 @@ impl<'a> Draft<'a> {
     pub fn claim(&self, build: &mut Build) {
         let Site { kind, entrance, threshold, .. } = self.site;
         let mut cells = &self.site.cells | &self.taken;
+        if let Some(drawn) = &self.site.drawn {
+            cells |= &drawn.cells;
+            cells.remove(entrance);
+        }
         let owns_entrance = match kind {
             SiteKind::Door => true,
             SiteKind::Room => self.row.door.is_none(),
@@ -129,8 +160,10 @@ impl<'a> Draft<'a> {
     ) -> Result<Vec<Pos>, Cause> {
         let part = &self.row.parts[nth];
         let cells = self.choose_cells(build, nth, request, rng)?;
-        self.lay_tile(build, part, &cells);
-        if !part.fill {
+        if part.mark.is_none() {
+            self.lay_tile(build, part, &cells);
+        }
+        if !part.covers_floor() {
             self.taken.extend(cells.iter().copied());
         }
         self.pour_spread(build, part, &cells, rng);
@@ -140,7 +173,8 @@ impl<'a> Draft<'a> {
     }
 
     fn lay_tile(&self, build: &mut Build, part: &Part, cells: &[Pos]) {
-        let Some(tile) = part.tile else { return };
+        let material = part.material.map(|mark| drawings::tile_of(build, self.row, mark));
+        let Some(tile) = part.tile.or(material) else { return };
         let terrain = &mut build.level.terrain;
         let fits = |pos: Pos| rules::can_lay(terrain.traits(pos), &build.content[tile]);
         match *cells {

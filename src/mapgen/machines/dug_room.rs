@@ -32,7 +32,14 @@ pub(super) fn dig(
     build.level.terrain.paint(&block, place.walls.min, &[tiles.wall], origin);
     build.level.terrain.paint(&cells, Pos::ZERO, &[tiles.floor], origin);
     build.dig(threshold + out, origin);
-    Ok(Site { kind: SiteKind::Room, cells, entrance: threshold + out, threshold, size })
+    Ok(Site {
+        kind: SiteKind::Room,
+        cells,
+        entrance: threshold + out,
+        threshold,
+        size,
+        drawn: None,
+    })
 }
 
 /// Where a room could be dug.

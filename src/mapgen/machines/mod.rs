@@ -17,8 +17,10 @@ mod soundness;
 mod wiring;
 
 pub(super) use builder::{MachineBuilder, Request};
+pub(super) use site::{Site, off_limits};
 
 use super::{Build, Reason, autogenerators};
+use crate::content::{Id, MachineKind};
 use crate::grid::{By, DeadEnd, Mask, Rect};
 use crate::level::Goods;
 use crate::plan::Vault;
@@ -43,14 +45,36 @@ pub(super) fn build(
         let row = &build.content[id];
         let Some(role) = &row.machine else { continue };
         let rng = &mut row.rng(seed);
+        let mut drawings = build.drawings.scattered_by(id);
         for _ in 0..autogenerators::count(build, row, rng) {
             let district = &mut districts[rng.below(districts.len())];
-            let builder = MachineBuilder::new(build, district, gates);
+            if let Some(kind) = drawings.pop()
+                && build_in_place(build, kind, district, gates, Request::default(), rng).is_ok()
+            {
+                continue;
+            }
+            let request = Request { has_no_drawing: true, ..Request::default() };
             // The plan does not promise these, and the observer has heard of any that fails.
-            builder.build_any(role, Request::default(), rng).ok();
+            MachineBuilder::new(build, district, gates).build_any(role, request, rng).ok();
         }
     }
     Ok(())
+}
+
+/// Builds a machine round the rock that is set aside for it, or for the one that it leads to; or else
+/// in a district.
+fn build_in_place(
+    build: &mut Build,
+    kind: Id<MachineKind>,
+    district: &mut District,
+    gates: &Mask,
+    request: Request,
+    rng: &mut Rng,
+) -> Result<(), Reason> {
+    let reserve = build.reserve_for(kind).or_else(|| build.reserve_for(request.leads_to?));
+    let mut own = reserve.map(|reserve| District { window: reserve.window, dead_ends: None });
+    let builder = MachineBuilder::new(build, own.as_mut().unwrap_or(district), gates);
+    builder.build(kind, request, rng).map(drop)
 }
 
 fn build_vault(
@@ -77,8 +101,7 @@ fn build_vault(
             ..Request::default()
         };
         let district = &mut districts[rng.below(districts.len())];
-        let builder = MachineBuilder::new(build, district, gates);
-        outcome = builder.build(vault.machine, request, rng).map(drop);
+        outcome = build_in_place(build, vault.machine, district, gates, request, rng);
         if outcome.is_ok() {
             break;
         }

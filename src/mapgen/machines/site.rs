@@ -6,6 +6,7 @@ use super::{District, dead_end, dug_room};
 use crate::content::{Id, MachineKind, SiteKind, Traits};
 use crate::grid::{Dir, Mask, Pos, Rect};
 use crate::level::Origin;
+use crate::mapgen::drawings::Drawn;
 use crate::mapgen::{Build, Cause};
 use crate::rng::Rng;
 use crate::rules;
@@ -14,7 +15,7 @@ use crate::rules;
 const AREA_TRIES: usize = 4;
 
 /// Where a machine goes. Its masks are all on the window of its district.
-pub(super) struct Site {
+pub(in crate::mapgen) struct Site {
     pub kind: SiteKind,
     /// Its floor, and for a room all else that its walls hold.
     pub cells: Mask,
@@ -24,6 +25,8 @@ pub(super) struct Site {
     pub threshold: Pos,
     /// The number of cells that it was meant to have.
     pub size: usize,
+    /// What more there is to know, if it is a drawing.
+    pub drawn: Option<Drawn>,
 }
 
 pub(super) fn find(
@@ -62,7 +65,7 @@ impl Site {
 }
 
 /// The cells of a window that no site may take; with a `zone`, all ground outside that too.
-pub(super) fn off_limits(build: &Build, window: Rect, zone: Option<&Mask>) -> Mask {
+pub(in crate::mapgen) fn off_limits(build: &Build, window: Rect, zone: Option<&Mask>) -> Mask {
     let mut cells = build.claims.all(window);
     let rim = cells.rect();
     for side in Dir::ALL {
@@ -95,7 +98,7 @@ fn before_door(
     if cells.count() + 1 < row.size.least() as usize {
         return None;
     }
-    Some(Site { kind: row.site, cells, entrance, threshold, size })
+    Some(Site { kind: row.site, cells, entrance, threshold, size, drawn: None })
 }
 
 fn open_area(
@@ -114,7 +117,14 @@ fn open_area(
         let start = roomy.pick(rng)?;
         let cells = grow(&open, start, size);
         if cells.count() >= row.size.least() as usize {
-            return Some(Site { kind: row.site, cells, entrance: start, threshold: start, size });
+            return Some(Site {
+                kind: row.site,
+                cells,
+                entrance: start,
+                threshold: start,
+                size,
+                drawn: None,
+            });
         }
     }
     None

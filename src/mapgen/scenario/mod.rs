@@ -53,7 +53,8 @@ pub(super) fn write(
     let rng = &mut seed.rng();
     let sectors = SectorMap::of(build, floorplan, exit_gate, rng);
     let gates = Gates::new(build.level.size());
-    let Some(rules) = &build.profile.scenario else {
+    let can_part_stairs = !build.drawings.hold_stairs_together();
+    let Some(rules) = build.profile.scenario.as_ref().filter(|_| can_part_stairs) else {
         return go_without(build, sectors, gates);
     };
     let mut setting = Setting { build, rules, sectors, gates, exit_gate };

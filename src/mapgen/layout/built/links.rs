@@ -8,6 +8,9 @@ use crate::level::Origin;
 use crate::rng::Rng;
 use std::cmp::Reverse;
 
+/// The least area of a group of rooms that is worth a passage round a drawing.
+const LEAST_PARTED_GROUP: usize = 40;
+
 /// Digs the rooms that are the parts of `floor`, and joins them. A site gets no secret rooms.
 pub(super) fn connect(
     canvas: &mut Canvas,
@@ -23,7 +26,11 @@ pub(super) fn connect(
         None => 0,
     };
     let links = links(floor, &rooms);
-    let joins = Joins::draw(&rooms.sizes(), links, rules, most_secrets as usize, depth, rng);
+    // What the rock of a drawing has parted is joined again afterwards.
+    let is_parted = canvas.is_map() && !canvas.build.claims.walls.is_empty();
+    let least_kept = if is_parted { LEAST_PARTED_GROUP } else { usize::MAX };
+    let joins =
+        Joins::draw(&rooms.sizes(), links, rules, most_secrets as usize, least_kept, depth, rng);
 
     let mut built = rooms.union(|room| joins.kept[room]);
     for link in &joins.passages {
@@ -86,12 +93,13 @@ pub(super) struct Joins {
 }
 
 impl Joins {
-    /// `sizes` are the rooms' areas.
+    /// `sizes` are the rooms' areas. The largest group of rooms is built, and any of `least_kept` cells.
     pub fn draw(
         sizes: &[usize],
         mut links: Vec<Link>,
         rules: &Links,
         most_secrets: usize,
+        least_kept: usize,
         depth: u8,
         rng: &mut Rng,
     ) -> Joins {
@@ -102,7 +110,7 @@ impl Joins {
             let is_in_tree = groups.merge(link.rooms[0], link.rooms[1]);
             is_in_tree || rng.chance(rules.restored.at(depth))
         });
-        let kept = largest_group(sizes, &mut groups);
+        let kept = kept_groups(sizes, &mut groups, least_kept);
         links.retain(|link| kept[link.rooms[0]]);
 
         let mut link_counts = vec![0; sizes.len()];
@@ -117,14 +125,15 @@ impl Joins {
     }
 }
 
-/// For each room, whether it is in the group of greatest area.
-fn largest_group(sizes: &[usize], groups: &mut Groups) -> Vec<bool> {
+/// For each room, whether it is in the group of greatest area, or in one of the `least` or more.
+fn kept_groups(sizes: &[usize], groups: &mut Groups, least: usize) -> Vec<bool> {
     let mut areas = vec![0; sizes.len()];
     for (room, size) in sizes.iter().enumerate() {
         areas[groups.find(room)] += size;
     }
     let largest = (0..sizes.len()).max_by_key(|&group| areas[group]);
-    (0..sizes.len()).map(|room| Some(groups.find(room)) == largest).collect()
+    let is_kept = |group: usize| Some(group) == largest || areas[group] >= least;
+    (0..sizes.len()).map(|room| is_kept(groups.find(room))).collect()
 }
 
 /// Up to `most` rooms whose one link is among `doors`, each with that link.

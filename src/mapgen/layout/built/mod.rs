@@ -31,7 +31,8 @@ fn area_to_share(canvas: &Canvas) -> Mask {
             // One more row and column of rock all round leaves room for stairs in the outer wall.
             let mut area = Mask::new(canvas.build.level.size());
             area.insert_rect(Rect { min: Pos::new(2, 2), end: area.rect().end - Pos::new(1, 1) });
-            area
+            // A drawing's rock serves the rooms beside it as their wall.
+            area - &canvas.build.claims.walls.select(|cell| cell.here & cell.w & cell.n & cell.nw)
         }
         Area::Site { cells, .. } => cells.select(|cell| cell.here | cell.w | cell.n | cell.nw),
     }

@@ -71,7 +71,7 @@ const ROOMS: &str = "
 fn joins(changes: &str, secrets: usize, seed: u64) -> Joins {
     let floor = cells(ROOMS, ".");
     let rooms = floor.regions(By::Sides);
-    Joins::draw(&rooms.sizes(), links(&floor, &rooms), rules(&content(changes)), secrets, 1, &mut Seed(seed).rng())
+    Joins::draw(&rooms.sizes(), links(&floor, &rooms), rules(&content(changes)), secrets, usize::MAX, 1, &mut Seed(seed).rng())
 }
 
 #[test]

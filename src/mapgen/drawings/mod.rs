@@ -1,0 +1,82 @@
+//! Drawn machines. A full level has no spare rock, so they are chosen before the layout, and rock is
+//! set aside for each. It stays rock until its machine is built: the drawing is then cut into it, and
+//! joined to one stretch of ground, so that it can be no way round a gate.
+//!
+//! | File | Step |
+//! |---|---|
+//! | `choice.rs` | Chooses the drawings of a level, and sets rock aside |
+//! | `clearing.rs` | Sees that the layout has left that rock whole, and the level joined round it |
+//! | `figure.rs` | Turns a drawing, and finds its rim and its ways in |
+//! | `siting.rs` | Cuts it into its rock, or else wherever it can be spared |
+//! | `joining.rs` | Digs from its ways in to the level |
+//! | `marks.rs` | Deals its marked cells out to its parts |
+//! | `stairs.rs` | Moves the level's stairs into it |
+
+mod choice;
+mod clearing;
+mod figure;
+mod joining;
+mod marks;
+mod siting;
+mod stairs;
+
+pub(super) use choice::choose;
+pub(super) use clearing::clear;
+pub(super) use marks::{deal, tile_of};
+pub(super) use siting::{Drawn, site};
+pub(super) use stairs::{Stairs, move_stairs};
+
+use super::Build;
+use crate::content::{Autogenerator, Id, MachineKind};
+use crate::grid::{Rect, Turn};
+
+/// The drawings that were chosen for a level.
+#[derive(Default)]
+pub(super) struct Drawings {
+    reserves: Vec<Reserve>,
+    /// Those that autogenerators have drawn, with rock set aside or not.
+    scattered: Vec<(Id<Autogenerator>, Id<MachineKind>)>,
+}
+
+/// Rock that is set aside for a drawing.
+#[derive(Clone, Copy)]
+pub(super) struct Reserve {
+    kind: Id<MachineKind>,
+    turn: Turn,
+    /// The drawing, and the rock that must lie round it.
+    rock: Rect,
+    /// Where its figure goes, margin and all.
+    figure: Rect,
+    /// The part of the map that its machine is built in.
+    pub window: Rect,
+    /// The level's stairs that it is to hold.
+    stairs: Stairs,
+}
+
+impl Drawings {
+    /// The drawings that an autogenerator has drawn.
+    pub fn scattered_by(&self, row: Id<Autogenerator>) -> Vec<Id<MachineKind>> {
+        self.scattered.iter().filter(|&&(own, _)| own == row).map(|&(_, kind)| kind).collect()
+    }
+
+    /// The level's stairs that drawings are to hold.
+    pub fn stairs(&self) -> Stairs {
+        self.reserves.iter().map(|reserve| reserve.stairs).collect()
+    }
+
+    /// Whether one drawing is to hold both stairs, so that no gate can part them.
+    pub fn hold_stairs_together(&self) -> bool {
+        self.reserves.iter().any(|reserve| reserve.stairs.is_all())
+    }
+}
+
+impl Build<'_> {
+    /// Rock that is set aside for a machine, and not yet built in.
+    pub(super) fn reserve_for(&self, kind: Id<MachineKind>) -> Option<Reserve> {
+        self.drawings.reserves.iter().copied().find(|reserve| {
+            reserve.kind == kind
+                && self.claims.walls.holds_rect(reserve.rock)
+                && !self.claims.owned.meets_rect(reserve.rock)
+        })
+    }
+}
