@@ -16,7 +16,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     // release build must follow every edit: `cargo install --path .` copies the very program that
     // `cargo run --release` runs, and nothing here can tell which of the two is asking.
     let is_checkout = env::var_os("UNDERCROFT_DATA").is_some_and(|folder| !folder.is_empty());
-    let may_be_installed = env::var("PROFILE")? == "release";
+    let may_be_installed =
+        env::var("PROFILE")? == "release" || env::var_os("CARGO_FEATURE_EMBEDDED").is_some();
     let watched = if is_checkout && !may_be_installed { "src" } else { "data" };
     println!("cargo::rerun-if-changed={watched}");
     println!("cargo::rerun-if-env-changed=UNDERCROFT_DATA");

@@ -35,7 +35,7 @@ pub use {
     proof::Fault,
     rng::{Rng, Seed},
     rules::{Distances, Footing, landing, walking_distances},
-    sim::{Command, Ending, Game, Scene},
+    sim::{Command, Ending, Game, Machinery, Scene},
 };
 
 /// Has the README's code run as a test.

@@ -2,6 +2,7 @@
 //!
 //! They are if the program was built in the checkout, and is also being run there. A copy that has
 //! been installed is neither started by Cargo nor in its build folder, and uses the embedded packs.
+//! So does anything that is built with the `embedded` feature.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,9 @@ const VARIABLE: &str = "UNDERCROFT_DATA";
 
 /// The folder of the built-in packs, if they are to be read from disk.
 pub(super) fn data_folder() -> Option<PathBuf> {
+    if cfg!(feature = "embedded") {
+        return None;
+    }
     let when_built = option_env!("UNDERCROFT_DATA").filter(|folder| !folder.is_empty())?;
     match env::var_os(VARIABLE) {
         Some(folder) if folder.is_empty() => None,

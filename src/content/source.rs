@@ -116,7 +116,8 @@ impl Source {
         self.files.iter().map(|file| file.text.len()).sum()
     }
 
-    fn from_files(
+    /// Several files held in memory, each as its path and its text. `origin` stands for them all.
+    pub fn from_files(
         origin: &str,
         files: impl IntoIterator<Item = (impl Into<String>, impl AsRef<str>)>,
     ) -> Source {

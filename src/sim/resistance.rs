@@ -11,15 +11,10 @@ use std::collections::BTreeSet;
 impl Scene {
     /// Lays a tile for a loose effect, unless that would ruin the cell.
     pub(super) fn lay_loosely(&mut self, pos: Pos, tile: Id<Tile>) {
-        let old = *self.floor.level.terrain.cell(pos);
-        let new = rules::laid(self.content(), old, tile);
-        if new == old {
+        if self.floor.lay_unless_ruinous(pos, tile) {
             return;
         }
-        if !self.floor.is_ruined_by(pos, &new) {
-            self.floor.set(pos, new);
-            return;
-        }
+        let old = self.floor.level.terrain.cell(pos);
         let event = GameEvent::Resisted(self.floor.seeming(pos, old.top()));
         // One spread may meet many such cells, and a word of it would give a secret away.
         let is_news = self.messages.back().is_none_or(|last| last.event != event);
@@ -30,6 +25,17 @@ impl Scene {
 }
 
 impl Floor {
+    /// Lays a tile for a loose effect. False if the cell resists.
+    pub(super) fn lay_unless_ruinous(&mut self, pos: Pos, tile: Id<Tile>) -> bool {
+        let old = *self.level.terrain.cell(pos);
+        let new = rules::laid(self.level.content(), old, tile);
+        let resists = new != old && self.is_ruined_by(pos, &new);
+        if !resists {
+            self.set(pos, new);
+        }
+        !resists
+    }
+
     /// Whether a cell is counted on, and would no longer serve as `new`.
     fn is_ruined_by(&self, pos: Pos, new: &Cell) -> bool {
         let content = self.level.content();

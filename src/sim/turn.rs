@@ -16,7 +16,7 @@ impl Scene {
     pub(super) fn run_world(&mut self) {
         self.burn();
         self.drift();
-        self.keep_time();
+        self.floor.keep_time();
         self.resolve();
         self.look();
         self.admit_wanderers();
