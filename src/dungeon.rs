@@ -6,7 +6,7 @@ mod share_code;
 pub use error::{Error, FailedAttempt};
 pub use share_code::{ShareCode, ShareCodeError};
 
-use crate::content::{Content, Depths, Profile, Row};
+use crate::content::{Address, Content, Depths, Outline, Profile, Row};
 use crate::grid::Size;
 use crate::level::Level;
 use crate::mapgen::{self, Event, Observer, Reason, Stage};
@@ -66,7 +66,7 @@ impl Dungeon {
         Some(Dungeon { plan: self.plan.with_pages(pages)?, ..self })
     }
 
-    /// Every level, from the first, each built when it is asked for.
+    /// Every level of the trunk, from the first, each built when it is asked for.
     pub fn levels(&self) -> impl Iterator<Item = Result<Level, Error>> {
         self.content.depths().map(|depth| self.level(depth))
     }
@@ -82,15 +82,24 @@ impl Dungeon {
         &self.options
     }
 
-    /// Builds and proves one level.
+    /// Builds and proves one level of the trunk.
     pub fn level(&self, depth: u8) -> Result<Level, Error> {
-        Ok(self.watch(depth, &mut |_, _| ())?.level)
+        self.level_at(depth.into())
+    }
+
+    /// As [`Dungeon::level`], for a level of the trunk or of any branch.
+    pub fn level_at(&self, address: Address) -> Result<Level, Error> {
+        Ok(self.watch_at(address, &mut |_, _| ())?.level)
     }
 
     /// As [`Dungeon::level`], telling an observer of each step.
     pub fn watch(&self, depth: u8, observer: Observer) -> Result<Built, Error> {
-        let last = self.content.pack.last_depth();
-        let page = self.plan.page(depth).ok_or(Error::NoSuchDepth { depth, last })?;
+        self.watch_at(depth.into(), observer)
+    }
+
+    /// As [`Dungeon::watch`], for a level of the trunk or of any branch.
+    pub fn watch_at(&self, address: Address, observer: Observer) -> Result<Built, Error> {
+        let page = self.plan.page(address).ok_or_else(|| self.lack_of(address))?;
         let mut failed_attempts = Vec::new();
         for attempt in 0..ATTEMPTS {
             match self.attempt(page, attempt, observer) {
@@ -103,7 +112,24 @@ impl Dungeon {
         };
         let commonest = *failed_attempts.iter().max_by_key(times).expect("there was an attempt");
         let commonest = self.overcrowding(page, commonest).unwrap_or(commonest);
-        Err(Error::Unbuildable { depth, commonest, why: commonest.describe(&self.content) })
+        let level = address.text(&self.content);
+        Err(Error::Unbuildable {
+            address,
+            level,
+            commonest,
+            why: commonest.describe(&self.content),
+        })
+    }
+
+    /// Why the run has no level at an address.
+    pub fn lack_of(&self, Address { branch, depth }: Address) -> Error {
+        let last = self.outline().depths_of(branch);
+        match branch {
+            Some(id) => {
+                Error::NoSuchLevel { branch: self.content[id].key().to_owned(), depth, last }
+            }
+            None => Error::NoSuchDepth { depth, last },
+        }
     }
 
     /// One attempt to build and prove the level of a page.
@@ -152,14 +178,29 @@ impl Dungeon {
         &self.plan
     }
 
+    /// Which levels it has, and how they are joined.
+    pub fn outline(&self) -> &Outline {
+        self.plan.outline()
+    }
+
+    /// The level that stands here for one of another run, whose content is `other`: the same if there
+    /// is one, or else the last of its branch. For a branch that this run lacks, it is the first level.
+    pub fn counterpart(&self, address: Address, other: &Content) -> Address {
+        let Some(own) = address.in_other(other, &self.content) else { return Address::FIRST };
+        match self.outline().depths_of(own.branch) {
+            0 => Address::FIRST,
+            last => own.with_depth(own.depth.clamp(1, last)),
+        }
+    }
+
     /// The tables that it is built from.
     pub fn content(&self) -> &Content {
         &self.content
     }
 
     /// The size of one level's map.
-    pub fn size_at(&self, depth: u8) -> Size {
-        self.plan.page(depth).map_or(self.size(), |page| page.size)
+    pub fn size_at(&self, address: impl Into<Address>) -> Size {
+        self.plan.page(address).map_or(self.size(), |page| page.size)
     }
 
     /// The size of its maps, where their profile has none of its own.
@@ -227,6 +268,10 @@ fn check_options(content: &Content, options: Options) -> Result<(), Error> {
 impl LevelSource for Dungeon {
     type Error = Error;
     fn level(&self, depth: u8) -> Result<Option<Level>, Error> {
-        self.content.depths().contains(&depth).then(|| Dungeon::level(self, depth)).transpose()
+        LevelSource::level_at(self, depth.into())
+    }
+
+    fn level_at(&self, address: Address) -> Result<Option<Level>, Error> {
+        self.outline().contains(address).then(|| Dungeon::level_at(self, address)).transpose()
     }
 }

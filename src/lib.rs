@@ -26,7 +26,7 @@ mod search;
 
 #[doc(inline)]
 pub use {
-    content::{Content, Problem, Problems, Source},
+    content::{Address, Content, Problem, Problems, Source},
     dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, FailedAttempt, ShareCode, ShareCodeError},
     export::{Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, ReadError, Routes},
     grid::{By, Dir, Grid, Mask, Pos, Rect, Regions, Size, SizeError},

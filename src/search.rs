@@ -1,4 +1,4 @@
-//! The search over states that proves plots, machines and the gates of a level.
+//! The search over states that proves runs, plots, machines and the gates of a level.
 //!
 //! 1. Go forward from each arrival, by every move, and list the states that can be reached.
 //! 2. Go backward from the goal, by sure moves only.
@@ -6,7 +6,7 @@
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::hash::Hash;
 use std::ops::Range;
 
@@ -115,6 +115,23 @@ impl<S: Clone + Eq + Hash, M: Copy> StateGraph<S, M> {
         }
     }
 
+    /// The states that `allowed` moves lead to from one, with itself.
+    pub fn reached_from(
+        &self,
+        start: StateId,
+        allowed: impl Fn(&Edge<M>) -> bool,
+    ) -> BTreeSet<StateId> {
+        let mut found = BTreeSet::new();
+        let mut pending = vec![start];
+        while let Some(id) = pending.pop() {
+            if found.insert(id) {
+                let onward = self.edges_from(id).iter().filter(|edge| allowed(edge));
+                pending.extend(onward.map(|edge| edge.to));
+            }
+        }
+        found
+    }
+
     /// The fewest moves from an arrival to a state.
     pub fn moves_to(&self, end: StateId) -> Vec<M> {
         let arrivals = (0..self.arrivals).map(StateId);
@@ -151,6 +168,33 @@ impl<S: Clone + Eq + Hash, M: Copy> StateGraph<S, M> {
             }
         }
         None
+    }
+}
+
+/// The fewest moves from one place to another that `is_end`, where nothing changes but the place.
+/// `moves_from` gives each move with where it leads. Of ways that are as short, the earliest listed wins.
+pub(crate) fn fewest_moves<P: Copy + Eq + Hash, M: Copy>(
+    start: P,
+    moves_from: impl Fn(P) -> Vec<(M, P)>,
+    is_end: impl Fn(P) -> bool,
+) -> Option<Vec<M>> {
+    let graph = StateGraph::explore(&Places(&moves_from), [start], usize::MAX).ok()?;
+    let path = graph.path([StateId(0)], |_| true, |id| is_end(*graph.state(id)))?;
+    Some(path.into_iter().map(|edge| edge.by).collect())
+}
+
+struct Places<'a, P, M>(&'a dyn Fn(P) -> Vec<(M, P)>);
+
+impl<P: Copy + Eq + Hash, M: Copy> Puzzle for Places<'_, P, M> {
+    type State = P;
+    type Move = M;
+
+    fn moves(&self, &place: &P, found: &mut Vec<Transition<P, M>>) {
+        found.extend(self.0(place).into_iter().map(|(by, to)| Transition {
+            by,
+            to,
+            is_sure: true,
+        }));
     }
 }
 

@@ -43,7 +43,7 @@ impl Bot {
         let scene = game.scene();
         let level = &scene.floor.level;
         let visit = match self.visit.take() {
-            Some(visit) if visit.depth == level.depth => visit,
+            Some(visit) if visit.level == level.address() => visit,
             Some(_) | None => self.arrive(game)?,
         };
         let visit = self.visit.insert(visit);
@@ -77,13 +77,15 @@ impl Bot {
 
     /// Reads the walkthrough of the level that it has come to.
     fn arrive<S: LevelSource>(&mut self, game: &Game<S>) -> Result<Visit, Halt> {
-        let Ok(Some(level)) = game.source().level(game.depth()) else { return Err(Halt::NoLevel) };
+        let Ok(Some(level)) = game.source().level_at(game.address()) else {
+            return Err(Halt::NoLevel);
+        };
         let steps = level.walkthrough().map_err(|_| Halt::NoLevel)?;
         let goal = level.content().pack.goal;
         if level.items.iter().any(|item| Some(item.goods.kind) == goal) {
             self.goal_depth.get_or_insert(level.depth);
         }
-        Ok(Visit::new(level.depth, steps))
+        Ok(Visit::new(level.address(), steps))
     }
 
     /// Plays until the run ends. `watch` is shown each command that is carried out.

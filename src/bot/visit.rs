@@ -2,7 +2,7 @@
 //! try whatever is left.
 
 use super::care;
-use crate::content::Traits;
+use crate::content::{Address, Traits};
 use crate::grid::Pos;
 use crate::proof::{Action, Guide, Step};
 use crate::rules;
@@ -20,7 +20,7 @@ const EFFORT_OF_CHASING: u32 = 8;
 /// What the bot keeps in mind on one level.
 #[derive(Default)]
 pub(super) struct Visit {
-    pub depth: u8,
+    pub level: Address,
     /// The level's walkthrough, without the leaving.
     steps: Vec<Step>,
     guide: Guide,
@@ -40,10 +40,10 @@ pub(super) struct Visit {
 }
 
 impl Visit {
-    pub fn new(depth: u8, mut steps: Vec<Step>) -> Visit {
+    pub fn new(level: Address, mut steps: Vec<Step>) -> Visit {
         steps.retain(|step| step.action != Action::Leave);
         let guide = Guide::new(steps.clone(), RouteOptions::KNOWN);
-        Visit { depth, steps, guide, ..Visit::default() }
+        Visit { level, steps, guide, ..Visit::default() }
     }
 
     /// Whether it is time to look for more to explore.
@@ -152,7 +152,7 @@ impl Visit {
 
     /// Searches along the walls. Before each round of that, it tries the gates and the walkthrough again.
     fn search_walls(&mut self, scene: &Scene) -> Command {
-        let radius = scene.content().player.search_radius.at(self.depth);
+        let radius = scene.content().player.search_radius.at(scene.floor.level.depth);
         let is = |pos, any| scene.floor.known(pos).is_some_and(|it: Traits| it.intersects(any));
         let is_unsearched = |pos: Pos| {
             !is(pos, Traits::UNSAFE)

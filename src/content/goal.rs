@@ -23,6 +23,7 @@ impl GoalSources<'_> {
     fn is_any_sure(&self) -> bool {
         let tables = self.tables;
         tables.player.kit.contains_key(&self.goal)
+            || tables.is_token(self.goal)
             || tables.supplies.iter().any(|(_, supply)| self.is_supply_sure(supply))
     }
 

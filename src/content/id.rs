@@ -2,6 +2,7 @@
 
 use super::KINDS;
 use serde::de::DeserializeOwned;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::num::NonZeroU16;
 use std::{cmp, fmt};
@@ -58,6 +59,12 @@ impl<T> Ord for Id<T> {
 impl<T> PartialOrd for Id<T> {
     fn partial_cmp(&self, other: &Id<T>) -> Option<cmp::Ordering> {
         Some(self.cmp(other))
+    }
+}
+
+impl<T> Hash for Id<T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
     }
 }
 

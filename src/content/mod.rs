@@ -4,6 +4,7 @@
 //! over the pack, `reader` and `names` turn values into the types in `rows`, and `check` looks at
 //! what one row asks of another.
 
+mod address;
 mod appearance;
 #[cfg(feature = "report")]
 mod changes;
@@ -25,6 +26,7 @@ mod mechanics;
 mod names;
 mod node;
 mod number;
+mod outline;
 mod plot_proof;
 mod problem;
 mod reader;
@@ -43,8 +45,10 @@ mod syntax;
 mod table;
 mod tables;
 mod themes;
+mod tokens;
 mod tree;
 
+pub use address::{Address, Addresses};
 pub use appearance::{Color, Glyph, Light, Text};
 pub use curve::Curve;
 pub(crate) use depth_odds::DepthOdds;
@@ -59,6 +63,7 @@ pub(crate) use input::{decode_utf8, printable_json};
 pub(crate) use legend::Legend;
 pub use legend::Shuffle;
 pub use number::{Amount, Bounded, Dice, Number, Percent, Steps, Weight};
+pub use outline::{Outline, PlacedBranch, StairsKind, Stairway};
 pub use plot_proof::PlotMove;
 pub use problem::{Problem, Problems, Severity};
 pub use reference::reference;

@@ -134,6 +134,11 @@ impl<T: Kind> Serialize for Id<T> {
     }
 }
 
+/// The name that serde would write for a row.
+pub(super) fn name_in_force(row: AnyId) -> Result<String, InputError> {
+    SCOPE.with_borrow(|scope| scope.names.name(row).map(str::to_owned)).ok_or_else(out_of_scope)
+}
+
 /// Reads the name of one of the parts of the row being read.
 pub(super) fn part_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
     read_name(deserializer, |scope, name| scope.position("part", name, &scope.parts))

@@ -131,6 +131,7 @@ impl Content {
         calls.extend(self.profiles.iter().filter_map(|(_, row)| row.key_guards()));
         calls.extend(self.machines.iter().flat_map(|(_, row)| row.calls()));
         calls.extend(self.plots.iter().flat_map(|(_, row)| row.machine_roles()));
+        calls.extend(self.rewards().filter_map(|reward| reward.machine));
         let asked = calls.into_iter().map(|role| &*role.role).collect();
         let mend = "ask for it in a `[quota]` or an `[autogenerator]`";
         let first_stray = |(id, row): (Id<MachineKind>, &Row<MachineKind>)| {
@@ -145,7 +146,10 @@ impl Content {
         let in_plots = self.plots.iter().flat_map(|(_, row)| row.horde_roles());
         let in_ways = self.profiles.iter().filter_map(|(_, row)| row.fights());
         let calls = parts.filter_map(|part| part.horde.as_ref()).chain(in_plots).chain(in_ways);
-        let asked = calls.map(|role| &*role.role).collect();
+        let asked = calls
+            .chain(self.rewards().filter_map(|reward| reward.horde))
+            .map(|role| &*role.role)
+            .collect();
         let mend = "ask for it in a part's `horde.role`, or leave `role` out";
         let stray = |(id, row): (Id<Horde>, &Row<Horde>)| {
             stray_role(id.into(), row.role.as_ref()?, &asked, mend)
@@ -221,6 +225,7 @@ impl Content {
         rows.extend(self.drawn(&self.machines).into_iter().filter(is_required));
         rows.extend(self.settings().into_iter().flat_map(|(_, info)| &info.uses));
         rows.extend(self.quotas.iter().map(|(id, _)| AnyId::from(id)));
+        rows.extend(self.rows_of_runs());
         let features = self.autogenerators.iter().filter(|(_, row)| occurs(row.depth));
         rows.extend(features.map(|(id, _)| AnyId::from(id)));
         let supplies = self.supplies.iter().filter(|(_, row)| occurs(row.depth));
@@ -230,6 +235,33 @@ impl Content {
                 row.typed::<ItemKind>().is_some_and(|item| self[item].nutrition.0 > 0)
             };
             rows.extend(self.drawn(&self.items).into_iter().filter(is_food));
+        }
+        rows
+    }
+
+    /// The branches and `[depth]` rows that have a depth to be at, and the guards that they ask for.
+    fn rows_of_runs(&self) -> Vec<AnyId> {
+        let branches = self.branches.iter().filter(|(_, row)| row.can_occur(self));
+        let mut rows: Vec<_> = branches.map(|(id, _)| AnyId::from(id)).collect();
+        for (id, row) in self.depth_rows.iter() {
+            let last = self.most_depths(row.on);
+            if (1..=last).any(|depth| row.may_be_at(depth, last)) {
+                rows.push(id.into());
+            }
+        }
+        for Reward { machine, horde, .. } in self.rewards() {
+            rows.extend(
+                machine
+                    .into_iter()
+                    .flat_map(|role| self.machines_with(role))
+                    .map(|(id, _)| AnyId::from(id)),
+            );
+            rows.extend(
+                horde
+                    .into_iter()
+                    .flat_map(|role| self.hordes_with(role))
+                    .map(|(id, _)| AnyId::from(id)),
+            );
         }
         rows
     }

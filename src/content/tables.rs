@@ -169,6 +169,8 @@ tables! {
         quotas: Quota = "quota",
         locks: LockKind = "lock",
         plots: PlotKind = "plot",
+        branches: Branch = "branch",
+        depth_rows: DepthRow = "depth",
     }
 }
 
@@ -225,6 +227,15 @@ impl Tables {
     /// The tiles of a [chain](Tables::spread_chain) of spreads.
     pub(crate) fn poured(&self, first: Option<Id<Spread>>) -> impl Iterator<Item = Id<Tile>> {
         self.spread_chain(first).map(|spread| spread.tile)
+    }
+
+    /// Whether a machine names a tile that drops someone to the depth below, or a row that does.
+    pub(crate) fn names_a_pit(&self, machine: Id<MachineKind>) -> bool {
+        let named = stored::closure([machine.into()], |row| self.info(row).uses.iter().copied());
+        named
+            .iter()
+            .filter_map(|row| row.typed::<Tile>())
+            .any(|tile| self[tile].traits.contains(Traits::FALLS))
     }
 
     /// A digest of every row. Comments, spacing and the order of files and rows do not count.

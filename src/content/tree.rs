@@ -35,6 +35,13 @@ pub(super) struct RawRow<'a> {
     pub models: usize,
 }
 
+impl<'a> RawRow<'a> {
+    /// A row that no file has written.
+    pub fn implied(span: Span, fields: Fields<'a>) -> RawRow<'a> {
+        RawRow { span, fields, ..RawRow::default() }
+    }
+}
+
 /// A field to take out of a row once `like` is applied, since only its model may have it.
 struct LateRemoval {
     word: &'static str,
@@ -75,6 +82,7 @@ impl<'a> Tree<'a> {
             tree.remove_late(removal, log);
         }
         tree.tidy_drawings();
+        tree.add_token_items();
         tree
     }
 
@@ -98,7 +106,7 @@ impl<'a> Tree<'a> {
         &self.tables[word]
     }
 
-    fn table_mut(&mut self, word: &str) -> &mut RawTable<'a> {
+    pub fn table_mut(&mut self, word: &str) -> &mut RawTable<'a> {
         self.tables.get_mut(word).expect("every word has a table")
     }
 

@@ -1,7 +1,7 @@
 //! Why an attempt at a level was thrown away, and why there is no level at all.
 
 use super::ATTEMPTS;
-use crate::content::Content;
+use crate::content::{Address, Content};
 use crate::grid::Size;
 use crate::mapgen::{Reason, Stage};
 use crate::reach::Fault;
@@ -15,6 +15,16 @@ pub enum Error {
         /// The depth that was asked for.
         depth: u8,
         /// The deepest that there is.
+        last: u8,
+    },
+    /// The run lacks a branch, or has a shorter one.
+    #[error("there is no {branch}:{depth}: {}", length_of(branch, *last))]
+    NoSuchLevel {
+        /// The name of its row.
+        branch: String,
+        /// The depth in it that was asked for.
+        depth: u8,
+        /// The deepest that this run has; 0 for none.
         last: u8,
     },
     /// The options ask for a map that is too small or too large.
@@ -56,10 +66,12 @@ pub enum Error {
         machine: String,
     },
     /// Every attempt at the level failed.
-    #[error("depth {depth} could not be built in {ATTEMPTS} attempts; most often, {why}")]
+    #[error("depth {level} could not be built in {ATTEMPTS} attempts; most often, {why}")]
     Unbuildable {
-        /// The level's depth.
-        depth: u8,
+        /// The level.
+        address: Address,
+        /// The same as it is typed.
+        level: String,
         /// How most of them failed.
         commonest: FailedAttempt,
         /// The same in words, with the names of any rows.
@@ -67,11 +79,21 @@ pub enum Error {
     },
 }
 
+fn length_of(branch: &str, last: u8) -> String {
+    match last {
+        0 => format!("this seed's run has no `{branch}`"),
+        _ => format!("in this seed's run it goes from 1 to {last}"),
+    }
+}
+
 impl Error {
     /// What to do about it.
     pub fn mend(&self) -> &'static str {
         match self {
             Error::NoSuchDepth { .. } => "ask for one of the pack's depths",
+            Error::NoSuchLevel { .. } => {
+                "try another seed; `undercroft find` takes a branch's name"
+            }
             Error::BadSize { .. } => "ask for a size between those two",
             Error::NoSuchLayout => "give a profile that `layout`, and a `weight` at some depth",
             Error::Unwanted { .. } => "name its role in a `hand_to` or a `door`",

@@ -4,7 +4,7 @@ use super::plot_map::{PlotMap, WayOnMap, token_title};
 use super::routes::{Gate, Opener};
 use crate::content::{Color, Traits, printable};
 use crate::grid::{Mask, Pos, Size};
-use crate::level::{Level, Machine, MachineId, WithIds};
+use crate::level::{Exit, Level, Machine, MachineId, WithIds};
 use crate::proof::Fault;
 
 /// The size of a cell, in points.
@@ -39,10 +39,14 @@ pub fn dot(level: &Level) -> Result<String, Fault> {
     if let Some(down) = level.down {
         graph.add_stairs("down", "invhouse", down);
     }
+    for (nth, stairs) in level.links.side_stairs.iter().enumerate() {
+        graph.add_stairs(&format!("side{nth}"), "invhouse", stairs.at);
+    }
     if let Some(plot) = &plot {
         graph.add_plot(plot);
     }
-    let title = quoted(&format!("seed {}, depth {}", level.seed, level.depth));
+    let title =
+        quoted(&format!("seed {}, depth {}", level.seed, level.address().text(level.content())));
     Ok(format!("digraph {title} {{\n  {}\n}}\n", graph.lines.join("\n  ")))
 }
 
@@ -137,7 +141,11 @@ impl DotWriter<'_> {
     }
 
     fn add_stairs(&mut self, name: &str, shape: &str, at: Pos) {
-        let label = quoted(&self.tile_name(at));
+        let mut label = self.tile_name(at);
+        if let Some(exit) = self.level.exit_at(at).filter(Exit::is_remarkable) {
+            label = format!("{label} {}", exit.words(self.level.content()));
+        }
+        let label = quoted(&label);
         self.add_node(
             name,
             at,

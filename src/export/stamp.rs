@@ -4,7 +4,7 @@ use super::ReadError;
 use super::error::refuse;
 use crate::DUNGEON_VERSION;
 use crate::content::{AnyId, Content, InputError, RowIds};
-use crate::level::{Act, Level, Stored, Trigger, Wire};
+use crate::level::{Act, Level, Links, Stored, Trigger, Wire};
 use serde::Serialize;
 
 /// The newest format of exported levels. A level is written in the oldest that holds it.
@@ -32,7 +32,12 @@ fn format_of(level: &Level) -> u32 {
         !wire.logic.is_empty()
             || matches!(wire.trigger, Trigger::Use { .. } | Trigger::Every { .. })
     };
-    if level.one_ways.is_empty() && !level.wires.iter().any(is_new) { 1 } else { 2 }
+    let is_on_a_plain_trunk = level.links == Links::default();
+    if is_on_a_plain_trunk && level.one_ways.is_empty() && !level.wires.iter().any(is_new) {
+        1
+    } else {
+        2
+    }
 }
 
 /// This comes first, since another format may lay out all else differently.
@@ -49,6 +54,17 @@ pub(super) fn rows_used(level: &Level, stored: &Stored) -> Vec<AnyId> {
     rows.extend(level.items.iter().map(|item| AnyId::from(item.goods.kind)));
     rows.extend(level.items.iter().filter_map(|item| item.goods.rune).map(AnyId::from));
     rows.extend(level.machines.iter().map(|machine| AnyId::from(machine.kind)));
+    rows.extend(level.address().branch.map(AnyId::from));
+    rows.extend(level.links.gives.iter().copied().map(AnyId::from));
+    for exit in level.exits() {
+        rows.push(exit.tile.into());
+        rows.extend(exit.to.and_then(|to| to.branch).map(AnyId::from));
+        for gate in exit.gates {
+            rows.extend(
+                gate.needs.iter().copied().map(AnyId::from).chain(gate.tile.map(AnyId::from)),
+            );
+        }
+    }
     for monster in &level.monsters {
         rows.push(monster.kind.into());
         rows.extend(monster.horde_kind.map(AnyId::from));

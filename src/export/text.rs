@@ -1,6 +1,6 @@
 //! A level as lines of text.
 
-use crate::level::Level;
+use crate::level::{Exit, Level};
 use crate::look::{self, Palette};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,14 +11,19 @@ pub fn text(level: &Level, palette: Palette) -> String {
     looks.rows().map(|row| palette.line(row) + "\n").collect()
 }
 
-/// What the level holds, a line each for its machines, items and monsters.
+/// What the level holds, a line each for its machines, items and monsters, and for any stairs
+/// that lead off the usual way or are shut.
 pub fn inventory(level: &Level) -> String {
     let content = level.content();
     let items = tally(level.items.iter().map(|item| item.goods.name(content)));
     let monsters = tally(level.monsters.iter().map(|monster| monster.name(content)));
     let machines =
         tally(level.machines.iter().map(|machine| content[machine.kind].key().to_owned()));
-    format!("Machines: {machines}\nItems: {items}\nMonsters: {monsters}\n")
+    let mut text = format!("Machines: {machines}\nItems: {items}\nMonsters: {monsters}\n");
+    for exit in level.exits().filter(Exit::is_remarkable) {
+        text += &format!("Stairs at {}: {}\n", exit.at, exit.words(content));
+    }
+    text
 }
 
 fn tally(names: impl Iterator<Item = String>) -> String {

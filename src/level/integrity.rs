@@ -7,7 +7,8 @@ use crate::grid::{Pos, Size};
 /// The lists of a level, or of its stored form.
 pub(crate) struct Lists<'a> {
     pub up: Pos,
-    pub down: Option<Pos>,
+    /// The cells of all other stairs.
+    pub stairs: Vec<Pos>,
     pub items: &'a [Item],
     pub monsters: &'a [Monster],
     pub wires: &'a [Wire],
@@ -37,7 +38,7 @@ impl Level {
     pub(crate) fn check_integrity(&self) -> Result<(), Gap> {
         let lists = Lists {
             up: self.up,
-            down: self.down,
+            stairs: self.down.into_iter().chain(self.side_stairs()).collect(),
             items: &self.items,
             monsters: &self.monsters,
             wires: &self.wires,
@@ -59,7 +60,7 @@ impl Lists<'_> {
     }
 
     fn cells(&self) -> impl Iterator<Item = Pos> {
-        let stairs = self.down.into_iter().chain([self.up]);
+        let stairs = self.stairs.iter().copied().chain([self.up]);
         let items = self.items.iter().map(|item| item.at);
         let monsters = self.monsters.iter().flat_map(|it| it.post.into_iter().chain([it.at]));
         let wires = self.wires.iter().flat_map(Wire::cells);

@@ -1,7 +1,7 @@
 //! Items on a level, who carries them, and what players call them.
 
 use super::{ItemId, Level, MachineId, MonsterId, Wire, WithIds};
-use crate::content::{Content, Id, ItemKind, Rune};
+use crate::content::{Address, Content, Id, ItemKind, Rune};
 use crate::grid::Pos;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -117,8 +117,8 @@ pub enum Aura {
 pub enum KeyTag {
     /// Which of its level's keys of that name it is, from 1.
     Number(usize),
-    /// The depth that it has been brought from.
-    Depth(u8),
+    /// The level that it has been brought from.
+    From(Address),
 }
 
 impl ItemLabel {
@@ -166,7 +166,7 @@ impl ItemLabel {
         };
         match self.tag {
             Some(KeyTag::Number(number)) => format!("{name} no. {number}"),
-            Some(KeyTag::Depth(depth)) => format!("{name} of depth {depth}"),
+            Some(KeyTag::From(level)) => format!("{name} of {}", level.name(content)),
             None => name,
         }
     }

@@ -1,6 +1,7 @@
 //! A level as plain data: its terrain, and what stands on it.
 
 mod cell;
+mod exits;
 mod ids;
 mod integrity;
 mod items;
@@ -12,6 +13,7 @@ mod terrain;
 mod wiring;
 
 pub use cell::{Cell, Origin};
+pub use exits::{Exit, Links, SideStairs, WayUp};
 pub(crate) use ids::id_type;
 pub use ids::{HasId, HordeId, ItemId, MachineId, MonsterId, WireId, WithIds, ZoneId};
 pub(crate) use integrity::Gap;
@@ -33,7 +35,8 @@ use serde::{Deserialize, Serialize};
 pub struct Level {
     /// The master seed of its dungeon.
     pub seed: u64,
-    /// Its depth, from 1.
+    /// How hard it is: the depth at which its rows are drawn and its curves read. On the trunk, that
+    /// is its depth. [`Level::address`] tells it from other levels.
     pub depth: u8,
     /// The profile that it was built by.
     pub profile: Id<Profile>,
@@ -43,6 +46,8 @@ pub struct Level {
     pub up: Pos,
     /// The stairs down; none at the last depth.
     pub down: Option<Pos>,
+    /// Its branch, its other stairs, and what they need.
+    pub links: Links,
     /// Its items.
     pub items: Vec<Item>,
     /// Its monsters.
@@ -89,6 +94,7 @@ impl Level {
             terrain,
             up: Pos::ZERO,
             down: None,
+            links: Links::default(),
             items: Vec::new(),
             monsters: Vec::new(),
             machines: Vec::new(),
@@ -162,7 +168,7 @@ impl Level {
         self.terrain.size()
     }
 
-    /// The stairs up, then any stairs down.
+    /// The stairs up, then any stairs down. [`Level::exits`] has those of branches too.
     pub fn stairs(&self) -> impl Iterator<Item = Pos> + use<> {
         std::iter::once(self.up).chain(self.down)
     }

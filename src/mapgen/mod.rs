@@ -4,6 +4,7 @@
 //! value that it returns, and that `run_stages` hands on.
 
 mod autogenerators;
+mod branches;
 mod bridges;
 mod chambers;
 mod claims;
@@ -68,8 +69,9 @@ fn run_stages(build: &mut Build) -> Result<(), (Stage, Reason)> {
     build.run(Stage::SecretDoors, secret_doors::hide);
     build.run(Stage::Autogenerators, |build, seed| autogenerators::scatter(build, seed, &floorplan, exit_gate));
     let mut districts = machines::District::all(build);
-    let gates = build.try_run(Stage::Scenario, |build, seed| scenario::write(build, seed, &floorplan, exit_gate, &mut districts))?;
+    let mut gates = build.try_run(Stage::Scenario, |build, seed| scenario::write(build, seed, &floorplan, exit_gate, &mut districts))?;
     build.try_run(Stage::Machines, |build, seed| machines::build(build, seed, &gates.cells, &mut districts))?;
+    build.try_run(Stage::Branches, |build, seed| branches::furnish(build, seed, &mut gates, &mut districts))?;
     build.run(Stage::SecondCleanUp, clean_up::after_machines);
     let in_view = build.view_on_arrival();
     build.try_run(Stage::Items, |build, seed| items::place(build, seed, &gates, &in_view))?;
@@ -111,6 +113,7 @@ impl<'a> Build<'a> {
         let mut level = Level::bare(master, page.depth, page.profile, terrain);
         level.up = page.up;
         level.down = page.down;
+        level.links.clone_from(&page.links);
         Build {
             content,
             profile,

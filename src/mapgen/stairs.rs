@@ -69,7 +69,7 @@ fn nearest_recess(
     Err(Cause::NoSite)
 }
 
-struct Recess {
+pub(super) struct Recess {
     at: Pos,
     facing: Dir,
     /// How many cells are dug between it and the floor.
@@ -78,7 +78,7 @@ struct Recess {
 
 impl Recess {
     /// A recess in a cell, if a passage of at most `longest` leads from it to safe ground.
-    fn at(terrain: &Terrain, at: Pos, facing: Dir, longest: i32) -> Option<Recess> {
+    pub fn at(terrain: &Terrain, at: Pos, facing: Dir, longest: i32) -> Option<Recess> {
         let solid = terrain.mask(Traits::SOLID);
         let [left, right] = facing.sides();
         // Most lines never leave the rock, so their ends are looked for first.

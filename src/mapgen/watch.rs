@@ -52,6 +52,8 @@ pub enum Stage {
     Scenario,
     /// Builds machines.
     Machines,
+    /// Places the tokens, prizes, entrances and portals of the run's branches.
+    Branches,
     /// Mends the flaws that machines leave.
     SecondCleanUp,
     /// Places the loot.
@@ -81,6 +83,7 @@ impl Stage {
             Stage::Scenario => "scenario",
             Stage::Gates => "gates",
             Stage::Machines => "machines",
+            Stage::Branches => "branches",
             Stage::SecondCleanUp => "second clean-up",
             Stage::Items => "items",
             Stage::Monsters => "monsters",

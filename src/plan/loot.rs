@@ -72,6 +72,18 @@ impl<'a> LootDraw<'a> {
         }
     }
 
+    /// Draws from the supplies for a level of a branch: no metered item, no goal, and no food for the
+    /// floor. The ledger is a new one, which has no rubber bands.
+    pub fn draw_for_branch(mut self, seed: Seed, scale: Scale) {
+        self.ledger.nutrition = self.odds.food_floor;
+        for &id in &self.odds.supplies {
+            let supply = &self.content[id];
+            self.draw_supply(supply, scale, &mut supply.rng(seed));
+        }
+        let goal = self.content.pack.goal;
+        self.loot.retain(|(goods, _)| Some(goods.kind) != goal);
+    }
+
     fn draw_supply(&mut self, supply: &Supply, scale: Scale, rng: &mut Rng) {
         let mut count = supply.count.roll(self.depth, rng);
         let more = supply.more.at(self.depth);
@@ -93,7 +105,9 @@ impl<'a> LootDraw<'a> {
     /// the map is large.
     #[inline]
     fn draw_find(&mut self, supply: &Supply, scale: Scale, rng: &mut Rng) {
-        let Some(first) = self.odds.draw(supply.loot, Some(&self.ledger.bands), rng) else {
+        let has_bands = self.ledger.bands.len() == self.odds.stretch.len();
+        let Some(first) = self.odds.draw(supply.loot, has_bands.then_some(&self.ledger.bands), rng)
+        else {
             return;
         };
         let is_counted = self.content[first].meter.is_some() || self.is_goal(first);

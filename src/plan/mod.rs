@@ -2,6 +2,7 @@
 //!
 //! A page depends only on the pages above it, and is written when it is first asked for.
 
+mod branches;
 mod loot;
 mod plots;
 mod profiles;
@@ -9,19 +10,23 @@ mod scout;
 mod set_pieces;
 mod vaults;
 
+pub use branches::Hoard;
 pub(crate) use profiles::ProfileDraw;
 pub use scout::Scout;
 pub use set_pieces::Turns;
 pub use vaults::Vault;
 pub(crate) use vaults::leading_to;
 
-use crate::content::{Content, Id, Layout, MachineKind, PlotKind, Profile};
+use crate::content::{
+    Address, Content, Id, Layout, MachineKind, Outline, PlotKind, Profile, Stairway,
+};
 use crate::grid::{Pos, Rect, Size};
-use crate::level::{Goods, ItemSource};
+use crate::level::{Goods, ItemSource, Links};
 use crate::rng::{Rng, Seed};
 use loot::{Ledger, LootDraw};
 use serde::{Deserialize, Serialize};
 use set_pieces::Appointments;
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 /// Choices that change the levels of a seed.
@@ -49,14 +54,17 @@ pub struct Plan {
     options: Options,
     profiles: ProfileDraw,
     seeds: Vec<Seed>,
+    trunk: OnceLock<Trunk>,
     outline: OnceLock<Outline>,
+    /// The trunk's.
     pages: Vec<OnceLock<Page>>,
+    branch_pages: OnceLock<BTreeMap<Address, OnceLock<Page>>>,
 }
 
 /// What the plan holds for one depth.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Page {
-    /// The depth, from 1.
+    /// How hard the level is. On the trunk, that is its depth.
     pub depth: u8,
     /// The level's seed.
     #[serde(skip)]
@@ -83,6 +91,15 @@ pub struct Page {
     /// A forced machine that only a scenario sends for. It must guard one of the level's keys.
     #[serde(skip)]
     pub key_guard: Option<Id<MachineKind>>,
+    /// Its address, where its stairs up lead, and what its stairs down need.
+    #[serde(skip)]
+    pub links: Links,
+    /// The entrances and the portal that it must have.
+    #[serde(skip)]
+    pub side_stairs: Vec<Stairway>,
+    /// The tokens and prizes that branches and `[depth]` rows lay on it.
+    #[serde(skip)]
+    pub hoards: Vec<Hoard>,
     /// What the run has been given, this page included.
     #[serde(skip)]
     ledger: Ledger,
@@ -147,9 +164,9 @@ struct Setting<'a> {
     scale: Scale,
 }
 
-/// What is settled for the whole run before its first page is written.
+/// What is settled for the whole trunk before its first page is written.
 #[derive(Clone, Debug)]
-struct Outline {
+struct Trunk {
     appointments: Appointments,
     /// Each depth, with its profile.
     levels: Vec<(u8, Id<Profile>)>,
@@ -162,8 +179,18 @@ impl Plan {
         let seeds: Vec<_> = level_seeds(master).take(content.depths().len()).collect();
         let pages = seeds.iter().map(|_| OnceLock::new()).collect();
         let profiles = ProfileDraw::new(content, options);
-        let outline = OnceLock::new();
-        Plan { content: content.clone(), master, options, profiles, seeds, outline, pages }
+        let trunk = OnceLock::new();
+        Plan {
+            content: content.clone(),
+            master,
+            options,
+            profiles,
+            seeds,
+            trunk,
+            outline: OnceLock::new(),
+            pages,
+            branch_pages: OnceLock::new(),
+        }
     }
 
     /// The profile that a depth would have under another master seed. No page is written.
@@ -187,17 +214,22 @@ impl Plan {
         })
     }
 
-    fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| {
+    fn trunk(&self) -> &Trunk {
+        self.trunk.get_or_init(|| {
             let mut appointments = Appointments::default();
             appointments.draw(&self.content, self.master);
             let levels: Vec<_> = self.levels_under(self.master, &appointments).collect();
             let turns = Turns::deal(&self.content, self.master, &levels);
-            Outline { appointments, levels, turns }
+            Trunk { appointments, levels, turns }
         })
     }
 
-    /// Every page.
+    /// Which levels the run has, and how they are joined.
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::draw(&self.content, self.master))
+    }
+
+    /// Every page of the trunk.
     pub fn pages(&self) -> impl Iterator<Item = &Page> {
         self.content.depths().filter_map(|depth| self.page(depth))
     }
@@ -212,7 +244,9 @@ impl Plan {
         let key_guard = self.profiles.key_guard;
         let restore = |(page, &seed): (Page, _)| {
             let size = size_of(&self.content, &self.options, page.profile);
-            OnceLock::from(Page { seed, size, key_guard, ..page })
+            let mut page = Page { seed, size, key_guard, ..page };
+            self.link(page.depth.into(), &mut page);
+            OnceLock::from(page)
         };
         let pages = pages.into_iter().zip(&self.seeds).map(restore).collect();
         Some(Plan { pages, ..self })
@@ -230,15 +264,33 @@ impl Plan {
             && page.vaults.iter().all(has_parts)
     }
 
-    /// The page for a depth, if the dungeon has that depth.
-    pub fn page(&self, depth: u8) -> Option<&Page> {
-        let page = self.pages.get(usize::from(depth).checked_sub(1)?)?;
-        Some(page.get_or_init(|| self.write_page(depth)))
+    /// The page for a level, if the run has it.
+    pub fn page(&self, address: impl Into<Address>) -> Option<&Page> {
+        let address: Address = address.into();
+        let page = match address.branch {
+            None => self.pages.get(usize::from(address.depth).checked_sub(1)?)?,
+            Some(_) => self.branch_pages().get(&address)?,
+        };
+        Some(page.get_or_init(|| {
+            let mut page = match address.branch {
+                None => self.write_page(address.depth),
+                Some(branch) => self.write_branch_page(branch, address),
+            };
+            self.link(address, &mut page);
+            page
+        }))
+    }
+
+    fn branch_pages(&self) -> &BTreeMap<Address, OnceLock<Page>> {
+        self.branch_pages.get_or_init(|| {
+            let addresses = self.outline().addresses().filter(|address| address.branch.is_some());
+            addresses.map(|address| (address, OnceLock::new())).collect()
+        })
     }
 
     fn write_page(&self, depth: u8) -> Page {
         let Plan { content, options, .. } = self;
-        let Outline { appointments, levels, turns } = self.outline();
+        let Trunk { appointments, levels, turns } = self.trunk();
         let nth = usize::from(depth) - 1;
         let seed = self.seeds[nth];
         let (_, profile) = levels[nth];
@@ -247,14 +299,7 @@ impl Plan {
         let setting = Setting { content, options, appointments, depth, seed, profile, scale };
         let above = self.page(depth - 1);
 
-        let rng = &mut seed.named("stair spots").rng();
-        let spots = stair_spots(size);
-        let up = match above {
-            Some(&Page { down: Some(spot), size, .. }) => stair_spots(size).scale_to(spots, spot),
-            _ => spots.pick(rng),
-        };
-        let is_last = depth == content.pack.last_depth();
-        let down = (!is_last).then(|| self.spot_far_from(up, size, depth, rng));
+        let (up, down) = self.stair_spots_of(depth.into(), size, seed);
 
         let mut ledger = Ledger::default();
         match above {
@@ -269,7 +314,39 @@ impl Plan {
 
         let turns = turns[nth].clone();
         let key_guard = self.profiles.key_guard;
-        Page { depth, seed, profile, size, up, down, loot, vaults, plot, turns, key_guard, ledger }
+        Page {
+            depth,
+            seed,
+            profile,
+            size,
+            up,
+            down,
+            loot,
+            vaults,
+            plot,
+            turns,
+            key_guard,
+            links: Links::default(),
+            side_stairs: Vec::new(),
+            hoards: Vec::new(),
+            ledger,
+        }
+    }
+
+    /// Where a level's stairs up should be, and any stairs down.
+    fn stair_spots_of(&self, address: Address, size: Size, seed: Seed) -> (Pos, Option<Pos>) {
+        let rng = &mut seed.named("stair spots").rng();
+        let spots = stair_spots(size);
+        let up = match self.page(address.with_depth(address.depth - 1)) {
+            Some(&Page { down: Some(spot), size, .. }) => stair_spots(size).scale_to(spots, spot),
+            _ => spots.pick(rng),
+        };
+        let outline = self.outline();
+        let has_stairs_down = address.depth < outline.depths_of(address.branch);
+        (
+            up,
+            has_stairs_down.then(|| self.spot_far_from(up, size, outline.difficulty(address), rng)),
+        )
     }
 
     /// The first spot that is far enough from `other`, or else the furthest tried.

@@ -14,6 +14,7 @@ pub(crate) struct ProfileDraw {
     pub key_guard: Option<Id<MachineKind>>,
     /// The forced machine and plot, which are best seen in their own themes.
     forced: Vec<AnyId>,
+    options: Options,
     /// If the options rule any profile out: the rest, each with its greatest weight at any depth.
     allowed: Option<Vec<(Id<Profile>, i32)>>,
 }
@@ -27,7 +28,7 @@ impl ProfileDraw {
         let is_free =
             options.layout.is_none() && options.profile.is_none() && options.plot.is_none();
         if is_free && key_guard.is_none() {
-            return ProfileDraw { key_guard, forced, allowed: None };
+            return ProfileDraw { key_guard, forced, options, allowed: None };
         }
         let mut allowed = Vec::new();
         for (id, profile) in content.profiles.iter() {
@@ -47,7 +48,7 @@ impl ProfileDraw {
         if options.plot.is_some() && allowed.iter().any(has_scenario) {
             allowed.retain(has_scenario);
         }
-        ProfileDraw { key_guard, forced, allowed: Some(allowed) }
+        ProfileDraw { key_guard, forced, options, allowed: Some(allowed) }
     }
 
     /// Whether the options leave no profile to draw.
@@ -65,6 +66,11 @@ impl ProfileDraw {
         appointments: &Appointments,
         had: &mut Vec<Id<Profile>>,
     ) -> Id<Profile> {
+        // A row may name a profile that is never drawn.
+        let named = appointments.profile_at(depth).filter(|&id| content[id].weight_at(depth) == 0);
+        if let Some(named) = named.filter(|&id| self.suits_the_options(content, id)) {
+            return named;
+        }
         let rng = &mut level_seed.named("profile").rng();
         let wishes = Wishes { content, depth, draw: self, appointments, had };
         // To draw again among those that will do gives each of them its due share.
@@ -76,6 +82,32 @@ impl ProfileDraw {
             had.push(drawn);
         }
         drawn
+    }
+
+    /// The profile of a level of a branch. No `unique` one is drawn, since those are the trunk's.
+    pub(super) fn draw_for_branch(
+        &self,
+        content: &Content,
+        difficulty: u8,
+        level_seed: Seed,
+        appointments: &Appointments,
+    ) -> Id<Profile> {
+        let named = appointments.profile_at(difficulty);
+        named.filter(|&id| self.suits_the_options(content, id)).unwrap_or_else(|| {
+            let uniques = content.profiles.iter().filter(|(_, profile)| profile.unique);
+            let mut had = uniques.map(|(id, _)| id).collect();
+            let depth = difficulty.min(content.pack.last_depth());
+            self.draw(content, depth, level_seed, appointments, &mut had)
+        })
+    }
+
+    /// Whether the options leave room for a profile, whatever its weight.
+    fn suits_the_options(&self, content: &Content, id: Id<Profile>) -> bool {
+        let Options { profile, layout, plot, .. } = self.options;
+        profile.is_none_or(|forced| forced == id)
+            && layout.is_none_or(|layout| content[id].layout == layout)
+            && (plot.is_none() || content[id].scenario.is_some())
+            && self.key_guard.is_none_or(|machine| sends_for(content, &content[id], machine))
     }
 
     fn allows(&self, profile: Id<Profile>) -> bool {

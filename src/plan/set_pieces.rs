@@ -7,7 +7,9 @@
 //! | Any other that is `unique` | One level has the [turn](Turns) to draw it |
 
 use super::narrow;
-use crate::content::{AnyId, Content, Horde, Id, MachineKind, PlotKind, Profile, SetPiece};
+use crate::content::{
+    Address, AnyId, Content, DepthRow, Horde, Id, MachineKind, Outline, PlotKind, Profile, SetPiece,
+};
 use crate::rng::Seed;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -20,6 +22,14 @@ impl Appointments {
     /// Draws them for a run. The list keeps its memory, for a search that goes through many.
     pub fn draw(&mut self, content: &Content, master: u64) {
         self.0.clear();
+        let names_a_piece =
+            |row: &DepthRow| row.on.is_none() && (row.profile.is_some() || row.plot.is_some());
+        if content.depth_rows.iter().any(|(_, row)| names_a_piece(row)) {
+            let outline = Outline::draw(content, master);
+            for depth in content.depths() {
+                self.0.extend(Appointments::of_level(content, &outline, depth.into()).0);
+            }
+        }
         for once in content.once_in_every_run() {
             let piece = once.piece;
             let is_free = |depth| !self.at(depth).any(|other| other.is_of_same_kind(piece));
@@ -35,6 +45,14 @@ impl Appointments {
             let rng = &mut Seed(master).named(row.word()).named(content.info(row).key()).rng();
             self.0.extend(rng.weighted(depths.into_iter()).map(|depth| (depth, piece)));
         }
+    }
+
+    /// The profile and the plot that a branch or a `[depth]` row names for one level.
+    pub fn of_level(content: &Content, outline: &Outline, address: Address) -> Appointments {
+        let profile = outline.profile_at(content, address).map(SetPiece::Profile);
+        let plot = outline.plot_at(content, address).map(SetPiece::Plot);
+        let depth = outline.difficulty(address);
+        Appointments(profile.into_iter().chain(plot).map(|piece| (depth, piece)).collect())
     }
 
     /// The rows that a depth has been given.

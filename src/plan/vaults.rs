@@ -38,6 +38,15 @@ impl VaultsHad {
         self.has_goal = false;
     }
 
+    /// For a level of a branch, where no quota falls due.
+    pub fn with_quotas_met(content: &Content) -> VaultsHad {
+        const MORE_THAN_ANY: i32 = 1_000_000;
+        VaultsHad {
+            counts: vec![MORE_THAN_ANY; content.quotas.iter().len()],
+            ..VaultsHad::default()
+        }
+    }
+
     /// One of some machines, but for the `unique` ones that the run has had.
     fn draw(
         &mut self,
@@ -168,7 +177,12 @@ fn callers_of(content: &Content, machines: &[Id<MachineKind>]) -> Vec<Id<Machine
 }
 
 /// A vault of no quota, with a prize drawn for each cell of its parts that hold loot.
-fn with_prizes(content: &Content, machine: Id<MachineKind>, depth: u8, rng: &mut Rng) -> Vault {
+pub(super) fn with_prizes(
+    content: &Content,
+    machine: Id<MachineKind>,
+    depth: u8,
+    rng: &mut Rng,
+) -> Vault {
     let mut prizes = Vec::new();
     for (nth, part) in content[machine].parts.values().enumerate() {
         if let Some(bag) = part.loot {

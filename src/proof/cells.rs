@@ -23,9 +23,10 @@ fn border_is_solid(level: &Level) -> Result<(), Fault> {
 
 fn stairs_match(level: &Level) -> Result<(), Fault> {
     let mut stairs = level.terrain.mask(Traits::STAIRS).clone();
-    FaultKind::MisplacedStairs.unless(level.stairs().find(|&at| !stairs.has(at)))?;
-    for at in level.stairs() {
-        stairs.remove(at);
+    FaultKind::MisplacedStairs
+        .unless(level.exits().map(|exit| exit.at).find(|&at| !stairs.has(at)))?;
+    for exit in level.exits() {
+        stairs.remove(exit.at);
     }
     FaultKind::MisplacedStairs.unless(stairs.first())
 }
@@ -60,6 +61,7 @@ fn keys_have_locks(level: &Level) -> Result<(), Fault> {
         if item.source == ItemSource::Prop
             && level.content()[item.goods.kind].vital
             && !level.is_key(id)
+            && !level.links.gives.contains(&item.goods.kind)
         {
             return Err(FaultKind::StrayKey.at(item.at));
         }

@@ -241,7 +241,7 @@ impl Guide {
     /// Takes an item from wherever it is now.
     fn fetch(&mut self, scene: &Scene, step: &Step) -> Result<Command, StepError> {
         let floor = &scene.floor;
-        let is_meant = |thing: &Thing| thing.id_at(floor.level.depth) == step.item;
+        let is_meant = |thing: &Thing| thing.id_at(floor.level.address()) == step.item;
         if let Some(carrier) = floor.crowd.iter().find(|it| it.pack.iter().any(is_meant)) {
             return self.hunt(scene, carrier);
         }
@@ -384,7 +384,7 @@ fn fired_for(scene: &Scene, step: &Step) -> Vec<WireId> {
 /// Whether an item that was put back has been destroyed or shut in by what that set off.
 fn is_past_retaking(scene: &Scene, step: &Step) -> bool {
     let terrain = &scene.floor.level.terrain;
-    let is_meant = |thing: &Thing| thing.id_at(scene.floor.level.depth) == step.item;
+    let is_meant = |thing: &Thing| thing.id_at(scene.floor.level.address()) == step.item;
     let Some(&(at, _)) = scene.floor.things.iter().find(|(_, thing)| is_meant(thing)) else {
         return true;
     };
@@ -393,14 +393,14 @@ fn is_past_retaking(scene: &Scene, step: &Step) -> bool {
 
 /// Where in the pack a step's item is.
 fn slot_of(scene: &Scene, step: &Step) -> Option<usize> {
-    scene.player.holding(scene.floor.level.depth, step.item?)
+    scene.player.holding(scene.floor.level.address(), step.item?)
 }
 
 /// Whether a step's item is mere loot, which the player has had and put down.
 fn is_discarded_loot(scene: &Scene, step: &Step) -> bool {
     scene.floor.things.iter().any(|(_, thing)| {
         thing.is_cast_off
-            && thing.id_at(scene.floor.level.depth) == step.item
+            && thing.id_at(scene.floor.level.address()) == step.item
             && !thing.is_for_a_puzzle(scene.content())
     })
 }

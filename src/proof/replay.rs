@@ -1,8 +1,9 @@
 //! Playing a walkthrough move by move in the real game, so that the two cannot drift apart.
 
 use super::{Action, Guide, Step, StepError};
+use crate::content::Address;
 use crate::grid::Pos;
-use crate::level::{ItemId, Level, MonsterId};
+use crate::level::{ItemId, Level, MonsterId, WayUp};
 use crate::sim::{Ending, Game, RouteOptions, Scene, Ward};
 use std::collections::BTreeMap;
 
@@ -36,9 +37,10 @@ pub fn replay(level: &Level, steps: &[Step]) -> Result<(), ReplayError> {
 
 fn for_replay(level: &Level) -> Level {
     let mut level = level.clone();
-    // At depth 1 the stairs up lead nowhere, so a last level is played no higher than 2.
-    if level.down.is_none() {
-        level.depth = level.depth.max(2);
+    // With no other level in the game, nothing could open its stairs, and any that lead on will do.
+    level.links.way_up = WayUp::To(Address::FIRST);
+    for gate in &mut level.links.gates {
+        gate.count = 0;
     }
     level.monsters.retain(|monster| monster.post.is_some() || monster.machine.is_some());
     level.hand_out_items(ItemId(0), MonsterId(0));
@@ -68,6 +70,6 @@ fn follow(game: &mut Game<Level>, guide: &mut Guide) -> Result<(), StepError> {
 /// Neither hunger nor a full pack is the level's fault. Of loot, only what `is_wanted` is kept.
 fn relieve(scene: &mut Scene, is_wanted: impl Fn(ItemId) -> bool) {
     scene.player.nutrition = scene.content().hunger.full.0;
-    let depth = scene.floor.level.depth;
-    scene.player.pack.retain(|thing| thing.is_prop || thing.id_at(depth).is_some_and(&is_wanted));
+    let level = scene.floor.level.address();
+    scene.player.pack.retain(|thing| thing.is_prop || thing.id_at(level).is_some_and(&is_wanted));
 }

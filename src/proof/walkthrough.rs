@@ -50,7 +50,7 @@ pub enum Action {
     Pass,
     /// Gets away from what was just set off.
     Retreat,
-    /// Takes the stairs down; at the last depth, those up.
+    /// Takes the stairs down; on a last level, its portal or the stairs up.
     Leave,
 }
 
@@ -80,7 +80,7 @@ pub fn walkthrough(level: &Level, solution: &Solution) -> Vec<Step> {
             }
         }
     }
-    let at = level.down.unwrap_or(level.up);
+    let at = level.way_on();
     let from = rules::landing(&level.terrain, at).unwrap_or(at);
     let text = format!("Take the {}.", place(level, at));
     steps.push(Step { action: Action::Leave, at, from, item: None, text });

@@ -76,10 +76,9 @@ fn first_never_woken(level: &Level, scope: Scope) -> Option<Pos> {
 }
 
 fn openers_survive(level: &Level, circuit: &Circuit, groups: &[Group]) -> Result<(), Fault> {
-    let goal = level.content().pack.goal;
     for (id, deed) in circuit.deeds.with_ids() {
         let keys = deed.means.lock().map_or(&[][..], |wire| level.wires[wire].trigger.keys());
-        let goals = deed.means.taken().filter(|&item| Some(level.items[item].goods.kind) == goal);
+        let goals = deed.means.taken().filter(|&item| level.is_needed(&level.items[item]));
         for key in keys.iter().copied().chain(goals).map(|key| &level.items[key]) {
             if key.choice.is_some() {
                 return Err(FaultKind::KeyAmongPrizes.at(key.at));

@@ -2,18 +2,20 @@
 
 use super::spreadsheet_safe;
 use crate::DUNGEON_VERSION;
-use crate::level::{ItemId, ItemSource, Level, MachineId, Monster, WithIds, ZoneId};
+use crate::content::{Branch, Id, StairsKind};
+use crate::level::{Exit, ItemId, ItemSource, Level, MachineId, Monster, WithIds, ZoneId};
 use serde::Serialize;
 use std::borrow::Cow;
 
-/// The lines of the catalog for a level: its items, its machines and its captives. `seed` is the
+/// The lines of the catalog for a level: its items, its machines, its branches and its captives. `seed` is the
 /// level's seed as text.
 pub fn entries<'a>(level: &'a Level, seed: &'a str) -> Vec<Entry<'a>> {
     let content = level.content();
     let blank = Entry {
         dungeon_version: DUNGEON_VERSION,
         seed,
-        depth: level.depth,
+        depth: level.address().depth,
+        branch: level.address().branch.map(|branch| content[branch].key().into()),
         quantity: 1,
         ..Entry::default()
     };
@@ -47,6 +49,13 @@ pub fn entries<'a>(level: &'a Level, seed: &'a str) -> Vec<Entry<'a>> {
             ..blank.clone()
         });
     }
+    for branch in entrances(level) {
+        entries.push(Entry {
+            category: "branch".into(),
+            kind: content[branch].key().into(),
+            ..blank.clone()
+        });
+    }
     for captive in captives(level) {
         entries.push(Entry {
             category: "ally".into(),
@@ -72,7 +81,10 @@ pub fn text(level: &Level) -> String {
             level.machines.with_ids().map(|(id, _)| machine_name(level, id)).collect();
         lines.push(format!("Machines: {}", names.join(", ")));
     }
-    let mut text = format!("  Depth {}\n", level.depth);
+    for exit in level.exits().filter(Exit::is_remarkable) {
+        lines.push(format!("Stairs {}", exit.words(level.content())));
+    }
+    let mut text = format!("  Depth {}\n", level.address().text(level.content()));
     for line in &lines {
         text.extend(["    ", line, "\n"]);
     }
@@ -81,7 +93,7 @@ pub fn text(level: &Level) -> String {
 
 /// The first line of a catalog in CSV, which names the fields of an [`Entry`].
 pub const CSV_HEAD: &str = "dungeon_version,seed,depth,quantity,category,kind,enchantment,runic,vault_number,\
-opens_vault_number,carried_by_monster_name,ally_status_name,mutation_name,opens_zone,choice,source\n";
+opens_vault_number,carried_by_monster_name,ally_status_name,mutation_name,opens_zone,choice,source,branch\n";
 
 /// One line of the catalog, to be serialized. The columns up to `mutation_name` mean what Brogue's do.
 #[derive(Clone, Default, Serialize)]
@@ -90,7 +102,7 @@ pub struct Entry<'a> {
     seed: &'a str,
     depth: u8,
     quantity: i32,
-    /// An item's category, or `machine`, or `ally`.
+    /// An item's category, or `machine`, `branch` or `ally`.
     category: Cow<'a, str>,
     kind: Cow<'a, str>,
     enchantment: Option<i32>,
@@ -105,6 +117,8 @@ pub struct Entry<'a> {
     /// The choose-one group that it is of.
     choice: Option<ItemId>,
     source: Option<ItemSource>,
+    /// The branch that its `depth` is of.
+    branch: Option<Cow<'a, str>>,
 }
 
 impl Entry<'_> {
@@ -116,6 +130,7 @@ impl Entry<'_> {
             self.runic.as_mut(),
             self.carried_by_monster_name.as_mut(),
             self.mutation_name.as_mut(),
+            self.branch.as_mut(),
         ];
         for name in names.into_iter().flatten() {
             if let Cow::Owned(changed) = spreadsheet_safe(name) {
@@ -165,6 +180,12 @@ fn opened_by(level: &Level, item: ItemId) -> Opens {
         machine: level.wires[wire].machine.map(|machine| level.guarded_by(machine)),
         zone: lock.and_then(|lock| lock.zone),
     }
+}
+
+/// The branches that begin on a level.
+fn entrances(level: &Level) -> impl Iterator<Item = Id<Branch>> {
+    let stairs = level.exits().filter(|exit| exit.kind == StairsKind::Entrance);
+    stairs.filter_map(|exit| exit.to?.branch)
 }
 
 fn captives(level: &Level) -> impl Iterator<Item = &Monster> {

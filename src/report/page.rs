@@ -209,7 +209,7 @@ pub(super) fn round_number_from(least: f64) -> f64 {
 fn sample(content: &Content, level: &Level) -> Markup {
     /// Of a map that is larger than the pack's by more cells than this, only a corner is shown.
     const MOST_EXTRA: i32 = 80;
-    let name = format!("Seed {}, depth {}", level.seed, level.depth);
+    let name = format!("Seed {}, depth {}", level.seed, level.address().text(level.content()));
     let window = level.size().rect().within(content.pack.size.rect().grown(MOST_EXTRA));
     let machines: Vec<_> =
         level.machines.iter().map(|machine| spaced(content[machine.kind].key())).collect();

@@ -15,7 +15,7 @@ pub fn rows_named(content: &Content, name: &str) -> Result<Vec<AnyId>, UnknownRo
     rows_among(&known, name)
 }
 
-/// The items, machines, monsters, plots and profiles that a name stands for, in order: by their rows'
+/// The items, machines, monsters, branches, plots and profiles that a name stands for, in order: by their rows'
 /// names, by category, or as players see them. Where a name is shared, `plot ring` is the plot alone.
 pub(super) fn findable_rows_named(content: &Content, name: &str) -> Result<Vec<AnyId>, UnknownRow> {
     let mut known = Vec::new();
@@ -33,7 +33,15 @@ pub(super) fn findable_rows_named(content: &Content, name: &str) -> Result<Vec<A
         }
     }
     let plots = content.plots.iter().map(|(id, _)| AnyId::from(id));
-    let taken: BTreeSet<_> = known.iter().map(|(name, _)| name.clone()).collect();
+    let mut taken: BTreeSet<_> = known.iter().map(|(name, _)| name.clone()).collect();
+    // A branch often shares its name with its profile, and is the likelier to be meant.
+    for (id, branch) in content.branches.iter() {
+        let key = normalized(branch.key());
+        known.extend(['_', '.'].map(|joint| (format!("branch{joint}{key}"), id.into())));
+        if taken.insert(key.clone()) {
+            known.push((key, id.into()));
+        }
+    }
     for row in plots.chain(content.profiles.iter().map(|(id, _)| id.into())) {
         let key = normalized(content.info(row).key());
         known.extend(['_', '.'].map(|joint| (format!("{}{joint}{key}", row.word()), row)));

@@ -28,7 +28,7 @@ struct Point<'a> {
     up: f64,
     plot: &'a str,
     seed: u64,
-    depth: u8,
+    depth: String,
 }
 
 impl<'a> Scatter<'a> {
@@ -39,7 +39,13 @@ impl<'a> Scatter<'a> {
         for level in tally.judged_levels() {
             if let Some((across, up)) = figures_of(level) {
                 let plot = level.plot_name(tally.content);
-                points.push(Point { across, up, plot, seed: level.seed, depth: level.depth });
+                points.push(Point {
+                    across,
+                    up,
+                    plot,
+                    seed: level.seed,
+                    depth: level.address.text(tally.content),
+                });
             }
         }
         let across = Axis::over(across, points.iter().map(|point| point.across));

@@ -187,13 +187,14 @@ impl Survey {
     }
 }
 
-/// Builds every depth of the first seed, and reports the first that fails.
+/// Builds every level of the first seed, and reports the first that fails.
 pub fn first_run(content: &Content) -> Option<Remark> {
     let dungeon = Dungeon::new(content, 1);
-    let error = dungeon.levels().find_map(Result::err)?;
-    let Error::Unbuildable { depth, commonest, .. } = error else { return None };
-    let profile = dungeon.plan().page(depth)?.profile;
-    Some(blame(profile, commonest, error.to_string(), 1, depth))
+    let error =
+        dungeon.outline().addresses().find_map(|address| dungeon.level_at(address).err())?;
+    let Error::Unbuildable { address, commonest, .. } = error else { return None };
+    let profile = dungeon.plan().page(address)?.profile;
+    Some(blame(profile, commonest, error.to_string(), 1, address.text(content)))
 }
 
 /// An error on the row that is to answer for a level that could not be built.
@@ -202,7 +203,7 @@ fn blame(
     failed: FailedAttempt,
     cause: String,
     seed: u64,
-    depth: u8,
+    depth: impl std::fmt::Display,
 ) -> Remark {
     let see = format!("`inspect --seed {seed} --depth {depth}` shows the tries");
     match failed {

@@ -101,9 +101,10 @@ impl ReplayCursor {
         Ok(())
     }
 
-    /// Goes to the first arrival at a depth. Says whether there is one.
+    /// Goes to the first arrival at a depth of the trunk. Says whether there is one.
     pub fn go_to_depth(&mut self, depth: u8) -> Result<bool, RunError> {
-        let arrival = self.run.snapshots().find(|&nth| self.run.records[nth].label.depth == depth);
+        let arrival =
+            self.run.snapshots().find(|&nth| self.run.records[nth].label.depth == depth.max(1));
         let Some(arrival) = arrival else { return Ok(false) };
         self.go_to_snapshot(arrival)?;
         Ok(true)

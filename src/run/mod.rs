@@ -85,14 +85,14 @@ pub struct Damage {
 
 /// The first record. `start` names rows, so it is read only once `definitions` have been.
 #[derive(Serialize, Deserialize)]
-struct Head<D, S> {
+struct Head<D, S, A> {
     dungeon_version: u32,
     /// The share code, as it was when the run began.
     code: String,
     /// The digest of the content.
     content: u64,
-    /// The depth that the run began at.
-    depth: u8,
+    /// The level that the run began at, as text; a number in format 1. It may name a row.
+    depth: A,
     #[serde(default)]
     strict: bool,
     definitions: D,
@@ -108,11 +108,15 @@ enum Start {
     Level(Box<Level>),
 }
 
-/// A scene, with the depths of the other floors that had been visited.
+/// A scene, with the other floors that had been visited.
 #[derive(Serialize, Deserialize)]
 struct Snapshot<S> {
     scene: S,
+    /// The depths of the trunk's.
     left: Vec<u8>,
+    /// For each of a branch, the byte at which its record begins.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    in_branches: Vec<usize>,
 }
 
 /// A command, and what it changed.

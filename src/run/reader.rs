@@ -2,6 +2,7 @@
 
 use super::record::{self, Index, Record, RecordKind};
 use super::{Damage, Head, Recorder, RunError, Snapshot, Start, Step, Strictness, World};
+use crate::content::Address;
 use crate::sim::{Floor, Game, Scene};
 use crate::{Content, DUNGEON_VERSION, Dungeon, ShareCode};
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -20,7 +21,7 @@ pub struct RunFile {
     pub strictness: Strictness,
     /// Damage at the end of the file, such as a power cut leaves. All before it is good.
     pub damage: Option<Damage>,
-    pub(super) first_depth: u8,
+    pub(super) first_level: Address,
     pub(super) bytes: Vec<u8>,
     /// The head, at least one snapshot, and whatever else the file holds.
     pub(super) records: Vec<Record>,
@@ -34,9 +35,9 @@ pub struct Resumed {
     pub recorder: Recorder,
 }
 
-/// For each depth, the floor that was last read, with the number of its record. Snapshots in a row
+/// The floors of the snapshot that was last read, by the numbers of their records. Snapshots in a row
 /// mostly share their floors.
-pub(super) type FloorCache = BTreeMap<u8, (usize, Arc<Floor>)>;
+pub(super) type FloorCache = BTreeMap<usize, Arc<Floor>>;
 
 /// As much of a [`Start`] as can be read before the content is.
 #[derive(serde::Deserialize)]
@@ -60,7 +61,7 @@ impl RunFile {
 
         let first = &records[0];
         let json = first.unpack(&bytes)?;
-        let head: Head<serde_json::Value, StartKind> =
+        let head: Head<serde_json::Value, StartKind, IgnoredAny> =
             serde_json::from_slice(&json).map_err(|cause| first.damaged(cause))?;
         let code: ShareCode = head.code.parse().map_err(|cause| first.damaged(cause))?;
         let content = match head.start.level {
@@ -69,8 +70,10 @@ impl RunFile {
             }
             None => Content::restore(origin, &head.definitions)?,
         };
-        let named = content.naming(|| serde_json::from_slice::<Head<IgnoredAny, Start>>(&json));
-        let world = match named.map_err(|cause| first.damaged(cause))?.start {
+        let named =
+            content.naming(|| serde_json::from_slice::<Head<IgnoredAny, Start, Address>>(&json));
+        let named = named.map_err(|cause| first.damaged(cause))?;
+        let world = match named.start {
             Start::Level(level) => World::from(*level),
             Start::Dungeon { .. } if head.start.level.is_some() => {
                 return Err(first.damaged("it has both a level and a plan"));
@@ -87,7 +90,7 @@ impl RunFile {
             code,
             strictness: if head.strict { Strictness::Strict } else { Strictness::Relaxed },
             damage,
-            first_depth: head.depth,
+            first_level: named.depth,
             bytes,
             records,
         })
@@ -164,37 +167,32 @@ impl RunFile {
         snapshot: usize,
         cache: &mut FloorCache,
     ) -> Result<Game<World>, RunError> {
-        let Snapshot { scene, left } = self.snapshot_in(&self.records[snapshot])?;
-        let mut floors = Vec::new();
-        for depth in left {
-            floors.push(self.floor_before(snapshot, depth, cache)?);
+        let Snapshot { scene, left, in_branches } = self.snapshot_in(&self.records[snapshot])?;
+        let last_floor = |is_it: &dyn Fn(&Record) -> bool| {
+            let mut earlier = self.records[..snapshot].iter();
+            earlier.rposition(|record| record.label.kind == RecordKind::Floor && is_it(record))
+        };
+        let of_trunk = left.iter().map(|&depth| last_floor(&|record| record.label.depth == depth));
+        let of_branches =
+            in_branches.iter().map(|&byte| last_floor(&|record| record.start() == byte));
+        let mut floors = FloorCache::new();
+        for nth in of_trunk.chain(of_branches) {
+            let nth = nth.ok_or_else(|| self.records[snapshot].damaged("a floor is missing"))?;
+            let floor = match cache.get(&nth) {
+                Some(floor) => floor.clone(),
+                None => Arc::new(self.floor_in(&self.records[nth])?),
+            };
+            floors.insert(nth, floor);
         }
-        Ok(Game::resume(self.world.clone(), scene, floors))
+        *cache = floors;
+        Ok(Game::resume(self.world.clone(), scene, cache.values().cloned()))
     }
 
-    /// The floor of a depth, as it was last written before a snapshot.
-    fn floor_before(
-        &self,
-        snapshot: usize,
-        depth: u8,
-        cache: &mut FloorCache,
-    ) -> Result<Arc<Floor>, RunError> {
-        let is_it =
-            |record: &Record| record.label.kind == RecordKind::Floor && record.label.depth == depth;
-        let Some(nth) = self.records[..snapshot].iter().rposition(is_it) else {
-            return Err(self.records[snapshot].damaged(format!("depth {depth} is missing")));
-        };
-        if let Some((cached, floor)) = cache.get(&depth)
-            && *cached == nth
-        {
-            return Ok(floor.clone());
-        }
-        let floor: Floor = self.value_in(&self.records[nth])?;
+    fn floor_in(&self, record: &Record) -> Result<Floor, RunError> {
+        let floor: Floor = self.value_in(record)?;
         if !floor.is_sound() {
-            return Err(self.records[nth].damaged("a floor is not sound"));
+            return Err(record.damaged("a floor is not sound"));
         }
-        let floor = Arc::new(floor);
-        cache.insert(depth, (nth, floor.clone()));
         Ok(floor)
     }
 

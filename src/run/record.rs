@@ -37,6 +37,7 @@ const KINDS: [RecordKind; 5] =
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Label {
     pub kind: RecordKind,
+    /// On the trunk; 0 in a branch.
     pub depth: u8,
     pub step: u32,
     pub turn: u32,
@@ -158,8 +159,13 @@ impl Record {
         serde_json::from_slice(&self.unpack(bytes)?).map_err(|cause| self.damaged(cause))
     }
 
+    /// The byte at which it begins.
+    pub fn start(&self) -> usize {
+        self.packed.start - HEADER
+    }
+
     pub fn damaged(&self, cause: impl ToString) -> RunError {
-        Damage { at: self.packed.start - HEADER, cause: cause.to_string() }.into()
+        Damage { at: self.start(), cause: cause.to_string() }.into()
     }
 
     pub fn is_snapshot(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::record::{self, Label, RecordKind};
 use super::{Head, RunFile, Snapshot, Start, Step, Strictness, World};
+use crate::content::Address;
 use crate::sim::{Command, Floor, Frame, Game, Scene};
 use crate::{DUNGEON_VERSION, Level, ShareCode};
 use std::collections::BTreeMap;
@@ -27,9 +28,9 @@ pub struct Recorder {
     /// How many steps there have been: in all, and at the last snapshot.
     steps: u32,
     steps_at_snapshot: u32,
-    /// For each depth, the floor that was last written. A game never changes a floor that it has
-    /// left, so one at the same address need not be written again.
-    written_floors: BTreeMap<u8, Weak<Floor>>,
+    /// For each level, the floor that was last written, and the byte where. A game never changes a
+    /// floor that it has left, so one at the same place in memory need not be written again.
+    written_floors: BTreeMap<Address, (Weak<Floor>, usize)>,
 }
 
 impl Recorder {
@@ -61,7 +62,7 @@ impl Recorder {
             dungeon_version: DUNGEON_VERSION,
             code: world.share_code().to_string(),
             content: content.digest(),
-            depth: game.depth(),
+            depth: game.address(),
             strict: strictness == Strictness::Strict,
             definitions: content.definitions(),
             start,
@@ -84,7 +85,9 @@ impl Recorder {
     /// Goes on from the good records of a file. `game` is as of the last of its snapshots.
     pub(super) fn continuing(run: &RunFile, snapshot: usize, game: &Game<World>) -> Recorder {
         let last = run.last_record();
-        let floors = game.floors_left().map(|floor| (floor.level.depth, Arc::downgrade(floor)));
+        // Those of the trunk are found by their depth, wherever they are. The rest are written again.
+        let floors = game.floors_left().filter(|floor| floor.level.address().branch.is_none());
+        let floors = floors.map(|floor| (floor.level.address(), (Arc::downgrade(floor), 0)));
         Recorder {
             bytes: run.bytes[..last.packed.end].to_vec(),
             code: run.code,
@@ -99,10 +102,10 @@ impl Recorder {
 
     /// Notes that the game has gone through the steps which follow that snapshot.
     pub(super) fn catch_up(&mut self, game: &Game<World>) {
-        let has_changed_depth = self.shadow.floor.level.depth != game.depth();
+        let has_changed_level = self.shadow.address() != game.address();
         self.shadow = game.scene().clone();
         // Playback needs a snapshot of each new level, and this one was lost.
-        if has_changed_depth {
+        if has_changed_level {
             self.write_snapshot(RecordKind::Scene, game);
         }
     }
@@ -124,11 +127,11 @@ impl Recorder {
 
     /// Notes a command that was just carried out.
     pub fn record(&mut self, command: Command, game: &Game<World>) {
-        let has_changed_depth = self.shadow.floor.level.depth != game.depth();
+        let has_changed_level = self.shadow.address() != game.address();
         let frame = follow(&mut self.shadow, game.scene());
         self.held.push((command, frame));
         self.steps += 1;
-        if has_changed_depth || self.steps - self.steps_at_snapshot >= STEPS_TO_A_SNAPSHOT {
+        if has_changed_level || self.steps - self.steps_at_snapshot >= STEPS_TO_A_SNAPSHOT {
             self.write_snapshot(RecordKind::Scene, game);
         } else if self.held.len() >= STEPS_IN_A_RECORD {
             self.flush();
@@ -164,32 +167,40 @@ impl Recorder {
         self.flush();
         let scene = game.scene();
         scene.content().naming(|| {
-            let mut left = Vec::new();
+            let mut snapshot = Snapshot { scene, left: Vec::new(), in_branches: Vec::new() };
             for floor in game.floors_left() {
-                self.write_floor(floor, scene);
-                left.push(floor.level.depth);
+                let byte = self.write_floor(floor, scene);
+                match floor.level.address() {
+                    Address { branch: None, depth } => snapshot.left.push(depth),
+                    Address { branch: Some(_), .. } => snapshot.in_branches.push(byte),
+                }
             }
-            let snapshot = Snapshot { scene, left };
             record::write(&mut self.bytes, label(kind, scene, self.steps), &snapshot);
         });
         self.steps_at_snapshot = self.steps;
     }
 
-    /// Adds a floor, unless it is the one last written for its depth.
-    fn write_floor(&mut self, floor: &Arc<Floor>, scene: &Scene) {
-        let depth = floor.level.depth;
-        let last = self.written_floors.insert(depth, Arc::downgrade(floor));
-        if last.is_none_or(|last| last.as_ptr() != Arc::as_ptr(floor)) {
-            let label = Label { depth, ..label(RecordKind::Floor, scene, self.steps) };
-            record::write(&mut self.bytes, label, &**floor);
+    /// Adds a floor, unless it is the one last written for its level. Gives the byte where it begins.
+    fn write_floor(&mut self, floor: &Arc<Floor>, scene: &Scene) -> usize {
+        let address = floor.level.address();
+        if let Some((last, byte)) = self.written_floors.get(&address)
+            && last.as_ptr() == Arc::as_ptr(floor)
+        {
+            return *byte;
         }
+        let byte = self.bytes.len();
+        self.written_floors.insert(address, (Arc::downgrade(floor), byte));
+        let label =
+            Label { depth: trunk_depth(address), ..label(RecordKind::Floor, scene, self.steps) };
+        record::write(&mut self.bytes, label, &**floor);
+        byte
     }
 }
 
 /// Brings a copy of a scene up to date, as far as frames show, and gives the frame that did it.
 pub(super) fn follow(shadow: &mut Scene, scene: &Scene) -> Frame {
     let frame = Frame::between(shadow, scene);
-    if shadow.floor.level.depth == scene.floor.level.depth {
+    if shadow.address() == scene.address() {
         frame.apply(shadow);
         shadow.told = scene.told;
     } else {
@@ -199,5 +210,9 @@ pub(super) fn follow(shadow: &mut Scene, scene: &Scene) -> Frame {
 }
 
 fn label(kind: RecordKind, scene: &Scene, step: u32) -> Label {
-    Label { kind, depth: scene.floor.level.depth, step, turn: scene.turn }
+    Label { kind, depth: trunk_depth(scene.address()), step, turn: scene.turn }
+}
+
+fn trunk_depth(address: Address) -> u8 {
+    if address.branch.is_none() { address.depth } else { 0 }
 }

@@ -29,7 +29,7 @@ impl RunFile {
         if let Some(damage) = &self.damage {
             return Err(damage.clone().into());
         }
-        let mut game = self.world.with_seed(self.code.seed).start(self.first_depth)?;
+        let mut game = self.world.with_seed(self.code.seed).start(self.first_level)?;
         let mut floors = FloorCache::new();
         let mut has_cut = false;
         let mut differs_at = None;

@@ -1,5 +1,6 @@
 //! What a run is played in: a whole dungeon, or one level.
 
+use crate::content::Address;
 use crate::sim::{Game, LevelSource};
 use crate::{Content, Dungeon, Error, Level, ShareCode};
 use std::sync::Arc;
@@ -14,13 +15,22 @@ pub enum World {
 }
 
 impl World {
-    /// A new game at a depth. One level starts at its own depth, whatever is asked for.
-    pub fn start(self, depth: u8) -> Result<Game<World>, Error> {
+    /// A new game at a level. A world of one level starts there, whatever is asked for.
+    pub fn start(self, address: impl Into<Address>) -> Result<Game<World>, Error> {
         let first = match &self {
-            World::Dungeon(dungeon) => dungeon.level(depth)?,
+            World::Dungeon(dungeon) => dungeon.level_at(address.into())?,
             World::Level(level) => Level::clone(level),
         };
         Ok(Game::new(self, first))
+    }
+
+    /// A new game at the [counterpart](Dungeon::counterpart) of a level of another world.
+    pub fn start_near(self, address: Address, other: &Content) -> Result<Game<World>, Error> {
+        let own = match &self {
+            World::Dungeon(dungeon) => dungeon.counterpart(address, other),
+            World::Level(level) => level.address(),
+        };
+        self.start(own)
     }
 
     /// The tables that it is played by.
@@ -64,9 +74,13 @@ impl LevelSource for World {
     type Error = Error;
 
     fn level(&self, depth: u8) -> Result<Option<Level>, Error> {
+        self.level_at(depth.into())
+    }
+
+    fn level_at(&self, address: Address) -> Result<Option<Level>, Error> {
         match self {
-            World::Dungeon(dungeon) => LevelSource::level(&**dungeon, depth),
-            World::Level(level) if level.depth == depth => Ok(Some(Level::clone(level))),
+            World::Dungeon(dungeon) => LevelSource::level_at(&**dungeon, address),
+            World::Level(level) if level.address() == address => Ok(Some(Level::clone(level))),
             World::Level(_) => Ok(None),
         }
     }

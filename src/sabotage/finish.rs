@@ -40,7 +40,7 @@ pub(super) enum Patience {
     Long,
 }
 
-/// What is still to be done: to hold some items, and then to get to both stairs.
+/// What is still to be done: to hold some items, and then to get to all stairs.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Aims {
     items: BTreeSet<ItemId>,
@@ -48,15 +48,14 @@ pub(super) struct Aims {
 }
 
 impl Aims {
-    /// To hold each of some keys, and the goal if the level has it.
+    /// To hold each of some keys, and the goal and the tokens that the level has.
     pub fn new(run: &Playthrough, mut items: BTreeSet<ItemId>) -> Aims {
         let level = run.level();
-        let goal = level.content().pack.goal;
-        let mut goals = level.items.with_ids().filter(|(_, item)| Some(item.goods.kind) == goal);
-        if !run.scene().player.has_goal(level.content()) {
-            items.extend(goals.next().map(|(id, _)| id));
+        let needed = level.content().pack.goal.iter().chain(&level.links.gives);
+        for &kind in needed.filter(|&&kind| !run.scene().player.has(kind)) {
+            items.extend(level.items.find_id(|item| item.goods.kind == kind));
         }
-        Aims { items, stairs: level.stairs().collect() }
+        Aims { items, stairs: level.exits().map(|exit| exit.at).collect() }
     }
 
     /// What is left of them once the player has got this far.

@@ -89,13 +89,14 @@ pub fn find_goal(dungeon: &Dungeon) -> Result<(), MissingGoal> {
     let content = dungeon.content();
     let Some(goal) = content.pack.goal else { return Ok(()) };
     // A level that cannot be built is a fault of its own, and may be the one.
-    let may_have_goal = |depth| {
+    let may_have_goal = |address| {
         dungeon
-            .level(depth)
+            .level_at(address)
             .ok()
             .is_none_or(|level| level.items.iter().any(|item| item.goods.kind == goal))
     };
-    if content.depths().rev().any(may_have_goal) {
+    let addresses = Vec::from_iter(dungeon.outline().addresses());
+    if addresses.into_iter().rev().any(may_have_goal) {
         return Ok(());
     }
     Err(MissingGoal { name: content[goal].name() })

@@ -211,7 +211,7 @@ impl Playthrough {
 
     /// The id of a thing, if it is one of the level's own.
     pub fn id_of(&self, thing: &Thing) -> Option<ItemId> {
-        thing.id_at(self.level().depth)
+        thing.id_at(self.level().address())
     }
 
     /// Where one of the level's items lies, unless it is carried or gone.

@@ -42,8 +42,8 @@ pub(super) enum CommandResult {
     /// It could not be done, and took no time.
     Refused,
     Done,
-    /// The player took the stairs to this depth.
-    Climbed(u8),
+    /// The player took the stairs in this cell.
+    Climbed(Pos),
 }
 
 impl Scene {
@@ -190,19 +190,6 @@ impl Scene {
         }
     }
 
-    fn take_stairs(&mut self, stairs: Pos) -> CommandResult {
-        let level = &self.floor.level;
-        if stairs != level.up {
-            return CommandResult::Climbed(level.depth.saturating_add(1));
-        }
-        let goal = self.content().pack.goal;
-        let is_more_to_do = level.down.is_some() || goal.is_some();
-        if level.depth == 1 && is_more_to_do && !self.player.has_goal(self.content()) {
-            return self.refuse(Refusal::WayOutBarred(goal));
-        }
-        CommandResult::Climbed(level.depth - 1)
-    }
-
     /// Picks up what lies loose in a cell. What a machine holds is lifted only on purpose.
     fn gather(&mut self, at: Pos) {
         while self.floor.thing_at(at).is_some_and(|thing| thing.is_loose_at(at)) {
@@ -321,15 +308,7 @@ impl Scene {
     /// What a gate waits for, as far as the wire that opens it shows.
     fn what_opens(&self, wire: WireId, gate: Id<Tile>) -> Refusal {
         let level = &self.floor.level;
-        let mut wire = &level.wires[wire];
-        // Of all that it waits on, the first that stands in its way is told of.
-        while let Some(&first) = wire.trigger.causes().first() {
-            let needed = wire.trigger.causes().iter().chain(&wire.logic.if_fired);
-            let lacking = needed.copied().filter(|&id| !self.floor.has_fired(id));
-            let barring = wire.logic.unless.iter().copied().filter(|&id| self.floor.has_fired(id));
-            let is_earlier = |id: &WireId| level.wires[*id].trigger.causes().is_empty();
-            wire = &level.wires[lacking.chain(barring).find(is_earlier).unwrap_or(first)];
-        }
+        let wire = self.floor.wire_awaited_by(wire);
         if let Trigger::On { cue: Cue::Bumped, cells } = &wire.trigger {
             let switch = level.terrain.cell(cells[0]).top();
             return Refusal::NeedsSwitch { gate, switch: self.floor.seeming(cells[0], switch) };

@@ -2,8 +2,9 @@
 
 use super::rescue::nearest_of;
 use super::{Creature, CreatureEvent, GameEvent, Scene, Side, Who};
-use crate::content::Traits;
+use crate::content::{Address, StairsKind, Traits};
 use crate::grid::{By, Mask, Pos};
+use crate::level::Exit;
 use crate::rules;
 
 impl Scene {
@@ -72,13 +73,17 @@ impl Scene {
         self.place_player(rules::landing(&self.floor.level.terrain, stairs).unwrap_or(stairs));
     }
 
-    /// Arrives by the stairs that lead here from another depth.
-    pub(super) fn arrive_from(&mut self, depth: u8) {
+    /// Arrives by the stairs that lead here from another level, or from its branch.
+    pub(super) fn arrive_from(&mut self, from: Address) {
         let level = &self.floor.level;
-        match level.down {
-            Some(down) if depth > level.depth => self.arrive_by(down),
-            Some(_) | None => self.arrive_by(level.up),
-        }
+        let leads_there = |exit: &Exit| match exit.kind {
+            StairsKind::Down | StairsKind::Entrance => {
+                exit.to.is_some_and(|to| to.branch == from.branch && to.depth <= from.depth)
+            }
+            StairsKind::Up | StairsKind::Portal => false,
+        };
+        let stairs = level.exits().find(leads_there).map_or(level.up, |exit| exit.at);
+        self.arrive_by(stairs);
     }
 
     /// Takes the allies that can see the player out of the level.
@@ -103,10 +108,18 @@ impl Scene {
 
     /// Lands the player as near as is safe to a cell that they fell toward, and harms them.
     pub fn land_from_a_fall(&mut self, toward: Pos) {
+        let event = match self.address() {
+            Address { branch: None, depth } => GameEvent::Fell(depth),
+            address => GameEvent::FellTo(address),
+        };
+        self.land(toward, event);
+    }
+
+    pub(super) fn land(&mut self, toward: Pos, event: GameEvent) {
         self.player.body.at = self.floor.level.up;
         self.place_player(self.nearest_haven(toward));
         let depth = self.depth();
-        self.tell(GameEvent::Fell(depth));
+        self.tell(event);
         let harm = self.floor.level.content().player.fall_harm.roll(depth, &mut self.rng);
         self.hurt(Who::Player, harm, None, "a fall");
         self.settle_occupants();

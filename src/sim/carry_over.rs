@@ -26,8 +26,9 @@ impl<S: LevelSource> Game<S> {
         let old = earlier.scene();
         let mut floors = Vec::new();
         for old_floor in earlier.floors_left() {
+            let address = old_floor.level.address().in_other(old.content(), self.scene.content());
             // A level that can no longer be built is reported when the player goes there.
-            if let Ok(Some(level)) = self.source().level(old_floor.level.depth) {
+            if let Some(Ok(Some(level))) = address.map(|address| self.source().level_at(address)) {
                 let mut floor = Floor::new(level);
                 floor.recall(old_floor);
                 floors.push(floor);
@@ -91,7 +92,7 @@ impl Translator<'_> {
                 continue;
             };
             if !claim(&thing, floors) {
-                if thing.is_prop {
+                if thing.is_prop && !self.to.is_token(thing.goods.kind) {
                     lost.without_uses.push(name);
                     continue;
                 }
@@ -132,7 +133,9 @@ impl Floor {
         /// Play opens a few gates and doors, but on another map about half of the cells differ.
         const MOST_PERCENT_CHANGED: usize = 10;
         let size = self.level.size();
-        if size != earlier.level.size() || self.level.depth != earlier.level.depth {
+        let address =
+            earlier.level.address().in_other(earlier.level.content(), self.level.content());
+        if size != earlier.level.size() || address != Some(self.level.address()) {
             return;
         }
         let known =

@@ -1,7 +1,7 @@
 //! A designer's powers.
 
 use super::{Creature, Ending, Game, LevelSource, Refusal, Scene, Thing, Ward};
-use crate::content::{Id, ItemKind, Layer, MonsterKind, Tile, Traits};
+use crate::content::{Address, Id, ItemKind, Layer, MonsterKind, Tile, Traits};
 use crate::grid::Pos;
 use crate::level::{Goods, Monster};
 use crate::rules;
@@ -24,6 +24,8 @@ pub enum Cheat {
     Teleport(Pos),
     /// Moves the player to the stairs of a depth.
     Depth(u8),
+    /// Moves the player to the stairs of any level.
+    Level(Address),
     /// Lays a tile.
     Tile(Id<Tile>, Pos),
     /// Makes an item.
@@ -35,7 +37,9 @@ pub enum Cheat {
 impl<S: LevelSource> Game<S> {
     pub(super) fn cheat(&mut self, cheat: Cheat) -> Result<bool, S::Error> {
         let is_done = if let Cheat::Depth(depth) = cheat {
-            self.jump(depth)?
+            self.jump(depth.into())?
+        } else if let Cheat::Level(address) = cheat {
+            self.jump(address)?
         } else {
             self.scene.cheat(cheat)
         };
@@ -48,10 +52,10 @@ impl<S: LevelSource> Game<S> {
         Ok(is_done)
     }
 
-    /// Says whether there is such a depth.
-    fn jump(&mut self, depth: u8) -> Result<bool, S::Error> {
-        let from = self.depth();
-        let Some(floor) = self.floor_at(depth)? else { return Ok(false) };
+    /// Says whether there is such a level.
+    fn jump(&mut self, to: Address) -> Result<bool, S::Error> {
+        let from = self.address();
+        let Some(floor) = self.floor_at(to)? else { return Ok(false) };
         self.enter(floor);
         self.scene.arrive_from(from);
         Ok(true)
@@ -66,7 +70,7 @@ impl Scene {
         }
         let content = self.content().clone();
         match cheat {
-            Cheat::Mark | Cheat::Depth(_) => {}
+            Cheat::Mark | Cheat::Depth(_) | Cheat::Level(_) => {}
             Cheat::Reveal => self.player.is_all_seeing = !self.player.is_all_seeing,
             Cheat::Unharm if self.player.ward == Ward::Harm => self.player.ward = Ward::None,
             Cheat::Unharm => {
@@ -96,7 +100,7 @@ impl Scene {
         let terrain = &self.floor.level.terrain;
         let is_open = |pos| !terrain.is(pos, Traits::SOLID | Traits::STAIRS);
         match cheat {
-            Cheat::Mark | Cheat::Reveal | Cheat::Unharm | Cheat::Depth(_) => true,
+            Cheat::Mark | Cheat::Reveal | Cheat::Unharm | Cheat::Depth(_) | Cheat::Level(_) => true,
             Cheat::Teleport(at) | Cheat::Item(_, at) => is_open(at),
             Cheat::Monster(_, at) => is_open(at) && self.who_is_at(at).is_none(),
             Cheat::Tile(tile, at) => {

@@ -2,7 +2,9 @@
 //! own may word, draw or sound it as it likes.
 
 use super::CreatureId;
-use crate::content::{Id, ItemKind, MonsterKind, Mutation, State, Tile};
+use crate::content::{
+    Address, Id, ItemKind, MonsterKind, Mutation, StairGate, StairsKind, State, Tile,
+};
 use crate::level::ItemLabel;
 use std::sync::Arc;
 
@@ -62,6 +64,18 @@ pub enum GameEvent {
     ClimbedDown(u8),
     /// The player fell, to this depth.
     Fell(u8),
+    /// The player came to a level of a branch, or out of one, by some kind of stairs.
+    CameTo(Address, StairsKind),
+    /// The player fell, to this level of a branch.
+    FellTo(Address),
+    /// The player fell where a gate keeps them from the level below, and is back on their own.
+    ClimbedOut,
+    /// Some stairs stay shut, for want of the tokens of this gate.
+    StairsShut(StairGate),
+    /// Stairs that needed tokens have opened.
+    StairsOpened,
+    /// The stairs that the player came by cannot be climbed again.
+    StairsClosed,
     /// The player got out with the goal.
     Escaped,
     /// The player went where the game has no level.
@@ -200,6 +214,8 @@ pub enum ItemEvent {
 pub enum Refusal {
     /// The first stairs do not open; or only for this goal.
     WayOutBarred(Option<Id<ItemKind>>),
+    /// These stairs have closed behind the player.
+    WayUpClosed,
     /// A lock of this tile takes a key that the player does not have.
     NeedsKey(Id<Tile>, ItemLabel),
     /// A gate opens by a switch.

@@ -77,7 +77,7 @@ impl Floor {
                     kind: is_on_show && has_secrets(content, item.goods.kind),
                     ..Lore::default()
                 },
-                origin: Some((level.depth, id)),
+                origin: Some((level.address(), id)),
                 is_prop: item.source == ItemSource::Prop,
                 is_pledged: rules::is_pledged(&level, id),
                 ..Thing::new(item.goods)
@@ -224,6 +224,20 @@ impl Floor {
 
     pub(super) fn triggers(&self) -> &TriggerIndex {
         self.triggers.get_or_init(|| TriggerIndex::new(&self.level))
+    }
+
+    /// Of all that a wire waits on, the first that stands in its way; itself, if it waits on no other.
+    pub(super) fn wire_awaited_by(&self, wire: WireId) -> &Wire {
+        let level = &self.level;
+        let mut wire = &level.wires[wire];
+        while let Some(&first) = wire.trigger.causes().first() {
+            let needed = wire.trigger.causes().iter().chain(&wire.logic.if_fired);
+            let lacking = needed.copied().filter(|&id| !self.has_fired(id));
+            let barring = wire.logic.unless.iter().copied().filter(|&id| self.has_fired(id));
+            let is_earlier = |id: &WireId| level.wires[*id].trigger.causes().is_empty();
+            wire = &level.wires[lacking.chain(barring).find(is_earlier).unwrap_or(first)];
+        }
+        wire
     }
 
     /// The wires that go by the clock.

@@ -60,7 +60,7 @@ impl Frame {
         if player != now.player {
             frame.player = Some(now.player.clone());
         }
-        if before.floor.level.depth == now.floor.level.depth {
+        if before.address() == now.address() {
             frame.note_creatures(&before.floor.crowd, &now.floor.crowd);
             frame.note_floor(&before.floor, &now.floor);
             frame.trails.clone_from(&now.trails);

@@ -1,6 +1,8 @@
 //! A run: the scene in play, the floors that were left, and the way from one depth to another.
 
 use super::{Command, CommandResult, Ending, Floor, GameEvent, Scene, Thing, Who};
+use crate::content::{Address, StairsKind};
+use crate::grid::Pos;
 use crate::level::Level;
 use crate::rng::Seed;
 use std::collections::BTreeMap;
@@ -11,15 +13,24 @@ use std::sync::Arc;
 pub trait LevelSource {
     /// Why a level could not be had.
     type Error;
-    /// The level at a depth, as it starts. With none, to go there is to leave the game.
+    /// The level at a depth of the trunk, as it starts. With none, to go there is to leave the game.
     fn level(&self, depth: u8) -> Result<Option<Level>, Self::Error>;
+
+    /// As [`LevelSource::level`], for any level. Only a source that has branches need write it.
+    fn level_at(&self, address: Address) -> Result<Option<Level>, Self::Error> {
+        if address.branch.is_some() { Ok(None) } else { self.level(address.depth) }
+    }
 }
 
 /// One level, played alone.
 impl LevelSource for Level {
     type Error = Infallible;
     fn level(&self, depth: u8) -> Result<Option<Level>, Infallible> {
-        Ok((depth == self.depth).then(|| self.clone()))
+        self.level_at(depth.into())
+    }
+
+    fn level_at(&self, address: Address) -> Result<Option<Level>, Infallible> {
+        Ok((address == self.address()).then(|| self.clone()))
     }
 }
 
@@ -28,7 +39,7 @@ impl LevelSource for Level {
 pub struct Game<S> {
     source: S,
     /// The other levels visited, as they were left.
-    left: BTreeMap<u8, Arc<Floor>>,
+    left: BTreeMap<Address, Arc<Floor>>,
     pub(super) scene: Scene,
 }
 
@@ -51,7 +62,7 @@ impl<S: LevelSource> Game<S> {
         match scene.obey(command) {
             CommandResult::Refused => return Ok(false),
             CommandResult::Done => {}
-            CommandResult::Climbed(depth) => self.climb(depth)?,
+            CommandResult::Climbed(stairs) => self.climb(stairs)?,
         }
         if self.scene.ending.is_none() {
             self.scene.run_world();
@@ -63,32 +74,39 @@ impl<S: LevelSource> Game<S> {
         Ok(true)
     }
 
-    fn climb(&mut self, depth: u8) -> Result<(), S::Error> {
-        let from = self.depth();
-        if depth == 0 {
+    fn climb(&mut self, stairs: Pos) -> Result<(), S::Error> {
+        let from = self.address();
+        let exit = self.scene.floor.level.exit_at(stairs);
+        let Some((kind, to)) = exit.and_then(|exit| Some((exit.kind, exit.to?))) else {
             self.scene.tell(GameEvent::Escaped);
             self.scene.ending = Some(Ending::Won);
-        } else if let Some(floor) = self.floor_at(depth)? {
-            let allies = self.scene.gather_allies();
-            self.enter(floor);
-            self.scene.arrive_from(from);
-            self.scene.bring(allies);
-            let event = if depth < from {
-                GameEvent::ClimbedUp(depth)
-            } else {
-                GameEvent::ClimbedDown(depth)
-            };
-            self.scene.tell(event);
-        } else {
+            return Ok(());
+        };
+        let Some(floor) = self.floor_at(to)? else {
             self.scene.leave();
+            return Ok(());
+        };
+        let allies = self.scene.gather_allies();
+        self.enter(floor);
+        // The trunk's portal leads to where the run began.
+        if kind == StairsKind::Portal && from.branch.is_none() {
+            self.scene.arrive_by(self.scene.floor.level.up);
+        } else {
+            self.scene.arrive_from(from);
         }
+        self.scene.bring(allies);
+        self.scene.tell_of_arrival(kind);
         Ok(())
     }
 
     fn fall(&mut self) -> Result<(), S::Error> {
         let from = self.scene.here();
+        if !self.scene.floor.level.pits_lead_down() {
+            self.scene.land(from, GameEvent::ClimbedOut);
+            return Ok(());
+        }
         let map_above = self.scene.floor.level.size().rect();
-        match self.floor_at(self.depth().saturating_add(1))? {
+        match self.floor_at(self.address().below())? {
             Some(floor) => {
                 self.enter(floor);
                 let map = self.scene.floor.level.size().rect();
@@ -99,37 +117,48 @@ impl<S: LevelSource> Game<S> {
         Ok(())
     }
 
-    /// The floor of another depth, as it was left or as it starts.
-    pub(super) fn floor_at(&mut self, depth: u8) -> Result<Option<Floor>, S::Error> {
-        Ok(match self.left.remove(&depth) {
+    /// The floor of another level, as it was left or as it starts.
+    pub(super) fn floor_at(&mut self, address: Address) -> Result<Option<Floor>, S::Error> {
+        Ok(match self.left.remove(&address) {
             Some(floor) => Some(Arc::unwrap_or_clone(floor)),
-            None if depth == self.depth() => None,
-            None => self.source.level(depth)?.map(Floor::new),
+            None if address == self.address() => None,
+            None => self.source.level_at(address)?.map(Floor::new),
         })
     }
 
     pub(super) fn enter(&mut self, floor: Floor) {
-        self.scene.player.deepest = self.scene.player.deepest.max(floor.level.depth);
-        let old = std::mem::replace(&mut self.scene.floor, floor);
-        self.left.insert(old.level.depth, Arc::new(old));
+        if let Address { branch: None, depth } = floor.level.address() {
+            self.scene.player.deepest = self.scene.player.deepest.max(depth);
+        }
+        let mut old = std::mem::replace(&mut self.scene.floor, floor);
+        for token in old.give_up_tokens() {
+            self.bring_back(token);
+        }
+        self.left.insert(old.level.address(), Arc::new(old));
         self.recall_vital_items();
     }
 
-    /// Brings this depth's vital items from any other where they were left. They are put on the
-    /// stairs, which are out of reach, and so come back to the player as the turn ends.
+    /// Brings this level's vital items from any other where they were left.
     fn recall_vital_items(&mut self) {
         let content = self.scene.content().clone();
-        let depth = self.depth();
-        let is_wanted = |thing: &Thing| thing.id_at(depth).is_some() && thing.is_vital(&content);
+        let address = self.address();
+        let is_wanted = |thing: &Thing| thing.id_at(address).is_some() && thing.is_vital(&content);
+        let mut recalled = Vec::new();
         for floor in self.left.values_mut() {
-            if !floor.things.iter().any(|(_, thing)| is_wanted(thing)) {
-                continue;
-            }
-            let things = &mut Arc::make_mut(floor).things;
-            for (_, thing) in things.extract_if(.., |(_, thing)| is_wanted(thing)) {
-                self.scene.floor.add_thing(self.scene.floor.level.up, thing);
+            if floor.things.iter().any(|(_, thing)| is_wanted(thing)) {
+                let things = &mut Arc::make_mut(floor).things;
+                recalled.extend(things.extract_if(.., |(_, thing)| is_wanted(thing)));
             }
         }
+        for (_, thing) in recalled {
+            self.bring_back(thing);
+        }
+    }
+
+    /// Puts a vital thing on the stairs. Those are out of reach, so it comes to the player as the turn
+    /// ends.
+    fn bring_back(&mut self, thing: Thing) {
+        self.scene.floor.add_thing(self.scene.floor.level.up, thing);
     }
 }
 
@@ -149,8 +178,8 @@ impl<S> Game<S> {
 
     /// Replaces the other floors that the player has been on.
     pub(super) fn set_floors_left(&mut self, floors: impl IntoIterator<Item = Arc<Floor>>) {
-        self.left = floors.into_iter().map(|floor| (floor.level.depth, floor)).collect();
-        self.left.remove(&self.depth());
+        self.left = floors.into_iter().map(|floor| (floor.level.address(), floor)).collect();
+        self.left.remove(&self.address());
     }
 
     /// Where its levels come from.
@@ -173,7 +202,12 @@ impl<S> Game<S> {
         self.left.values()
     }
 
-    /// The player's depth.
+    /// Which level the player is on.
+    pub fn address(&self) -> Address {
+        self.scene.address()
+    }
+
+    /// The player's depth. In a branch, this is how hard the level is.
     pub fn depth(&self) -> u8 {
         self.scene.floor.level.depth
     }

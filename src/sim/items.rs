@@ -70,9 +70,12 @@ impl Scene {
     pub fn label(&self, thing: &Thing) -> ItemLabel {
         let content = self.content();
         let kind = thing.goods.kind;
-        let is_key = thing.is_prop && content[kind].vital && Some(kind) != content.pack.goal;
+        let is_key = thing.is_prop
+            && content[kind].vital
+            && Some(kind) != content.pack.goal
+            && !content.is_token(kind);
         let tag = match thing.origin {
-            Some((depth, _)) if is_key && depth != self.depth() => Some(KeyTag::Depth(depth)),
+            Some((level, _)) if is_key && level != self.address() => Some(KeyTag::From(level)),
             Some((_, id)) if is_key && id.0 < self.floor.level.items.len() => {
                 self.floor.level.label(id).tag
             }
@@ -87,7 +90,7 @@ impl Scene {
 
     /// Whether a machine of this level held a thing at a cell.
     pub(super) fn is_home(&self, thing: &Thing, at: Pos) -> bool {
-        thing.home == Some(at) && thing.id_at(self.depth()).is_some()
+        thing.home == Some(at) && thing.id_at(self.address()).is_some()
     }
 
     pub(super) fn take(&mut self, at: Pos) -> CommandResult {
@@ -99,7 +102,7 @@ impl Scene {
             return self.refuse(Refusal::NoRoomFor(self.label(&thing)));
         }
         self.floor.things.remove(uppermost);
-        self.floor.moved.extend(thing.id_at(self.depth()));
+        self.floor.moved.extend(thing.id_at(self.address()));
         self.tell_of_item(&thing, ItemEvent::Taken);
         if thing.lore.kind {
             self.learn_kind(&thing);
@@ -123,7 +126,7 @@ impl Scene {
 
     pub(super) fn put_down(&mut self, thing: Thing, at: Pos) {
         self.floor.add_thing(at, Thing { is_known: false, ..thing });
-        self.floor.moved.extend(thing.id_at(self.depth()));
+        self.floor.moved.extend(thing.id_at(self.address()));
         self.floor.is_disturbed = true;
         if self.is_home(&thing, at) {
             self.cue(Cue::ReturnedTo, at, Some(Who::Player));
@@ -258,7 +261,8 @@ impl Scene {
         let Floor { level, fired, things, .. } = &mut self.floor;
         let lying = things.iter_mut().map(|(_, thing)| thing);
         for thing in lying.chain(&mut self.player.pack).filter(|thing| thing.is_prop) {
-            let Some(id) = thing.id_at(level.depth).filter(|id| id.0 < level.items.len()) else {
+            let Some(id) = thing.id_at(level.address()).filter(|id| id.0 < level.items.len())
+            else {
                 continue;
             };
             let waits = |(wire, &has_fired): (&Wire, &bool)| {

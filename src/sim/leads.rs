@@ -176,7 +176,7 @@ impl Scene {
                 leads.push(Lead { at, deed: Deed::Fight });
             }
         }
-        for at in floor.level.stairs().filter(|&at| is_seen(at)) {
+        for at in floor.level.exits().map(|exit| exit.at).filter(|&at| is_seen(at)) {
             leads.push(Lead { at, deed: Deed::Climb });
         }
         leads

@@ -7,6 +7,7 @@ mod agenda;
 mod allies;
 mod arrival;
 mod astray;
+mod atlas;
 mod body;
 mod carry_over;
 mod cheats;
@@ -42,6 +43,7 @@ mod resistance;
 mod route;
 mod scene;
 mod senses;
+mod stairs;
 mod stealth;
 mod swap;
 #[cfg(test)]
@@ -58,6 +60,7 @@ mod words;
 
 pub use actions::Command;
 pub use allies::Fallen;
+pub use atlas::{Asks, KnownStairs, ShutGate};
 pub use body::Body;
 pub use carry_over::LeftBehind;
 pub use cheats::Cheat;

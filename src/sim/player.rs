@@ -2,7 +2,7 @@
 
 use super::body::percent_of;
 use super::{Body, Fallen, Learning, Thing};
-use crate::content::{Content, Id, ItemKind, Light};
+use crate::content::{Address, Content, Id, ItemKind, Light};
 use crate::grid::Pos;
 use crate::level::{Goods, ItemId};
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ pub struct Player {
     pub strength: i32,
     /// The turns that they can go without food.
     pub nutrition: i32,
-    /// The deepest level that they have been on.
+    /// The deepest level of the trunk that they have been on.
     pub deepest: u8,
     /// How many monsters they have killed.
     pub kills: i32,
@@ -52,17 +52,17 @@ pub enum Ward {
 }
 
 impl Player {
-    pub(super) fn new(content: &Content, at: Pos, depth: u8) -> Player {
+    pub(super) fn new(content: &Content, at: Pos, level: Address) -> Player {
         let mut player = Player {
             body: Body::new(at, content.player.health.0),
             pack: Vec::new(),
             strength: content.player.strength.0,
             nutrition: content.hunger.full.0,
-            deepest: depth,
+            deepest: if level.branch.is_none() { level.depth } else { 1 },
             kills: 0,
             ward: Ward::None,
             is_all_seeing: false,
-            is_marked: depth > 1,
+            is_marked: level != Address::FIRST,
             is_resting: false,
             learning: Learning::default(),
             fallen: Vec::new(),
@@ -77,14 +77,19 @@ impl Player {
         player
     }
 
-    /// Where in their pack the item with an id on a depth is.
-    pub(crate) fn holding(&self, depth: u8, item: ItemId) -> Option<usize> {
-        self.pack.iter().position(|thing| thing.origin == Some((depth, item)))
+    /// Where in their pack the item with an id on a level is.
+    pub(crate) fn holding(&self, level: Address, item: ItemId) -> Option<usize> {
+        self.pack.iter().position(|thing| thing.origin == Some((level, item)))
+    }
+
+    /// Whether they carry an item of a kind.
+    pub fn has(&self, kind: Id<ItemKind>) -> bool {
+        self.pack.iter().any(|thing| thing.goods.kind == kind)
     }
 
     /// Whether they carry what wins the game.
     pub(crate) fn has_goal(&self, content: &Content) -> bool {
-        self.pack.iter().any(|thing| Some(thing.goods.kind) == content.pack.goal)
+        content.pack.goal.is_some_and(|goal| self.has(goal))
     }
 
     /// What they wear and wield.

@@ -163,7 +163,7 @@ impl Scene {
                 Fate::Stays => self.floor.add_thing(at, thing),
                 Fate::Rescued => {
                     self.tell_of_item(&thing, ItemEvent::Rescued);
-                    self.floor.moved.extend(thing.id_at(self.depth()));
+                    self.floor.moved.extend(thing.id_at(self.address()));
                     let to = self.nearest_in_reach(at, reaches);
                     self.floor.add_thing(to, Thing { is_known: true, ..thing });
                 }
@@ -181,7 +181,7 @@ impl Scene {
         if !thing.is_vital(self.content()) {
             return if is_in_hazard { Fate::Lost } else { Fate::Stays };
         }
-        let is_as_made = thing.id_at(level.depth).is_some_and(|id| {
+        let is_as_made = thing.id_at(level.address()).is_some_and(|id| {
             !self.floor.moved.contains(&id) && level.items.get(id.0).is_some_and(|it| it.at == at)
         });
         let is_on_a_stand = level.terrain.has_property(at, Property::Stand);

@@ -2,7 +2,7 @@
 
 use super::astray::Excursion;
 use super::{Body, Creature, CreatureEvent, CreatureId, Floor, GameEvent, Message, Player, Thing};
-use crate::content::{Content, Quality, Traits};
+use crate::content::{Address, Content, Quality, Traits};
 use crate::grid::Pos;
 use crate::level::Level;
 use crate::rng::{Rng, Seed};
@@ -72,7 +72,7 @@ impl Scene {
     pub(super) fn new(level: Level) -> Scene {
         let up = level.up;
         let mut scene = Scene {
-            player: Player::new(level.content(), up, level.depth),
+            player: Player::new(level.content(), up, level.address()),
             floor: Floor::new(level),
             turn: 0,
             messages: VecDeque::new(),
@@ -162,6 +162,12 @@ impl Scene {
         self.ending = Some(Ending::Left);
     }
 
+    /// Which level the player is on.
+    pub fn address(&self) -> Address {
+        self.floor.level.address()
+    }
+
+    /// How hard that level is.
     pub(super) fn depth(&self) -> u8 {
         self.floor.level.depth
     }

@@ -1,7 +1,7 @@
 //! Items in play.
 
 use super::Lore;
-use crate::content::Content;
+use crate::content::{Address, Content};
 use crate::grid::Pos;
 use crate::level::{Goods, ItemId};
 use serde::{Deserialize, Serialize};
@@ -23,8 +23,8 @@ pub struct ChargesLeft {
 pub struct Thing {
     /// What it is.
     pub goods: Goods,
-    /// The depth that it comes from, and its id there.
-    pub origin: Option<(u8, ItemId)>,
+    /// The level that it comes from, and its id there.
+    pub origin: Option<(Address, ItemId)>,
     /// The cell in which a machine held it.
     pub home: Option<Pos>,
     /// Whether it is a key or a tool that a machine made.
@@ -80,10 +80,10 @@ impl Thing {
         self.charges(content).is_some_and(|charges| charges.left <= 0)
     }
 
-    /// Its id in the level of a depth, if it comes from there.
-    pub fn id_at(&self, depth: u8) -> Option<ItemId> {
-        let (own_depth, id) = self.origin?;
-        (own_depth == depth).then_some(id)
+    /// Its id in a level, if it comes from there.
+    pub fn id_at(&self, level: Address) -> Option<ItemId> {
+        let (own_level, id) = self.origin?;
+        (own_level == level).then_some(id)
     }
 
     /// Whether it is picked up in passing, where it lies: no machine holds it there, and the player

@@ -33,7 +33,7 @@ impl Scene {
     /// An item in the player's pack that sets a wire off, and its place there.
     pub(crate) fn key_for(&self, wire: &Wire) -> Option<(ItemId, usize)> {
         let mut keys = wire.trigger.keys().iter();
-        keys.find_map(|&key| Some((key, self.player.holding(self.depth(), key)?)))
+        keys.find_map(|&key| Some((key, self.player.holding(self.address(), key)?)))
     }
 
     pub(super) fn unlock(&mut self, key: ItemId, at: Pos) {

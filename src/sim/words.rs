@@ -1,7 +1,7 @@
 //! Events in English. No other file of the game makes a sentence.
 
 use super::{Actor, BlowResult, CreatureEvent, GameEvent, ItemEvent, Refusal, Scene, Thing};
-use crate::content::{Content, Trial};
+use crate::content::{Content, StairsKind, Trial};
 use crate::level::{Aura, ItemLabel, monster_name};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
@@ -94,6 +94,27 @@ impl GameEvent {
             GameEvent::ClimbedUp(depth) => format!("You climb up to depth {depth}."),
             GameEvent::ClimbedDown(depth) => format!("You climb down to depth {depth}."),
             GameEvent::Fell(depth) => format!("You fall, and land at depth {depth}."),
+            GameEvent::CameTo(level, StairsKind::Up) => {
+                format!("You climb up to {}.", level.name(content))
+            }
+            GameEvent::CameTo(level, StairsKind::Down | StairsKind::Entrance) => {
+                format!("You climb down to {}.", level.name(content))
+            }
+            GameEvent::CameTo(level, StairsKind::Portal) => {
+                format!("The portal takes you to {}.", level.name(content))
+            }
+            GameEvent::FellTo(level) => format!("You fall, and land in {}.", level.name(content)),
+            GameEvent::StairsShut(gate) => {
+                format!(
+                    "The way is shut. It needs {}.",
+                    gate.words(|token| format!("the {}", content[token].name()))
+                )
+            }
+            GameEvent::ClimbedOut => {
+                "You fall onto solid rock. There is no way on, and you climb out.".into()
+            }
+            GameEvent::StairsOpened => "You have what it asks for, and the way opens.".into(),
+            GameEvent::StairsClosed => "The way closes behind you.".into(),
             GameEvent::Escaped => "You climb out into the daylight.".into(),
             GameEvent::Left => "You leave the level.".into(),
             GameEvent::Died(cause) => format!("You die ({cause})."),
@@ -241,6 +262,7 @@ fn item_words(item: ItemLabel, event: ItemEvent, content: &Content) -> String {
 fn refusal_words(refusal: Refusal, content: &Content) -> String {
     let kind_name = |item: ItemLabel| item.kind_name(content);
     match refusal {
+        Refusal::WayUpClosed => "These stairs have closed for good.".into(),
         Refusal::WayOutBarred(Some(goal)) => {
             format!("The way out opens only for the {}.", content[goal].name())
         }

@@ -32,7 +32,7 @@ enum Format {
     Text,
     /// One object for each item, machine and captive
     Json,
-    /// The same, in Brogue's columns and three more
+    /// The same, in Brogue's columns and a few more
     Csv,
 }
 
@@ -47,12 +47,12 @@ impl Catalog {
         }
         let is_on_terminal = is_printed && io::stdout().is_terminal();
         let progress = if is_on_terminal { Progress::Hidden } else { Progress::Shown };
-        let list = |dungeon: &Dungeon, depth| {
-            let level = dungeon.level(depth)?;
+        let list = |dungeon: &Dungeon, address| {
+            let level = dungeon.level_at(address)?;
             match format {
                 Format::Text => {
                     let mut text = console::visible(&catalog::text(&level)).into_owned();
-                    if depth == *levels.depths.start() {
+                    if levels.of_run(dungeon).next() == Some(address) {
                         text = format!("Seed {}\n{text}", dungeon.share_code());
                     }
                     Ok(text.into_bytes())

@@ -18,9 +18,9 @@ const CHUNK_OF_PLANS: u64 = 4096;
 #[derive(Args)]
 #[command(
     after_help = "A term is `[COUNT] NAME [+ENCHANTMENT] [by DEPTH]`, with alternatives joined by `or`. \
-NAME is an item, a category, a machine, a monster, a plot or a profile. COUNT counts finds, not the size of a stack, and \
+NAME is an item, a category, a machine, a monster, a branch, a plot or a profile. COUNT counts finds, not the size of a stack, and \
 +3 means +3 or better.\n\n  undercroft find --depth 1-5 \"2 ring\" \"staff +3 by 2 or wand by 1\"\n\n\
-Without --seeds it starts at 1 and goes on; without --depth it looks at every depth."
+Without --seeds it starts at 1 and goes on; without --depth it looks at every depth of the trunk."
 )]
 pub struct Find {
     /// What a seed must hold: all of these
@@ -143,9 +143,12 @@ impl Find {
 /// "42@9f3a1c  2 x ring at depth 1, wand at depth 3".
 fn describe(code: ShareCode, hit: &Hit) -> String {
     let mut finds = Vec::new();
-    for alike in hit.matches.chunk_by(|a, b| a.name == b.name && a.depth == b.depth) {
+    for alike in
+        hit.matches.chunk_by(|a, b| a.name == b.name && (a.branch, a.depth) == (b.branch, b.depth))
+    {
         let times = if alike.len() > 1 { format!("{} x ", alike.len()) } else { String::new() };
-        finds.push(format!("{times}{} at depth {}", alike[0].name, alike[0].depth));
+        let branch = alike[0].branch.map_or(String::new(), |branch| format!("{branch}:"));
+        finds.push(format!("{times}{} at depth {branch}{}", alike[0].name, alike[0].depth));
     }
     format!("{code}  {}", finds.join(", "))
 }

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use undercroft::look::Palette;
-use undercroft::{Content, Dungeon, export};
+use undercroft::{Address, Content, Dungeon, export};
 
 #[derive(Args)]
 #[command(
@@ -86,7 +86,7 @@ impl Generate {
         progress: Progress,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
-        let render = |dungeon: &Dungeon, depth| renderer.render(dungeon, depth);
+        let render = |dungeon: &Dungeon, address| renderer.render(dungeon, address);
         self.sweep.by_levels(levels, progress, render, |done| Ok(out.write_all(&done.outcome?)?))
     }
 
@@ -127,7 +127,7 @@ impl Generate {
         let renderer = Renderer::new(Format::Tmx, &tileset_name);
         let map = map.fill(|out| self.render_all(levels, &renderer, Progress::Hidden, out))?;
         let content = levels.first.content();
-        let depth = *levels.depths.start();
+        let depth = levels.first.outline().difficulty(levels.addresses[0]);
         let tileset = tileset.fill(|out| Ok(export::tileset(content, depth, out)?))?;
         NewFile::finish_together([tileset, map])
     }
@@ -135,26 +135,32 @@ impl Generate {
     fn fill_folder(&self, levels: &Levels, format: Format, folder: &Path) -> Result<(), Failure> {
         let content = levels.first.content();
         let ending = if format == Format::Png { "png" } else { "tmx" };
-        let render = |dungeon: &Dungeon, depth| {
-            Renderer::new(format, &shared_tileset_name(content, depth)).render(dungeon, depth)
+        let render = |dungeon: &Dungeon, address| {
+            let depth = dungeon.outline().difficulty(address);
+            let tileset = shared_tileset_name(content, depth);
+            Ok((Renderer::new(format, &tileset).render(dungeon, address)?, depth))
         };
+        let mut written = 0;
         self.sweep.by_levels(levels, Progress::Shown, render, |done| {
-            let bytes = done.outcome?;
+            let (bytes, depth) = done.outcome?;
+            written += 1;
             output::make_folder(folder)?;
-            let path = folder.join(format!("seed-{}-depth-{:02}.{ending}", done.seed, done.depth));
+            let branch = done.address.branch.map_or("depth", |branch| content[branch].key());
+            let path = folder
+                .join(format!("seed-{}-{branch}-{:02}.{ending}", done.seed, done.address.depth));
             let file = NewFile::start(&path, self.output.existing())?;
             let file = file.fill(|out| Ok(out.write_all(&bytes)?))?;
             // A tileset's name says what is in it, so one that is there already, or that another
             // process is writing, is the same.
-            let tileset_path = folder.join(shared_tileset_name(content, done.depth));
+            let tileset_path = folder.join(shared_tileset_name(content, depth));
             if format != Format::Tmx || tileset_path.exists() {
                 return file.finish();
             }
             let tileset = NewFile::start(&tileset_path, Existing::Replace)?;
-            let tileset = tileset.fill(|out| Ok(export::tileset(content, done.depth, out)?))?;
+            let tileset = tileset.fill(|out| Ok(export::tileset(content, depth, out)?))?;
             NewFile::finish_together([tileset, file])
         })?;
-        console::tell(format!("Levels written to {}: {}", folder.display(), levels.count()));
+        console::tell(format!("Levels written to {}: {written}", folder.display()));
         Ok(())
     }
 }
@@ -169,14 +175,15 @@ impl Renderer<'_> {
         Renderer { format, palette: Palette::Plain, tileset }
     }
 
-    fn render(&self, dungeon: &Dungeon, depth: u8) -> Result<Vec<u8>, AnyError> {
+    fn render(&self, dungeon: &Dungeon, address: Address) -> Result<Vec<u8>, AnyError> {
         const WIDTH: usize = 79;
-        let level = dungeon.level(depth)?;
+        let level = dungeon.level_at(address)?;
         let text = match self.format {
             Format::Text => {
                 let map = export::text(&level, self.palette);
                 let inventory =
                     textwrap::fill(&console::visible(&export::inventory(&level)), WIDTH);
+                let depth = address.text(dungeon.content());
                 format!("Seed {}, depth {depth}\n{map}{inventory}\n", dungeon.share_code())
             }
             Format::Json => export::json(&level)? + "\n",

@@ -33,7 +33,28 @@ pub fn seeds(text: &str) -> Result<NumberRange<ShareCode>, RangeError> {
     Ok(range)
 }
 
-pub fn depths(text: &str) -> Result<NumberRange<u8>, RangeError> {
+/// Some levels, with any branch still a name.
+#[derive(Clone, Debug, PartialEq)]
+pub enum LevelRange {
+    Trunk(NumberRange<u8>),
+    Branch(String, NumberRange<u8>),
+    All,
+}
+
+/// `1-5`, `warren:2`, `warren:1-3`, `warren` for the whole of it, or `all`.
+pub fn levels(text: &str) -> Result<LevelRange, RangeError> {
+    let text = text.trim();
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(LevelRange::All);
+    }
+    if !text.starts_with(|first: char| first.is_alphabetic() || first == '_') {
+        return depths(text).map(LevelRange::Trunk);
+    }
+    let (name, range) = text.split_once(':').unwrap_or((text, "1+"));
+    Ok(LevelRange::Branch(name.trim().to_owned(), depths(range)?))
+}
+
+fn depths(text: &str) -> Result<NumberRange<u8>, RangeError> {
     let range = read(text, |end| match end.parse::<u8>() {
         Ok(depth @ 1..) => Ok(depth),
         _ => Err(RangeError::Depth),

@@ -93,7 +93,7 @@ impl Inspect {
         let levels = self.selection.open(Defaults::OneLevel)?;
         let mut depth = levels.single_depth()?;
         if !self.selection.has_depth() {
-            depth = first_depth_of_forced_rows(&levels.first).unwrap_or(depth);
+            depth = first_depth_of_forced_rows(&levels.first).map_or(depth, Into::into);
         }
         name_on_panic(levels.command("inspect", levels.first.seed(), depth));
         let reload = watch_tables(&self.selection, &levels.first);

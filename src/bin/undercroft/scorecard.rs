@@ -54,7 +54,7 @@ impl Scorecard {
                 }
                 Err(cause) => {
                     self.faults += 1;
-                    let Level { seed, depth, .. } = level;
+                    let (seed, depth) = (level.seed, level.address().text(level.content()));
                     let file = console::path_in_line(path);
                     let line = format!("fault: seed {seed}, depth {depth}, in {file}: {cause}");
                     if console::print_verdict(line)? == Reader::Gone {

@@ -2,12 +2,13 @@
 
 use crate::Failure;
 use crate::console::quoted;
-use crate::number_range::{self, NumberRange};
+use crate::number_range::{self, LevelRange, NumberRange};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, Args};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use undercroft::content::{Id, Kind, Layout, Problems, Table};
+use undercroft::content::{Address, Addresses, Id, Kind, Layout, Problems, Table};
+use undercroft::report::plural;
 use undercroft::{Content, Dungeon, Error, Options, ShareCode, Size, Source};
 
 const DEFAULT_PACK: &str = "dungeon";
@@ -18,9 +19,9 @@ pub struct Selection {
     /// A master seed, a share code such as 42@9f3a1c, or a range such as 1-1000 or 1000+
     #[arg(long = "seed", visible_alias = "seeds", value_name = "SEED", value_parser = number_range::seeds)]
     seeds: Option<NumberRange<ShareCode>>,
-    /// A depth, or a range such as 1-26 or 5+
-    #[arg(long = "depth", alias = "depths", value_name = "DEPTH", value_parser = number_range::depths)]
-    depths: Option<NumberRange<u8>>,
+    /// A depth, or a range such as 1-26 or 5+; of a branch, as warren:2 or warren:1-3; or all
+    #[arg(long = "depth", alias = "depths", value_name = "DEPTH", value_parser = number_range::levels)]
+    depths: Option<LevelRange>,
     #[command(flatten)]
     tables: ContentOptions,
     /// The size of the map, such as 250x92 [default: the pack's]
@@ -68,7 +69,9 @@ pub struct Levels {
     /// The dungeon of the first seed.
     pub first: Dungeon,
     pub seeds: RangeInclusive<u64>,
-    pub depths: RangeInclusive<u8>,
+    pub depths: Addresses,
+    /// Those of them that some run may have. There is at least one.
+    pub addresses: Vec<Address>,
     /// The options, other than seed and depth, that name these levels again.
     pub options: String,
     /// If a machine or a plot is forced, the command that tries it alone.
@@ -80,17 +83,15 @@ impl Selection {
     pub fn open(&self, defaults: Defaults) -> Result<Levels, Failure> {
         let content = self.tables.load()?;
         let last_depth = content.pack.last_depth();
-        let (mut seeds, mut depths) = defaults.ranges(last_depth);
+        let (mut seeds, depths) = defaults.ranges(last_depth);
         if let Some(NumberRange { first, last }) = self.seeds {
             seeds = first.seed..=last.map_or(u64::MAX, |last| last.seed);
         }
-        if let Some(NumberRange { first, last }) = self.depths {
-            depths = first..=last.unwrap_or(last_depth.max(first));
-        }
-        if *depths.end() > last_depth {
-            let error = Error::NoSuchDepth { depth: *depths.end(), last: last_depth };
-            return Err(Failure::usage(error));
-        }
+        let depths = match &self.depths {
+            Some(range) => levels_named(&content, range)?,
+            None => depths.into(),
+        };
+        let addresses = depths.list(&content);
 
         let machine = forced_row(&content.machines, &self.machine)?;
         let plot = forced_row(&content.plots, &self.plot)?;
@@ -103,15 +104,30 @@ impl Selection {
         };
         let options = Options { size: self.size, layout, machine, plot, profile };
         let dungeon = Dungeon::with_options(&content, *seeds.start(), &options);
-        let first = dungeon.map_err(Failure::usage)?;
+        let mut first = dungeon.map_err(Failure::usage)?;
+        // A seed that is left to chance is one that has the branch.
+        if self.seeds.is_none() && seeds.start() == seeds.end() {
+            const TRIES: u64 = 10_000;
+            let mut others = (0..TRIES).map(|more| first.with_seed(first.seed() + more));
+            first = others
+                .find(|other| other.outline().contains(addresses[0]))
+                .unwrap_or(first.clone());
+            seeds = first.seed()..=first.seed();
+        }
         if let Some(range) = self.seeds {
             for code in [Some(range.first), range.last].into_iter().flatten() {
                 code.agree(first.share_code()).map_err(Failure::usage)?;
             }
         }
+        // In a range of seeds or of levels, those that a run lacks are passed over.
+        let is_lacking = |&address: &Address| !first.outline().contains(address);
+        if seeds.start() == seeds.end() && addresses.iter().all(is_lacking) {
+            let error = first.lack_of(addresses[0]);
+            return Err(Failure::usage(&error).with_mend(error.mend()));
+        }
         let check_command = (machine.is_some() || plot.is_some())
             .then(|| format!("undercroft check{}", self.tables.options()));
-        Ok(Levels { first, seeds, depths, options: self.options(), check_command })
+        Ok(Levels { first, seeds, depths, addresses, options: self.options(), check_command })
     }
 
     /// The same selection with some seed, without the tail that ties a share code to its content.
@@ -202,6 +218,37 @@ impl Selection {
     }
 }
 
+/// The levels that `--depth` names, if the content can have them.
+fn levels_named(content: &Content, range: &LevelRange) -> Result<Addresses, Failure> {
+    let (branch, &NumberRange { first, last }) = match range {
+        LevelRange::All => return Ok(Addresses::All),
+        LevelRange::Trunk(depths) => (None, depths),
+        LevelRange::Branch(name, depths) => {
+            let branch = content.branches.find(name);
+            (
+                Some(
+                    branch
+                        .map_err(|error| Failure::usage(error.cause()).with_mend(error.mend()))?,
+                ),
+                depths,
+            )
+        }
+    };
+    let most = content.most_depths(branch);
+    let depth = last.unwrap_or(most.max(first));
+    match branch {
+        _ if depth <= most => Ok(Addresses::Range(branch, first..=depth)),
+        None => Err(Failure::usage(Error::NoSuchDepth { depth, last: most })),
+        Some(branch) => {
+            let name = content[branch].key();
+            Err(Failure::usage(format!(
+                "there is no {name}:{depth}: it has at most {}",
+                plural(most.into(), "level")
+            )))
+        }
+    }
+}
+
 /// The row that an option names, if it was given.
 fn forced_row<T: Kind>(table: &Table<T>, name: &Option<String>) -> Result<Option<Id<T>>, Failure> {
     name.as_deref().map(|name| table.find(name).map_err(Failure::usage)).transpose()
@@ -224,7 +271,7 @@ fn layout_names() -> PossibleValuesParser {
 pub fn without_ranges(option: Arg) -> Arg {
     match option.get_long() {
         Some("seed") => option.help("A master seed, or a share code such as 42@9f3a1c"),
-        Some("depth") => option.help("The depth to start at"),
+        Some("depth") => option.help("The depth to start at, such as 3 or warren:2"),
         _ => option,
     }
 }
@@ -292,21 +339,27 @@ pub fn seed_count(seeds: &RangeInclusive<u64>) -> u64 {
 }
 
 impl Levels {
-    /// How many there are, as far as 64 bits count.
+    /// How many there are at most, as far as 64 bits count.
     pub fn count(&self) -> u64 {
-        seed_count(&self.seeds).saturating_mul(self.depths.len() as u64)
+        seed_count(&self.seeds).saturating_mul(self.addresses.len() as u64)
     }
 
-    /// The depth, for a command that shows one level. A range is refused.
-    pub fn single_depth(&self) -> Result<u8, Failure> {
+    /// The address, for a command that shows one level. A range is refused.
+    pub fn single_depth(&self) -> Result<Address, Failure> {
         if self.count() > 1 {
             return Err(Failure::usage("this takes one seed and one depth, not a range"));
         }
-        Ok(*self.depths.start())
+        Ok(self.addresses[0])
+    }
+
+    /// Those that one run has.
+    pub fn of_run<'a>(&'a self, dungeon: &'a Dungeon) -> impl DoubleEndedIterator<Item = Address> {
+        self.addresses.iter().copied().filter(|&address| dungeon.outline().contains(address))
     }
 
     /// The command line that runs `command` on one of them.
-    pub fn command(&self, command: &str, seed: u64, depth: u8) -> String {
+    pub fn command(&self, command: &str, seed: u64, address: Address) -> String {
+        let depth = address.text(self.first.content());
         let code = ShareCode { seed, ..self.first.share_code() };
         format!("undercroft {command} --seed {code} --depth {depth}{}", self.options)
     }

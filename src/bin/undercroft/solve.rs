@@ -55,8 +55,8 @@ impl Solve {
 
     fn solve_seeds(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Defaults::OneLevel)?;
-        let solve = |dungeon: &Dungeon, depth| {
-            let level = dungeon.level(depth)?;
+        let solve = |dungeon: &Dungeon, address| {
+            let level = dungeon.level_at(address)?;
             match self.format {
                 Format::Text => Ok(describe(&level, dungeon.share_code())?),
                 Format::Json => way_down_json(&level),
@@ -73,7 +73,8 @@ impl Solve {
 
 /// A heading, and a numbered line for each step of the walkthrough.
 fn describe(level: &Level, seed: impl Display) -> Result<String, Fault> {
-    let mut text = format!("Seed {seed}, depth {}, from the stairs at {}\n", level.depth, level.up);
+    let depth = level.address().text(level.content());
+    let mut text = format!("Seed {seed}, depth {depth}, from the stairs at {}\n", level.up);
     for (step, number) in level.walkthrough()?.into_iter().zip(1..) {
         text += &format!("{number:3}. {}", step.text);
         if let Some(machine) = level.machine_at(step.at) {
@@ -93,7 +94,8 @@ fn way_down_json(level: &Level) -> Result<String, AnyError> {
     };
     let mut object = json!({
         "seed": level.seed.to_string(),
-        "depth": level.depth,
+        "branch": level.address().branch.map(|branch| level.content()[branch].key()),
+        "depth": level.address().depth,
         "plot": level.plot.as_ref().map(|plot| &plot.name),
         "steps": way.as_ref().map(WayDown::steps),
     });

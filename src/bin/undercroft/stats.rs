@@ -138,7 +138,7 @@ impl Stats {
 
     fn count<'a>(&self, levels: &'a Levels, new_tally: NewTally) -> Result<Tally<'a>, Failure> {
         const CELLS_IN_A_CHUNK: usize = 700_000;
-        let cells_in_a_run = levels.first.size().area() * levels.depths.len();
+        let cells_in_a_run = levels.first.size().area() * levels.addresses.len();
         let each = if self.bot { 1 } else { (CELLS_IN_A_CHUNK / cells_in_a_run).max(1) };
         let mut all = Tally::new(levels.first.content());
         let progress = progress_bar(seed_count(&levels.seeds), "runs");
@@ -247,7 +247,7 @@ fn csv(sheets: &[Sheet]) -> io::Result<Vec<u8>> {
 /// What was counted, in a sentence.
 fn describe(levels: &Levels, runs: u64) -> String {
     let seeds = format!("{}-{}", levels.seeds.start(), levels.seeds.end());
-    let depths = format!("{}-{}", levels.depths.start(), levels.depths.end());
+    let depths = levels.depths.text(levels.first.content());
     format!("{} of --seeds {seeds} --depth {depths}{}.", plural(runs, "run"), levels.options)
 }
 
@@ -257,9 +257,8 @@ fn samples(levels: &Levels) -> Vec<Level> {
     let count = levels.count().min(SAMPLES as u64) as usize;
     let mut samples = Vec::new();
     for (nth, seed) in levels.seeds.clone().cycle().take(count).enumerate() {
-        let below_first = nth * (levels.depths.len() - 1) / (SAMPLES - 1);
-        let depth = levels.depths.start() + below_first as u8;
-        if let Ok(level) = levels.first.with_seed(seed).level(depth) {
+        let address = levels.addresses[nth * (levels.addresses.len() - 1) / (SAMPLES - 1)];
+        if let Ok(level) = levels.first.with_seed(seed).level_at(address) {
             samples.push(level);
         }
     }

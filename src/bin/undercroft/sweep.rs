@@ -9,7 +9,7 @@ use std::fmt;
 use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
-use undercroft::Dungeon;
+use undercroft::{Address, Dungeon};
 
 /// About how many cells are built between two handings-over of results.
 const CELLS_IN_A_CHUNK: usize = 100_000;
@@ -30,7 +30,7 @@ pub type AnyError = Box<dyn std::error::Error + Send + Sync>;
 /// What became of one level.
 pub struct Done<T> {
     pub seed: u64,
-    pub depth: u8,
+    pub address: Address,
     pub outcome: Result<T, Box<LevelFailure>>,
 }
 
@@ -38,7 +38,7 @@ pub struct Done<T> {
 #[derive(Debug, thiserror::Error)]
 pub struct LevelFailure {
     seed: u64,
-    depth: u8,
+    depth: String,
     pub cause: AnyError,
     verify_command: String,
     check_command: Option<String>,
@@ -57,10 +57,10 @@ impl Sweep {
         &self,
         levels: &Levels,
         progress: Progress,
-        work: impl Fn(&Dungeon, u8) -> Result<T, AnyError> + Sync,
+        work: impl Fn(&Dungeon, Address) -> Result<T, AnyError> + Sync,
         mut take: impl FnMut(Done<T>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let depths = levels.depths.len() as u128;
+        let depths = levels.addresses.len() as u128;
         let count = (u128::from(levels.seeds.end() - levels.seeds.start()) + 1) * depths;
         let mut each = (CELLS_IN_A_CHUNK / levels.first.size().area()).max(1) as u128;
         // Whole runs where they fit, so that each is planned once.
@@ -73,7 +73,7 @@ impl Sweep {
         };
         let chunk = |nth: u128| work_on(levels, nth * each..count.min((nth + 1) * each), &work);
         self.in_order(count.div_ceil(each), chunk, |results| {
-            bar.inc(results.len() as u64);
+            bar.set_position(levels.count().min(bar.position() + each as u64));
             for done in results {
                 if done.outcome.is_ok() {
                     take(done)?;
@@ -153,28 +153,33 @@ fn take_all<T>(
     Ok(())
 }
 
-/// Does `work` on some levels, which are numbered by seed and then by depth.
+/// Does `work` on some levels, which are numbered by seed and then by depth. Any that its run
+/// lacks is passed over.
 fn work_on<T>(
     levels: &Levels,
     numbers: Range<u128>,
-    work: impl Fn(&Dungeon, u8) -> Result<T, AnyError>,
+    work: impl Fn(&Dungeon, Address) -> Result<T, AnyError>,
 ) -> Vec<Done<T>> {
-    let depths = levels.depths.len() as u128;
+    let depths = levels.addresses.len() as u128;
     let seed_of = |nth: u128| levels.seeds.start() + (nth / depths) as u64;
     let mut dungeon = levels.first.with_seed(seed_of(numbers.start));
     let mut results = Vec::new();
     for nth in numbers {
         let seed = seed_of(nth);
-        let depth = levels.depths.start() + (nth % depths) as u8;
+        let address = levels.addresses[(nth % depths) as usize];
         if dungeon.seed() != seed {
             dungeon = levels.first.with_seed(seed);
         }
-        let outcome = caught(|| work(&dungeon, depth)).map_err(|cause| {
-            let verify_command = levels.command("verify", seed, depth);
+        if !dungeon.outline().contains(address) {
+            continue;
+        }
+        let outcome = caught(|| work(&dungeon, address)).map_err(|cause| {
+            let depth = address.text(dungeon.content());
+            let verify_command = levels.command("verify", seed, address);
             let check_command = levels.check_command.clone();
             Box::new(LevelFailure { seed, depth, cause, verify_command, check_command })
         });
-        results.push(Done { seed, depth, outcome });
+        results.push(Done { seed, address, outcome });
     }
     results
 }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use undercroft::content::AnyId;
 use undercroft::report::plural;
 use undercroft::sabotage::{self, Finding};
-use undercroft::{Built, Content, Dungeon, FailedAttempt, Level, proof};
+use undercroft::{Address, Built, Content, Dungeon, FailedAttempt, Level, proof};
 
 /// One command writes no more run files than this.
 const MOST_RUN_FILES: u32 = 10;
@@ -66,7 +66,7 @@ struct Attempts(Vec<LikeAttempts>);
 struct LikeAttempts {
     example: FailedAttempt,
     seed: u64,
-    depth: u8,
+    address: Address,
     count: u64,
 }
 
@@ -133,15 +133,15 @@ impl Verify {
             levels.options += &format!(" --item {name}");
         }
         let evidence = self.evidence();
-        let build = |dungeon: &Dungeon, depth| {
-            let Built { level, failed_attempts } = dungeon.watch(depth, &mut |_, _| ())?;
+        let build = |dungeon: &Dungeon, address| {
+            let Built { level, failed_attempts } = dungeon.watch_at(address, &mut |_, _| ())?;
             if self.play {
                 play(&level)?;
             }
             if self.sabotage {
                 spoil(&level, &favourites)?;
                 // Once for each run.
-                if depth == *levels.depths.end() {
+                if levels.of_run(dungeon).next_back() == Some(address) {
                     sabotage::find_goal(dungeon)?;
                 }
             }
@@ -152,7 +152,7 @@ impl Verify {
         self.sweep.by_levels(&levels, Progress::Shown, build, |done| {
             scorecard.levels += 1;
             match done.outcome {
-                Ok(failed_attempts) => attempts.add(&failed_attempts, done.seed, done.depth),
+                Ok(failed_attempts) => attempts.add(&failed_attempts, done.seed, done.address),
                 Err(failure) => {
                     scorecard.faults += 1;
                     let line = format!("fault: {failure}{}", evidence.save(&failure.cause));
@@ -191,7 +191,11 @@ impl Evidence<'_> {
             return String::new();
         }
         self.files.set(self.files.get() + 1);
-        let stem = format!("sabotage-{}-{}", level.seed, level.depth);
+        let stem = format!(
+            "sabotage-{}-{}",
+            level.seed,
+            level.address().text(level.content()).replace(':', "-")
+        );
         match run_files::save_new(self.folder, &stem, &finding.run_file(level)) {
             Ok(path) => format!("\n  to watch it: undercroft replay {}", console::quoted(&path)),
             Err(error) => format!("\n  its run file could not be written: {error}"),
@@ -200,11 +204,11 @@ impl Evidence<'_> {
 }
 
 impl Attempts {
-    fn add(&mut self, failed_attempts: &[FailedAttempt], seed: u64, depth: u8) {
+    fn add(&mut self, failed_attempts: &[FailedAttempt], seed: u64, address: Address) {
         for &example in failed_attempts {
             match self.0.iter_mut().find(|known| known.example.is_like(&example)) {
                 Some(known) => known.count += 1,
-                None => self.0.push(LikeAttempts { example, seed, depth, count: 1 }),
+                None => self.0.push(LikeAttempts { example, seed, address, count: 1 }),
             }
         }
     }
@@ -218,8 +222,9 @@ impl Attempts {
             "Attempts that were thrown away and built again, which are not faults:",
         )?;
         let mut rejected = 0;
-        for LikeAttempts { example, seed, depth, count } in &self.0 {
+        for LikeAttempts { example, seed, address, count } in &self.0 {
             let cause = example.describe(content);
+            let depth = address.text(content);
             console::print_verdict(format!(
                 "  {count}, as at seed {seed}, depth {depth}: {cause}"
             ))?;

@@ -36,5 +36,7 @@ fn has_a_place_for_the_goal(tables: &Tables) -> bool {
     let Some(goal) = tables.pack.goal else { return false };
     let holds_it =
         |bag| tables.depths().any(|depth| tables.items_in_bag(bag, depth).any(|item| item == goal));
-    tables.player.kit.contains_key(&goal) || tables.loot.iter().any(|(bag, _)| holds_it(bag))
+    tables.player.kit.contains_key(&goal)
+        || tables.is_token(goal)
+        || tables.loot.iter().any(|(bag, _)| holds_it(bag))
 }

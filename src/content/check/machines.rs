@@ -269,7 +269,7 @@ impl Checker<'_, '_> {
     fn part_lock(&mut self, machine: &MachineKind, own: Place, part: &Part, path: &str) {
         let tables = self.tables;
         let is_key = |part: &Part| part.item.is_some_and(|item| tables[item].vital);
-        if is_key(part) {
+        if is_key(part) && !part.item.is_some_and(|item| tables.is_token(item)) {
             let path = format!("{path}.item");
             let locks = machine.parts.values().filter(|lock| lock.opens_with == Some(own)).count();
             let cause = "this key opens nothing";

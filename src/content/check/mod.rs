@@ -1,6 +1,7 @@
 //! What rows ask of each other: content that would break a guarantee is refused here, where that
 //! can be known without building a level.
 
+mod branches;
 mod creatures;
 mod drawings;
 mod effects;
@@ -68,6 +69,7 @@ pub(super) fn check(tables: &Tables, tree: &Tree, extent: Extent, log: &mut Prob
         checker.each(&tables.quotas, Checker::quota);
         checker.each(&tables.plots, Checker::plot);
         checker.set_pieces();
+        checker.runs();
     }
 }
 

@@ -15,7 +15,6 @@ pub use puzzle::PlotMove;
 use super::{PlaceId, PlotKind, WayId};
 use crate::search::{Edge, StateGraph, StateId, TooManyStates};
 use puzzle::{PlotPuzzle, PlotState};
-use std::collections::BTreeSet;
 
 /// The most states that the searches of one plot may look at, in all.
 const MOST_STATES: usize = 250_000;
@@ -141,7 +140,11 @@ fn door_never_unlocked(plot: &PlotKind, graph: &PlotGraph) -> Option<WayId> {
     let mut doors: Vec<_> = plot.ways_with_ids().map(|(id, _)| id).collect();
     doors.retain(|&way| plot.shared_key_of(way).is_some());
     if !doors.is_empty() {
-        for edge in states_on_foot(graph).into_iter().flat_map(|id| graph.edges_from(id)) {
+        for edge in graph
+            .reached_from(FIRST_STATE, is_walked)
+            .into_iter()
+            .flat_map(|id| graph.edges_from(id))
+        {
             doors.retain(|&way| edge.by != PlotMove::Unlock(way));
         }
     }
@@ -163,7 +166,7 @@ fn ways_back(
     };
     let a_walk_away =
         places_in_reach(graph, |edge| edge.is_sure && matches!(edge.by, PlotMove::Cross { .. }));
-    let on_foot = states_on_foot(graph);
+    let on_foot = graph.reached_from(FIRST_STATE, is_walked);
     let can_walk_round = |from: PlaceId, to: PlaceId| {
         let mut there = on_foot.iter().filter(|&&id| graph.state(id).place() == from);
         there.all(|id| a_walk_away[id.0].has(to))
@@ -174,20 +177,6 @@ fn ways_back(
             let mut ends = [(way.to, way.from), (way.from, way.to)].into_iter();
             let ends = ends.find(|&(far, near)| is_shut_in(far) && can_walk_round(far, near));
             found.extend(ends.map(|(far, _)| (id, far)));
-        }
-    }
-    found
-}
-
-/// The states that are reached with no turning up.
-fn states_on_foot(graph: &PlotGraph) -> BTreeSet<StateId> {
-    let mut found = BTreeSet::new();
-    let mut pending = vec![FIRST_STATE];
-    while let Some(id) = pending.pop() {
-        if found.insert(id) {
-            pending.extend(
-                graph.edges_from(id).iter().filter(|edge| is_walked(edge)).map(|edge| edge.to),
-            );
         }
     }
     found

@@ -2,6 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod branch;
 mod building;
 mod creatures;
 mod cue;
@@ -21,6 +22,7 @@ mod state;
 mod tactics;
 mod tile;
 
+pub use branch::*;
 pub use building::*;
 pub use creatures::*;
 pub use cue::*;
@@ -79,4 +81,4 @@ macro_rules! named {
         }
     )*};
 }
-named!(ItemKind, MonsterKind, Mutation, Rune, State, Tile);
+named!(Branch, ItemKind, MonsterKind, Mutation, Rune, State, Tile);

@@ -180,7 +180,7 @@ impl Numbering {
 
 /// One name, or a list of them.
 #[derive(Default)]
-pub(in crate::content) struct TokenNames(Vec<Text>);
+pub(in crate::content) struct TokenNames(pub(super) Vec<Text>);
 
 impl<'de> Deserialize<'de> for TokenNames {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<TokenNames, D::Error> {

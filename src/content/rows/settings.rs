@@ -90,6 +90,8 @@ pub enum Mechanic {
     Toggles,
     /// An item opens a way, and is kept.
     Tools,
+    /// Stairs lead into branches, need tokens from other levels, or close behind the player.
+    Branches,
 }
 
 /// `[plan]`: what is settled for a whole run before any map is made. It may be left out.
@@ -102,6 +104,12 @@ pub struct PlanSettings {
     /// The least nutrition that a run holds by each depth.
     #[serde(default)]
     pub food_floor: Number<0, 1_000_000>,
+    /// For each `group` of branches, how many of them a run has: a number, or a range. The default is 1.
+    #[serde(default)]
+    pub groups: BTreeMap<String, Amount<0, 64>>,
+    /// The usual tiles of the stairs that branches bring.
+    #[serde(default)]
+    pub stairs: super::StairsTiles,
 }
 
 /// `[player]`: who walks the dungeon.

@@ -12,6 +12,7 @@ mod markers;
 mod objects;
 mod properties;
 mod read;
+mod stairs;
 mod tileset;
 mod write;
 mod xml;

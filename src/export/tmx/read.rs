@@ -2,6 +2,7 @@
 
 use super::map::{self, Gid, Object};
 use super::properties::{Properties, first_changed, overlay, read_properties};
+use super::stairs::find_stairs;
 use super::tileset::{Sprite, Tilesets};
 use super::write::map_extras;
 use super::xml::{self, Element};
@@ -182,39 +183,6 @@ impl<'a> EditedMap<'a> {
             cells[pos] = Some(Cell::of(self.content, &tiles));
         }
         Ok(cells)
-    }
-}
-
-/// The stairs are where their tiles are.
-fn find_stairs(
-    cells: &Grid<Option<Cell>>,
-    level: &mut Stored,
-    content: &Content,
-) -> Result<(), InputError> {
-    let tiles = &content[level.profile].tiles;
-    // A pack may use one tile for both, and then the other stairs are known by their place.
-    let cells_of = |tile: Id<Tile>, other_stairs: Option<Pos>| -> Vec<Pos> {
-        let is_other = |pos: Pos| tiles.up == tiles.down && Some(pos) == other_stairs;
-        let all = cells.size().rect().cells();
-        all.filter(|&pos| has_tile(cells, pos, tile) && !is_other(pos)).take(2).collect()
-    };
-    level.up = only_cell(&cells_of(tiles.up, level.down), content[tiles.up].key())?;
-
-    let downs = cells_of(tiles.down, Some(level.up));
-    let name = content[tiles.down].key();
-    if level.down.is_some() {
-        level.down = Some(only_cell(&downs, name)?);
-    } else if let Some(at) = downs.first() {
-        return refuse(format!("`{name}` at {at} has no depth to lead to"), "paint over it");
-    }
-    Ok(())
-}
-
-fn only_cell(cells: &[Pos], tile_name: &str) -> Result<Pos, InputError> {
-    match *cells {
-        [] => refuse(format!("the map has no `{tile_name}`"), "paint one"),
-        [only] => Ok(only),
-        [one, other, ..] => refuse(format!("`{tile_name}` is at {one} and at {other}"), "keep one"),
     }
 }
 

@@ -39,9 +39,12 @@ pub fn tmx(level: &Level, tileset_image: &str) -> Result<String, Fault> {
     let bytes = content.naming(|| {
         let mut properties = fields(Stamp::of(level));
         properties.extend(fields(json!({
-            "seed": original.level.seed, "depth": level.depth, "profile": level.profile,
+            "seed": original.level.seed, "depth": level.address().depth, "profile": level.profile,
             "definitions": json_text(&definitions), "record": json_text(&original),
         })));
+        if let Some(branch) = level.address().branch {
+            properties.extend(fields(json!({ "branch": branch, "difficulty": level.depth })));
+        }
         properties.extend(map_extras(content, level.profile));
         let map = MapWriter { level, sprites: Sprite::all(content), markers: &original.markers };
         map.write(&properties, tileset_image)

@@ -42,6 +42,7 @@ impl Stored {
             ("monsters", self.monsters.len()),
             ("machines", self.machines.len()),
             ("wires", self.wiring.len()),
+            ("exits", self.exits.len()),
             ("locks", self.locks.len()),
             ("one-way cells", self.one_ways.len()),
         ];
@@ -58,7 +59,7 @@ impl Stored {
         let items: Vec<_> = self.all_items().copied().collect();
         let lists = Lists {
             up: self.up,
-            down: self.down,
+            stairs: self.exits.iter().map(|exit| exit.at).chain(self.down).collect(),
             items: &items,
             monsters: &self.monsters,
             wires: &self.wiring,

@@ -2,14 +2,16 @@
 //! and read inside [`Content::naming`].
 
 mod check;
+mod exits;
 mod sectors;
 mod stacks;
 
 pub(crate) use stacks::Stacks;
 
 use super::*;
-use crate::content::{Category, InputError, MachineKind, SiteKind};
+use crate::content::{Branch, Category, InputError, ItemKind, MachineKind, SiteKind};
 use crate::grid::Rect;
+use exits::StoredExit;
 use sectors::StoredSector;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use stacks::Stack;
@@ -18,12 +20,20 @@ use stacks::Stack;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Stored {
     pub seed: String,
+    #[serde(default)]
+    pub branch: Option<Id<Branch>>,
     pub depth: u8,
+    #[serde(default)]
+    difficulty: Option<u8>,
     pub width: i32,
     pub height: i32,
     pub profile: Id<Profile>,
     pub up: Pos,
     pub down: Option<Pos>,
+    #[serde(default)]
+    pub exits: Vec<StoredExit>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    gives: Vec<Id<ItemKind>>,
     pub items: Vec<StoredItem>,
     pub monsters: Vec<Monster>,
     pub machines: Vec<StoredMachine>,
@@ -81,12 +91,16 @@ impl From<&Level> for Stored {
         let tiles = Stacks::of(level.size(), |pos| Some(*level.terrain.cell(pos)));
         Stored {
             seed: level.seed.to_string(),
-            depth: level.depth,
+            branch: level.address().branch,
+            depth: level.address().depth,
+            difficulty: Some(level.depth),
             width: level.size().width,
             height: level.size().height,
             profile: level.profile,
             up: level.up,
             down: level.down,
+            exits: StoredExit::all(level),
+            gives: level.links.gives.clone(),
             items: items.collect(),
             monsters: level.monsters.clone(),
             machines: machines.collect(),
@@ -106,6 +120,8 @@ impl Stored {
     pub fn restore(self, content: &Content) -> Result<Level, InputError> {
         self.check()?;
         let size = self.size();
+        let depth = self.depth_in_effect();
+        let links = self.links()?;
         let cells = Stacks { stacks: self.stacks, cells: self.cells }.restore(content, size)?;
         let mut terrain = Terrain::new(content, size, content[self.profile].tiles.wall);
         for pos in size.rect().cells() {
@@ -117,7 +133,8 @@ impl Stored {
         };
         let mut level = Level {
             seed,
-            depth: self.depth,
+            depth,
+            links,
             profile: self.profile,
             terrain,
             up: self.up,

@@ -187,7 +187,7 @@ impl<'a> Explorer<'a> {
 
     /// Makes for the stairs that the level is left by.
     pub fn leave(&mut self) -> Result<(), Fault> {
-        let stairs = self.level.down.unwrap_or(self.level.up);
+        let stairs = self.level.way_on();
         while self.step_through_gates(Aim::Stairs(stairs))? {}
         Ok(())
     }
@@ -266,15 +266,16 @@ impl<'a> Explorer<'a> {
             || self.reached_before.as_ref().is_some_and(|before| before.has(pos))
     }
 
-    /// Stairs that have not been reached, or the cell of a goal that has not been taken.
+    /// Stairs that have not been reached, or the cell of a goal or a token that has not been taken.
     pub fn first_unreached_need(&self) -> Option<Pos> {
         let level = self.level;
-        let is_goal =
-            |item: ItemId| Some(level.items[item].goods.kind) == level.content().pack.goal;
+        let is_needed = |item: ItemId| level.is_needed(&level.items[item]);
         let is_reached = |stairs: Pos| stairs.beside().into_iter().any(|pos| self.has_reached(pos));
-        let mut stairs =
-            level.stairs().filter(|&stairs| self.scope.is_whole && !is_reached(stairs));
-        stairs.next().or_else(|| self.first_item_left(is_goal))
+        let mut stairs = level
+            .stairs()
+            .chain(level.side_stairs())
+            .filter(|&stairs| self.scope.is_whole && !is_reached(stairs));
+        stairs.next().or_else(|| self.first_item_left(is_needed))
     }
 
     /// The cell of an item that passes a test, and is still to be taken by a deed.

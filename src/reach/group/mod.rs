@@ -257,6 +257,10 @@ impl<'a> Model<'a> {
         }
         chart.arrivals = stairs.iter().copied().collect();
         let mut links = chart.arrivals;
+        // Whoever comes back from a branch finds the level as they left it, so that is no arrival.
+        for at in level.side_stairs().filter(|&at| unit.window.contains(at)) {
+            links |= chart.place_at(units::landing_of(level, at)?)?.into_iter().collect::<Bits>();
+        }
         for errand in &errands {
             links |= errand.settle(&mut chart, &mut unit)?;
         }
@@ -340,10 +344,7 @@ fn errands(
         .fetched
         .iter()
         .filter_map(|&(deed, _)| Some((Some(deed), circuit.deeds[deed].means.taken()?)));
-    let goals = level
-        .items
-        .with_ids()
-        .filter(|(_, item)| Some(item.goods.kind) == level.content().pack.goal);
+    let goals = level.items.with_ids().filter(|(_, item)| level.is_needed(item));
     let items = keys.chain(goals.map(|(id, _)| (None, id)));
     items
         .map(|(key, item)| Errand {

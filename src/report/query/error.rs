@@ -57,7 +57,7 @@ pub enum TermFault {
         searched: RangeInclusive<u8>,
     },
     /// Nothing has its name.
-    #[error("no item, category, machine, monster, plot or profile is named `{name}`")]
+    #[error("no item, category, machine, monster, branch, plot or profile is named `{name}`")]
     UnknownName {
         /// In lower case, with `_` for spaces.
         name: String,

@@ -8,7 +8,7 @@ pub use error::{QueryError, TermError, TermFault};
 
 use super::row_names::{UnknownRow, findable_rows_named};
 use crate::Dungeon;
-use crate::content::{AnyId, Content, Id, ItemKind, Rune};
+use crate::content::{Addresses, AnyId, Content, Id, ItemKind, Rune};
 use sources::Sources;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -18,16 +18,17 @@ const MOST_COUNT: usize = 1000;
 /// The most ways to choose among the alternatives, since every one may have to be tried.
 const MOST_CHOICES: usize = 4096;
 
-/// Reads terms, and refuses any that the tables and options of `first` make impossible within `depths`.
+/// Reads terms, and refuses any that the tables and options of `first` make impossible within `levels`.
 pub fn parse(
     first: &Dungeon,
-    depths: &RangeInclusive<u8>,
+    levels: impl Into<Addresses>,
     terms: &[String],
 ) -> Result<Query, QueryError> {
+    let levels = levels.into();
     let rows_in_use = first.content().rows_in_use();
     let mut query = Query { terms: Vec::new(), warnings: Vec::new() };
     for text in terms {
-        query.add_term(text, first, depths, &rows_in_use)?;
+        query.add_term(text, first, &levels, &rows_in_use)?;
     }
     let mut counts = query.terms.iter().map(|term| term.alternatives.len());
     match counts.try_fold(1, usize::checked_mul) {
@@ -51,6 +52,8 @@ pub struct Term {
     pub(super) nth: usize,
     /// As it was written, with single spaces.
     pub(super) text: String,
+    /// The levels that are searched.
+    pub(super) levels: Addresses,
     pub(super) alternatives: Vec<Alternative>,
 }
 
@@ -64,7 +67,10 @@ pub(super) struct Alternative {
     pub runes: Vec<Id<Rune>>,
     /// The least that will do.
     pub enchantment: Option<i32>,
+    /// Of the branch that is searched. If all are, those at which the trunk is left.
     pub depths: RangeInclusive<u8>,
+    /// Whether it may be met by a branch, or by what a `[depth]` row adds to the trunk.
+    pub needs_outline: bool,
     /// Whether only a built level can show if it is met.
     pub needs_level: bool,
 }
@@ -84,9 +90,13 @@ impl Query {
         &mut self,
         text: &str,
         first: &Dungeon,
-        depths: &RangeInclusive<u8>,
+        levels: &Addresses,
         rows_in_use: &BTreeSet<AnyId>,
     ) -> Result<(), TermError> {
+        let depths = &match levels {
+            Addresses::Range(_, depths) => depths.clone(),
+            Addresses::All => first.content().depths(),
+        };
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let error = |faults| TermError { term: text.clone(), faults };
         let spaced = text.to_lowercase().replace('+', " +");
@@ -98,7 +108,7 @@ impl Query {
             let phrase = Phrase::read(words, first.content(), depths);
             let phrase = phrase.map_err(|fault| error(vec![fault]))?;
             let sources = Sources::new(first, phrase.depths.clone(), rows_in_use);
-            match sources.check(phrase) {
+            match sources.check(phrase, levels) {
                 Ok(alternative) => alternatives.push(alternative),
                 Err(fault) => hopeless.push(fault),
             }
@@ -107,7 +117,7 @@ impl Query {
             return Err(error(hopeless));
         }
         self.warnings.extend(hopeless.into_iter().map(|fault| error(vec![fault])));
-        self.terms.push(Term { nth: self.terms.len(), text, alternatives });
+        self.terms.push(Term { nth: self.terms.len(), text, levels: levels.clone(), alternatives });
         Ok(())
     }
 }

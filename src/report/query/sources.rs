@@ -4,8 +4,8 @@
 use super::{Alternative, Phrase, TermFault, is_key};
 use crate::Dungeon;
 use crate::content::{
-    AnyId, Content, Horde, Id, ItemKind, Loot, MachineKind, MonsterKind, Part, PlotKind, PlotPlace,
-    Profile, Role, Rune, Weighted,
+    Addresses, AnyId, Branch, Content, DepthRow, Horde, Id, ItemKind, Loot, MachineKind,
+    MonsterKind, Part, PlotKind, PlotPlace, Profile, Role, Rune, Weighted,
 };
 use crate::plan::Options;
 use std::collections::BTreeSet;
@@ -30,8 +30,25 @@ impl<'a> Sources<'a> {
     }
 
     /// What a phrase asks for, or why it can never be had.
-    pub fn check(&self, phrase: Phrase) -> Result<Alternative, TermFault> {
+    pub fn check(&self, phrase: Phrase, levels: &Addresses) -> Result<Alternative, TermFault> {
         let Phrase { count, name, mut rows, runes, enchantment, depths } = phrase;
+        if levels.on_the_trunk().is_none()
+            || rows.iter().any(|&row| self.may_come_from_the_outline(row))
+        {
+            if rows.iter().all(|&row| self.is_branch_out_of_reach(row, levels)) {
+                return Err(TermFault::NeverOccurs { name, depths });
+            }
+            let needs_level = rows.iter().any(|&row| !self.is_planned(row));
+            return Ok(Alternative {
+                count,
+                rows,
+                runes,
+                enchantment,
+                depths,
+                needs_outline: true,
+                needs_level,
+            });
+        }
         if !runes.is_empty() {
             rows.retain(|&row| runes.iter().any(|&rune| self.may_have_rune(row, rune)));
         }
@@ -49,7 +66,43 @@ impl<'a> Sources<'a> {
         {
             return Err(TermFault::NeverSoMany { name, most, depths });
         }
-        Ok(Alternative { count, rows, runes, enchantment, depths, needs_level })
+        Ok(Alternative {
+            count,
+            rows,
+            runes,
+            enchantment,
+            depths,
+            needs_outline: false,
+            needs_level,
+        })
+    }
+
+    /// Whether a row is a branch, or of a kind that some `[depth]` row may bring to the trunk.
+    fn may_come_from_the_outline(&self, row: AnyId) -> bool {
+        let content = self.content;
+        let may_bring = |own: &DepthRow| {
+            let is_in_its_bag =
+                |bag| content.depths().any(|depth| self.holds_any(bag, &[row], depth));
+            let is_built_otherwise =
+                own.machine.is_some() || own.profile.is_some() || own.plot.is_some();
+            is_built_otherwise
+                || own.loot.is_some_and(is_in_its_bag)
+                || (own.horde.is_some() && row.typed::<MonsterKind>().is_some())
+        };
+        row.typed::<Branch>().is_some()
+            || content.depth_rows.iter().any(|(_, own)| own.on.is_none() && may_bring(own))
+    }
+
+    /// Whether a row is a branch whose entrance is never among the levels searched.
+    fn is_branch_out_of_reach(&self, row: AnyId, levels: &Addresses) -> bool {
+        let Some(branch) = row.typed::<Branch>().map(|id| &self.content[id]) else { return false };
+        let can_begin_there = match levels {
+            Addresses::Range(on, _) => {
+                *on == branch.on && self.depths.clone().any(|depth| branch.from.contains(depth))
+            }
+            Addresses::All => true,
+        };
+        !(can_begin_there && branch.can_occur(self.content))
     }
 
     fn may_have_rune(&self, row: AnyId, rune: Id<Rune>) -> bool {
@@ -218,7 +271,9 @@ impl<'a> Sources<'a> {
             // The prize of a plot's place is one of its page's own items.
             return !is_key(content, item);
         }
-        let Some(machine) = row.typed::<MachineKind>() else { return false };
+        let Some(machine) = row.typed::<MachineKind>() else {
+            return row.typed::<Branch>().is_some();
+        };
         let in_plots = content.plots.iter().flat_map(|(_, plot)| plot.machine_roles());
         let mut scattered_roles = content
             .autogenerators

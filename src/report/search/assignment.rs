@@ -44,7 +44,7 @@ impl<'a> Assignment<'a> {
         claims.retain(Option::is_some);
         claims.sort_by_key(|claim| {
             let Claim { need, find } = (*claim)?;
-            Some((needs[need].term.nth, find.depth, find.row, find.enchantment))
+            Some((needs[need].term.nth, find.depth, find.level, find.row, find.enchantment))
         });
         claims.iter().flatten().map(|claim| (needs[claim.need].term, claim.find))
     }

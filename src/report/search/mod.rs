@@ -1,9 +1,10 @@
 //! Finding the seeds that match some terms: from the plan as far as may be, and only then from levels.
 
 mod assignment;
+mod outline;
 
 use super::query::{Alternative, Term, is_key};
-use crate::content::{AnyId, Content, Id, ItemKind, MonsterKind, Rune};
+use crate::content::{Address, AnyId, Content, Id, ItemKind, MonsterKind, Rune, StairsKind};
 use crate::level::{Goods, ItemSource, Level};
 use crate::plan::{Scout, Vault};
 use crate::{Dungeon, Error};
@@ -21,6 +22,8 @@ pub struct Search<'a> {
     /// For each item, whether some term names it.
     is_named: Vec<bool>,
     scout: Scout,
+    /// Whether the scout, which knows only the plain trunk, may miss something.
+    needs_outline: bool,
     /// What has been found in the seed at hand.
     finds: Vec<Find>,
     assignment: Assignment<'a>,
@@ -45,6 +48,7 @@ impl<'a> Search<'a> {
             terms,
             planned_terms,
             scout: Scout::new(content, first.options(), |item| is_named[item.index()]),
+            needs_outline: alternatives(terms).any(|wanted| wanted.needs_outline),
             is_named,
             finds: Vec::new(),
             assignment: Assignment::default(),
@@ -74,18 +78,22 @@ impl<'a> Search<'a> {
 
     /// Takes the finds from the plan, and says whether each planned term might be met.
     fn plan_may_match(&mut self, seed: u64) -> bool {
+        if self.needs_outline {
+            return self.pages_may_match(seed);
+        }
         let Search { first, planned_terms, is_named, scout, finds, .. } = self;
         let last_depth = planned_terms.iter().map(|&(_, last)| last).max().unwrap_or(0);
         let mut may_match = true;
         finds.clear();
         scout.scan(seed, |depth, loot, vaults| {
+            let spot = Spot { level: depth.into(), depth };
             for (goods, _) in loot {
                 if is_named[goods.kind.index()] {
-                    finds.push(Find::item(goods, depth, finds.len()));
+                    finds.push(Find::item(goods, spot, finds.len()));
                 }
             }
             for vault in vaults {
-                add_vault(finds, vault, depth, first.content(), is_named);
+                add_vault(finds, vault, spot, first.content(), is_named);
             }
             let mut ending_here = planned_terms.iter().filter(|&&(_, last)| last == depth);
             may_match = ending_here.all(|(term, _)| term.may_be_met(finds));
@@ -97,14 +105,13 @@ impl<'a> Search<'a> {
     /// Takes the finds from built levels, and says whether each term might be met.
     fn levels_may_match(&mut self, seed: u64) -> Result<bool, Error> {
         let dungeon = self.first.with_seed(seed);
-        let last_depth = self.terms.iter().map(Term::last_depth).max().unwrap_or(0);
         self.finds.clear();
-        for depth in 1..=last_depth {
-            if !alternatives(self.terms).any(|wanted| wanted.depths.contains(&depth)) {
-                continue;
+        for spots in self.spots(&dungeon).chunk_by(|one, next| one.depth == next.depth) {
+            for &spot in spots {
+                self.add_level(&dungeon.level_at(spot.level)?, spot);
             }
-            self.add_level(&dungeon.level(depth)?);
-            let mut ending_here = self.terms.iter().filter(|term| term.last_depth() == depth);
+            let mut ending_here =
+                self.terms.iter().filter(|term| term.last_depth() == spots[0].depth);
             if !ending_here.all(|term| term.may_be_met(&self.finds)) {
                 return Ok(false);
             }
@@ -113,7 +120,7 @@ impl<'a> Search<'a> {
     }
 
     /// Adds those things in a level that some term has a use for.
-    fn add_level(&mut self, level: &Level) {
+    fn add_level(&mut self, level: &Level, spot: Spot) {
         let first_group = group_count(&self.finds);
         let mut add = |find: Find| {
             if alternatives(self.terms).any(|wanted| wanted.takes(&find)) {
@@ -123,7 +130,7 @@ impl<'a> Search<'a> {
         for (nth, item) in level.items.iter().enumerate() {
             if item.source != ItemSource::Prop || is_key(level.content(), item.goods.kind) {
                 let group = first_group + item.choice.map_or(nth, |first| first.0);
-                add(Find::item(&item.goods, level.depth, group));
+                add(Find::item(&item.goods, spot, group));
             }
         }
         let machines = level.machines.iter().map(|machine| AnyId::from(machine.kind));
@@ -131,8 +138,10 @@ impl<'a> Search<'a> {
         let free_groups = first_group + level.items.len()..;
         let plot = level.plot.as_ref().and_then(|plot| level.content().plots.id(&plot.name));
         let shapes = plot.map(AnyId::from).into_iter().chain([level.profile.into()]);
+        let entrances = level.exits().filter(|exit| exit.kind == StairsKind::Entrance);
+        let shapes = shapes.chain(entrances.filter_map(|exit| exit.to?.branch).map(AnyId::from));
         for (row, group) in machines.chain(monsters).chain(shapes).zip(free_groups) {
-            add(Find { row, depth: level.depth, enchantment: 0, rune: None, group });
+            add(Find::other(row, spot, group));
         }
     }
 }
@@ -141,17 +150,11 @@ impl<'a> Search<'a> {
 fn add_vault(
     finds: &mut Vec<Find>,
     vault: &Vault,
-    depth: u8,
+    spot: Spot,
     content: &Content,
     is_named: &[bool],
 ) {
-    finds.push(Find {
-        row: vault.machine.into(),
-        depth,
-        enchantment: 0,
-        rune: None,
-        group: finds.len(),
-    });
+    finds.push(Find::other(vault.machine.into(), spot, finds.len()));
     for prizes in vault.prizes.chunk_by(|(part, _), (next_part, _)| part == next_part) {
         let (part, _) = prizes[0];
         let is_choice = content[vault.machine].parts[part].choose_one.is_some();
@@ -159,7 +162,7 @@ fn add_vault(
         for (_, goods) in prizes {
             if is_named[goods.kind.index()] {
                 let group = if is_choice { shared_group } else { finds.len() };
-                finds.push(Find::item(goods, depth, group));
+                finds.push(Find::item(goods, spot, group));
             }
         }
     }
@@ -169,10 +172,20 @@ fn alternatives(terms: &[Term]) -> impl Iterator<Item = &Alternative> {
     terms.iter().flat_map(|term| &term.alternatives)
 }
 
-/// An item, a machine, a monster, a plot or a profile that some term may have a use for.
+/// A level that is searched.
+#[derive(Clone, Copy)]
+struct Spot {
+    level: Address,
+    /// What a term's `by` goes by.
+    depth: u8,
+}
+
+/// An item, a machine, a monster, a branch, a plot or a profile that some term may have a use for.
 #[derive(Clone, Copy)]
 struct Find {
     row: AnyId,
+    level: Address,
+    /// As in [`Spot`].
     depth: u8,
     enchantment: i32,
     rune: Option<Id<Rune>>,
@@ -181,14 +194,16 @@ struct Find {
 }
 
 impl Find {
-    fn item(goods: &Goods, depth: u8, group: usize) -> Find {
+    fn item(goods: &Goods, spot: Spot, group: usize) -> Find {
         Find {
-            row: goods.kind.into(),
-            depth,
             enchantment: goods.enchantment,
             rune: goods.rune,
-            group,
+            ..Find::other(goods.kind.into(), spot, group)
         }
+    }
+
+    fn other(row: AnyId, spot: Spot, group: usize) -> Find {
+        Find { row, level: spot.level, depth: spot.depth, enchantment: 0, rune: None, group }
     }
 
     /// What players call it.
@@ -257,7 +272,7 @@ fn as_text<S: Serializer>(seed: &u64, serializer: S) -> Result<S::Ok, S::Error> 
 pub struct Match<'a> {
     /// The term, as it was written.
     pub term: &'a str,
-    /// `item`, `machine`, `monster`, `plot` or `profile`.
+    /// `item`, `machine`, `monster`, `branch`, `plot` or `profile`.
     pub table: &'static str,
     /// The name of its row.
     pub kind: &'a str,
@@ -270,6 +285,9 @@ pub struct Match<'a> {
     pub rune: Option<&'a str>,
     /// Where it is.
     pub depth: u8,
+    /// The branch that that depth is of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<&'a str>,
 }
 
 impl<'a> Match<'a> {
@@ -281,7 +299,8 @@ impl<'a> Match<'a> {
             name: find.name(content),
             enchantment: find.enchantment,
             rune: find.rune.map(|rune| content[rune].key()),
-            depth: find.depth,
+            depth: find.level.depth,
+            branch: find.level.branch.map(|branch| content[branch].key()),
         }
     }
 }

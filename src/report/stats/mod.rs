@@ -167,7 +167,10 @@ fn bot_endings(tally: &Tally) -> Sheet {
     endings.sort_by_key(|(_, runs)| Reverse(runs.times));
     let mut lines = Vec::new();
     for (text, runs) in endings {
-        lines.push(Line::new([text], [percent(runs.times, tally.runs)]).with_note(example(runs)));
+        lines.push(
+            Line::new([text], [percent(runs.times, tally.runs)])
+                .with_note(example(tally.content, runs)),
+        );
     }
     Sheet::new("endings", "How the bot's runs end", &["ending"], &["runs_%"], lines)
 }
@@ -264,7 +267,10 @@ fn rejections(tally: &Tally) -> Sheet {
     });
     let mut lines = Vec::new();
     for (keys, tries) in listed {
-        lines.push(Line::new(keys, [ratio(tries.times, tally.runs)]).with_note(example(tries)));
+        lines.push(
+            Line::new(keys, [ratio(tries.times, tally.runs)])
+                .with_note(example(tally.content, tries)),
+        );
     }
     let title = "Tries that were left out, each with an example";
     Sheet::new(REJECTIONS, title, &["row", "reason"], &["per_run"], lines)
@@ -285,8 +291,8 @@ fn unused(tally: &Tally) -> Sheet {
 }
 
 /// The options that show the first of some occurrences.
-fn example(occurrences: Occurrences) -> String {
-    format!("--seed {} --depth {}", occurrences.first_seed, occurrences.first_depth)
+fn example(content: &Content, occurrences: Occurrences) -> String {
+    format!("--seed {} --depth {}", occurrences.first_seed, occurrences.first_level.text(content))
 }
 
 /// A row's table and its name.

@@ -100,7 +100,10 @@ pub(super) fn fits(tally: &Tally) -> Sheet {
         let mut line = Line::new([plot.key().to_owned()], figures);
         if let Some((why, tries)) = by_reason.iter().min_by_key(|(_, tries)| Reverse(tries.times)) {
             let share = percent(tries.times, missed).unwrap_or_default();
-            line = line.with_note(format!("{share:.0}% of misses: {why} ({})", example(*tries)));
+            line = line.with_note(format!(
+                "{share:.0}% of misses: {why} ({})",
+                example(tally.content, *tries)
+            ));
         }
         lines.push(line);
     }
@@ -115,7 +118,7 @@ fn is_due(content: &Content, plot: &PlotKind, tally: &Tally) -> bool {
 pub(super) fn unmeasured(tally: &Tally) -> Sheet {
     let line = |(why, &levels): (&_, &Occurrences)| {
         Line::new([ToString::to_string(why)], [Some(levels.times as f64)])
-            .with_note(example(levels))
+            .with_note(example(tally.content, levels))
     };
     let lines = tally.unmeasured.iter().map(line).collect();
     Sheet::new("unmeasured", "Levels that were not measured", &["why"], &["levels"], lines)
@@ -143,9 +146,10 @@ pub fn ranking(tally: &Tally, measure: Measure) -> [Sheet; 2] {
 }
 
 fn ranked_line(content: &Content, level: &MeasuredLevel) -> Line {
-    let keys = [level.seed.to_string(), level.depth.to_string(), level.plot_name(content).into()];
+    let depth = level.address.text(content);
+    let keys = [level.seed.to_string(), depth.clone(), level.plot_name(content).into()];
     let figures = Measure::ALL.iter().map(|&measure| level.figure(measure));
-    Line::new(keys, figures).with_note(format!("--seed {} --depth {}", level.seed, level.depth))
+    Line::new(keys, figures).with_note(format!("--seed {} --depth {depth}", level.seed))
 }
 
 impl MeasuredLevel {

@@ -124,7 +124,7 @@ impl<'a> Census<'a> {
     fn add_machines(&mut self, dungeon: &Dungeon, level: &Level) {
         let content = self.content;
         let mut planned = Vec::new();
-        if let Some(page) = dungeon.plan().page(level.depth) {
+        if let Some(page) = dungeon.plan().page(level.address()) {
             planned.extend(&page.vaults);
         }
         for machine in &level.machines {

@@ -7,14 +7,14 @@ pub(super) use census::{FIGURES, Pool};
 use super::way_down::{Measure, Measures, WayDown, WayDownError};
 use crate::Dungeon;
 use crate::bot::{Bot, Halt};
-use crate::content::{AnyId, Content, Id, ItemKind, PlotKind};
+use crate::content::{Address, Addresses, AnyId, Content, Id, ItemKind, PlotKind};
 use crate::level::{Level, Origin};
 use crate::mapgen::{Event, Reason};
 use crate::sim::{Ending, Game, LevelSource};
 use census::Census;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::{AddAssign, RangeInclusive};
+use std::ops::AddAssign;
 
 /// What some runs held. [`stats`](super::stats) lays it out.
 pub struct Tally<'a> {
@@ -72,12 +72,14 @@ impl<'a> Tally<'a> {
         self.measured.iter().filter(move |level| level.plot.is_some() == has_plots)
     }
 
-    /// Builds some depths of a dungeon, and counts them.
-    pub fn count_run(&mut self, dungeon: &Dungeon, depths: RangeInclusive<u8>) {
+    /// Builds some levels of a dungeon, and counts them. One of a branch counts for the depth that it
+    /// is as hard as.
+    pub fn count_run(&mut self, dungeon: &Dungeon, levels: impl Into<Addresses>) {
+        let levels = levels.into();
         self.runs += 1;
         let mut loot = Vec::new();
-        for depth in depths {
-            if let Some((level, placed)) = self.build(dungeon, depth) {
+        for address in dungeon.outline().addresses().filter(|&address| levels.contains(address)) {
+            if let Some((level, placed)) = self.build(dungeon, address) {
                 self.count_level(dungeon, &level, &placed);
                 if self.is_measuring {
                     self.measure(&level);
@@ -94,10 +96,10 @@ impl<'a> Tally<'a> {
     }
 
     /// Builds a level, and counts what goes wrong. Gives it with all that was placed in it, in order.
-    fn build(&mut self, dungeon: &Dungeon, depth: u8) -> Option<(Level, Vec<Origin>)> {
-        let once = Occurrences::once(dungeon.seed(), depth);
+    fn build(&mut self, dungeon: &Dungeon, address: Address) -> Option<(Level, Vec<Origin>)> {
+        let once = Occurrences::once(dungeon.seed(), address);
         let mut placed = Vec::new();
-        let outcome = dungeon.watch(depth, &mut |event, _| match event {
+        let outcome = dungeon.watch_at(address, &mut |event, _| match event {
             Event::Begun => placed.clear(),
             Event::Placed(origin) => placed.push(origin),
             Event::Rejected(origin, reason) => {
@@ -141,13 +143,13 @@ impl<'a> Tally<'a> {
     }
 
     fn measure(&mut self, level: &Level) {
-        let Level { seed, depth, .. } = *level;
+        let (seed, address) = (level.seed, level.address());
         let measures = match WayDown::of(level) {
             Ok(way) => Some(way.measures),
             // Nothing is amiss with a last depth that has no goal, or that hides it.
             Err(WayDownError::NoEnd | WayDownError::NoWay) if level.down.is_none() => None,
             Err(why) => {
-                add_to(&mut self.unmeasured, why, Occurrences::once(seed, depth));
+                add_to(&mut self.unmeasured, why, Occurrences::once(seed, address));
                 None
             }
         };
@@ -155,21 +157,23 @@ impl<'a> Tally<'a> {
             .plot
             .as_ref()
             .map(|plot| self.content.plots.id(&plot.name).map_or(PlotOf::Peeled, PlotOf::Row));
-        self.measured.push(MeasuredLevel { seed, depth, plot, measures });
+        self.measured.push(MeasuredLevel { seed, address, depth: level.depth, plot, measures });
     }
 
     /// Has the bot play some depths of a dungeon. It starts at the first, and is done once it leaves
     /// them.
-    pub fn count_bot(&mut self, dungeon: &Dungeon, depths: RangeInclusive<u8>) {
-        let Ok(first) = dungeon.level(*depths.start()) else { return };
-        let mut game = Game::new(SomeDepths { dungeon, depths }, first);
+    pub fn count_bot(&mut self, dungeon: &Dungeon, levels: impl Into<Addresses>) {
+        let levels = levels.into();
+        let first = dungeon.outline().addresses().find(|&address| levels.contains(address));
+        let Some(Ok(first)) = first.map(|address| dungeon.level_at(address)) else { return };
+        let mut game = Game::new(SomeDepths { dungeon, levels }, first);
         let outcome = Bot::play(&mut game, |_, _| ());
         let fate = match (outcome, &game.scene().ending) {
             (_, Some(Ending::Died(cause))) => Fate::Died(cause.clone()),
             (Ok(()) | Err(Halt::Bottom), _) => Fate::Finished,
             (Err(halt), _) => Fate::Halted(halt.to_string()),
         };
-        let once = Occurrences::once(dungeon.seed(), game.depth());
+        let once = Occurrences::once(dungeon.seed(), game.address());
         add_to(&mut self.endings, (game.scene().player.deepest, fate), once);
     }
 
@@ -191,6 +195,7 @@ impl<'a> Tally<'a> {
 /// One level, and the measures of its way down if it has one.
 pub(super) struct MeasuredLevel {
     pub seed: u64,
+    pub address: Address,
     pub depth: u8,
     pub plot: Option<PlotOf>,
     pub measures: Option<Measures>,
@@ -212,14 +217,22 @@ impl MeasuredLevel {
 /// A dungeon that has only some of its levels.
 struct SomeDepths<'a> {
     dungeon: &'a Dungeon,
-    depths: RangeInclusive<u8>,
+    levels: Addresses,
 }
 
 impl LevelSource for SomeDepths<'_> {
     type Error = crate::Error;
 
     fn level(&self, depth: u8) -> Result<Option<Level>, crate::Error> {
-        if self.depths.contains(&depth) { self.dungeon.level(depth).map(Some) } else { Ok(None) }
+        self.level_at(depth.into())
+    }
+
+    fn level_at(&self, address: Address) -> Result<Option<Level>, crate::Error> {
+        if self.levels.contains(address) {
+            LevelSource::level_at(self.dungeon, address)
+        } else {
+            Ok(None)
+        }
     }
 }
 
@@ -308,12 +321,12 @@ impl AddAssign for Appearances {
 pub(super) struct Occurrences {
     pub times: u64,
     pub first_seed: u64,
-    pub first_depth: u8,
+    pub first_level: Address,
 }
 
 impl Occurrences {
-    fn once(seed: u64, depth: u8) -> Occurrences {
-        Occurrences { times: 1, first_seed: seed, first_depth: depth }
+    fn once(seed: u64, level: Address) -> Occurrences {
+        Occurrences { times: 1, first_seed: seed, first_level: level }
     }
 }
 

@@ -96,7 +96,7 @@ impl Inspector {
     fn draw_status(&self, screen: &mut Screen, area: Rect) {
         let place = format!(
             " Depth {}  step {} of {}  {}",
-            self.depth,
+            self.address.text(self.dungeon.content()),
             self.step + 1,
             self.history.steps.len(),
             self.shown_step().stage.name()

@@ -1,7 +1,7 @@
 //! The steps by which a level was built. Only their words are kept: building is so quick that the
 //! level at any step is had by building it again.
 
-use crate::content::AnyId;
+use crate::content::{Address, AnyId};
 use crate::level::{Level, Origin};
 use crate::mapgen::{Event, Stage};
 use crate::viewer::sentence;
@@ -23,11 +23,11 @@ pub struct BuildStep {
 }
 
 impl History {
-    pub fn of(dungeon: &Dungeon, depth: u8) -> History {
+    pub fn of(dungeon: &Dungeon, address: Address) -> History {
         let mut steps: Vec<BuildStep> = Vec::new();
         let mut attempt_starts = Vec::new();
         let mut stage_start = 0;
-        let outcome = dungeon.watch(depth, &mut |event, level| {
+        let outcome = dungeon.watch_at(address, &mut |event, level| {
             if event == Event::Begun {
                 attempt_starts.push(steps.len());
                 stage_start = steps.len();

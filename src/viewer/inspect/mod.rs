@@ -9,6 +9,7 @@ use super::map::Camera;
 use super::screen::{Screen, Words};
 use super::{App, Key, Reload, panels};
 use crate::Dungeon;
+use crate::content::Address;
 use crate::grid::{Pos, Rect, Size};
 use crate::look::Palette;
 use crate::run::World;
@@ -20,7 +21,7 @@ use std::time::Duration;
 /// Shows a level at any step of its building, and tells which row put what where.
 pub struct Inspector {
     dungeon: Dungeon,
-    depth: u8,
+    address: Address,
     history: History,
     /// The step that is shown, as an index into the history.
     step: usize,
@@ -49,10 +50,11 @@ enum Mode {
 
 impl Inspector {
     /// Starts at the finished level.
-    pub fn new(dungeon: Dungeon, depth: u8, reload: Option<Reload>) -> Inspector {
-        let history = History::of(&dungeon, depth);
+    pub fn new(dungeon: Dungeon, address: impl Into<Address>, reload: Option<Reload>) -> Inspector {
+        let address = address.into();
+        let history = History::of(&dungeon, address);
         let step = history.last();
-        let snapshot = Snapshot::after(&dungeon, depth, step);
+        let snapshot = Snapshot::after(&dungeon, address, step);
 
         let forced_kind = dungeon.options().machine;
         let machines = &snapshot.level.machines;
@@ -67,7 +69,7 @@ impl Inspector {
             focus: forced_bounds.map_or(snapshot.level.up, Rect::center),
             overlay,
             dungeon,
-            depth,
+            address,
             history,
             step,
             snapshot,
@@ -92,15 +94,15 @@ impl Inspector {
         let seed = self.dungeon.seed();
         match key {
             Key::Char('x') => self.shows_rejected = !self.shows_rejected,
-            Key::Char('}') => self.open(self.dungeon.with_seed(seed.wrapping_add(1)), self.depth),
-            Key::Char('{') => self.open(self.dungeon.with_seed(seed.wrapping_sub(1)), self.depth),
-            Key::Char(']') => self.open(self.dungeon.clone(), self.depth.saturating_add(1)),
-            Key::Char('[') => self.open(self.dungeon.clone(), self.depth - 1),
+            Key::Char('}') => self.open(self.dungeon.with_seed(seed.wrapping_add(1)), self.address),
+            Key::Char('{') => self.open(self.dungeon.with_seed(seed.wrapping_sub(1)), self.address),
+            Key::Char(']') => self.open(self.dungeon.clone(), self.neighbour(1)),
+            Key::Char('[') => self.open(self.dungeon.clone(), self.neighbour(-1)),
             Key::Char('?') => self.mode = Mode::Help,
             Key::Char('q' | 'Q') => self.mode = Mode::Quit,
             Key::Escape => self.cursor = None,
             Key::Hover(spot) | Key::Click(spot) => {
-                let size = self.dungeon.size_at(self.depth);
+                let size = self.dungeon.size_at(self.address);
                 self.cursor = self.camera.and_then(|camera| camera.cell_at(spot, size));
             }
             _ => self.move_cursor(key),
@@ -126,7 +128,7 @@ impl Inspector {
 
     fn go_to(&mut self, step: usize) {
         self.step = step;
-        self.snapshot = Snapshot::after(&self.dungeon, self.depth, step);
+        self.snapshot = Snapshot::after(&self.dungeon, self.address, step);
         if self.cursor.is_none()
             && let Some(changed) = self.snapshot.changed.bounds()
         {
@@ -138,21 +140,29 @@ impl Inspector {
     fn move_cursor(&mut self, key: Key) {
         let Some(step) = key.cursor_step() else { return };
         let moved = self.cursor.map_or(self.focus, |cursor| cursor + step);
-        if self.dungeon.size_at(self.depth).contains(moved) {
+        if self.dungeon.size_at(self.address).contains(moved) {
             self.cursor = Some(moved);
             self.focus = moved;
         }
     }
 
+    /// The level so many after this one. Those of the branches come after the trunk's.
+    fn neighbour(&self, by: isize) -> Address {
+        let mut addresses = self.dungeon.outline().addresses();
+        let place = addresses.clone().position(|address| address == self.address);
+        let wanted = place.and_then(|place| place.checked_add_signed(by));
+        wanted.and_then(|place| addresses.nth(place)).unwrap_or(self.address)
+    }
+
     /// Shows another level, in the same way.
-    fn open(&mut self, dungeon: Dungeon, depth: u8) {
-        let depth = depth.clamp(1, dungeon.content().pack.last_depth());
-        let cursor = self.cursor.filter(|&pos| dungeon.size_at(depth).contains(pos));
+    fn open(&mut self, dungeon: Dungeon, address: Address) {
+        let address = dungeon.counterpart(address, self.dungeon.content());
+        let cursor = self.cursor.filter(|&pos| dungeon.size_at(address).contains(pos));
         *self = Inspector {
             overlay: self.overlay,
             shows_rejected: self.shows_rejected,
             cursor,
-            ..Inspector::new(dungeon, depth, self.reload.take())
+            ..Inspector::new(dungeon, address, self.reload.take())
         };
     }
 
@@ -160,7 +170,7 @@ impl Inspector {
     fn rebuild(&mut self, dungeon: &Dungeon) {
         let stage = self.history.steps[self.step].stage;
         let was_at_end = self.step == self.history.last();
-        self.open(dungeon.with_seed(self.dungeon.seed()), self.depth);
+        self.open(dungeon.with_seed(self.dungeon.seed()), self.address);
         let end_of_stage = self.history.steps.iter().rposition(|step| step.stage == stage);
         if !was_at_end && let Some(step) = end_of_stage {
             self.go_to(step);
@@ -201,6 +211,10 @@ impl App for Inspector {
     }
 
     fn close(&mut self) -> String {
-        format!("That was seed {}, depth {}", self.dungeon.share_code(), self.depth)
+        format!(
+            "That was seed {}, depth {}",
+            self.dungeon.share_code(),
+            self.address.text(self.dungeon.content())
+        )
     }
 }

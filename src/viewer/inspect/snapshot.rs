@@ -2,6 +2,7 @@
 
 use super::history::{cite, describe_origin};
 use crate::Dungeon;
+use crate::content::Address;
 use crate::grid::{Grid, Mask, Pos};
 use crate::level::{ItemSource, Level, Origin};
 use crate::mapgen::{Event, Stage, TICKET};
@@ -16,13 +17,13 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// The level after one of the steps of its history.
-    pub fn after(dungeon: &Dungeon, depth: u8, wanted_step: usize) -> Snapshot {
+    pub fn after(dungeon: &Dungeon, address: Address, wanted_step: usize) -> Snapshot {
         let mut step = 0;
         let mut terrain_before = None;
         let mut level_after = None;
         let mut tickets = None;
         // The history has already told of any failure.
-        let _outcome = dungeon.watch(depth, &mut |event, level| {
+        let _outcome = dungeon.watch_at(address, &mut |event, level| {
             if step <= wanted_step {
                 if event == Event::Begun {
                     terrain_before = None;

@@ -17,7 +17,7 @@ impl Play {
         if !self.recording.has_begun() {
             return;
         }
-        let is_unchanged = before.depth() == self.game.depth()
+        let is_unchanged = before.address() == self.game.address()
             && Frame::between(before.scene(), self.scene()).is_idle(before.scene());
         if !is_unchanged {
             let mut cells = 0;
@@ -42,7 +42,7 @@ impl Play {
     }
 
     pub(super) fn jump(&mut self, depth: u8) {
-        if depth == self.game.depth() {
+        if self.game.address() == depth.into() {
             return;
         }
         let last = self.scene().content().pack.last_depth();
@@ -57,14 +57,15 @@ impl Play {
 
     /// A new game. After an ending it starts from the top; otherwise at this depth, to compare.
     pub(super) fn restart(&mut self, seed: u64) {
-        let depth = if self.scene().ending.is_some() { 1 } else { self.game.depth() };
-        let mut game = match self.game.source().with_seed(seed).start(depth) {
-            Ok(game) => game,
-            Err(error) => {
-                self.say(sentence(&error.to_string()));
-                return;
-            }
-        };
+        let level = if self.scene().ending.is_some() { 1.into() } else { self.game.address() };
+        let mut game =
+            match self.game.source().with_seed(seed).start_near(level, self.scene().content()) {
+                Ok(game) => game,
+                Err(error) => {
+                    self.say(sentence(&error.to_string()));
+                    return;
+                }
+            };
         if self.scene().player.is_all_seeing {
             let player = &mut game.scene_mut().player;
             player.is_all_seeing = true;
@@ -93,7 +94,7 @@ impl Play {
 
     /// Goes into a mode with the walkthrough of this level as it started. That marks the run.
     pub(super) fn consult_walkthrough(&mut self, mode: fn(Guide) -> Mode) {
-        let Ok(Some(level)) = self.game.source().level(self.game.depth()) else {
+        let Ok(Some(level)) = self.game.source().level_at(self.game.address()) else {
             self.say("There is no walkthrough.");
             return;
         };
@@ -116,9 +117,9 @@ impl Play {
         };
         match next {
             Ok(Some(command)) => {
-                let depth = self.game.depth();
+                let level = self.game.address();
                 let is_done = self.obey(command);
-                let must_stop = !is_done || self.game.depth() != depth;
+                let must_stop = !is_done || self.game.address() != level;
                 // The command may have ended the run, and so set a mode of its own.
                 if must_stop && matches!(self.mode, Mode::Following(_)) {
                     self.mode = Mode::Play;

@@ -32,9 +32,8 @@ impl Play {
             return Ok(None);
         }
         let played = self.last_played.as_ref().unwrap_or(&self.game);
-        let depth = played.depth().min(content.pack.last_depth());
         let seed = played.source().share_code().seed;
-        world.with_seed(seed).start(depth).map(Some)
+        world.with_seed(seed).start_near(played.address(), played.scene().content()).map(Some)
     }
 
     /// Moves the player to a new game, in a marked run of its own.

@@ -140,7 +140,7 @@ struct Lookout {
     foes: Vec<CreatureId>,
     health: i32,
     told: u64,
-    depth: u8,
+    level: crate::Address,
     things: usize,
 }
 
@@ -150,7 +150,7 @@ impl Lookout {
             foes: scene.foes_in_view().iter().map(|foe| foe.id).collect(),
             health: scene.player.body.health,
             told: scene.told,
-            depth: scene.floor.level.depth,
+            level: scene.address(),
             things: scene.floor.things.len(),
         }
     }
@@ -166,7 +166,7 @@ impl Lookout {
         // Picking something up is news, but no danger.
         let taken = self.things.saturating_sub(scene.floor.things.len()) as u64;
         scene.ending.is_some()
-            || scene.floor.level.depth != self.depth
+            || scene.address() != self.level
             || scene.player.body.health < self.health
             || scene.told > self.told + taken
             || scene.here().around().into_iter().any(has_fumes)
