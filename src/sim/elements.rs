@@ -5,7 +5,7 @@ use crate::content::{Cue, Id, Layer, Property, Tile, Traits};
 use crate::grid::Pos;
 use crate::level::Terrain;
 use crate::rules;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Gas is counted in hundredths of a cell's worth.
 const CELL_OF_GAS: i32 = 100;
@@ -93,6 +93,10 @@ impl Scene {
     pub(super) fn vent(&mut self, pos: Pos, gas: Id<Tile>, volume: i32) {
         let mut outlets = if self.is_solid(pos) { pos.beside().to_vec() } else { vec![pos] };
         outlets.retain(|&pos| !self.is_solid(pos));
+        if let Some(thickest) = self.content().pack.thickest_gas {
+            let room = volume * CELL_OF_GAS / thickest.0;
+            widen(&mut outlets, room as usize, &self.floor.level.terrain);
+        }
         for &pos in &outlets {
             mix(&mut self.floor.gas, pos, gas, volume * CELL_OF_GAS / outlets.len() as i32);
         }
@@ -131,12 +135,27 @@ impl Scene {
     }
 }
 
+/// Adds the nearest cells that gas can get to, until there are `count`.
+fn widen(cells: &mut Vec<Pos>, count: usize, terrain: &Terrain) {
+    let mut met = BTreeSet::from_iter(cells.iter().copied());
+    let mut nth = 0;
+    while nth < cells.len() && cells.len() < count {
+        let sides = cells[nth].beside().into_iter();
+        cells.extend(sides.filter(|&side| !holds_gas_back(terrain, side) && met.insert(side)));
+        nth += 1;
+    }
+}
+
+fn holds_gas_back(terrain: &Terrain, pos: Pos) -> bool {
+    terrain.is(pos, Traits::SOLID | Traits::DOOR)
+}
+
 /// Each cell keeps a fifth of its gas, and passes a fifth to each side that is open.
 fn evened_out(clouds: &Clouds, terrain: &Terrain) -> Clouds {
     let mut evened = Clouds::new();
     for (&pos, &(gas, volume)) in clouds {
         for side in pos.beside() {
-            let is_shut = terrain.is(side, Traits::SOLID | Traits::DOOR);
+            let is_shut = holds_gas_back(terrain, side);
             mix(&mut evened, if is_shut { pos } else { side }, gas, volume / 5);
         }
         mix(&mut evened, pos, gas, volume / 5);

@@ -49,6 +49,9 @@ mod swap;
 #[cfg(test)]
 #[rustfmt::skip]
 mod tests;
+#[cfg(test)]
+#[rustfmt::skip]
+mod tactics_tests;
 mod thing;
 mod triggers;
 mod turn;

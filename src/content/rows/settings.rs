@@ -30,6 +30,9 @@ pub struct PackSettings {
     /// The percentage of a cell that gas must fill before it shows or harms.
     #[serde(default = "Bounded::<1, 100>::of::<12>")]
     pub least_gas: Bounded<1, 100>,
+    /// The percentage of a cell that gas fills as it is let out. More than that bursts at once into
+    /// the nearest cells, up to any door. Without this it all starts in one cell.
+    pub thickest_gas: Option<Bounded<100, 100_000>>,
     /// The item that wins the game, once it is carried up the first stairs. Unless a vault holds it, or a
     /// supply is sure to give it, one lies on the last depth.
     pub goal: Option<Id<ItemKind>>,
