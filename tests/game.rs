@@ -65,3 +65,33 @@ fn however_a_seed_is_played_it_meets_the_same_levels_and_loot() {
     assert!(turns != other_turns && careful.len() == 8);
     assert_eq!(careful, carefree);
 }
+
+#[test]
+fn a_bot_that_delves_sees_the_last_depth_and_then_wins() {
+    let mut game = start(&Content::builtin("dungeon").unwrap(), 3, Ward::Harm);
+    assert_eq!(Bot::delving().play_on(&mut game, |_, _| ()), Ok(()));
+    assert_eq!((game.scene().player.deepest, &game.scene().ending), (40, &Some(Ending::Won)));
+}
+
+#[test]
+fn looks_and_wanderers_change_no_level_and_curses_and_runes_no_kind_of_loot() {
+    let with = |changes: &str| {
+        let mods = [Source::from_text("mod.toml", changes)];
+        Content::load(&Source::builtin("dungeon").unwrap(), &mods).unwrap()
+    };
+    let usual = with("");
+    let known = with("[patch.category.potion]\nlooks = []\n[patch.combat.wanderers]\nevery = 9");
+    let plain = with("[patch.category.weapon]\nrunic = 0\ncurse.chance = 0");
+    for (seed, depth) in (1..=20).map(|seed| (seed, seed as u8)) {
+        let [usual, known, plain] =
+            [&usual, &known, &plain].map(|it| Dungeon::new(it, seed).level(depth).unwrap());
+        assert_eq!((&usual.items, &usual.monsters), (&known.items, &known.monsters));
+        assert_eq!(usual.to_string(), known.to_string());
+        let kinds = |level: &undercroft::Level| {
+            let mut kinds = Vec::from_iter(level.items.iter().map(|item| item.goods.kind));
+            kinds.sort();
+            kinds
+        };
+        assert_eq!(kinds(&usual), kinds(&plain));
+    }
+}

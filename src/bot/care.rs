@@ -28,7 +28,8 @@ pub(super) fn look_after(scene: &Scene) -> Option<Command> {
     if is_hurt && scene.floor.level.terrain.is(scene.here(), Traits::FUMES) {
         return Some(shelter(scene, WAYS));
     }
-    let chores = [eat, grow, uncurse, undress, dress, identify, enchant, empower, experiment, discard];
+    let chores =
+        [eat, grow, uncurse, undress, dress, identify, enchant, empower, experiment, discard];
     if let Some(command) = chores.into_iter().find_map(|chore| chore(scene)) {
         return Some(command);
     }
@@ -67,7 +68,11 @@ fn experiment(scene: &Scene) -> Option<Command> {
     let slot = scene.player.pack.iter().position(is_worth_a_try)?;
     let is_quiet = scene.player.body.percent_of_health() > EXPERIMENT_ABOVE
         && scene.player.body.states.keys().all(|&state| !scene.content()[state].is_ill())
-        && !scene.floor.level.terrain.is(scene.here(), Traits::UNSAFE | Traits::FUMES | Traits::FUEL)
+        && !scene
+            .floor
+            .level
+            .terrain
+            .is(scene.here(), Traits::UNSAFE | Traits::FUMES | Traits::FUEL)
         && scene.foes_in_view().is_empty();
     is_quiet.then_some(Command::Apply(slot))
 }
@@ -114,10 +119,14 @@ fn dress(scene: &Scene) -> Option<Command> {
 /// Enchants the least enchanted of the arms that it wears.
 fn enchant(scene: &Scene) -> Option<Command> {
     let arms = scene.player.pack.iter().enumerate().filter(|(_, thing)| {
-        thing.is_worn && thing.is_arms(scene.content()) && !thing.is_pledged && merit(scene, thing) > Some(0)
+        thing.is_worn
+            && thing.is_arms(scene.content())
+            && !thing.is_pledged
+            && merit(scene, thing) > Some(0)
     });
     let scroll = applicable(scene, |account| account.help == Help::Enchants)?;
-    let (target, _) = arms.min_by_key(|(_, thing)| scene.as_known(thing).map(|it| it.goods.enchantment))?;
+    let (target, _) =
+        arms.min_by_key(|(_, thing)| scene.as_known(thing).map(|it| it.goods.enchantment))?;
     Some(Command::ApplyTo(scroll, target))
 }
 
@@ -215,9 +224,7 @@ pub(super) fn wants(scene: &Scene, thing: &Thing) -> bool {
     let helps = |account: EffectAccount| {
         let is_valued = match account.help {
             Help::Heals | Help::Grows | Help::Enchants | Help::Identifies | Help::Uncurses => true,
-            Help::Relieves | Help::Empowers | Help::None => {
-                false
-            }
+            Help::Relieves | Help::Empowers | Help::None => false,
         };
         is_valued
             || account.moves == Moves::SubjectAway
@@ -241,7 +248,9 @@ fn applicable(scene: &Scene, does: impl Fn(EffectAccount) -> bool) -> Option<usi
     let content = scene.content();
     scene.player.pack.iter().position(|thing| {
         let effects = &content[thing.goods.kind].applied;
-        knows_kind(scene, thing) && is_ready(content, thing) && effects.iter().any(|effect| effect.may(&does))
+        knows_kind(scene, thing)
+            && is_ready(content, thing)
+            && effects.iter().any(|effect| effect.may(&does))
     })
 }
 
@@ -250,7 +259,9 @@ fn zappable(scene: &Scene, does: impl Fn(EffectAccount) -> bool) -> Option<usize
     let content = scene.content();
     scene.player.pack.iter().position(|thing| {
         let effects = &content[thing.goods.kind].zapped;
-        knows_kind(scene, thing) && is_ready(content, thing) && effects.iter().any(|effect| effect.may(&does))
+        knows_kind(scene, thing)
+            && is_ready(content, thing)
+            && effects.iter().any(|effect| effect.may(&does))
     })
 }
 

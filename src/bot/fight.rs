@@ -61,4 +61,3 @@ impl Fights {
         first_step(scene, &path)
     }
 }
-

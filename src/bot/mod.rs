@@ -83,7 +83,9 @@ impl Bot {
         self.delves &= level.down.is_some();
         let is_done = is_going_up || (has_goal && !self.delves);
         let stairs = if is_done { level.up } else { level.down.ok_or(Halt::Bottom)? };
-        Ok(visit.leave_by(scene, stairs).unwrap_or_else(|| visit.try_everything(scene, Some(stairs))))
+        Ok(visit
+            .leave_by(scene, stairs)
+            .unwrap_or_else(|| visit.try_everything(scene, Some(stairs))))
     }
 
     /// Like a player who has read the manual, it knows at which depth the goal is, though not where.

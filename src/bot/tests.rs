@@ -4,7 +4,7 @@ use super::Bot;
 use crate::content::Cue;
 use crate::level::Level;
 use crate::level::sketch::{self, level, pos};
-use crate::sim::{Ending, Game, Scene};
+use crate::sim::{Command, Ending, Game, Scene};
 
 /// The scene once the bot, starting at a cell, has left the level.
 #[track_caller]
@@ -37,4 +37,36 @@ fn it_searches_its_way_out_from_behind_a_secret_door() {
         #..................#
         ####################");
     assert!(play(pocket, [1, 3]).floor.found.contains(&pos([9, 2])));
+}
+
+#[test]
+fn it_does_not_know_of_a_lever_that_it_has_not_seen() {
+    let first_steps = |lever: [i32; 2]| {
+        let hall = level("
+            #################
+            L.+...........+.L
+            ########<##G#####
+            ###########>#####
+            #################").changing(Cue::Bumped, lever, "floor", &[[11, 2]], 0);
+        assert!(play(hall.clone(), [8, 1]).turn < 100);
+        let mut game = Game::new(hall.clone(), hall);
+        let mut commands = Vec::new();
+        Bot::play(&mut game, |_, command| commands.push(command)).unwrap();
+        commands[..6].to_vec()
+    };
+    assert_eq!(first_steps([0, 1]), first_steps([16, 1]));
+}
+
+#[test]
+fn it_heals_only_with_what_it_knows_to_heal() {
+    let drinks = |looks: &str| {
+        let content = sketch::content(&format!("[patch.item.tonic]\napplied = [{{ heal = 20 }}]\n[patch.category.potion]\nlooks = [{looks}]"));
+        let mut hall = sketch::level_of(&content, "######### #<¡....># #########");
+        hall.items[0].goods.kind = content.items.id("tonic").unwrap();
+        let mut game = Game::new(hall.clone(), hall);
+        game.play(Command::Take).unwrap();
+        game.scene_mut().player.body.health = 2;
+        Bot::default().command(&game) == Ok(Command::Apply(0))
+    };
+    assert_eq!([drinks(""), drinks("'red vial', 'blue vial'")], [true, false]);
 }

@@ -196,8 +196,12 @@ impl Visit {
         command.unwrap_or_else(|| self.search_walls(scene))
     }
 
-    /// Crosses traps, to the stairs or to the unknown; and after long enough, jumps into a pit.
+    /// Flounders out of a hazard; crosses traps, to the stairs or to the unknown; and after long enough, jumps into a pit.
     fn take_risks(&mut self, scene: &Scene, stairs: Option<Pos>) -> Option<Command> {
+        if is_known_as(scene, scene.here(), Traits::HAZARD) {
+            let any_way = scene.here().any_around(&mut Seed(self.commands as u64).rng());
+            return Some(Command::Step(any_way - scene.here()));
+        }
         if scene.is_astray() {
             return Some(Command::Rest);
         }
@@ -211,7 +215,10 @@ impl Visit {
         if self.rounds < ROUNDS_BEFORE_A_JUMP {
             return None;
         }
-        let is_pit = |&pos: &Pos| { scene.floor.known(pos).is_some() && rules::is_pit(scene.content(), scene.floor.level.terrain.cell(pos)) };
+        let is_pit = |&pos: &Pos| {
+            scene.floor.known(pos).is_some()
+                && rules::is_pit(scene.content(), scene.floor.level.terrain.cell(pos))
+        };
         let pit_beside = |pos: Pos| pos.beside().into_iter().find(is_pit);
         match pit_beside(scene.here()) {
             Some(pit) => Some(Command::Step(pit - scene.here())),

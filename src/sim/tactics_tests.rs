@@ -238,7 +238,6 @@ fn the_built_in_fire_sweeps_a_meadow_and_its_gas_fills_a_room() {
     let grass = after_throwing("fire_flask", "grass", "grass", 40);
     let gas = after_throwing("choking_flask", "floor", "choking_gas", 50);
     let told = format!("flames {flames:?}\nhay {hay:?}\ngrass {grass:?}\ngas {gas:?}");
-    println!("{told}");
     assert!(flames[1] >= 20 && flames[7] == 0, "{told}");
     assert!(hay[19] == 0 && grass[39] < 20, "{told}");
     assert!(gas[3] >= 60 && gas[15] >= 100 && gas[49] == 0, "{told}");
