@@ -11,6 +11,7 @@ mod fight;
 mod tests;
 mod visit;
 
+use crate::content::Address;
 use crate::level::Level;
 use crate::sim::{Command, Game, LevelSource, OneWays, RouteOptions};
 use fight::Fights;
@@ -24,8 +25,8 @@ const WAYS: RouteOptions = RouteOptions { one_ways: OneWays::Reversible, ..Route
 /// The bot's mind.
 #[derive(Default)]
 pub struct Bot {
-    /// The depth that it was last on.
-    depth: Option<u8>,
+    /// The level that it was last on.
+    level: Option<Address>,
     visit: Visit,
     fights: Fights,
     /// Where the goal lies, once it has got that far.
@@ -58,7 +59,7 @@ impl Bot {
     pub fn command<S: LevelSource>(&mut self, game: &Game<S>) -> Result<Command, Halt> {
         let scene = game.scene();
         let level = &scene.floor.level;
-        if self.depth != Some(level.depth) {
+        if self.level != Some(level.address()) {
             self.arrive(level);
         }
         let visit = &mut self.visit;
@@ -90,7 +91,7 @@ impl Bot {
 
     /// Like a player who has read the manual, it knows at which depth the goal is, though not where.
     fn arrive(&mut self, level: &Level) {
-        self.depth = Some(level.depth);
+        self.level = Some(level.address());
         self.visit = Visit::default();
         self.fights = Fights::default();
         let goal = level.content().pack.goal;

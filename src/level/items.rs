@@ -16,10 +16,10 @@ pub struct Goods {
     /// Its enchantment; 0 for none.
     pub enchantment: i32,
     /// Its rune.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub rune: Option<Id<Rune>>,
     /// Whether it stays on, once it is worn.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub cursed: bool,
 }
 

@@ -10,6 +10,7 @@ use std::io::{self, Write};
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 use undercroft::Content;
+use undercroft::bot::Bot;
 use undercroft::content::{AnyId, PlotKind};
 use undercroft::level::Level;
 use undercroft::report::tally::Tally;
@@ -29,6 +30,9 @@ pub struct Stats {
     /// Also have the bot play those depths of each seed, and show how far it gets
     #[arg(long)]
     bot: bool,
+    /// Have the bot go on past the goal to the last depth, before it turns back
+    #[arg(long, requires = "bot")]
+    delve: bool,
     /// Compare with another version of the pack, or of the last mod
     #[arg(long, value_name = "OTHER")]
     against: Option<PathBuf>,
@@ -163,7 +167,8 @@ impl Stats {
             let counted = caught(|| {
                 tally.count_run(&dungeon, levels.depths.clone());
                 if self.bot {
-                    tally.count_bot(&dungeon, levels.depths.clone());
+                    let bot = if self.delve { Bot::delving() } else { Bot::default() };
+                    tally.count_run_of(bot, &dungeon, levels.depths.clone());
                 }
                 Ok(())
             });

@@ -163,11 +163,16 @@ impl<'a> Tally<'a> {
     /// Has the bot play some depths of a dungeon. It starts at the first, and is done once it leaves
     /// them.
     pub fn count_bot(&mut self, dungeon: &Dungeon, levels: impl Into<Addresses>) {
+        self.count_run_of(Bot::default(), dungeon, levels);
+    }
+
+    /// As [`Tally::count_bot`], for a bot of your choosing.
+    pub fn count_run_of(&mut self, mut bot: Bot, dungeon: &Dungeon, levels: impl Into<Addresses>) {
         let levels = levels.into();
         let first = dungeon.outline().addresses().find(|&address| levels.contains(address));
         let Some(Ok(first)) = first.map(|address| dungeon.level_at(address)) else { return };
         let mut game = Game::new(SomeDepths { dungeon, levels }, first);
-        let outcome = Bot::play(&mut game, |_, _| ());
+        let outcome = bot.play_on(&mut game, |_, _| ());
         let fate = match (outcome, &game.scene().ending) {
             (_, Some(Ending::Died(cause))) => Fate::Died(cause.clone()),
             (Ok(()) | Err(Halt::Bottom), _) => Fate::Finished,

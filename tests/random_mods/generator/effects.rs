@@ -80,8 +80,11 @@ impl Writer {
             6 | 7 => format!("{{ teleport = {} }}", self.word("0 5 30")),
             8 | 9 => format!("{{ shove = {} }}", self.word("1 4 -3")),
             10 => format!("{{ {} = 2 }}", self.word("heal toughen strengthen enchant feed alarm")),
-            11 | 12 => format!("'{}'", self.word("leap recharge steal tame transform split")),
-            13 => format!("{{ reveal = '{}' }}", self.word("map secrets items")),
+            11 | 12 => format!(
+                "'{}'",
+                self.word("leap recharge steal tame transform split identify curse uncurse")
+            ),
+            13 => format!("{{ reveal = '{}' }}", self.word("map secrets items auras")),
             14 | 15 => {
                 let monster = self.word(MONSTERS);
                 let turns = self.pick(&["", ", turns = 15"]);

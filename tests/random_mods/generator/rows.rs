@@ -195,7 +195,7 @@ impl Writer {
 
     /// By chance, what a row does at some moment.
     fn reaction(&mut self, percent: i32, row: &str) {
-        let moment = self.word("hit hurt step death");
+        let moment = self.word("hit kill hurt step death");
         let effects = self.loose_effects();
         self.maybe(percent, format!("{row}.on.{moment} = {effects}"));
     }
