@@ -63,6 +63,14 @@ impl Look {
         self.with(category.glyph.0, item.color.unwrap_or(category.color))
     }
 
+    /// With an item as the player knows it. The colour of a kind that they do not know is not shown.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn with_label(self, label: &crate::level::ItemLabel, content: &Content) -> Look {
+        let look = self.with_item(&label.goods, content);
+        let category = &content[content[label.goods.kind].category];
+        if label.veil.look.is_some() { Look { color: category.color, ..look } } else { look }
+    }
+
     /// With a monster standing there.
     pub(crate) fn with_monster(self, monster: &Monster, content: &Content) -> Look {
         let kind = &content[monster.kind];

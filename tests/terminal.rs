@@ -178,7 +178,7 @@ fn a_hang_up_saves_the_run_and_ends_the_process() {
 fn colours_are_what_the_terminal_has() {
     let folder = tempfile::tempdir().unwrap();
     let codes = |environment: &[(&str, &str)]| {
-        let mut terminal = Terminal::open(folder.path(), "--pack FROZEN", environment);
+        let mut terminal = Terminal::open(folder.path(), "--pack FROZEN --seed 3", environment);
         terminal.expect("", "? help");
         let text = String::from_utf8_lossy(&terminal.bytes).into_owned();
         terminal.quit("Q");

@@ -1,7 +1,8 @@
 //! A run played back from its snapshots and frames, with no rule consulted.
 
+use super::reader::FloorCache;
 use super::record::{Label, RecordKind};
-use super::{RunError, RunFile};
+use super::{RunError, RunFile, World};
 use crate::sim::{Frame, Game, Scene};
 use std::collections::VecDeque;
 
@@ -108,6 +109,16 @@ impl ReplayCursor {
         let Some(arrival) = arrival else { return Ok(false) };
         self.go_to_snapshot(arrival)?;
         Ok(true)
+    }
+
+    /// The scene at this place, with the other floors as they had been left. It is fit to show, and
+    /// not to play.
+    pub fn game(&self) -> Result<Game<World>, RunError> {
+        let earlier = self.run.snapshots().take_while(|&nth| nth < self.next_record);
+        let snapshot = earlier.last().expect("a cursor starts after a snapshot");
+        let mut game = self.run.game_at(snapshot, &mut FloorCache::new())?;
+        game.scene_mut().clone_from(&self.scene);
+        Ok(game)
     }
 
     /// The last turn of the run.

@@ -25,6 +25,7 @@ mod cursor;
 mod reader;
 mod record;
 mod recorder;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -34,6 +35,7 @@ pub use cursor::ReplayCursor;
 pub use reader::{Resumed, RunFile};
 pub use record::is_run_file;
 pub use recorder::Recorder;
+pub use summary::Summary;
 pub use verdict::Verdict;
 pub use world::World;
 

@@ -47,7 +47,7 @@ impl Crowd {
     }
 
     /// To change its cell, or to wake it, use [`Crowd::put`].
-    pub(super) fn get_mut(&mut self, id: CreatureId) -> Option<&mut Creature> {
+    pub(crate) fn get_mut(&mut self, id: CreatureId) -> Option<&mut Creature> {
         self.all.get_mut(&id)
     }
 

@@ -81,11 +81,18 @@ impl Scene {
         let mut cells = 0;
         let knows = if self.player.is_all_seeing { Knows::All } else { Knows::Seen };
         let options = RouteOptions { knows, one_ways: OneWays::Reversible, ..RouteOptions::KNOWN };
+        let one_ways = &self.floor.level.one_ways;
+        let has_one_way = sought.iter().any(|lead| matches!(lead.deed, Deed::Pass(_)));
+        let mut needless = Vec::new();
         self.survey(options, |pos| {
             found.extend(sought.extract_if(.., |lead| lead.is_done_from(self, pos)));
+            // A one-way leads nowhere new if its far side can be walked to.
+            let bypassed = one_ways.iter().filter(|way| way.to == pos);
+            needless.extend(bypassed.map(|way| Lead { at: way.at, deed: Deed::Pass(way.from) }));
             cells += 1;
-            sought.is_empty() || cells >= most_cells
+            (sought.is_empty() && !has_one_way) || cells >= most_cells
         });
+        found.retain(|lead| !needless.contains(lead));
         let mut distinct: Vec<Lead> = Vec::new();
         for lead in found {
             if !distinct.iter().any(|&earlier| self.are_one(earlier, lead)) {
@@ -113,7 +120,11 @@ impl Scene {
                 Side::Ally => None,
             };
         }
-        if let Some(lead) = self.known_leads().into_iter().find(|lead| lead.at == at) {
+        // Of a crossing's ways, the one that starts nearest is meant. What is not seen is not shown.
+        let is_meant = |lead: &Lead| lead.at == at && !matches!(lead.deed, Deed::Fight);
+        let start = |lead: &Lead| if let Deed::Pass(from) = lead.deed { from } else { at };
+        let leads = self.known_leads().into_iter().filter(is_meant);
+        if let Some(lead) = leads.min_by_key(|lead| start(lead).distance_squared(self.here())) {
             return Some(lead);
         }
         let traits = self.traits_as_shown(at)?;
@@ -160,11 +171,7 @@ impl Scene {
             }
         }
         for way in floor.level.one_ways.iter().filter(|way| is_seen(way.at)) {
-            let is_reversible =
-                floor.level.one_ways.iter().any(|back| back.from == way.to && back.to == way.from);
-            if !is_reversible || floor.known(way.to).is_none() {
-                leads.push(Lead { at: way.at, deed: Deed::Pass(way.from) });
-            }
+            leads.push(Lead { at: way.at, deed: Deed::Pass(way.from) });
         }
         for creature in floor.crowd.iter() {
             let at = creature.body.at;

@@ -37,6 +37,7 @@ mod machinery;
 mod mind;
 mod missiles;
 mod movement;
+mod outfit;
 mod player;
 mod rescue;
 mod resistance;

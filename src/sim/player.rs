@@ -2,7 +2,7 @@
 
 use super::body::percent_of;
 use super::{Body, Fallen, Learning, Thing};
-use crate::content::{Address, Content, Id, ItemKind, Light};
+use crate::content::{Address, Content, Id, ItemKind, Light, State};
 use crate::grid::Pos;
 use crate::level::{Goods, ItemId};
 use serde::{Deserialize, Serialize};
@@ -136,10 +136,10 @@ impl Player {
     /// The least and the most harm that an item does in their hands.
     pub(crate) fn harm_of(&self, content: &Content, goods: &Goods) -> Option<[i32; 2]> {
         let damage = content[goods.kind].damage.as_ref()?;
-        Some(
-            [damage.least(), damage.most()]
-                .map(|harm| percent_of(harm, self.force(content, goods))),
-        )
+        let force = self.force(content, goods);
+        // A part of a point is rounded either way by chance.
+        let most = (i64::from(damage.most()) * i64::from(force) + 99) / 100;
+        Some([percent_of(damage.least(), force), most as i32])
     }
 
     /// The light that they carry.
@@ -162,13 +162,25 @@ impl Player {
 
     /// Whether the pack can take a thing. Keys, tools and treasure always fit.
     pub(crate) fn has_room_for(&self, content: &Content, thing: &Thing) -> bool {
-        let is_bulky = |thing: &Thing| {
-            !thing.is_for_a_puzzle(content) && content[thing.goods.kind].value.0 == 0
-        };
-        !is_bulky(thing)
+        !thing.is_bulky(content)
             || self.pack.iter().any(|other| other.stacks_with(content, thing))
-            || self.pack.iter().filter(|thing| is_bulky(thing)).count()
-                < content.player.capacity.0 as usize
+            || self.load(content) < content.player.capacity.0 as usize
+    }
+
+    /// How much of the pack's capacity is taken.
+    pub fn load(&self, content: &Content) -> usize {
+        self.pack.iter().filter(|thing| thing.is_bulky(content)).count()
+    }
+
+    /// Puts a thing in the pack, in place of that in a `slot` if it has one, and in use or not. It is
+    /// for working out what gear would change, and asks nothing of the rules.
+    pub fn try_out(&mut self, content: &Content, thing: Thing, slot: Option<usize>, is_worn: bool) {
+        let slot = slot.unwrap_or(self.pack.len());
+        self.pack.splice(slot..(slot + 1).min(self.pack.len()), [thing]);
+        self.take_off(content, slot);
+        if is_worn && content[content[thing.goods.kind].category].slots.0 > 0 {
+            self.put_on(content, slot);
+        }
     }
 
     /// How many more items of this one's category could be worn.
@@ -206,21 +218,7 @@ impl Player {
 
     /// Brings their lasting states into line with what they wear.
     pub(super) fn refit(&mut self, content: &Content) {
-        let states = self.worn().flat_map(|thing| {
-            // Enchantment adds to the harm or defence of arms, and multiplies the states of all else.
-            // Where there are curses, it may turn those states against the wearer.
-            let kind = &content[thing.goods.kind];
-            let least = if content[kind.category].curse.is_some() { -1000 } else { 1 };
-            let times = match thing.goods.enchantment {
-                0 => 1,
-                _ if thing.is_arms(content) => 1,
-                enchantment => enchantment.clamp(least, 1000),
-            };
-            let of_rune = thing.goods.rune.iter().flat_map(|&rune| &content[rune].states);
-            let of_kind = kind.states.iter().map(move |&state| (state, times as i16));
-            of_kind.chain(of_rune.map(|&state| (state, 1)))
-        });
-        self.body.lasting = states.collect();
+        self.body.lasting = self.worn().flat_map(|thing| thing.states(content)).collect();
     }
 
     /// Puts a thing in the pack. Plain loot joins its like.
@@ -256,5 +254,28 @@ impl Player {
             letter: None,
             ..*stack
         }
+    }
+}
+
+impl Thing {
+    /// The states that it puts its wearer in, each with what its numbers are multiplied by.
+    pub(crate) fn states(&self, content: &Content) -> impl Iterator<Item = (Id<State>, i16)> {
+        // Enchantment adds to the harm or defence of arms, and multiplies the states of all else.
+        // Where there are curses, it may turn those states against the wearer.
+        let kind = &content[self.goods.kind];
+        let least = if content[kind.category].curse.is_some() { -1000 } else { 1 };
+        let times = match self.goods.enchantment {
+            0 => 1,
+            _ if self.is_arms(content) => 1,
+            enchantment => enchantment.clamp(least, 1000),
+        };
+        let of_rune = self.goods.rune.iter().flat_map(|&rune| &content[rune].states);
+        let of_kind = kind.states.iter().map(move |&state| (state, times as i16));
+        of_kind.chain(of_rune.map(|&state| (state, 1)))
+    }
+
+    /// Whether it takes up room in the pack.
+    fn is_bulky(&self, content: &Content) -> bool {
+        !self.is_for_a_puzzle(content) && content[self.goods.kind].value.0 == 0
     }
 }

@@ -1,6 +1,6 @@
 //! Finding the player a way, as the level is now and is about to be.
 
-use super::{Mood, Scene, Thing};
+use super::{Creature, Mood, Scene, Side, Thing};
 use crate::content::{Quality, Traits};
 use crate::grid::{Grid, Mask, Pos};
 use crate::level::{OneWay, Wire};
@@ -229,7 +229,7 @@ struct StepCosts<'a> {
     menaces: Vec<Pos>,
     /// The first steps after which the player would be flung into a pit.
     brinks: Vec<Pos>,
-    /// Where turrets and guardians began. What moves is met and dealt with: to go round it is to dance
+    /// Where turrets and guardians began, and sleepers that the player knows of. What moves is met and dealt with: to go round it is to dance
     /// with it for ever.
     posts: Mask,
 }
@@ -254,8 +254,12 @@ impl<'a> StepCosts<'a> {
                 *turns = change.turns.min(*turns);
             }
         }
-        let fixed =
-            floor.crowd.iter().filter(|it| it.mood != Mood::Dormant && it.is_fixed(content));
+        let is_still = |it: &&Creature| {
+            let is_let_lie = options.knows == Knows::Seen
+                && (it.mood == Mood::Asleep || it.side == Side::Captive);
+            it.mood != Mood::Dormant && (it.is_fixed(content) || is_let_lie)
+        };
+        let fixed = floor.crowd.iter().filter(is_still);
         let is_known = |&at: &Pos| options.knows != Knows::Seen || floor.memory[at].is_some();
         let posts = Mask::of(floor.level.size(), fixed.map(|it| it.monster.at).filter(is_known));
         let knows_wires = options.knows != Knows::Seen;

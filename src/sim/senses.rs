@@ -47,7 +47,8 @@ impl Sight {
         &self.seen
     }
 
-    pub(super) fn is_in_line(&self, pos: Pos) -> bool {
+    /// Whether a cell is in a clear line from the player, lit or not.
+    pub fn is_in_line(&self, pos: Pos) -> bool {
         self.in_line.has(pos)
     }
 
@@ -90,6 +91,11 @@ impl Sight {
 }
 
 impl Floor {
+    /// How many turns the player has spent here.
+    pub fn turns(&self) -> u32 {
+        self.clock
+    }
+
     /// Whether the player learns of a change to a cell wherever they are: a gate has opened or shut,
     /// or some wire has taken away what was in the way. What the clock does is not told.
     pub(super) fn is_heard_of(&self, pos: Pos, old: &Cell) -> bool {

@@ -88,7 +88,7 @@ impl Thing {
 
     /// Whether it is picked up in passing, where it lies: no machine holds it there, and the player
     /// did not put it down.
-    pub(super) fn is_loose_at(&self, at: Pos) -> bool {
+    pub(crate) fn is_loose_at(&self, at: Pos) -> bool {
         self.home != Some(at) && !self.is_cast_off
     }
 
@@ -98,7 +98,7 @@ impl Thing {
     }
 
     /// Whether it comes back when it is out of reach.
-    pub(super) fn is_vital(&self, content: &Content) -> bool {
+    pub(crate) fn is_vital(&self, content: &Content) -> bool {
         self.is_pledged || content[self.goods.kind].vital
     }
 

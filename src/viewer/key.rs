@@ -15,6 +15,8 @@ pub enum Key {
     Enter,
     /// Tab.
     Tab,
+    /// Tab, with Shift.
+    BackTab,
     /// Backspace.
     Backspace,
     /// Esc.
@@ -23,6 +25,8 @@ pub enum Key {
     Hover(Pos),
     /// The left button is pressed on a cell of the screen.
     Click(Pos),
+    /// The mouse's wheel is turned by so many lines: down the page, if it is positive.
+    Wheel(i32),
     /// Ctrl-C, a signal, or the window's close button.
     Interrupt,
 }
@@ -46,6 +50,21 @@ const STEPS: [(Pos, &str, &str); 8] = [
 const LONGEST_LINE: usize = 70;
 
 impl Key {
+    // Presenters give these four as the diagonals.
+    pub(super) const HOME: Key = Key::Arrow(Pos::new(-1, -1));
+    pub(super) const END: Key = Key::Arrow(Pos::new(-1, 1));
+    pub(super) const PAGE_UP: Key = Key::Arrow(Pos::new(1, -1));
+    pub(super) const PAGE_DOWN: Key = Key::Arrow(Pos::new(1, 1));
+
+    /// What a button calls it.
+    pub(super) fn name(self) -> String {
+        match self {
+            Key::Char(typed) => typed.into(),
+            Key::Escape => "Esc".into(),
+            key => format!("{key:?}"),
+        }
+    }
+
     /// The step that this key walks, if it is a walking key.
     pub fn step(self) -> Option<Pos> {
         match self {

@@ -1,6 +1,8 @@
 //! The map as the player knows it, lit, and the part of it that fits on a screen.
 
-use super::screen::{ACCENT, PANEL, Screen};
+use super::describe::item_look;
+use super::screen::{ACCENT, BRIGHT, PANEL, Screen};
+use super::sidebar::{WOUND, is_badly_hurt};
 use crate::content::{Color, Layer, Traits};
 use crate::grid::{Mask, Pos, Rect, Size};
 use crate::level::Cell;
@@ -18,11 +20,81 @@ pub fn draw(screen: &mut Screen, camera: Camera, scene: &Scene, beat: u32, palet
     } else {
         scene.floor.sight.cells().clone()
     };
-    let view = MapView { scene, camera, in_sight, beat, palette };
+    let level = &scene.floor.level;
+    let mut landmarks = scene.floor.wired_cells().window(camera.window);
+    landmarks.extend(level.locks.iter().flat_map(|lock| lock.cells.iter().copied()));
+    landmarks
+        .extend(level.one_ways.iter().map(|way| way.at).chain(level.exits().map(|exit| exit.at)));
+    let view = MapView { scene, camera, in_sight, landmarks, beat, palette };
     view.draw_terrain(screen);
     view.draw_trails(screen);
     view.draw_items(screen);
     view.draw_creatures(screen);
+}
+
+/// Something that is shown over a cell for a while: a step of a path, or a missile.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub at: Pos,
+    /// What stands for it, if it is on top or there are no colours. A space is nothing.
+    pub glyph: char,
+    pub color: Color,
+    /// The percentage of its colour that the background takes.
+    pub tint: i32,
+    pub is_on_top: bool,
+}
+
+impl Mark {
+    /// A cell that is yet to be walked or flown through.
+    pub fn path(at: Pos) -> Mark {
+        Mark { at, glyph: '*', color: ACCENT, tint: 35, is_on_top: false }
+    }
+
+    /// A cell from which the player can be noticed.
+    pub fn exposure(at: Pos) -> Mark {
+        Mark { at, glyph: '°', color: WOUND, tint: 25, is_on_top: false }
+    }
+
+    /// A cell that has just been walked through.
+    pub fn footstep(at: Pos) -> Mark {
+        Mark { at, glyph: ' ', color: BRIGHT, tint: 12, is_on_top: false }
+    }
+}
+
+pub fn draw_marks(
+    screen: &mut Screen,
+    camera: Camera,
+    scene: &Scene,
+    marks: &[Mark],
+    palette: Palette,
+) {
+    let mut tinted = std::collections::BTreeSet::new();
+    for mark in marks.iter().filter(|mark| camera.window.contains(mark.at)) {
+        let is_taken = || {
+            mark.at == scene.here()
+                || scene.floor.crowd.at(mark.at).is_some_and(|creature| scene.sees(creature))
+                || scene.floor.thing_at(mark.at).is_some()
+                || scene.floor.level.terrain.is(mark.at, Traits::NO_FOOTING | Traits::STAIRS)
+        };
+        let stands_in = !palette.has_color() && mark.glyph != ' ' && !is_taken();
+        // A cell that was walked through twice is no brighter for it.
+        let tint = if tinted.insert((mark.at, mark.tint)) { mark.tint } else { 0 };
+        camera.change(screen, mark.at, |under| {
+            let look = if mark.is_on_top || stands_in {
+                under.with(mark.glyph, mark.color)
+            } else {
+                under
+            };
+            Look { back: look.back.toward(mark.color, tint), ..look }
+        });
+    }
+}
+
+/// The tiles of a cell as the player takes them to be, without whatever drifts over them.
+pub fn fixture_look(scene: &Scene, at: Pos) -> Look {
+    let floor = &scene.floor;
+    let cell = floor.level.terrain.cell(at).without(scene.content(), Layer::Gas);
+    Look::of_tiles(&floor.level, at, cell.tiles().map(|tile| floor.seeming(at, tile)), 0)
 }
 
 /// Which cells of a map lie where on the screen.
@@ -53,10 +125,15 @@ impl Camera {
         (self.area.contains(spot) && map.contains(pos)).then_some(pos)
     }
 
+    /// The cell of the screen that a cell of the map is at, or would be.
+    pub fn spot_of(self, pos: Pos) -> Pos {
+        pos - self.window.min + self.area.min
+    }
+
     /// Changes how a cell of the map is shown, if it is.
     pub fn change(self, screen: &mut Screen, pos: Pos, change: impl FnOnce(Look) -> Look) {
         if self.window.contains(pos) {
-            screen.change(pos - self.window.min + self.area.min, change);
+            screen.change(self.spot_of(pos), change);
         }
     }
 
@@ -73,6 +150,8 @@ struct MapView<'a> {
     camera: Camera,
     /// The cells that are shown as they are, and not as they are remembered.
     in_sight: Mask,
+    /// Gates, levers, stairs and the like, which keep their colours in memory.
+    landmarks: Mask,
     beat: u32,
     palette: Palette,
 }
@@ -124,7 +203,14 @@ impl MapView<'_> {
     }
 
     fn remembered_look(&self, pos: Pos, cell: &Cell) -> Look {
-        let look = self.unlit_look(pos, cell, 0).map(remembered);
+        const PERCENT_FADED: i32 = 25;
+        let look = self.unlit_look(pos, cell, 0);
+        let is_landmark = self.landmarks.has(pos)
+            && self.scene.floor.known(pos).is_some_and(|traits| traits.contains(Traits::FIXTURE));
+        if is_landmark {
+            return look.map(|color| color.toward(remembered(color), PERCENT_FADED));
+        }
+        let look = look.map(remembered);
         let is_bare_floor = !cell.traits().intersects(Traits::all());
         if is_bare_floor && !self.palette.has_color() {
             return Look { glyph: '.', ..look };
@@ -160,7 +246,7 @@ impl MapView<'_> {
                 continue;
             }
             self.camera.change(screen, *at, |under| {
-                let mut look = under.with_item(&thing.goods, scene.content());
+                let mut look = item_look(scene, thing, under);
                 if !self.in_sight.has(*at) {
                     look.color = look.color.toward(remembered(look.color), 50);
                 }
@@ -180,7 +266,10 @@ impl MapView<'_> {
             });
         }
         let player = &content.player;
-        self.camera.change(screen, scene.here(), |under| under.with(player.glyph.0, player.color));
+        self.camera.change(screen, scene.here(), |under| {
+            let look = under.with(player.glyph.0, player.color);
+            if is_badly_hurt(&scene.player.body) { Look { back: WOUND, ..look } } else { look }
+        });
     }
 }
 

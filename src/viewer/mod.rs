@@ -14,9 +14,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod describe;
+mod first_screen;
 mod inspect;
 mod key;
+mod listing;
 mod map;
+mod menu;
+mod motion;
+mod pack;
 mod panels;
 mod panes;
 mod play;
@@ -25,9 +31,11 @@ mod scene_view;
 mod screen;
 mod sidebar;
 mod status;
+mod story;
 #[cfg(test)]
 mod tests;
 
+pub use first_screen::{FirstScreen, Host, HostError, SavedRun};
 pub use inspect::Inspector;
 pub use key::Key;
 pub use panes::{FULL_SIZE, SMALLEST_SIZE};
@@ -69,6 +77,17 @@ pub enum ReloadError {
     /// Anything else, such as a level that cannot be built.
     #[error("error: {0}")]
     Other(Box<dyn std::error::Error>),
+}
+
+/// What a row or a button of a panel stands for, in play or in playback.
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    /// A key, as if no panel were open.
+    Key(Key),
+    /// Something to be done with the item in a place of the pack.
+    Item(pack::Verb, usize),
+    /// The first screen.
+    Leave,
 }
 
 /// How many beats have passed. Water and flame shimmer to them.

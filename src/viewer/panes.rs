@@ -17,6 +17,8 @@ pub struct Panes {
     pub map: Rect,
     /// None on a narrow screen.
     pub sidebar: Option<Rect>,
+    /// One line, which stands in for the sidebar in a game on a narrow screen.
+    pub strip: Option<Rect>,
     /// One line, on what is underfoot or at the cursor.
     pub description: Rect,
     pub status: Rect,
@@ -32,10 +34,21 @@ impl Panes {
         Panes {
             messages: pane(map_left, 0, size.width, map_top),
             map: pane(map_left, map_top, size.width, description_top),
-            sidebar: has_sidebar.then(|| pane(0, 0, map_left - 1, description_top)),
+            sidebar: has_sidebar.then(|| pane(0, 0, map_left - 1, status_top)),
+            strip: None,
             description: pane(map_left, description_top, size.width, status_top),
             status: pane(0, status_top, size.width, size.height),
         }
+    }
+
+    /// With a strip above the status bar, if there is no sidebar.
+    pub fn with_strip(mut self) -> Panes {
+        if self.sidebar.is_none() {
+            self.strip = Some(self.description);
+            self.description = self.description.moved(Pos::new(0, -1));
+            self.map.end.y = (self.map.end.y - 1).max(self.map.min.y);
+        }
+        self
     }
 }
 

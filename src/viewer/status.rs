@@ -1,21 +1,30 @@
 //! The bar at the foot of the screen.
 
-use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, Words};
+use super::Key;
+use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, Target, Words, length};
 use crate::ShareCode;
 use crate::content::Color;
 use crate::grid::Rect;
 
 /// Draws some words, and the way to the help at the right.
 pub fn draw(screen: &mut Screen, area: Rect, words: &[(String, Color)]) {
+    draw_on(screen, area, words, PANEL);
+}
+
+/// As [`draw`], on a colour. The last words are left out, each with its label, until the rest fit.
+pub fn draw_on(screen: &mut Screen, area: Rect, mut words: &[(String, Color)], back: Color) {
     const HELP: &str = " ? help ";
     let mut help_area = area;
     help_area.min.x = area.end.x - HELP.len() as i32;
-    let mut words_area = area;
-    words_area.end.x = help_area.min.x;
-
-    screen.fill(area, PANEL);
-    screen.write_words(words_area, words);
+    while let [rest @ .., (_, color)] = words
+        && (length(words) > help_area.min.x - area.min.x || *color == FAINT)
+    {
+        words = rest;
+    }
+    screen.fill(area, back);
+    screen.write_words(area, words);
     screen.write(help_area, HELP, ACCENT);
+    screen.add_hotspot(help_area, Target::Key(Key::Char('?')));
 }
 
 /// The words for a seed.

@@ -63,7 +63,7 @@ fn the_smallest_screen_shows_the_player_the_code_the_pack_and_what_is_underfoot(
 #[test]
 fn the_help_fits_the_smallest_screen() {
     let screen = press(&mut start(Strictness::Relaxed).0, "?", SMALLEST_SIZE);
-    for (.., text) in play::keys::PLAYERS.iter().chain(play::keys::DESIGNERS) {
+    for (.., text) in [play::keys::PLAYERS, play::keys::KEEPERS, play::keys::DESIGNERS].concat() {
         assert!(screen.contains(text), "{text}\n{screen}");
     }
 }

@@ -10,6 +10,7 @@ mod console;
 mod failure;
 mod files;
 mod find;
+mod first_screen;
 mod generate;
 mod init;
 mod interrupt;

@@ -1,5 +1,6 @@
 //! `undercroft play` and `undercroft inspect`.
 
+use crate::first_screen::DataFolder;
 use crate::presenter::Presenter;
 use crate::run_files::{FoundRun, RunFiles};
 use crate::selection::{Defaults, Selection, without_ranges};
@@ -10,7 +11,7 @@ use std::path::{Path, PathBuf};
 use undercroft::Dungeon;
 use undercroft::run::{self, Recorder, Resumed, Strictness, World};
 use undercroft::sim::Game;
-use undercroft::viewer::{self, Inspector, Reload};
+use undercroft::viewer::{self, FirstScreen, Inspector, Reload};
 
 #[derive(Args)]
 #[command(mut_args = without_ranges)]
@@ -47,6 +48,12 @@ impl Play {
 
     fn play_seed(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Defaults::OneLevel)?;
+        if self.save.is_none() && !self.selection.names_a_level() {
+            let host = DataFolder::new(self.selection.clone(), self.strictness());
+            return self
+                .presenter
+                .show(|| Ok(FirstScreen::new(World::from(levels.first), Box::new(host))));
+        }
         let depth = levels.single_depth()?;
         name_on_panic(levels.command("play", levels.first.seed(), depth));
         let reload = watch_tables(&self.selection, &levels.first);
@@ -59,8 +66,12 @@ impl Play {
         self.start(one_level(file)?.start(0)?, reload)
     }
 
+    fn strictness(&self) -> Strictness {
+        if self.strict { Strictness::Strict } else { Strictness::Relaxed }
+    }
+
     fn start(&self, game: Game<World>, reload: Reload) -> Result<(), Failure> {
-        let strictness = if self.strict { Strictness::Strict } else { Strictness::Relaxed };
+        let strictness = self.strictness();
         self.presenter.show(|| {
             let play = match &self.save {
                 Some(path) => {
@@ -70,7 +81,7 @@ impl Play {
                 }
                 None => viewer::Play::new(game, strictness, Box::new(RunFiles::in_data_folder()?)),
             };
-            Ok(play.with_reload(reload))
+            Ok(play.with_reload(reload).with_head_start())
         })
     }
 
@@ -81,7 +92,8 @@ impl Play {
         }
         let found = FoundRun::open(file)?;
         self.presenter.show(|| {
-            let (Resumed { game, recorder }, store) = found.resume()?;
+            let (Resumed { game, recorder }, store) =
+                found.resume(|notice| console::tell(notice))?;
             let play = viewer::Play::resume(game, recorder, Box::new(store));
             Ok(if self.strict { play.without_designers_keys() } else { play })
         })
@@ -132,7 +144,7 @@ fn one_level(file: &Path) -> Result<World, Failure> {
     Ok(World::from(level))
 }
 
-fn watch_tables(selection: &Selection, dungeon: &Dungeon) -> Reload {
+pub fn watch_tables(selection: &Selection, dungeon: &Dungeon) -> Reload {
     let sources = dungeon.content().sources().iter();
     let paths = sources.filter_map(|source| source.path()).map(Path::to_owned).collect();
     let selection = selection.with_seed(dungeon.seed()).without_depth();

@@ -213,18 +213,10 @@ impl Verified {
 fn latest(code: Option<ShareCode>) -> Result<PathBuf, Failure> {
     let folder = run_files::data_folder()?;
     let prefix = code.map(|code| format!("{}-", code.seed)).unwrap_or_default();
-    let mut runs = Vec::new();
-    // A folder that cannot be read holds no run.
-    for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-        let path = entry.path();
-        if entry.file_name().to_string_lossy().starts_with(&prefix)
-            && path.extension().is_some_and(|ending| ending == run_files::ENDING)
-            && let Ok(time) = entry.metadata().and_then(|metadata| metadata.modified())
-        {
-            runs.push((Reverse(time), path));
-        }
-    }
-    runs.sort();
+    let mut runs = run_files::runs_in(&folder);
+    runs.retain(|(path, _)| {
+        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
+    });
     // One that cannot be read may be the one that is meant, so no older run is taken in its place.
     let is_meant = |path: &PathBuf| match code {
         Some(code @ ShareCode { tail: Some(_), .. }) => {
@@ -232,7 +224,7 @@ fn latest(code: Option<ShareCode>) -> Result<PathBuf, Failure> {
         }
         _ => true,
     };
-    runs.into_iter().map(|(_, path)| path).find(is_meant).ok_or_else(|| {
+    runs.into_iter().map(|(path, _)| path).find(is_meant).ok_or_else(|| {
         let of_code = code.map(|code| format!(" of seed {code}")).unwrap_or_default();
         Failure::found(format!("there is no run{of_code} in `{}`", folder.display()))
     })

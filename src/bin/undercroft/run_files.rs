@@ -228,8 +228,9 @@ impl FoundRun {
         Ok(FoundRun { file, bytes, run: run.map_err(|error| files::unreadable(path, error))? })
     }
 
-    /// Takes up the run, and readies its file to be added to. A damaged file is first copied aside.
-    pub fn resume(self) -> Result<(Resumed, RunFiles), Failure> {
+    /// Takes up the run, and readies its file to be added to. A damaged file is first copied aside,
+    /// and that is told to the player and to `tell`.
+    pub fn resume(self, tell: fn(&str)) -> Result<(Resumed, RunFiles), Failure> {
         let path = &self.file.path;
         let mut resumed = self.run.resume().map_err(|error| files::unreadable(path, error))?;
         if self.run.damage.is_some() {
@@ -240,7 +241,7 @@ impl FoundRun {
                 resumed.game.scene().turn,
                 copy.display()
             );
-            console::tell(&notice);
+            tell(&notice);
             resumed.game.scene_mut().say(notice);
         }
         let pairs = self.bytes.iter().zip(resumed.recorder.bytes());
@@ -267,4 +268,21 @@ pub fn data_folder() -> Result<PathBuf, Failure> {
         return Err(failure.with_mend("name a run file with --save"));
     };
     Ok(folder.join("undercroft").join("runs"))
+}
+
+/// The run files in a folder, the last written first. A folder that cannot be read holds none.
+pub fn runs_in(folder: &Path) -> Vec<(PathBuf, (u64, SystemTime))> {
+    let mut runs = Vec::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let path = entry.path();
+        if path.extension().is_some_and(|ending| ending == ENDING)
+            && let Ok(metadata) = fs::metadata(&path)
+            && let Ok(time) = metadata.modified()
+            && metadata.is_file()
+        {
+            runs.push((path, (metadata.len(), time)));
+        }
+    }
+    runs.sort_by(|(one, (_, its)), (other, (_, time))| (time, one).cmp(&(its, other)));
+    runs
 }

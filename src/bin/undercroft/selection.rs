@@ -172,6 +172,12 @@ impl Selection {
         self.depths.is_some()
     }
 
+    /// Whether a seed or a depth was asked for, or a row that is to be tried out.
+    pub fn names_a_level(&self) -> bool {
+        let forced = [&self.machine, &self.plot, &self.profile];
+        self.seeds.is_some() || self.has_depth() || forced.iter().any(|row| row.is_some())
+    }
+
     /// Whether any option was given that goes into the tail of a share code.
     pub fn names_content(&self) -> bool {
         !self.options().is_empty()
@@ -276,11 +282,15 @@ pub fn without_ranges(option: Arg) -> Arg {
     }
 }
 
+/// A seed that is short enough to read out.
+pub fn random_seed() -> u64 {
+    rand::random_range(1..1_000_000_000)
+}
+
 impl Defaults {
     /// The seeds and the depths.
     fn ranges(&self, last_depth: u8) -> (RangeInclusive<u64>, RangeInclusive<u8>) {
-        // Short enough to read out.
-        let random = rand::random_range(1..1_000_000_000);
+        let random = random_seed();
         match self {
             Defaults::OneLevel => (random..=random, 1..=1),
             Defaults::Sample => (1..=100, 1..=last_depth),

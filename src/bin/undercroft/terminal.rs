@@ -137,10 +137,14 @@ fn changed_columns(row: &[Look], old_row: Option<&[Look]>) -> Option<RangeInclus
 }
 
 fn mouse_key(event: MouseEvent) -> Option<Key> {
+    const LINES_TO_A_NOTCH: i32 = 3;
     let spot = Pos::new(event.column.into(), event.row.into());
     match event.kind {
         MouseEventKind::Moved => Some(Key::Hover(spot)),
         MouseEventKind::Down(MouseButton::Left) => Some(Key::Click(spot)),
+        MouseEventKind::Down(MouseButton::Right) => Some(Key::Escape),
+        MouseEventKind::ScrollDown => Some(Key::Wheel(LINES_TO_A_NOTCH)),
+        MouseEventKind::ScrollUp => Some(Key::Wheel(-LINES_TO_A_NOTCH)),
         _ => None,
     }
 }
@@ -215,6 +219,7 @@ fn key_of(event: KeyEvent) -> Option<Key> {
         KeyCode::PageDown => arrow(1, 1),
         KeyCode::Enter => Some(Key::Enter),
         KeyCode::Tab => Some(Key::Tab),
+        KeyCode::BackTab => Some(Key::BackTab),
         KeyCode::Backspace => Some(Key::Backspace),
         KeyCode::Esc => Some(Key::Escape),
         _ => None,

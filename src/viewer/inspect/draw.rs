@@ -1,8 +1,8 @@
 //! The inspector's screen.
 
+use super::Inspector;
 use super::history::BuildStep;
 use super::overlay::Overlay;
-use super::{Inspector, Mode};
 use crate::content::Color;
 use crate::grid::{Rect, Size};
 use crate::look::{self, Look, Palette};
@@ -36,11 +36,6 @@ impl Inspector {
             screen.write(panes.description, KEYS_IN_BRIEF, FAINT);
         }
         self.draw_status(&mut screen, panes.status);
-        match &self.mode {
-            Mode::Help => panels::draw_help(&mut screen, help()),
-            Mode::Broken(error) => panels::draw_error(&mut screen, error),
-            Mode::Look | Mode::Quit => {}
-        }
         (screen, camera)
     }
 
@@ -90,7 +85,11 @@ impl Inspector {
     fn draw_step_text(&self, screen: &mut Screen, area: Rect) {
         let step = self.shown_step();
         let color = if step.is_rejection { WRONG } else { BRIGHT };
-        screen.write_lines(area, &wrap_in_color(&step.text, area.size().width, color));
+        let lines = wrap_in_color(&step.text, area.size().width, color);
+        // A long text runs on over the map.
+        let area = Rect::new(area.min, Size::new(area.size().width, lines.len() as i32));
+        screen.fill(area, Look::BLANK.back);
+        screen.write_lines(area, &lines);
     }
 
     fn draw_status(&self, screen: &mut Screen, area: Rect) {
@@ -108,7 +107,7 @@ impl Inspector {
     }
 }
 
-fn help() -> [HelpColumn; 2] {
+pub(super) fn help() -> [HelpColumn; 2] {
     let stepping = vec![
         (". ,", "one step on, or back"),
         ("> <", "one stage on, or back"),

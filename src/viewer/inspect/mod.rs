@@ -6,7 +6,8 @@ mod overlay;
 mod snapshot;
 
 use super::map::Camera;
-use super::screen::{Screen, Words};
+use super::menu::{Answer, Menu};
+use super::screen::Screen;
 use super::{App, Key, Reload, panels};
 use crate::Dungeon;
 use crate::content::Address;
@@ -39,12 +40,10 @@ pub struct Inspector {
     mode: Mode,
 }
 
-#[derive(PartialEq)]
 enum Mode {
     Look,
-    Help,
-    /// Showing why the files were not loaded.
-    Broken(Vec<Words>),
+    /// Showing the help, or why the files were not loaded.
+    Panel(Menu<()>),
     Quit,
 }
 
@@ -98,7 +97,7 @@ impl Inspector {
             Key::Char('{') => self.open(self.dungeon.with_seed(seed.wrapping_sub(1)), self.address),
             Key::Char(']') => self.open(self.dungeon.clone(), self.neighbour(1)),
             Key::Char('[') => self.open(self.dungeon.clone(), self.neighbour(-1)),
-            Key::Char('?') => self.mode = Mode::Help,
+            Key::Char('?') => self.mode = Mode::Panel(panels::help(draw::help())),
             Key::Char('q' | 'Q') => self.mode = Mode::Quit,
             Key::Escape => self.cursor = None,
             Key::Hover(spot) | Key::Click(spot) => {
@@ -180,11 +179,14 @@ impl Inspector {
 
 impl App for Inspector {
     fn press(&mut self, key: Key) {
-        match (&self.mode, key) {
+        match (&mut self.mode, key) {
             (Mode::Quit, _) | (_, Key::Interrupt) => self.mode = Mode::Quit,
             (Mode::Look, _) => self.act(key),
-            (Mode::Help | Mode::Broken(_), Key::Hover(_)) => {}
-            (Mode::Help | Mode::Broken(_), _) => self.mode = Mode::Look,
+            (Mode::Panel(panel), _) => {
+                if !matches!(panel.press(key), Answer::Pending) {
+                    self.mode = Mode::Look;
+                }
+            }
         }
     }
 
@@ -194,20 +196,23 @@ impl App for Inspector {
     fn tick(&mut self, _: Duration) -> bool {
         match self.reload.as_mut().and_then(|reload| reload()) {
             Some(Ok(World::Dungeon(dungeon))) => self.rebuild(&dungeon),
-            Some(Err(error)) => self.mode = Mode::Broken(panels::error_lines(&error)),
+            Some(Err(error)) => self.mode = Mode::Panel(panels::error(&error)),
             _ => return false,
         }
         true
     }
 
     fn draw(&mut self, size: Size, palette: Palette) -> Screen {
-        let (screen, camera) = self.draw_screen(size, palette);
+        let (mut screen, camera) = self.draw_screen(size, palette);
+        if let Mode::Panel(panel) = &mut self.mode {
+            panel.draw(&mut screen);
+        }
         self.camera = Some(camera);
         screen
     }
 
     fn has_quit(&self) -> bool {
-        self.mode == Mode::Quit
+        matches!(self.mode, Mode::Quit)
     }
 
     fn close(&mut self) -> String {

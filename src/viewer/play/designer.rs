@@ -1,12 +1,15 @@
 //! The designer's side of the game: undo, other seeds and depths, placing things, and the
 //! walkthrough.
 
+use super::travel::Visit;
 use super::{Mode, Play};
 use crate::content::{AnyId, ItemKind, Kind, MonsterKind, Tile};
 use crate::proof::Guide;
 use crate::run::World;
 use crate::sim::{self, Cheat, Command, Frame, Game, LevelSource, RouteOptions};
-use crate::viewer::sentence;
+use crate::viewer::menu::Menu;
+use crate::viewer::screen::PLAIN;
+use crate::viewer::{Choice, Key, sentence};
 
 impl Play {
     /// Keeps the game as it was before a key, if the key changed it.
@@ -36,9 +39,10 @@ impl Play {
         };
         self.read = game.scene().told;
         self.game = game;
+        self.visit = Visit::default();
         self.game.scene_mut().player.is_marked = true;
         self.say(format!("Back to turn {}.", self.scene().turn));
-        self.recording.note(|recorder| recorder.cut(&self.game));
+        self.recording.note_change(&self.game);
     }
 
     pub(super) fn jump(&mut self, depth: u8) {
@@ -72,7 +76,25 @@ impl Play {
             player.is_marked = true;
         }
         self.switch_to(game);
+        self.give_head_start();
         self.say(format!("This is seed {}.", self.game.source().share_code()));
+    }
+
+    /// Gives the player what the plan holds for the depths above theirs: its loot, and one prize of
+    /// each vault.
+    pub(super) fn give_head_start(&mut self) {
+        let World::Dungeon(dungeon) = self.game.source() else { return };
+        let mut finds = Vec::new();
+        for page in (1..self.game.depth()).filter_map(|depth| dungeon.plan().page(depth)) {
+            let loot = page.loot.iter().map(|&(goods, _)| goods);
+            let prizes = page.vaults.iter().filter_map(|vault| Some(vault.prizes.first()?.1));
+            finds.push(Vec::from_iter(loot.chain(prizes)));
+        }
+        if !finds.is_empty() {
+            self.game.scene_mut().outfit(&finds);
+            self.recording.note_change(&self.game);
+            self.say("You have what a run would have found by now.");
+        }
     }
 
     /// The tiles, items and monsters with some text in their names, best first.
@@ -133,4 +155,13 @@ impl Play {
         }
         true
     }
+}
+
+pub(super) fn show_walkthrough(guide: Guide) -> Mode {
+    let mut menu = Menu::new("Walkthrough");
+    for (step, number) in guide.progress().0.iter().zip(1..) {
+        menu.add_words(vec![(format!("{number:2}. {}", step.text), PLAIN)], 4);
+    }
+    menu.add_button(Key::Char('W'), "follow it", Choice::Key(Key::Char('W')));
+    Mode::Menu(menu)
 }

@@ -1,43 +1,67 @@
 //! The game's screen: the map and its sidebar, with whatever is being asked or shown over them.
 
-use super::keys::{self, Question};
-use super::{Mode, Play, Purpose};
+use super::keys::Question;
+use super::{Mode, Play, Purpose, travel};
 use crate::grid::{Pos, Size};
-use crate::look::{Look, Palette};
-use crate::proof::Guide;
+use crate::look::Palette;
 use crate::rules;
 use crate::sim::Ward;
-use crate::viewer::map::Camera;
-use crate::viewer::panels;
-use crate::viewer::scene_view::SceneView;
-use crate::viewer::screen::{ACCENT, FAINT, PLAIN, Screen, Words};
+use crate::viewer::describe;
+use crate::viewer::map::Mark;
+use crate::viewer::scene_view::{Pointing, SceneView};
+use crate::viewer::screen::{ACCENT, Screen, Words};
+use crate::viewer::sidebar::Buttons;
 use crate::viewer::status::seed_and_origin;
 
+const BUTTONS: Buttons = &[('x', "explore"), ('Z', "rest"), ('i', "pack"), ('s', "search")];
+
 impl Play {
-    pub(super) fn picture(&self, size: Size, palette: Palette) -> (Screen, Camera) {
+    pub(super) fn picture(&self, size: Size, palette: Palette) -> (Screen, Pointing) {
         let scene = self.scene();
-        let aimed = if let Mode::Cursor(_, at) = self.mode { Some(at) } else { None };
+        let (aimed, shows_cards) = match self.mode {
+            Mode::Cursor(purpose, at) => (Some(at), matches!(purpose, Purpose::Look)),
+            _ => (None, matches!(self.mode, Mode::Play)),
+        };
+        let offered = if let Mode::Offer(lead) = self.mode { Some(lead.at) } else { None };
+        let cursor = self.hover.or(aimed).or(offered.filter(|&at| at != scene.here()));
         let view = SceneView {
             scene,
             focus: aimed.unwrap_or(scene.here()),
-            cursor: self.hover.or(aimed),
+            cursor,
+            shows_cards,
+            marks: self.marks(cursor),
             read: self.read,
             question: self.question(),
             status: self.status(),
+            buttons: BUTTONS,
             beat: crate::viewer::beat(self.now),
         };
-        let (mut screen, camera) = view.draw(size, palette);
-        if let Mode::Cursor(Purpose::Throw(_) | Purpose::Zap(_), at) = self.mode {
-            for pos in self.line_of_fire(self.hover.unwrap_or(at)) {
-                camera.change(&mut screen, pos, |look| Look {
-                    glyph: if palette.has_color() { look.glyph } else { '*' },
-                    back: look.back.toward(ACCENT, 35),
-                    ..look
-                });
-            }
+        view.draw(size, palette)
+    }
+
+    /// The way that was just walked, the way to the cursor or the line of fire, and what is flying.
+    fn marks(&self, cursor: Option<Pos>) -> Vec<Mark> {
+        let scene = self.scene();
+        let mut marks = Vec::from_iter(self.visit.footsteps.iter().map(|&at| Mark::footstep(at)));
+        if self.shows_stealth {
+            let exposed = scene.exposure();
+            marks.extend(
+                exposed.cells().filter(|&pos| scene.floor.sight.has(pos)).map(Mark::exposure),
+            );
         }
-        self.draw_panel(&mut screen);
-        (screen, camera)
+        let path = match (&self.mode, cursor) {
+            (Mode::Cursor(Purpose::Throw(_) | Purpose::Zap(_), _), Some(at)) => {
+                self.line_of_fire(at)
+            }
+            (Mode::Cursor(Purpose::Look, _) | Mode::Play, Some(at)) => travel::path_to(scene, at),
+            (Mode::Play, None) => {
+                self.visit.destination.map(|at| travel::path_to(scene, at)).unwrap_or_default()
+            }
+            _ => Vec::new(),
+        };
+        marks.extend(path.into_iter().map(Mark::path));
+        marks.extend(self.motion.marks(self.now));
+        marks
     }
 
     /// What is unusual about the run, and then its seed and pack.
@@ -60,41 +84,11 @@ impl Play {
     }
 
     /// The cells in view that a missile would cross on its way to a target.
-    fn line_of_fire(&self, target: Pos) -> impl Iterator<Item = Pos> {
+    fn line_of_fire(&self, target: Pos) -> Vec<Pos> {
         let scene = self.scene();
         let range = scene.content().player.throw_range.0;
         let line = rules::line(&scene.floor.level.terrain, scene.here(), target, range);
-        line.filter(move |&pos| pos != target && scene.floor.sight.has(pos))
-    }
-
-    fn draw_panel(&self, screen: &mut Screen) {
-        match &self.mode {
-            Mode::Help if self.is_strict() => panels::draw_help(screen, keys::strict_help()),
-            Mode::Help => panels::draw_help(screen, keys::help()),
-            Mode::Messages(back) => panels::draw_messages(screen, self.scene(), *back),
-            Mode::Pack(verb) => self.draw_pack(screen, *verb),
-            Mode::Item(slot) => self.draw_item(screen, *slot),
-            Mode::Walkthrough(guide) => draw_walkthrough(screen, guide),
-            Mode::Broken(error) => panels::draw_error(screen, error),
-            Mode::Ending => self.draw_ending(screen),
-            Mode::Play
-            | Mode::Cursor(..)
-            | Mode::Typing(..)
-            | Mode::ConfirmStep(_)
-            | Mode::ConfirmQuit
-            | Mode::Following(_)
-            | Mode::Quit => {}
-        }
-    }
-
-    fn draw_ending(&self, screen: &mut Screen) {
-        let Some(ending) = &self.scene().ending else { return };
-        let footer = if self.is_strict() {
-            "Q quits. Esc shows the map."
-        } else {
-            "Q quits. R plays it again, } the next seed. - undoes. Esc shows the map."
-        };
-        panels::draw_ending(screen, self.scene(), ending, &self.whereabouts(), footer);
+        line.filter(|&pos| pos != target && scene.floor.sight.has(pos)).collect()
     }
 
     /// The question that is being asked.
@@ -109,20 +103,23 @@ impl Play {
             }
             Mode::Cursor(purpose, at) => {
                 let deed = match purpose {
-                    Purpose::Look => "goes there",
-                    Purpose::Throw(_) => "throws",
-                    Purpose::Zap(_) => "fires",
-                    Purpose::Teleport => "teleports",
-                    Purpose::Place(_) => "places it",
+                    Purpose::Look => match scene.lead_at(*at) {
+                        Some(lead) => describe::lead_deed(scene, lead),
+                        None => "goes there".into(),
+                    },
+                    Purpose::Throw(_) => "throws".into(),
+                    Purpose::Zap(_) => "fires".into(),
+                    Purpose::Teleport => "teleports".into(),
+                    Purpose::Place(_) => "places it".into(),
                 };
-                format!(
-                    "{at}  Move the cursor, or Tab to the next thing. Enter {deed}; Esc does not."
-                )
+                format!("{at}  Enter {deed}. Tab: the next thing. Esc: back.")
             }
             // Not `y`: that is a walking key, and could be struck by accident.
-            Mode::ConfirmStep(step) => {
-                let tile = scene.floor.top_tile(scene.here() + *step).name();
-                format!("Step into the {tile}? Enter does, and any other key does not.")
+            Mode::Confirm(question, _) => {
+                format!("{question} Enter does, and any other key does not.")
+            }
+            Mode::Offer(lead) => {
+                format!("Enter {}. x goes on to the next thing.", describe::lead_deed(scene, *lead))
             }
             Mode::ConfirmQuit => {
                 "The run could not be saved. S tries again, and Q quits without it.".into()
@@ -131,8 +128,10 @@ impl Play {
                 let (steps, done) = guide.progress();
                 format!("{} Any key stops.", steps.get(done)?.text)
             }
-            Mode::Play if scene.ending.is_some() => "The run is over. Q quits.".into(),
-            _ => return None,
+            Mode::Play if scene.ending.is_some() => {
+                "The run is over. Esc tells its story, and Q quits.".into()
+            }
+            Mode::Play | Mode::Menu(_) | Mode::Quit | Mode::Left => return None,
         };
         Some(question)
     }
@@ -144,17 +143,4 @@ impl Play {
         let rows = self.placeable(typed).into_iter().take(FEW);
         rows.map(|row| format!("{} {}", row.word(), content.info(row).key())).collect()
     }
-}
-
-fn draw_walkthrough(screen: &mut Screen, guide: &Guide) {
-    let (steps, _) = guide.progress();
-    let mut lines = Vec::new();
-    for (step, number) in steps.iter().zip(1..) {
-        lines.extend(panels::prose(&format!("{number}. {}", step.text), PLAIN));
-    }
-    if lines.len() > panels::most_lines(screen) {
-        lines.truncate(panels::most_lines(screen) - 1);
-        lines.push(vec![("`undercroft solve` prints the rest.".into(), FAINT)]);
-    }
-    panels::draw(screen, "Walkthrough", &lines, "W follows it. Any other key closes this.");
 }

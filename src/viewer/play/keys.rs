@@ -2,6 +2,7 @@
 
 use crate::sim::{Cheat, Command};
 use crate::viewer::Key;
+use crate::viewer::pack::Verb;
 use crate::viewer::panels::HelpColumn;
 
 /// What a key asks for.
@@ -12,6 +13,10 @@ pub enum KeyAction {
     Explore,
     Recover,
     Look,
+    LookAtNext,
+    Yourself,
+    Discoveries,
+    ShowStealth,
     Choose(Verb),
     Messages,
     ShowSeed,
@@ -27,18 +32,6 @@ pub enum KeyAction {
     FollowWalkthrough,
 }
 
-/// What is to be done with an item from the pack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verb {
-    Look,
-    Apply,
-    Equip,
-    Drop,
-    Throw,
-    /// Have the item in this place used on it.
-    Receive(usize),
-}
-
 /// Something that is answered by typing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
@@ -51,10 +44,10 @@ pub enum Question {
 type Binding = (&'static str, KeyAction, &'static str);
 
 pub const PLAYERS: &[Binding] = &[
-    ("x", KeyAction::Explore, "explore"),
+    ("x", KeyAction::Explore, "explore; then find a task"),
     (">", KeyAction::Stairs { down: true }, "go to the stairs down"),
     ("<", KeyAction::Stairs { down: false }, "go to the stairs up"),
-    ("; /", KeyAction::Look, "look; Enter goes there"),
+    ("; /", KeyAction::Look, "look; Tab: the next thing"),
     ("s", KeyAction::Play(Command::Search), "search for doors and traps"),
     ("z . 5", KeyAction::Play(Command::Rest), "rest a turn"),
     ("Z", KeyAction::Recover, "rest until healed"),
@@ -64,7 +57,14 @@ pub const PLAYERS: &[Binding] = &[
     ("e", KeyAction::Choose(Verb::Equip), "wear, wield or put away"),
     ("t", KeyAction::Choose(Verb::Throw), "throw"),
     ("d", KeyAction::Choose(Verb::Drop), "put down"),
+    ("c", KeyAction::Yourself, "your figures and states"),
+    ("\\", KeyAction::Discoveries, "the kinds you have learnt"),
+    ("v", KeyAction::ShowStealth, "show where you are noticed"),
     ("M", KeyAction::Messages, "earlier messages"),
+];
+
+/// Those that see to the run file.
+pub const KEEPERS: &[Binding] = &[
     ("~", KeyAction::ShowSeed, "the seed and the run file"),
     ("S", KeyAction::Save, "save now"),
     ("Q", KeyAction::Quit, "save and quit"),
@@ -73,7 +73,7 @@ pub const PLAYERS: &[Binding] = &[
 /// Those that mark a run, or leave it for another. `--strict` turns them off. None may be a symbol
 /// that Shift and a digit type, since players run with those.
 pub const DESIGNERS: &[Binding] = &[
-    ("r", KeyAction::Play(Command::Cheat(Cheat::Reveal)), "reveal or hide the map"),
+    ("r", KeyAction::Play(Command::Cheat(Cheat::Reveal)), "reveal the map and all items"),
     ("F", KeyAction::Play(Command::Cheat(Cheat::Unharm)), "feel no harm, or feel it"),
     ("T", KeyAction::Teleport, "teleport"),
     ("P", KeyAction::Ask(Question::Name), "place a tile, item, monster"),
@@ -96,8 +96,9 @@ pub fn players(key: Key) -> Option<KeyAction> {
     }
     match key {
         Key::Char('?') => Some(KeyAction::Help),
-        Key::Tab | Key::Enter => Some(KeyAction::Look),
-        _ => bound_action(PLAYERS, key),
+        Key::Enter => Some(KeyAction::Look),
+        Key::Tab | Key::BackTab => Some(KeyAction::LookAtNext),
+        _ => bound_action(PLAYERS, key).or_else(|| bound_action(KEEPERS, key)),
     }
 }
 
@@ -115,13 +116,15 @@ fn bound_action(bindings: &[Binding], key: Key) -> Option<KeyAction> {
 /// The help, with the designer's keys.
 pub fn help() -> [HelpColumn; 2] {
     let mut lines = help_lines(DESIGNERS);
-    lines.extend([("", ""), MOUSE_HELP]);
+    lines.extend([("", ""), ("", "These do not:"), MOUSE_HELP]);
+    lines.extend(help_lines(KEEPERS));
     [players_help(), HelpColumn { heading: "Designing: these mark the run", lines }]
 }
 
 /// The help of a strict game.
 pub fn strict_help() -> [HelpColumn; 2] {
-    [players_help(), HelpColumn { heading: "Pointing", lines: vec![MOUSE_HELP] }]
+    let lines = [vec![MOUSE_HELP], help_lines(KEEPERS)].concat();
+    [players_help(), HelpColumn { heading: "Besides", lines }]
 }
 
 const MOUSE_HELP: (&str, &str) = ("Mouse", "point to look, click to go");

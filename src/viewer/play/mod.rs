@@ -3,6 +3,7 @@
 mod designer;
 mod draw;
 pub(super) mod keys;
+mod lookout;
 mod pack;
 mod prompt;
 mod recording;
@@ -13,19 +14,24 @@ mod travel;
 
 pub use recording::RunStore;
 
-use super::map::Camera;
-use super::screen::Words;
-use super::{App, Key, Reload, Screen, sentence};
+use super::menu::{Answer, Menu};
+use super::motion::Motion;
+use super::scene_view::Pointing;
+use super::screen::{FAINT, Target};
+use super::{
+    App, Choice, Key, Reload, Screen, describe, listing, panels, sentence, sidebar, story,
+};
 use crate::content::AnyId;
 use crate::grid::{Pos, Size};
 use crate::look::Palette;
 use crate::proof::Guide;
 use crate::run::{Recorder, Strictness, World};
-use crate::sim::{self, Command, Game, Scene};
-use keys::{KeyAction, Question, Verb};
+use crate::sim::{self, Command, Game, Lead, Scene};
+use keys::{KeyAction, Question};
 use recording::Recording;
 use std::collections::VecDeque;
 use std::time::Duration;
+use travel::Visit;
 
 /// After this long with no key, the commands that were held back are stored.
 const PAUSE: Duration = Duration::from_millis(500);
@@ -48,8 +54,13 @@ pub struct Play {
     read: u64,
     /// The cell under the mouse.
     hover: Option<Pos>,
-    /// The part of the map that was last drawn.
-    camera: Option<Camera>,
+    pointing: Pointing,
+    visit: Visit,
+    motion: Motion,
+    /// Whether the cells from which the player can be noticed are tinted.
+    shows_stealth: bool,
+    /// Whether there is a first screen to go back to when the run is over.
+    has_first_screen: bool,
     now: Duration,
     last_key: Duration,
 }
@@ -57,27 +68,20 @@ pub struct Play {
 /// What the keys are doing.
 enum Mode {
     Play,
-    Help,
-    /// Reading messages, this many lines back.
-    Messages(usize),
-    /// Choosing an item.
-    Pack(Verb),
-    /// Reading about the item in a slot of the pack.
-    Item(usize),
+    Menu(Menu<Choice>),
     /// Choosing a cell.
     Cursor(Purpose, Pos),
     Typing(Question, String),
-    /// Asking before a perilous step.
-    ConfirmStep(Pos),
+    /// Asking before a perilous command.
+    Confirm(String, Command),
+    /// Exploring has come to something that can be done.
+    Offer(Lead),
     /// Asking before leaving a run that could not be saved.
     ConfirmQuit,
-    Walkthrough(Guide),
     Following(Guide),
-    /// Showing how the run ended.
-    Ending,
-    /// Showing why the files were not loaded.
-    Broken(Vec<Words>),
     Quit,
+    /// The player has gone back to the first screen.
+    Left,
 }
 
 /// What a cell is being chosen for.
@@ -109,6 +113,26 @@ impl Play {
         Play { strictness: Strictness::Strict, reload: None, ..self }
     }
 
+    /// Gives a player who starts below the first depth what they would have found on the way there.
+    pub fn with_head_start(mut self) -> Play {
+        self.give_head_start();
+        self
+    }
+
+    /// When the run is over, offers to go back to a first screen.
+    pub(super) fn with_first_screen(mut self) -> Play {
+        self.has_first_screen = true;
+        if self.scene().ending.is_some() {
+            self.tell_story();
+        }
+        self
+    }
+
+    /// Whether the player has gone back to the first screen.
+    pub(super) fn has_left(&self) -> bool {
+        matches!(self.mode, Mode::Left)
+    }
+
     /// Takes up each world that `reload` gives, unless the run is strict.
     pub fn with_reload(mut self, reload: Reload) -> Play {
         if !self.is_strict() {
@@ -121,7 +145,7 @@ impl Play {
         let scene = game.scene();
         let welcome = welcome(scene);
         let mut play = Play {
-            mode: if scene.ending.is_some() { Mode::Ending } else { Mode::Play },
+            mode: Mode::Play,
             read: scene.told.saturating_sub(1),
             game,
             recording,
@@ -131,11 +155,19 @@ impl Play {
             last_played: None,
             has_broken_files: false,
             hover: None,
-            camera: None,
+            pointing: Pointing::default(),
+            visit: Visit::default(),
+            motion: Motion::default(),
+            shows_stealth: false,
+            has_first_screen: false,
             now: Duration::ZERO,
             last_key: Duration::ZERO,
         };
-        play.say(welcome);
+        if play.scene().ending.is_some() {
+            play.tell_story();
+        } else {
+            play.say(welcome);
+        }
         play
     }
 
@@ -156,28 +188,40 @@ impl Play {
         let mode = std::mem::replace(&mut self.mode, Mode::Play);
         match (mode, key) {
             (Mode::Quit, _) | (_, Key::Interrupt) => self.mode = Mode::Quit,
+            (Mode::Left, _) => self.mode = Mode::Left,
             (Mode::ConfirmQuit, Key::Char('Q')) => self.mode = Mode::Quit,
             (Mode::ConfirmQuit, Key::Char('S')) => self.act(KeyAction::Save),
-            (Mode::Play, _) => self.press_in_play(key),
-            (Mode::Ending, _) => self.press_at_ending(key),
-            (Mode::Messages(back), _) => self.scroll(back, key),
-            (Mode::Pack(verb), _) => self.choose_item(verb, key),
-            (Mode::Item(slot), _) => self.use_item(slot, key),
+            (Mode::Offer(lead), Key::Enter) => self.follow(lead),
+            (Mode::Play | Mode::Offer(_), _) => self.press_in_play(key),
+            (Mode::Menu(menu), _) => self.press_in_menu(menu, key),
             (Mode::Cursor(purpose, at), _) => self.move_cursor(purpose, at, key),
             (Mode::Typing(question, typed), _) => self.answer(question, typed, key),
-            (Mode::ConfirmStep(step), Key::Enter) => {
-                self.obey(Command::Step(step));
+            (Mode::Confirm(_, command), Key::Enter) => {
+                self.obey(command);
             }
-            (Mode::Walkthrough(guide), Key::Char('W')) => self.mode = Mode::Following(guide),
-            _ => {}
+            (Mode::Confirm(..) | Mode::ConfirmQuit | Mode::Following(_), _) => {}
+        }
+    }
+
+    fn press_in_menu(&mut self, mut menu: Menu<Choice>, key: Key) {
+        match menu.press(key) {
+            Answer::Pending => self.mode = Mode::Menu(menu),
+            Answer::Closed => {}
+            Answer::Chosen(Choice::Key(key)) => self.press_in_play(key),
+            Answer::Chosen(Choice::Item(verb, slot)) => self.do_to_item(verb, slot),
+            Answer::Chosen(Choice::Leave) => self.mode = Mode::Left,
         }
     }
 
     fn press_in_play(&mut self, key: Key) {
         if let Key::Click(spot) = key {
-            if let Some(pos) = self.cell_at(spot) {
+            if let Some(Target::Key(key)) = self.pointing.target_at(spot) {
+                self.press_in_play(key);
+            } else if let Some(pos) = self.cell_at(spot) {
                 self.travel(pos);
             }
+        } else if key == Key::Escape && self.scene().ending.is_some() {
+            self.tell_story();
         } else if key == Key::Char('q') {
             self.say("A capital Q saves and quits.");
         } else if let Some(action) = keys::players(key) {
@@ -193,18 +237,28 @@ impl Play {
         }
     }
 
-    /// Only the keys that leave the run, save it or bring it back to life get past its ending.
-    fn press_at_ending(&mut self, key: Key) {
-        let action = keys::players(key).or(keys::designers(key));
-        match action {
-            Some(KeyAction::Quit | KeyAction::Save | KeyAction::Seed(0 | 1) | KeyAction::Undo)
-            | Some(KeyAction::Play(Command::Cheat(sim::Cheat::Unharm))) => self.press_in_play(key),
-            _ if key == Key::Escape => {}
-            _ => self.mode = Mode::Ending,
+    /// Shows how the run ended, and offers the keys that leave it or bring it back to life.
+    fn tell_story(&mut self) {
+        let mut menu = story::story(&self.game).sticky();
+        menu.add_gap();
+        for note in self.whereabouts() {
+            menu.add_text(note, FAINT);
         }
+        if self.has_first_screen {
+            menu.add_button(Key::Enter, "go on", Choice::Leave);
+        }
+        let designers = [('R', "again"), ('}', "next seed"), ('-', "undo"), ('F', "revive")];
+        let designers = designers.into_iter().filter(|_| !self.is_strict());
+        for (key, label) in [('Q', "quit")].into_iter().chain(designers) {
+            menu.add_button(Key::Char(key), label, Choice::Key(Key::Char(key)));
+        }
+        self.mode = Mode::Menu(menu);
     }
 
     fn act(&mut self, action: KeyAction) {
+        if !matches!(action, KeyAction::Look) {
+            self.visit.destination = None;
+        }
         match action {
             KeyAction::Play(Command::Step(step)) => self.step(step),
             KeyAction::Play(command) => {
@@ -217,13 +271,30 @@ impl Play {
             KeyAction::Explore | KeyAction::Recover if sim::parry(self.scene()).is_some() => {
                 self.say("Not with a foe upon you.")
             }
+            KeyAction::Explore | KeyAction::Recover if self.scene().ending.is_some() => {}
             KeyAction::Explore => self.explore(),
             KeyAction::Recover => self.recover(),
             KeyAction::Look => self.aim(Purpose::Look),
-            KeyAction::Choose(verb) => self.mode = Mode::Pack(verb),
-            KeyAction::Messages => self.mode = Mode::Messages(0),
+            KeyAction::LookAtNext => {
+                self.mode = Mode::Cursor(Purpose::Look, listing::first_cell(self.scene()));
+            }
+            KeyAction::Yourself => self.mode = Mode::Menu(describe::player(self.scene()).page()),
+            KeyAction::Discoveries => {
+                self.mode = Mode::Menu(super::pack::discoveries(self.scene()))
+            }
+            KeyAction::ShowStealth => {
+                self.shows_stealth = !self.shows_stealth;
+                let range = describe::counted(self.scene().stealth_range(), "cell");
+                let sight = if self.shows_stealth { "shown in red" } else { "no longer shown" };
+                self.say(format!("Monsters can notice you within {range}. That is {sight}."));
+            }
+            KeyAction::Choose(verb) => self.open_pack(verb),
+            KeyAction::Messages => self.mode = Mode::Menu(panels::messages(self.scene())),
             KeyAction::ShowSeed => self.say(self.whereabouts().join(" ")),
-            KeyAction::Help => self.mode = Mode::Help,
+            KeyAction::Help => {
+                let columns = if self.is_strict() { keys::strict_help() } else { keys::help() };
+                self.mode = Mode::Menu(panels::help(columns));
+            }
             KeyAction::Save => self.save_now(),
             KeyAction::Quit => self.quit(),
             KeyAction::Teleport => self.aim(Purpose::Teleport),
@@ -233,7 +304,7 @@ impl Play {
                 self.restart(self.game.source().share_code().seed.wrapping_add_signed(step))
             }
             KeyAction::Undo => self.undo(),
-            KeyAction::ShowWalkthrough => self.consult_walkthrough(Mode::Walkthrough),
+            KeyAction::ShowWalkthrough => self.consult_walkthrough(designer::show_walkthrough),
             KeyAction::FollowWalkthrough => self.consult_walkthrough(Mode::Following),
         }
     }
@@ -242,6 +313,9 @@ impl Play {
     fn obey(&mut self, command: Command) -> bool {
         self.recording.begin(&self.game);
         let was_over = self.scene().ending.is_some();
+        let was_badly_hurt = sidebar::is_badly_hurt(&self.scene().player.body);
+        let told = self.scene().told;
+        let level = self.game.address();
         let is_done = match self.game.play(command) {
             Ok(is_done) => is_done,
             Err(error) => {
@@ -252,10 +326,16 @@ impl Play {
         if is_done {
             self.last_played = None;
             self.recording.note(|recorder| recorder.record(command, &self.game));
+            self.motion = Motion::of(self.scene(), told, self.now);
+        }
+        if self.game.address() != level {
+            self.visit = Visit::default();
         }
         if !was_over && self.scene().ending.is_some() {
             self.recording.save(&self.game);
-            self.mode = Mode::Ending;
+            self.tell_story();
+        } else if !was_badly_hurt && sidebar::is_badly_hurt(&self.scene().player.body) {
+            self.say("You are badly hurt!");
         }
         is_done
     }
@@ -266,6 +346,7 @@ impl Play {
         self.game = game;
         self.read = 0;
         self.hover = None;
+        self.visit = Visit::default();
         self.history.clear();
         self.last_played = None;
     }
@@ -313,7 +394,7 @@ impl Play {
 
     /// The cell of the map that is drawn at a spot on the screen.
     fn cell_at(&self, spot: Pos) -> Option<Pos> {
-        self.camera?.cell_at(spot, self.scene().floor.level.size())
+        self.pointing.cell_at(spot, self.scene())
     }
 }
 
@@ -331,10 +412,18 @@ fn welcome(scene: &Scene) -> String {
 
 impl App for Play {
     fn press(&mut self, key: Key) {
-        if let Key::Hover(spot) = key {
-            self.hover = self.cell_at(spot);
+        if let Key::Hover(_) | Key::Wheel(_) = key {
+            match (&mut self.mode, key) {
+                (Mode::Menu(menu), _) => {
+                    menu.press(key);
+                }
+                (_, Key::Hover(spot)) => self.hover = self.cell_at(spot),
+                _ => {}
+            }
             return;
         }
+        self.motion = Motion::default();
+        self.visit.footsteps.clear();
         self.read = self.scene().told;
         self.hover = None;
         self.last_key = self.now;
@@ -355,6 +444,7 @@ impl App for Play {
 
     fn tick(&mut self, now: Duration) -> bool {
         let is_new_beat = super::beat(self.now) != super::beat(now);
+        let is_moving = self.motion.lasts_past(self.now);
         self.now = now;
         if now > self.last_key + PAUSE {
             self.recording.note(Recorder::flush);
@@ -362,12 +452,15 @@ impl App for Play {
         let has_reloaded = self.reload_if_saved();
         let has_followed = self.follow_walkthrough();
         self.say_notices();
-        is_new_beat || has_reloaded || has_followed
+        is_new_beat || is_moving || has_reloaded || has_followed
     }
 
     fn draw(&mut self, size: Size, palette: Palette) -> Screen {
-        let (screen, camera) = self.picture(size, palette);
-        self.camera = Some(camera);
+        let (mut screen, pointing) = self.picture(size, palette);
+        self.pointing = pointing;
+        if let Mode::Menu(menu) = &mut self.mode {
+            menu.draw(&mut screen);
+        }
         screen
     }
 

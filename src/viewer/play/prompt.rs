@@ -6,49 +6,38 @@ use crate::ShareCode;
 use crate::content::AnyId;
 use crate::grid::Pos;
 use crate::sim::{Cheat, Command};
-use crate::viewer::{Key, sentence};
+use crate::viewer::{Key, describe, listing, sentence};
 
 impl Play {
-    /// Starts choosing a cell: at the nearest foe, if it is to be hit.
+    /// Starts choosing a cell: at the nearest foe if it is to be hit, or where a journey was bound.
     pub(super) fn aim(&mut self, purpose: Purpose) {
         let scene = self.scene();
-        let is_attack = matches!(purpose, Purpose::Throw(_) | Purpose::Zap(_));
-        let start = match scene.foes_in_view().first() {
-            Some(foe) if is_attack => foe.body.at,
-            _ => scene.here(),
+        let start = match purpose {
+            Purpose::Throw(_) | Purpose::Zap(_) => {
+                scene.foes_in_view().first().map(|foe| foe.body.at)
+            }
+            Purpose::Look => self.visit.destination,
+            Purpose::Teleport | Purpose::Place(_) => None,
         };
-        self.mode = Mode::Cursor(purpose, start);
+        self.mode = Mode::Cursor(purpose, start.unwrap_or(scene.here()));
     }
 
     pub(super) fn move_cursor(&mut self, purpose: Purpose, at: Pos, key: Key) {
         match key {
             Key::Escape => {}
             Key::Enter | Key::Char('t' | '.') => self.choose_cell(purpose, at),
-            Key::Click(spot) => self.choose_cell(purpose, self.cell_at(spot).unwrap_or(at)),
-            Key::Tab => self.mode = Mode::Cursor(purpose, self.next_in_view(at).unwrap_or(at)),
+            Key::Click(spot) => match self.cell_at(spot) {
+                Some(pos) => self.choose_cell(purpose, pos),
+                None => self.mode = Mode::Cursor(purpose, at),
+            },
             _ => {
-                let moved = key.cursor_step().map_or(at, |step| at + step);
-                let is_on_map = self.scene().floor.level.size().contains(moved);
-                self.mode = Mode::Cursor(purpose, if is_on_map { moved } else { at });
+                let card = (key == Key::Char('i')).then(|| describe::card_at(self.scene(), at));
+                self.mode = match card.flatten() {
+                    Some(card) => Mode::Menu(card.page()),
+                    None => Mode::Cursor(purpose, listing::moved_cursor(self.scene(), at, key)),
+                };
             }
         }
-    }
-
-    /// The creature or item in view that comes after the one at a cell: creatures first, and of
-    /// each the nearest first.
-    fn next_in_view(&self, at: Pos) -> Option<Pos> {
-        let scene = self.scene();
-        let floor = &scene.floor;
-        let creatures = floor.crowd.iter().filter(|creature| scene.sees(creature));
-        let mut creatures = Vec::from_iter(creatures.map(|creature| creature.body.at));
-        let mut items = Vec::from_iter(floor.things.iter().map(|&(at, _)| at));
-        for cells in [&mut creatures, &mut items] {
-            cells.retain(|&pos| floor.sight.has(pos));
-            cells.sort_by_key(|&pos| (pos.distance_squared(scene.here()), pos));
-        }
-        let all = [creatures, items].concat();
-        let next = all.iter().rposition(|&pos| pos == at).map_or(0, |nth| nth + 1);
-        all.get(next).or(all.first()).copied()
     }
 
     fn choose_cell(&mut self, purpose: Purpose, at: Pos) {
@@ -88,14 +77,6 @@ impl Play {
         match typed.parse::<ShareCode>().and_then(|code| code.agree(local)) {
             Ok(seed) => self.restart(seed),
             Err(cause) => self.say(sentence(&cause.to_string())),
-        }
-    }
-
-    /// Moves through the earlier messages.
-    pub(super) fn scroll(&mut self, back: usize, key: Key) {
-        if let Some(Pos { x: 0, y }) = key.step() {
-            let back = back.saturating_add_signed(-y as isize);
-            self.mode = Mode::Messages(back.min(self.scene().messages.len()));
         }
     }
 }

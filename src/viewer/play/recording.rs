@@ -43,7 +43,7 @@ enum RecordingState {
     /// Nothing has been played yet, and the game is as its world began it.
     Fresh(Strictness),
     /// Nothing has been played yet, and the game was put in its state by a designer's power.
-    Altered,
+    Altered(Strictness),
     Begun(Box<Recorder>),
 }
 
@@ -64,7 +64,12 @@ impl Recording {
     pub fn begin(&mut self, game: &Game<World>) {
         let recorder = match self.state {
             RecordingState::Fresh(strictness) => Recorder::new(game, strictness),
-            RecordingState::Altered => Recorder::marked(game),
+            RecordingState::Altered(Strictness::Relaxed) => Recorder::marked(game),
+            RecordingState::Altered(strictness) => {
+                let mut recorder = Recorder::new(game, strictness);
+                recorder.cut(game);
+                recorder
+            }
             RecordingState::Begun(_) => return,
         };
         self.state = RecordingState::Begun(Box::new(recorder));
@@ -83,6 +88,14 @@ impl Recording {
         }
     }
 
+    /// Notes that the game has been put in a state that no command led to.
+    pub fn note_change(&mut self, game: &Game<World>) {
+        if let RecordingState::Fresh(strictness) = self.state {
+            self.state = RecordingState::Altered(strictness);
+        }
+        self.note(|recorder| recorder.cut(game));
+    }
+
     /// Stores a run that has begun, so that it resumes just as `game` stands.
     pub fn save(&mut self, game: &Game<World>) {
         let RecordingState::Begun(recorder) = &mut self.state else { return };
@@ -94,7 +107,7 @@ impl Recording {
     pub fn switch(&mut self, old: &Game<World>, new: &Game<World>) {
         let is_altered = new.scene().player.is_marked;
         let next = if is_altered {
-            RecordingState::Altered
+            RecordingState::Altered(Strictness::Relaxed)
         } else {
             RecordingState::Fresh(Strictness::Relaxed)
         };

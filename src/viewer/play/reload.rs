@@ -13,13 +13,13 @@ impl Play {
         let started = loaded.and_then(|world| {
             self.start_in(world).map_err(|error| ReloadError::Other(error.into()))
         });
-        self.has_broken_files = started.is_err();
+        let were_broken = std::mem::replace(&mut self.has_broken_files, started.is_err());
         self.read = self.scene().told;
         match started {
             Ok(Some(game)) => self.go_on_in(game),
-            Ok(None) if matches!(self.mode, Mode::Broken(_)) => self.mode = Mode::Play,
+            Ok(None) if were_broken && matches!(self.mode, Mode::Menu(_)) => self.mode = Mode::Play,
             Ok(None) => {}
-            Err(error) => self.mode = Mode::Broken(panels::error_lines(&error)),
+            Err(error) => self.mode = Mode::Menu(panels::error(&error)),
         }
         true
     }

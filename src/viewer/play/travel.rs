@@ -1,27 +1,90 @@
-//! Keys that take many turns: running, travelling, exploring and resting. All stop at danger.
+//! Keys that take many turns: running, travelling, exploring and resting. All stop at danger, and
+//! say why.
 
+use super::lookout::{Alarm, Lookout};
 use super::{Mode, Play};
-use crate::content::{Cue, Traits};
+use crate::content::Traits;
 use crate::grid::Pos;
-use crate::level::{Trigger, Wire, WithIds};
 use crate::rules;
-use crate::sim::{Command, Creature, CreatureId, Mood, OneWays, RouteOptions, Scene, Thing, Walk};
+use crate::sim::{
+    Command, CreatureId, Deed, Knows, Lead, OneWays, RouteOptions, Scene, Side, Thing, Walk,
+};
+use crate::viewer::describe::{self, lead_name};
 use std::collections::BTreeSet;
 
+/// What the viewer keeps in mind for as long as the player is on one level.
+#[derive(Default)]
+pub struct Visit {
+    /// The foes that no longer stop a walk by coming into view.
+    met: BTreeSet<CreatureId>,
+    /// The leads that exploring has already brought the player to.
+    offered: BTreeSet<Pos>,
+    /// Where the last journey was bound, if it was cut short.
+    pub destination: Option<Pos>,
+    /// The cells that were walked through since the last key.
+    pub footsteps: Vec<Pos>,
+}
+
+/// How far a walk got.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Progress {
+    /// There was no step to take.
+    None,
+    /// There are no more.
+    Finished,
+    /// Something stopped it, and the player has been told what.
+    Halted,
+}
+
+/// Where the player is to be: in a cell, or where a lead can be done from.
+#[derive(Clone, Copy)]
+enum Goal {
+    Cell(Pos),
+    Lead(Lead),
+}
+
+impl Goal {
+    fn of_cell(scene: &Scene, at: Pos) -> Goal {
+        scene.lead_at(at).map_or(Goal::Cell(at), Goal::Lead)
+    }
+
+    fn is_met_at(self, scene: &Scene, pos: Pos) -> bool {
+        let is_there = match self {
+            Goal::Cell(at) if scene.floor.level.terrain.is(at, Traits::SOLID) => {
+                at.beside().contains(&pos)
+            }
+            Goal::Cell(at) => pos == at,
+            Goal::Lead(lead) => lead.is_done_from(scene, pos),
+        };
+        let is_stairs = || scene.floor.level.terrain.is(pos, Traits::STAIRS);
+        is_there && (pos == scene.here() || !(scene.is_peril(pos) || is_stairs()))
+    }
+
+    /// The way there, last step first.
+    fn path(self, scene: &Scene) -> Option<Vec<Pos>> {
+        scene.route(travel_options(scene), |pos| self.is_met_at(scene, pos))
+    }
+}
+
+fn travel_options(scene: &Scene) -> RouteOptions {
+    let knows = if scene.player.is_all_seeing { Knows::All } else { Knows::Seen };
+    RouteOptions { knows, one_ways: OneWays::All, ..RouteOptions::KNOWN }
+}
+
+/// The cells that travel to a cell would go through.
+pub fn path_to(scene: &Scene, at: Pos) -> Vec<Pos> {
+    let is_known = scene.player.is_all_seeing || scene.floor.memory[at].is_some();
+    if is_known { Goal::of_cell(scene, at).path(scene).unwrap_or_default() } else { Vec::new() }
+}
+
 impl Play {
-    /// Takes a step, or asks first if it leads off safe ground into a hazard or onto a known trap.
+    /// Takes a step, or asks first if the player can tell that they would be the worse for it.
     pub(super) fn step(&mut self, step: Pos) {
-        let scene = self.scene();
-        let terrain = &scene.floor.level.terrain;
-        let from = scene.here();
-        let to = from + step;
-        let would_move = rules::can_step(terrain, from, to)
-            && scene.floor.crowd.at(to).is_none()
-            && scene.ending.is_none();
-        if would_move && scene.is_peril(to) && !terrain.is(from, Traits::HAZARD) {
-            self.mode = Mode::ConfirmStep(step);
-        } else {
-            self.obey(Command::Step(step));
+        match warning(self.scene(), step) {
+            Some(question) => self.mode = Mode::Confirm(question, Command::Step(step)),
+            None => {
+                self.obey(Command::Step(step));
+            }
         }
     }
 
@@ -30,7 +93,7 @@ impl Play {
         let start = self.scene().here();
         let sides = [Pos::new(-step.y, step.x), Pos::new(step.y, -step.x)];
         let mut were_open = None;
-        let has_run = self.keep_on(|scene| {
+        let progress = self.keep_on(|scene| {
             let here = scene.here();
             if here != start {
                 let are_open = sides.map(|side| seems_open(scene, here + side));
@@ -41,35 +104,84 @@ impl Play {
                 }
             }
             let ahead = here + step;
-            let is_clear = seems_open(scene, ahead) && scene.floor.crowd.at(ahead).is_none();
+            let is_clear = seems_open(scene, ahead)
+                && scene.floor.crowd.at(ahead).is_none()
+                && warning(scene, step).is_none();
             is_clear.then_some(Command::Step(step))
         });
-        if !has_run {
+        if progress == Progress::None {
             self.step(step);
         }
     }
 
-    /// Walks to a cell, or to the side of something solid. From next to it, steps into it.
-    pub(super) fn travel(&mut self, goal: Pos) {
+    /// Goes to a cell, and does what there is to do there. Says whether it got there.
+    pub(super) fn travel(&mut self, at: Pos) -> bool {
         let scene = self.scene();
-        let terrain = &scene.floor.level.terrain;
-        if rules::can_reach(terrain, scene.here(), goal) {
-            self.step(goal - scene.here());
-            return;
+        let goal = Goal::of_cell(scene, at);
+        let is_next = rules::can_step(&scene.floor.level.terrain, scene.here(), at)
+            && at.steps_to(scene.here()) == 1;
+        if is_next && (matches!(goal, Goal::Cell(_)) || warning(scene, at - scene.here()).is_some())
+        {
+            self.step(at - scene.here());
+            return true;
         }
-        let route =
-            if scene.player.is_all_seeing { RouteOptions::default() } else { RouteOptions::KNOWN };
-        let route = RouteOptions { one_ways: OneWays::All, ..route };
-        let is_solid = terrain.is(goal, Traits::SOLID);
-        let is_there = |pos: Pos| if is_solid { pos.beside().contains(&goal) } else { pos == goal };
-        match scene.route(route, is_there) {
-            Some(path) if !scene.is_peril(goal) => {
-                // A path is listed from its end.
-                let end = path.first().copied().unwrap_or(scene.here());
-                let mut walk = Walk::default();
-                self.keep_on(|scene| walk.toward(scene, route, end));
+        self.visit.destination = Some(at);
+        let Some(goal) = self.go(goal) else { return false };
+        self.visit.destination = None;
+        if let Goal::Lead(lead) = goal {
+            self.follow(lead);
+        }
+        true
+    }
+
+    /// Does the deed of a lead that the player has come to.
+    pub(super) fn follow(&mut self, lead: Lead) {
+        match lead.command(self.scene()) {
+            Command::Step(step) => self.step(step),
+            command => {
+                self.obey(command);
             }
-            _ => self.say("You know of no safe way there."),
+        }
+    }
+
+    /// Walks until a goal is met. Gives it as it then stands, since a creature may have moved; none if
+    /// the walk was stopped, or nothing is left to do there.
+    fn go(&mut self, mut goal: Goal) -> Option<Goal> {
+        let quarry = match goal {
+            Goal::Lead(Lead { at, deed: Deed::Fight }) => {
+                self.scene().floor.crowd.at(at).map(|it| it.id)
+            }
+            Goal::Lead(_) | Goal::Cell(_) => None,
+        };
+        let mut walk = Walk::default();
+        let mut end = None;
+        let progress = self.keep_on(|scene| {
+            if let Some(creature) = quarry.and_then(|id| scene.floor.crowd.get(id)) {
+                goal = Goal::Lead(Lead { at: creature.body.at, deed: Deed::Fight });
+            }
+            if goal.is_met_at(scene, scene.here()) {
+                return None;
+            }
+            if !end.is_some_and(|end| goal.is_met_at(scene, end)) {
+                end = goal.path(scene)?.first().copied();
+            }
+            walk.toward(scene, travel_options(scene), end?)
+        });
+        let scene = self.scene();
+        if progress == Progress::Halted {
+            return None;
+        }
+        if !goal.is_met_at(scene, scene.here()) {
+            self.visit.destination = None;
+            self.say("You know of no safe way there.");
+            return None;
+        }
+        match goal {
+            // It was picked up in passing.
+            Goal::Lead(Lead { at, deed: Deed::Lift }) if scene.floor.thing_at(at).is_none() => {
+                Some(Goal::Cell(at))
+            }
+            goal => Some(goal),
         }
     }
 
@@ -77,56 +189,114 @@ impl Play {
         let scene = self.scene();
         match stairs {
             Some(at) if scene.player.is_all_seeing || scene.floor.memory[at].is_some() => {
-                self.travel(at)
+                self.travel(at);
             }
             _ => self.say("You have not found those stairs."),
         }
     }
 
+    /// Goes to what has not been seen; and once all has, to the nearest thing that can be done.
     pub(super) fn explore(&mut self) {
         let mut walk = Walk::default();
         let route = RouteOptions { one_ways: OneWays::Reversible, ..RouteOptions::KNOWN };
-        let has_explored = self.keep_on(|scene| {
+        let progress = self.keep_on(|scene| {
             if let Some(command) = walk.resume(scene) {
                 return Some(command);
             }
             let is_wanted = |_, thing: &Thing| scene.player.has_room_for(scene.content(), thing);
             walk.along(scene, scene.explore(route, is_wanted)?)
         });
-        if !has_explored {
-            let mut message = String::from("You have seen all that you can walk to.");
-            let leads = leads(self.scene());
-            if !leads.is_empty() {
-                message += &format!(" Left to try: {}.", leads.join(", "));
+        if progress == Progress::Halted {
+            return;
+        }
+        let leads = leads_in_order(self.scene());
+        let next = leads.iter().find(|lead| !self.visit.offered.contains(&lead.at));
+        match next {
+            Some(&lead) if progress == Progress::None => self.offer(lead),
+            _ => {
+                self.visit.offered.clear();
+                self.say(all_is_seen(self.scene(), &leads));
             }
-            self.say(message);
+        }
+    }
+
+    /// Goes to a lead, and leaves it to the player whether to do it.
+    fn offer(&mut self, lead: Lead) {
+        if let Some(Goal::Lead(lead)) = self.go(Goal::Lead(lead)) {
+            self.visit.offered.insert(lead.at);
+            self.mode = Mode::Offer(lead);
         }
     }
 
     pub(super) fn recover(&mut self) {
-        let has_rested = self.keep_on(|scene| {
-            let is_hurt = scene.player.body.health < scene.player.body.full;
-            let can_heal = scene.content().player.heals_in.0 > 0;
-            (is_hurt && can_heal).then_some(Command::Rest)
+        let progress = self.keep_on(|scene| {
+            let content = scene.content();
+            let can_heal = content.player.heals_in.0 > 0 && !scene.player.is_starving(content);
+            (scene.player.body.is_hurt() && can_heal).then_some(Command::Rest)
         });
-        if !has_rested {
-            self.say("Rest would do you no good.");
+        match progress {
+            Progress::None => self.say("Rest would do you no good."),
+            Progress::Finished => self.say("You are rested."),
+            Progress::Halted => {}
         }
     }
 
-    /// Gives commands for as long as there are any and nothing happens. Says whether there was one.
-    fn keep_on(&mut self, mut next: impl FnMut(&Scene) -> Option<Command>) -> bool {
+    /// Gives commands for as long as there are any and nothing happens.
+    fn keep_on(&mut self, mut next: impl FnMut(&Scene) -> Option<Command>) -> Progress {
         const MOST_TURNS: usize = 2000;
         for turn in 0..MOST_TURNS {
-            let Some(command) = next(self.scene()) else { return turn > 0 };
-            let lookout = Lookout::of(self.scene());
-            let is_done = self.obey(command);
-            if !is_done || lookout.is_alarmed(self.scene()) {
-                break;
+            let scene = self.game.scene();
+            let Some(command) = next(scene) else {
+                return if turn == 0 { Progress::None } else { Progress::Finished };
+            };
+            if let Some(name) = in_the_way(scene, command) {
+                self.say(format!("The {name} is in the way."));
+                return Progress::Halted;
             }
+            let lookout = Lookout::before_a_step(scene, &mut self.visit.met);
+            self.visit.footsteps.push(scene.here());
+            if !self.obey(command) || self.scene().ending.is_some() {
+                return Progress::Halted;
+            }
+            match lookout.alarm(self.scene(), &self.visit.met) {
+                None => continue,
+                Some(Alarm::News) => {}
+                Some(Alarm::Because(words)) => self.say(words),
+            }
+            return Progress::Halted;
         }
-        true
+        self.say(format!("You pause after {MOST_TURNS} turns."));
+        Progress::Halted
     }
+}
+
+/// What to ask before a step that leads into a hazard, onto a trap, or off one and into a pit.
+fn warning(scene: &Scene, step: Pos) -> Option<String> {
+    let floor = &scene.floor;
+    let terrain = &floor.level.terrain;
+    let from = scene.here();
+    let to = from + step;
+    if !rules::can_step(terrain, from, to) || floor.crowd.at(to).is_some() || scene.ending.is_some()
+    {
+        return None;
+    }
+    let name = |pos| floor.top_tile(pos).name();
+    if scene.is_peril(to) && !terrain.is(from, Traits::HAZARD) {
+        Some(format!("Step into the {}?", name(to)))
+    } else if scene.is_known_menace(to) && !scene.is_known_menace(from) {
+        Some(format!("Step onto the {}?", name(to)))
+    } else {
+        let pit = scene.pit_beyond(to)?;
+        Some(format!("That way you would be flung into the {}. Step there?", name(pit)))
+    }
+}
+
+/// The name of the creature that a step would strike or free. Allies make way.
+fn in_the_way(scene: &Scene, command: Command) -> Option<String> {
+    let Command::Step(step) = command else { return None };
+    let creature = scene.floor.crowd.at(scene.here() + step)?;
+    let makes_way = creature.side == Side::Ally && !creature.is_fixed(scene.content());
+    (!makes_way).then(|| creature.monster.name(scene.content()))
 }
 
 /// Whether the player knows a cell to be one that they could run through.
@@ -135,89 +305,26 @@ fn seems_open(scene: &Scene, pos: Pos) -> bool {
     scene.floor.known(pos).is_some_and(|traits| !traits.intersects(stops))
 }
 
-/// How things stood before a step, to tell whether anything has happened since.
-struct Lookout {
-    foes: Vec<CreatureId>,
-    health: i32,
-    told: u64,
-    level: crate::Address,
-    things: usize,
+/// What exploring leads on to, nearest first; but what cannot be taken back comes later, and the
+/// stairs onward last.
+fn leads_in_order(scene: &Scene) -> Vec<Lead> {
+    let is_homeward = scene.player.has_goal(scene.content());
+    let mut leads = scene.leads(usize::MAX);
+    leads.retain(|lead| {
+        lead.deed != Deed::Climb || (lead.at == scene.floor.level.up) == is_homeward
+    });
+    leads.sort_by_key(|lead| (lead.deed == Deed::Climb, matches!(lead.deed, Deed::Pass(_))));
+    leads
 }
 
-impl Lookout {
-    fn of(scene: &Scene) -> Lookout {
-        Lookout {
-            foes: scene.foes_in_view().iter().map(|foe| foe.id).collect(),
-            health: scene.player.body.health,
-            told: scene.told,
-            level: scene.address(),
-            things: scene.floor.things.len(),
-        }
-    }
-
-    fn is_alarmed(&self, scene: &Scene) -> bool {
-        const NEAR: i32 = 4;
-        let is_threat = |foe: &Creature| {
-            let is_closing =
-                foe.mood == Mood::Hunting && foe.body.at.steps_to(scene.here()) <= NEAR;
-            is_closing || !self.foes.contains(&foe.id)
-        };
-        let has_fumes = |pos| scene.floor.level.terrain.is(pos, Traits::FUMES);
-        // Picking something up is news, but no danger.
-        let taken = self.things.saturating_sub(scene.floor.things.len()) as u64;
-        scene.ending.is_some()
-            || scene.address() != self.level
-            || scene.player.body.health < self.health
-            || scene.told > self.told + taken
-            || scene.here().around().into_iter().any(has_fumes)
-            || scene.foes_in_view().into_iter().any(is_threat)
-    }
-}
-
-/// The names of what the player has seen that may lead on: switches, locks, one-ways and keys;
-/// and of any guard or thief that has seen the player.
-fn leads(scene: &Scene) -> Vec<String> {
-    let content = scene.content();
-    let floor = &scene.floor;
-    let is_seen = |&&pos: &&Pos| {
-        let seems_solid = floor.known(pos).is_some_and(|traits| traits.contains(Traits::SOLID));
-        seems_solid && !floor.hides_something(pos)
+fn all_is_seen(scene: &Scene, leads: &[Lead]) -> String {
+    let mut names = Vec::from_iter(leads.iter().map(|&lead| lead_name(scene, lead)));
+    let mut named = BTreeSet::new();
+    names.retain(|name| named.insert(name.clone()));
+    let advice = if names.is_empty() {
+        "Search with s for a secret door, or look again at what is shut.".into()
+    } else {
+        format!("Left to try: {}. Press x to go there.", describe::listed(&names))
     };
-    let mut names = Vec::new();
-    for (id, wire) in floor.level.wires.with_ids() {
-        if floor.can_fire(id)
-            && is_lead(scene, wire)
-            && let Some(&pos) = wire.trigger.cells().iter().find(is_seen)
-        {
-            names.push(floor.top_tile(pos).name());
-        }
-    }
-    let walkable = floor.level.terrain.lacking(Traits::NO_FOOTING).flood(scene.here());
-    for way in &floor.level.one_ways {
-        if is_seen(&&way.at) && walkable.has(way.from) && !walkable.has(way.to) {
-            names.push(floor.top_tile(way.at).name());
-        }
-    }
-    for (_, thing) in &floor.things {
-        if thing.is_known && content[thing.goods.kind].vital {
-            names.push(scene.label(thing).name(content));
-        }
-    }
-    for creature in floor.crowd.iter() {
-        if creature.mood.is_aware() && creature.is_needed(content) {
-            names.push(creature.monster.name(content));
-        }
-    }
-    let mut listed = BTreeSet::new();
-    names.retain(|name| listed.insert(name.clone()));
-    names
-}
-
-/// Whether a wire is a zone's switch, or a lock whose key the player holds.
-fn is_lead(scene: &Scene, wire: &Wire) -> bool {
-    match wire.trigger {
-        Trigger::On { cue, .. } => cue == Cue::Bumped && wire.machine.is_none(),
-        Trigger::Key { .. } | Trigger::Use { .. } => scene.key_for(wire).is_some(),
-        Trigger::Every { .. } | Trigger::After { .. } | Trigger::All { .. } => false,
-    }
+    format!("You have seen all that you can walk to. {advice}")
 }

@@ -117,6 +117,7 @@ impl Keyboard {
             VirtualKeyCode::PageUp => self.arrow(1, -1),
             VirtualKeyCode::PageDown => self.arrow(1, 1),
             VirtualKeyCode::Return | VirtualKeyCode::NumpadEnter => Key::Enter,
+            VirtualKeyCode::Tab if self.held.shift => Key::BackTab,
             VirtualKeyCode::Tab => Key::Tab,
             VirtualKeyCode::Back => Key::Backspace,
             VirtualKeyCode::Escape => Key::Escape,

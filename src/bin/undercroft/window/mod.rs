@@ -195,6 +195,7 @@ impl<A: App> Presenter<A> {
                 BEvent::MouseButtonDown { button: 0 } => {
                     self.pointed_cell().map(|cell| Input::Key(Key::Click(cell)))
                 }
+                BEvent::MouseButtonDown { button: 1 } => Some(Input::Key(Key::Escape)),
                 _ => self.keyboard.read(event),
             };
             match input {

@@ -1,0 +1,1 @@
+//! Cards, read as the player would.

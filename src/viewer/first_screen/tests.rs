@@ -1,0 +1,1 @@
+//! The first screen, over a host that keeps runs in memory.
