@@ -273,13 +273,15 @@ fn the_examples_of_the_manual_are_built_and_played() {
     let examples = page.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap());
     let text: String = examples.collect();
     let content = dungeon(&text);
-    let is_example = |name: &str| text.contains(&format!("[machine.{name}]"));
+    let is_example =
+        |name: &str| text.contains(&format!("[machine.{name}]")) || name == "gatehouse_map";
     let names: Vec<_> =
         content.machines.iter().map(|(_, row)| row.key()).filter(|it| is_example(it)).collect();
-    assert!(names.len() >= 3);
+    assert!(names.len() >= 4);
     for (name, seed) in names.into_iter().zip(1..) {
         let level = forcing(&content, name, None, seed).level(5).unwrap();
-        assert!(!sightings(&level, name).is_empty(), "{name}\n{level}");
+        let is_whole = name == "gatehouse_map" && level.size().width == 25;
+        assert!(is_whole || !sightings(&level, name).is_empty(), "{name}\n{level}");
         play(&level);
     }
 }

@@ -8,7 +8,7 @@ impl Content {
     /// The rows that its mods add or change. With no mod, those that no built-in pack has as they are.
     pub(crate) fn changed_rows(&self) -> Vec<AnyId> {
         let pack_alone = match self.sources() {
-            [pack, _, ..] => Content::load(pack, &[]).ok(),
+            [pack, _, ..] => Content::load_tables(pack, &[]).ok(),
             _ => None,
         };
         let built_in = Source::builtin_names().filter_map(|name| Content::builtin(name).ok());

@@ -150,6 +150,14 @@ fn unreadable(path: &Path, error: InputError) -> InputError {
     error.within(format_args!("cannot read `{}`", path.display()))
 }
 
+/// The text of a file that a row names.
+pub(crate) fn read_named_file(path: &Path) -> Result<String, InputError> {
+    if path.exists() && !path.is_file() {
+        return Err(unreadable(path, InputError::new("it is no plain file", "name one")));
+    }
+    read_text(path, MOST_BYTES).map_err(|error| unreadable(path, error))
+}
+
 /// The text of a file, if it takes no more bytes than there is `room` for.
 fn read_text(path: &Path, room: usize) -> Result<String, InputError> {
     let file = fs::File::open(path).map_err(io_error)?;

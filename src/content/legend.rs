@@ -54,6 +54,8 @@ bitflags::bitflags! {
         const DOOR = 1 << 3;
         /// Something that a key or a rule makes into a way.
         const OPENED = 1 << 4;
+        /// Something that a search, a fire or its own rules may make into one.
+        const MAY_OPEN = 1 << 5;
     }
 }
 
@@ -74,6 +76,9 @@ impl Legend {
             let of_each =
                 machine.marks_like(mark).into_iter().map(|it| fates_of(tables, machine, it));
             legend.fates.insert(mark, of_each.collect());
+        }
+        if machine.level_of.is_some() {
+            return legend;
         }
         let drawing = map.turned(Turn::default(), 1);
         let edge = drawing.outside().widened() & &drawing.mask(|_| true);
@@ -155,6 +160,7 @@ fn fates_of_tile(tile: &Tile) -> Fates {
         (false, true) => Fates::PERIL,
         (false, false) => Fates::GROUND,
     };
+    fates.set(Fates::MAY_OPEN, tile.traits.contains(Traits::MAY_OPEN));
     fates.set(Fates::DOOR, tile.traits.intersects(Traits::DOOR | Traits::SECRET));
     fates
 }

@@ -47,6 +47,7 @@ mod tables;
 mod themes;
 mod tokens;
 mod tree;
+mod whole_levels;
 
 pub use address::{Address, Addresses};
 pub use appearance::{Color, Glyph, Light, Text};
@@ -54,6 +55,7 @@ pub use curve::Curve;
 pub(crate) use depth_odds::DepthOdds;
 pub use depths::Depths;
 pub use drawing::{Drawing, Mark};
+pub(crate) use folder::read_named_file;
 pub use hints::{nearest, suggestion};
 pub use id::{AnyId, Id, Kind};
 pub(crate) use input::refuse_utf16;
@@ -97,11 +99,11 @@ pub struct Content(Arc<Tables>);
 impl Content {
     /// Loads a pack that comes with the library, such as `"dungeon"`.
     pub fn builtin(name: &str) -> Result<Content, Problems> {
-        Content::load(&Source::builtin(name)?, &[])
+        Content::load_tables(&Source::builtin(name)?, &[])
     }
 
-    /// Loads a pack, and lays mods over it in order.
-    pub fn load(pack: &Source, mods: &[Source]) -> Result<Content, Problems> {
+    /// As [`Content::load`], but it reads no level that a profile names as its `file`.
+    pub(crate) fn load_tables(pack: &Source, mods: &[Source]) -> Result<Content, Problems> {
         let sources: Vec<_> = std::iter::once(pack).chain(mods).cloned().collect();
         Ok(Content::registered(load::load(&sources, Extent::Whole, None)?))
     }

@@ -237,6 +237,11 @@ impl<'a> ProblemLog<'a> {
         format!("{}:{}", quote.path, quote.line)
     }
 
+    /// The path of the file that a span is in.
+    pub fn path_at(&self, span: &Span) -> &'a str {
+        &self.file_at(span.start).1.path
+    }
+
     pub fn text_at(&self, span: &Span) -> &'a str {
         let (offset, file) = self.file_at(span.start);
         file.text.get(span.start - offset..span.end - offset).unwrap_or_default()

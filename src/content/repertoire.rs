@@ -100,7 +100,12 @@ impl Repertoire {
         let lakes = tables.lakes.iter().filter(|(_, lake)| lake.theme.meets(themes));
         let mut autogenerators = Vec::new();
         for (id, row) in tables.autogenerators.iter() {
-            if row.theme.meets(themes) && row.depth.contains(depth) {
+            let stage = if row.machine.is_some() {
+                LaterStage::Machines
+            } else {
+                LaterStage::Autogenerators
+            };
+            if row.theme.meets(themes) && row.depth.contains(depth) && profile.runs(stage) {
                 autogenerators.push(id);
             }
         }
@@ -130,7 +135,8 @@ impl Repertoire {
         let has_hands = |horde: &Horde| {
             horde.within.is_none() && !horde.captive && tables[horde.leader].carries
         };
-        let has_room = profile.size.is_none_or(|size| size.holds(tables.pack.least_size));
+        let has_room = !profile.is_whole_level()
+            && profile.size.is_none_or(|size| size.holds(tables.pack.least_size));
         let vault_odds = |quota: &Quota| {
             let of_role = tables.machines_with(&quota.machine).filter(|_| has_room);
             Odds::new(of_role.map(|(id, _)| (id, machines[id.index()])))

@@ -6,6 +6,7 @@ use super::stored::closure;
 use super::tree::Tree;
 use super::*;
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 /// Something wrong with one row. [`Content::locate`] finds it in its file.
 #[derive(Clone, Debug)]
@@ -55,6 +56,22 @@ impl Content {
         remarks.extend(self.profiles.iter().filter_map(|(id, _)| self.lack_of_hordes(id)));
         remarks.extend(self.calls_out_of_theme());
         remarks
+    }
+
+    /// The file that each profile's `file` names, from the folder of the table that names it.
+    pub(crate) fn level_files(&self) -> Vec<(Id<Profile>, PathBuf)> {
+        let mut named =
+            self.profiles.iter().filter_map(|(id, row)| Some((id, row.file.as_ref()?))).peekable();
+        if named.peek().is_none() {
+            return Vec::new();
+        }
+        let mut log = ProblemLog::new(&self.sources);
+        let tree = Tree::merge(&self.sources, &mut log);
+        let with_path = |(id, file): (Id<Profile>, &String)| {
+            let field = tree.field([Profile::WORD, self[id].key()], "file")?;
+            Some((id, Path::new(log.path_at(&field.span)).with_file_name("").join(file)))
+        };
+        named.filter_map(with_path).collect()
     }
 
     /// Remarks as problems that point into their files, warnings first; none if there are none.
@@ -137,7 +154,11 @@ impl Content {
         let first_stray = |(id, row): (Id<MachineKind>, &Row<MachineKind>)| {
             row.role.split(' ').find_map(|role| stray_role(id.into(), role, &asked, mend))
         };
-        self.machines.iter().filter(|(_, row)| !row.required).filter_map(first_stray).collect()
+        self.machines
+            .iter()
+            .filter(|(_, row)| !row.required && row.level_of.is_none())
+            .filter_map(first_stray)
+            .collect()
     }
 
     /// The hordes that have a role for which nothing asks.

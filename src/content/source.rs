@@ -87,6 +87,14 @@ impl Source {
         Source::from_files(name, [(name, text)])
     }
 
+    /// TOML that stands for a file of another kind.
+    pub(crate) fn standing_for(path: &Path, text: &str) -> Source {
+        Source {
+            path: Some(path.to_owned()),
+            ..Source::from_text(&path.display().to_string(), text)
+        }
+    }
+
     /// Where this came from, for people to read.
     pub fn origin(&self) -> &str {
         &self.origin

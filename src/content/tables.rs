@@ -272,7 +272,9 @@ impl Tables {
                 }
             }
         }
+        self.link_whole_levels();
         self.read_legends();
+        self.size_drawn_levels();
         for (id, horde) in self.hordes.iter() {
             if let Some(role) = &horde.role {
                 self.hordes_by_role.entry(role.to_string()).or_default().push(id);

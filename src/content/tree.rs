@@ -6,7 +6,7 @@ use super::node::shifted;
 use super::problem::{Entry, ProblemLog};
 use super::source::File;
 use super::syntax::{Field, Fields, Node, Span, Value};
-use super::{AnyId, Drawing, KINDS, PACK_FORMAT, SETTINGS, Source, Tables};
+use super::{AnyId, Drawing, KINDS, PACK_FORMAT, SETTINGS, Source, Tables, whole_levels};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) const MOST_ROWS: usize = 50_000;
@@ -27,7 +27,7 @@ pub(super) struct RawRow<'a> {
     /// Where its name stands.
     pub span: Span,
     /// Where its last patch names it.
-    patch: Option<Span>,
+    pub patch: Option<Span>,
     pub fields: Fields<'a>,
     /// Whether a problem has left it without some of its fields.
     pub is_broken: bool,
@@ -81,9 +81,18 @@ impl<'a> Tree<'a> {
         for removal in late_removals {
             tree.remove_late(removal, log);
         }
+        tree.lift_drawings();
         tree.tidy_drawings();
         tree.add_token_items();
         tree
+    }
+
+    fn lift_drawings(&mut self) {
+        let mut profiles = std::mem::take(self.table_mut("profile"));
+        let machines = self.table_mut("machine");
+        let lifted = whole_levels::lift_drawings(&mut profiles, |name| machines.contains_key(name));
+        machines.extend(lifted);
+        *self.table_mut("profile") = profiles;
     }
 
     /// Writes each drawing in one way, so that how it is indented changes no digest or export.

@@ -3,6 +3,7 @@
 mod dot;
 mod error;
 mod json;
+mod level_files;
 #[cfg(feature = "png")]
 mod picture;
 mod plot_map;

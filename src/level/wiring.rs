@@ -289,6 +289,17 @@ pub struct Lock {
 }
 
 impl Lock {
+    /// A gate that is listed only for the sake of its far side. Nothing lies behind it but itself.
+    pub(crate) fn without_promise(cells: Vec<Pos>) -> Lock {
+        let behind = cells[0];
+        Lock { holds_alone: false, ..Lock::new(cells, behind) }
+    }
+
+    /// Whether anything is said to lie behind it.
+    pub(crate) fn makes_a_promise(&self) -> bool {
+        !self.cells.contains(&self.behind)
+    }
+
     /// A lock of no zone, which opens only by its opener.
     pub(crate) fn new(cells: Vec<Pos>, behind: Pos) -> Lock {
         Lock {

@@ -15,7 +15,7 @@ pub(super) fn scatter(
     exit_gate: Option<Pos>,
 ) {
     let content = build.content;
-    let thresholds = thresholds(&build.level.terrain, floorplan, exit_gate);
+    let thresholds = thresholds(&build.level.terrain, floorplan, exit_gate) | &build.claims.footing;
     // Floor and wall only ever shrink, so rows share one list of each, and check what they draw.
     let mut floor_cells = None;
     let mut wall_cells = None;
@@ -35,11 +35,19 @@ pub(super) fn scatter(
             (CellClass::Wall, None) => &mut wall_cells,
             _ => &mut own_cells,
         };
-        let cells = cells.get_or_insert_with(|| Picker::new(cells_for(&build.level.terrain, row)));
+        let cells = cells.get_or_insert_with(|| {
+            Picker::new(cells_for(&build.level.terrain, row) - &build.claims.owned)
+        });
         let origin = Origin::Autogenerator(id);
         for _ in 0..count {
             let terrain = &mut build.level.terrain;
-            let mut feature = Feature { content, terrain, thresholds: &thresholds, origin };
+            let mut feature = Feature {
+                content,
+                terrain,
+                thresholds: &thresholds,
+                drawn: &build.claims.owned,
+                origin,
+            };
             let outcome = feature.place(row, cells, build.depth, rng);
             build.report(origin, outcome);
         }
@@ -95,6 +103,8 @@ struct Feature<'a> {
     terrain: &'a mut Terrain,
     /// The cells that nothing may block.
     thresholds: &'a Mask,
+    /// The cells of a drawn level that must stay as they are.
+    drawn: &'a Mask,
     origin: Origin,
 }
 
@@ -110,7 +120,7 @@ impl Feature<'_> {
         let start = cells.find(rng, |pos| self.suits(row, pos)).ok_or(Cause::NoSite)?;
         for (nth, spread) in content.spread_chain(row.spread).enumerate() {
             let blocks = content[spread.tile].blocks();
-            let allowed = |pos| !(blocks && self.thresholds.has(pos));
+            let allowed = |pos| !(self.drawn.has(pos) || blocks && self.thresholds.has(pos));
             let poured = rules::pour(self.terrain, spread, depth, start, allowed, rng);
             match poured.filter(|(shape, at)| !blocks || self.can_spare(shape, *at)) {
                 Some((shape, at)) => self.paint(&shape, at, spread.tile),

@@ -1,7 +1,7 @@
 //! What the run's outline asks of a level: its tokens and prizes, the entrances of branches, a portal,
 //! and gates on its stairs. All go on ground that a player can always get back to.
 
-use super::machines::{District, MachineBuilder, Request};
+use super::machines::{District, Request, build_in_place};
 use super::scenario::{Gates, Post};
 use super::stairs::Recess;
 use super::{Build, Cause, Event, Reason};
@@ -173,14 +173,17 @@ fn build_guard(
 ) -> Result<Pos, Reason> {
     let mut failure = Cause::NoSite.into();
     for ground in grounds.iter().flat_map(|ground| [ground; GUARD_TRIES / 2]) {
-        let machine = rng.weighted(machines.iter().copied()).ok_or(Cause::NoneToDraw)?;
+        let drawn =
+            machines.iter().map(|&(kind, _)| kind).find(|&kind| build.reserve_for(kind).is_some());
+        let machine =
+            drawn.or_else(|| rng.weighted(machines.iter().copied())).ok_or(Cause::NoneToDraw)?;
         let Some(at) = ground.pick(rng) else { continue };
         let Some(district) = districts.iter_mut().find(|it| it.window.contains(at)) else {
             continue;
         };
         let request =
             Request { gift: Some(goods), may_dig: true, zone: Some(ground), ..Request::default() };
-        match MachineBuilder::new(build, district, &gates.cells).build(machine, request, rng) {
+        match build_in_place(build, machine, district, &gates.cells, request, rng) {
             Ok(item) => {
                 let item = &mut build.level.items[item.ok_or(Cause::NoSite)?];
                 item.source = source;

@@ -39,6 +39,7 @@ fn drown_thin_walls(build: &mut Build) -> usize {
     let lakes = terrain.having(Traits::DEEP | Traits::HAZARD);
     let between_lakes = lakes.select(|cell| cell.w & cell.e | cell.n & cell.s);
     let walls = between_lakes & terrain.mask(Traits::SOLID);
+    let walls = walls - &build.claims.owned;
     let mut count = 0;
     for wall in walls.cells() {
         let liquid = |side: Pos| {

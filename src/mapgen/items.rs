@@ -5,7 +5,7 @@ use super::chambers::Chambers;
 use super::scenario::Gates;
 use super::{Build, Cause, Event, Reason};
 use crate::content::{Lottery, Traits};
-use crate::grid::{Grid, Mask, Picker, Pos, Rect, Span};
+use crate::grid::{By, Grid, Mask, Picker, Pos, Rect, Span};
 use crate::level::{Item, ItemSource};
 use crate::rng::{Rng, Seed, ticket_holder};
 use crate::rules;
@@ -36,11 +36,23 @@ pub(super) fn place(
             ItemSource::Carried => in_the_open.find(rng, |pos| is_free(pos) && !in_view.has(pos)),
             ItemSource::Lottery | ItemSource::Reward | ItemSource::Prop => None,
         };
-        let at = even_cell.or_else(|| tickets.draw(rng)).ok_or(Cause::NoSite)?;
+        let at = even_cell.or_else(|| tickets.draw(rng));
+        let at = at.or_else(|| cell_in_a_corridor(build, rng)).ok_or(Cause::NoSite)?;
         tickets.thin_round(at, &build.profile.lottery, build.depth);
         build.level.items.push(Item::loose(goods, at, source));
     }
     Ok(())
+}
+
+/// A level that is one drawing may have too few other cells, and would have no more at a second attempt.
+fn cell_in_a_corridor(build: &Build, rng: &mut Rng) -> Option<Pos> {
+    if !build.profile.is_whole_level() {
+        return None;
+    }
+    let level = &build.level;
+    let ground = rules::safe_ground(&level.terrain).flood_from(level.up.beside(), By::Sides);
+    let taken = ground.like(level.items.iter().map(|item| item.at)) | &build.claims.owned;
+    (ground - &taken).pick(rng)
 }
 
 struct Tickets {

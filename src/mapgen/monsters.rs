@@ -27,6 +27,9 @@ pub(super) fn place(build: &mut Build, seed: Seed, gates: &Gates, in_view: &Mask
     let mut taken = barred.clone();
     taken.extend(level.items.iter().map(|item| item.at));
     let content = build.content;
+    // A level from a file has hordes already.
+    let hordes =
+        level.monsters.iter().filter_map(|it| it.horde).map(|id| id.0 + 1).max().unwrap_or(0);
     let mut placer = HordePlacer {
         content,
         rules,
@@ -36,7 +39,7 @@ pub(super) fn place(build: &mut Build, seed: Seed, gates: &Gates, in_view: &Mask
         taken,
         haunts: BTreeMap::new(),
         traffic: None,
-        hordes: 0,
+        hordes,
     };
     placer.add_carriers(&barred, rng);
     for post in &gates.posts {

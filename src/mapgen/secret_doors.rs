@@ -13,7 +13,8 @@ pub(super) fn hide(build: &mut Build, seed: Seed) {
     let Some(secret) = build.profile.secret_doors() else { return };
     let rng = &mut seed.rng();
     let chance = secret.chance.at(build.depth);
-    let mut hidden = build.level.terrain.mask(Traits::DOOR).filter(|_| rng.chance(chance));
+    let doors = build.level.terrain.mask(Traits::DOOR);
+    let mut hidden = doors.filter(|door| !build.claims.owned.has(door) && rng.chance(chance));
     if !hidden.is_empty() {
         spare_the_way_down(&build.level, &mut hidden);
     }

@@ -20,6 +20,9 @@ const GATED_PASSAGE: i32 = 2;
 
 /// Gives the cell where the passage to the down stairs begins, if an exit gate is to stand there.
 pub(super) fn place(build: &mut Build, floorplan: &Floorplan) -> Result<Option<Pos>, Reason> {
+    if build.profile.is_whole_level() {
+        return Ok(None);
+    }
     let tiles = &build.profile.tiles;
     let up = nearest_recess(build, build.page.up, 0, &floorplan.secret_rooms)?;
     up.dig(build, tiles.up);

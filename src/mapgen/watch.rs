@@ -162,6 +162,9 @@ pub enum Cause {
     /// No passage could be dug from a drawing's ways in to the ground that it was wanted on.
     #[error("no passage could join its drawing to the level")]
     NoJoin,
+    /// A level that is drawn, or read from a file, lacked stairs that its depth needs.
+    #[error("its map lacks the stairs that this depth needs")]
+    NoStairs,
     /// No cell was of the class that it needs.
     #[error("no site suits it")]
     NoSite,

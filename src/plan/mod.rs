@@ -145,7 +145,8 @@ fn narrow<T: Copy>(choices: &mut Vec<(T, i32)>, suits: impl Fn(T) -> bool) {
 /// The size of a profile's maps.
 #[inline]
 fn size_of(content: &Content, options: &Options, profile: Id<Profile>) -> Size {
-    options.size.or(content[profile].size).unwrap_or(content.pack.size)
+    let forced = options.size.filter(|_| !content[profile].is_whole_level());
+    forced.or(content[profile].size).unwrap_or(content.pack.size)
 }
 
 /// Where stairs may be: inside the map's border, with room for the wall of their recess.

@@ -20,14 +20,18 @@ pub(crate) struct ProfileDraw {
 }
 
 impl ProfileDraw {
-    pub fn new(content: &Content, options: Options) -> ProfileDraw {
+    pub fn new(content: &Content, mut options: Options) -> ProfileDraw {
+        // To force the drawing of a whole level is to force its profile.
+        if let Some(profile) = options.machine.and_then(|machine| content[machine].level_of) {
+            options = Options { profile: Some(profile), ..Options::default() };
+        }
         let key_guard =
             options.machine.filter(|&machine| vaults::hosts(content, machine).is_empty());
         let forced = options.machine.map(AnyId::from).into_iter();
         let forced = forced.chain(options.plot.map(AnyId::from)).collect();
-        let is_free =
-            options.layout.is_none() && options.profile.is_none() && options.plot.is_none();
-        if is_free && key_guard.is_none() {
+        let needs_a_layout =
+            options.layout.is_some() || options.plot.is_some() || options.machine.is_some();
+        if !needs_a_layout && options.profile.is_none() {
             return ProfileDraw { key_guard, forced, options, allowed: None };
         }
         let mut allowed = Vec::new();
@@ -37,6 +41,7 @@ impl ProfileDraw {
                 None => content.depths().map(|depth| profile.weight_at(depth)).fold(0, i32::max),
             };
             if weight > 0
+                && (!profile.is_whole_level() || options.profile.is_some())
                 && options.layout.is_none_or(|layout| profile.layout == layout)
                 && key_guard.is_none_or(|machine| sends_for(content, profile, machine))
             {
@@ -103,8 +108,10 @@ impl ProfileDraw {
 
     /// Whether the options leave room for a profile, whatever its weight.
     fn suits_the_options(&self, content: &Content, id: Id<Profile>) -> bool {
-        let Options { profile, layout, plot, .. } = self.options;
+        let Options { profile, layout, plot, machine, .. } = self.options;
+        let needs_a_layout = profile.is_none() && (layout.is_some() || machine.is_some());
         profile.is_none_or(|forced| forced == id)
+            && !(needs_a_layout && content[id].is_whole_level())
             && layout.is_none_or(|layout| content[id].layout == layout)
             && (plot.is_none() || content[id].scenario.is_some())
             && self.key_guard.is_none_or(|machine| sends_for(content, &content[id], machine))
@@ -164,7 +171,7 @@ impl Wishes<'_> {
     fn meets(&self, id: Id<Profile>, wish: Wish) -> bool {
         let content = self.content;
         let profile = &content[id];
-        let suits = |row| content.theme_of(row).is_some_and(|theme| theme.meets(&profile.themes));
+        let suits = |row| content.theme_of(row).is_some_and(|theme| profile.suits(theme));
         match wish {
             Wish::Suits(row) => suits(row),
             Wish::Is(wanted) => id == wanted,

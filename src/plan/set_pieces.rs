@@ -75,7 +75,7 @@ impl Appointments {
     /// Whether a depth may have a profile in whose themes a row is.
     fn has_profile_for(&self, content: &Content, piece: SetPiece, depth: u8) -> bool {
         let Some(theme) = content.theme_of(piece.row()) else { return true };
-        let suits = |profile: Id<Profile>| content[profile].themes.meets(theme);
+        let suits = |profile: Id<Profile>| content[profile].suits(theme);
         match self.profile_at(depth) {
             Some(profile) => suits(profile),
             None => content.odds_at(depth).needs.profiles.weights().any(|(id, _)| suits(id)),

@@ -74,9 +74,12 @@ pub(super) fn draw(setting: &Setting, had: &mut VaultsHad, vaults: &mut Vec<Vaul
         vaults.extend(force(setting, forced));
     }
     let forced_count = vaults.len();
-    let themes = &content[setting.profile].themes;
+    let profile = &content[setting.profile];
+    if let Some(drawing) = profile.drawing {
+        vaults.push(with_prizes(content, drawing, depth, &mut content[drawing].rng(seed)));
+    }
     let required = content.odds_at(depth).needs.machines.iter().copied();
-    let required = required.filter(|&machine| content[machine].theme.meets(themes));
+    let required = required.filter(|&machine| profile.suits(&content[machine].theme));
     for machine in setting.appointments.machines_at(depth).chain(required) {
         if options.machine != Some(machine) {
             vaults.push(with_prizes(content, machine, depth, &mut content[machine].rng(seed)));

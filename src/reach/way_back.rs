@@ -37,7 +37,9 @@ pub(crate) fn has_way_back<'a>(
 
 /// As [`has_way_back`], for a finished level. Most need nothing but pushes, and this is quick.
 pub(super) fn is_plain_to_see(level: &Level, circuit: &Circuit, home: &Mask) -> bool {
-    if level.wires.iter().all(|wire| wire.machine.is_some()) {
+    let is_in_a_machine = |stairs| level.machine_at(stairs).is_some();
+    if level.wires.iter().all(|wire| wire.machine.is_some()) && !level.stairs().any(is_in_a_machine)
+    {
         return true;
     }
     let mut ground = rules::safe_ground(&level.terrain);

@@ -83,5 +83,5 @@ fn may_get_round(lock: &Lock, run: &Playthrough, walls_with_rules: &Mask) -> boo
         ground.remove(pos);
     }
     let reached = ground.flood_from([lock.before.unwrap_or(run.here())], By::Sides);
-    reached.has(lock.behind) || reached.is_beside(lock.behind)
+    lock.makes_a_promise() && (reached.has(lock.behind) || reached.is_beside(lock.behind))
 }

@@ -3,6 +3,7 @@
 use super::Checker;
 use crate::content::legend::Fates;
 use crate::content::problem::Entry;
+use crate::content::whole_levels::{SMALLEST_LEVEL, machine_name};
 use crate::content::*;
 use crate::grid::{By, Mask, Pos, Turn};
 use std::collections::BTreeSet;
@@ -41,8 +42,56 @@ impl Checker<'_, '_> {
             }
         }
         // What a wrong mark was meant to be is not known, and nor is what it would shut off.
-        if self.log.entries().len() == problems_before {
-            self.outline(machine, &map.turned(Turn::default(), MARGIN.x));
+        if self.log.entries().len() > problems_before {
+            return;
+        }
+        let drawing = &map.turned(Turn::default(), MARGIN.x);
+        match machine.level_of {
+            Some(profile) => self.level_outline(machine, drawing, &self.tables[profile]),
+            None => self.outline(machine, drawing),
+        }
+    }
+
+    /// What a profile says of being one drawing or file.
+    pub(super) fn whole_level(&mut self, profile: &Profile) {
+        if profile.map.is_some() {
+            let cause = format!(
+                "its drawing is built as machine `{}`, and there is one already",
+                machine_name(self.name)
+            );
+            return self.report("map", cause, "rename that machine, or this profile", None);
+        }
+        let is_unused = [
+            ("parts", !profile.parts.is_empty()),
+            ("rules", !profile.rules.is_empty()),
+            ("shuffle", !profile.shuffle.is_empty()),
+            ("stages", !profile.stages.is_empty() && !profile.is_whole_level()),
+        ];
+        for (field, _) in is_unused.into_iter().filter(|&(_, is_unused)| is_unused) {
+            let cause = format_args!("only a drawn level can have `{field}`");
+            self.report(field, cause, "draw it in a `map`, or take this out", None);
+        }
+        if profile.file.is_some() {
+            let has_room = profile.size.is_none_or(|size| size.holds(SMALLEST_LEVEL));
+            self.require(has_room, "size", "no level fits a map this small", "take `size` out");
+            self.require(
+                profile.drawing.is_none(),
+                "file",
+                "`map` and `file` rule each other out",
+                "keep one",
+            );
+            let cause = "a level from a file has its own plot, which a lake or another could spoil";
+            let is_spared = !profile.runs(LaterStage::Lakes) && !profile.runs(LaterStage::Scenario);
+            self.require(is_spared, "stages", cause, "take `lakes` and `scenario` out");
+        }
+        if let Some(machine) = profile.drawing.map(|machine| &self.tables[machine]) {
+            let is_fit = machine.map.is_some() && machine.receives.is_none() && !machine.required;
+            self.require(
+                is_fit,
+                "drawing",
+                "that machine is no level",
+                "draw the level in a `map`",
+            );
         }
     }
 
@@ -209,6 +258,56 @@ impl Checker<'_, '_> {
         }
         self.entrance(machine, &(&joins & &inside.widened()));
         self.reaches(machine, drawing, &ways_in);
+    }
+
+    /// As [`Checker::outline`], for the drawing of a profile.
+    fn level_outline(&mut self, machine: &MachineKind, drawing: &Drawing, profile: &Profile) {
+        let drawn = drawing.mask(|_| true);
+        let rim = (!drawn.clone()).widened() & &drawn;
+        let gaps = machine.legend.gaps(drawing) & &rim;
+        if let Some(pos) = gaps.first().filter(|_| gaps.count() * 2 < rim.count()) {
+            return self.report_outline(pos, "there is a gap in the rim here", "wall it with `#`");
+        }
+        if let Some(pos) = drawing.mask(|mark| mark == Mark::JOIN).first() {
+            return self.report_outline(
+                pos,
+                "nothing joins a whole level",
+                "draw `#` or `.`; the player begins at `<`",
+            );
+        }
+        if let Some(pos) =
+            drawing.mask(|mark| mark == Mark::DOOR).first().filter(|_| profile.doors.is_none())
+        {
+            return self.report_outline(
+                pos,
+                "the profile has no door",
+                "add `doors = { tile = …, chance = 0 }`",
+            );
+        }
+        let cause = "a whole level has no entrance to guard";
+        self.require(!machine.guards_entrance(), "parts", cause, "give that part a `mark`");
+        for (name, _) in machine.parts.iter().filter(|(_, part)| part.hand_to.is_some()) {
+            let cause = "a whole level has no room for another machine to guard this";
+            self.report(
+                &format!("parts.{name}.hand_to"),
+                cause,
+                "draw its place, and give it a `mark`",
+                None,
+            );
+        }
+        let goes_on = self.tables.depths().rev().skip(1).any(|depth| profile.weight_at(depth) > 0);
+        if drawing.count(Mark::UP) == 0 {
+            self.report("map", "the level has no stairs up", "draw `<`", None);
+        } else if drawing.count(Mark::DOWN) == 0 && goes_on {
+            self.report(
+                "map",
+                "the level has no stairs down",
+                "draw `>`, or keep it to the last `depth`",
+                None,
+            );
+        } else {
+            self.reaches(machine, drawing, &drawing.mask(|mark| mark == Mark::UP).widened());
+        }
     }
 
     /// A guarded drawing is entered by one of its `joins`.

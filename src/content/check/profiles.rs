@@ -48,7 +48,8 @@ impl Checker<'_, '_> {
         if let Some(tile) = window {
             self.require_wall(tile, "tiles.window");
         }
-        if let Some(size) = profile.size {
+        self.whole_level(profile);
+        if let Some(size) = profile.size.filter(|_| !profile.is_whole_level()) {
             let mend = format_args!("write {SMALLEST_MAP} or more");
             self.require(size.holds(SMALLEST_MAP), "size", "no level fits a map this small", mend);
         }
@@ -80,7 +81,7 @@ impl Checker<'_, '_> {
     }
 
     fn layout(&mut self, profile: &Profile) {
-        let has_table = profile.layout_settings().is_some();
+        let has_table = profile.layout_settings().is_some() || profile.is_whole_level();
         let tables = profile.layout.tables();
         self.require(
             has_table,

@@ -76,6 +76,9 @@ pub struct MachineKind {
     /// What the marks of its drawing may be.
     #[serde(skip)]
     pub(crate) legend: Legend,
+    /// The profile whose whole level it is.
+    #[serde(skip)]
+    pub(crate) level_of: Option<Id<Profile>>,
 }
 
 impl MachineKind {
@@ -137,7 +140,7 @@ impl MachineKind {
 
     /// Whether it can be built with no other machine to send for it.
     pub(crate) fn stands_alone(&self) -> bool {
-        self.site != SiteKind::Door && self.receives.is_none()
+        self.site != SiteKind::Door && self.receives.is_none() && self.level_of.is_none()
     }
 }
 

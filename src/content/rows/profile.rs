@@ -1,8 +1,11 @@
 //! Profiles: the parameters of every stage.
 
 use super::{Automaton, Bsp, Growth, Length, Links, Role, Room, Scenario, Tile, usual_weight};
+use super::{MachineKind, Part, Rule};
 use crate::content::{Amount, Color, Curve, Depths, Id, Number, Percent, Themes, Weight, Weights};
+use crate::content::{Drawing, Shuffle};
 use crate::grid::Size;
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +40,27 @@ pub struct Profile {
     pub gloom: Option<Number<1, 200>>,
     /// What it is built of.
     pub tiles: Materials,
+    /// The whole level, drawn. The profile then has no layout, and the size of the drawing.
+    pub(crate) map: Option<Drawing>,
+    /// The parts of that drawing, as a machine has them.
+    #[serde(default)]
+    pub(crate) parts: IndexMap<String, Part>,
+    /// Its rules.
+    #[serde(default)]
+    pub(crate) rules: IndexMap<String, Rule>,
+    /// Its marks that change places.
+    #[serde(default)]
+    pub(crate) shuffle: Vec<Shuffle>,
+    /// The machine that those four are moved into, as `NAME_map`. The loader writes this.
+    pub drawing: Option<Id<MachineKind>>,
+    /// In place of a `map`, a level that was exported for Tiled or as JSON: its path, from the folder
+    /// of this file.
+    pub file: Option<String>,
+    /// The level of that file, as JSON. The loader writes this.
+    pub(crate) stored: Option<String>,
+    /// The stages that follow a `map` or a `file`. Loot is always placed.
+    #[serde(default)]
+    pub stages: Vec<LaterStage>,
     /// Which of the next three lays out its rooms.
     #[serde(default)]
     pub layout: Layout,
@@ -59,17 +83,34 @@ pub struct Profile {
     /// Where bridges go.
     pub bridges: Option<Bridges>,
     /// Where stairs go.
+    #[serde(default)]
     pub stairs: Stairs,
     /// How machines find their sites. Left out, it has its defaults.
     #[serde(default)]
     pub machines: Siting,
     /// Where loot goes.
+    #[serde(default)]
     pub lottery: Lottery,
     /// How many monsters there are.
     pub monsters: Option<Population>,
 }
 
 impl Profile {
+    /// Whether its levels are all one drawing or file.
+    pub(crate) fn is_whole_level(&self) -> bool {
+        self.drawing.is_some() || self.file.is_some()
+    }
+
+    /// Whether a stage is not left out for being none of its `stages`.
+    pub(crate) fn runs(&self, stage: LaterStage) -> bool {
+        !self.is_whole_level() || self.stages.contains(&stage)
+    }
+
+    /// Whether its levels can be counted on to hold a machine or a plot of some themes.
+    pub(crate) fn suits(&self, theme: &Themes) -> bool {
+        theme.meets(&self.themes) && !self.is_whole_level()
+    }
+
     /// The tables of its layout; none if one is missing.
     pub(crate) fn layout_settings(&self) -> Option<LayoutSettings<'_>> {
         let links = self.links.as_ref();
@@ -99,6 +140,22 @@ impl Profile {
     pub(crate) fn wants_exit_switch(&self) -> bool {
         self.scenario.as_ref().is_some_and(|scenario| scenario.exit_switch)
     }
+}
+
+/// A stage that may follow a level that is drawn, or read from a file.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum LaterStage {
+    /// Lakes and bridges, on open floor.
+    Lakes,
+    /// Growth, traps and other local features.
+    Autogenerators,
+    /// A plot, with its gates and openers.
+    Scenario,
+    /// The machines that autogenerators ask for.
+    Machines,
+    /// Hordes.
+    Monsters,
 }
 
 /// An algorithm that lays out rooms.
@@ -255,7 +312,7 @@ pub struct Bridges {
 }
 
 /// The stairs stage.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Stairs {
     /// The longest passage that is dug to bring stairs to their planned spot.
@@ -325,6 +382,19 @@ pub struct Lottery {
     pub nearby: Number<0, 30>,
     /// The percentage of their tickets that those cells keep.
     pub keep: Percent,
+}
+
+/// Any cell is as likely as the next, but for those near other loot.
+impl Default for Lottery {
+    fn default() -> Lottery {
+        Lottery {
+            cell: Number::fixed::<1>(),
+            door: Number::fixed::<0>(),
+            secret_door: Number::fixed::<0>(),
+            nearby: Number::fixed::<5>(),
+            keep: Number::fixed::<10>(),
+        }
+    }
 }
 
 /// The monsters stage.

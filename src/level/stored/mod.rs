@@ -204,3 +204,22 @@ impl<'de> Deserialize<'de> for Level {
         Stored::deserialize(deserializer)?.restore(&content).map_err(de::Error::custom)
     }
 }
+
+impl Level {
+    /// The level that a profile has from its `file`.
+    pub(crate) fn of_profile(content: &Content, profile: Id<Profile>) -> Result<Level, InputError> {
+        let text = content[profile].stored.as_deref().unwrap_or_default();
+        let level: Level = content.naming(|| serde_json::from_str(text)).map_err(|why| {
+            let why = why.to_string();
+            let cause = why.split(" at line ").next().unwrap_or_default();
+            InputError::new(cause, "load the mods that the level was made with")
+        })?;
+        if Some(level.size()) != content[profile].size {
+            return Err(InputError::new(
+                "the level is not of the profile's size",
+                "take `stored` out",
+            ));
+        }
+        Ok(level)
+    }
+}

@@ -23,7 +23,7 @@ const REACH: i32 = 16;
 
 pub(in crate::mapgen) fn choose(build: &mut Build, seed: Seed) -> Result<(), Reason> {
     let content = build.content;
-    if !content.has_drawings() {
+    if !content.has_drawings() || build.profile.is_whole_level() {
         return Ok(());
     }
     let rng = &mut seed.rng();
@@ -40,6 +40,12 @@ pub(in crate::mapgen) fn choose(build: &mut Build, seed: Seed) -> Result<(), Rea
     let in_plot = page.plot.into_iter().flat_map(|plot| content[plot].machine_roles());
     for role in calls.chain(in_plot) {
         if let Some(kind) = draw_drawing(build, role, rng) {
+            reserve(build, kind, rng);
+        }
+    }
+    for hoard in &page.hoards {
+        let guard = rng.weighted(hoard.guards.iter().copied());
+        if let Some(kind) = guard.filter(|&kind| content[kind].map.is_some()) {
             reserve(build, kind, rng);
         }
     }

@@ -11,20 +11,26 @@
 //! | `joining.rs` | Digs from its ways in to the level |
 //! | `marks.rs` | Deals its marked cells out to its parts |
 //! | `stairs.rs` | Moves the level's stairs into it |
+//! | `pushes.rs` | Lets its gates open from behind, for someone who comes from below |
+//! | `whole_level.rs` | Lays a level that is all one drawing or file |
 
 mod choice;
 mod clearing;
 mod figure;
 mod joining;
 mod marks;
+mod pushes;
 mod siting;
 mod stairs;
+mod whole_level;
 
 pub(super) use choice::choose;
 pub(super) use clearing::clear;
 pub(super) use marks::{deal, tile_of};
+pub(super) use pushes::add_pushes;
 pub(super) use siting::{Drawn, site};
 pub(super) use stairs::{Stairs, move_stairs};
+pub(super) use whole_level::{claim_all_but_idle_ground, lay_whole_level};
 
 use super::Build;
 use crate::content::{Autogenerator, Id, MachineKind};

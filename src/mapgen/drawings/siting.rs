@@ -1,11 +1,11 @@
 //! Cutting a drawing into a level: in the rock that is set aside for it, or else wherever the level can
 //! spare the room. Only its walls, floor, doors and stairs are laid here. The rest is its parts'.
 
-use super::figure::{Figure, Join};
+use super::figure::{Figure, Join, MARGIN};
 use super::joining::{Joining, Surround};
 use super::{Stairs, tile_of};
 use crate::content::{Drawing, Id, MachineKind, Mark, SiteKind, Tile, Traits};
-use crate::grid::{Mask, Picker, Pos, Rect, Stencil};
+use crate::grid::{Mask, Picker, Pos, Rect, Stencil, Turn};
 use crate::level::Origin;
 use crate::mapgen::machines::{Site, off_limits};
 use crate::mapgen::{Build, Cause};
@@ -39,6 +39,9 @@ pub(in crate::mapgen) fn site(
     rng: &mut Rng,
 ) -> Result<Site, Cause> {
     let row = &build.content[kind];
+    if row.level_of.is_some() {
+        return whole_map(build, kind, map, rng);
+    }
     let reserve = build.reserve_for(kind).filter(|it| it.rock.within(window) == it.rock);
     if let Some(reserve) = reserve {
         build.claims.walls.remove_rect(reserve.rock);
@@ -64,7 +67,25 @@ pub(in crate::mapgen) fn site(
             surround.join(build, rng).ok_or(Cause::NoJoin)?
         }
     };
-    Ok(cutter.cut(build, &joining, stairs, rng))
+    cutter.cut(build, &joining, stairs, rng)
+}
+
+/// Cuts a drawing that is a whole level. It is entered by its stairs up.
+fn whole_map(
+    build: &mut Build,
+    kind: Id<MachineKind>,
+    map: &Drawing,
+    rng: &mut Rng,
+) -> Result<Site, Cause> {
+    let row = &build.content[kind];
+    let figure = &Figure::new(row, map, Turn::default());
+    let corner = -row.frame().ok_or(Cause::NoSite)?.min - Pos::new(MARGIN, MARGIN);
+    let stairs = if build.page.down.is_some() { Stairs::all() } else { Stairs::UP };
+    if stairs.marks().any(|mark| map.count(mark) == 0) {
+        return Err(Cause::NoStairs);
+    }
+    let cutter = Cutter { kind, row, figure, corner, window: build.level.size().rect() };
+    cutter.cut(build, &Joining { joins: Vec::new(), passages: Vec::new() }, stairs, rng)
 }
 
 /// If an open drawing and its apron lie on safe ground, a way from the apron into it.
@@ -156,7 +177,13 @@ struct Cutter<'c> {
 }
 
 impl Cutter<'_> {
-    fn cut(&self, build: &mut Build, joining: &Joining, stairs: Stairs, rng: &mut Rng) -> Site {
+    fn cut(
+        &self,
+        build: &mut Build,
+        joining: &Joining,
+        stairs: Stairs,
+        rng: &mut Rng,
+    ) -> Result<Site, Cause> {
         let Figure { drawing, cells, apron, edge, .. } = self.figure;
         let is_wall = |mark| mark == Mark::WALL || mark == Mark::JOIN && apron.is_empty();
         let walls = cells - &drawing.mask(|mark| !is_wall(mark));
@@ -171,9 +198,8 @@ impl Cutter<'_> {
             build.dig(pos, origin);
         }
 
-        let entrance = joining.joins[0];
         let mut floor = self.on_map(&(cells - &walls));
-        if apron.is_empty() {
+        if apron.is_empty() && self.row.level_of.is_none() {
             floor -= &self.on_map(edge);
         }
         let is_dealt =
@@ -193,14 +219,20 @@ impl Cutter<'_> {
             floor.remove(at);
         }
         build.claims.footing.absorb(&self.on_map(apron));
-        Site {
+        let landing = || {
+            let landing = rules::landing(&build.level.terrain, drawn.stairs.first()?.1)?;
+            Some([landing; 2])
+        };
+        let way_in = joining.joins.first().map(|join| [join.at, join.inside]);
+        let [entrance, threshold] = way_in.or_else(landing).ok_or(Cause::NoStairs)?;
+        Ok(Site {
             kind: SiteKind::Room,
             size: floor.count(),
             cells: floor,
-            entrance: entrance.at,
-            threshold: entrance.inside,
+            entrance,
+            threshold,
             drawn: Some(drawn),
-        }
+        })
     }
 
     /// Lays stairs on one of the cells that have their mark.

@@ -67,8 +67,10 @@ pub(in crate::mapgen) fn move_stairs(build: &mut Build, drawn: &Drawn) {
             Mark::UP => std::mem::replace(&mut build.level.up, at),
             _ => build.level.down.replace(at).unwrap_or(at),
         };
-        join_sector(build, drawn, old, at);
-        wall_up(build, old);
+        if build.profile.drawing.is_none() {
+            join_sector(build, drawn, old, at);
+            wall_up(build, old);
+        }
     }
 }
 
@@ -87,7 +89,7 @@ fn join_sector(build: &mut Build, drawn: &Drawn, old: Pos, new: Pos) {
 }
 
 /// Fills in stairs, and as much of their passage as leads to nothing else.
-fn wall_up(build: &mut Build, stairs: Pos) {
+pub(super) fn wall_up(build: &mut Build, stairs: Pos) {
     let mut next = Some(stairs);
     while let Some(pos) = next {
         build.put(pos, build.profile.tiles.wall, Origin::Stairs);

@@ -11,6 +11,9 @@ use crate::level::Origin;
 use crate::rng::{Rng, Seed};
 
 pub(super) fn lay_out_map(build: &mut Build, seed: Seed) -> Result<Floorplan, Reason> {
+    if build.profile.is_whole_level() {
+        return drawings::lay_whole_level(build, seed);
+    }
     let mut floorplan = lay_out(build, build.profile, Area::Map { seed }, &mut seed.rng());
     drawings::clear(build, &mut floorplan)?;
     if floorplan.rooms.is_empty() {

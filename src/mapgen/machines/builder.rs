@@ -196,12 +196,21 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         draft.claim(self.build);
         self.send_for_others(&mut draft, &request, rng)?;
         wiring::wire(self.build, &draft, rng);
-        surroundings.check(self.build, &draft, scope, request.zone)?;
+        if draft.row.level_of.is_some() {
+            // A whole level has no surroundings, and is left to the proof.
+            drawings::claim_all_but_idle_ground(self.build, Mask::new(self.build.level.size()));
+            self.build.level.machines[id].cells = self.build.claims.owned.clone();
+        } else {
+            surroundings.check(self.build, &draft, scope, request.zone)?;
+        }
         if self.build.level.first_monster_in_a_way(scope.monsters).is_some() {
             return Err(Cause::BlocksTheWay.into());
         }
         if let Some(drawn) = &draft.site.drawn {
             drawings::move_stairs(self.build, drawn);
+            if !drawn.stairs.is_empty() {
+                drawings::add_pushes(&mut self.build.level, scope.wires);
+            }
         }
         Ok(draft.adopted)
     }

@@ -22,7 +22,7 @@ pub(super) use site::{Site, off_limits};
 use super::{Build, Reason, autogenerators};
 use crate::content::{Id, MachineKind};
 use crate::grid::{By, DeadEnd, Mask, Rect};
-use crate::level::Goods;
+use crate::level::{Goods, ItemId};
 use crate::plan::Vault;
 use crate::rng::{Rng, Seed};
 use crate::rules;
@@ -38,6 +38,9 @@ pub(super) fn build(
     districts: &mut [District],
 ) -> Result<(), Reason> {
     for (nth, vault) in build.page.vaults.iter().enumerate() {
+        if build.profile.drawing == Some(vault.machine) {
+            continue;
+        }
         let rng = &mut seed.nth(nth as u64).rng();
         build_vault(build, vault, gates, districts, rng).map_err(|reason| blame(vault, reason))?;
     }
@@ -63,18 +66,18 @@ pub(super) fn build(
 
 /// Builds a machine round the rock that is set aside for it, or for the one that it leads to; or else
 /// in a district.
-fn build_in_place(
+pub(super) fn build_in_place(
     build: &mut Build,
     kind: Id<MachineKind>,
     district: &mut District,
     gates: &Mask,
     request: Request,
     rng: &mut Rng,
-) -> Result<(), Reason> {
+) -> Result<Option<ItemId>, Reason> {
     let reserve = build.reserve_for(kind).or_else(|| build.reserve_for(request.leads_to?));
-    let mut own = reserve.map(|reserve| District { window: reserve.window, dead_ends: None });
+    let mut own = reserve.map(|reserve| District::of(reserve.window));
     let builder = MachineBuilder::new(build, own.as_mut().unwrap_or(district), gates);
-    builder.build(kind, request, rng).map(drop)
+    builder.build(kind, request, rng)
 }
 
 fn build_vault(
@@ -101,7 +104,7 @@ fn build_vault(
             ..Request::default()
         };
         let district = &mut districts[rng.below(districts.len())];
-        outcome = build_in_place(build, vault.machine, district, gates, request, rng);
+        outcome = build_in_place(build, vault.machine, district, gates, request, rng).map(drop);
         if outcome.is_ok() {
             break;
         }
@@ -127,11 +130,16 @@ pub(super) struct District {
 }
 
 impl District {
+    /// A district of one window.
+    pub fn of(window: Rect) -> District {
+        District { window, dead_ends: None }
+    }
+
     /// The districts of a level.
     pub fn all(build: &Build) -> Vec<District> {
         let map = build.level.size().rect();
         let overlap = build.profile.machines.overlap.at(build.depth);
         let windows = map.tiled(build.content.pack.size).map(|own| own.grown(overlap).within(map));
-        windows.map(|window| District { window, dead_ends: None }).collect()
+        windows.map(District::of).collect()
     }
 }

@@ -50,6 +50,10 @@ pub(super) fn write(
     exit_gate: Option<Pos>,
     districts: &mut [District],
 ) -> Result<Gates, Reason> {
+    // A level from a file has its own.
+    if build.level.sectors.is_some() {
+        return Ok(Gates::new(build.level.size()));
+    }
     let rng = &mut seed.rng();
     let sectors = SectorMap::of(build, floorplan, exit_gate, rng);
     let gates = Gates::new(build.level.size());

@@ -136,6 +136,7 @@ fn cut_up<'a>(
 ) -> Cutter<'a> {
     let terrain = &build.level.terrain;
     let mut cutter = Cutter::new(&build.level);
+    cutter.allowed -= &build.claims.owned;
     let doorways = exit_gate.into_iter().chain(floorplan.doorways.iter().copied());
     for doorway in doorways.chain(terrain.mask(Traits::SECRET).cells()) {
         cutter.try_cut(Rect::around(doorway, 0), 1);
