@@ -17,6 +17,9 @@ impl Tables {
         for id in self.unsupported(&self.autogenerators, Tables::autogenerator_needs) {
             self.autogenerators.row_mut(id).depth = Depths::NONE;
         }
+        for id in self.unsupported(&self.furnishings, Tables::furnishing_needs) {
+            self.furnishings.row_mut(id).depth = Depths::NONE;
+        }
         for id in self.unsupported(&self.lakes, Tables::lake_needs) {
             self.lakes.row_mut(id).depth = Depths::NONE;
         }
@@ -94,6 +97,14 @@ impl Tables {
         needs
     }
 
+    fn furnishing_needs(&self, row: &Furnishing) -> Needs {
+        let mut needs = Needs::default();
+        for piece in &row.pieces {
+            needs.add_tile(&self[piece.tile]);
+        }
+        needs
+    }
+
     fn lake_needs(&self, row: &Lake) -> Needs {
         let mut needs = Needs::default();
         let wreath = row.wreath.iter().map(|wreath| wreath.tile);
@@ -107,6 +118,7 @@ impl Tables {
         let mut needs = Needs::default();
         for part in machine.parts.values() {
             needs.add_if(Mechanic::Keys, part.opens_with.is_some());
+            needs.add_if(Mechanic::Prices, part.price.is_some());
             needs.add_if(Mechanic::Choices, part.choose_one.is_some());
             needs.add_if(Mechanic::Creatures, part.has_creatures());
             if let Some(item) = part.item

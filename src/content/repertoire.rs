@@ -13,6 +13,7 @@ pub(crate) struct Repertoire {
     pub lakes: Vec<(Id<Lake>, i32)>,
     /// By their `order`.
     pub autogenerators: Vec<Id<Autogenerator>>,
+    pub furnishings: Vec<(Id<Furnishing>, i32)>,
     /// The roaming hordes that are not `unique`.
     pub hordes: Odds<Id<Horde>>,
     /// Those of them that can stand on any floor, and whose leader is free and can carry things.
@@ -98,6 +99,7 @@ impl Repertoire {
         let machines = machine_weights(tables, themes, depth);
 
         let lakes = tables.lakes.iter().filter(|(_, lake)| lake.theme.meets(themes));
+        let furnishings = tables.furnishings.iter().filter(|(_, row)| row.theme.meets(themes));
         let mut autogenerators = Vec::new();
         for (id, row) in tables.autogenerators.iter() {
             let stage = if row.machine.is_some() {
@@ -144,6 +146,7 @@ impl Repertoire {
         Repertoire {
             lakes: weights(lakes, depth),
             autogenerators,
+            furnishings: weights(furnishings, depth),
             hordes: Odds::new(usual_hordes.clone()),
             guards: Odds::new(usual_hordes.filter(|&(id, _)| has_hands(&tables[id]))),
             plots: plots.into_iter().filter(|&(id, _)| !tables[id].unique).collect(),

@@ -155,6 +155,7 @@ tables! {
         rooms: Room = "room",
         lakes: Lake = "lake",
         autogenerators: Autogenerator = "autogenerator",
+        furnishings: Furnishing = "furnishing",
         profiles: Profile = "profile",
         categories: Category = "category",
         items: ItemKind = "item",

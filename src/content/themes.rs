@@ -64,6 +64,7 @@ impl Tables {
         let all = (self.profiles.rows_mut().map(|row| &mut row.themes))
             .chain(self.lakes.rows_mut().map(|row| &mut row.theme))
             .chain(self.autogenerators.rows_mut().map(|row| &mut row.theme))
+            .chain(self.furnishings.rows_mut().map(|row| &mut row.theme))
             .chain(self.hordes.rows_mut().map(|row| &mut row.theme))
             .chain(self.machines.rows_mut().map(|row| &mut row.theme))
             .chain(self.plots.rows_mut().map(|row| &mut row.theme));
@@ -74,9 +75,10 @@ impl Tables {
 
     /// A row's `theme`, if it is of a kind that has one.
     pub(crate) fn theme_of(&self, row: super::AnyId) -> Option<&Themes> {
-        use super::{Autogenerator, Horde, Lake, MachineKind, PlotKind};
+        use super::{Autogenerator, Furnishing, Horde, Lake, MachineKind, PlotKind};
         (row.typed::<Lake>().map(|id| &self[id].theme))
             .or_else(|| row.typed::<Autogenerator>().map(|id| &self[id].theme))
+            .or_else(|| row.typed::<Furnishing>().map(|id| &self[id].theme))
             .or_else(|| row.typed::<Horde>().map(|id| &self[id].theme))
             .or_else(|| row.typed::<MachineKind>().map(|id| &self[id].theme))
             .or_else(|| row.typed::<PlotKind>().map(|id| &self[id].theme))

@@ -1,6 +1,6 @@
 //! One cell: its tiles, what laid them, and what laying more does to it.
 
-use crate::content::{
+use crate::content::{Furnishing, 
     AnyId, Autogenerator, Content, Id, Lake, Layer, MachineKind, PlotKind, Room, Tile, Traits,
 };
 
@@ -40,7 +40,7 @@ pub enum Origin {
     Rock,
     /// A room, its hallway or its doorway.
     Room(Id<Room>),
-    /// The BSP or growth layout.
+    /// The BSP or growth layout, the joining of mirrored halves, or the outside.
     Building,
     /// A gate, a switch or a window of the scenario.
     Scenario,
@@ -58,6 +58,8 @@ pub enum Origin {
     Bridge(Id<Lake>),
     /// Stairs, or the passage to them.
     Stairs,
+    /// What a room was furnished with.
+    Furnishing(Id<Furnishing>),
     /// An autogenerator.
     Autogenerator(Id<Autogenerator>),
     /// A machine.
@@ -73,6 +75,7 @@ impl Origin {
             Origin::Room(row) => Some(row.into()),
             Origin::Lake(row) | Origin::Bridge(row) => Some(row.into()),
             Origin::Autogenerator(row) => Some(row.into()),
+            Origin::Furnishing(row) => Some(row.into()),
             Origin::Machine(row) => Some(row.into()),
             Origin::Plot(row) => Some(row.into()),
             Origin::Rock

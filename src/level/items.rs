@@ -21,12 +21,27 @@ pub struct Goods {
     /// Whether it stays on, once it is worn.
     #[serde(default)]
     pub cursed: bool,
+    /// What must be paid to take it, in the pack's `money`; 0 if it is not for sale.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub price: i32,
+}
+
+fn is_zero(number: &i32) -> bool {
+    *number == 0
 }
 
 impl Goods {
     /// One of a kind, with no enchantment.
     pub fn one(kind: Id<ItemKind>) -> Goods {
-        Goods { kind, quantity: 1, enchantment: 0, rune: None, cursed: false }
+        Goods { kind, quantity: 1, enchantment: 0, rune: None, cursed: false, price: 0 }
+    }
+
+    /// What players call a price: "250 gold".
+    pub fn sum_of_money(amount: i32, content: &Content) -> String {
+        match content.pack.money {
+            Some(money) => format!("{amount} {}", content[money].name()),
+            None => amount.to_string(),
+        }
     }
 
     /// What players call it: "+2 sword of thunder", "dart (12)".
@@ -164,6 +179,9 @@ impl ItemLabel {
             (quantity, None) => format!("{name} ({quantity})"),
             (quantity, Some(aura)) => format!("{name} ({quantity}, {aura})"),
         };
+        if goods.price > 0 {
+            name = format!("{name} for {}", Goods::sum_of_money(goods.price, content));
+        }
         match self.tag {
             Some(KeyTag::Number(number)) => format!("{name} no. {number}"),
             Some(KeyTag::From(level)) => format!("{name} of {}", level.name(content)),

@@ -76,7 +76,7 @@ fn is_due(build: &Build, row: &Autogenerator) -> bool {
 }
 
 /// Doors, stairs, bridges and the places of gates, with the cells beside them.
-fn thresholds(terrain: &Terrain, floorplan: &Floorplan, exit_gate: Option<Pos>) -> Mask {
+pub(super) fn thresholds(terrain: &Terrain, floorplan: &Floorplan, exit_gate: Option<Pos>) -> Mask {
     let mut ways = terrain.having(Traits::THRESHOLD);
     for &doorway in &floorplan.wide_doorways {
         ways.insert_rect(doorway);
@@ -98,14 +98,14 @@ fn cells_for(terrain: &Terrain, row: &Autogenerator) -> Mask {
 }
 
 /// One feature on its way into the level.
-struct Feature<'a> {
-    content: &'a Content,
-    terrain: &'a mut Terrain,
+pub(super) struct Feature<'a> {
+    pub content: &'a Content,
+    pub terrain: &'a mut Terrain,
     /// The cells that nothing may block.
-    thresholds: &'a Mask,
+    pub thresholds: &'a Mask,
     /// The cells of a drawn level that must stay as they are.
-    drawn: &'a Mask,
-    origin: Origin,
+    pub drawn: &'a Mask,
+    pub origin: Origin,
 }
 
 impl Feature<'_> {
@@ -135,6 +135,15 @@ impl Feature<'_> {
             self.terrain.put(start, &[tile], self.origin);
         }
         Ok(())
+    }
+
+    /// Lays a tile on one cell, if that leaves every way open, and says whether it did.
+    pub fn put_if_it_fits(&mut self, tile: Id<Tile>, pos: Pos) -> bool {
+        let fits = self.can_take(tile, pos);
+        if fits {
+            self.terrain.put(pos, &[tile], self.origin);
+        }
+        fits
     }
 
     fn paint(&mut self, shape: &Mask, at: Pos, tile: Id<Tile>) {

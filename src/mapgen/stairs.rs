@@ -1,4 +1,5 @@
 //! Stairs: each in a recess as near its planned spot as it can get, by a short passage if need be.
+//! The recess is in a wall, and never in a pillar.
 //!
 //! ```text
 //!   ###         ######
@@ -17,6 +18,8 @@ use crate::rules;
 
 /// An exit gate needs a cell of passage to stand in, and one behind it to arrive on.
 const GATED_PASSAGE: i32 = 2;
+/// Rock that ends within this many cells of a recess on every side is no wall.
+const LARGEST_PILLAR: i32 = 7;
 
 /// Gives the cell where the passage to the down stairs begins, if an exit gate is to stand there.
 pub(super) fn place(build: &mut Build, floorplan: &Floorplan) -> Result<Option<Pos>, Reason> {
@@ -51,6 +54,7 @@ fn nearest_recess(
         let line = Rect::spanning(recess.at, recess.at + recess.facing * (recess.passage + 1));
         recess.passage >= shortest
             && line.cells().all(|pos| !secret_rooms.has(pos) && !build.claims.walls.has(pos))
+            && is_in_a_wall(terrain, recess.at)
     };
     let cost = |recess: &Recess| (recess.at.distance_squared(spot), recess.passage);
     for radius in 0..terrain.size().width.max(terrain.size().height) {
@@ -103,6 +107,15 @@ impl Recess {
         build.put(self.at, stairs, Origin::Stairs);
         build.tell(Event::Placed(Origin::Stairs));
     }
+}
+
+/// Whether a cell's rock is part of a wall that runs on, and not a pillar that could be walked round.
+fn is_in_a_wall(terrain: &Terrain, at: Pos) -> bool {
+    let near = Rect::around(at, LARGEST_PILLAR).within(terrain.size().rect());
+    let mut rock = terrain.mask(Traits::SOLID).crop(near).flood(at - near.min);
+    let count = rock.count();
+    rock.clear_border();
+    rock.count() < count
 }
 
 fn is_rock(terrain: &Terrain, pos: Pos) -> bool {

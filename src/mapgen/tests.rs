@@ -201,7 +201,7 @@ fn every_layout_gives_rooms_and_doorways_for_a_map_or_a_site() {
         let mut cells = Mask::new(content.pack.size);
         cells.insert_rect(Rect::new(Pos::new(5, 3), Size::new(30, 14)));
         let start = Pos::new(5, 9);
-        for area in [Area::Map { seed: Seed(seed) }, Area::Site { cells: &cells, start, origin: Origin::Building }] {
+        for area in [Area::Map { seed: Seed(seed), bounds: content.pack.size.rect() }, Area::Site { cells: &cells, start, origin: Origin::Building }] {
             let observer = &mut |_: Event, _: &Level| ();
             let mut build = Build::new(&content, seed, plan.page(2).unwrap(), 0, observer);
             let is_site = matches!(area, Area::Site { .. });

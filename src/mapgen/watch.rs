@@ -46,6 +46,8 @@ pub enum Stage {
     Stairs,
     /// Hides some of the doors.
     SecretDoors,
+    /// Furnishes rooms.
+    Furnishings,
     /// Scatters growth, traps and other local features.
     Autogenerators,
     /// Gives the level its plot, and places the openers.
@@ -56,6 +58,8 @@ pub enum Stage {
     Branches,
     /// Mends the flaws that machines leave.
     SecondCleanUp,
+    /// Gives the level a shell, and what lies beyond.
+    Outside,
     /// Places the loot.
     Items,
     /// Places hordes.
@@ -79,6 +83,8 @@ impl Stage {
             Stage::Bridges => "bridges",
             Stage::Stairs => "stairs",
             Stage::SecretDoors => "secret doors",
+            Stage::Furnishings => "furnishings",
+            Stage::Outside => "outside",
             Stage::Autogenerators => "autogenerators",
             Stage::Scenario => "scenario",
             Stage::Gates => "gates",

@@ -191,7 +191,10 @@ pub(super) fn with_prizes(
         if let Some(bag) = part.loot {
             let count = part.roll_prizes(depth, rng);
             let drawn = loot::prizes(content, bag, count, depth, rng);
-            prizes.extend(drawn.into_iter().map(|goods| (nth, goods)));
+            for goods in drawn {
+                let price = part.price.as_ref().map_or(0, |price| price.roll(depth, rng));
+                prizes.push((nth, Goods { price, ..goods }));
+            }
         }
     }
     Vault { machine, quota: None, prizes, leads_to: None }

@@ -1,9 +1,9 @@
 //! Legal cells: layers fit together, occupants suit their terrain, and the border is solid.
 
 use super::{Fault, FaultKind};
-use crate::content::Traits;
+use crate::content::{Cue, Traits};
 use crate::grid::Mask;
-use crate::level::{ItemSource, Level, WithIds};
+use crate::level::{Item, ItemId, ItemSource, Level, WithIds};
 
 pub(super) fn are_legal(level: &Level) -> Result<(), Fault> {
     border_is_solid(level)?;
@@ -11,7 +11,25 @@ pub(super) fn are_legal(level: &Level) -> Result<(), Fault> {
     layers_fit(level)?;
     monsters_suit_their_cells(level)?;
     FaultKind::MonsterInTheWay.unless(level.first_monster_in_a_way(0))?;
+    nothing_needed_is_for_sale(level)?;
     keys_have_locks(level)
+}
+
+/// The player may have no money, so no lock, wire or choice may wait on what is sold.
+fn nothing_needed_is_for_sale(level: &Level) -> Result<(), Fault> {
+    let is_needed = |id: ItemId, item: &Item| {
+        item.source == ItemSource::Prop
+            || level.content()[item.goods.kind].vital
+            || item.choice.is_some()
+            || level.is_key(id)
+            || level.wires.iter().any(|wire| {
+                let cues = [Cue::TakenFrom, Cue::ReturnedTo];
+                cues.into_iter().any(|cue| wire.trigger.is_cued(cue, item.at))
+            })
+            || level.items.iter().any(|other| other.at == item.at && other.goods.price == 0)
+    };
+    let mut wares = level.items.with_ids().filter(|(_, item)| item.goods.price > 0);
+    FaultKind::PriceOnANeed.unless(wares.find(|&(id, item)| is_needed(id, item)).map(|(_, item)| item.at))
 }
 
 fn border_is_solid(level: &Level) -> Result<(), Fault> {

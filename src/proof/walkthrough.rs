@@ -62,10 +62,12 @@ impl Level {
 }
 
 /// The steps that get every key and prize, one from each choose-one vault, and then reach the stairs.
+/// They buy nothing.
 pub fn walkthrough(level: &Level, solution: &Solution) -> Vec<Step> {
     let mut steps = Vec::new();
     for made in &solution.moves {
         match *made {
+            Move::Take { item, .. } if level.items[item].goods.price > 0 => {}
             Move::Take { item, from } => steps.push(take(level, item, from)),
             Move::Search { door, from } => steps.push(search(level, door, from)),
             Move::Do(done) if done.helps => add_deed(&mut steps, level, &solution.circuit, done),

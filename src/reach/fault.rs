@@ -33,6 +33,9 @@ pub enum FaultKind {
     /// Guarantee 2: a key would be forfeited by choosing a prize.
     #[error("a key would be forfeited by choosing a prize")]
     KeyAmongPrizes,
+    /// Guarantee 2: something that may be needed has a price.
+    #[error("an item that may be needed has a price")]
+    PriceOnANeed,
     /// Guarantee 3: a trigger can cut the way to the stairs.
     #[error("a trigger can cut the way to the stairs")]
     DeadEnd,

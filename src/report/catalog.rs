@@ -38,6 +38,7 @@ pub fn entries<'a>(level: &'a Level, seed: &'a str) -> Vec<Entry<'a>> {
             opens_zone: opens.zone,
             choice: item.choice,
             source: Some(item.source),
+            price: (item.goods.price > 0).then_some(item.goods.price),
             ..blank.clone()
         });
     }
@@ -93,7 +94,7 @@ pub fn text(level: &Level) -> String {
 
 /// The first line of a catalog in CSV, which names the fields of an [`Entry`].
 pub const CSV_HEAD: &str = "dungeon_version,seed,depth,quantity,category,kind,enchantment,runic,vault_number,\
-opens_vault_number,carried_by_monster_name,ally_status_name,mutation_name,opens_zone,choice,source,branch\n";
+opens_vault_number,carried_by_monster_name,ally_status_name,mutation_name,opens_zone,choice,source,branch,price\n";
 
 /// One line of the catalog, to be serialized. The columns up to `mutation_name` mean what Brogue's do.
 #[derive(Clone, Default, Serialize)]
@@ -119,6 +120,7 @@ pub struct Entry<'a> {
     source: Option<ItemSource>,
     /// The branch that its `depth` is of.
     branch: Option<Cow<'a, str>>,
+    price: Option<i32>,
 }
 
 impl Entry<'_> {

@@ -20,6 +20,8 @@ pub enum Command {
     Rest,
     /// Picks up what lies underfoot.
     Take,
+    /// Pays for what lies in a cell, underfoot or on a stand beside the player, and takes it.
+    Buy(Pos),
     /// Puts an item down.
     Drop(usize),
     /// Eats, drinks, reads or otherwise uses an item.
@@ -71,6 +73,7 @@ impl Scene {
             Command::Rest => CommandResult::Done,
             Command::Search => self.search_with_care(),
             Command::Take => self.take(self.here()),
+            Command::Buy(at) => self.buy(at),
             Command::Drop(slot) => self.drop(slot, self.here(), ItemEvent::PutDown),
             Command::Equip(slot) => self.equip(slot),
             Command::Apply(slot) => self.apply(slot, None),
@@ -92,6 +95,7 @@ impl Scene {
             Command::Throw(slot, target) | Command::Zap(slot, target) => {
                 has(slot) && target != self.here()
             }
+            Command::Buy(at) => self.floor.level.size().contains(at),
             Command::Rest | Command::Search | Command::Take | Command::Cheat(_) => true,
         }
     }

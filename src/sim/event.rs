@@ -169,6 +169,8 @@ pub enum BlowResult {
 pub enum ItemEvent {
     /// It was picked up.
     Taken,
+    /// The player paid so much for it.
+    PaidFor(i32),
     /// It was put on the floor.
     PutDown,
     /// It was put back on its stand.
@@ -231,6 +233,13 @@ pub enum Refusal {
     Inert(Id<Tile>),
     /// No item lies there.
     NothingToTake,
+    /// This item is for sale, and is had only by [`Command::Buy`](super::Command::Buy).
+    NotPaidFor {
+        /// The item, with its price.
+        item: ItemLabel,
+        /// What the player has to pay with.
+        money: i32,
+    },
     /// The pack is too full for this item.
     NoRoomFor(ItemLabel),
     /// This item cannot be worn or wielded.

@@ -69,7 +69,8 @@ impl Floor {
             level.monsters.iter().map(|&monster| Creature::new(content, monster)).collect();
         let mut things = Vec::new();
         for (id, item) in level.items.with_ids() {
-            let is_on_show = item.choice.is_some()
+            let is_on_show = item.goods.price > 0
+                || item.choice.is_some()
                 || item.source == ItemSource::Prop
                 || level.terrain.has_property(item.at, Property::Stand);
             let thing = Thing {

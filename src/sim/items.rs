@@ -98,6 +98,9 @@ impl Scene {
             return self.refuse(Refusal::NothingToTake);
         };
         let (_, thing) = self.floor.things[uppermost];
+        if thing.goods.price > 0 {
+            return self.refuse(self.refusal_of_ware(self.label(&thing)));
+        }
         if !self.player.has_room_for(self.content(), &thing) {
             return self.refuse(Refusal::NoRoomFor(self.label(&thing)));
         }

@@ -54,6 +54,7 @@ mod tests;
 #[rustfmt::skip]
 mod tactics_tests;
 mod thing;
+mod trade;
 mod triggers;
 mod turn;
 mod walk;
@@ -83,6 +84,7 @@ pub use player::{Player, Ward};
 pub use route::{Knows, OneWays, RouteOptions};
 pub use scene::{Ending, Scene};
 pub use senses::Sight;
+pub use trade::Offer;
 pub use thing::{ChargesLeft, Thing};
 pub(crate) use walk::{Walk, first_step, parry, shelter};
 pub use words::Message;

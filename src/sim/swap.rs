@@ -48,6 +48,7 @@ impl Scene {
                 && thing.can_be_enchanted(content)
                 && !thing.is_for_a_puzzle(content)
                 && !thing.is_pledged
+                && thing.goods.price == 0
         };
         // From the top of each pile down.
         let lying = self.floor.things.iter().enumerate().rev();

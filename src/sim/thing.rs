@@ -86,10 +86,10 @@ impl Thing {
         (own_level == level).then_some(id)
     }
 
-    /// Whether it is picked up in passing, where it lies: no machine holds it there, and the player
-    /// did not put it down.
+    /// Whether it is picked up in passing, where it lies: no machine holds it there, the player did
+    /// not put it down, and it is not for sale.
     pub(crate) fn is_loose_at(&self, at: Pos) -> bool {
-        self.home != Some(at) && !self.is_cast_off
+        self.home != Some(at) && !self.is_cast_off && self.goods.price == 0
     }
 
     /// Whether it is a key, a tool or the goal, and not mere loot.

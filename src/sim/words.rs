@@ -2,7 +2,7 @@
 
 use super::{Actor, BlowResult, CreatureEvent, GameEvent, ItemEvent, Refusal, Scene, Thing};
 use crate::content::{Content, StairsKind, Trial};
-use crate::level::{Aura, ItemLabel, monster_name};
+use crate::level::{Aura, Goods, ItemLabel, monster_name};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 use std::ops::Deref;
@@ -231,6 +231,7 @@ fn item_words(item: ItemLabel, event: ItemEvent, content: &Content) -> String {
     let kind_name = item.kind_name(content);
     match event {
         ItemEvent::Taken => format!("You take the {name}."),
+        ItemEvent::PaidFor(price) => format!("You pay {}.", Goods::sum_of_money(price, content)),
         ItemEvent::PutDown => format!("You put down the {name}."),
         ItemEvent::PutBack => format!("You put back the {name}."),
         ItemEvent::Equipped { is_too_heavy } => {
@@ -278,6 +279,11 @@ fn refusal_words(refusal: Refusal, content: &Content) -> String {
         }
         Refusal::Inert(tile) => content[tile].text.to_string(),
         Refusal::NothingToTake => "There is nothing here to take.".into(),
+        Refusal::NotPaidFor { item, money } => {
+            let ware = ItemLabel { goods: Goods { price: 0, ..item.goods }, ..item };
+            let price = Goods::sum_of_money(item.goods.price, content);
+            format!("The {} costs {price}, and you have {money}.", ware.name(content))
+        }
         Refusal::NoRoomFor(item) => {
             format!("Your pack has no room for the {}.", item.name(content))
         }

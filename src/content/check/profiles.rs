@@ -53,6 +53,10 @@ impl Checker<'_, '_> {
             let mend = format_args!("write {SMALLEST_MAP} or more");
             self.require(size.holds(SMALLEST_MAP), "size", "no level fits a map this small", mend);
         }
+        if let Some(outside) = &profile.outside {
+            self.require_wall(outside.shell, "outside.shell");
+            self.require_wall(outside.tile, "outside.tile");
+        }
         self.layout(profile);
         if let Some(tile) = hard_wall {
             self.require_wall(tile, "tiles.hard_wall");

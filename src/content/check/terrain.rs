@@ -128,6 +128,20 @@ impl Checker<'_, '_> {
         }
     }
 
+    pub(super) fn furnishing(&mut self, row: &Furnishing) {
+        const MOST_PIECES: usize = 32;
+        let cause = format_args!("it has over {MOST_PIECES} pieces");
+        self.require(row.pieces.len() <= MOST_PIECES, "pieces", cause, "split it in two");
+        for (nth, piece) in row.pieces.iter().enumerate() {
+            let path = format!("pieces.{nth}.tile");
+            let class = if piece.at == Pattern::Walls { CellClass::Wall } else { CellClass::Floor };
+            self.require_suits(piece.tile, class, &path);
+            self.require_tile(piece.tile, &path, "fit for any level, as a pit is not", |tile| {
+                !tile.traits.contains(Traits::FALLS)
+            });
+        }
+    }
+
     pub(super) fn spread(&mut self, spread: &Spread) {
         const LONGEST_CHAIN: usize = Spread::LONGEST_CHAIN;
         self.require(

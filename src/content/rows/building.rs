@@ -2,7 +2,7 @@
 
 use super::{Fitting, ItemKind, Length, Role, Tile, WayForms};
 use crate::content::{Amount, Id, Number, Percent};
-use crate::grid::Size;
+use crate::grid::{Pos, Rect, Size};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -48,6 +48,56 @@ pub struct Growth {
     /// On a large map, the cells on each side of the middle line of the galleries that join districts.
     #[serde(default = "Number::<2, 10>::fixed::<2>")]
     pub gallery_margin: Number<2, 10>,
+}
+
+/// A layout that is run on part of the map, and mirrored. Later stages are not.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Symmetry {
+    /// Which parts of the map are alike.
+    pub mirror: Mirror,
+    /// The width of a gallery between the halves. With none, rooms that meet there become one.
+    #[serde(default)]
+    pub gallery: Number<0, 9>,
+    /// The chance that a room beside the gallery, or beside its own image, opens onto that. One
+    /// always does.
+    #[serde(default = "Percent::fixed::<100>")]
+    pub joined: Percent,
+}
+
+/// A way to mirror a map.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Mirror {
+    /// Its right half is the image of its left.
+    LeftRight,
+    /// Its bottom half is the image of its top.
+    TopBottom,
+    /// Its four quarters are alike.
+    Both,
+}
+
+impl Mirror {
+    /// The cell across from one, on a map of some size.
+    pub(crate) fn image(self, pos: Pos, size: Size) -> Pos {
+        let x = if self == Mirror::TopBottom { pos.x } else { size.width - 1 - pos.x };
+        let y = if self == Mirror::LeftRight { pos.y } else { size.height - 1 - pos.y };
+        Pos::new(x, y)
+    }
+
+    /// Of a cell and its images, the one nearest to the top left.
+    pub(crate) fn fold(self, pos: Pos, size: Size) -> Pos {
+        let image = self.image(pos, size);
+        Pos::new(pos.x.min(image.x), pos.y.min(image.y))
+    }
+
+    /// The same for a rectangle.
+    pub(crate) fn fold_rect(self, rect: Rect, size: Size) -> Rect {
+        let image = self.image(rect.end - Pos::new(1, 1), size);
+        let x = if self == Mirror::TopBottom { rect.min.x } else { rect.min.x.min(image.x) };
+        let y = if self == Mirror::LeftRight { rect.min.y } else { rect.min.y.min(image.y) };
+        Rect::new(Pos::new(x, y), rect.size())
+    }
 }
 
 /// How the sectors of a built layout are joined.

@@ -199,6 +199,8 @@ pub struct Part {
     pub item: Option<Id<ItemKind>>,
     /// A prize for each, drawn in the plan.
     pub loot: Option<Id<Loot>>,
+    /// What must be paid for each of those prizes, in the pack's `money`.
+    pub price: Option<Amount<1, 1_000_000>>,
     /// The item that the machine `receives`.
     pub holds: Option<Text>,
     /// A monster for each. It carries any item of the same part.

@@ -10,6 +10,7 @@ mod effect;
 mod effect_account;
 mod effect_reader;
 mod features;
+mod furnishing;
 mod loot;
 mod machine;
 mod plot;
@@ -29,6 +30,7 @@ pub use cue::*;
 pub use effect::*;
 pub(crate) use effect_account::*;
 pub use features::*;
+pub use furnishing::*;
 pub use loot::*;
 pub use machine::*;
 pub use plot::*;
@@ -61,7 +63,7 @@ macro_rules! weighted {
         }
     )*};
 }
-weighted!(ItemKind, Lake, MachineKind, Mutation, PlotKind, Profile, Rune);
+weighted!(Furnishing, ItemKind, Lake, MachineKind, Mutation, PlotKind, Profile, Rune);
 
 impl Weighted for Horde {
     fn odds(&self) -> (Depths, &Weight) {

@@ -1,7 +1,7 @@
 //! Profiles: the parameters of every stage.
 
 use super::{Automaton, Bsp, Growth, Length, Links, Role, Room, Scenario, Tile, usual_weight};
-use super::{MachineKind, Part, Rule};
+use super::{MachineKind, Part, Rule, Symmetry};
 use crate::content::{Amount, Color, Curve, Depths, Id, Number, Percent, Themes, Weight, Weights};
 use crate::content::{Drawing, Shuffle};
 use crate::grid::Size;
@@ -26,8 +26,8 @@ pub struct Profile {
     /// depths is sure to have it.
     #[serde(default)]
     pub required: bool,
-    /// It draws only the lakes, autogenerators, hordes, machines and plots that have one of these words
-    /// in their `theme`. The default is `["common"]`.
+    /// It draws only the lakes, autogenerators, furnishings, hordes, machines and plots that have one
+    /// of these words in their `theme`. The default is `["common"]`.
     #[serde(default)]
     pub themes: Themes,
     /// The size of its maps, in place of the pack's. Under the pack's `least_size`, they get no machine
@@ -72,6 +72,13 @@ pub struct Profile {
     pub growth: Option<Growth>,
     /// How the rooms of those last two are joined.
     pub links: Option<Links>,
+    /// Whether that layout is mirrored.
+    pub symmetry: Option<Symmetry>,
+    /// The chance that a room draws a furnishing.
+    #[serde(default)]
+    pub furnished: Percent,
+    /// What the rock round the level becomes, once it is built.
+    pub outside: Option<Outside>,
     /// Zones, gates and openers.
     pub scenario: Option<Scenario>,
     /// Openings that shorten long walks.
@@ -205,6 +212,19 @@ pub struct Materials {
     pub up: Id<Tile>,
     /// The stairs down.
     pub down: Id<Tile>,
+}
+
+/// What lies round a level, such as space round a hull.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Outside {
+    /// A wall that wraps the level's own.
+    pub shell: Id<Tile>,
+    /// All that is beyond. It is solid, and may be seen through.
+    pub tile: Id<Tile>,
+    /// The chance of a window through wall and shell, in each cell where one could be.
+    #[serde(default)]
+    pub portholes: Percent,
 }
 
 /// The accretion layout.

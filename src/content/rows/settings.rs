@@ -36,6 +36,8 @@ pub struct PackSettings {
     /// The item that wins the game, once it is carried up the first stairs. Unless a vault holds it, or a
     /// supply is sure to give it, one lies on the last depth.
     pub goal: Option<Id<ItemKind>>,
+    /// The item in which a `price` is paid.
+    pub money: Option<Id<ItemKind>>,
     /// All that the host game can do. Machines, lakes and autogenerators that need more are left
     /// out, and the proof relies on nothing else. The default is everything.
     pub mechanics: Option<Vec<Mechanic>>,
@@ -83,6 +85,8 @@ pub enum Mechanic {
     Shifting,
     /// Of some prizes only one may be taken.
     Choices,
+    /// An item is had only by paying for it.
+    Prices,
     /// Monsters.
     Creatures,
     /// A solid cell is passed in one direction: a ledge, or a valve.

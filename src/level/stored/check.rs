@@ -111,6 +111,10 @@ impl Stored {
 
     fn check_items(&self) -> Result<(), InputError> {
         for item in self.all_items() {
+            if item.goods.price < 0 {
+                let cause = format!("the item at {} has a price below 0", item.at);
+                return Err(InputError::new(cause, "raise its `price`, or leave that out"));
+            }
             if item.goods.quantity < 1 || item.goods.enchantment.unsigned_abs() > 999 {
                 return Err(InputError::new(
                     format!("the item at {} has a number out of range", item.at),

@@ -19,8 +19,8 @@ const DOORWAY_TRIES: usize = 4;
 pub(super) fn lay_out(canvas: &mut Canvas, rules: &Accretion, rng: &mut Rng) -> Floorplan {
     let mut doorways = Vec::with_capacity(32);
     let mut rooms = match canvas.area {
-        Area::Map { .. } => {
-            fill_map(canvas, rules, &mut doorways, rng);
+        Area::Map { bounds, .. } => {
+            fill_map(canvas, bounds, rules, &mut doorways, rng);
             canvas.build.level.terrain.lacking(Traits::SOLID)
         }
         Area::Site { cells, start, .. } => {
@@ -36,10 +36,9 @@ pub(super) fn lay_out(canvas: &mut Canvas, rules: &Accretion, rng: &mut Rng) -> 
     Floorplan { doorways, has_necks: true, ..Floorplan::new(rooms) }
 }
 
-fn fill_map(canvas: &mut Canvas, rules: &Accretion, doorways: &mut Vec<Pos>, rng: &mut Rng) {
+fn fill_map(canvas: &mut Canvas, map: Rect, rules: &Accretion, doorways: &mut Vec<Pos>, rng: &mut Rng) {
     let content = canvas.build.content;
     let depth = canvas.build.depth;
-    let map = canvas.build.level.size().rect();
     // A cell of each district's first room.
     let mut starts: Vec<Pos> = Vec::new();
     for district in map.tiled(content.pack.size) {

@@ -3,6 +3,7 @@
 
 mod accretion;
 mod built;
+mod mirror;
 
 use super::{Build, Cause, Reason, drawings};
 use crate::content::{Id, LayoutSettings, Profile, Tile};
@@ -14,7 +15,13 @@ pub(super) fn lay_out_map(build: &mut Build, seed: Seed) -> Result<Floorplan, Re
     if build.profile.is_whole_level() {
         return drawings::lay_whole_level(build, seed);
     }
-    let mut floorplan = lay_out(build, build.profile, Area::Map { seed }, &mut seed.rng());
+    // An outside needs room for its shell, and for something to be seen beyond that.
+    let margin = if build.profile.outside.is_some() { 2 } else { 0 };
+    let bounds = build.level.size().rect().grown(-margin);
+    let mut floorplan = match &build.profile.symmetry {
+        Some(symmetry) => mirror::lay_out_mirrored(build, symmetry, bounds, seed),
+        None => lay_out(build, build.profile, Area::Map { seed, bounds }, &mut seed.rng()),
+    };
     drawings::clear(build, &mut floorplan)?;
     if floorplan.rooms.is_empty() {
         return Err(Cause::NoRoom.into());
@@ -45,6 +52,8 @@ pub(super) enum Area<'s> {
     Map {
         /// The stage's seed, for a layout that wants further streams.
         seed: Seed,
+        /// The part of the map to fill, with its outer wall.
+        bounds: Rect,
     },
     /// The site of a machine.
     Site {
@@ -67,6 +76,8 @@ pub(super) struct Floorplan {
     pub doorways: Vec<Pos>,
     /// Openings of several cells in a line.
     pub wide_doorways: Vec<Rect>,
+    /// The part of `rooms` that lies between the halves of a mirrored layout.
+    pub gallery: Option<Rect>,
     /// Whether rooms narrow, as caves do, at places where a gate could stand as well as in a doorway.
     pub has_necks: bool,
 }
@@ -79,6 +90,7 @@ impl Floorplan {
             rooms,
             doorways: Vec::new(),
             wide_doorways: Vec::new(),
+            gallery: None,
             has_necks: false,
         }
     }

@@ -1,7 +1,7 @@
 //! What the weights in the tables ask for, to set beside what was counted.
 
 use crate::content::{
-    AnyId, Autogenerator, Content, Horde, Id, ItemKind, Kind, Lake, MachineKind, Mutation,
+    AnyId, Autogenerator, Content, Furnishing, Horde, Id, ItemKind, Kind, Lake, MachineKind, Mutation,
     PlotKind, Profile, Weighted,
 };
 use crate::report::tally::{Pool, Tally};
@@ -83,6 +83,8 @@ pub fn is_drawn(content: &Content, row: AnyId, depth: u8) -> bool {
     } else if let Some(id) = row.typed::<PlotKind>() {
         content[id].weight_at(depth) > 0
     } else if let Some(id) = row.typed::<Lake>() {
+        content[id].weight_at(depth) > 0
+    } else if let Some(id) = row.typed::<Furnishing>() {
         content[id].weight_at(depth) > 0
     } else if let Some(id) = row.typed::<Mutation>() {
         content[id].weight_at(depth) > 0

@@ -83,6 +83,7 @@ impl<'a> Census<'a> {
                 Origin::Room(room) if nth == 0 => self.add(room, None),
                 Origin::Room(room) => self.add(room, Some(Pool::Rooms(level.profile))),
                 Origin::Lake(lake) => self.add(lake, Some(Pool::Lakes(level.profile))),
+                Origin::Furnishing(row) => self.add(row, None),
                 Origin::Autogenerator(row) => self.add(row, None),
                 _ => {}
             }

@@ -104,6 +104,7 @@ pub fn describe_origin(level: &Level, origin: Origin) -> String {
     let what = match origin {
         Origin::Room(_)
         | Origin::Lake(_)
+        | Origin::Furnishing(_)
         | Origin::Autogenerator(_)
         | Origin::Machine(_)
         | Origin::Plot(_) => "",

@@ -96,6 +96,7 @@ fn stage_of(origin: Origin) -> Stage {
         Origin::CleanUp | Origin::Play => Stage::CleanUp,
         Origin::Bridge(_) => Stage::Bridges,
         Origin::Stairs => Stage::Stairs,
+        Origin::Furnishing(_) => Stage::Furnishings,
         Origin::Autogenerator(_) => Stage::Autogenerators,
         Origin::Machine(_) => Stage::Machines,
     }

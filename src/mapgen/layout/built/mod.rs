@@ -19,7 +19,7 @@ mod tests;
 
 use super::{Area, Canvas, Floorplan};
 use crate::content::Links;
-use crate::grid::{Flood, Mask, Pos, Rect};
+use crate::grid::{Dir, Flood, Mask, Pos, Rect};
 use crate::level::Origin;
 use crate::rng::Rng;
 use crate::rules;
@@ -27,10 +27,12 @@ use crate::rules;
 /// The cells that are to be shared out as lots.
 fn area_to_share(canvas: &Canvas) -> Mask {
     match canvas.area {
-        Area::Map { .. } => {
+        Area::Map { bounds, .. } => {
             // One more row and column of rock all round leaves room for stairs in the outer wall.
-            let mut area = Mask::new(canvas.build.level.size());
-            area.insert_rect(Rect { min: Pos::new(2, 2), end: area.rect().end - Pos::new(1, 1) });
+            let size = canvas.build.level.size();
+            let inside = Rect { min: Pos::new(2, 2), end: size.rect().end - Pos::new(1, 1) };
+            let lots = Rect { min: bounds.min + Pos::new(1, 1), end: bounds.end };
+            let area = Mask::of_rect(size, inside.within(lots));
             // A drawing's rock serves the rooms beside it as their wall.
             area - &canvas.build.claims.walls.select(|cell| cell.here & cell.w & cell.n & cell.nw)
         }
@@ -51,11 +53,11 @@ fn build_on_lots(
         floor.absorb(&lot.select(|cell| cell.here & cell.e & cell.s & cell.se));
     }
     match canvas.area {
-        Area::Map { seed } => {
-            floor.remove_rect(Rect::around(canvas.build.level.up, 1));
+        Area::Map { seed, .. } => {
+            keep_rock_for_stairs(&mut floor, canvas.build.level.up, 1);
             if let Some(spot) = canvas.build.level.down {
                 let rock = if canvas.profile.wants_exit_switch() { 2 } else { 1 };
-                floor.remove_rect(Rect::around(spot, rock));
+                keep_rock_for_stairs(&mut floor, spot, rock);
             }
             links::connect(canvas, &floor, links, &mut seed.named("links").rng())
         }
@@ -72,6 +74,17 @@ fn build_on_lots(
             floorplan
         }
     }
+}
+
+/// Takes a block out of the floor, for stairs to be cut into: at their spot, or else as near it as
+/// stands against a wall.
+fn keep_rock_for_stairs(floor: &mut Mask, spot: Pos, radius: i32) {
+    let steps_to_wall = |way: Dir| (0..).take_while(|&steps| floor.has(spot + way * steps)).count();
+    let nearest = Dir::ALL.into_iter().min_by_key(|&way| steps_to_wall(way));
+    let Some(way) = nearest else { return };
+    // The wall itself serves as the back of the block.
+    let slide = (steps_to_wall(way) as i32 - radius).max(0);
+    floor.remove_rect(Rect::around(spot + way * slide, radius));
 }
 
 /// The 3 x 3 rule: a lot keeps only the cells that lie in such a block of its own. The others go to a
