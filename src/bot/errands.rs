@@ -116,7 +116,8 @@ fn prizes(scene: &Scene) -> Vec<Errand> {
     let is_prize = |&&(at, ref thing): &&(Pos, Thing)| {
         let is_caged = terrain.is(at, Traits::SOLID) && !terrain.has_property(at, Property::Stand);
         let is_held_out = thing.is_known && thing.home == Some(at) && !thing.is_cast_off;
-        is_held_out && !is_caged && !thing.is_prop && care::wants(scene, thing)
+        let is_free = thing.goods.price == 0;
+        is_held_out && is_free && !is_caged && !thing.is_prop && care::wants(scene, thing)
     };
     let mut prizes = Vec::from_iter(scene.floor.things.iter().filter(is_prize));
     prizes.sort_by_key(|(_, thing)| !care::is_upgrade(scene, thing));

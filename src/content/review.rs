@@ -200,9 +200,9 @@ impl Content {
                         next.extend(self.drawn(&self.lakes));
                     }
                     if self.depths().any(|depth| self[profile].furnished.at(depth) > 0) {
-                    next.extend(self.drawn(&self.furnishings));
-                }
-                if self[profile].monsters.is_some() {
+                        next.extend(self.drawn(&self.furnishings));
+                    }
+                    if self[profile].monsters.is_some() {
                         next.extend(self.drawn(&self.hordes));
                         next.extend(self.drawn(&self.mutations));
                         let fights = self[profile]
@@ -327,7 +327,9 @@ impl Content {
             "room" => "give it a weight in a profile's `accretion.rooms`",
             "category" | "item" => "give it a weight, and put it or its category in a `[loot]` bag",
             "loot" => "draw from it with a `[supply]` or a part",
-            "furnishing" => "give it a `weight` at some `depth`, and a profile of its theme `furnished`",
+            "furnishing" => {
+                "give it a `weight` at some `depth`, and a profile of its theme `furnished`"
+            }
             "monster" => "put it in a horde or a machine",
             "machine" => {
                 "give it a `weight` at some `depth`, as well as whatever sends for its role"

@@ -1,7 +1,8 @@
 //! One cell: its tiles, what laid them, and what laying more does to it.
 
-use crate::content::{Furnishing, 
-    AnyId, Autogenerator, Content, Id, Lake, Layer, MachineKind, PlotKind, Room, Tile, Traits,
+use crate::content::{
+    AnyId, Autogenerator, Content, Furnishing, Id, Lake, Layer, MachineKind, PlotKind, Room, Tile,
+    Traits,
 };
 
 /// One cell: a tile in each layer that has one.

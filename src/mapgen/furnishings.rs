@@ -15,17 +15,23 @@ use std::collections::BTreeMap;
 /// Each use of a furnishing divides its weight on the level by this, down to 1.
 const RARER: i32 = 4;
 
-pub(super) fn furnish(build: &mut Build, seed: Seed, floorplan: &Floorplan, exit_gate: Option<Pos>) {
+pub(super) fn furnish(
+    build: &mut Build,
+    seed: Seed,
+    floorplan: &Floorplan,
+    exit_gate: Option<Pos>,
+) {
     let chance = build.profile.furnished.at(build.depth);
     if chance == 0 || build.repertoire.furnishings.is_empty() {
         return;
     }
     let thresholds = autogenerators::thresholds(&build.level.terrain, floorplan, exit_gate);
-    let thresholds = &(thresholds | &Mask::of(build.level.size(), floorplan.doorways.clone()).widened());
+    let thresholds =
+        &(thresholds | &Mask::of(build.level.size(), floorplan.doorways.clone()).widened());
     let floor = &floorplan.rooms - &build.claims.owned - &build.claims.walls;
-    let gallery = floorplan.gallery.map_or(floor.like([]), |gallery| {
-        Mask::of_rect(build.level.size(), gallery) & &floor
-    });
+    let gallery = floorplan
+        .gallery
+        .map_or(floor.like([]), |gallery| Mask::of_rect(build.level.size(), gallery) & &floor);
     let floor = floor - &gallery;
     let wide = floor.select(|cell| cell.here & cell.all_around()).with_rim();
     let mut weights = build.repertoire.furnishings.clone();
@@ -110,7 +116,8 @@ fn lay(build: &mut Build, id: Id<Furnishing>, room: &Room, thresholds: &Mask, rn
             terrain.paint(&cells, Pos::ZERO, &[piece.tile], origin);
             continue;
         }
-        let mut feature = Feature { content, terrain, thresholds, drawn: &build.claims.owned, origin };
+        let mut feature =
+            Feature { content, terrain, thresholds, drawn: &build.claims.owned, origin };
         match &piece.count {
             Some(count) => {
                 let mut left = count.roll(build.depth, rng);

@@ -47,7 +47,7 @@ impl Blob {
 
 fn place_blobs(build: &mut Build, lakes: &Lakes, secret_rooms: &Mask, rng: &mut Rng) -> Vec<Blob> {
     let depth = build.depth;
-    let inside = build.level.terrain.interior();
+    let inside = build.bounds().grown(-1);
     let stair_shore = lakes.stair_shore.at(depth);
     let mut land = Land::new(rules::open_ground(&build.level.terrain));
     // Secret rooms stay dry, and stay secret. The rock of drawings stays whole.

@@ -35,7 +35,7 @@ pub use rejection::describe_rejection;
 pub use watch::{Cause, Event, Observer, Reason, Stage};
 
 use crate::content::{Content, Id, Profile, Repertoire, Tile};
-use crate::grid::{Mask, Pos};
+use crate::grid::{Mask, Pos, Rect};
 use crate::level::{Act, Level, Origin, Terrain};
 use crate::plan::{Page, Scale};
 use crate::rng::Seed;
@@ -161,6 +161,13 @@ impl<'a> Build<'a> {
             seen |= &rules::view(terrain, landing, sight);
         }
         seen
+    }
+
+    /// The part of the map that rooms and lakes fill, with its outer wall. An outside needs room for its
+    /// shell, and for something to be seen beyond that.
+    fn bounds(&self) -> Rect {
+        let margin = if self.profile.outside.is_some() { 2 } else { 0 };
+        self.level.size().rect().grown(-margin)
     }
 
     /// Whether this is the last depth, from which nothing may fall.

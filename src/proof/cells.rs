@@ -29,7 +29,8 @@ fn nothing_needed_is_for_sale(level: &Level) -> Result<(), Fault> {
             || level.items.iter().any(|other| other.at == item.at && other.goods.price == 0)
     };
     let mut wares = level.items.with_ids().filter(|(_, item)| item.goods.price > 0);
-    FaultKind::PriceOnANeed.unless(wares.find(|&(id, item)| is_needed(id, item)).map(|(_, item)| item.at))
+    FaultKind::PriceOnANeed
+        .unless(wares.find(|&(id, item)| is_needed(id, item)).map(|(_, item)| item.at))
 }
 
 fn border_is_solid(level: &Level) -> Result<(), Fault> {

@@ -84,8 +84,8 @@ pub use player::{Player, Ward};
 pub use route::{Knows, OneWays, RouteOptions};
 pub use scene::{Ending, Scene};
 pub use senses::Sight;
-pub use trade::Offer;
 pub use thing::{ChargesLeft, Thing};
+pub use trade::Offer;
 pub(crate) use walk::{Walk, first_step, parry, shelter};
 pub use words::Message;
 #[cfg(feature = "viewer")]

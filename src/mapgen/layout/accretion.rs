@@ -36,7 +36,13 @@ pub(super) fn lay_out(canvas: &mut Canvas, rules: &Accretion, rng: &mut Rng) -> 
     Floorplan { doorways, has_necks: true, ..Floorplan::new(rooms) }
 }
 
-fn fill_map(canvas: &mut Canvas, map: Rect, rules: &Accretion, doorways: &mut Vec<Pos>, rng: &mut Rng) {
+fn fill_map(
+    canvas: &mut Canvas,
+    map: Rect,
+    rules: &Accretion,
+    doorways: &mut Vec<Pos>,
+    rng: &mut Rng,
+) {
     let content = canvas.build.content;
     let depth = canvas.build.depth;
     // A cell of each district's first room.

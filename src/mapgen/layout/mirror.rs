@@ -18,7 +18,12 @@ use crate::rng::{Rng, Seed};
 /// A room with more rock than this between it and the axis is joined only if no other is.
 const LONGEST_PASSAGE: i32 = 4;
 
-pub(super) fn lay_out_mirrored(build: &mut Build, symmetry: &Symmetry, mut bounds: Rect, seed: Seed) -> Floorplan {
+pub(super) fn lay_out_mirrored(
+    build: &mut Build,
+    symmetry: &Symmetry,
+    mut bounds: Rect,
+    seed: Seed,
+) -> Floorplan {
     let size = build.level.size();
     let axes = Axis::all(symmetry, size, build.depth);
     for axis in &axes {
@@ -68,7 +73,8 @@ impl Axis {
     fn all(symmetry: &Symmetry, size: Size, depth: u8) -> Vec<Axis> {
         // A gallery must leave room for rooms.
         let gallery = |side: i32| symmetry.gallery.at(depth).min(side - 12).max(0);
-        let upright = |gallery| Axis { mirror: Mirror::LeftRight, size, across: Dir::East, gallery };
+        let upright =
+            |gallery| Axis { mirror: Mirror::LeftRight, size, across: Dir::East, gallery };
         let flat = |gallery| Axis { mirror: Mirror::TopBottom, size, across: Dir::South, gallery };
         match symmetry.mirror {
             Mirror::LeftRight => vec![upright(gallery(size.width))],
@@ -110,7 +116,9 @@ impl Axis {
         rng: &mut Rng,
     ) -> bool {
         let mut frontages = self.frontages(build, floorplan);
-        let Some(least) = frontages.iter().map(|frontage| frontage.rock).min() else { return false };
+        let Some(least) = frontages.iter().map(|frontage| frontage.rock).min() else {
+            return false;
+        };
         let is_merged = self.gallery == 0 && least == 1;
         let longest = if is_merged { 1 } else { least.max(LONGEST_PASSAGE) };
         frontages.retain(|frontage| frontage.rock <= longest);
@@ -121,7 +129,8 @@ impl Axis {
             if !is_end && !rng.chance(symmetry.joined.at(build.depth)) {
                 continue;
             }
-            let from = if is_merged { frontage.cells } else { Rect::around(frontage.cells.center(), 0) };
+            let from =
+                if is_merged { frontage.cells } else { Rect::around(frontage.cells.center(), 0) };
             let mouth = from.moved(self.across * frontage.rock);
             let passage = from.moved(self.across * 1).joined(mouth);
             dig(build, floorplan, passage);
@@ -156,7 +165,8 @@ impl Axis {
                 continue;
             };
             let cell = wall + back * rock;
-            let is_walled = |steps| back.sides().iter().all(|&side| is_rock(wall + back * steps + side));
+            let is_walled =
+                |steps| back.sides().iter().all(|&side| is_rock(wall + back * steps + side));
             let is_plain = floorplan.rooms.has(cell) && !floorplan.secret_rooms.has(cell);
             if !is_plain || !(0..rock).all(is_walled) {
                 continue;
@@ -185,9 +195,8 @@ impl Axis {
         }
         let doorways = Vec::from_iter(floorplan.doorways.iter().map(|&pos| self.image(pos)));
         floorplan.doorways.extend(doorways);
-        let image = |way: &Rect| {
-            Rect::spanning(self.image(way.min), self.image(way.end - Pos::new(1, 1)))
-        };
+        let image =
+            |way: &Rect| Rect::spanning(self.image(way.min), self.image(way.end - Pos::new(1, 1)));
         let wide_doorways = Vec::from_iter(floorplan.wide_doorways.iter().map(image));
         floorplan.wide_doorways.extend(wide_doorways);
     }

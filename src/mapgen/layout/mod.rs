@@ -15,9 +15,7 @@ pub(super) fn lay_out_map(build: &mut Build, seed: Seed) -> Result<Floorplan, Re
     if build.profile.is_whole_level() {
         return drawings::lay_whole_level(build, seed);
     }
-    // An outside needs room for its shell, and for something to be seen beyond that.
-    let margin = if build.profile.outside.is_some() { 2 } else { 0 };
-    let bounds = build.level.size().rect().grown(-margin);
+    let bounds = build.bounds();
     let mut floorplan = match &build.profile.symmetry {
         Some(symmetry) => mirror::lay_out_mirrored(build, symmetry, bounds, seed),
         None => lay_out(build, build.profile, Area::Map { seed, bounds }, &mut seed.rng()),

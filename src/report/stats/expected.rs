@@ -1,8 +1,8 @@
 //! What the weights in the tables ask for, to set beside what was counted.
 
 use crate::content::{
-    AnyId, Autogenerator, Content, Furnishing, Horde, Id, ItemKind, Kind, Lake, MachineKind, Mutation,
-    PlotKind, Profile, Weighted,
+    AnyId, Autogenerator, Content, Furnishing, Horde, Id, ItemKind, Kind, Lake, MachineKind,
+    Mutation, PlotKind, Profile, Weighted,
 };
 use crate::report::tally::{Pool, Tally};
 use std::collections::BTreeMap;

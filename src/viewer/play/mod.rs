@@ -311,6 +311,11 @@ impl Play {
 
     /// Carries out a command, and records it. Says whether it could be done.
     fn obey(&mut self, command: Command) -> bool {
+        if let Some(offer) = self.scene().offer(command) {
+            let question = format!("Buy the {}?", offer.label.name(self.scene().content()));
+            self.mode = Mode::Confirm(question, Command::Buy(offer.at));
+            return false;
+        }
         self.recording.begin(&self.game);
         let was_over = self.scene().ending.is_some();
         let was_badly_hurt = sidebar::is_badly_hurt(&self.scene().player.body);
