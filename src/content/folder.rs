@@ -146,7 +146,7 @@ fn io_error(error: io::Error) -> InputError {
     InputError::new(error.to_string(), "check its name, and that you may read it")
 }
 
-fn unreadable(path: &Path, error: InputError) -> InputError {
+pub(super) fn unreadable(path: &Path, error: InputError) -> InputError {
     error.within(format_args!("cannot read `{}`", path.display()))
 }
 
@@ -168,6 +168,10 @@ fn read_text(path: &Path, room: usize) -> Result<String, InputError> {
         let cause = format!("a pack or mod may hold {} MB of TOML at most", MOST_BYTES >> 20);
         return Err(InputError::new(cause, "move some of its rows into another mod"));
     }
+    decode(bytes)
+}
+
+pub(super) fn decode(bytes: Vec<u8>) -> Result<String, InputError> {
     refuse_utf16(&bytes)?;
     decode_utf8(bytes, 1)
 }

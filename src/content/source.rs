@@ -95,6 +95,11 @@ impl Source {
         }
     }
 
+    /// The text of a file's bytes, which are refused unless they are UTF-8.
+    pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String, Problems> {
+        Ok(folder::decode(bytes).map_err(|error| folder::unreadable(Path::new(name), error))?)
+    }
+
     /// Where this came from, for people to read.
     pub fn origin(&self) -> &str {
         &self.origin

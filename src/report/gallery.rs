@@ -2,8 +2,10 @@
 
 use super::html::{document, picture_url, spaced};
 use super::plot_picture::plot_picture;
+use super::plot_trial::PlotTrial;
 use super::plural;
-use crate::content::{Content, Id, Kind, MachineKind, PlotKind, Row, Weighted};
+use super::trial::Trial;
+use crate::content::{Content, Depths, Id, Kind, MachineKind, PlotKind, Row, Weighted};
 use crate::export::CELL;
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::Level;
@@ -11,19 +13,60 @@ use maud::{Markup, html};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+/// A row that the gallery shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exhibit {
+    /// A plot.
+    Plot(Id<PlotKind>),
+    /// A machine.
+    Machine(Id<MachineKind>),
+}
+
+impl Exhibit {
+    /// Every machine and plot, but for those that need a mechanic which the pack leaves out.
+    pub fn all(content: &Content) -> Vec<Exhibit> {
+        let machines = content.machines.iter().filter(|(_, row)| row.depth != Depths::NONE);
+        let plots = content.plots.iter().filter(|(_, row)| row.depth != Depths::NONE);
+        let machines = machines.map(|(id, _)| Exhibit::Machine(id));
+        machines.chain(plots.map(|(id, _)| Exhibit::Plot(id))).collect()
+    }
+
+    /// A level that holds it, or else a sentence that says it is left out.
+    pub fn example(self, content: &Content) -> Result<Level, String> {
+        // A seed for each, so that no two pictures have the same rooms.
+        let (name, example) = match self {
+            Exhibit::Plot(plot) => {
+                let trial = PlotTrial::of(content, plot, plot.index() as u64 + 1);
+                (content[plot].key(), trial.and_then(|trial| trial.example))
+            }
+            Exhibit::Machine(machine) => {
+                let trial = Trial::of(content, machine, machine.index() as u64 + 1);
+                (content[machine].key(), trial.and_then(|trial| trial.example))
+            }
+        };
+        example.ok_or_else(|| {
+            format!("Left out `{name}`, which could not be placed; `check` says why.")
+        })
+    }
+}
+
 /// Each plot as HTML, and then each machine, by role: its picture in a level that holds it, its
 /// pitch, and the command that shows it, which ends in `options`.
-pub fn gallery(
-    content: &Content,
-    options: &str,
-    plots: &[(Id<PlotKind>, Level)],
-    examples: &[(Id<MachineKind>, Level)],
-) -> String {
+pub fn gallery(content: &Content, options: &str, examples: &[(Exhibit, Level)]) -> String {
+    let mut plots = Vec::new();
     let mut cards_by_role: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (machine, level) in examples {
-        let first_role = content[*machine].role.split(' ').next().unwrap_or_default();
-        let card = card(&content[*machine], picture(level, *machine), level, options);
-        cards_by_role.entry(first_role).or_default().push(card);
+    for (exhibit, level) in examples {
+        match *exhibit {
+            Exhibit::Plot(plot) => {
+                let picture = plot_picture(level, level.size().rect());
+                plots.push(card(&content[plot], picture, level, options));
+            }
+            Exhibit::Machine(machine) => {
+                let first_role = content[machine].role.split(' ').next().unwrap_or_default();
+                let card = card(&content[machine], picture(level, machine), level, options);
+                cards_by_role.entry(first_role).or_default().push(card);
+            }
+        }
     }
     let mut roles: Vec<_> = cards_by_role.into_iter().collect();
     roles.sort_by_key(|(_, cards)| Reverse(cards.len()));
@@ -37,18 +80,14 @@ pub fn gallery(
         }
         @if !plots.is_empty() {
             h2 #the-plots { "Plots" }
-            div.levels {
-                @for (plot, level) in plots {
-                    (card(&content[*plot], plot_picture(level, level.size().rect()), level, options))
-                }
-            }
+            div.levels { @for card in &plots { (card) } }
         }
         @for (role, cards) in &roles {
             h2 #(role) { (spaced(role)) }
             div.cards { @for card in cards { (card) } }
         }
     };
-    let mut shown = plural(examples.len() as u64, "machine");
+    let mut shown = plural((examples.len() - plots.len()) as u64, "machine");
     if !plots.is_empty() {
         shown = format!("{} and {shown}", plural(plots.len() as u64, "plot"));
     }
@@ -59,8 +98,9 @@ pub fn gallery(
 fn card<T: Kind + Weighted>(row: &Row<T>, picture: Markup, level: &Level, options: &str) -> Markup {
     let depths: Vec<_> =
         level.content().depths().filter(|&depth| row.weight_at(depth) > 0).collect();
+    let depth = level.address().text(level.content());
     html! {
-        figure {
+        figure data-table=(T::WORD) data-row=(row.key()) data-seed=(level.seed) data-depth=(depth) {
             (picture)
             figcaption {
                 h3 { (spaced(row.key())) }
@@ -72,7 +112,7 @@ fn card<T: Kind + Weighted>(row: &Row<T>, picture: Markup, level: &Level, option
                     "undercroft "
                     span { "--" (T::WORD) " " (row.key()) } " "
                     span { "--seed " (level.seed) } " "
-                    span { "--depth " (level.depth) }
+                    span { "--depth " (depth) }
                     (options)
                 }
             }

@@ -6,7 +6,7 @@ use crate::level::Level;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-const STYLE: &str = include_str!("page.css");
+pub const STYLE: &str = include_str!("page.css");
 
 /// A whole page, with a heading and a line under it.
 pub fn document(title: &str, lead: &str, body: Markup) -> String {

@@ -5,10 +5,13 @@ mod gallery;
 mod html;
 mod page;
 pub mod playtest;
+mod plot_graph;
 mod plot_picture;
 pub mod plot_trial;
 pub mod query;
+pub mod range;
 mod row_names;
+mod runs;
 mod sample;
 mod scatter;
 pub mod search;
@@ -19,9 +22,11 @@ pub mod tally;
 pub mod trial;
 pub mod way_down;
 
-pub use gallery::gallery;
+pub use gallery::{Exhibit, gallery};
 pub use page::page;
+pub use plot_graph::{GraphPlace, GraphWay, PlotGraph};
 pub use row_names::{UnknownRow, rows_named};
+pub use runs::{Runs, WITHOUT_AND_WITH_MODS};
 pub use scatter::Scatter;
 pub use sheet::Sheet;
 

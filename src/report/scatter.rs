@@ -32,6 +32,9 @@ struct Point<'a> {
 }
 
 impl<'a> Scatter<'a> {
+    /// What is charted, across and up, unless something else is asked for.
+    pub const USUAL_MEASURES: [Measure; 2] = [Measure::Steps, Measure::Retrodden];
+
     /// Of the levels that have both measures.
     pub fn new(tally: &Tally<'a>, across: Measure, up: Measure) -> Scatter<'a> {
         let figures_of = |level: &MeasuredLevel| level.figure(across).zip(level.figure(up));

@@ -119,6 +119,13 @@ impl RunFile {
         Ok(Resumed { game, recorder })
     }
 
+    /// What to tell a player who has resumed the run as `game`, if the end of the file is damaged.
+    pub fn damage_notice(&self, game: &Game<World>) -> Option<String> {
+        self.damage.as_ref()?;
+        let turn = game.scene().turn;
+        Some(format!("The end of this file was damaged, so the run goes on from turn {turn}."))
+    }
+
     /// Runs the commands after a snapshot, up to the first record that differs. Says whether none
     /// did.
     fn catch_up(&self, game: &mut Game<World>, snapshot: usize) -> Result<bool, RunError> {

@@ -13,7 +13,7 @@ use undercroft::report::playtest::Playtests;
 use undercroft::report::plot_trial::PlotTrial;
 use undercroft::report::survey::{self, Survey};
 use undercroft::report::trial::Trial;
-use undercroft::report::{self, plural};
+use undercroft::report::{self, Exhibit, plural};
 
 #[derive(Args)]
 pub struct Check {
@@ -38,7 +38,7 @@ impl Check {
             |remark: &Remark| is_error(remark) && remark.row.typed::<MachineKind>().is_none();
         if !of_profiles.iter().any(is_obstacle) {
             let mut trials = Vec::new();
-            try_machines(&content, &self.sweep, |_| 1, |_, trial| trials.extend(trial))?;
+            try_machines(&content, &self.sweep, |_, trial| trials.extend(trial))?;
             placed = trials.iter().filter(|trial| trial.was_placed()).count();
             of_machines = Trial::remarks(&content, &trials);
         }
@@ -47,12 +47,7 @@ impl Check {
         if !of_profiles.iter().any(is_obstacle)
             || content.plots.iter().any(|(_, plot)| plot.required)
         {
-            try_plots(
-                &content,
-                &self.sweep,
-                |_| 1,
-                |_, trial| of_plots.extend(trial.remark(&content)),
-            )?;
+            try_plots(&content, &self.sweep, |_, trial| of_plots.extend(trial.remark(&content)))?;
         }
         // A trial says why a row fails, where a survey says only that it does.
         let is_explained = of_machines.iter().chain(&of_plots).any(is_error);
@@ -129,23 +124,15 @@ pub struct Gallery {
 impl Gallery {
     pub fn run(&self) -> Result<(), Failure> {
         let content = self.tables.load()?;
-        let mut examples = Vec::new();
         self.output.write(|out| {
-            // A seed for each, so that no two pictures have the same rooms.
-            let first_seed = |machine: Id<MachineKind>| machine.index() as u64 + 1;
-            try_machines(&content, &self.sweep, first_seed, |machine, trial| {
-                match trial.and_then(|trial| trial.example) {
-                    Some(level) => examples.push((machine, level)),
-                    None => tell_left_out(content[machine].key()),
-                }
-            })?;
-            let mut plots = Vec::new();
-            let first_seed = |plot: Id<PlotKind>| plot.index() as u64 + 1;
-            try_plots(&content, &self.sweep, first_seed, |plot, trial| match trial.example {
-                Some(level) => plots.push((plot, level)),
-                None => tell_left_out(content[plot].key()),
-            })?;
-            let page = report::gallery(&content, &self.tables.options(), &plots, &examples);
+            let mut examples = Vec::new();
+            let example_of = |exhibit: Exhibit| exhibit.example(&content);
+            let take = |exhibit, example| match example {
+                Ok(level) => examples.push((exhibit, level)),
+                Err(sentence) => console::tell(sentence),
+            };
+            try_each(&self.sweep, &Exhibit::all(&content), "rows", example_of, take)?;
+            let page = report::gallery(&content, &self.tables.options(), &examples);
             Ok(out.write_all(page.as_bytes())?)
         })
     }
@@ -154,24 +141,22 @@ impl Gallery {
 fn try_machines(
     content: &Content,
     sweep: &Sweep,
-    first_seed: impl Fn(Id<MachineKind>) -> u64 + Sync,
     take: impl FnMut(Id<MachineKind>, Option<Trial>),
 ) -> Result<(), Failure> {
     // A machine with no depths needs a mechanic that the pack leaves out.
     let supported = content.machines.iter().filter(|(_, row)| row.depth != Depths::NONE);
     let machines: Vec<_> = supported.map(|(id, _)| id).collect();
-    let trial_of = |machine| Trial::of(content, machine, first_seed(machine));
+    let trial_of = |machine| Trial::of(content, machine, 1);
     try_each(sweep, &machines, "machines", trial_of, take)
 }
 
 fn try_plots(
     content: &Content,
     sweep: &Sweep,
-    first_seed: impl Fn(Id<PlotKind>) -> u64 + Sync,
     mut take: impl FnMut(Id<PlotKind>, PlotTrial),
 ) -> Result<(), Failure> {
     let plots: Vec<_> = content.plots.iter().map(|(id, _)| id).collect();
-    let trial_of = |plot| PlotTrial::of(content, plot, first_seed(plot));
+    let trial_of = |plot| PlotTrial::of(content, plot, 1);
     try_each(sweep, &plots, "plots", trial_of, |plot, trial| {
         if let Some(trial) = trial {
             take(plot, trial);
@@ -197,8 +182,4 @@ fn try_each<R: Copy + Send + Sync, T: Send>(
         take(row, trial);
         Ok(ControlFlow::Continue(()))
     })
-}
-
-fn tell_left_out(row: &str) {
-    console::tell(format!("Left out `{row}`, which could not be placed; `check` says why."));
 }

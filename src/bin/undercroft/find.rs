@@ -1,14 +1,15 @@
 //! `undercroft find`.
 
 use crate::console::{self, progress_bar};
-use crate::selection::{Defaults, Selection, seed_count};
+use crate::selection::{Defaults, Selection};
 use crate::sweep::{AnyError, Sweep, caught};
 use crate::{Failure, interrupt};
 use clap::{Args, ValueEnum};
 use std::io::{self, Write};
 use std::ops::{ControlFlow, RangeInclusive};
 use undercroft::ShareCode;
-use undercroft::report::search::{Hit, Search};
+use undercroft::report::range::seed_count;
+use undercroft::report::search::{self, Search};
 use undercroft::report::{plural, query};
 
 /// How many seeds a thread takes at a time, when it builds their levels and when it need not.
@@ -91,7 +92,7 @@ impl Find {
             let is_silent = chunk.hits.is_empty() && chunk.failures.is_empty();
             let flow = if is_silent { report()? } else { progress.suspend(report)? };
             headway.keep_summary_ready();
-            progress.set_message(format!(", {}", headway.rate()));
+            progress.set_message(format!(", {}", search::rate(headway.hits, headway.searched)));
             progress.set_position(headway.searched);
             Ok(flow)
         });
@@ -123,7 +124,7 @@ impl Find {
                 Ok(None) => {}
                 Ok(Some(hit)) => {
                     let line = match self.format {
-                        Format::Text => describe(ShareCode { seed, ..code }, &hit),
+                        Format::Text => format!("{}  {hit}", ShareCode { seed, ..code }),
                         Format::Json => serde_json::to_string(&hit).expect("every key is a string"),
                     };
                     chunk.lines += &console::visible(&line);
@@ -138,19 +139,6 @@ impl Find {
         }
         chunk
     }
-}
-
-/// "42@9f3a1c  2 x ring at depth 1, wand at depth 3".
-fn describe(code: ShareCode, hit: &Hit) -> String {
-    let mut finds = Vec::new();
-    for alike in
-        hit.matches.chunk_by(|a, b| a.name == b.name && (a.branch, a.depth) == (b.branch, b.depth))
-    {
-        let times = if alike.len() > 1 { format!("{} x ", alike.len()) } else { String::new() };
-        let branch = alike[0].branch.map_or(String::new(), |branch| format!("{branch}:"));
-        finds.push(format!("{times}{} at depth {branch}{}", alike[0].name, alike[0].depth));
-    }
-    format!("{code}  {}", finds.join(", "))
 }
 
 impl Headway {
@@ -181,19 +169,6 @@ impl Headway {
         Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
-    fn rate(&self) -> String {
-        let Headway { hits, searched, .. } = *self;
-        if hits == 0 {
-            "none found".into()
-        } else if hits == searched {
-            "all match".into()
-        } else if searched / hits < 10 {
-            format!("{hits} found, {}%", 100 * hits / searched)
-        } else {
-            format!("{hits} found, 1 in {}", searched / hits)
-        }
-    }
-
     /// Has the summary told even if a signal ends the process in the middle of a seed.
     fn keep_summary_ready(&self) {
         let summary = self.summary();
@@ -202,7 +177,7 @@ impl Headway {
 
     /// How it went, and how to go on.
     fn summary(&self) -> String {
-        let mut summary = format!("Searched {}: {}.", plural(self.searched, "seed"), self.rate());
+        let mut summary = search::summary(self.hits, self.searched);
         let last = *self.seeds.end();
         if let Some(next) = self.seeds.start().checked_add(self.searched)
             && next <= last

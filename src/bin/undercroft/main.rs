@@ -14,7 +14,6 @@ mod first_screen;
 mod generate;
 mod init;
 mod interrupt;
-mod number_range;
 mod output;
 mod pending_file;
 mod play;

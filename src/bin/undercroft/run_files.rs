@@ -233,14 +233,9 @@ impl FoundRun {
     pub fn resume(self, tell: fn(&str)) -> Result<(Resumed, RunFiles), Failure> {
         let path = &self.file.path;
         let mut resumed = self.run.resume().map_err(|error| files::unreadable(path, error))?;
-        if self.run.damage.is_some() {
+        if let Some(notice) = self.run.damage_notice(&resumed.game) {
             let copy = self.copy_aside().map_err(|error| output::unwritable(path, error))?;
-            let notice = format!(
-                "The end of this file was damaged, so the run goes on from turn {}. \
-                The damaged file is kept as `{}`.",
-                resumed.game.scene().turn,
-                copy.display()
-            );
+            let notice = format!("{notice} The damaged file is kept as `{}`.", copy.display());
             tell(&notice);
             resumed.game.scene_mut().say(notice);
         }

@@ -2,14 +2,14 @@
 
 use crate::Failure;
 use crate::console::quoted;
-use crate::number_range::{self, LevelRange, NumberRange};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, Args};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use undercroft::content::{Address, Addresses, Id, Kind, Layout, Problems, Table};
-use undercroft::report::plural;
-use undercroft::{Content, Dungeon, Error, Options, ShareCode, Size, Source};
+use undercroft::report::Runs;
+use undercroft::report::range::{self, LevelRange, NumberRange, seed_count};
+use undercroft::{Content, Dungeon, Options, ShareCode, Size, Source};
 
 const DEFAULT_PACK: &str = "dungeon";
 
@@ -17,10 +17,10 @@ const DEFAULT_PACK: &str = "dungeon";
 #[derive(Args, Clone)]
 pub struct Selection {
     /// A master seed, a share code such as 42@9f3a1c, or a range such as 1-1000 or 1000+
-    #[arg(long = "seed", visible_alias = "seeds", value_name = "SEED", value_parser = number_range::seeds)]
+    #[arg(long = "seed", visible_alias = "seeds", value_name = "SEED", value_parser = range::seeds)]
     seeds: Option<NumberRange<ShareCode>>,
     /// A depth, or a range such as 1-26 or 5+; of a branch, as warren:2 or warren:1-3; or all
-    #[arg(long = "depth", alias = "depths", value_name = "DEPTH", value_parser = number_range::levels)]
+    #[arg(long = "depth", alias = "depths", value_name = "DEPTH", value_parser = range::levels)]
     depths: Option<LevelRange>,
     #[command(flatten)]
     tables: ContentOptions,
@@ -84,11 +84,11 @@ impl Selection {
         let content = self.tables.load()?;
         let last_depth = content.pack.last_depth();
         let (mut seeds, depths) = defaults.ranges(last_depth);
-        if let Some(NumberRange { first, last }) = self.seeds {
-            seeds = first.seed..=last.map_or(u64::MAX, |last| last.seed);
+        if let Some(range) = self.seeds {
+            seeds = range.seeds();
         }
         let depths = match &self.depths {
-            Some(range) => levels_named(&content, range)?,
+            Some(range) => range.addresses(&content).map_err(Failure::usage)?,
             None => depths.into(),
         };
         let addresses = depths.list(&content);
@@ -224,37 +224,6 @@ impl Selection {
     }
 }
 
-/// The levels that `--depth` names, if the content can have them.
-fn levels_named(content: &Content, range: &LevelRange) -> Result<Addresses, Failure> {
-    let (branch, &NumberRange { first, last }) = match range {
-        LevelRange::All => return Ok(Addresses::All),
-        LevelRange::Trunk(depths) => (None, depths),
-        LevelRange::Branch(name, depths) => {
-            let branch = content.branches.find(name);
-            (
-                Some(
-                    branch
-                        .map_err(|error| Failure::usage(error.cause()).with_mend(error.mend()))?,
-                ),
-                depths,
-            )
-        }
-    };
-    let most = content.most_depths(branch);
-    let depth = last.unwrap_or(most.max(first));
-    match branch {
-        _ if depth <= most => Ok(Addresses::Range(branch, first..=depth)),
-        None => Err(Failure::usage(Error::NoSuchDepth { depth, last: most })),
-        Some(branch) => {
-            let name = content[branch].key();
-            Err(Failure::usage(format!(
-                "there is no {name}:{depth}: it has at most {}",
-                plural(most.into(), "level")
-            )))
-        }
-    }
-}
-
 /// The row that an option names, if it was given.
 fn forced_row<T: Kind>(table: &Table<T>, name: &Option<String>) -> Result<Option<Id<T>>, Failure> {
     name.as_deref().map(|name| table.find(name).map_err(Failure::usage)).transpose()
@@ -343,11 +312,6 @@ fn blame(path: &Path, problems: Problems) -> Failure {
     }
 }
 
-/// How many seeds there are in a range, as far as 64 bits count.
-pub fn seed_count(seeds: &RangeInclusive<u64>) -> u64 {
-    (seeds.end() - seeds.start()).saturating_add(1)
-}
-
 impl Levels {
     /// How many there are at most, as far as 64 bits count.
     pub fn count(&self) -> u64 {
@@ -360,6 +324,11 @@ impl Levels {
             return Err(Failure::usage("this takes one seed and one depth, not a range"));
         }
         Ok(self.addresses[0])
+    }
+
+    /// The same, as reports take them.
+    pub fn runs(&self) -> Runs<'_> {
+        Runs { first: &self.first, seeds: &self.seeds, depths: &self.depths }
     }
 
     /// Those that one run has.

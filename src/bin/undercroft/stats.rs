@@ -3,7 +3,7 @@
 use crate::Failure;
 use crate::console::{Visible, progress_bar, quoted};
 use crate::output::Output;
-use crate::selection::{Defaults, Levels, Selection, seed_count};
+use crate::selection::{Defaults, Levels, Selection};
 use crate::sweep::{Sweep, caught};
 use clap::{Args, ValueEnum};
 use std::io::{self, Write};
@@ -12,10 +12,10 @@ use std::path::PathBuf;
 use undercroft::Content;
 use undercroft::bot::Bot;
 use undercroft::content::{AnyId, PlotKind};
-use undercroft::level::Level;
+use undercroft::report::range::seed_count;
 use undercroft::report::tally::Tally;
 use undercroft::report::way_down::Measure;
-use undercroft::report::{self, Scatter, Sheet, plural, stats};
+use undercroft::report::{self, Scatter, Sheet, stats};
 
 #[derive(Args)]
 #[command(after_help = "Without --seeds and --depth, it counts every depth of seeds 1-100. \
@@ -103,10 +103,8 @@ impl Stats {
             };
             let names = baseline.as_ref().map(|baseline| &baseline.names);
             let Some(rows) = rows else {
-                let mut lead = describe(&levels, now.runs);
-                if let Some([before, now]) = names {
-                    lead += &format!(" A changed figure reads: {before} → {now}.");
-                }
+                let versions = names.map(|names| names.each_ref().map(String::as_str));
+                let lead = levels.runs().describe(&levels.options, versions);
                 return Ok(self.write_sheets(
                     out,
                     format,
@@ -133,7 +131,7 @@ impl Stats {
             (other, [format!("with {}", quoted(path)), "now".into()])
         } else if let Some(Ok(other)) = selection.without_mods().map(|it| it.open(Defaults::Sample))
         {
-            (other, ["without the mods".into(), "with them".into()])
+            (other, report::WITHOUT_AND_WITH_MODS.map(String::from))
         } else {
             return Ok(None);
         };
@@ -195,7 +193,7 @@ impl Stats {
             stats::sheets(now, before)
         };
         sheets.extend(self.rank.into_iter().flat_map(|measure| stats::ranking(now, measure)));
-        let [across, up] = self.chart.unwrap_or([Measure::Steps, Measure::Retrodden]);
+        let [across, up] = self.chart.unwrap_or(Scatter::USUAL_MEASURES);
         let scatter = Scatter::new(now, across, up);
         match format {
             Format::Text => {
@@ -216,7 +214,8 @@ impl Stats {
             }
             Format::Csv => out.write_all(&csv(&sheets)?)?,
             Format::Html => {
-                let page = report::page(now.content, lead, &sheets, &scatter, &samples(levels));
+                let page =
+                    report::page(now.content, lead, &sheets, &scatter, &levels.runs().samples());
                 out.write_all(page.as_bytes())?;
             }
         }
@@ -247,27 +246,6 @@ fn csv(sheets: &[Sheet]) -> io::Result<Vec<u8>> {
     out.flush()?;
     drop(out);
     Ok(bytes)
-}
-
-/// What was counted, in a sentence.
-fn describe(levels: &Levels, runs: u64) -> String {
-    let seeds = format!("{}-{}", levels.seeds.start(), levels.seeds.end());
-    let depths = levels.depths.text(levels.first.content());
-    format!("{} of --seeds {seeds} --depth {depths}{}.", plural(runs, "run"), levels.options)
-}
-
-/// A few levels, from the first depth to the last.
-fn samples(levels: &Levels) -> Vec<Level> {
-    const SAMPLES: usize = 8;
-    let count = levels.count().min(SAMPLES as u64) as usize;
-    let mut samples = Vec::new();
-    for (nth, seed) in levels.seeds.clone().cycle().take(count).enumerate() {
-        let address = levels.addresses[nth * (levels.addresses.len() - 1) / (SAMPLES - 1)];
-        if let Ok(level) = levels.first.with_seed(seed).level_at(address) {
-            samples.push(level);
-        }
-    }
-    samples
 }
 
 fn write_answer(

@@ -263,6 +263,40 @@ pub struct Hit<'a> {
     pub matches: Vec<Match<'a>>,
 }
 
+/// "2 x ring at depth 1, wand at depth 3".
+impl std::fmt::Display for Hit<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let is_alike = |one: &Match, other: &Match| {
+            one.name == other.name && (one.branch, one.depth) == (other.branch, other.depth)
+        };
+        let mut finds = Vec::new();
+        for alike in self.matches.chunk_by(is_alike) {
+            let times = if alike.len() > 1 { format!("{} x ", alike.len()) } else { String::new() };
+            let branch = alike[0].branch.map_or(String::new(), |branch| format!("{branch}:"));
+            finds.push(format!("{times}{} at depth {branch}{}", alike[0].name, alike[0].depth));
+        }
+        f.write_str(&finds.join(", "))
+    }
+}
+
+/// How many of the seeds that were searched match: "3 found, 1 in 40".
+pub fn rate(hits: u64, searched: u64) -> String {
+    if hits == 0 {
+        "none found".into()
+    } else if hits == searched {
+        "all match".into()
+    } else if searched / hits < 10 {
+        format!("{hits} found, {}%", 100 * hits / searched)
+    } else {
+        format!("{hits} found, 1 in {}", searched / hits)
+    }
+}
+
+/// "Searched 120 seeds: 3 found, 1 in 40."
+pub fn summary(hits: u64, searched: u64) -> String {
+    format!("Searched {}: {}.", super::plural(searched, "seed"), rate(hits, searched))
+}
+
 fn as_text<S: Serializer>(seed: &u64, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(seed)
 }

@@ -80,6 +80,16 @@ impl Inspector {
         }
     }
 
+    /// The dungeon that is shown.
+    pub fn dungeon(&self) -> &Dungeon {
+        &self.dungeon
+    }
+
+    /// Which of its levels is shown.
+    pub fn address(&self) -> Address {
+        self.address
+    }
+
     /// Acts on a key that is pressed with no panel open.
     fn act(&mut self, key: Key) {
         if let Some(step) = self.step_for(key) {

@@ -171,6 +171,11 @@ impl Play {
         play
     }
 
+    /// The game as it stands.
+    pub fn game(&self) -> &Game<World> {
+        &self.game
+    }
+
     fn scene(&self) -> &Scene {
         self.game.scene()
     }

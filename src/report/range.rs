@@ -1,6 +1,9 @@
 //! Ranges of seeds and depths, as people type them.
 
-use undercroft::ShareCode;
+use super::plural;
+use crate::content::{Addresses, InputError};
+use crate::{Content, Error, ShareCode};
+use std::ops::RangeInclusive;
 
 /// What may stand between the two ends, longest first. Each includes both ends.
 const BETWEEN: [&str; 9] = ["...", "..=", "..", "…", "-", "–", "—", ":", " to "];
@@ -8,23 +11,63 @@ const BETWEEN: [&str; 9] = ["...", "..=", "..", "…", "-", "–", "—", ":", "
 /// From one value to another, or to the last that there is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NumberRange<T> {
+    /// The least.
     pub first: T,
+    /// The greatest, or none for the last that there is.
     pub last: Option<T>,
 }
 
 /// Why some text is no range.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum RangeError {
+    /// Its ends are the wrong way round.
     #[error("a range goes from the lesser to the greater")]
     Backward,
+    /// It has commas.
     #[error("this takes one number or one range, such as 1-5, and no commas")]
     List,
+    /// An end is no depth.
     #[error("a depth is a number from 1 to the pack's last")]
     Depth,
+    /// An end is no seed.
     #[error("{0}")]
     Seed(<ShareCode as std::str::FromStr>::Err),
 }
 
+/// Why some content has none of the levels that a range names.
+#[derive(Debug, thiserror::Error)]
+pub enum LevelRangeError {
+    /// It has no such branch.
+    #[error(transparent)]
+    Branch(#[from] InputError),
+    /// Its trunk ends sooner.
+    #[error(transparent)]
+    PastTrunk(Error),
+    /// The branch ends sooner.
+    #[error("there is no {branch}:{depth}: it has at most {}", plural((*most).into(), "level"))]
+    PastBranch {
+        /// The name of the branch.
+        branch: String,
+        /// The depth that was asked for.
+        depth: u8,
+        /// The most levels that the branch has in any run.
+        most: u8,
+    },
+}
+
+impl NumberRange<ShareCode> {
+    /// The seeds, without the tails of their codes.
+    pub fn seeds(&self) -> RangeInclusive<u64> {
+        self.first.seed..=self.last.map_or(u64::MAX, |last| last.seed)
+    }
+}
+
+/// How many seeds there are in a range, as far as 64 bits count.
+pub fn seed_count(seeds: &RangeInclusive<u64>) -> u64 {
+    (seeds.end() - seeds.start()).saturating_add(1)
+}
+
+/// `42`, `42@9f3a1c`, `1-1000` or `1000+`.
 pub fn seeds(text: &str) -> Result<NumberRange<ShareCode>, RangeError> {
     let range = read(text, |end| end.parse::<ShareCode>().map_err(RangeError::Seed))?;
     if range.last.is_some_and(|last| last.seed < range.first.seed) {
@@ -36,9 +79,33 @@ pub fn seeds(text: &str) -> Result<NumberRange<ShareCode>, RangeError> {
 /// Some levels, with any branch still a name.
 #[derive(Clone, Debug, PartialEq)]
 pub enum LevelRange {
+    /// Some depths of the trunk.
     Trunk(NumberRange<u8>),
+    /// Some depths of the branch of that name.
     Branch(String, NumberRange<u8>),
+    /// The trunk, and every branch.
     All,
+}
+
+impl LevelRange {
+    /// Those levels, if the content can have them.
+    pub fn addresses(&self, content: &Content) -> Result<Addresses, LevelRangeError> {
+        let (branch, &NumberRange { first, last }) = match self {
+            LevelRange::All => return Ok(Addresses::All),
+            LevelRange::Trunk(depths) => (None, depths),
+            LevelRange::Branch(name, depths) => (Some(content.branches.find(name)?), depths),
+        };
+        let most = content.most_depths(branch);
+        let depth = last.unwrap_or(most.max(first));
+        match branch {
+            _ if depth <= most => Ok(Addresses::Range(branch, first..=depth)),
+            None => Err(LevelRangeError::PastTrunk(Error::NoSuchDepth { depth, last: most })),
+            Some(branch) => {
+                let branch = content[branch].key().to_owned();
+                Err(LevelRangeError::PastBranch { branch, depth, most })
+            }
+        }
+    }
 }
 
 /// `1-5`, `warren:2`, `warren:1-3`, `warren` for the whole of it, or `all`.
