@@ -3,6 +3,7 @@
 use super::reader::FloorCache;
 use super::record::{Label, RecordKind};
 use super::{RunError, RunFile, World};
+use crate::content::Address;
 use crate::sim::{Frame, Game, Scene};
 use std::collections::VecDeque;
 
@@ -109,6 +110,22 @@ impl ReplayCursor {
         let Some(arrival) = arrival else { return Ok(false) };
         self.go_to_snapshot(arrival)?;
         Ok(true)
+    }
+
+    /// Goes to the first arrival on any level. Says whether there is one.
+    pub fn go_to_level(&mut self, level: Address) -> Result<bool, RunError> {
+        if level.branch.is_none() {
+            return self.go_to_depth(level.depth);
+        }
+        // A record's label does not say which branch it is of.
+        for nth in Vec::from_iter(self.run.snapshots()) {
+            let record = &self.run.records[nth];
+            if record.label.depth == 0 && self.run.snapshot_in(record)?.scene.address() == level {
+                self.go_to_snapshot(nth)?;
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The scene at this place, with the other floors as they had been left. It is fit to show, and

@@ -101,24 +101,7 @@ impl<S> Game<S> {
 
     /// All the gates that the player has seen and that are still shut, level by level.
     pub fn shut_gates(&self) -> Vec<ShutGate> {
-        let player = &self.scene.player;
-        let mut gates = Vec::new();
-        for floor in self.floors() {
-            let level = floor.level.address();
-            for exit in floor.level.exits().filter(|exit| floor.memory[exit.at].is_some()) {
-                for gate in exit.gates {
-                    let asks = Asks::Tokens(gate.clone());
-                    gates.push(ShutGate {
-                        level,
-                        at: exit.at,
-                        asks,
-                        is_met: player.can_open(gate),
-                    });
-                }
-            }
-            gates.extend(floor.level.locks.iter().filter_map(|lock| floor.shut_gate(lock, player)));
-        }
-        gates
+        self.floors().into_iter().flat_map(|floor| floor.shut_gates(&self.scene.player)).collect()
     }
 
     /// The fewest known stairs that lead to a level, in the order that they are taken; none at all if
@@ -143,6 +126,20 @@ impl Player {
 }
 
 impl Floor {
+    /// The gates here that the player has seen, and that are still shut.
+    pub fn shut_gates(&self, player: &Player) -> Vec<ShutGate> {
+        let level = self.level.address();
+        let mut gates = Vec::new();
+        for exit in self.level.exits().filter(|exit| self.memory[exit.at].is_some()) {
+            for gate in exit.gates {
+                let asks = Asks::Tokens(gate.clone());
+                gates.push(ShutGate { level, at: exit.at, asks, is_met: player.can_open(gate) });
+            }
+        }
+        gates.extend(self.level.locks.iter().filter_map(|lock| self.shut_gate(lock, player)));
+        gates
+    }
+
     fn shut_gate(&self, lock: &Lock, player: &Player) -> Option<ShutGate> {
         let is_seen_shut = |pos: Pos| {
             self.memory[pos].is_some()

@@ -73,7 +73,23 @@ impl Scene {
     /// The leads that the player can walk to and back from, nearest first. No more than `most_cells`
     /// are gone through to find them.
     pub fn leads(&self, most_cells: usize) -> Vec<Lead> {
+        self.within_reach(self.known_leads(), most_cells)
+    }
+
+    /// As [`Scene::leads`], with the prizes that machines hold: those that the player has seen, and has
+    /// not put back.
+    pub fn leads_and_prizes(&self, most_cells: usize) -> Vec<Lead> {
         let mut sought = self.known_leads();
+        for (at, thing) in &self.floor.things {
+            if thing.is_known && thing.home == Some(*at) && !thing.is_cast_off && self.can_lift(*at)
+            {
+                sought.push(Lead { at: *at, deed: Deed::Lift });
+            }
+        }
+        self.within_reach(sought, most_cells)
+    }
+
+    fn within_reach(&self, mut sought: Vec<Lead>, most_cells: usize) -> Vec<Lead> {
         let mut found: Vec<Lead> = Vec::new();
         if sought.is_empty() {
             return found;

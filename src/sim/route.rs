@@ -229,7 +229,8 @@ struct StepCosts<'a> {
     menaces: Vec<Pos>,
     /// The first steps after which the player would be flung into a pit.
     brinks: Vec<Pos>,
-    /// Where turrets and guardians began, and sleepers that the player knows of. What moves is met and dealt with: to go round it is to dance
+    /// Where turrets and guardians began, and where the player knows a creature to be that leaves them
+    /// alone. What moves is met and dealt with: to go round it is to dance
     /// with it for ever.
     posts: Mask,
 }
@@ -254,14 +255,16 @@ impl<'a> StepCosts<'a> {
                 *turns = change.turns.min(*turns);
             }
         }
-        let is_still = |it: &&Creature| {
-            let is_let_lie = options.knows == Knows::Seen
-                && (it.mood == Mood::Asleep || it.side == Side::Captive);
-            it.mood != Mood::Dormant && (it.is_fixed(content) || is_let_lie)
-        };
-        let fixed = floor.crowd.iter().filter(is_still);
         let is_known = |&at: &Pos| options.knows != Knows::Seen || floor.memory[at].is_some();
-        let posts = Mask::of(floor.level.size(), fixed.map(|it| it.monster.at).filter(is_known));
+        let present = || floor.crowd.iter().filter(|it| it.mood != Mood::Dormant);
+        let fixed = present().filter(|it| it.is_fixed(content)).map(|it| it.monster.at);
+        let is_let_be = |it: &&Creature| {
+            let is_idling = it.mood == Mood::Unaware && it.body.at.steps_to(scene.here()) == 1;
+            let is_still = it.mood == Mood::Asleep || it.side == Side::Captive || is_idling;
+            options.knows == Knows::Seen && it.side != Side::Ally && is_still
+        };
+        let let_be = present().filter(is_let_be).map(|it| it.body.at);
+        let posts = Mask::of(floor.level.size(), fixed.chain(let_be).filter(is_known));
         let knows_wires = options.knows != Knows::Seen;
         let mut kept_off = floor.cells_to_keep_off();
         let mut menaces = Vec::new();

@@ -33,7 +33,7 @@ pub enum Subject<'a> {
 /// Each group nearest first.
 pub fn entries(scene: &Scene) -> Vec<Entry<'_>> {
     let mut entries = creatures(scene);
-    for lead in scene.leads(CELLS_SURVEYED) {
+    for lead in scene.leads_and_prizes(CELLS_SURVEYED) {
         let is_listed = matches!(lead.deed, Deed::Fight | Deed::Free)
             && entries.iter().any(|entry| entry.at == lead.at);
         if !is_listed {
@@ -46,7 +46,11 @@ pub fn entries(scene: &Scene) -> Vec<Entry<'_>> {
             });
         }
     }
-    entries.extend(objects(scene));
+    let mut objects = objects(scene);
+    objects.retain(|object| {
+        !entries.iter().any(|entry| entry.at == object.at && entry.name == object.name)
+    });
+    entries.extend(objects);
     entries
 }
 
@@ -78,7 +82,7 @@ fn look_of(scene: &Scene, lead: Lead) -> Look {
         (Deed::Fight | Deed::Free, _, Some(creature)) => {
             Look::BLANK.with_monster(&creature.monster, scene.content())
         }
-        _ => map::fixture_look(scene, lead.at),
+        _ => map::fixture_look(floor, lead.at),
     }
 }
 
@@ -108,11 +112,11 @@ fn objects(scene: &Scene) -> Vec<Entry<'_>> {
     traps.sort_by_key(|pos| pos.distance_squared(scene.here()));
     let mut names = BTreeSet::new();
     for at in traps {
-        let name = describe::fixture_name(scene, at);
+        let name = describe::fixture_name(floor, at);
         if names.insert(name.clone()) {
             entries.push(Entry {
                 at,
-                look: map::fixture_look(scene, at),
+                look: map::fixture_look(floor, at),
                 name,
                 subject: Subject::Object,
             });

@@ -8,7 +8,8 @@ use crate::grid::{Mask, Pos, Rect, Size};
 use crate::level::Cell;
 use crate::look::{self, Lighting, Look, Palette};
 use crate::rules;
-use crate::sim::{Mood, Scene, Side};
+use crate::sim::{Floor, Mood, Scene, Side};
+use std::collections::BTreeSet;
 
 /// Behind allies and captives.
 const FRIEND: Color = Color::hex(0x285838);
@@ -68,7 +69,7 @@ pub fn draw_marks(
     marks: &[Mark],
     palette: Palette,
 ) {
-    let mut tinted = std::collections::BTreeSet::new();
+    let mut tinted = BTreeSet::new();
     for mark in marks.iter().filter(|mark| camera.window.contains(mark.at)) {
         let is_taken = || {
             mark.at == scene.here()
@@ -91,9 +92,8 @@ pub fn draw_marks(
 }
 
 /// The tiles of a cell as the player takes them to be, without whatever drifts over them.
-pub fn fixture_look(scene: &Scene, at: Pos) -> Look {
-    let floor = &scene.floor;
-    let cell = floor.level.terrain.cell(at).without(scene.content(), Layer::Gas);
+pub fn fixture_look(floor: &Floor, at: Pos) -> Look {
+    let cell = floor.level.terrain.cell(at).without(floor.level.content(), Layer::Gas);
     Look::of_tiles(&floor.level, at, cell.tiles().map(|tile| floor.seeming(at, tile)), 0)
 }
 

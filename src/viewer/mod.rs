@@ -18,6 +18,7 @@ mod describe;
 mod first_screen;
 mod inspect;
 mod key;
+mod levels;
 mod listing;
 mod map;
 mod menu;
@@ -29,6 +30,8 @@ mod play;
 mod playback;
 mod scene_view;
 mod screen;
+#[cfg(test)]
+mod screen_tests;
 mod sidebar;
 mod status;
 mod story;
@@ -86,6 +89,8 @@ enum Choice {
     Key(Key),
     /// Something to be done with the item in a place of the pack.
     Item(pack::Verb, usize),
+    /// Somewhere to travel to.
+    Go(levels::Place),
     /// The first screen.
     Leave,
 }

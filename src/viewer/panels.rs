@@ -1,8 +1,8 @@
 //! The panels that play, playback and the inspector have in common: help, errors and messages.
 
-use super::ReloadError;
 use super::menu::{Menu, TEXT_WIDTH};
 use super::screen::{ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, WRONG, Words, line, wrap};
+use super::{Key, ReloadError};
 use crate::content::Severity;
 use crate::grid::{Rect, Size};
 use crate::sim::Scene;
@@ -15,20 +15,22 @@ pub struct HelpColumn {
     pub lines: Vec<(&'static str, &'static str)>,
 }
 
-/// Keys and what they do, in two columns under their headings.
-pub fn help<T: Clone>([left, right]: [HelpColumn; 2]) -> Menu<T> {
-    const KEYS_WIDTH: usize = 9;
-    const COLUMN_WIDTH: usize = TEXT_WIDTH as usize / 2;
-    let mut lines = vec![Words::new(); left.lines.len().max(right.lines.len())];
-    for (nth, words) in lines.iter_mut().enumerate() {
-        for column in [&left, &right] {
-            let (keys, text) = column.lines.get(nth).copied().unwrap_or_default();
-            words.push((format!("{keys:KEYS_WIDTH$}"), ACCENT));
-            words.push((format!("{text:0$}", COLUMN_WIDTH - KEYS_WIDTH), PLAIN));
+/// Keys and what they do, under their headings. To click a line is to `choose` its first key.
+pub fn help<T: Clone>(columns: [HelpColumn; 2], choose: fn(Key) -> T) -> Menu<T> {
+    const KEYS_WIDTH: usize = 8;
+    let mut menu = Menu::new("Help");
+    for column in columns {
+        menu.start_second_column();
+        menu.add_text(column.heading, BRIGHT);
+        for (keys, text) in column.lines {
+            let words = vec![(format!("{keys:KEYS_WIDTH$}"), ACCENT), (text.into(), PLAIN)];
+            match keys.split(' ').find_map(|key| key.parse().ok().filter(char::is_ascii)) {
+                Some(key) => menu.add_link(words, KEYS_WIDTH, choose(Key::Char(key))),
+                None => menu.add_words(words, KEYS_WIDTH),
+            }
         }
     }
-    let left_heading = format!("{} ", left.heading);
-    Menu::page(format!("{left_heading:─<0$} {1}", COLUMN_WIDTH - 1, right.heading), lines)
+    menu
 }
 
 /// What is wrong with the files: of each problem its cause, its place, and its mend.

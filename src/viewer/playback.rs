@@ -7,7 +7,8 @@ use super::panels::{self, HelpColumn};
 use super::scene_view::{Pointing, SceneView};
 use super::screen::{ACCENT, BRIGHT, FAINT, Screen, Target, Words};
 use super::sidebar::Buttons;
-use super::{App, Choice, Key, beat, describe, key, listing, sentence, status, story};
+use super::{App, Choice, Key, beat, describe, key, levels, listing, sentence, status, story};
+use crate::content::Address;
 use crate::grid::{Pos, Size};
 use crate::look::Palette;
 use crate::run::{ReplayCursor, RunError};
@@ -85,7 +86,8 @@ impl Playback {
                 Answer::Chosen(Choice::Item(_, slot)) => {
                     self.mode = Mode::Menu(pack::page(scene, slot))
                 }
-                Answer::Chosen(_) | Answer::Closed => {}
+                Answer::Chosen(Choice::Go(place)) => self.go_to_level(place.level)?,
+                Answer::Chosen(Choice::Leave) | Answer::Closed => {}
             },
             (mode, Key::Hover(spot)) => {
                 self.hover = self.pointing.cell_at(spot, scene);
@@ -176,13 +178,17 @@ impl Playback {
             Key::Char('<' | '[') => self.go_to_depth(depth.saturating_sub(1))?,
             Key::Char('0') => self.replay.go_to_step(0)?,
             Key::Char('$') => self.replay.go_to_step(u32::MAX)?,
-            Key::Char('?') => self.mode = Mode::Menu(panels::help(help())),
+            Key::Char('?') => self.mode = Mode::Menu(panels::help(help(), Choice::Key)),
             Key::Char(';' | '/') | Key::Enter => self.mode = Mode::Look(scene.here()),
             Key::Tab | Key::BackTab => self.mode = Mode::Look(listing::first_cell(scene)),
             Key::Char('i') => self.mode = Mode::Menu(pack::list(scene, Verb::Look)),
             Key::Char('c') => self.mode = Mode::Menu(describe::player(scene).page()),
             Key::Char('\\') => self.mode = Mode::Menu(pack::discoveries(scene)),
             Key::Char('M') => self.mode = Mode::Menu(panels::messages(scene)),
+            Key::Char('m') => {
+                self.mode =
+                    Mode::Menu(levels::levels(&self.replay.game()?, "Where the player has been"));
+            }
             Key::Char('s') => self.tell_story()?,
             Key::Char('r') => {
                 self.is_revealed = !scene.player.is_all_seeing;
@@ -206,6 +212,14 @@ impl Playback {
         let is_reached = self.replay.go_to_depth(depth)?;
         if !is_reached {
             self.replay.scene.say(format!("This run never reaches depth {depth}."));
+        }
+        Ok(())
+    }
+
+    /// Goes back to the first arrival on a level, unless it is the one shown.
+    fn go_to_level(&mut self, level: Address) -> Result<(), RunError> {
+        if level != self.replay.scene.address() {
+            self.replay.go_to_level(level)?;
         }
         Ok(())
     }
@@ -316,7 +330,7 @@ impl App for Playback {
 
 fn help() -> [HelpColumn; 2] {
     let watching = vec![
-        ("Space p", "pause, or go on"),
+        ("p Space", "pause, or go on"),
         ("+ -", "faster, slower"),
         ("→ l", "one step on"),
         ("← h", "one step back"),
@@ -333,6 +347,7 @@ fn help() -> [HelpColumn; 2] {
         ("c", "the player's figures"),
         ("\\", "the kinds that are learnt"),
         ("r", "the whole map, or not"),
+        ("m", "levels, stairs and gates"),
         ("s", "the story so far"),
         ("M", "earlier messages"),
     ];

@@ -11,6 +11,8 @@ pub const FAINT: Color = Color::hex(0x77738a);
 pub const ACCENT: Color = Color::hex(0xf2c14e);
 pub const WRONG: Color = Color::hex(0xff8870);
 pub const PANEL: Color = Color::hex(0x1b1830);
+/// Behind what is selected or pointed at.
+pub const POINTED: Color = Color::hex(0x3a3460);
 pub const FRAME: Color = Color::hex(0x4a4568);
 
 /// Pieces of text side by side, each in its colour.

@@ -5,7 +5,8 @@ use super::Key;
 use super::describe::{self, mood_word};
 use super::listing::{Entry, Subject};
 use super::screen::{
-    ACCENT, BRIGHT, FAINT, PANEL, PLAIN, Screen, Target, WRONG, Words, length, line, wrap_words,
+    ACCENT, BRIGHT, FAINT, PANEL, PLAIN, POINTED, Screen, Target, WRONG, Words, length, line,
+    wrap_words,
 };
 use crate::content::Color;
 use crate::grid::{Pos, Rect, Size};
@@ -14,7 +15,6 @@ use crate::sim::{Body, Scene};
 const HEALTH: Color = Color::hex(0x2c5a48);
 pub const WOUND: Color = Color::hex(0xa82424);
 const FOOD: Color = Color::hex(0x54482c);
-const POINTED: Color = Color::hex(0x3a3460);
 
 /// Keys that can be clicked, each with what it does.
 pub type Buttons = &'static [(char, &'static str)];

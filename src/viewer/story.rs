@@ -39,8 +39,8 @@ pub fn story<S, T: Clone>(game: &Game<S>) -> Menu<T> {
         menu.add_text(Vec::from_iter(last.map(|message| &**message)).join(" "), BRIGHT);
     }
     menu.add_gap();
-    let mut floors = Vec::from_iter(game.floors_left().map(|floor| &**floor).chain([&scene.floor]));
-    floors.sort_by_key(|floor| (floor.level.depth, floor.level.address()));
+    let mut floors = game.floors();
+    floors.sort_by_key(|floor| floor.level.depth);
     for floor in floors {
         let heading = format!("{}: ", capitalized(&floor.level.address().name(scene.content())));
         menu.add_words(vec![(heading, BRIGHT), (chapter(scene, floor), PLAIN)], 2);

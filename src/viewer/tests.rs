@@ -1,11 +1,10 @@
 //! The viewer, driven by keys and read from its own grid.
 
 use super::*;
-use crate::Dungeon;
-use crate::content::Cue;
 use crate::level::sketch;
 use crate::rng::Seed;
 use crate::run::{ReplayCursor, Resumed, Strictness};
+use crate::{Dungeon, Pos};
 use play::tests::MemoryStore;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -16,7 +15,7 @@ fn dungeon(changes: &str) -> Dungeon {
     Dungeon::new(&sketch::content(&format!("{changes}\n{game_rows}")), 5)
 }
 
-fn world(changes: &str) -> World {
+pub fn world(changes: &str) -> World {
     World::from(dungeon(changes))
 }
 
@@ -27,18 +26,37 @@ fn start(strictness: Strictness) -> (Play, MemoryStore) {
 }
 
 /// Presses keys, and gives the screen. A line break is Enter.
-fn press(app: &mut dyn App, keys: &str, size: Size) -> String {
+pub fn press(app: &mut dyn App, keys: &str, size: Size) -> String {
     for typed in keys.chars() {
-        app.press(if typed == '\n' { Key::Enter } else { Key::Char(typed) });
+        app.press(match typed {
+            '\n' => Key::Enter,
+            '\t' => Key::Tab,
+            typed => Key::Char(typed),
+        });
     }
     let screen = app.draw(size, Palette::Plain);
     screen.cells().rows().map(|row| Palette::Plain.line(row) + "\n").collect()
 }
 
 #[track_caller]
-fn check(app: &mut dyn App, keys: &str, wanted: &[&str]) {
+pub fn check(app: &mut dyn App, keys: &str, wanted: &[&str]) {
     let screen = press(app, keys, FULL_SIZE);
     assert!(wanted.iter().all(|text| screen.contains(text)), "{wanted:?}\n{screen}");
+}
+
+/// Where some text first shows on a full screen.
+#[track_caller]
+pub fn spot_of(app: &mut dyn App, text: &str) -> Pos {
+    let screen = press(app, "", FULL_SIZE);
+    let found = screen.lines().zip(0..).find_map(|(line, y)| Some((line.split_once(text)?.0, y)));
+    let (before, y) = found.unwrap_or_else(|| panic!("no `{text}` on:\n{screen}"));
+    Pos::new(before.chars().count() as i32, y)
+}
+
+#[track_caller]
+pub fn click_on(app: &mut dyn App, text: &str) {
+    let spot = spot_of(app, text);
+    app.press(Key::Click(spot));
 }
 
 type Mailbox = Rc<RefCell<Option<Result<World, ReloadError>>>>;
@@ -143,25 +161,13 @@ fn following_the_walkthrough_wins_the_game_and_the_run_plays_back() {
         }
     }
     press(&mut play, &"<".repeat(400), FULL_SIZE);
-    check(&mut play, "", &["You have escaped", "Score     1080", "marked"]);
+    check(&mut play, "", &["You have escaped", "Score 1080", "marked"]);
 
     let mut playback = Playback::new(ReplayCursor::new(store.run(0)).unwrap());
     check(&mut playback, "t30\n", &["turn 30 of"]);
     check(&mut playback, "llh", &["turn 31 of", "paused"]);
     check(&mut playback, "d6\n", &["Depth 6"]);
     check(&mut playback, "$", &["You have escaped"]);
-}
-
-#[test]
-fn exploring_names_a_lever_that_is_left_and_goes_through_the_gate_that_it_opens_out_of_sight() {
-    let hall = sketch::level("############ L.+...G.+.¡# ####<####### ############");
-    let mut hall =
-        hall.changing(Cue::Bumped, [0, 1], "floor", &[[6, 1]], 0).locking([6, 1], [7, 1]);
-    hall.locks[0].zone = Some(crate::level::ZoneId(1));
-    let game = World::Level(Arc::new(hall)).start(2).unwrap();
-    let mut play = Play::new(game, Strictness::Relaxed, Box::new(MemoryStore::default()));
-    check(&mut play, "xxx", &["Left to try: lever."]);
-    check(&mut play, "hhhhhxxxxi", &["tonic"]);
 }
 
 #[test]
@@ -213,7 +219,7 @@ fn a_step_into_lava_asks_first() {
 fn the_inspector_steps_both_ways_and_names_the_row_behind_a_cell() {
     let mut inspector = Inspector::new(dungeon(""), 3, None);
     check(&mut inspector, "", &["finished, and proved"]);
-    check(&mut inspector, "0.", &["Placed room `", "(frozen:", "step 2 of"]);
+    check(&mut inspector, "0..", &["Placed room `", "(frozen:", "step 3 of"]);
     check(&mut inspector, ">>,", &["loops"]);
     check(&mut inspector, "$t", &["Lottery tickets", "11"]);
     check(&mut inspector, "w", &["Take the down"]);
@@ -222,7 +228,7 @@ fn the_inspector_steps_both_ways_and_names_the_row_behind_a_cell() {
 
 #[test]
 fn no_key_or_size_breaks_any_of_them() {
-    const KEYS: &[u8] = b"hjklyubnHJKLhjklszZx<>rF!#[]{}~giatdeM;TP-wWD0.,$cm ?1a";
+    const KEYS: &[u8] = b"hjklyubnHJKLhjklszZx<>rF!#[]{}~giatdeM;TP-wWD0.,$cm ?1avG\\sp";
     let (mut play, store) = start(Strictness::Relaxed);
     let rng = &mut Seed(1).rng();
     let mut mash = |app: &mut dyn App| {
@@ -250,32 +256,8 @@ fn no_key_or_size_breaks_any_of_them() {
     mash(&mut Playback::new(ReplayCursor::new(store.run(0)).unwrap()));
 }
 
-fn play_drawn(level: crate::Level) -> Play {
-    let game = World::from(level).start(2).unwrap();
-    Play::new(game, Strictness::Relaxed, Box::new(MemoryStore::default()))
-}
-
-#[test]
-fn a_thief_that_has_run_off_with_a_key_is_left_to_try() {
-    let mut level = sketch::level("####### <.#.r.# #######").with_prop("key", [4, 1]);
-    level.items[crate::level::ItemId(0)].carrier = Some(crate::level::MonsterId(0));
-    let mut game = World::from(level).start(2).unwrap();
-    let crowd = &mut game.scene_mut().floor.crowd;
-    let (last_id, mut creatures): (_, Vec<crate::sim::Creature>) = crowd.clone().into();
-    creatures[0].mood = crate::sim::Mood::Fleeing;
-    *crowd = (last_id, creatures).into();
-    let play = &mut Play::new(game, Strictness::Relaxed, Box::new(MemoryStore::default()));
-    check(play, "x", &["Left to try: rat."]);
-}
-
-#[test]
-fn a_one_way_is_listed_says_where_it_leads_and_is_left_to_try() {
-    let mut level = sketch::level("######### <..L....# #########");
-    let [from, at, to] = [2, 3, 4].map(|x| sketch::pos([x, 1]));
-    level.one_ways.push(crate::level::OneWay { at, from, to });
-    let play = &mut play_drawn(level);
-    check(play, "", &["L lever"]);
-    check(play, "x", &["Left to try: lever."]);
+pub fn play_drawn(level: crate::Level) -> Play {
+    play::tests::play_of(World::from(level).start(2).unwrap())
 }
 
 #[test]
@@ -286,12 +268,4 @@ fn shared_keys_go_by_one_name() {
     let (items, cells) = (vec![ItemId(0), ItemId(1)], vec![sketch::pos([5, 1])]);
     let level = level.wired(Trigger::Use { items, cells, is_kept: false }, Vec::new());
     assert_eq!(level.label(ItemId(1)).tag, None);
-}
-
-#[test]
-fn travel_takes_a_ledge_that_has_been_seen() {
-    let mut level = sketch::level("######### <..L....> #########");
-    let [from, at, to] = [2, 3, 4].map(|x| sketch::pos([x, 1]));
-    level.one_ways.push(crate::level::OneWay { at, from, to });
-    check(&mut play_drawn(level), ">", &["<..L@...>"]);
 }

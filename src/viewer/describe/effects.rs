@@ -187,7 +187,7 @@ impl<'a> Wording<'a> {
             ("speed", row.speed.0, "%"),
             ("accuracy", row.accuracy.0, "%"),
             ("harm", row.damage.0, "%"),
-            ("healing", row.healing.0, "%"),
+            ("pace of healing", row.healing.0, "%"),
             ("hunger", row.hunger.0, "%"),
             ("defence", row.defence.0, ""),
             ("strength", row.strength.0, ""),

@@ -14,10 +14,10 @@ pub use player::{brief_figures, player};
 use super::menu::Menu;
 use super::screen::{ACCENT, PLAIN, Words};
 use super::sentence;
-use crate::content::{Color, Cue, Layer, Property, Row, Tile};
+use crate::content::{Color, Content, Cue, Layer, Property, Row, Tile};
 use crate::grid::Pos;
 use crate::level::Level;
-use crate::sim::{Deed, Lead, Scene};
+use crate::sim::{Asks, Deed, Floor, Lead, Scene, ShutGate};
 use effects::Wording;
 
 /// All that is known of a creature or an item.
@@ -91,6 +91,7 @@ pub fn terrain(scene: &Scene, at: Pos) -> String {
         if is_seen { sentence(&tile.name()) } else { format!("You remember: {}.", tile.name()) };
     let mut sentences =
         vec![name, heading_of_one_way(&scene.floor.level, at), tile.text.to_string()];
+    sentences.extend(ways_on(scene, at));
     sentences.extend(ways_of_tile(scene, tile));
     sentences.retain(|text| !text.is_empty());
     sentences.join(" ")
@@ -169,13 +170,35 @@ pub fn lead_name(scene: &Scene, lead: Lead) -> String {
         | Deed::Pass(_)
         | Deed::Climb => None,
     };
-    name.unwrap_or_else(|| fixture_name(scene, lead.at))
+    name.unwrap_or_else(|| fixture_name(floor, lead.at))
 }
 
 /// What the player calls a cell, whatever drifts over it.
-pub fn fixture_name(scene: &Scene, at: Pos) -> String {
-    let cell = scene.floor.level.terrain.cell(at).without(scene.content(), Layer::Gas);
-    scene.content()[scene.floor.seeming(at, cell.top())].name()
+pub fn fixture_name(floor: &Floor, at: Pos) -> String {
+    let content = floor.level.content();
+    let cell = floor.level.terrain.cell(at).without(content, Layer::Gas);
+    content[floor.seeming(at, cell.top())].name()
+}
+
+/// "needs the jade key, which you have".
+pub fn need_of(gate: &ShutGate, content: &Content) -> String {
+    let comfort = if gate.is_met { ", which you have" } else { "" };
+    format!("needs {}{comfort}", gate.asks.words(content))
+}
+
+/// Where the stairs of a cell lead, and what a gate there needs.
+fn ways_on(scene: &Scene, at: Pos) -> Vec<String> {
+    let content = scene.content();
+    let to = scene.floor.level.exit_at(at).and_then(|exit| exit.to);
+    let mut sentences = Vec::from_iter(to.map(|to| format!("It leads to {}.", to.name(content))));
+    let gates = scene.floor.shut_gates(&scene.player);
+    let is_part = |gate: &&ShutGate| {
+        let mut locks = scene.floor.level.locks.iter();
+        gate.at == at || locks.any(|lock| lock.cells.contains(&at) && lock.cells.contains(&gate.at))
+    };
+    let told = gates.iter().filter(is_part).filter(|gate| gate.asks != Asks::Unknown);
+    sentences.extend(told.map(|gate| format!("It {}.", need_of(gate, content))));
+    sentences
 }
 
 /// What is done at a lead: "unlocks the amber door".
@@ -192,7 +215,10 @@ pub fn lead_deed(scene: &Scene, lead: Lead) -> String {
         Deed::Pass(_) => format!("goes past the {name}, which lets nobody back"),
         Deed::Free => format!("frees the {name}"),
         Deed::Fight => format!("strikes the {name}"),
-        Deed::Climb => format!("takes the {name}"),
+        Deed::Climb => match scene.floor.level.exit_at(lead.at).and_then(|exit| exit.to) {
+            Some(to) => format!("takes the {name} to {}", to.name(scene.content())),
+            None => format!("takes the {name}"),
+        },
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Inspector {
 enum Mode {
     Look,
     /// Showing the help, or why the files were not loaded.
-    Panel(Menu<()>),
+    Panel(Menu<Key>),
     Quit,
 }
 
@@ -107,7 +107,7 @@ impl Inspector {
             Key::Char('{') => self.open(self.dungeon.with_seed(seed.wrapping_sub(1)), self.address),
             Key::Char(']') => self.open(self.dungeon.clone(), self.neighbour(1)),
             Key::Char('[') => self.open(self.dungeon.clone(), self.neighbour(-1)),
-            Key::Char('?') => self.mode = Mode::Panel(panels::help(draw::help())),
+            Key::Char('?') => self.mode = Mode::Panel(panels::help(draw::help(), |key| key)),
             Key::Char('q' | 'Q') => self.mode = Mode::Quit,
             Key::Escape => self.cursor = None,
             Key::Hover(spot) | Key::Click(spot) => {
@@ -192,11 +192,14 @@ impl App for Inspector {
         match (&mut self.mode, key) {
             (Mode::Quit, _) | (_, Key::Interrupt) => self.mode = Mode::Quit,
             (Mode::Look, _) => self.act(key),
-            (Mode::Panel(panel), _) => {
-                if !matches!(panel.press(key), Answer::Pending) {
+            (Mode::Panel(panel), _) => match panel.press(key) {
+                Answer::Pending => {}
+                Answer::Closed => self.mode = Mode::Look,
+                Answer::Chosen(key) => {
                     self.mode = Mode::Look;
+                    self.act(key);
                 }
-            }
+            },
         }
     }
 

@@ -3,7 +3,7 @@
 
 use super::travel::Visit;
 use super::{Mode, Play};
-use crate::content::{AnyId, ItemKind, Kind, MonsterKind, Tile};
+use crate::content::{Address, AnyId, ItemKind, Kind, MonsterKind, Tile};
 use crate::proof::Guide;
 use crate::run::World;
 use crate::sim::{self, Cheat, Command, Frame, Game, LevelSource, RouteOptions};
@@ -45,17 +45,24 @@ impl Play {
         self.recording.note_change(&self.game);
     }
 
-    pub(super) fn jump(&mut self, depth: u8) {
-        if self.game.address() == depth.into() {
-            return;
+    pub(super) fn jump(&mut self, level: Address) {
+        match self.game.source() {
+            _ if level == self.game.address() => {}
+            World::Level(_) => self.say("This file holds one level."),
+            World::Dungeon(dungeon) if !dungeon.outline().contains(level) => {
+                self.say(sentence(&dungeon.lack_of(level).to_string()));
+            }
+            World::Dungeon(_) => {
+                self.obey(Command::Cheat(Cheat::Level(level)));
+            }
         }
-        let last = self.scene().content().pack.last_depth();
-        if matches!(self.game.source(), World::Level(_)) {
-            self.say("This file holds one level.");
-        } else if (1..=last).contains(&depth) {
-            self.obey(Command::Cheat(Cheat::Depth(depth)));
-        } else {
-            self.say(format!("This dungeon goes from depth 1 to {last}."));
+    }
+
+    pub(super) fn jump_to_typed(&mut self, typed: &str) {
+        let text = serde_json::Value::from(typed.trim());
+        match self.scene().content().naming(|| serde_json::from_value(text)) {
+            Ok(level) => self.jump(level),
+            Err(_) => self.say("Type a depth, or a branch with a colon and a depth."),
         }
     }
 

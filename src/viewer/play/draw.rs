@@ -5,7 +5,7 @@ use super::{Mode, Play, Purpose, travel};
 use crate::grid::{Pos, Size};
 use crate::look::Palette;
 use crate::rules;
-use crate::sim::Ward;
+use crate::sim::{Deed, Ward};
 use crate::viewer::describe;
 use crate::viewer::map::Mark;
 use crate::viewer::scene_view::{Pointing, SceneView};
@@ -13,17 +13,18 @@ use crate::viewer::screen::{ACCENT, Screen, Words};
 use crate::viewer::sidebar::Buttons;
 use crate::viewer::status::seed_and_origin;
 
-const BUTTONS: Buttons = &[('x', "explore"), ('Z', "rest"), ('i', "pack"), ('s', "search")];
+const BUTTONS: Buttons = &[('x', "explore"), ('Z', "rest"), ('i', "pack"), ('m', "levels")];
 
 impl Play {
     pub(super) fn picture(&self, size: Size, palette: Palette) -> (Screen, Pointing) {
         let scene = self.scene();
         let (aimed, shows_cards) = match self.mode {
             Mode::Cursor(purpose, at) => (Some(at), matches!(purpose, Purpose::Look)),
+            Mode::Offer(lead) => (None, lead.deed == Deed::Lift),
             _ => (None, matches!(self.mode, Mode::Play)),
         };
         let offered = if let Mode::Offer(lead) = self.mode { Some(lead.at) } else { None };
-        let cursor = self.hover.or(aimed).or(offered.filter(|&at| at != scene.here()));
+        let cursor = self.hover.or(aimed).or(offered);
         let view = SceneView {
             scene,
             focus: aimed.unwrap_or(scene.here()),
@@ -54,8 +55,8 @@ impl Play {
                 self.line_of_fire(at)
             }
             (Mode::Cursor(Purpose::Look, _) | Mode::Play, Some(at)) => travel::path_to(scene, at),
-            (Mode::Play, None) => {
-                self.visit.destination.map(|at| travel::path_to(scene, at)).unwrap_or_default()
+            (Mode::Play, None) if !self.visit.footsteps.is_empty() => {
+                self.destination().map(|at| travel::path_to(scene, at)).unwrap_or_default()
             }
             _ => Vec::new(),
         };
@@ -96,7 +97,9 @@ impl Play {
         let scene = self.scene();
         let question = match &self.mode {
             Mode::Typing(Question::Seed, typed) => format!("Seed, then Enter: {typed}_"),
-            Mode::Typing(Question::Depth, typed) => format!("Depth, then Enter: {typed}_"),
+            Mode::Typing(Question::Depth, typed) => {
+                format!("Depth or address, then Enter: {typed}_")
+            }
             Mode::Typing(Question::Name, typed) => {
                 let offers = self.offers(typed).join(", ");
                 format!("Place what? {typed}_   Enter takes the first of: {offers}")
@@ -118,6 +121,9 @@ impl Play {
             Mode::Confirm(question, _) => {
                 format!("{question} Enter does, and any other key does not.")
             }
+            Mode::Offer(lead) if lead.deed == Deed::Fight => {
+                format!("Enter {}.", describe::lead_deed(scene, *lead))
+            }
             Mode::Offer(lead) => {
                 format!("Enter {}. x goes on to the next thing.", describe::lead_deed(scene, *lead))
             }
@@ -130,6 +136,9 @@ impl Play {
             }
             Mode::Play if scene.ending.is_some() => {
                 "The run is over. Esc tells its story, and Q quits.".into()
+            }
+            Mode::Play if self.bound_for.is_some() && !self.visit.footsteps.is_empty() => {
+                "G goes on.".into()
             }
             Mode::Play | Mode::Menu(_) | Mode::Quit | Mode::Left => return None,
         };

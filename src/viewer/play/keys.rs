@@ -1,5 +1,6 @@
 //! The keys of the game, what each does, and the help that lists them.
 
+use crate::content::StairsKind;
 use crate::sim::{Cheat, Command};
 use crate::viewer::Key;
 use crate::viewer::pack::Verb;
@@ -9,7 +10,10 @@ use crate::viewer::panels::HelpColumn;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyAction {
     Play(Command),
-    Stairs { down: bool },
+    /// To take stairs of the first kind, or else of the second.
+    Stairs([StairsKind; 2]),
+    Levels,
+    GoOn,
     Explore,
     Recover,
     Look,
@@ -45,8 +49,10 @@ type Binding = (&'static str, KeyAction, &'static str);
 
 pub const PLAYERS: &[Binding] = &[
     ("x", KeyAction::Explore, "explore; then find a task"),
-    (">", KeyAction::Stairs { down: true }, "go to the stairs down"),
-    ("<", KeyAction::Stairs { down: false }, "go to the stairs up"),
+    (">", KeyAction::Stairs([StairsKind::Down, StairsKind::Entrance]), "go to the stairs down"),
+    ("<", KeyAction::Stairs([StairsKind::Up, StairsKind::Portal]), "go to the stairs up"),
+    ("m", KeyAction::Levels, "levels, stairs and gates"),
+    ("G", KeyAction::GoOn, "go on with a journey"),
     ("; /", KeyAction::Look, "look; Tab: the next thing"),
     ("s", KeyAction::Play(Command::Search), "search for doors and traps"),
     ("z . 5", KeyAction::Play(Command::Rest), "rest a turn"),
@@ -130,8 +136,7 @@ pub fn strict_help() -> [HelpColumn; 2] {
 const MOUSE_HELP: (&str, &str) = ("Mouse", "point to look, click to go");
 
 fn players_help() -> HelpColumn {
-    let mut lines =
-        vec![("hjklyubn", "walk, strike, use; or arrows"), ("Shift", "with those, run")];
+    let mut lines = vec![("arrows", "or hjklyubn: walk; Shift runs")];
     lines.extend(help_lines(PLAYERS));
     HelpColumn { heading: "Playing", lines }
 }

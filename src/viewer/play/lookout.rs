@@ -45,7 +45,7 @@ impl Lookout {
             (is_closing || !met.contains(&foe.id)) && scene.can_come(foe)
         };
         if let Some(foe) = scene.foes_in_view().into_iter().find(is_threat) {
-            return Some(Alarm::Because(format!("You stop for {}.", whereabouts(scene, foe))));
+            return Some(Alarm::Because(sighting(scene, foe)));
         }
         // Picking something up is news, but no danger.
         let mut news = scene.news(self.told);
@@ -61,10 +61,16 @@ impl Lookout {
     }
 }
 
-/// "the rat, asleep, 12 cells north"
-fn whereabouts(scene: &Scene, foe: &Creature) -> String {
+/// Why a player who has just come to a level goes no further, if there is a reason.
+pub fn on_arrival(scene: &Scene) -> Option<String> {
+    let foe = scene.foes_in_view().into_iter().find(|foe| scene.can_come(foe))?;
+    Some(sighting(scene, foe))
+}
+
+/// "You stop for the rat: asleep, 12 cells north."
+fn sighting(scene: &Scene, foe: &Creature) -> String {
     let offset = foe.body.at - scene.here();
     let distance = counted(foe.body.at.steps_to(scene.here()), "cell");
     let name = foe.monster.name(scene.content());
-    format!("the {name}: {}, {distance} {}", mood_word(scene, foe), heading(offset))
+    format!("You stop for the {name}: {}, {distance} {}.", mood_word(scene, foe), heading(offset))
 }

@@ -2,6 +2,7 @@
 
 mod designer;
 mod draw;
+mod journey;
 pub(super) mod keys;
 mod lookout;
 mod pack;
@@ -11,9 +12,12 @@ mod reload;
 #[cfg(test)]
 pub(super) mod tests;
 mod travel;
+#[cfg(test)]
+mod travel_tests;
 
 pub use recording::RunStore;
 
+use super::levels::{self, Place};
 use super::menu::{Answer, Menu};
 use super::motion::Motion;
 use super::scene_view::Pointing;
@@ -56,6 +60,8 @@ pub struct Play {
     hover: Option<Pos>,
     pointing: Pointing,
     visit: Visit,
+    /// Where the last journey was bound, if it was cut short.
+    bound_for: Option<Place>,
     motion: Motion,
     /// Whether the cells from which the player can be noticed are tinted.
     shows_stealth: bool,
@@ -157,6 +163,7 @@ impl Play {
             hover: None,
             pointing: Pointing::default(),
             visit: Visit::default(),
+            bound_for: None,
             motion: Motion::default(),
             shows_stealth: false,
             has_first_screen: false,
@@ -196,7 +203,7 @@ impl Play {
             (Mode::Left, _) => self.mode = Mode::Left,
             (Mode::ConfirmQuit, Key::Char('Q')) => self.mode = Mode::Quit,
             (Mode::ConfirmQuit, Key::Char('S')) => self.act(KeyAction::Save),
-            (Mode::Offer(lead), Key::Enter) => self.follow(lead),
+            (Mode::Offer(lead), Key::Enter) => self.accept(lead),
             (Mode::Play | Mode::Offer(_), _) => self.press_in_play(key),
             (Mode::Menu(menu), _) => self.press_in_menu(menu, key),
             (Mode::Cursor(purpose, at), _) => self.move_cursor(purpose, at, key),
@@ -214,6 +221,7 @@ impl Play {
             Answer::Closed => {}
             Answer::Chosen(Choice::Key(key)) => self.press_in_play(key),
             Answer::Chosen(Choice::Item(verb, slot)) => self.do_to_item(verb, slot),
+            Answer::Chosen(Choice::Go(place)) => self.set_out(place),
             Answer::Chosen(Choice::Leave) => self.mode = Mode::Left,
         }
     }
@@ -223,7 +231,7 @@ impl Play {
             if let Some(Target::Key(key)) = self.pointing.target_at(spot) {
                 self.press_in_play(key);
             } else if let Some(pos) = self.cell_at(spot) {
-                self.travel(pos);
+                self.travel_to(pos);
             }
         } else if key == Key::Escape && self.scene().ending.is_some() {
             self.tell_story();
@@ -261,23 +269,27 @@ impl Play {
     }
 
     fn act(&mut self, action: KeyAction) {
-        if !matches!(action, KeyAction::Look) {
-            self.visit.destination = None;
-        }
         match action {
             KeyAction::Play(Command::Step(step)) => self.step(step),
             KeyAction::Play(command) => {
                 self.obey(command);
             }
-            KeyAction::Stairs { down: true } => self.go_to_stairs(self.scene().floor.level.down),
-            KeyAction::Stairs { down: false } => {
-                self.go_to_stairs(Some(self.scene().floor.level.up))
+            KeyAction::Stairs(kinds) => self.take_stairs(kinds),
+            KeyAction::Levels => {
+                self.mode = Mode::Menu(levels::levels(
+                    &self.game,
+                    "Where you have been: choose where to go",
+                ));
             }
-            KeyAction::Explore | KeyAction::Recover if sim::parry(self.scene()).is_some() => {
+            KeyAction::GoOn => self.go_on(),
+            KeyAction::Recover if sim::parry(self.scene()).is_some() => {
                 self.say("Not with a foe upon you.")
             }
             KeyAction::Explore | KeyAction::Recover if self.scene().ending.is_some() => {}
-            KeyAction::Explore => self.explore(),
+            KeyAction::Explore => {
+                self.bound_for = None;
+                self.explore();
+            }
             KeyAction::Recover => self.recover(),
             KeyAction::Look => self.aim(Purpose::Look),
             KeyAction::LookAtNext => {
@@ -298,13 +310,16 @@ impl Play {
             KeyAction::ShowSeed => self.say(self.whereabouts().join(" ")),
             KeyAction::Help => {
                 let columns = if self.is_strict() { keys::strict_help() } else { keys::help() };
-                self.mode = Mode::Menu(panels::help(columns));
+                self.mode = Mode::Menu(panels::help(columns, Choice::Key));
             }
             KeyAction::Save => self.save_now(),
             KeyAction::Quit => self.quit(),
             KeyAction::Teleport => self.aim(Purpose::Teleport),
             KeyAction::Ask(question) => self.mode = Mode::Typing(question, String::new()),
-            KeyAction::Depth(step) => self.jump(self.game.depth().saturating_add_signed(step)),
+            KeyAction::Depth(step) => {
+                let here = self.game.address();
+                self.jump(here.with_depth(here.depth.saturating_add_signed(step)));
+            }
             KeyAction::Seed(step) => {
                 self.restart(self.game.source().share_code().seed.wrapping_add_signed(step))
             }
@@ -357,6 +372,7 @@ impl Play {
         self.read = 0;
         self.hover = None;
         self.visit = Visit::default();
+        self.bound_for = None;
         self.history.clear();
         self.last_played = None;
     }

@@ -16,7 +16,7 @@ impl Play {
             Purpose::Throw(_) | Purpose::Zap(_) => {
                 scene.foes_in_view().first().map(|foe| foe.body.at)
             }
-            Purpose::Look => self.visit.destination,
+            Purpose::Look => self.destination(),
             Purpose::Teleport | Purpose::Place(_) => None,
         };
         self.mode = Mode::Cursor(purpose, start.unwrap_or(scene.here()));
@@ -43,7 +43,7 @@ impl Play {
     fn choose_cell(&mut self, purpose: Purpose, at: Pos) {
         let command = match purpose {
             Purpose::Look => {
-                self.travel(at);
+                self.travel_to(at);
                 return;
             }
             Purpose::Throw(slot) => Some(Command::Throw(slot, at)),
@@ -60,7 +60,7 @@ impl Play {
         match (key, question) {
             (Key::Escape, _) => {}
             (Key::Enter, Question::Seed) => self.go_to_seed(&typed),
-            (Key::Enter, Question::Depth) => self.jump(typed.trim().parse().unwrap_or(0)),
+            (Key::Enter, Question::Depth) => self.jump_to_typed(&typed),
             (Key::Enter, Question::Name) => match self.placeable(&typed).first() {
                 Some(&row) => self.aim(Purpose::Place(row)),
                 None => self.say("No tile, item or monster has such a name."),

@@ -4,7 +4,7 @@ use super::{Play, RunStore};
 use crate::Dungeon;
 use crate::level::sketch;
 use crate::run::{Recorder, RunFile, Strictness, World};
-use crate::sim::{Cheat, Command, Floor, Scene};
+use crate::sim::{Cheat, Command, Floor, Game, Scene};
 use crate::viewer::{App, Key};
 use std::cell::RefCell;
 use std::io;
@@ -60,6 +60,14 @@ impl RunStore for MemoryStore {
     fn farewell(&self, _: &Scene) -> Option<String> {
         self.place()
     }
+}
+
+pub fn play_of(game: Game<World>) -> Play {
+    Play::new(game, Strictness::Relaxed, Box::new(MemoryStore::default()))
+}
+
+pub fn play_in(world: World) -> Play {
+    play_of(world.start(1).unwrap())
 }
 
 fn world(changes: &str) -> World {

@@ -3,13 +3,17 @@
 
 use super::lookout::{Alarm, Lookout};
 use super::{Mode, Play};
-use crate::content::Traits;
+use crate::content::{StairsKind, Traits};
 use crate::grid::Pos;
+use crate::level::Exit;
 use crate::rules;
+use crate::run::World;
 use crate::sim::{
-    Command, CreatureId, Deed, Knows, Lead, OneWays, RouteOptions, Scene, Side, Thing, Walk,
+    self, Command, CreatureId, Deed, Game, Knows, Lead, Mood, OneWays, RouteOptions, Scene, Thing,
+    Walk,
 };
 use crate::viewer::describe::{self, lead_name};
+use crate::viewer::sidebar::is_badly_hurt;
 use std::collections::BTreeSet;
 
 /// What the viewer keeps in mind for as long as the player is on one level.
@@ -19,8 +23,6 @@ pub struct Visit {
     met: BTreeSet<CreatureId>,
     /// The leads that exploring has already brought the player to.
     offered: BTreeSet<Pos>,
-    /// Where the last journey was bound, if it was cut short.
-    pub destination: Option<Pos>,
     /// The cells that were walked through since the last key.
     pub footsteps: Vec<Pos>,
 }
@@ -125,17 +127,26 @@ impl Play {
             self.step(at - scene.here());
             return true;
         }
-        self.visit.destination = Some(at);
         let Some(goal) = self.go(goal) else { return false };
-        self.visit.destination = None;
         if let Goal::Lead(lead) = goal {
             self.follow(lead);
         }
         true
     }
 
+    /// Does what was offered. While a fight goes on, the next blow is offered too.
+    pub(super) fn accept(&mut self, lead: Lead) {
+        self.follow(lead);
+        if let (Deed::Fight, Mode::Play) = (lead.deed, &self.mode)
+            && let Some(Command::Step(step)) = sim::parry(self.scene())
+            && !is_badly_hurt(&self.scene().player.body)
+        {
+            self.mode = Mode::Offer(Lead { at: self.scene().here() + step, ..lead });
+        }
+    }
+
     /// Does the deed of a lead that the player has come to.
-    pub(super) fn follow(&mut self, lead: Lead) {
+    fn follow(&mut self, lead: Lead) {
         match lead.command(self.scene()) {
             Command::Step(step) => self.step(step),
             command => {
@@ -172,7 +183,7 @@ impl Play {
             return None;
         }
         if !goal.is_met_at(scene, scene.here()) {
-            self.visit.destination = None;
+            self.bound_for = None;
             self.say("You know of no safe way there.");
             return None;
         }
@@ -185,18 +196,13 @@ impl Play {
         }
     }
 
-    pub(super) fn go_to_stairs(&mut self, stairs: Option<Pos>) {
-        let scene = self.scene();
-        match stairs {
-            Some(at) if scene.player.is_all_seeing || scene.floor.memory[at].is_some() => {
-                self.travel(at);
-            }
-            _ => self.say("You have not found those stairs."),
-        }
-    }
-
     /// Goes to what has not been seen; and once all has, to the nearest thing that can be done.
     pub(super) fn explore(&mut self) {
+        if let Some(Command::Step(step)) = sim::parry(self.scene()) {
+            self.say("Not with a foe upon you.");
+            self.mode = Mode::Offer(Lead { at: self.scene().here() + step, deed: Deed::Fight });
+            return;
+        }
         let mut walk = Walk::default();
         let route = RouteOptions { one_ways: OneWays::Reversible, ..RouteOptions::KNOWN };
         let progress = self.keep_on(|scene| {
@@ -209,7 +215,7 @@ impl Play {
         if progress == Progress::Halted {
             return;
         }
-        let leads = leads_in_order(self.scene());
+        let leads = leads_in_order(&self.game);
         let next = leads.iter().find(|lead| !self.visit.offered.contains(&lead.at));
         match next {
             Some(&lead) if progress == Progress::None => self.offer(lead),
@@ -249,8 +255,9 @@ impl Play {
             let Some(command) = next(scene) else {
                 return if turn == 0 { Progress::None } else { Progress::Finished };
             };
-            if let Some(name) = in_the_way(scene, command) {
-                self.say(format!("The {name} is in the way."));
+            if let Some(lead) = in_the_way(scene, command) {
+                self.say(format!("The {} is in the way.", lead_name(scene, lead)));
+                self.mode = Mode::Offer(lead);
                 return Progress::Halted;
             }
             let lookout = Lookout::before_a_step(scene, &mut self.visit.met);
@@ -291,12 +298,13 @@ fn warning(scene: &Scene, step: Pos) -> Option<String> {
     }
 }
 
-/// The name of the creature that a step would strike or free. Allies make way.
-fn in_the_way(scene: &Scene, command: Command) -> Option<String> {
+/// The creature that a step would strike or free, unless it is after the player already.
+fn in_the_way(scene: &Scene, command: Command) -> Option<Lead> {
     let Command::Step(step) = command else { return None };
     let creature = scene.floor.crowd.at(scene.here() + step)?;
-    let makes_way = creature.side == Side::Ally && !creature.is_fixed(scene.content());
-    (!makes_way).then(|| creature.monster.name(scene.content()))
+    let is_hunter = creature.is_foe(scene.content()) && creature.mood == Mood::Hunting;
+    let lead = scene.lead_at(creature.body.at).filter(|_| !is_hunter)?;
+    matches!(lead.deed, Deed::Fight | Deed::Free).then_some(lead)
 }
 
 /// Whether the player knows a cell to be one that they could run through.
@@ -307,12 +315,21 @@ fn seems_open(scene: &Scene, pos: Pos) -> bool {
 
 /// What exploring leads on to, nearest first; but what cannot be taken back comes later, and the
 /// stairs onward last.
-fn leads_in_order(scene: &Scene) -> Vec<Lead> {
+fn leads_in_order(game: &Game<World>) -> Vec<Lead> {
+    let scene = game.scene();
+    let level = &scene.floor.level;
     let is_homeward = scene.player.has_goal(scene.content());
-    let mut leads = scene.leads(usize::MAX);
-    leads.retain(|lead| {
-        lead.deed != Deed::Climb || (lead.at == scene.floor.level.up) == is_homeward
-    });
+    let leads_on = |exit: Exit| {
+        let is_untried =
+            exit.kind != StairsKind::Up && exit.to.is_some_and(|to| !game.has_visited(to));
+        let is_wanted = match exit.kind {
+            StairsKind::Up | StairsKind::Portal if is_homeward => true,
+            _ => !is_homeward && (is_untried || exit.at == level.way_on()),
+        };
+        is_wanted && exit.gates.iter().all(|gate| scene.player.can_open(gate))
+    };
+    let mut leads = scene.leads_and_prizes(usize::MAX);
+    leads.retain(|lead| lead.deed != Deed::Climb || level.exit_at(lead.at).is_some_and(leads_on));
     leads.sort_by_key(|lead| (lead.deed == Deed::Climb, matches!(lead.deed, Deed::Pass(_))));
     leads
 }
@@ -322,7 +339,7 @@ fn all_is_seen(scene: &Scene, leads: &[Lead]) -> String {
     let mut named = BTreeSet::new();
     names.retain(|name| named.insert(name.clone()));
     let advice = if names.is_empty() {
-        "Search with s for a secret door, or look again at what is shut.".into()
+        "m lists what is still shut, and s searches for secret doors.".into()
     } else {
         format!("Left to try: {}. Press x to go there.", describe::listed(&names))
     };

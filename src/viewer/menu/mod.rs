@@ -1,13 +1,14 @@
 //! A panel of text over the map. Long lines are broken and long lists scroll, so nothing in it is
 //! ever cut off. Its rows and buttons are chosen by their keys, by the arrows, or with the mouse.
 
+mod draw;
+
+pub use draw::draw_frame;
+
 use super::Key;
-use super::screen::{
-    ACCENT, BRIGHT, FAINT, FRAME, PANEL, PLAIN, Screen, Words, length, line, wrap_words,
-};
+use super::screen::{ACCENT, Words};
 use crate::content::Color;
-use crate::grid::{Pos, Rect, Size};
-use crate::look::Look;
+use crate::grid::{Pos, Rect};
 
 /// The widest that a panel is.
 const WIDTH: i32 = 80;
@@ -15,7 +16,6 @@ const WIDTH: i32 = 80;
 const MARGIN: i32 = 2;
 /// The columns that the widest panel has for text.
 pub const TEXT_WIDTH: i32 = WIDTH - 2 * MARGIN;
-const SELECTED: Color = Color::hex(0x3a3460);
 
 /// A panel whose rows and buttons each stand for a `T`.
 pub struct Menu<T> {
@@ -23,6 +23,8 @@ pub struct Menu<T> {
     rows: Vec<Row<T>>,
     buttons: Vec<Button<T>>,
     width: i32,
+    /// The row that heads a second column, where there is room for one.
+    second_column: Option<usize>,
     /// What is chosen by closing it.
     way_back: Option<T>,
     /// Whether a key that means nothing here leaves it open.
@@ -56,6 +58,7 @@ struct Drawn {
     panel: Option<Rect>,
     rows: Vec<(Rect, usize)>,
     keys: Vec<(Rect, Key)>,
+    /// How many lines showed.
     page: usize,
 }
 
@@ -73,6 +76,7 @@ impl<T: Clone> Menu<T> {
             rows: Vec::new(),
             buttons: Vec::new(),
             width: WIDTH,
+            second_column: None,
             way_back: None,
             is_sticky: false,
             offers_escape: true,
@@ -111,6 +115,15 @@ impl<T: Clone> Menu<T> {
     pub fn add_choice(&mut self, key: Option<char>, mut words: Words, choice: T) {
         words.insert(0, (format!("{} ", key.unwrap_or(' ')), ACCENT));
         self.rows.push(Row { words, indent: 4, key, choice: Some(choice) });
+    }
+
+    /// Adds a row that can be clicked, and has no key of its own.
+    pub fn add_link(&mut self, words: Words, indent: usize, choice: T) {
+        self.rows.push(Row { words, indent, key: None, choice: Some(choice) });
+    }
+
+    pub fn start_second_column(&mut self) {
+        self.second_column = Some(self.rows.len());
     }
 
     /// Adds a button at the foot.
@@ -234,122 +247,5 @@ impl<T: Clone> Menu<T> {
 
     fn scroll_by(&mut self, lines: isize) {
         self.scroll = self.scroll.saturating_add_signed(lines);
-    }
-
-    /// Draws it in the middle of the screen.
-    pub fn draw(&mut self, screen: &mut Screen) {
-        self.draw_in(screen, screen.size().rect());
-    }
-
-    /// Draws it in the middle of some part of the screen.
-    pub fn draw_in(&mut self, screen: &mut Screen, area: Rect) {
-        let room = area.size();
-        let width = self.width.min(room.width);
-        let lines = self.lines(width - 2 * MARGIN);
-        let padding = if lines.len() as i32 + 4 <= room.height { 2 } else { 1 };
-        let page = lines.len().clamp(1, (room.height - 2 * padding).max(1) as usize);
-        let size = Size::new(width, page as i32 + 2 * padding);
-        let corner = Pos::new((room.width - size.width) / 2, (room.height - size.height) / 2);
-        let panel = Rect::new(area.min + corner, size);
-        self.drawn = Drawn { panel: Some(panel), page, ..Drawn::default() };
-        self.settle_scroll(&lines);
-
-        let title = if self.is_title_too_long(width - 2 * MARGIN) { "" } else { &self.title };
-        draw_frame(screen, panel, title);
-        let inset = Pos::new(MARGIN, padding);
-        let text_area = Rect { min: panel.min + inset, end: panel.end - inset };
-        for (y, (row, words)) in (0..).zip(lines.iter().skip(self.scroll).take(page)) {
-            let place = line(text_area, y);
-            if let Some(nth) = row.filter(|&nth| self.rows[nth].choice.is_some()) {
-                self.drawn.rows.push((place, nth));
-                if self.selected == Some(nth) {
-                    screen.fill(place, SELECTED);
-                    let pointer = place.min - Pos::new(1, 0);
-                    screen.put(pointer, Look { glyph: '►', color: ACCENT, back: SELECTED });
-                }
-            }
-            screen.write_words(place, words);
-        }
-        self.draw_foot(screen, panel, lines.len());
-    }
-
-    fn is_title_too_long(&self, width: i32) -> bool {
-        self.title.chars().count() as i32 > width
-    }
-
-    /// Every line, with the row that it is of. A title too long for the frame comes first.
-    fn lines(&self, width: i32) -> Vec<(Option<usize>, Words)> {
-        let mut lines = Vec::new();
-        if self.is_title_too_long(width) {
-            let title = wrap_words(&[(self.title.clone(), BRIGHT)], width, 0);
-            lines.extend(title.into_iter().map(|words| (None, words)));
-        }
-        for (nth, row) in self.rows.iter().enumerate() {
-            let own = wrap_words(&row.words, width, row.indent);
-            lines.extend(own.into_iter().map(|words| (Some(nth), words)));
-        }
-        lines
-    }
-
-    fn settle_scroll(&mut self, lines: &[(Option<usize>, Words)]) {
-        let page = self.drawn.page;
-        let is_selected =
-            |(row, _): &(Option<usize>, Words)| row.is_some() && *row == self.selected;
-        if std::mem::take(&mut self.follows_selection)
-            && let Some(first) = lines.iter().position(is_selected)
-            && let Some(last) = lines.iter().rposition(is_selected)
-        {
-            self.scroll = self.scroll.max((last + 1).saturating_sub(page)).min(first);
-        }
-        self.scroll = self.scroll.min(lines.len().saturating_sub(page));
-    }
-
-    /// Draws the buttons along the foot of the frame, and says if there is more above or below.
-    fn draw_foot(&mut self, screen: &mut Screen, panel: Rect, line_count: usize) {
-        let inside = Rect { min: panel.min + Pos::new(1, 0), end: panel.end - Pos::new(1, 0) };
-        let mut foot = line(inside, panel.size().height - 1);
-        let mut buttons = Vec::from_iter(self.buttons.iter().map(|it| (it.key, &*it.label)));
-        buttons.retain(|(_, label)| !label.is_empty());
-        if self.offers_escape {
-            buttons.push((Key::Escape, if self.way_back.is_some() { "back" } else { "close" }));
-        }
-        for (key, label) in buttons {
-            let words = [(format!(" {}", key.name()), ACCENT), (format!(" {label} "), PLAIN)];
-            self.drawn.keys.push((Rect::new(foot.min, Size::new(length(&words), 1)), key));
-            screen.write_words(foot, &words);
-            foot.min.x = (foot.min.x + length(&words)).min(foot.end.x);
-        }
-        let more = [
-            (self.scroll > 0, 0, " ▲ more ", Key::PAGE_UP),
-            (
-                self.scroll + self.drawn.page < line_count,
-                panel.size().height - 1,
-                " ▼ more ",
-                Key::PAGE_DOWN,
-            ),
-        ];
-        for (_, y, text, key) in more.into_iter().filter(|&(is_so, ..)| is_so) {
-            let mut place = line(inside, y);
-            place.min.x = (place.end.x - text.chars().count() as i32).max(place.min.x);
-            screen.write(place, text, FAINT);
-            self.drawn.keys.insert(0, (place, key));
-        }
-    }
-}
-
-/// Clears a panel, and draws a line round it with a title in its top.
-pub fn draw_frame(screen: &mut Screen, panel: Rect, title: &str) {
-    let Size { width, height } = panel.size();
-    let inner_width = (width - 2).max(0) as usize;
-    let bottom = height - 1;
-    screen.fill(panel, PANEL);
-    screen.write(line(panel, 0), &format!("┌{:─<inner_width$}┐", ""), FRAME);
-    for y in 1..bottom {
-        screen.write(line(panel, y), &format!("│{:inner_width$}│", ""), FRAME);
-    }
-    screen.write(line(panel, bottom), &format!("└{:─<inner_width$}┘", ""), FRAME);
-    if !title.is_empty() {
-        let between_corners = Rect { min: panel.min + Pos::new(1, 0), ..panel };
-        screen.write(between_corners, &format!(" {title} "), BRIGHT);
     }
 }
