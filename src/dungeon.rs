@@ -61,7 +61,6 @@ impl Dungeon {
     }
 
     /// The dungeon with a plan that was stored, if that is a whole one.
-    #[cfg(feature = "viewer")]
     pub(crate) fn with_pages(self, pages: Vec<Page>) -> Option<Dungeon> {
         Some(Dungeon { plan: self.plan.with_pages(pages)?, ..self })
     }

@@ -28,10 +28,12 @@ mod search;
 pub use {
     content::{Address, Content, Problem, Problems, Source},
     dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, FailedAttempt, ShareCode, ShareCodeError},
-    export::{Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, ReadError, Routes},
+    export::{
+        Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, ReadError, Routes, WithContent,
+    },
     grid::{By, Dir, Grid, Mask, Pos, Rect, Regions, Size, SizeError},
     level::Level,
-    plan::Options,
+    plan::{OptionNames, Options},
     proof::Fault,
     rng::{Rng, Seed},
     rules::{Distances, Footing, landing, walking_distances},

@@ -162,6 +162,14 @@ impl<'a> Lighting<'a> {
     }
 }
 
+/// The terrain alone, unlit, with each secret in its disguise: for a game that draws all else itself.
+pub fn terrain(level: &Level) -> Grid<Look> {
+    Grid::from_fn(level.size(), |pos| {
+        let tiles = level.terrain.cell(pos).tiles().map(|tile| level.guise(tile));
+        Look::of_tiles(level, pos, tiles, 0)
+    })
+}
+
 /// The whole level, unlit and with nothing hidden, as its designer wants to see it.
 pub fn overview(level: &Level) -> Grid<Look> {
     overview_in(level, None)

@@ -82,9 +82,19 @@ pub struct AnyId {
 }
 
 impl AnyId {
+    /// The word of each table of rows.
+    pub fn words() -> impl Iterator<Item = &'static str> {
+        KINDS.iter().copied()
+    }
+
     /// The word of its table.
     pub fn word(self) -> &'static str {
         KINDS[usize::from(self.kind)]
+    }
+
+    /// The row's [place](Id::index) in its table.
+    pub fn index(self) -> usize {
+        self.index.into()
     }
 
     /// Its typed id, if it is a row of that type.

@@ -32,6 +32,7 @@ mod problem;
 mod reader;
 mod reference;
 mod repertoire;
+mod resolved;
 mod review;
 mod review_themes;
 mod row;

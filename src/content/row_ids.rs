@@ -73,7 +73,7 @@ impl Content {
     }
 
     /// The content with a digest, if it is in use or is a built-in pack.
-    pub(super) fn with_digest(digest: u64) -> Option<Content> {
+    pub(crate) fn with_digest(digest: u64) -> Option<Content> {
         static BUILT_IN: LazyLock<Vec<Content>> = LazyLock::new(|| {
             Source::builtin_names().filter_map(|name| Content::builtin(name).ok()).collect()
         });

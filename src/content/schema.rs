@@ -2,7 +2,7 @@
 
 use super::reference::written;
 use super::*;
-use crate::grid::Size;
+use crate::grid::{Pos, Size};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
@@ -158,6 +158,10 @@ inline_schemas! {
         "type": ["string", "array"], "items": { "type": "string" },
         WRITTEN: "token name, or a list of them"
     });
+    [] Pos => |_| json_schema!({
+        "type": "array", "items": { "type": "integer" }, "minItems": 2, "maxItems": 2
+    });
+    [] Address => |_| json_schema!({ "type": "string", "examples": ["7", "warren:2"] });
     [] Size => |_| json_schema!({ "type": "string", "examples": ["79x29"], WRITTEN: "size" });
     [] Color => |_| json_schema!({ "type": "string", "pattern": "^#[0-9a-fA-F]{6}$", WRITTEN: "colour" });
     [] Glyph => |_| json_schema!({ "type": "string", "minLength": 1, "maxLength": 1, WRITTEN: "glyph" });

@@ -19,6 +19,20 @@ impl<'a> Definitions<'a> {
     pub(crate) fn ids(&self) -> RowIds<'a> {
         RowIds::of(self.content, &self.rows)
     }
+
+    pub(crate) fn content(&self) -> &'a Content {
+        self.content
+    }
+
+    pub(crate) fn rows(&self) -> &[AnyId] {
+        &self.rows
+    }
+
+    /// Whether they are every row of a pack, and so enough to build levels from.
+    pub(crate) fn are_whole(&self) -> bool {
+        let content = self.content;
+        self.rows.len() == content.row_count() && content.digest_rows() == content.digest()
+    }
 }
 
 impl Content {

@@ -2,38 +2,98 @@
 
 use super::error::refuse;
 use super::routes::{Gate, Opener, Routes, routes};
-use super::stamp::{CarriedRows, Stamp, check_format, rows_used};
+use super::stamp::{CarriedRows, Stamp, check_format, content_at_hand, rows_used};
 use super::{ReadError, without_bom};
-use crate::content::{Definitions, InputError, Layout, RowIds};
+use crate::content::{AnyId, Definitions, InputError, Layout, RowIds};
 use crate::grid::{Mask, Pos};
-use crate::level::{ItemSource, Level, Stored};
+use crate::level::{Cell, ItemSource, Level, Stored};
 use crate::proof::{self, Fault, Step};
 use crate::rules::Footing;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_json::value::RawValue;
+use std::collections::BTreeMap;
 
 /// In `walk`, a shut gate.
 const GATE: char = 'G';
 
-#[derive(Serialize)]
+/// The tables that a game reads as it is played. The others only say how levels are built.
+const TABLES_OF_PLAY: [&str; 8] =
+    ["tile", "spread", "category", "item", "monster", "mutation", "rune", "state"];
+
+/// Which rows go with a level's JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct JsonOptions {
+    /// Whether it has `definitions` and `row_ids`, as it does by default. Without them it is about half
+    /// as long, and can be read back only if its content is loaded or built in.
+    pub definitions: bool,
+    /// Whether it has `rows`: those that a game reads, [resolved](crate::Content::resolved).
+    pub resolved: bool,
+}
+
+impl Default for JsonOptions {
+    fn default() -> JsonOptions {
+        JsonOptions { definitions: true, resolved: false }
+    }
+}
+
+/// Values by the word of their table, and then by the name of their row.
+type ByRow<'a, T> = BTreeMap<&'a str, BTreeMap<&'a str, T>>;
+
+/// One level of an Undercroft dungeon. A position is `[x, y]` from the top left, and an id is a place
+/// in its list.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "Undercroft level")]
 struct Document<'a> {
     #[serde(flatten)]
     stamp: Stamp,
+    /// The algorithm that dug its rooms.
     layout: Layout,
+    /// A string for each row, with a character for each cell: what it is to someone on foot.
+    #[schemars(inner(pattern(r"^[#WGS.=+<>~!^]+$")))]
     walk: Vec<String>,
+    /// As `walk`, with `#` where sight is stopped and `.` elsewhere.
+    #[schemars(inner(pattern(r"^[#.]+$")))]
+    sight: Vec<String>,
+    /// The cells that can become walkable.
     gates: Vec<Gate>,
+    /// What changes where one can walk, in an order in which all can be used.
     openers: Vec<Opener>,
+    /// The steps that get every key and prize, and then leave.
     walkthrough: Vec<Step>,
     #[serde(flatten)]
     level: Stored,
-    row_ids: RowIds<'a>,
-    definitions: Definitions<'a>,
+    /// By table and name, the rows that a game reads: with every field, and at this level's depth.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<ByRow<'a, Value>>,
+    /// By table and name, the place that each row of `definitions` has in the whole pack.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<ByRow<u16>>")]
+    row_ids: Option<RowIds<'a>>,
+    /// The pack's settings, and each row that the level uses, as they were written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<ByRow<Value>>")]
+    definitions: Option<Definitions<'a>>,
+}
+
+/// A JSON Schema for what [`json()`] and [`json_with`] write.
+pub fn json_schema() -> Value {
+    let generator = SchemaSettings::draft07().for_serialize().into_generator();
+    generator.into_root_schema_for::<Document>().to_value()
 }
 
 /// The level on one line, with no line break at its end. Only a sound level has the walkthrough
 /// that goes in it.
 pub fn json(level: &Level) -> Result<String, Fault> {
+    json_with(level, JsonOptions::default())
+}
+
+/// As [`json()`], with more rows or fewer.
+pub fn json_with(level: &Level, options: JsonOptions) -> Result<String, Fault> {
     let content = level.content();
     let solution = proof::solve(level)?;
     let Routes { gates, openers } = routes(level, &solution);
@@ -48,14 +108,32 @@ pub fn json(level: &Level) -> Result<String, Fault> {
         stamp: Stamp::of(level),
         layout: content[level.profile].layout,
         walk: walk(level, &gates),
+        sight: sight(level),
         gates,
         openers,
         walkthrough: proof::walkthrough(level, &solution),
         level: stored,
-        row_ids: definitions.ids(),
-        definitions,
+        rows: options.resolved.then(|| resolved(level, definitions.rows())),
+        row_ids: options.definitions.then(|| definitions.ids()),
+        definitions: options.definitions.then_some(definitions),
     };
     Ok(content.naming(|| serde_json::to_string(&document)).expect("every key is a string"))
+}
+
+fn resolved<'a>(level: &'a Level, rows: &[AnyId]) -> ByRow<'a, Value> {
+    let content = level.content();
+    let mut tables = ByRow::from_iter(TABLES_OF_PLAY.map(|word| (word, BTreeMap::new())));
+    for &row in rows {
+        if let Some(table) = tables.get_mut(row.word()) {
+            table.insert(content.info(row).key(), content.resolved(row, level.depth));
+        }
+    }
+    tables
+}
+
+fn sight(level: &Level) -> Vec<String> {
+    let sign = |cell: &Cell| if cell.is_transparent() { '.' } else { '#' };
+    level.terrain.rows().map(|row| row.iter().map(sign).collect()).collect()
 }
 
 /// A level from its JSON. `origin` stands for the file in messages. The level is not proved.
@@ -93,20 +171,25 @@ struct Outline<'a> {
     walk: Vec<String>,
     row_ids: Option<RowIds<'a>>,
     #[serde(borrow)]
-    definitions: &'a RawValue,
+    definitions: Option<&'a RawValue>,
 }
 
 impl<'a> JsonText<'a> {
     pub fn read_level(&self, origin: &str) -> Result<Level, ReadError> {
         check_format(self.format()?)?;
         let outline: Outline = self.parse()?;
-        let rows = CarriedRows {
-            digest: &outline.content,
-            definitions: outline.definitions.get(),
-            ids: outline.row_ids,
-            whole_tables: &[],
+        let content = match outline.definitions {
+            Some(definitions) => {
+                let rows = CarriedRows {
+                    digest: &outline.content,
+                    definitions: definitions.get(),
+                    ids: outline.row_ids,
+                    whole_tables: &[],
+                };
+                rows.restore(origin)?
+            }
+            None => content_at_hand(&outline.content)?,
         };
-        let content = rows.restore(origin)?;
         let stored: Stored = content.naming(|| self.parse())?;
         let level = stored.restore(&content)?;
         check_walk(&level, &outline.walk)?;

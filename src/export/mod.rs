@@ -8,6 +8,7 @@ mod level_files;
 mod picture;
 mod plot_map;
 mod routes;
+mod saved;
 mod stamp;
 mod stream;
 mod text;
@@ -16,7 +17,7 @@ mod tmx;
 
 pub use dot::dot;
 pub use error::ReadError;
-pub use json::{json, read_json};
+pub use json::{JsonOptions, json, json_schema, json_with, read_json};
 #[cfg(feature = "png")]
 pub use picture::png;
 #[cfg(feature = "report")]
@@ -26,6 +27,7 @@ pub(crate) use plot_map::hue;
 #[cfg(any(feature = "report", feature = "viewer"))]
 pub(crate) use plot_map::{PlotMap, WayOnMap, token_title};
 pub use routes::{Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, Routes};
+pub use saved::WithContent;
 pub use stamp::LEVEL_FORMAT;
 pub use stream::read_levels;
 pub use text::{inventory, text};

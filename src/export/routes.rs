@@ -5,8 +5,9 @@
 use crate::content::{Cue, Traits};
 use crate::grid::Pos;
 use crate::level::{ItemId, ItemSource, Level, MachineId, WithIds, ZoneId, id_type};
-use crate::proof::{self, Fault};
+use crate::proof::{self, Fault, Step};
 use crate::reach::{Circuit, DeedId, DoneDeed, Means, Move, Solution};
+use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,7 +30,7 @@ pub struct Routes {
 }
 
 /// Cells that become walkable once some openers are used. Two ways to open one place are two gates.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Gate {
     /// Its place in [`Routes::gates`].
@@ -50,10 +51,16 @@ pub struct Gate {
     pub far_side: Vec<Pos>,
     /// Whether the cells stay as they are, and a tool only carries the player over them.
     pub passing: bool,
+    /// What the player does to open it, as steps of the walkthrough.
+    pub how: Vec<Step>,
+    /// The turns from the last of those steps until it is open.
+    pub turns: u32,
+    /// For each of its cells, the name of the uppermost tile once it is open.
+    pub becomes: Vec<String>,
 }
 
 /// What a gate is a part of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum GateRole {
     /// The level's plot of zones.
@@ -63,7 +70,7 @@ pub enum GateRole {
 }
 
 /// Something that the player does, and that changes where they can walk.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Opener {
     /// Its place in [`Routes::openers`].
@@ -87,7 +94,7 @@ pub struct Opener {
 }
 
 /// How an opener is used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum OpenerKind {
@@ -148,7 +155,7 @@ pub(super) fn routes(level: &Level, solution: &Solution) -> Routes {
             item: deed.means.taken(),
         });
     }
-    Routes { gates: gates(level, circuit, &ids), openers }
+    Routes { gates: gates(level, solution, &ids), openers }
 }
 
 /// The deeds that change where one can walk, and those that take the items for them, in order.
@@ -179,7 +186,15 @@ fn is_plain_lock(circuit: &Circuit, id: DeedId) -> bool {
         && outcomes.all(|outcome| outcome.opens == deed.cells && outcome.blocks.is_empty())
 }
 
-fn gates(level: &Level, circuit: &Circuit, ids: &BTreeMap<DeedId, OpenerId>) -> Vec<Gate> {
+fn gates(level: &Level, solution: &Solution, ids: &BTreeMap<DeedId, OpenerId>) -> Vec<Gate> {
+    let circuit = &solution.circuit;
+    // For each deed, when it is first done, and how.
+    let mut first_done = BTreeMap::new();
+    for (nth, made) in solution.moves.iter().enumerate() {
+        if let Move::Do(done) = *made {
+            first_done.entry(done.deed).or_insert((nth, done));
+        }
+    }
     // For each cell, the place of the first lock that has it.
     let mut locks = BTreeMap::new();
     for (nth, lock) in level.locks.iter().enumerate() {
@@ -194,6 +209,9 @@ fn gates(level: &Level, circuit: &Circuit, ids: &BTreeMap<DeedId, OpenerId>) -> 
         let machine = circuit.deeds[outcome.needs[0]].machine;
         let first_lock = outcome.opens.iter().filter_map(|pos| locks.get(pos)).min();
         let lock = first_lock.map(|&nth| &level.locks[nth]);
+        let mut deeds: Vec<_> = outcome.needs.iter().filter_map(|it| first_done.get(it)).collect();
+        deeds.sort_by_key(|(nth, _)| nth);
+        let tile_at = |&pos| level.content()[outcome.final_cell(level, pos).top()].key().to_owned();
         gates.push(Gate {
             id: gates.next_id(),
             role: if machine.is_some() { GateRole::Machine } else { GateRole::Scenario },
@@ -204,6 +222,9 @@ fn gates(level: &Level, circuit: &Circuit, ids: &BTreeMap<DeedId, OpenerId>) -> 
             far_side: lock.map(|lock| lock.far_side.clone()).unwrap_or_default(),
             machine,
             passing: circuit.is_passing(outcome),
+            how: deeds.iter().map(|&&(_, done)| proof::step_of(level, circuit, done)).collect(),
+            turns: outcome.delay,
+            becomes: outcome.opens.iter().map(tile_at).collect(),
         });
     }
     gates

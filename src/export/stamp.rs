@@ -3,19 +3,27 @@
 use super::ReadError;
 use super::error::refuse;
 use crate::DUNGEON_VERSION;
-use crate::content::{AnyId, Content, InputError, RowIds};
+use crate::content::{
+    AnyId, Content, Definitions, InputError, ItemKind, Kind, MonsterKind, RowIds, Tile,
+};
 use crate::level::{Act, Level, Links, Stored, Trigger, Wire};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// The newest format of exported levels. A level is written in the oldest that holds it.
 pub const LEVEL_FORMAT: u32 = 2;
+/// The tables whose rows can be put in a cell.
+pub(super) const PLACEABLE: [&str; 3] = [Tile::WORD, ItemKind::WORD, MonsterKind::WORD];
 /// Four times what a pack may hold.
 const MOST_BYTES_OF_ROWS: usize = 64 << 20;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Stamp {
+    /// The format of this object.
     format: u32,
+    /// The version of the generator that built the level.
     dungeon_version: u32,
+    /// A digest of the pack and its mods.
     content: String,
 }
 
@@ -73,6 +81,21 @@ pub(super) fn rows_used(level: &Level, stored: &Stored) -> Vec<AnyId> {
     rows
 }
 
+/// The rows that a level names, and every tile, item and monster that could be put in it.
+pub(super) fn rows_to_edit_with<'a>(level: &'a Level, stored: &Stored) -> Definitions<'a> {
+    let content = level.content();
+    let placeable = content.rows().filter(|row| PLACEABLE.contains(&row.word()));
+    content.definitions_of(placeable.chain(rows_used(level, stored)))
+}
+
+/// The content that a file names by its digest, for one that carries no rows.
+pub(super) fn content_at_hand(digest: &str) -> Result<Content, InputError> {
+    u64::from_str_radix(digest, 16).ok().and_then(Content::with_digest).ok_or_else(|| {
+        let cause = "it has no `definitions`, and is not of a built-in pack as it is now";
+        InputError::new(cause, "export it again, with its definitions")
+    })
+}
+
 /// The rows in a file, as it has them.
 pub(super) struct CarriedRows<'a> {
     /// Of the content that they were taken from.
@@ -91,6 +114,14 @@ impl CarriedRows<'_> {
         let (digest, definitions) = self.parse()?;
         let origin = format!("the definitions in {origin}");
         Ok(Content::restore_for_play(&origin, &definitions, digest, self.ids, self.whole_tables)?)
+    }
+
+    /// As [`CarriedRows::restore`], for every row of a pack. That pack is shared, if it is loaded.
+    pub fn restore_whole(self, origin: &str) -> Result<Content, ReadError> {
+        match content_at_hand(self.digest) {
+            Ok(content) => Ok(content),
+            Err(_) => Ok(Content::restore(origin, &self.parse()?.1)?),
+        }
     }
 
     fn parse(&self) -> Result<(u64, serde_json::Value), InputError> {

@@ -8,7 +8,7 @@ macro_rules! id_type {
     ($(#[$doc:meta])* $Id:ident $(in $Element:ty)?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(serde::Serialize, serde::Deserialize)]
+        #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[serde(transparent)]
         pub struct $Id(pub usize);
 

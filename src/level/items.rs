@@ -3,11 +3,12 @@
 use super::{ItemId, Level, MachineId, MonsterId, Wire, WithIds};
 use crate::content::{Address, Content, Id, ItemKind, Rune};
 use crate::grid::Pos;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Some of one kind of item, wherever it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Goods {
     /// What it is.
     pub kind: Id<ItemKind>,
@@ -51,7 +52,7 @@ impl Goods {
 }
 
 /// An item in its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Item {
     /// What it is.
     #[serde(flatten)]
@@ -76,7 +77,7 @@ impl Item {
 }
 
 /// How an item's place is chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ItemSource {
     /// By tickets, which favour hidden places.

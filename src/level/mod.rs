@@ -28,6 +28,7 @@ use crate::content::{
     Content, Horde, Id, MonsterKind, Mutation, Profile, Property, SiteKind, Tile,
 };
 use crate::grid::{Mask, Pos, Regions, Size};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// One depth of a dungeon, as it starts.
@@ -175,7 +176,7 @@ impl Level {
 }
 
 /// A monster in its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Monster {
     /// What it is.
     pub kind: Id<MonsterKind>,

@@ -5,10 +5,11 @@
 
 use crate::content::TokenKind;
 use crate::grid::Pos;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A plot in its place.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct LevelPlot {
     /// The name of its row, or [`LevelPlot::PEELED`].
     pub name: String,
@@ -22,7 +23,7 @@ pub struct LevelPlot {
 }
 
 /// A part of a level that has no gate of the plot in it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct LevelPlace {
     /// What the plot calls it.
     pub name: String,
@@ -31,7 +32,7 @@ pub struct LevelPlace {
 }
 
 /// What joins two places.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct LevelWay {
     /// The name of the place at one end.
@@ -60,7 +61,7 @@ pub struct LevelWay {
 }
 
 /// A token, where it is had.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct LevelToken {
     /// What the plot calls it.
     pub name: String,

@@ -5,6 +5,7 @@
 use super::{ItemId, MachineId, WireId, ZoneId};
 use crate::content::{Cue, Effect, Id, MachineKind, Text, Tile};
 use crate::grid::{Mask, Pos};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A machine in its place.
@@ -19,7 +20,7 @@ pub struct Machine {
 }
 
 /// A rule, with its parts turned into cells and its dice rolled.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Wire {
     /// The machine that it belongs to.
     pub machine: Option<MachineId>,
@@ -37,7 +38,7 @@ pub struct Wire {
 }
 
 /// A wire's bearing on other wires. All the wires of one cue are judged before any of them fires.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Logic {
     /// It fires only if all of these have fired.
     #[serde(default, rename = "if", skip_serializing_if = "Vec::is_empty")]
@@ -97,7 +98,7 @@ impl Wire {
 }
 
 /// What fires a wire.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Trigger {
     /// A cue at any of some cells.
@@ -202,7 +203,7 @@ impl Trigger {
 }
 
 /// An effect, aimed at cells.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Act {
     /// Tells the player.
@@ -265,7 +266,7 @@ impl Act {
 }
 
 /// A promise that one cell cannot be reached while some others are shut.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Lock {
     /// The cells that shut it in.
     pub cells: Vec<Pos>,
@@ -316,7 +317,7 @@ impl Lock {
 }
 
 /// A solid cell that can be passed in one direction: a ledge, or a valve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct OneWay {
     /// The cell.
     pub at: Pos,

@@ -4,6 +4,7 @@
 
 mod branches;
 mod loot;
+mod option_names;
 mod plots;
 mod profiles;
 mod scout;
@@ -16,6 +17,8 @@ pub use scout::Scout;
 pub use set_pieces::Turns;
 pub use vaults::Vault;
 pub(crate) use vaults::leading_to;
+
+pub use option_names::OptionNames;
 
 use crate::content::{
     Address, Content, Id, Layout, MachineKind, Outline, PlotKind, Profile, Stairway,
@@ -236,7 +239,6 @@ impl Plan {
     }
 
     /// The plan with stored pages in place of its own, if they are a whole plan for this size of map.
-    #[cfg(feature = "viewer")]
     pub(crate) fn with_pages(self, pages: Vec<Page>) -> Option<Plan> {
         let is_whole = pages.iter().map(|page| page.depth).eq(self.content.depths());
         if !is_whole || !pages.iter().all(|page| self.can_build(page)) {
@@ -254,7 +256,6 @@ impl Plan {
     }
 
     /// Whether a stored page has its stairs on the map, and its prizes in parts that exist.
-    #[cfg(feature = "viewer")]
     fn can_build(&self, page: &Page) -> bool {
         let has_parts = |vault: &Vault| {
             vault.prizes.iter().all(|&(part, _)| part < self.content[vault.machine].parts.len())

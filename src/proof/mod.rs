@@ -18,8 +18,8 @@ pub use crate::reach::{Fault, FaultKind};
 pub(crate) use guide::Guide;
 pub use guide::StepError;
 pub use replay::{ReplayError, replay};
-pub(crate) use walkthrough::walkthrough;
 pub use walkthrough::{Action, Step};
+pub(crate) use walkthrough::{step_of, walkthrough};
 
 use crate::level::{Gap, Level};
 use crate::reach::{self, Reliance, Solution};

@@ -5,10 +5,11 @@ use crate::grid::Pos;
 use crate::level::{ItemId, Level, WithIds};
 use crate::reach::{Circuit, DoneDeed, Fault, Means, Move, Solution};
 use crate::rules;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// One step of a walkthrough.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Step {
     /// What is done.
     pub action: Action,
@@ -23,7 +24,7 @@ pub struct Step {
 }
 
 /// What a step does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     /// Takes an item.
@@ -91,7 +92,7 @@ pub fn walkthrough(level: &Level, solution: &Solution) -> Vec<Step> {
 
 /// Adds a deed, with any search before it and any retreat after.
 fn add_deed(steps: &mut Vec<Step>, level: &Level, circuit: &Circuit, done: DoneDeed) {
-    let mut step = deed(level, circuit, done);
+    let mut step = step_of(level, circuit, done);
     let delay = circuit.outcomes_of(done.deed).map(|outcome| outcome.delay).max();
     if let Some(turns @ 2..) = delay {
         step.text += &format!(" What that sets off takes {turns} turns.");
@@ -107,7 +108,8 @@ fn add_deed(steps: &mut Vec<Step>, level: &Level, circuit: &Circuit, done: DoneD
     }
 }
 
-fn deed(level: &Level, circuit: &Circuit, done: DoneDeed) -> Step {
+/// A deed as one step.
+pub fn step_of(level: &Level, circuit: &Circuit, done: DoneDeed) -> Step {
     let DoneDeed { at, from, .. } = done;
     let item = done.with.and_then(|tool| circuit.deeds[tool].means.taken());
     let tool = item.map(|item| name(level, item)).unwrap_or_default();

@@ -164,6 +164,13 @@ impl Outcome {
         }
     }
 
+    /// A cell once all its changes are over.
+    pub fn final_cell(&self, level: &Level, pos: Pos) -> Cell {
+        let changes = self.changes.iter().filter(|change| change.at == pos);
+        let before = *level.terrain.cell(pos);
+        changes.fold(before, |cell, change| change.kind.applied(level.content(), cell))
+    }
+
     /// The turn on which a fire that must get to one of some cells is lit.
     pub(super) fn turn_of_burning(&self, cells: &[Pos]) -> Option<u32> {
         let burns =

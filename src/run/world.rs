@@ -3,10 +3,12 @@
 use crate::content::Address;
 use crate::sim::{Game, LevelSource};
 use crate::{Content, Dungeon, Error, Level, ShareCode};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// What a run is played in. Clones share one copy.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum World {
     /// Every level of one seed.
     Dungeon(Arc<Dungeon>),

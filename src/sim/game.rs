@@ -164,7 +164,6 @@ impl<S: LevelSource> Game<S> {
 
 impl<S> Game<S> {
     /// Goes on from a scene that was stored, with the other floors that had been visited.
-    #[cfg(feature = "viewer")]
     pub(crate) fn resume(
         source: S,
         mut scene: Scene,

@@ -6,10 +6,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, Args};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use undercroft::content::{Address, Addresses, Id, Kind, Layout, Problems, Table};
+use undercroft::content::{Address, Addresses, Layout, Problems};
 use undercroft::report::Runs;
 use undercroft::report::range::{self, LevelRange, NumberRange, seed_count};
-use undercroft::{Content, Dungeon, Options, ShareCode, Size, Source};
+use undercroft::{Content, Dungeon, OptionNames, ShareCode, Size, Source};
 
 const DEFAULT_PACK: &str = "dungeon";
 
@@ -93,16 +93,7 @@ impl Selection {
         };
         let addresses = depths.list(&content);
 
-        let machine = forced_row(&content.machines, &self.machine)?;
-        let plot = forced_row(&content.plots, &self.plot)?;
-        let profile = forced_row(&content.profiles, &self.profile)?;
-        let layout = match &self.layout {
-            Some(name) => {
-                serde_json::from_value(name.to_lowercase().into()).map_err(Failure::usage)?
-            }
-            None => None,
-        };
-        let options = Options { size: self.size, layout, machine, plot, profile };
+        let options = self.option_names().find(&content).map_err(Failure::usage)?;
         let dungeon = Dungeon::with_options(&content, *seeds.start(), &options);
         let mut first = dungeon.map_err(Failure::usage)?;
         // A seed that is left to chance is one that has the branch.
@@ -125,9 +116,19 @@ impl Selection {
             let error = first.lack_of(addresses[0]);
             return Err(Failure::usage(&error).with_mend(error.mend()));
         }
-        let check_command = (machine.is_some() || plot.is_some())
+        let check_command = (self.machine.is_some() || self.plot.is_some())
             .then(|| format!("undercroft check{}", self.tables.options()));
         Ok(Levels { first, seeds, depths, addresses, options: self.options(), check_command })
+    }
+
+    fn option_names(&self) -> OptionNames {
+        OptionNames {
+            size: self.size.map(|size| size.to_string()),
+            layout: self.layout.clone(),
+            machine: self.machine.clone(),
+            plot: self.plot.clone(),
+            profile: self.profile.clone(),
+        }
     }
 
     /// The same selection with some seed, without the tail that ties a share code to its content.
@@ -222,11 +223,6 @@ impl Selection {
         }
         options
     }
-}
-
-/// The row that an option names, if it was given.
-fn forced_row<T: Kind>(table: &Table<T>, name: &Option<String>) -> Result<Option<Id<T>>, Failure> {
-    name.as_deref().map(|name| table.find(name).map_err(Failure::usage)).transpose()
 }
 
 /// The layouts, named and described as they are for the tables.

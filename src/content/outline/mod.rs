@@ -12,6 +12,7 @@ use super::{Address, AnyId, Branch, DepthRow, Id, ItemKind, PlotKind, Profile, R
 use super::{StairGate, Tables, WayBack};
 use crate::rng::Seed;
 use choice::BranchSet;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The levels of one run, and how they are joined. Its methods take the tables that it was drawn from.
@@ -48,7 +49,7 @@ pub struct Stairway {
 }
 
 /// What some stairs are for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum StairsKind {
     /// Up a level, or out of a branch by its entrance.

@@ -163,7 +163,7 @@ impl<'de> Deserialize<'de> for Tokens {
 }
 
 /// What keeps some stairs shut until the player comes with enough tokens. None is spent.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct StairGate {
     /// The tokens.
     pub needs: Vec<Id<ItemKind>>,

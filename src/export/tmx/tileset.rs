@@ -53,7 +53,7 @@ struct Paint {
 
 impl Sprite {
     /// Each [`class`](Sprite::class), which is also the word of its table.
-    pub const CLASSES: [&str; 3] = [Tile::WORD, ItemKind::WORD, MonsterKind::WORD];
+    pub const CLASSES: [&str; 3] = crate::export::stamp::PLACEABLE;
 
     /// In order.
     pub fn all(content: &Content) -> Vec<Sprite> {

@@ -5,7 +5,7 @@ use super::properties::{Fields, fields, fit_for_xml, flatten, json_text};
 use super::tileset::{Sprite, in_pixels, size_in_cells};
 use super::{CELL, NUMBER, ObjectLayer, Original, SHOWN_FIELDS};
 use crate::content::{Content, Id, Layer, Profile};
-use crate::export::stamp::{Stamp, rows_used};
+use crate::export::stamp::{Stamp, rows_to_edit_with};
 use crate::grid::Pos;
 use crate::level::{Level, Stacks, Stored};
 use crate::proof::Fault;
@@ -31,8 +31,7 @@ pub fn tmx(level: &Level, tileset_image: &str) -> Result<String, Fault> {
     let content = level.content();
     let routes = level.routes()?;
     let mut stored = Stored::from(level);
-    let pictured = content.rows().filter(|row| Sprite::CLASSES.contains(&row.word()));
-    let definitions = content.definitions_of(pictured.chain(rows_used(level, &stored)));
+    let definitions = rows_to_edit_with(level, &stored);
     stored.set_tiles(Stacks::default());
     let markers = Marker::all(level, &stored, &routes);
     let original = Original { level: stored, markers, row_ids: definitions.ids() };

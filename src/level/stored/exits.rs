@@ -4,9 +4,10 @@ use super::Stored;
 use crate::content::{Address, Id, InputError, StairGate, StairsKind, Tile};
 use crate::grid::Pos;
 use crate::level::{Level, Links, SideStairs, WayUp};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct StoredExit {
     pub at: Pos,
     pub to: Option<Address>,

@@ -12,12 +12,13 @@ use super::*;
 use crate::content::{Branch, Category, InputError, ItemKind, MachineKind, SiteKind};
 use crate::grid::Rect;
 use exits::StoredExit;
+use schemars::JsonSchema;
 use sectors::StoredSector;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
 use stacks::Stack;
 
 /// A level as it is stored. `docs/formats.md` describes each field.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Stored {
     pub seed: String,
     #[serde(default)]
@@ -49,7 +50,7 @@ pub(crate) struct Stored {
     cells: Vec<Vec<u32>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct StoredItem {
     #[serde(skip_deserializing)]
     pub id: ItemId,
@@ -62,7 +63,7 @@ pub(crate) struct StoredItem {
     pub from: Option<Pos>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct StoredMachine {
     #[serde(skip_deserializing)]
     id: MachineId,
@@ -189,19 +190,6 @@ impl PartialEq for Machine {
     fn eq(&self, other: &Machine) -> bool {
         let Machine { kind, parent, cells } = self;
         *kind == other.kind && *parent == other.parent && cells.cells().eq(other.cells.cells())
-    }
-}
-
-impl Serialize for Level {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored::from(self).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Level {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Level, D::Error> {
-        let content = Content::in_force().map_err(de::Error::custom)?;
-        Stored::deserialize(deserializer)?.restore(&content).map_err(de::Error::custom)
     }
 }
 

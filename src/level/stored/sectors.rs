@@ -3,9 +3,10 @@
 use crate::content::InputError;
 use crate::grid::{Pos, Rect, Regions, Size};
 use crate::level::{Sector, Sectors, ZoneId};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct StoredSector {
     #[serde(skip_deserializing)]
     id: usize,
