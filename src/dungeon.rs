@@ -273,4 +273,8 @@ impl LevelSource for Dungeon {
     fn level_at(&self, address: Address) -> Result<Option<Level>, Error> {
         self.outline().contains(address).then(|| Dungeon::level_at(self, address)).transpose()
     }
+
+    fn outline(&self) -> Option<&Outline> {
+        Some(Dungeon::outline(self))
+    }
 }

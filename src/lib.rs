@@ -3,6 +3,7 @@
 pub mod bot;
 pub mod content;
 pub mod export;
+pub mod journey;
 pub mod level;
 pub mod look;
 pub mod mapgen;

@@ -16,6 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["bot", "dungeon"],
     &["export", "run"],
     &["sabotage"],
+    &["journey"],
     &["report"],
     &["viewer"],
 ];

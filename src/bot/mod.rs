@@ -10,12 +10,14 @@ mod fight;
 #[rustfmt::skip]
 mod tests;
 mod visit;
+mod way;
 
 use crate::content::Address;
 use crate::level::Level;
 use crate::sim::{Command, Game, LevelSource, OneWays, RouteOptions};
 use fight::Fights;
 use visit::Visit;
+use way::Way;
 
 /// It has stalled once it has given this many commands for each cell of one level.
 const MOST_COMMANDS_PER_CELL: usize = 10;
@@ -30,7 +32,7 @@ pub struct Bot {
     visit: Visit,
     fights: Fights,
     /// Where the goal lies, once it has got that far.
-    goal_depth: Option<u8>,
+    goal_level: Option<Address>,
     /// Whether it means to see the last depth before it turns back, and has yet to.
     delves: bool,
 }
@@ -72,18 +74,24 @@ impl Bot {
             return Ok(command);
         }
 
+        let here = level.address();
         let has_goal = scene.player.has_goal(scene.content());
-        let is_past_goal = !has_goal && self.goal_depth.is_some_and(|goal| level.depth > goal);
+        let is_past_goal = !has_goal
+            && self.goal_level.is_some_and(|goal| goal.branch == here.branch && here > goal);
         let is_going_up = is_past_goal || (has_goal && !self.delves);
         if !is_going_up && let Some(command) = visit.work(scene) {
             return Ok(command);
         }
-        if !has_goal && self.goal_depth == Some(level.depth) {
+        if !has_goal && self.goal_level == Some(here) {
             return Ok(visit.try_everything(scene, None));
         }
         self.delves &= level.down.is_some();
         let is_done = is_going_up || (has_goal && !self.delves);
-        let stairs = if is_done { level.up } else { level.down.ok_or(Halt::Bottom)? };
+        let stairs = match way::onward(game, is_done) {
+            Way::Stairs(stairs) => stairs,
+            Way::Shut => return Ok(visit.try_everything(scene, None)),
+            Way::Bottom => return Err(Halt::Bottom),
+        };
         Ok(visit
             .leave_by(scene, stairs)
             .unwrap_or_else(|| visit.try_everything(scene, Some(stairs))))
@@ -96,7 +104,7 @@ impl Bot {
         self.fights = Fights::default();
         let goal = level.content().pack.goal;
         if level.items.iter().any(|item| Some(item.goods.kind) == goal) {
-            self.goal_depth.get_or_insert(level.depth);
+            self.goal_level.get_or_insert(level.address());
         }
     }
 

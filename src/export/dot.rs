@@ -217,7 +217,7 @@ impl DotWriter<'_> {
 }
 
 /// Text as a DOT string, in which nothing is read as markup.
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     let text = printable(text);
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
 }

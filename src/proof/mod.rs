@@ -18,6 +18,7 @@ pub use crate::reach::{Fault, FaultKind};
 pub(crate) use guide::Guide;
 pub use guide::StepError;
 pub use replay::{ReplayError, replay};
+pub(crate) use replay::{follow, without_roamers};
 pub use walkthrough::{Action, Step};
 pub(crate) use walkthrough::{step_of, walkthrough};
 

@@ -4,7 +4,7 @@ use super::{Action, Guide, Step, StepError};
 use crate::content::Address;
 use crate::grid::Pos;
 use crate::level::{ItemId, Level, MonsterId, WayUp};
-use crate::sim::{Ending, Game, RouteOptions, Scene, Ward};
+use crate::sim::{Ending, Game, LevelSource, RouteOptions, Scene, Ward};
 use std::collections::BTreeMap;
 
 /// The step of a walkthrough that went wrong in the game.
@@ -24,30 +24,40 @@ pub struct ReplayError {
 /// Follows the steps on the level, with only its guards and its machines' monsters, who get in the
 /// way but do no harm. The player must get all that the steps name, and leave alive.
 pub fn replay(level: &Level, steps: &[Step]) -> Result<(), ReplayError> {
-    let level = for_replay(level);
+    let level = played_alone(without_roamers(level.clone()));
     let mut game = Game::new(level.clone(), level);
     game.scene_mut().player.ward = Ward::Monsters;
     let mut guide = Guide::new(steps.to_vec(), RouteOptions::default());
-    follow(&mut game, &mut guide).map_err(|cause| {
+    follow(&mut game, &mut guide, steps.len()).map_err(|cause| {
         let (_, nth) = guide.progress();
         let text = steps.get(nth).map(|step| step.text.clone()).unwrap_or_default();
         ReplayError { number: nth + 1, text, at: game.scene().here(), cause }
     })
 }
 
-fn for_replay(level: &Level) -> Level {
-    let mut level = level.clone();
-    // With no other level in the game, nothing could open its stairs, and any that lead on will do.
+/// With no other level in the game, nothing could open its stairs, and any that lead on will do.
+fn played_alone(mut level: Level) -> Level {
     level.links.way_up = WayUp::To(Address::FIRST);
     for gate in &mut level.links.gates {
         gate.count = 0;
     }
+    level
+}
+
+/// A level with only its guards and its machines' monsters.
+pub(crate) fn without_roamers(mut level: Level) -> Level {
     level.monsters.retain(|monster| monster.post.is_some() || monster.machine.is_some());
     level.hand_out_items(ItemId(0), MonsterId(0));
     level
 }
 
-fn follow(game: &mut Game<Level>, guide: &mut Guide) -> Result<(), StepError> {
+/// Plays until so many of a guide's steps are behind.
+pub(crate) fn follow<S: LevelSource>(
+    game: &mut Game<S>,
+    guide: &mut Guide,
+    count: usize,
+) -> Result<(), StepError> {
+    let level = game.address();
     let steps = guide.progress().0.iter().enumerate();
     let last_uses: BTreeMap<_, _> =
         steps.filter_map(|(nth, step)| Some((step.item?, nth))).collect();
@@ -58,12 +68,17 @@ fn follow(game: &mut Game<Level>, guide: &mut Guide) -> Result<(), StepError> {
             Some(Ending::Died(cause)) => return Err(StepError::Died(cause.clone())),
             Some(Ending::Won | Ending::Left) if is_leaving => return Ok(()),
             Some(Ending::Won | Ending::Left) => return Err(StepError::Fell),
+            None if game.address() != level => return Err(StepError::Fell),
             None => {}
         }
         relieve(game.scene_mut(), |item| last_uses.get(&item).is_some_and(|&last| last >= nth));
-        let Some(command) = guide.next(game.scene())? else { return Ok(()) };
+        let advice = guide.next(game.scene());
+        if guide.progress().1 >= count {
+            return Ok(());
+        }
+        let Some(command) = advice? else { return Ok(()) };
         // A command that is refused is given again, until the guide gives up.
-        let Ok(_) = game.play(command);
+        game.play(command).map_err(|_| StepError::Fell)?;
     }
 }
 
@@ -71,5 +86,8 @@ fn follow(game: &mut Game<Level>, guide: &mut Guide) -> Result<(), StepError> {
 fn relieve(scene: &mut Scene, is_wanted: impl Fn(ItemId) -> bool) {
     scene.player.nutrition = scene.content().hunger.full.0;
     let level = scene.floor.level.address();
-    scene.player.pack.retain(|thing| thing.is_prop || thing.id_at(level).is_some_and(&is_wanted));
+    let content = scene.content().clone();
+    scene.player.pack.retain(|thing| {
+        thing.is_for_a_puzzle(&content) || thing.id_at(level).is_some_and(&is_wanted)
+    });
 }

@@ -1,6 +1,6 @@
 //! What a run is played in: a whole dungeon, or one level.
 
-use crate::content::Address;
+use crate::content::{Address, Outline};
 use crate::sim::{Game, LevelSource};
 use crate::{Content, Dungeon, Error, Level, ShareCode};
 use serde::{Deserialize, Serialize};
@@ -84,6 +84,13 @@ impl LevelSource for World {
             World::Dungeon(dungeon) => LevelSource::level_at(&**dungeon, address),
             World::Level(level) if level.address() == address => Ok(Some(Level::clone(level))),
             World::Level(_) => Ok(None),
+        }
+    }
+
+    fn outline(&self) -> Option<&Outline> {
+        match self {
+            World::Dungeon(dungeon) => Some(Dungeon::outline(dungeon)),
+            World::Level(_) => None,
         }
     }
 }

@@ -58,6 +58,16 @@ impl Aims {
         Aims { items, stairs: level.exits().map(|exit| exit.at).collect() }
     }
 
+    /// To hold some items, and no more.
+    pub fn holding(items: BTreeSet<ItemId>) -> Aims {
+        Aims { items, stairs: Vec::new() }
+    }
+
+    /// To get to some stairs, and no more.
+    pub fn reaching(stairs: Pos) -> Aims {
+        Aims { items: BTreeSet::new(), stairs: vec![stairs] }
+    }
+
     /// What is left of them once the player has got this far.
     fn after(&self, run: &Playthrough) -> Aims {
         let mut left = self.clone();

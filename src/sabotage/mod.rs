@@ -18,6 +18,7 @@ mod finding;
 mod finish;
 mod guardian;
 mod playthrough;
+mod run;
 mod shorten;
 mod shortlist;
 mod spite;
@@ -29,6 +30,8 @@ mod walk;
 mod ways;
 
 pub use finding::{Finding, FindingKind, MissingGoal};
+pub(crate) use run::find_way_to;
+pub use run::{SpoiledRun, sabotage_run};
 #[cfg(feature = "report")]
 pub(crate) use shortlist::usable_item;
 

@@ -95,8 +95,17 @@ pub(super) struct Playthrough {
 
 impl Playthrough {
     pub fn new(level: &Level, pace: Pace) -> Playthrough {
+        Playthrough::of(start(NoOtherLevel, level), pace)
+    }
+
+    /// A copy of a scene of some other game. Its moves can then be made there, to the same effect.
+    pub fn going_on(scene: &Scene, pace: Pace) -> Playthrough {
+        Playthrough::of(Game::resume(NoOtherLevel, scene.clone(), []), pace)
+    }
+
+    fn of(game: Game<NoOtherLevel>, pace: Pace) -> Playthrough {
         Playthrough {
-            game: start(NoOtherLevel, level),
+            game,
             pace,
             deeds: Vec::new(),
             moves: Vec::new(),

@@ -1,7 +1,7 @@
 //! A run: the scene in play, the floors that were left, and the way from one depth to another.
 
 use super::{Command, CommandResult, Ending, Floor, GameEvent, Scene, Thing, Who};
-use crate::content::{Address, StairsKind};
+use crate::content::{Address, Outline, StairsKind};
 use crate::grid::Pos;
 use crate::level::Level;
 use crate::rng::Seed;
@@ -19,6 +19,11 @@ pub trait LevelSource {
     /// As [`LevelSource::level`], for any level. Only a source that has branches need write it.
     fn level_at(&self, address: Address) -> Result<Option<Level>, Self::Error> {
         if address.branch.is_some() { Ok(None) } else { self.level(address.depth) }
+    }
+
+    /// The outline of the run, if there is one. The bot finds its way through branches by it.
+    fn outline(&self) -> Option<&Outline> {
+        None
     }
 }
 

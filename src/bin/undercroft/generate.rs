@@ -8,6 +8,7 @@ use crate::{Failure, console};
 use clap::{Args, ValueEnum};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use undercroft::content::Addresses;
 use undercroft::look::Palette;
 use undercroft::{Address, Content, Dungeon, export};
 
@@ -40,7 +41,7 @@ enum Format {
     Png,
     /// A map of each level for the Tiled editor, with its tileset beside it
     Tmx,
-    /// A Graphviz graph of zones, gates, openers and machines
+    /// A Graphviz graph of zones, gates, openers and machines; with --depth all, that of the run first
     Dot,
 }
 
@@ -86,7 +87,16 @@ impl Generate {
         progress: Progress,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
-        let render = |dungeon: &Dungeon, address| renderer.render(dungeon, address);
+        let shows_run = renderer.format == Format::Dot && levels.depths == Addresses::All;
+        let render = |dungeon: &Dungeon, address| {
+            let level = renderer.render(dungeon, address)?;
+            let is_first = shows_run && address == Address::FIRST;
+            Ok(if is_first {
+                [export::run_dot(dungeon).into_bytes(), level].concat()
+            } else {
+                level
+            })
+        };
         self.sweep.by_levels(levels, progress, render, |done| Ok(out.write_all(&done.outcome?)?))
     }
 

@@ -327,6 +327,11 @@ impl Levels {
         Runs { first: &self.first, seeds: &self.seeds, depths: &self.depths }
     }
 
+    /// The same seeds with only the first level of each, for work that is done on a whole run.
+    pub fn once_a_run(self) -> Levels {
+        Levels { addresses: vec![Address::FIRST], ..self }
+    }
+
     /// Those that one run has.
     pub fn of_run<'a>(&'a self, dungeon: &'a Dungeon) -> impl DoubleEndedIterator<Item = Address> {
         self.addresses.iter().copied().filter(|&address| dungeon.outline().contains(address))

@@ -9,11 +9,14 @@ use serde_json::json;
 use std::fmt::Display;
 use std::io::Write;
 use std::path::PathBuf;
+use undercroft::content::Addresses;
 use undercroft::report::way_down::{Measure, WayDown, WayDownError};
-use undercroft::{Dungeon, Fault, Level, proof};
+use undercroft::{Dungeon, Fault, Level, export, journey, proof};
 
 #[derive(Args)]
-#[command(after_help = "Without --seed and --depth, it solves depth 1 of a random seed.")]
+#[command(
+    after_help = "Without --seed and --depth, it solves depth 1 of a random seed. With --depth all, it gives the walkthrough of the whole run."
+)]
 pub struct Solve {
     /// Levels as JSON or TMX, in place of seeds
     #[arg(value_name = "FILE")]
@@ -33,12 +36,18 @@ enum Format {
     Text,
     /// The shortest way down, as one object a line
     Json,
+    /// The whole run as a Graphviz graph: its levels, stairs and tokens
+    Dot,
 }
 
 impl Solve {
     pub fn run(&self) -> Result<(), Failure> {
         let Some(file) = self.files.first() else { return self.solve_seeds() };
         self.selection.refuse_beside(file)?;
+        if self.format == Format::Dot {
+            let failure = Failure::usage("this graph is of a run, and a file holds one level");
+            return Err(failure.with_mend("give a --seed"));
+        }
         let scorecard = scorecard::of_files(&self.files, |file, level| {
             if self.format == Format::Json {
                 proof::prove(level)?;
@@ -55,12 +64,14 @@ impl Solve {
 
     fn solve_seeds(&self) -> Result<(), Failure> {
         let levels = self.selection.open(Defaults::OneLevel)?;
-        let solve = |dungeon: &Dungeon, address| {
-            let level = dungeon.level_at(address)?;
-            match self.format {
-                Format::Text => Ok(describe(&level, dungeon.share_code())?),
-                Format::Json => way_down_json(&level),
-            }
+        let is_whole = self.format == Format::Dot
+            || (self.format == Format::Text && levels.depths == Addresses::All);
+        let levels = if is_whole { levels.once_a_run() } else { levels };
+        let solve = |dungeon: &Dungeon, address| match self.format {
+            Format::Text if is_whole => describe_run(dungeon),
+            Format::Text => Ok(describe(&dungeon.level_at(address)?, dungeon.share_code())?),
+            Format::Json => way_down_json(&dungeon.level_at(address)?),
+            Format::Dot => Ok(export::run_dot(dungeon)),
         };
         output::print(|out| {
             let mut out = Visible(out);
@@ -81,6 +92,19 @@ fn describe(level: &Level, seed: impl Display) -> Result<String, Fault> {
             text += &format!("  ({})", level.content()[level.machines[machine].kind].key());
         }
         text.push('\n');
+    }
+    Ok(text)
+}
+
+/// A heading for each stay on a level, and a numbered line for each step.
+fn describe_run(dungeon: &Dungeon) -> Result<String, AnyError> {
+    let mut text = format!("Seed {}, the whole run\n", dungeon.share_code());
+    let mut numbers = 1..;
+    for leg in journey::walkthrough(dungeon)? {
+        text += &format!("Depth {}\n", leg.level.text(dungeon.content()));
+        for (step, number) in leg.steps.iter().zip(&mut numbers) {
+            text += &format!("{number:4}. {}\n", step.text);
+        }
     }
     Ok(text)
 }

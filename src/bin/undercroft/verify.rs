@@ -2,23 +2,27 @@
 
 use crate::console::{self, Reader};
 use crate::scorecard::{self, Scorecard};
-use crate::selection::{Defaults, Selection};
+use crate::selection::{Defaults, Levels, Selection};
 use crate::sweep::{AnyError, Progress, Sweep, caught};
 use crate::{Failure, run_files};
 use clap::Args;
 use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
-use undercroft::content::AnyId;
+use undercroft::content::{Addresses, AnyId};
 use undercroft::report::plural;
 use undercroft::sabotage::{self, Finding};
-use undercroft::{Address, Built, Content, Dungeon, FailedAttempt, Level, proof};
+use undercroft::{
+    Address, Built, Content, Dungeon, FailedAttempt, Level, ShareCode, journey, proof,
+};
 
 /// One command writes no more run files than this.
 const MOST_RUN_FILES: u32 = 10;
 
 #[derive(Args)]
-#[command(after_help = "Without --seeds and --depth, it proves every depth of seeds 1-100.")]
+#[command(
+    after_help = "Without --seeds and --depth, it proves every depth of the trunk of seeds 1-100. With --depth all it proves the branches too, and --play and --sabotage also take each run as a whole."
+)]
 pub struct Verify {
     /// Levels as JSON or TMX, in place of seeds
     #[arg(value_name = "FILE")]
@@ -31,6 +35,9 @@ pub struct Verify {
     /// Also have a player try to spoil each level in the game, and then finish it
     #[arg(long)]
     sabotage: bool,
+    /// With --depth all, play and sabotage only whole runs, and not each level apart
+    #[arg(long, conflicts_with = "files")]
+    runs_only: bool,
     /// Also turn this item on the machines of each level
     #[arg(long, value_name = "NAME", requires = "sabotage", conflicts_with = "files")]
     item: Option<String>,
@@ -79,8 +86,8 @@ impl Verify {
             }
             None => self.verify_seeds()?,
         };
-        let proved = plural(scorecard.levels - scorecard.faults, "level");
-        let tests = match (self.play, self.sabotage) {
+        let proved = plural(scorecard.levels.saturating_sub(scorecard.faults), "level");
+        let tests = match (self.play && !self.runs_only, self.sabotage && !self.runs_only) {
             (false, false) => "proved",
             (true, false) => "proved and played",
             (false, true) => "proved and sabotaged",
@@ -132,13 +139,18 @@ impl Verify {
                 .push(levels.first.content().items.find(name).map_err(Failure::usage)?.into());
             levels.options += &format!(" --item {name}");
         }
+        if self.runs_only && levels.depths != Addresses::All {
+            return Err(
+                Failure::usage("--runs-only is about whole runs").with_mend("add --depth all")
+            );
+        }
         let evidence = self.evidence();
         let build = |dungeon: &Dungeon, address| {
             let Built { level, failed_attempts } = dungeon.watch_at(address, &mut |_, _| ())?;
-            if self.play {
+            if self.play && !self.runs_only {
                 play(&level)?;
             }
-            if self.sabotage {
+            if self.sabotage && !self.runs_only {
                 spoil(&level, &favourites)?;
                 // Once for each run.
                 if levels.of_run(dungeon).next_back() == Some(address) {
@@ -167,7 +179,41 @@ impl Verify {
         if self.attempts {
             attempts.print(levels.first.content())?;
         }
+        if levels.depths == Addresses::All && (self.play || self.sabotage) {
+            self.verify_runs(levels.once_a_run(), &mut scorecard)?;
+        }
         Ok(scorecard)
+    }
+
+    /// Plays each run as a whole. A fault counts as one of its first level.
+    fn verify_runs(&self, levels: Levels, scorecard: &mut Scorecard) -> Result<(), Failure> {
+        let try_run = |dungeon: &Dungeon, _| {
+            if self.play {
+                journey::replay(dungeon, &journey::walkthrough(dungeon)?)?;
+            }
+            if self.sabotage {
+                journey::sabotage(dungeon)?;
+            }
+            Ok(())
+        };
+        let mut won = 0;
+        self.sweep.by_levels(&levels, Progress::Shown, try_run, |done| {
+            let Err(failure) = done.outcome else {
+                won += 1;
+                return Ok(());
+            };
+            scorecard.faults += 1;
+            let code = ShareCode { seed: done.seed, ..levels.first.share_code() };
+            let again = format!(
+                "undercroft verify --seed {code} --depth all --runs-only{}",
+                levels.options
+            );
+            let line =
+                format!("fault: seed {}: {}\n  to see it again: {again}", done.seed, failure.cause);
+            if console::print_verdict(line)? == Reader::Gone { scorecard.verdict() } else { Ok(()) }
+        })?;
+        console::print_verdict(format!("{} won", plural(won, "whole run")))?;
+        Ok(())
     }
 }
 

@@ -38,6 +38,21 @@ impl Checker<'_, '_> {
             let cause = format_args!("there are {count} {rows}, and a pack may have {most}");
             self.require(count <= most, "", cause, "take some out");
         }
+        let groups = || tables.branches.iter().filter_map(|(_, row)| row.group.as_deref());
+        let is_stray =
+            |name: &&String| self.extent == Extent::Whole && !groups().any(|own| own == *name);
+        // A mod may take every branch out, and leave the plan as it was.
+        if let Some(name) =
+            tables.plan.groups.keys().find(is_stray).filter(|_| groups().next().is_some())
+        {
+            let mend = nearest(name, groups()).unwrap_or("take it out".into());
+            self.report(
+                &format!("groups.{name}"),
+                format_args!("no branch is in the group `{name}`"),
+                mend,
+                None,
+            );
+        }
         let StairsTiles { entrance, portal, shut } = tables.plan.stairs;
         self.require_stairs(entrance, "stairs.entrance");
         self.require_stairs(portal, "stairs.portal");

@@ -3,6 +3,7 @@
 
 mod choice;
 mod fault;
+mod itinerary;
 mod proof;
 mod puzzle;
 

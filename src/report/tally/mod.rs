@@ -7,7 +7,7 @@ pub(super) use census::{FIGURES, Pool};
 use super::way_down::{Measure, Measures, WayDown, WayDownError};
 use crate::Dungeon;
 use crate::bot::{Bot, Halt};
-use crate::content::{Address, Addresses, AnyId, Content, Id, ItemKind, PlotKind};
+use crate::content::{Address, Addresses, AnyId, Content, Id, ItemKind, Outline, PlotKind};
 use crate::level::{Level, Origin};
 use crate::mapgen::{Event, Reason};
 use crate::sim::{Ending, Game, LevelSource};
@@ -238,6 +238,10 @@ impl LevelSource for SomeDepths<'_> {
         } else {
             Ok(None)
         }
+    }
+
+    fn outline(&self) -> Option<&Outline> {
+        Some(self.dungeon.outline())
     }
 }
 
