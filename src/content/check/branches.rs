@@ -89,7 +89,7 @@ impl Checker<'_, '_> {
         self.require_stairs(branch.entrance.tile, "entrance.tile");
         self.require_stairs(branch.portal.tile, "portal.tile");
         self.gate(&branch.needs, branch.any, branch.gate);
-        self.reward(branch.reward());
+        self.reward(branch.reward(), branch.last.or(branch.profile));
     }
 
     fn depth_row(&mut self, row: &Row<DepthRow>) {
@@ -110,7 +110,7 @@ impl Checker<'_, '_> {
             "take it out, or add `needs`",
         );
         self.gate(&row.needs, row.any, row.gate);
-        self.reward(row.reward());
+        self.reward(row.reward(), row.profile);
     }
 
     fn require_stairs(&mut self, tile: Option<Id<Tile>>, path: &str) {
@@ -141,7 +141,8 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn reward(&mut self, reward: Reward) {
+    /// `profile` is that of its level, if the row names one.
+    fn reward(&mut self, reward: Reward, profile: Option<Id<Profile>>) {
         let tables = self.tables;
         for &token in reward.gives {
             let name = tables[token].key();
@@ -157,6 +158,10 @@ impl Checker<'_, '_> {
         }
         if let Some(role) = reward.horde {
             self.require_posted_hordes(role, "horde.role");
+            let has_monsters = profile.is_none_or(|profile| tables[profile].monsters.is_some());
+            let cause = "the profile of this level places no hordes";
+            let mend = "give it `monsters`; or if it is drawn, draw the horde as a part";
+            self.require(has_monsters, "horde.role", cause, mend);
         }
         let Some(role) = reward.machine else { return };
         if tables.machines_with(role).any(|(_, machine)| machine.receives.is_some()) {

@@ -24,11 +24,11 @@ pub(crate) struct Stored {
     #[serde(default)]
     pub branch: Option<Id<Branch>>,
     pub depth: u8,
-    #[serde(default)]
-    difficulty: Option<u8>,
     pub width: i32,
     pub height: i32,
     pub profile: Id<Profile>,
+    #[serde(default)]
+    difficulty: Option<u8>,
     pub up: Pos,
     pub down: Option<Pos>,
     #[serde(default)]
