@@ -1,8 +1,10 @@
-//! The built-in dungeon against Brogue CE 1.15.1, whose figures were measured over seeds 1-300 and
-//! depths 1-26. `cargo test --test richness -- --nocapture` prints the tables.
+//! The built-in dungeon's caves against Brogue CE 1.15.1, whose figures were measured over seeds 1-300 and
+//! depths 1-26; and its other kinds of level against its caves.
+//! `cargo test --test richness -- --nocapture` prints the tables.
 
 mod common;
 
+use std::collections::BTreeSet;
 use undercroft::content::{Layer, Traits};
 use undercroft::level::{ItemSource, Level, Origin};
 use undercroft::mapgen::Event;
@@ -72,6 +74,17 @@ impl Sample {
         tiles.filter(|&tile| names.contains(&self.0.content()[tile].key())).count()
     }
 
+    /// The cells that are neither the profile's bare floor nor its bare wall.
+    fn dressed_cells(&self) -> usize {
+        let tiles = &self.0.content()[self.0.profile].tiles;
+        let cells = self.0.terrain.rows().flatten();
+        cells.filter(|cell| ![tiles.floor, tiles.wall].contains(&cell.top())).count()
+    }
+
+    fn kinds_of_tile(&self) -> usize {
+        BTreeSet::from_iter(self.0.terrain.rows().flatten().map(|cell| cell.top())).len()
+    }
+
     fn loose_items(&self, gold: bool) -> usize {
         let loose = self
             .0
@@ -95,6 +108,11 @@ fn content() -> Content {
     Content::builtin("dungeon").unwrap()
 }
 
+/// The options that build every level with one profile.
+fn only(profile: &str) -> Options {
+    Options { profile: Some(content().profiles.find(profile).unwrap()), ..Options::default() }
+}
+
 fn mean(values: impl Iterator<Item = f64>) -> f64 {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / count
@@ -115,7 +133,7 @@ fn measure(seeds: u64, options: &Options) -> Vec<(u8, [Pos; 2], Vec<f64>)> {
 
 #[test]
 fn levels_are_as_rich_as_brogues_and_change_with_depth_as_they_do() {
-    let (levels, mut misses) = (measure(300, &Options::default()), Vec::new());
+    let (levels, mut misses) = (measure(300, &only("caves")), Vec::new());
     println!("{:22}{:>27}{:>27}", "", "ours: all, 1-5, 22-26", "Brogue's");
     for (nth, (name, theirs, _)) in FIGURES.iter().enumerate() {
         let ours = [1..=26, 1..=5, 22..=26].map(|depths| {
@@ -143,8 +161,8 @@ fn a_large_map_is_as_densely_furnished() {
     let (size, mut misses) = (Size::new(250, 92), Vec::new());
     let scale = size.area() as f64 / content().pack.size.area() as f64;
     let [usual, large] = [
-        measure(60, &Options::default()),
-        measure(6, &Options { size: Some(size), ..Options::default() }),
+        measure(60, &only("caves")),
+        measure(6, &Options { size: Some(size), ..only("caves") }),
     ];
     for (nth, &(name, ..)) in
         FIGURES.iter().enumerate().filter(|(_, figure)| !figure.0.starts_with("steps"))
@@ -159,6 +177,74 @@ fn a_large_map_is_as_densely_furnished() {
         }
     }
     assert!(misses.is_empty(), "{misses:?}");
+}
+
+/// What any kind of level has, whatever it is made of.
+#[rustfmt::skip]
+const FIGURES_OF_ANY_KIND: &[(&str, fn(&Sample) -> usize)] = &[
+    ("walkable", |it| it.0.terrain.lacking(Traits::NO_FOOTING - Traits::TRAP).count()),
+    ("dressed", Sample::dressed_cells),
+    ("tiles", Sample::kinds_of_tile),
+    ("traps", |it| it.having(Traits::TRAP)),
+    ("items", |it| it.0.items.len()),
+    ("monsters", |it| it.0.monsters.len()),
+    ("machines", |it| it.0.machines.len()),
+    ("plot %", |it| 100 * usize::from(it.0.plot.is_some())),
+];
+
+const OTHER_KINDS: [&str; 9] =
+    ["cistern", "crypt", "forge", "fungal", "glacier", "keep", "mine", "palace", "ziggurat"];
+
+#[test]
+fn every_other_kind_of_level_is_as_rich_as_the_caves_of_its_depths() {
+    let content = content();
+    let measure = |kind: &str, depths: &[u8]| {
+        let first = Dungeon::with_options(&content, 1, &only(kind)).unwrap();
+        let levels = (1..=200).zip(depths.iter().cycle());
+        let samples = levels.map(|(seed, &depth)| Sample::of(&first.with_seed(seed), depth));
+        let samples: Vec<_> = samples.collect();
+        let figures = FIGURES_OF_ANY_KIND.iter();
+        Vec::from_iter(figures.map(|(_, count)| mean(samples.iter().map(|it| count(it) as f64))))
+    };
+    let mut misses = Vec::new();
+    let heads = FIGURES_OF_ANY_KIND.iter().map(|(name, _)| format!("{name:>16}"));
+    println!("{:10}{}", "", String::from_iter(heads));
+    for kind in OTHER_KINDS {
+        let profile = &content[content.profiles.find(kind).unwrap()];
+        let depths = Vec::from_iter((1..=26).filter(|&depth| profile.depth.contains(depth)));
+        let figures = measure(kind, &depths).into_iter().zip(measure("caves", &depths));
+        print!("{kind:10}");
+        for ((name, _), (own, caves)) in FIGURES_OF_ANY_KIND.iter().zip(figures) {
+            print!("{own:8.1} /{caves:6.1}");
+            if own < 0.8 * caves {
+                misses.push((kind, name));
+            }
+        }
+        println!();
+    }
+    assert!(misses.is_empty(), "{misses:?}");
+}
+
+#[test]
+fn half_of_all_levels_are_caves_and_nearly_every_run_sees_most_other_kinds() {
+    const RUNS: u64 = 1000;
+    let content = content();
+    let kinds_of = |seed| {
+        let dungeon = Dungeon::new(&content, seed);
+        let pages = (1..=26).map(|depth| dungeon.plan().page(depth).unwrap());
+        Vec::from_iter(pages.map(|page| content[page.profile].key()))
+    };
+    let runs: Vec<_> = (1..=RUNS).map(kinds_of).collect();
+    let share = |is_so: &dyn Fn(&[&str]) -> bool| mean(runs.iter().map(|run| is_so(run).into()));
+    let caves = mean(runs.iter().flatten().map(|&kind| (kind == "caves").into()));
+    let sees_most = share(&|run| OTHER_KINDS.iter().filter(|kind| run.contains(kind)).count() >= 5);
+    println!("by depth 26: caves are {caves:.3} of levels; {sees_most:.3} of runs see most others");
+    assert!((0.45..=0.55).contains(&caves) && sees_most >= 0.95);
+    for kind in OTHER_KINDS {
+        let seen = share(&|run| run.contains(&kind));
+        println!("{kind:10}{seen:.3} of runs");
+        assert!(seen >= 0.7, "{kind}");
+    }
 }
 
 #[test]
