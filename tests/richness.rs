@@ -193,7 +193,7 @@ const FIGURES_OF_ANY_KIND: &[(&str, fn(&Sample) -> usize)] = &[
 ];
 
 const OTHER_KINDS: [&str; 9] =
-    ["cistern", "crypt", "forge", "fungal", "glacier", "keep", "mine", "palace", "ziggurat"];
+    ["catacombs", "cistern", "forge", "fungal", "glacier", "keep", "mine", "palace", "ziggurat"];
 
 #[test]
 fn every_other_kind_of_level_is_as_rich_as_the_caves_of_its_depths() {

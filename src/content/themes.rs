@@ -12,6 +12,8 @@ pub struct Themes {
     words: Vec<Box<str>>,
     /// A bit for each word that a profile lists, by its place among all such words.
     bits: u128,
+    /// Whether they were written, and are not the default.
+    is_stated: bool,
 }
 
 impl Themes {
@@ -35,7 +37,7 @@ impl Themes {
     fn of<'t>(texts: impl Iterator<Item = &'t str>) -> Themes {
         let words = texts.flat_map(|text| text.split([' ', ','])).filter(|word| !word.is_empty());
         let words: BTreeSet<_> = words.map(str::to_lowercase).collect();
-        Themes { words: words.into_iter().map(Box::from).collect(), bits: 0 }
+        Themes { words: words.into_iter().map(Box::from).collect(), bits: 0, is_stated: true }
     }
 
     /// `listed` are the words of all profiles, in order.
@@ -47,7 +49,7 @@ impl Themes {
 
 impl Default for Themes {
     fn default() -> Themes {
-        Themes { words: vec![Themes::DEFAULT.into()], bits: 0 }
+        Themes { words: vec![Themes::DEFAULT.into()], bits: 0, is_stated: false }
     }
 }
 
@@ -57,19 +59,24 @@ impl Tables {
         self.profiles.iter().flat_map(|(_, profile)| profile.themes.words()).collect()
     }
 
-    /// Gives the words their bits. A pack with too many words is refused later.
+    /// Gives the words their bits, and rows that state none the pack's. A pack with too many words is refused later.
     pub(super) fn link_themes(&mut self) {
         let listed = self.listed_themes().into_iter().take(Themes::MOST);
         let listed: Vec<Box<str>> = listed.map(Box::from).collect();
-        let all = (self.profiles.rows_mut().map(|row| &mut row.themes))
-            .chain(self.lakes.rows_mut().map(|row| &mut row.theme))
+        for profile in self.profiles.rows_mut() {
+            profile.themes.link(&listed);
+        }
+        let all = (self.lakes.rows_mut().map(|row| &mut row.theme))
             .chain(self.autogenerators.rows_mut().map(|row| &mut row.theme))
             .chain(self.furnishings.rows_mut().map(|row| &mut row.theme))
             .chain(self.hordes.rows_mut().map(|row| &mut row.theme))
             .chain(self.machines.rows_mut().map(|row| &mut row.theme))
             .chain(self.plots.rows_mut().map(|row| &mut row.theme));
-        for themes in all {
-            themes.link(&listed);
+        for theme in all {
+            if !theme.is_stated {
+                theme.clone_from(&self.pack.theme);
+            }
+            theme.link(&listed);
         }
     }
 

@@ -202,7 +202,7 @@ pub struct Horde {
     /// Where it occurs.
     #[serde(default)]
     pub depth: Depths,
-    /// The profiles that list one of these words draw it. The default is `common`.
+    /// The profiles that list one of these words draw it. The default is the pack's `theme`.
     #[serde(default)]
     pub theme: Themes,
     /// Whether a run has it once at most.

@@ -99,7 +99,7 @@ pub struct Lake {
     /// Where it occurs.
     #[serde(default)]
     pub depth: Depths,
-    /// The profiles that list one of these words draw it. The default is `common`.
+    /// The profiles that list one of these words draw it. The default is the pack's `theme`.
     #[serde(default)]
     pub theme: Themes,
     /// Its share among the lakes there.
@@ -178,7 +178,7 @@ pub struct Autogenerator {
     /// Where it occurs.
     #[serde(default)]
     pub depth: Depths,
-    /// The profiles that list one of these words draw it. The default is `common`.
+    /// The profiles that list one of these words draw it. The default is the pack's `theme`.
     #[serde(default)]
     pub theme: Themes,
     /// The chance that a level has any.

@@ -13,7 +13,7 @@ pub struct Furnishing {
     /// Where it occurs.
     #[serde(default)]
     pub depth: Depths,
-    /// The profiles that list one of these words draw it. The default is `common`.
+    /// The profiles that list one of these words draw it. The default is the pack's `theme`.
     #[serde(default)]
     pub theme: Themes,
     /// Its share among those that suit a room. Each use on a level makes it rarer there.

@@ -19,7 +19,7 @@ use std::sync::OnceLock;
 pub struct PlotKind {
     /// Where it occurs.
     pub depth: Depths,
-    /// The profiles that list one of these words draw it. The default is `common`.
+    /// The profiles that list one of these words draw it. The default is the pack's `theme`.
     pub theme: Themes,
     /// Whether a run has it once at most.
     pub unique: bool,

@@ -20,7 +20,7 @@ pub(super) struct WrittenPlot {
     /// Where it occurs.
     #[serde(default)]
     depth: Depths,
-    /// The profiles that list one of these words draw it. The default is `common`.
+    /// The profiles that list one of these words draw it. The default is the pack's `theme`.
     #[serde(default)]
     theme: Themes,
     /// Whether a run has it once at most.

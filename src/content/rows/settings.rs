@@ -2,7 +2,7 @@
 
 use super::{ItemKind, Ranks, Stealth, Tile, Wanderers};
 use crate::content::schema::Keyed;
-use crate::content::{Amount, Bounded, Color, Glyph, Id, Light, Number, Percent, Text};
+use crate::content::{Amount, Bounded, Color, Glyph, Id, Light, Number, Percent, Text, Themes};
 use crate::grid::Size;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -36,6 +36,9 @@ pub struct PackSettings {
     /// The item that wins the game, once it is carried up the first stairs. Unless a vault holds it, or a
     /// supply is sure to give it, one lies on the last depth.
     pub goal: Option<Id<ItemKind>>,
+    /// The `theme` of each row that states none. The default is `common`.
+    #[serde(default)]
+    pub theme: Themes,
     /// The item in which a `price` is paid.
     pub money: Option<Id<ItemKind>>,
     /// All that the host game can do. Machines, lakes and autogenerators that need more are left
