@@ -7,7 +7,8 @@ use common::{dungeon, frozen, try_frozen};
 use std::collections::BTreeSet;
 use undercroft::content::Traits;
 use undercroft::level::{Level, Origin};
-use undercroft::{Content, Dungeon, Options, Pos, Rect};
+use undercroft::mapgen::{Event, Stage};
+use undercroft::{By, Content, Dungeon, Options, Pos, Rect, Source};
 
 /// The dungeon with the example that has some header. `check` must have nothing to say of it.
 fn example(header: &str) -> Content {
@@ -59,7 +60,7 @@ fn the_boss_is_met_once_in_every_run_and_bars_the_stairs() {
         let met = Vec::from_iter(levels.filter(|it| it.monsters.iter().any(|it| it.kind == queen)));
         let [level] = &met[..] else { panic!("seed {seed} has {} queens", met.len()) };
         let is_gate = |pos| content[level.terrain.cell(pos).top()].key() == "portcullis";
-        assert!(level.down.unwrap().beside().into_iter().any(is_gate));
+        assert!(Rect::around(level.down.unwrap(), 2).cells().any(is_gate));
         common::play(level);
         depths.insert(level.depth);
     }
@@ -104,26 +105,29 @@ fn every_row_of_the_dungeon_states_its_theme() {
     let content = dungeon("");
     let has_theme = ["lake", "autogenerator", "furnishing", "horde", "machine", "plot"];
     let rows = content.rows().filter(|row| has_theme.contains(&row.word()));
-    let silent = rows.map(|row| content.info(row)).filter(|row| {
-        row.definition().get("theme").is_none() && !row.key().ends_with("_map")
-    });
+    let silent = rows
+        .map(|row| content.info(row))
+        .filter(|row| row.definition().get("theme").is_none() && !row.key().ends_with("_map"));
     assert_eq!(Vec::from_iter(silent.map(|row| row.key())), [""; 0]);
 }
 
 #[test]
 fn every_layout_can_be_mirrored_in_every_way_at_odd_and_even_sizes() {
     let built = include_str!("packs/built.toml");
-    let mirrors = [("left_right", [true, false]), ("top_bottom", [false, true]), ("both", [true; 2])];
+    let mirrors =
+        [("left_right", [true, false]), ("top_bottom", [false, true]), ("both", [true; 2])];
     for (mirror, [across, down]) in mirrors {
         for (gallery, size) in [(0, "48x20"), (0, "61x25"), (3, "48x20"), (3, "61x25")] {
-            let content = frozen(&format!(
-                "{built}\n[patch.profile.plain]\nsize = '{size}'
+            let mirrored = format!(
+                "[patch.profile.plain]\nsize = '{size}'
                 symmetry = {{ mirror = '{mirror}', gallery = {gallery}, joined = 50 }}"
-            ));
+            );
+            let mods = [built, &mirrored].map(|text| Source::from_text("mod.toml", text));
+            let content = Content::load(&Source::pack(common::FROZEN).unwrap(), &mods).unwrap();
             let mut layouts = Vec::new();
             for seed in 1..=15 {
-                let mut check = |event: undercroft::mapgen::Event, level: &Level| {
-                    if event != undercroft::mapgen::Event::Finished(undercroft::mapgen::Stage::Layout) {
+                let mut check = |event: Event, level: &Level| {
+                    if event != Event::Finished(Stage::Layout) {
                         return;
                     }
                     let size = level.size();
@@ -133,7 +137,8 @@ fn every_layout_can_be_mirrored_in_every_way_at_odd_and_even_sizes() {
                         assert!(!across || is_like(pos, Pos::new(x, pos.y)), "{level}");
                         assert!(!down || is_like(pos, Pos::new(pos.x, y)), "{level}");
                     }
-                    let open = level.terrain.lacking(Traits::SOLID) | level.terrain.mask(Traits::SECRET);
+                    let open =
+                        level.terrain.lacking(Traits::SOLID) | level.terrain.mask(Traits::SECRET);
                     assert_eq!(open.flood(open.cells().next().unwrap()), open, "{level}");
                 };
                 let built = Dungeon::new(&content, seed).watch(3, &mut check).unwrap();
@@ -151,7 +156,7 @@ fn stairs_stand_in_a_wall_and_never_in_a_pillar() {
         for level in levels_of(&content, kind, 12, 40) {
             for stairs in level.stairs() {
                 let rock = level.terrain.mask(Traits::SOLID);
-                let wall = rock.flood_from(stairs.beside(), undercroft::By::Sides);
+                let wall = rock.flood_from(stairs.beside(), By::Sides);
                 let runs_on = wall.cells().any(|pos| !Rect::around(stairs, 3).contains(pos));
                 assert!(runs_on, "{kind}, seed {}:\n{level}", level.seed);
             }
@@ -167,7 +172,7 @@ fn furniture_never_parts_the_floor() {
     );
     for seed in 1..=30 {
         let built = Dungeon::new(&content, seed).watch(2, &mut |event, level| {
-            if event == undercroft::mapgen::Event::Finished(undercroft::mapgen::Stage::Furnishings) {
+            if event == Event::Finished(Stage::Furnishings) {
                 let open = level.terrain.lacking(Traits::NO_FOOTING | Traits::STAIRS)
                     | level.terrain.mask(Traits::SECRET);
                 assert_eq!(open.flood(open.cells().next().unwrap()), open, "{level}");

@@ -88,7 +88,9 @@ fn nothing_that_may_be_needed_can_have_a_price() {
     let waits = "rules.thanks = { when.taken_from = 'rug', then = [{ say = 'Thank you.' }] }";
     assert!(refusal(waits).contains("the player may have no money"));
     assert!(refusal("[patch.loot.tonics]\nitems = { key = 1 }").contains("`key` is vital"));
-    assert!(refusal("[patch.machine.niche]\nparts.shelf.price = 5").contains("only loot can be sold"));
+    assert!(
+        refusal("[patch.machine.niche]\nparts.shelf.price = 5").contains("only loot can be sold")
+    );
     assert!(refusal("[patch.machine.vault]\nparts.prizes.price = 5").contains("one of a choice"));
     let penniless = try_frozen("patch.machine.vault.parts.prizes.price = 5").unwrap_err();
     assert!(penniless.to_string().contains("no money to pay it in"));

@@ -160,10 +160,8 @@ fn levels_are_as_rich_as_brogues_and_change_with_depth_as_they_do() {
 fn a_large_map_is_as_densely_furnished() {
     let (size, mut misses) = (Size::new(250, 92), Vec::new());
     let scale = size.area() as f64 / content().pack.size.area() as f64;
-    let [usual, large] = [
-        measure(60, &only("caves")),
-        measure(6, &Options { size: Some(size), ..only("caves") }),
-    ];
+    let [usual, large] =
+        [measure(60, &only("caves")), measure(6, &Options { size: Some(size), ..only("caves") })];
     for (nth, &(name, ..)) in
         FIGURES.iter().enumerate().filter(|(_, figure)| !figure.0.starts_with("steps"))
     {

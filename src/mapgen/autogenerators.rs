@@ -56,13 +56,15 @@ pub(super) fn scatter(
 
 /// How many of a row's features a level gets.
 pub(super) fn count(build: &Build, row: &Autogenerator, rng: &mut Rng) -> i32 {
-    let mut count = 0;
-    for _ in 0..build.scale.count(1, rng) {
-        if rng.chance(row.chance.at(build.depth)) {
-            count += row.count.roll(build.depth, rng);
-        }
+    let roll = |rng: &mut Rng| {
+        if rng.chance(row.chance.at(build.depth)) { row.count.roll(build.depth, rng) } else { 0 }
+    };
+    // A small map gets fewer of each row, and not fewer rows.
+    if build.scale.is_small() {
+        let usual = roll(rng);
+        return build.scale.count(usual, rng);
     }
-    count
+    (0..build.scale.count(1, rng)).map(|_| roll(rng)).sum()
 }
 
 /// Whether this stage places a row. Nothing falls from the last depth.

@@ -125,6 +125,11 @@ impl Scale {
         self.area == self.usual
     }
 
+    /// Whether it is under the usual area.
+    pub fn is_small(self) -> bool {
+        self.area < self.usual
+    }
+
     /// A count for this area, right on average.
     pub fn count(self, usual: i32, rng: &mut Rng) -> i32 {
         rng.share(i64::from(usual) * self.area, self.usual)
