@@ -82,6 +82,15 @@ fn a_ware_cannot_be_bought_from_afar_and_the_walkthrough_buys_nothing() {
     assert!(common::play(&level).iter().all(|step| step.item.is_none()));
 }
 
+#[cfg(feature = "tmx")]
+#[test]
+fn a_price_is_kept_in_a_map_for_tiled() {
+    let level = Dungeon::new(&shop(1, "").unwrap(), 1).level(1).unwrap();
+    let map = undercroft::export::tmx(&level, "tiles.png").unwrap();
+    let read = undercroft::export::read_tmx("level.tmx", &map).unwrap();
+    assert_eq!(Vec::from_iter(read.items.iter().map(|item| item.goods.price)), [30, 30]);
+}
+
 #[test]
 fn nothing_that_may_be_needed_can_have_a_price() {
     let refusal = |changes| shop(1, changes).unwrap_err().to_string();

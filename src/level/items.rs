@@ -23,12 +23,8 @@ pub struct Goods {
     #[serde(default)]
     pub cursed: bool,
     /// What must be paid to take it, in the pack's `money`; 0 if it is not for sale.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde(default)]
     pub price: i32,
-}
-
-fn is_zero(number: &i32) -> bool {
-    *number == 0
 }
 
 impl Goods {
