@@ -5,7 +5,7 @@ use super::{
     When, usual_weight, yes,
 };
 use crate::content::{
-    Amount, Bounded, Depths, Drawing, Id, Legend, Mark, Number, Percent, Shuffle, Text, Themes,
+    Amount, Bounded, Depths, Drawing, Figures, Id, Legend, Mark, Number, Percent, Shuffle, Text, Themes,
     Weight,
 };
 use crate::grid::Turn;
@@ -76,6 +76,8 @@ pub struct MachineKind {
     /// What the marks of its drawing may be.
     #[serde(skip)]
     pub(crate) legend: Legend,
+    #[serde(skip)]
+    pub(crate) figures: Figures,
     /// The profile whose whole level it is.
     #[serde(skip)]
     pub(crate) level_of: Option<Id<Profile>>,

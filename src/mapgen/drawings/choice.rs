@@ -1,8 +1,7 @@
 //! Choosing the drawings of a level before its layout, and setting rock aside for each.
 
-use super::figure::Figure;
 use super::{Reserve, Stairs};
-use crate::content::{Id, MachineKind, Mark, Role};
+use crate::content::{Figure, Id, MachineKind, Mark, Role};
 use crate::grid::{Pos, Rect, Size, Turn};
 use crate::level::Origin;
 use crate::mapgen::{Build, Cause, Reason, Stage, autogenerators};
@@ -97,16 +96,15 @@ fn reserve(build: &mut Build, kind: Id<MachineKind>, rng: &mut Rng) -> bool {
     let row = &build.content[kind];
     let Some(map) = &row.map else { return false };
     let Some(turn) = choose_turn(row, map.size(), build.level.size(), rng) else { return false };
-    let figure = Figure::new(row, map, turn);
-    let stairs = Stairs::for_drawing(build, map);
-    let Some(corner) = choose_corner(build, &figure, stairs, rng) else { return false };
-    let rock = figure.bounds().moved(corner);
+    let Some(figure) = row.figure(turn) else { return false };
+    let stairs = Stairs::for_figure(build, figure);
+    let Some(corner) = choose_corner(build, figure, stairs, rng) else { return false };
+    let rock = figure.bounds.moved(corner);
     let whole = build.level.size().rect();
     let is_one_district = whole.tiled(build.content.pack.size).len() == 1;
     let window = if is_one_district { whole } else { rock.grown(REACH).within(whole) };
-    let figure = Rect::new(corner, figure.drawing.size());
     build.claims.walls.insert_rect(rock);
-    build.drawings.reserves.push(Reserve { kind, turn, rock, figure, window, stairs });
+    build.drawings.reserves.push(Reserve { kind, turn, rock, corner, window, stairs });
     true
 }
 
@@ -121,11 +119,11 @@ fn choose_turn(row: &MachineKind, drawn: Size, map: Size, rng: &mut Rng) -> Opti
 /// The best of some places for the corner of a figure.
 fn choose_corner(build: &Build, figure: &Figure, stairs: Stairs, rng: &mut Rng) -> Option<Pos> {
     let map = build.level.size().rect();
-    let bounds = figure.bounds();
+    let bounds = figure.bounds;
     if !map.size().holds(bounds.size()) {
         return None;
     }
-    let spots = stairs.sort_spots(build, &figure.drawing);
+    let spots = stairs.sort_spots(build, figure);
     let mut best: Option<(Flaws, Pos)> = None;
     for _ in 0..TRIES {
         let corner = map.pick_corner(bounds.size(), rng) - bounds.min;
@@ -140,7 +138,7 @@ fn choose_corner(build: &Build, figure: &Figure, stairs: Stairs, rng: &mut Rng) 
             is_unjoinable: ways_out == figure.joins.len(),
             covers_a_spot: spots.left.iter().any(|&spot| rock.grown(STAIR_ROOM).contains(spot)),
             is_in_the_way: is_in_the_way(rock, map),
-            faces_the_border: ways_out > 0 && !figure.apron.is_beside(figure.joins[0].at),
+            faces_the_border: ways_out > 0 && figure.apron.is_empty(),
             steps_off_spot: spots.held.iter().map(off_spot).sum(),
         };
         if flaws == Flaws::default() {

@@ -1,8 +1,8 @@
 //! Joining a drawing to the level. All its ways in lead to one stretch of ground, and no passage
-//! touches any other, so it is no way round a gate or a secret door.
+//! touches any other, so it is no way round a gate, a secret door or a plot's long walk.
 
-use super::figure::{Figure, Join};
-use crate::content::{MachineKind, Mark, Traits};
+use super::cutting::Placement;
+use crate::content::{Figure, Join, Traits};
 use crate::grid::{By, Mask, Pos};
 use crate::mapgen::Build;
 use crate::rng::Rng;
@@ -14,113 +14,121 @@ const STRETCHES: usize = 4;
 const LONGEST_SPARE_PASSAGE: usize = 2;
 
 /// The ways into a drawing, and the rock that is to be dug for them.
+#[derive(Default)]
 pub(super) struct Joining {
     /// The first is its entrance.
     pub joins: Vec<Join>,
     pub passages: Vec<Pos>,
 }
 
-/// The level round a figure whose footprint is solid. All masks are on the window of its district.
-pub(super) struct Surround<'s> {
-    pub row: &'s MachineKind,
-    pub figure: &'s Figure,
-    pub corner: Pos,
-    /// The cells of the scenario's gates.
-    pub gates: Mask,
-    /// Where no passage may end, or be dug.
-    pub off_limits: &'s Mask,
-    /// If it must be joined to the ground before some stairs, their cell.
-    pub stairs: Option<Pos>,
+/// Joins a figure whose footprint is solid. No passage is dug or ends `off_limits`.
+pub(super) fn join(
+    build: &Build,
+    placement: &Placement,
+    off_limits: &Mask,
+    gates: &Mask,
+    zone: Option<&Mask>,
+    rng: &mut Rng,
+) -> Option<Joining> {
+    let view = build.level.terrain.view(placement.window);
+    let ground = ground_in_stretches(build, placement, gates, zone);
+    let doors = view.having(Traits::DOOR);
+    let mut mouths = &ground - off_limits - &doors.widened();
+    if let Some(stairs) = placement.stairs.first_in(build) {
+        mouths &= &ground.flood_from(stairs.beside(), By::Sides);
+    }
+    let mut joins: Vec<_> = placement.figure.joins.iter().map(|it| it.moved(placement.corner)).collect();
+    rng.shuffle(&mut joins);
+    let doorsteps = mouths.like(joins.iter().map(|join| join.doorstep()));
+    let kept = placement.on_map(&placement.figure.footprint) - &doorsteps;
+    let rock = view.having(Traits::SOLID) - off_limits - &kept;
+    let open = view.lacking(Traits::SOLID) | &view.having(Traits::MAY_OPEN);
+    let fixed = build.claims.owned.window(placement.window) | &doors;
+    let is_guarded = build.content[placement.kind].guards_entrance();
+    for _ in 0..STRETCHES {
+        let mut waves = (&rock | &mouths).waves(&doorsteps);
+        let stretch = ground.flood(waves.find_map(|wave| (wave & &mouths).first())?);
+        let by_others = ((&open - &stretch) | &fixed).with_rim();
+        let digger = Digger { rock: &rock - &by_others, mouths: &mouths & &stretch };
+        let clear = joins.iter().copied().filter(|join| !by_others.has(join.at)).collect();
+        let joining = match is_guarded {
+            true => open_one(digger, clear),
+            false => open_all(placement, digger, clear),
+        };
+        if joining.is_some() {
+            return joining;
+        }
+        mouths -= &stretch;
+    }
+    None
 }
 
-impl Surround<'_> {
-    pub fn join(&self, build: &Build, rng: &mut Rng) -> Option<Joining> {
-        let window = self.off_limits.rect();
-        let view = build.level.terrain.view(window);
-        let ground = rules::safe_ground(view) - &self.gates;
-        let mut mouths = &ground - self.off_limits - &view.having(Traits::DOOR).widened();
-        if let Some(stairs) = self.stairs {
-            mouths &= &ground.flood_from(stairs.beside(), By::Sides);
-        }
-        let mut joins: Vec<_> = self.figure.joins.iter().map(|it| it.moved(self.corner)).collect();
-        rng.shuffle(&mut joins);
-        let mut footprint = mouths.like([]);
-        footprint.stamp(&self.figure.footprint, self.corner);
-        let open = view.lacking(Traits::SOLID) | &view.having(Traits::MAY_OPEN);
-        let fixed = build.claims.owned.window(window) | &view.having(Traits::DOOR);
-        let mut rock = view.having(Traits::SOLID) - self.off_limits - &footprint;
-        rock.extend(joins.iter().map(|join| join.doorstep()).filter(|&pos| {
-            footprint.has(pos)
-                && !self.off_limits.has(pos)
-                && build.level.terrain.interior().contains(pos)
-        }));
-        for _ in 0..STRETCHES {
-            let doorsteps = mouths.like(joins.iter().map(|join| join.doorstep()));
-            let nearest =
-                (&rock | &mouths).waves(&doorsteps).find_map(|wave| (wave & &mouths).first())?;
-            let stretch = ground.flood(nearest);
-            let by_others = (&open - &stretch | &fixed).with_rim();
-            let digger = Digger { rock: &rock - &by_others, mouths: &mouths & &stretch };
-            let clear = joins.iter().copied().filter(|join| !by_others.has(join.at));
-            if let Some(joining) = self.join_all(digger, clear.collect()) {
-                return Some(joining);
-            }
-            mouths -= &stretch;
-        }
-        None
+/// The safe ground of any `zone`, parted at the gates and the open ways of the level's plot.
+fn ground_in_stretches(build: &Build, placement: &Placement, gates: &Mask, zone: Option<&Mask>) -> Mask {
+    let level = &build.level;
+    let mut ground = rules::safe_ground(level.terrain.view(placement.window));
+    ground.erase(gates, Pos::ZERO);
+    let ways = level.plot.iter().flat_map(|plot| &plot.ways).flat_map(|way| &way.cells);
+    for &pos in ways.chain(level.locks.iter().flat_map(|lock| &lock.other_ways)) {
+        ground.remove(pos);
     }
+    if let Some(zone) = zone {
+        ground &= &zone.window(placement.window);
+    }
+    ground
+}
 
-    /// Opens a way into each piece of the drawing, and any more that take little digging.
-    fn join_all(&self, mut digger: Digger, mut joins: Vec<Join>) -> Option<Joining> {
-        let Figure { drawing, apron, .. } = self.figure;
-        let legend = &self.row.legend;
-        let sure = drawing.mask(|mark| legend.is_sure(mark) && mark != Mark::JOIN) | apron;
-        let inside = |join: &Join| join.inside - self.corner;
-        let is_door = |join: &Join| legend.is_door(drawing.at(join.at - self.corner));
-        let is_guarded = self.row.guards_entrance();
-        if is_guarded && joins.iter().any(|join| join.inside + join.out == join.at) {
-            joins.retain(|join| join.inside + join.out == join.at);
-        }
-        let mut joining = Joining { joins: Vec::new(), passages: Vec::new() };
-        let mut reached = sure.like([]);
-        loop {
-            let has_opening = !joining.joins.iter().all(is_door);
-            let is_needed =
-                |join: &&Join| !has_opening || is_door(join) || !reached.has(inside(join));
-            let Some((join, passage)) = digger.dig_shortest(joins.iter().filter(is_needed)) else {
-                break;
-            };
+/// Opens the one way in that a guarded drawing has: a straight one, if there is any.
+fn open_one(mut digger: Digger, mut joins: Vec<Join>) -> Option<Joining> {
+    if joins.iter().any(|join| join.is_straight()) {
+        joins.retain(|join| join.is_straight());
+    }
+    let (join, passages) = digger.dig_shortest(joins.iter())?;
+    Some(Joining { joins: vec![join], passages })
+}
+
+/// Opens one `@`, every door, a way into each piece of floor, and any more that take little digging.
+fn open_all(placement: &Placement, mut digger: Digger, mut joins: Vec<Join>) -> Option<Joining> {
+    let Figure { sure, apron, .. } = placement.figure;
+    let inside = |join: &Join| join.inside - placement.corner;
+    let mut joining = Joining::default();
+    let mut reached = sure.like([]);
+    loop {
+        let has_opening = joining.has_opening();
+        let is_needed = |join: &&Join| !has_opening || join.is_door || !reached.has(inside(join));
+        let Some((join, passage)) = digger.dig_shortest(joins.iter().filter(is_needed)) else { break };
+        joining.add(join, passage, &mut joins);
+        reached |= &sure.flood(inside(&join));
+        reached.insert(inside(&join));
+    }
+    if !joining.is_enough_for(placement) {
+        return None;
+    }
+    let longest = if apron.is_empty() { LONGEST_SPARE_PASSAGE } else { 0 };
+    while let Some(join) = joins.pop() {
+        if let Some(passage) = digger.dig_straight(join, longest) {
             joining.add(join, passage, &mut joins);
-            reached |= &sure.flood(inside(&join));
-            reached.insert(inside(&join));
-            if is_guarded {
-                return Some(joining);
-            }
         }
-        let lacks_opening = joining.joins.iter().all(is_door) && drawing.count(Mark::JOIN) > 0;
-        if lacks_opening || !self.reaches_every_piece(&joining) {
-            return None;
-        }
-        while let Some(join) = joins.pop() {
-            if let Some(passage) = digger.dig_short(join, apron.is_empty()) {
-                joining.add(join, passage, &mut joins);
-            }
-        }
-        Some(joining)
     }
-
-    /// Whether no way in is parted by walls from all of those that have been opened.
-    fn reaches_every_piece(&self, joining: &Joining) -> bool {
-        let Figure { drawing, apron, joins, .. } = self.figure;
-        let unwalled =
-            drawing.mask(|mark| !self.row.legend.is_rock(mark) && mark != Mark::JOIN) | apron;
-        let reached =
-            unwalled.flood_from(joining.joins.iter().map(|it| it.inside - self.corner), By::Sides);
-        !joining.joins.is_empty() && joins.iter().all(|join| reached.has(join.inside))
-    }
+    Some(joining)
 }
 
 impl Joining {
+    /// Whether any of its joins is no door.
+    fn has_opening(&self) -> bool {
+        self.joins.iter().any(|join| !join.is_door)
+    }
+
+    /// Whether an `@` is open, if there is one, and no way in is parted by walls from all that are.
+    fn is_enough_for(&self, placement: &Placement) -> bool {
+        let Figure { unwalled, joins, .. } = placement.figure;
+        let insides = self.joins.iter().map(|join| join.inside - placement.corner);
+        let reached = unwalled.flood_from(insides, By::Sides);
+        !self.joins.is_empty()
+            && (self.has_opening() || joins.iter().all(|join| join.is_door))
+            && joins.iter().all(|join| reached.has(join.inside))
+    }
+
     /// Opens a join, and takes its cell out of those that are `left`.
     fn add(&mut self, join: Join, passage: Vec<Pos>, left: &mut Vec<Join>) {
         left.retain(|other| other.at != join.at);
@@ -143,6 +151,7 @@ impl Digger {
         &mut self,
         mut joins: impl Iterator<Item = &'j Join> + Clone,
     ) -> Option<(Join, Vec<Pos>)> {
+        joins.clone().next()?;
         let doorsteps = self.rock.like(joins.clone().map(|join| join.doorstep()));
         let path = (&self.rock | &self.mouths).path(&doorsteps, &self.mouths)?;
         let join = *joins.find(|join| Some(&join.doorstep()) == path.last())?;
@@ -150,16 +159,13 @@ impl Digger {
         Some((join, path[1..].to_vec()))
     }
 
-    /// A passage straight out from a join, if the ground is near. Unless it `may_dig`, it has no cell.
-    fn dig_short(&mut self, join: Join, may_dig: bool) -> Option<Vec<Pos>> {
+    /// A passage straight out from a join, if one of up to `longest` cells comes to the ground.
+    fn dig_straight(&mut self, join: Join, longest: usize) -> Option<Vec<Pos>> {
         let mut passage = Vec::new();
         let mut pos = join.doorstep();
         while !self.mouths.has(pos) {
             let is_walled = join.out.sides().iter().all(|&side| !self.mouths.has(pos + side));
-            if !may_dig
-                || !is_walled
-                || !self.rock.has(pos)
-                || passage.len() == LONGEST_SPARE_PASSAGE
+            if !is_walled || !self.rock.has(pos) || passage.len() == longest
             {
                 return None;
             }

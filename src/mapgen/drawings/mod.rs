@@ -6,9 +6,9 @@
 //! |---|---|
 //! | `choice.rs` | Chooses the drawings of a level, and sets rock aside |
 //! | `clearing.rs` | Sees that the layout has left that rock whole, and the level joined round it |
-//! | `figure.rs` | Turns a drawing, and finds its rim and its ways in |
-//! | `siting.rs` | Cuts it into its rock, or else wherever it can be spared |
+//! | `siting.rs` | Finds a drawing its place: that rock, or whatever can be spared |
 //! | `joining.rs` | Digs from its ways in to the level |
+//! | `cutting.rs` | Lays its walls, floor, doors and stairs |
 //! | `marks.rs` | Deals its marked cells out to its parts |
 //! | `stairs.rs` | Moves the level's stairs into it |
 //! | `pushes.rs` | Lets its gates open from behind, for someone who comes from below |
@@ -16,7 +16,7 @@
 
 mod choice;
 mod clearing;
-mod figure;
+mod cutting;
 mod joining;
 mod marks;
 mod pushes;
@@ -28,13 +28,14 @@ pub(super) use choice::choose;
 pub(super) use clearing::clear;
 pub(super) use marks::{deal, tile_of};
 pub(super) use pushes::add_pushes;
-pub(super) use siting::{Drawn, site};
+pub(super) use cutting::Drawn;
+pub(super) use siting::site;
 pub(super) use stairs::{Stairs, move_stairs};
 pub(super) use whole_level::{claim_all_but_idle_ground, lay_whole_level};
 
 use super::Build;
 use crate::content::{Autogenerator, Id, MachineKind};
-use crate::grid::{Rect, Turn};
+use crate::grid::{Pos, Rect, Turn};
 
 /// The drawings that were chosen for a level.
 #[derive(Default)]
@@ -51,8 +52,8 @@ pub(super) struct Reserve {
     turn: Turn,
     /// The drawing, and the rock that must lie round it.
     rock: Rect,
-    /// Where its figure goes, margin and all.
-    figure: Rect,
+    /// Where the corner of its figure goes.
+    corner: Pos,
     /// The part of the map that its machine is built in.
     pub window: Rect,
     /// The level's stairs that it is to hold.

@@ -2,7 +2,7 @@
 //! before them, and once it is built they are walled up.
 
 use super::Drawn;
-use crate::content::{Drawing, Mark, Traits};
+use crate::content::{Figure, Mark, Traits};
 use crate::grid::{By, Mask, Pos};
 use crate::level::Origin;
 use crate::mapgen::Build;
@@ -27,10 +27,11 @@ pub(super) struct Spots {
 
 impl Stairs {
     /// Those that a drawing shows, that the level has, and that no other drawing has taken.
-    pub(super) fn for_drawing(build: &Build, map: &Drawing) -> Stairs {
+    pub(super) fn for_figure(build: &Build, figure: &Figure) -> Stairs {
+        let shows = |mark| figure.cells_of(mark).next().is_some();
         let mut stairs = Stairs::empty();
-        stairs.set(Stairs::UP, map.count(Mark::UP) > 0);
-        stairs.set(Stairs::DOWN, map.count(Mark::DOWN) > 0 && build.page.down.is_some());
+        stairs.set(Stairs::UP, shows(Mark::UP));
+        stairs.set(Stairs::DOWN, shows(Mark::DOWN) && build.page.down.is_some());
         stairs -= build.drawings.stairs();
         if stairs.is_all() && build.page.plot.is_some() { Stairs::UP } else { stairs }
     }
@@ -39,12 +40,12 @@ impl Stairs {
         self.iter().map(|one| if one == Stairs::UP { Mark::UP } else { Mark::DOWN })
     }
 
-    pub(super) fn sort_spots(self, build: &Build, drawing: &Drawing) -> Spots {
+    pub(super) fn sort_spots(self, build: &Build, figure: &Figure) -> Spots {
         let mut spots = Spots { held: Vec::new(), left: Vec::new() };
         for (mark, spot) in [Mark::UP, Mark::DOWN].into_iter().zip(build.level.stairs()) {
             let is_held = self.marks().any(|held| held == mark);
-            match drawing.cells().find(|&(_, own)| is_held && own == mark) {
-                Some((drawn, _)) => spots.held.push((drawn, spot)),
+            match figure.cells_of(mark).next().filter(|_| is_held) {
+                Some(drawn) => spots.held.push((drawn, spot)),
                 None => spots.left.push(spot),
             }
         }

@@ -151,10 +151,10 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         let checkpoint = self.build.level.terrain.checkpoint();
         let window = self.district.window;
         let mut saved_claims = None;
-        let site = match &self.build.content[kind].map {
-            Some(map) => {
+        let site = match self.build.content[kind].map {
+            Some(_) => {
                 saved_claims = Some(self.build.claims.save(window));
-                drawings::site(self.build, kind, map, window, self.gates, request.zone, rng)
+                drawings::site(self.build, kind, window, self.gates, request.zone, rng)
             }
             None => site::find(self.build, self.district, kind, &request, rng),
         };
