@@ -1,14 +1,18 @@
 //! The machine. Parts and rules that are drawn with no plan almost never make one that can be solved,
 //! so most begin with a prize, a barrier and a rule that opens it. The rest is left to chance.
 
+use super::drawing::Canvas;
 use super::effects::list;
 use super::rows::{MONSTERS, SPREADS, TILES};
 use super::{MACHINE, Pack, Writer};
+use undercroft::Rng;
 
 /// The machine's parts and rules so far.
 struct Draft<'w> {
     writer: &'w mut Writer,
     site: &'static str,
+    /// Its drawing, if it has one.
+    canvas: Option<Canvas>,
     /// The names of those that have cells.
     parts: Vec<String>,
     rules: Vec<String>,
@@ -17,14 +21,21 @@ struct Draft<'w> {
 }
 
 impl Writer {
-    pub fn machine(&mut self) {
+    /// `drawing` is the stream that says whether it is drawn, and how.
+    pub fn machine(&mut self, mut drawing: Rng) {
         let role = self
             .word("key_guard key_guard key_guard vault_key_guard vault_door reward goal scenery");
         let site = match role {
             "vault_door" => "door",
             _ => self.word("room area"),
         };
+        let is_drawn = site != "door" && drawing.chance(35);
+        let canvas = is_drawn.then(|| Canvas::new(drawing, !role.contains("key_guard")));
         self.rows_that_send_for(role);
+        let is_level = canvas.as_ref().is_some_and(|canvas| canvas.is_level);
+        if is_level {
+            self.line(format!("profile.x_drawn = {{ like = 'caves', weight = 0, drawing = '{MACHINE}' }}"));
+        }
         self.line(format!("[machine.{MACHINE}]"));
         self.line(format!("role = '{role}'"));
         self.line(format!("site = '{site}'"));
@@ -49,6 +60,7 @@ impl Writer {
         let mut draft = Draft {
             writer: self,
             site,
+            canvas,
             parts: Vec::new(),
             rules: Vec::new(),
             triggers: Vec::new(),
@@ -59,6 +71,9 @@ impl Writer {
         }
         for _ in 0..draft.writer.rng.below(4) {
             draft.any_rule();
+        }
+        if let Some(canvas) = draft.canvas {
+            self.line(canvas.line());
         }
     }
 
@@ -79,6 +94,7 @@ impl Draft<'_> {
     /// Writes a part, and gives its name.
     fn part(&mut self, stem: &str, fields: &str) -> String {
         let name = format!("{stem}{}", self.parts.len());
+        let fields = self.canvas.as_mut().map_or(fields.to_owned(), |canvas| canvas.mark(fields));
         self.writer.line(format!("parts.{name} = {{ {fields} }}"));
         self.parts.push(name.clone());
         name
@@ -115,7 +131,7 @@ impl Draft<'_> {
         let barrier = match goods {
             Some(goods) => self.prize(goods),
             None if self.site == "door" => Some(self.gate()),
-            None => None,
+            None => self.in_neck(),
         };
         let Some(barrier) = barrier else { return };
         if self.writer.rng.chance(15) {
@@ -150,6 +166,12 @@ impl Draft<'_> {
             return None;
         }
         let tile = self.writer.word("x_plate x_plate x_stand r_ground");
+        if let Some(canvas) = self.canvas.as_mut().filter(|_| kind > 5) {
+            let fields = canvas.in_niche(&format!("{goods}, tile = '{tile}'"));
+            let prize = self.part("prize", &fields);
+            self.triggers.push(format!("taken_from = '{prize}'"));
+            return self.in_neck();
+        }
         let place = if kind < 5 { "clearance = 1" } else { "far_from = 'entrance'" };
         let prize = self.part("prize", &format!("{goods}, tile = '{tile}', {place}"));
         self.triggers.push(format!("taken_from = '{prize}'"));
@@ -163,6 +185,14 @@ impl Draft<'_> {
         (kind < 7 && self.site == "room").then(|| self.gate())
     }
 
+    /// In a drawing, a part that bars the way to its niche.
+    fn in_neck(&mut self) -> Option<String> {
+        let canvas = self.canvas.as_mut()?;
+        let tile = self.writer.word("x_gate x_gate x_gate x_fence x_secret r_block lava x_water");
+        let fields = canvas.in_neck(&format!("tile = '{tile}'"));
+        Some(self.part("bar", &fields))
+    }
+
     fn gate(&mut self) -> String {
         let tile = self.writer.word("x_gate x_gate x_gate x_fence x_secret r_block");
         self.part("gate", &format!("tile = '{tile}', at = 'entrance'"))
@@ -171,7 +201,8 @@ impl Draft<'_> {
     /// Where a part goes that the player must get to.
     fn handy_place(&mut self) -> &'static str {
         let is_shut = self.site == "room" && self.parts.iter().any(|part| part.starts_with("gate"));
-        if self.writer.rng.chance(if is_shut { 90 } else { 25 }) {
+        let is_level = self.canvas.as_ref().is_some_and(|canvas| canvas.is_level);
+        if self.writer.rng.chance(if is_shut { 90 } else { 25 }) && !is_level {
             return "anywhere = true, near = 'entrance'";
         }
         self.writer.pick(&["near = 'entrance'", "far_from = 'entrance'", "corridors = false"])

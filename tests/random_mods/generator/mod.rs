@@ -1,6 +1,7 @@
 //! Seeded mods from the whole vocabulary: a few states, tiles, items and monsters, and one machine
 //! that uses them. Each statement is one line, so that a mod can be shrunk by leaving lines out.
 
+mod drawing;
 mod effects;
 mod machine;
 mod rows;
@@ -41,7 +42,7 @@ pub fn generate(seed: u64) -> RandomMod {
     writer.tiles();
     writer.items();
     writer.monsters();
-    writer.machine();
+    writer.machine(Seed(seed).named("random drawing").rng());
     RandomMod { pack, depth: depth as u8, text: writer.text }
 }
 
