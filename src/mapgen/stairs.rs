@@ -27,13 +27,15 @@ pub(super) fn place(build: &mut Build, floorplan: &Floorplan) -> Result<Option<P
         return Ok(None);
     }
     let tiles = &build.profile.tiles;
-    let up = nearest_recess(build, build.page.up, 0, &floorplan.secret_rooms)?;
+    let spot = build.drawings.spot_for(Stairs::UP).unwrap_or(build.page.up);
+    let up = nearest_recess(build, spot, 0, &floorplan.secret_rooms)?;
     up.dig(build, tiles.up);
     build.level.up = up.at;
 
     let Some(spot) = build.page.down else { return Ok(None) };
-    let has_gate =
-        build.profile.wants_exit_switch() && !build.drawings.stairs().contains(Stairs::DOWN);
+    let by_a_drawing = build.drawings.spot_for(Stairs::DOWN);
+    let spot = by_a_drawing.unwrap_or(spot);
+    let has_gate = build.profile.wants_exit_switch() && by_a_drawing.is_none();
     let shortest = if has_gate { GATED_PASSAGE } else { 0 };
     let down = nearest_recess(build, spot, shortest, &floorplan.secret_rooms)?;
     down.dig(build, tiles.down);

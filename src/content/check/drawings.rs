@@ -350,7 +350,7 @@ impl Checker<'_, '_> {
                     "a drawing that guards an item cannot hold stairs",
                     "draw floor",
                 );
-            } else if !walked.is_beside(pos) && !(legend.is_open && starts.has(pos)) {
+            } else if !(walked.is_beside(pos) || legend.is_open && starts.has(pos)) {
                 self.report_outline(pos, cause, "draw one of floor and doors");
             }
         }

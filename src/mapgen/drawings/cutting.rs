@@ -19,7 +19,9 @@ pub(in crate::mapgen) struct Drawn {
     /// The ways in, and the cells before and behind them.
     pub ways_in: Vec<Pos>,
     /// The stairs that it holds.
-    pub stairs: Vec<(Mark, Pos)>,
+    pub stairs: Vec<Pos>,
+    /// The cell before those that they have replaced.
+    pub old_landing: Option<Pos>,
 }
 
 /// A figure, and where on a level it goes.
@@ -32,6 +34,8 @@ pub(super) struct Placement<'a> {
     pub window: Rect,
     /// The level's stairs that it is to hold.
     pub stairs: Stairs,
+    /// The cell before those, where they stood until now.
+    pub old_landing: Option<Pos>,
 }
 
 impl Placement<'_> {
@@ -55,15 +59,16 @@ impl Placement<'_> {
 
         let drawn = Drawn {
             cells: self.on_map(&figure.cells),
+            old_landing: self.old_landing,
             marks: figure.marks.iter().map(|&(pos, mark)| (pos + self.corner, mark)).collect(),
             ways_in: joining.joins.iter().flat_map(|it| [it.doorstep(), it.at, it.inside]).collect(),
             stairs: self.stairs.marks().filter_map(|mark| self.lay_stairs(build, mark, rng)).collect(),
         };
         let mut cells = self.on_map(&figure.site);
-        for &(_, at) in &drawn.stairs {
+        for &at in &drawn.stairs {
             cells.remove(at);
         }
-        let landing = || Some([rules::landing(&build.level.terrain, drawn.stairs.first()?.1)?; 2]);
+        let landing = || Some([rules::landing(&build.level.terrain, *drawn.stairs.first()?)?; 2]);
         let way_in = joining.joins.first().map(|join| [join.at, join.inside]);
         let [entrance, threshold] = way_in.or_else(landing).ok_or(Cause::NoStairs)?;
         Ok(Site { kind: SiteKind::Room, size: cells.count(), cells, entrance, threshold, drawn: Some(drawn) })
@@ -76,12 +81,18 @@ impl Placement<'_> {
         moved
     }
 
-    /// Lays stairs on one of the cells that have their mark.
-    fn lay_stairs(&self, build: &mut Build, mark: Mark, rng: &mut Rng) -> Option<(Mark, Pos)> {
+    /// Lays the level's stairs on one of the cells that have their mark.
+    fn lay_stairs(&self, build: &mut Build, mark: Mark, rng: &mut Rng) -> Option<Pos> {
         let at = rng.weighted(self.figure.cells_of(mark).map(|pos| (pos, 1)))? + self.corner;
         let tiles = &build.profile.tiles;
-        build.put(at, if mark == Mark::UP { tiles.up } else { tiles.down }, Origin::Stairs);
-        Some((mark, at))
+        if mark == Mark::UP {
+            build.put(at, tiles.up, Origin::Stairs);
+            build.level.up = at;
+        } else {
+            build.put(at, tiles.down, Origin::Stairs);
+            build.level.down = Some(at);
+        }
+        Some(at)
     }
 
     fn paint(&self, build: &mut Build, cells: &Mask, tile: Id<Tile>) {

@@ -34,8 +34,8 @@ pub(super) fn join(
     let ground = ground_in_stretches(build, placement, gates, zone);
     let doors = view.having(Traits::DOOR);
     let mut mouths = &ground - off_limits - &doors.widened();
-    if let Some(stairs) = placement.stairs.first_in(build) {
-        mouths &= &ground.flood_from(stairs.beside(), By::Sides);
+    if let Some(landing) = placement.old_landing {
+        mouths &= &ground.flood(landing);
     }
     let mut joins: Vec<_> = placement.figure.joins.iter().map(|it| it.moved(placement.corner)).collect();
     rng.shuffle(&mut joins);

@@ -30,7 +30,7 @@ pub(super) use marks::{deal, tile_of};
 pub(super) use pushes::add_pushes;
 pub(super) use cutting::Drawn;
 pub(super) use siting::site;
-pub(super) use stairs::{Stairs, move_stairs};
+pub(super) use stairs::{Stairs, extend_sector};
 pub(super) use whole_level::{claim_all_but_idle_ground, lay_whole_level};
 
 use super::Build;
@@ -58,6 +58,8 @@ pub(super) struct Reserve {
     pub window: Rect,
     /// The level's stairs that it is to hold.
     stairs: Stairs,
+    /// A cell before one of its ways in.
+    approach: Pos,
 }
 
 impl Drawings {
@@ -69,6 +71,11 @@ impl Drawings {
     /// The level's stairs that drawings are to hold.
     pub fn stairs(&self) -> Stairs {
         self.reserves.iter().map(|reserve| reserve.stairs).collect()
+    }
+
+    /// Where to cut some stairs for the time being, if a drawing is to hold them.
+    pub fn spot_for(&self, stairs: Stairs) -> Option<Pos> {
+        self.reserves.iter().find(|it| it.stairs.contains(stairs)).map(|it| it.approach)
     }
 
     /// Whether one drawing is to hold both stairs, so that no gate can part them.

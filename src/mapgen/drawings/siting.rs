@@ -32,14 +32,15 @@ pub(in crate::mapgen) fn site(
     if let Some(reserve) = reserve {
         build.claims.walls.remove_rect(reserve.rock);
     }
+    let stairs = reserve.map_or(Stairs::empty(), |reserve| reserve.stairs);
+    let old_landing = stairs.take_out(build);
     let off_limits = off_limits(build, window, zone);
     let place = match reserve {
         Some(reserve) => row.figure(reserve.turn).zip(Some(reserve.corner)),
         None => SpareRoom::of(build, &off_limits).find(row, rng),
     };
     let (figure, corner) = place.ok_or(Cause::NoRoom)?;
-    let stairs = reserve.map_or(Stairs::empty(), |reserve| reserve.stairs);
-    let placement = Placement { kind, figure, corner, window: off_limits.rect(), stairs };
+    let placement = Placement { kind, figure, corner, window: off_limits.rect(), stairs, old_landing };
     let joining = match way_in_from_floor(build, figure, corner) {
         Some(join) => Joining { joins: vec![join], passages: Vec::new() },
         None => {
@@ -59,7 +60,7 @@ fn whole_map(build: &mut Build, kind: Id<MachineKind>, rng: &mut Rng) -> Result<
     if stairs.marks().any(|mark| figure.cells_of(mark).next().is_none()) {
         return Err(Cause::NoStairs);
     }
-    let placement = Placement { kind, figure, corner, window: build.level.size().rect(), stairs };
+    let placement = Placement { kind, figure, corner, window: build.level.size().rect(), stairs, old_landing: None };
     placement.cut(build, &Joining::default(), rng)
 }
 

@@ -1,10 +1,10 @@
-//! Stairs in drawings. The level's own are cut as usual, near by. The drawing is joined to the ground
-//! before them, and once it is built they are walled up.
+//! Stairs in drawings. The level's own are cut as usual, by one of the drawing's ways in, and the
+//! plot is fitted to them. They are then walled up, and the drawing is joined to the ground before them.
 
 use super::Drawn;
 use crate::content::{Figure, Mark, Traits};
-use crate::grid::{By, Mask, Pos};
-use crate::level::Origin;
+use crate::grid::{By, Pos};
+use crate::level::{Level, Origin};
 use crate::mapgen::Build;
 use crate::rules;
 
@@ -52,56 +52,42 @@ impl Stairs {
         spots
     }
 
-    /// Where the first of these now stands.
-    pub(super) fn first_in(self, build: &Build) -> Option<Pos> {
-        match self.marks().next()? {
-            Mark::UP => Some(build.level.up),
-            _ => build.level.down,
+    /// Walls up these of a level's stairs, for a drawing to hold them. Gives the cell before the first.
+    pub(super) fn take_out(self, build: &mut Build) -> Option<Pos> {
+        let mut first: Option<Pos> = None;
+        for (one, stairs) in Stairs::all().iter().zip(build.level.stairs()) {
+            if self.contains(one) {
+                first = first.or(wall_up(build, stairs));
+            }
         }
+        first
     }
 }
 
-/// Makes the stairs of a drawing that has been built the level's own.
-pub(in crate::mapgen) fn move_stairs(build: &mut Build, drawn: &Drawn) {
-    for &(mark, at) in &drawn.stairs {
-        let old = match mark {
-            Mark::UP => std::mem::replace(&mut build.level.up, at),
-            _ => build.level.down.replace(at).unwrap_or(at),
-        };
-        if build.profile.drawing.is_none() {
-            join_sector(build, drawn, old, at);
-            wall_up(build, old);
-        }
-    }
-}
-
-/// Counts the ground before new stairs to the sector of the old, and so to the same place of a plot.
-fn join_sector(build: &mut Build, drawn: &Drawn, old: Pos, new: Pos) {
-    let level = &mut build.level;
+/// Counts the ground before a drawing's stairs to the sector of those that it has replaced, and so to
+/// the same place of a plot.
+pub(in crate::mapgen) fn extend_sector(level: &mut Level, drawn: &Drawn) {
     let Some(sectors) = &mut level.sectors else { return };
-    let landing = rules::landing(&level.terrain, old);
-    if let Some(sector) = landing.and_then(|landing| sectors.regions.at(landing)) {
-        let ground = rules::safe_ground(level.terrain.view(drawn.cells.rect())) & &drawn.cells;
-        let mut cells = Mask::new(level.terrain.size());
-        cells.absorb(&ground.flood_from(new.beside(), By::Sides));
-        cells -= sectors.regions.cells();
-        sectors.regions.assign(&cells, Pos::ZERO, sector);
-    }
+    let Some(sector) = drawn.old_landing.and_then(|landing| sectors.regions.at(landing)) else { return };
+    let ground = rules::safe_ground(level.terrain.view(drawn.cells.rect())) & &drawn.cells;
+    let before_stairs = ground.flood_from(drawn.stairs.iter().flat_map(|at| at.beside()), By::Sides);
+    let cells = before_stairs.window(level.terrain.size().rect()) - sectors.regions.cells();
+    sectors.regions.assign(&cells, Pos::ZERO, sector);
 }
 
-/// Fills in stairs, and as much of their passage as leads to nothing else.
-pub(super) fn wall_up(build: &mut Build, stairs: Pos) {
-    let mut next = Some(stairs);
-    while let Some(pos) = next {
+/// Fills in stairs, and as much of their passage as leads to nothing else. Gives the ground before that.
+pub(super) fn wall_up(build: &mut Build, stairs: Pos) -> Option<Pos> {
+    let mut pos = stairs;
+    loop {
         build.put(pos, build.profile.tiles.wall, Origin::Stairs);
         let terrain = &build.level.terrain;
-        let is_open = |pos: &Pos| !terrain.is(*pos, Traits::SOLID);
-        let is_stub = |pos: &Pos| {
-            terrain.cell(*pos).origin() == Origin::Stairs
-                && pos.beside().iter().filter(|side| is_open(side)).count() == 1
-                && !build.claims.footing.has(*pos)
-                && !build.claims.owned.has(*pos)
-        };
-        next = pos.beside().into_iter().filter(is_open).find(is_stub);
+        pos = rules::landing(terrain, pos)?;
+        let is_stub = terrain.cell(pos).origin() == Origin::Stairs
+            && pos.beside().iter().filter(|&&side| !terrain.is(side, Traits::SOLID)).count() == 1
+            && !build.claims.footing.has(pos)
+            && !build.claims.owned.has(pos);
+        if !is_stub {
+            return Some(pos);
+        }
     }
 }

@@ -150,6 +150,7 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         let scope = Scope::from_now(&self.build.level, self.district.window);
         let checkpoint = self.build.level.terrain.checkpoint();
         let window = self.district.window;
+        let saved_stairs = (self.build.level.up, self.build.level.down);
         let mut saved_claims = None;
         let site = match self.build.content[kind].map {
             Some(_) => {
@@ -169,6 +170,7 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         if outcome.is_err() {
             self.build.level.terrain.roll_back(checkpoint);
             remove_all_in(&mut self.build.level, scope);
+            (self.build.level.up, self.build.level.down) = saved_stairs;
             if let Some(claims) = saved_claims {
                 self.build.claims.restore(claims);
             }
@@ -206,11 +208,9 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         if self.build.level.first_monster_in_a_way(scope.monsters).is_some() {
             return Err(Cause::BlocksTheWay.into());
         }
-        if let Some(drawn) = &draft.site.drawn {
-            drawings::move_stairs(self.build, drawn);
-            if !drawn.stairs.is_empty() {
-                drawings::add_pushes(&mut self.build.level, scope.wires);
-            }
+        if let Some(drawn) = draft.site.drawn.as_ref().filter(|drawn| !drawn.stairs.is_empty()) {
+            drawings::extend_sector(&mut self.build.level, drawn);
+            drawings::add_pushes(&mut self.build.level, scope.wires);
         }
         Ok(draft.adopted)
     }

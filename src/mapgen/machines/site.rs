@@ -71,7 +71,8 @@ pub(in crate::mapgen) fn off_limits(build: &Build, window: Rect, zone: Option<&M
     for side in Dir::ALL {
         cells.insert_rect(window.edge(side).joined(rim.edge(side)));
     }
-    for stairs in build.level.stairs() {
+    // Stairs that a drawing is about to hold are walled up.
+    for stairs in build.level.stairs().filter(|&at| build.level.terrain.is(at, Traits::STAIRS)) {
         cells.insert(stairs);
         cells.extend(stairs.beside());
     }

@@ -3,7 +3,7 @@
 
 use crate::content::{Cue, Traits};
 use crate::grid::{Mask, Pos, Rect};
-use crate::level::{Act, ItemId, Level, MachineId, OneWay, Trigger, Wire, WireId, WithIds};
+use crate::level::{Act, ItemId, Level, Lock, MachineId, OneWay, Trigger, Wire, WireId, WithIds};
 use crate::reach::{Circuit, DeedId, Fault, FaultKind, Means, Scope};
 use crate::rules;
 use std::collections::BTreeSet;
@@ -133,6 +133,9 @@ impl Unit {
             around
                 .sure
                 .extend(level.wires.iter().filter_map(|wire| free_gate(level, wire)).flatten());
+            // A drawing opens the gate before its stairs itself, and from behind that gives to a push.
+            let is_drawn = |lock: &&Lock| lock.wire.is_some_and(|it| level.wires[it].machine.is_some());
+            around.sure.extend(level.locks.iter().filter(is_drawn).flat_map(|lock| lock.cells.iter().copied()));
         }
         around
     }

@@ -34,7 +34,8 @@ impl Writer {
         self.rows_that_send_for(role);
         let is_level = canvas.as_ref().is_some_and(|canvas| canvas.is_level);
         if is_level {
-            self.line(format!("profile.x_drawn = {{ like = 'caves', weight = 0, drawing = '{MACHINE}' }}"));
+            let model = if self.pack == Pack::Dungeon { "caves" } else { "plain" };
+            self.line(format!("profile.x_drawn = {{ like = '{model}', weight = 0, drawing = '{MACHINE}' }}"));
         }
         self.line(format!("[machine.{MACHINE}]"));
         self.line(format!("role = '{role}'"));
