@@ -117,8 +117,11 @@ fn the_stages_that_it_lists_follow_and_leave_its_walls_and_parts_alone() {
     let all = "'lakes', 'autogenerators', 'scenario', 'machines', 'monsters'";
     for stages in ["", all].into_iter().chain(signs.map(|(stage, _)| stage)) {
         let content = dungeon(&profile(stages));
-        let levels =
-            Vec::from_iter((1..=10).map(|depth| Dungeon::new(&content, 1).level(depth).unwrap()));
+        let run = Dungeon::new(&content, 1);
+        // What every run must have is built whatever the stages.
+        let pages = (1..=12).filter_map(|depth| run.plan().page(depth));
+        let plain = pages.filter(|page| page.vaults.len() == 1 && page.hoards.is_empty());
+        let levels = Vec::from_iter(plain.map(|page| run.level(page.depth).unwrap()));
         for level in &levels {
             assert_eq!(content[level.terrain.cell(Pos::new(25, 8)).top()].key(), "statue");
             play(level);

@@ -108,10 +108,12 @@ impl Figure {
             let ways_in = apron.widened() - &apron - &cells;
             joins(drawing, &ways_in, &apron, &(outside - &footprint))
         } else {
-            let may_join = |mark| mark == Mark::JOIN || legend.is_door(mark) && !row.guards_entrance();
+            let may_join =
+                |mark| mark == Mark::JOIN || legend.is_door(mark) && !row.guards_entrance();
             joins(drawing, &(drawing.mask(may_join) & &rim), &unwalled, &outside)
         };
-        let is_dealt = |mark: Mark| mark.is_free() || row.parts.values().any(|it| it.mark == Some(mark));
+        let is_dealt =
+            |mark: Mark| mark.is_free() || row.parts.values().any(|it| it.mark == Some(mark));
         Figure {
             stencil: Stencil::new(&block),
             doors: drawing.mask(|mark| mark == Mark::DOOR),

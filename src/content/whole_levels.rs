@@ -62,6 +62,8 @@ impl Tables {
         for id in Vec::from_iter(whole.map(|(id, _)| id)) {
             let profile = self.profiles.row_mut(id);
             profile.loops = None;
+            profile.symmetry = None;
+            profile.outside = None;
             if !profile.runs(LaterStage::Lakes) {
                 profile.lakes = None;
                 profile.bridges = None;

@@ -5,8 +5,8 @@ use super::{
     When, usual_weight, yes,
 };
 use crate::content::{
-    Amount, Bounded, Depths, Drawing, Figures, Id, Legend, Mark, Number, Percent, Shuffle, Text, Themes,
-    Weight,
+    Amount, Bounded, Depths, Drawing, Figures, Id, Legend, Mark, Number, Percent, Shuffle, Text,
+    Themes, Weight,
 };
 use crate::grid::Turn;
 use crate::rng::Rng;

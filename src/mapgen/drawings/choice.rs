@@ -104,7 +104,8 @@ fn reserve(build: &mut Build, kind: Id<MachineKind>, rng: &mut Rng) -> bool {
     let is_one_district = whole.tiled(build.content.pack.size).len() == 1;
     let window = if is_one_district { whole } else { rock.grown(REACH).within(whole) };
     let approaches = figure.joins.iter().map(|join| join.doorstep() + join.out * 1 + corner);
-    let approach = approaches.min_by_key(|pos| pos.distance_squared(whole.center())).unwrap_or(rock.min);
+    let approach =
+        approaches.min_by_key(|pos| pos.distance_squared(whole.center())).unwrap_or(rock.min);
     build.claims.walls.insert_rect(rock);
     build.drawings.reserves.push(Reserve { kind, turn, rock, corner, window, stairs, approach });
     true

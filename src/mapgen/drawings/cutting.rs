@@ -61,8 +61,16 @@ impl Placement<'_> {
             cells: self.on_map(&figure.cells),
             old_landing: self.old_landing,
             marks: figure.marks.iter().map(|&(pos, mark)| (pos + self.corner, mark)).collect(),
-            ways_in: joining.joins.iter().flat_map(|it| [it.doorstep(), it.at, it.inside]).collect(),
-            stairs: self.stairs.marks().filter_map(|mark| self.lay_stairs(build, mark, rng)).collect(),
+            ways_in: joining
+                .joins
+                .iter()
+                .flat_map(|it| [it.doorstep(), it.at, it.inside])
+                .collect(),
+            stairs: self
+                .stairs
+                .marks()
+                .filter_map(|mark| self.lay_stairs(build, mark, rng))
+                .collect(),
         };
         let mut cells = self.on_map(&figure.site);
         for &at in &drawn.stairs {
@@ -71,7 +79,14 @@ impl Placement<'_> {
         let landing = || Some([rules::landing(&build.level.terrain, *drawn.stairs.first()?)?; 2]);
         let way_in = joining.joins.first().map(|join| [join.at, join.inside]);
         let [entrance, threshold] = way_in.or_else(landing).ok_or(Cause::NoStairs)?;
-        Ok(Site { kind: SiteKind::Room, size: cells.count(), cells, entrance, threshold, drawn: Some(drawn) })
+        Ok(Site {
+            kind: SiteKind::Room,
+            size: cells.count(),
+            cells,
+            entrance,
+            threshold,
+            drawn: Some(drawn),
+        })
     }
 
     /// Some cells of the figure, where they lie in the window.

@@ -37,7 +37,8 @@ pub(super) fn join(
     if let Some(landing) = placement.old_landing {
         mouths &= &ground.flood(landing);
     }
-    let mut joins: Vec<_> = placement.figure.joins.iter().map(|it| it.moved(placement.corner)).collect();
+    let mut joins: Vec<_> =
+        placement.figure.joins.iter().map(|it| it.moved(placement.corner)).collect();
     rng.shuffle(&mut joins);
     let doorsteps = mouths.like(joins.iter().map(|join| join.doorstep()));
     let kept = placement.on_map(&placement.figure.footprint) - &doorsteps;
@@ -64,7 +65,12 @@ pub(super) fn join(
 }
 
 /// The safe ground of any `zone`, parted at the gates and the open ways of the level's plot.
-fn ground_in_stretches(build: &Build, placement: &Placement, gates: &Mask, zone: Option<&Mask>) -> Mask {
+fn ground_in_stretches(
+    build: &Build,
+    placement: &Placement,
+    gates: &Mask,
+    zone: Option<&Mask>,
+) -> Mask {
     let level = &build.level;
     let mut ground = rules::safe_ground(level.terrain.view(placement.window));
     ground.erase(gates, Pos::ZERO);
@@ -96,7 +102,9 @@ fn open_all(placement: &Placement, mut digger: Digger, mut joins: Vec<Join>) -> 
     loop {
         let has_opening = joining.has_opening();
         let is_needed = |join: &&Join| !has_opening || join.is_door || !reached.has(inside(join));
-        let Some((join, passage)) = digger.dig_shortest(joins.iter().filter(is_needed)) else { break };
+        let Some((join, passage)) = digger.dig_shortest(joins.iter().filter(is_needed)) else {
+            break;
+        };
         joining.add(join, passage, &mut joins);
         reached |= &sure.flood(inside(&join));
         reached.insert(inside(&join));
@@ -165,8 +173,7 @@ impl Digger {
         let mut pos = join.doorstep();
         while !self.mouths.has(pos) {
             let is_walled = join.out.sides().iter().all(|&side| !self.mouths.has(pos + side));
-            if !is_walled || !self.rock.has(pos) || passage.len() == longest
-            {
+            if !is_walled || !self.rock.has(pos) || passage.len() == longest {
                 return None;
             }
             passage.push(pos);

@@ -26,9 +26,9 @@ mod whole_level;
 
 pub(super) use choice::choose;
 pub(super) use clearing::clear;
+pub(super) use cutting::Drawn;
 pub(super) use marks::{deal, tile_of};
 pub(super) use pushes::add_pushes;
-pub(super) use cutting::Drawn;
 pub(super) use siting::site;
 pub(super) use stairs::{Stairs, extend_sector};
 pub(super) use whole_level::{claim_all_but_idle_ground, lay_whole_level};

@@ -40,7 +40,8 @@ pub(in crate::mapgen) fn site(
         None => SpareRoom::of(build, &off_limits).find(row, rng),
     };
     let (figure, corner) = place.ok_or(Cause::NoRoom)?;
-    let placement = Placement { kind, figure, corner, window: off_limits.rect(), stairs, old_landing };
+    let placement =
+        Placement { kind, figure, corner, window: off_limits.rect(), stairs, old_landing };
     let joining = match way_in_from_floor(build, figure, corner) {
         Some(join) => Joining { joins: vec![join], passages: Vec::new() },
         None => {
@@ -60,7 +61,14 @@ fn whole_map(build: &mut Build, kind: Id<MachineKind>, rng: &mut Rng) -> Result<
     if stairs.marks().any(|mark| figure.cells_of(mark).next().is_none()) {
         return Err(Cause::NoStairs);
     }
-    let placement = Placement { kind, figure, corner, window: build.level.size().rect(), stairs, old_landing: None };
+    let placement = Placement {
+        kind,
+        figure,
+        corner,
+        window: build.level.size().rect(),
+        stairs,
+        old_landing: None,
+    };
     placement.cut(build, &Joining::default(), rng)
 }
 
@@ -127,7 +135,8 @@ impl SpareRoom {
             let join = joins.get(rng.below(joins.len().max(1)))?;
             Some(floor.pick(rng)? - join.doorstep() - join.out * rng.between(0, 3) + bounds.min)
         };
-        let fits = |&at: &Pos| allowed.holds(block, at) && stencil.spares(&safe.crop(stencil.window(at)));
+        let fits =
+            |&at: &Pos| allowed.holds(block, at) && stencil.spares(&safe.crop(stencil.window(at)));
         let buried = |&at: &Pos| (safe.crop(Rect::new(at, block.size())) & block).count();
         let places = (0..PLACES).filter_map(|_| any_place()).filter(fits);
         Some(places.take(*choices).min_by_key(buried)? - bounds.min)

@@ -68,9 +68,12 @@ impl Stairs {
 /// the same place of a plot.
 pub(in crate::mapgen) fn extend_sector(level: &mut Level, drawn: &Drawn) {
     let Some(sectors) = &mut level.sectors else { return };
-    let Some(sector) = drawn.old_landing.and_then(|landing| sectors.regions.at(landing)) else { return };
+    let Some(sector) = drawn.old_landing.and_then(|landing| sectors.regions.at(landing)) else {
+        return;
+    };
     let ground = rules::safe_ground(level.terrain.view(drawn.cells.rect())) & &drawn.cells;
-    let before_stairs = ground.flood_from(drawn.stairs.iter().flat_map(|at| at.beside()), By::Sides);
+    let before_stairs =
+        ground.flood_from(drawn.stairs.iter().flat_map(|at| at.beside()), By::Sides);
     let cells = before_stairs.window(level.terrain.size().rect()) - sectors.regions.cells();
     sectors.regions.assign(&cells, Pos::ZERO, sector);
 }

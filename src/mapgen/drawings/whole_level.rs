@@ -65,8 +65,8 @@ fn restore(build: &mut Build) -> Result<(), Cause> {
         (Some(_), None) => return Err(Cause::NoStairs),
         (Some(_), Some(down)) => build.level.down = Some(down),
         (None, Some(down)) => {
- wall_up(build, down);
-}
+            wall_up(build, down);
+        }
         (None, None) => {}
     }
     claim_all_but_idle_ground(build, build.level.machine_cells());

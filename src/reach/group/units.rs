@@ -134,8 +134,11 @@ impl Unit {
                 .sure
                 .extend(level.wires.iter().filter_map(|wire| free_gate(level, wire)).flatten());
             // A drawing opens the gate before its stairs itself, and from behind that gives to a push.
-            let is_drawn = |lock: &&Lock| lock.wire.is_some_and(|it| level.wires[it].machine.is_some());
-            around.sure.extend(level.locks.iter().filter(is_drawn).flat_map(|lock| lock.cells.iter().copied()));
+            let is_drawn =
+                |lock: &&Lock| lock.wire.is_some_and(|it| level.wires[it].machine.is_some());
+            around.sure.extend(
+                level.locks.iter().filter(is_drawn).flat_map(|lock| lock.cells.iter().copied()),
+            );
         }
         around
     }

@@ -11,8 +11,13 @@
 use undercroft::{Pos, Rng};
 
 /// The fields that tell a part where to search, and that a mark takes the place of.
-const GUIDES: [&str; 5] =
-    [", near = 'entrance'", ", far_from = 'entrance'", ", corridors = false", ", clearance = 1", ", on = 'wall'"];
+const GUIDES: [&str; 5] = [
+    ", near = 'entrance'",
+    ", far_from = 'entrance'",
+    ", corridors = false",
+    ", clearance = 1",
+    ", on = 'wall'",
+];
 
 pub struct Canvas {
     rng: Rng,
@@ -31,7 +36,8 @@ impl Canvas {
     pub fn new(mut rng: Rng, may_hold_stairs: bool) -> Canvas {
         let (width, height) = (rng.between(5, 14), rng.between(3, 7));
         let mut rows = vec![vec!['#'; width as usize + 5]; height as usize + 2];
-        let floor: Vec<_> = (1..=height).flat_map(|y| (1..=width).map(move |x| Pos::new(x, y))).collect();
+        let floor: Vec<_> =
+            (1..=height).flat_map(|y| (1..=width).map(move |x| Pos::new(x, y))).collect();
         let neck = Pos::new(width + 1, rng.between(1, height));
         let niche = (0..3).map(|steps| neck + Pos::new(steps, 0));
         for pos in floor.iter().copied().chain(niche) {

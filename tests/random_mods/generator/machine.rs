@@ -35,7 +35,9 @@ impl Writer {
         let is_level = canvas.as_ref().is_some_and(|canvas| canvas.is_level);
         if is_level {
             let model = if self.pack == Pack::Dungeon { "caves" } else { "plain" };
-            self.line(format!("profile.x_drawn = {{ like = '{model}', weight = 0, drawing = '{MACHINE}' }}"));
+            self.line(format!(
+                "profile.x_drawn = {{ like = '{model}', weight = 0, drawing = '{MACHINE}' }}"
+            ));
         }
         self.line(format!("[machine.{MACHINE}]"));
         self.line(format!("role = '{role}'"));
