@@ -184,7 +184,7 @@ fn find_words(
     path: &[&str],
     note: &mut impl FnMut(&[&str], Range<usize>),
 ) {
-    const PROSE: [&str; 7] = ["about", "text", "name", "title", "say", "ends", "glyph"];
+    const PROSE: &[&str] = &["about", "text", "name", "title", "say", "ends", "glyph", "looks"];
     match (value.get_ref(), path) {
         (_, [.., "extra"]) => {}
         (DeValue::String(_), [.., "casts", "does"]) => {}
