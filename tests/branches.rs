@@ -226,6 +226,41 @@ fn many_keys_and_doors_are_proved_within_the_bound() {
     assert_eq!(Dungeon::new(&content, 1).outline().itinerary(&content).len(), 199);
 }
 
+/// The proof passes over depths that it takes to be alike. To pin each in turn must give the same verdict.
+#[test]
+fn ranges_are_sound_just_if_each_of_their_depths_is() {
+    let mut verdicts = BTreeSet::new();
+    for seed in 0..40 {
+        let rng = &mut Seed(seed).rng();
+        let firsts = [(); 4].map(|()| rng.between(1, 6));
+        let [one_way, pits] = [rng.chance(50), rng.chance(30)];
+        let any = rng.between(1, 2);
+        let is_sound = |[branch, key, door, drop]: [String; 4]| {
+            try_frozen(&format!(
+                "branch.a = {{ from = '{branch}', gives = 'j' }}\ndepth.key = {{ at = '{key}', gives = 'k' }}\n\
+                 depth.door = {{ at = '{door}', needs = ['j', 'k'], any = {any}, pits = {pits} }}\n\
+                 depth.drop = {{ at = '{drop}', one_way = {one_way} }}"
+            ))
+            .is_ok()
+        };
+        let pinned =
+            |picks: i32| std::array::from_fn(|nth| (firsts[nth] + (picks >> nth & 1)).to_string());
+        let verdict = is_sound(firsts.map(|first| format!("{first}-{}", first + 1)));
+        assert_eq!(verdict, (0..16).all(|picks| is_sound(pinned(picks))), "seed {seed}");
+        verdicts.insert(verdict);
+    }
+    assert_eq!(verdicts.len(), 2);
+}
+
+#[test]
+fn a_shorter_pack_goes_without_the_branches_that_it_cannot_have() {
+    let content = frozen(
+        "branch.deep = { from = 20, gives = 'k' }\nbranch.shut = { from = 2, chance = 90, needs = 'k' }",
+    );
+    assert!((1..20).all(|seed| Dungeon::new(&content, seed).outline().branches().is_empty()));
+    assert!(content.review().iter().any(|remark| remark.mend.contains("a `from` that")));
+}
+
 #[test]
 fn the_trunks_loot_is_the_same_without_its_branches() {
     let plain = frozen("");

@@ -267,12 +267,8 @@ impl Content {
     fn rows_of_runs(&self) -> Vec<AnyId> {
         let branches = self.branches.iter().filter(|(_, row)| row.can_occur(self));
         let mut rows: Vec<_> = branches.map(|(id, _)| AnyId::from(id)).collect();
-        for (id, row) in self.depth_rows.iter() {
-            let last = self.most_depths(row.on);
-            if (1..=last).any(|depth| row.may_be_at(depth, last)) {
-                rows.push(id.into());
-            }
-        }
+        let depths = self.depth_rows.iter().filter(|(_, row)| row.can_occur(self));
+        rows.extend(depths.map(|(id, _)| AnyId::from(id)));
         for Reward { machine, horde, .. } in self.rewards() {
             rows.extend(
                 machine
@@ -338,6 +334,8 @@ impl Content {
                 "give one of its categories a `runic` chance, and a `curse` if it is `cursed`"
             }
             "state" => "`give` it with an effect",
+            "branch" => "give it a `chance`, and a `from` that its trunk or branch reaches",
+            "depth" => "give it an `at` that its trunk or branch reaches",
             "lock" => "list it in a profile's `scenario.locks`",
             _ => "give it a `weight` at some `depth` of this pack, where something draws it",
         };

@@ -2,7 +2,7 @@
 
 use super::plural;
 use super::sample::Sample;
-use crate::content::{AnyId, Content, Id, Profile, Remark, Scenario, Severity, Weighted};
+use crate::content::{AnyId, Branch, Content, Id, Profile, Remark, Scenario, Severity, Weighted};
 use crate::level::{Level, LevelPlot, Lock, Origin};
 use crate::mapgen::{Event, Reason, Stage};
 use crate::{Dungeon, Error, FailedAttempt};
@@ -187,14 +187,32 @@ impl Survey {
     }
 }
 
-/// Builds every level of the first seed, and reports the first that fails.
+/// Builds the trunk of the first seed, and each branch in the first few runs that have it. Reports the
+/// first level that fails.
 pub fn first_run(content: &Content) -> Option<Remark> {
-    let dungeon = Dungeon::new(content, 1);
-    let error =
-        dungeon.outline().addresses().find_map(|address| dungeon.level_at(address).err())?;
+    const RUNS_OF_A_BRANCH: usize = 3;
+    const MOST_SEEDS: u64 = 1000;
+    let first = Dungeon::new(content, 1);
+    let failure_in_branch = |(branch, _)| {
+        let runs = (1..=MOST_SEEDS).map(|seed| first.with_seed(seed));
+        let with_it = runs.filter(|run| run.outline().branch(branch).is_some());
+        with_it.take(RUNS_OF_A_BRANCH).find_map(|run| first_failure(&run, Some(branch)))
+    };
+    first_failure(&first, None).or_else(|| content.branches.iter().find_map(failure_in_branch))
+}
+
+fn first_failure(dungeon: &Dungeon, branch: Option<Id<Branch>>) -> Option<Remark> {
+    let mut levels = dungeon.outline().addresses().filter(|address| address.branch == branch);
+    let error = levels.find_map(|address| dungeon.level_at(address).err())?;
     let Error::Unbuildable { address, commonest, .. } = error else { return None };
     let profile = dungeon.plan().page(address)?.profile;
-    Some(blame(profile, commonest, error.to_string(), 1, address.text(content)))
+    Some(blame(
+        profile,
+        commonest,
+        error.to_string(),
+        dungeon.seed(),
+        address.text(dungeon.content()),
+    ))
 }
 
 /// An error on the row that is to answer for a level that could not be built.

@@ -1,7 +1,7 @@
 //! Which branches a run has. They are settled one at a time, so that a branch which needs a token can
 //! wait for one that gives it. A seed takes one path through those steps, and the proof takes all.
 
-use crate::content::{Branch, Id, ItemKind, Row, Tables};
+use crate::content::{Branch, DepthRow, Id, ItemKind, Row, Tables};
 use crate::rng::Seed;
 use crate::search::{Puzzle, StateGraph, TooManyStates, Transition};
 use std::collections::BTreeSet;
@@ -80,6 +80,16 @@ pub(super) fn all(
     Ok(ends.map(|(_, chosen)| chosen.present.shared_with(matter)).collect())
 }
 
+/// Every branch that can occur, and whose tokens the rest of those give.
+pub(super) fn all_at_once(tables: &Tables) -> BranchSet {
+    let possible = tables.branches.iter().filter(|(_, row)| row.can_occur(tables));
+    let mut all = Chosen { present: possible.map(|(id, _)| id).collect(), ..Chosen::default() };
+    while let Some(unready) = all.present.ids().find(|&id| !all.is_ready(tables, id)) {
+        all.present = all.present.without(unready);
+    }
+    all.present
+}
+
 struct Choosing<'a> {
     tables: &'a Tables,
     matter: BranchSet,
@@ -122,12 +132,14 @@ impl Chosen {
     }
 
     fn gives(self, tables: &Tables, token: Id<ItemKind>) -> bool {
-        let is_present = |on: Option<Id<Branch>>| on.is_none_or(|on| self.present.has(on));
+        let is_present = |row: &Row<DepthRow>| {
+            row.on.is_none_or(|on| self.present.has(on)) && row.can_occur(tables)
+        };
         self.present.ids().any(|id| tables[id].gives.0.contains(&token))
             || tables
                 .depth_rows
                 .iter()
-                .any(|(_, row)| is_present(row.on) && row.gives.0.contains(&token))
+                .any(|(_, row)| row.gives.0.contains(&token) && is_present(row))
     }
 
     fn having(self, id: Id<Branch>) -> Chosen {

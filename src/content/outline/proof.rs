@@ -32,10 +32,9 @@ pub(in crate::content) fn prove(tables: &Tables) -> Result<(), RunFault> {
     let matter: BranchSet = prover.rows.iter().filter_map(|row| row.id.typed()).collect();
     let mut sets = Vec::from_iter(choice::all(tables, matter, MOST_STATES)?);
     // A branch that waits for a token of its own is in no run. With every branch there, that shows.
-    let possible = || matter.ids().filter(|&id| tables[id].can_occur(tables));
-    let has_needs = |id: Id<Branch>| !tables[id].needs.0.is_empty();
-    if possible().any(|id| has_needs(id) && !sets.iter().any(|set| set.has(id))) {
-        sets.push(possible().collect());
+    let possible = choice::all_at_once(tables).shared_with(matter);
+    if possible.ids().any(|id| !sets.iter().any(|set| set.has(id))) {
+        sets.push(possible);
     }
     sets.into_iter().try_for_each(|branches| prover.prove_every_layout(branches))
 }

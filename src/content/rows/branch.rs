@@ -276,6 +276,12 @@ impl DepthRow {
 }
 
 impl Row<DepthRow> {
+    /// Whether it has a depth to be at.
+    pub(crate) fn can_occur(&self, tables: &Tables) -> bool {
+        let last = tables.most_depths(self.on);
+        (1..=last).any(|depth| self.may_be_at(depth, last))
+    }
+
     /// Whether it may be at a depth, of a trunk or a branch that goes down to `last`.
     pub(crate) fn may_be_at(&self, depth: u8, last: u8) -> bool {
         match (self.at, self.key().parse::<u8>()) {

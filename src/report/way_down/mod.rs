@@ -54,8 +54,7 @@ struct Walk {
 impl WayDown {
     /// Finds it, for a level that has been [proved](crate::proof::prove).
     pub fn of(level: &Level) -> Result<WayDown, WayDownError> {
-        let goal =
-            level.items.iter().find(|item| Some(item.goods.kind) == level.content().pack.goal);
+        let goal = level.items.iter().find(|item| level.is_needed(item));
         let end = level.down.or(goal.map(|item| item.at)).ok_or(WayDownError::NoEnd)?;
         let workings = Workings::of(level, end);
         let mut work_left = search::most_work(level.size());
