@@ -1,6 +1,6 @@
 //! Pieces of one row, as masks give them out.
 
-use super::Pos;
+use super::{Pos, Rect, Size};
 
 /// Cells side by side in one row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +9,13 @@ pub struct Span {
     pub start: Pos,
     /// How many cells.
     pub len: i32,
+}
+
+impl Span {
+    /// The same cells, as a rectangle.
+    pub fn rect(self) -> Rect {
+        Rect::new(self.start, Size::new(self.len, 1))
+    }
 }
 
 /// Any of the 32 cells in a row from `origin`.

@@ -15,7 +15,9 @@ pub(super) fn scatter(
     exit_gate: Option<Pos>,
 ) {
     let content = build.content;
-    let thresholds = thresholds(&build.level.terrain, floorplan, exit_gate) | &build.claims.footing;
+    let thresholds =
+        thresholds(build.level.terrain.having(Traits::THRESHOLD), floorplan, exit_gate)
+            | &build.claims.footing;
     // Floor and wall only ever shrink, so rows share one list of each, and check what they draw.
     let mut floor_cells = None;
     let mut wall_cells = None;
@@ -77,9 +79,8 @@ fn is_due(build: &Build, row: &Autogenerator) -> bool {
     row.machine.is_none() && !(build.is_last_depth() && falls())
 }
 
-/// Doors, stairs, bridges and the places of gates, with the cells beside them.
-pub(super) fn thresholds(terrain: &Terrain, floorplan: &Floorplan, exit_gate: Option<Pos>) -> Mask {
-    let mut ways = terrain.having(Traits::THRESHOLD);
+/// Some `ways`, such as doors, stairs and bridges, and the places of gates, with the cells beside them.
+pub(super) fn thresholds(mut ways: Mask, floorplan: &Floorplan, exit_gate: Option<Pos>) -> Mask {
     for &doorway in &floorplan.wide_doorways {
         ways.insert_rect(doorway);
     }
@@ -100,14 +101,14 @@ fn cells_for(terrain: &Terrain, row: &Autogenerator) -> Mask {
 }
 
 /// One feature on its way into the level.
-pub(super) struct Feature<'a> {
-    pub content: &'a Content,
-    pub terrain: &'a mut Terrain,
+struct Feature<'a> {
+    content: &'a Content,
+    terrain: &'a mut Terrain,
     /// The cells that nothing may block.
-    pub thresholds: &'a Mask,
+    thresholds: &'a Mask,
     /// The cells of a drawn level that must stay as they are.
-    pub drawn: &'a Mask,
-    pub origin: Origin,
+    drawn: &'a Mask,
+    origin: Origin,
 }
 
 impl Feature<'_> {
@@ -137,15 +138,6 @@ impl Feature<'_> {
             self.terrain.put(start, &[tile], self.origin);
         }
         Ok(())
-    }
-
-    /// Lays a tile on one cell, if that leaves every way open, and says whether it did.
-    pub fn put_if_it_fits(&mut self, tile: Id<Tile>, pos: Pos) -> bool {
-        let fits = self.can_take(tile, pos);
-        if fits {
-            self.terrain.put(pos, &[tile], self.origin);
-        }
-        fits
     }
 
     fn paint(&mut self, shape: &Mask, at: Pos, tile: Id<Tile>) {

@@ -9,7 +9,10 @@ use crate::rules;
 
 pub(super) fn build(build: &mut Build, seed: Seed) {
     let Some(bridges) = &build.profile.bridges else { return };
-    for (lake, _) in build.content.lakes.iter() {
+    if build.level.terrain.mask(Traits::WET).is_empty() {
+        return;
+    }
+    for &(lake, _) in &build.repertoire.lakes {
         bridge_lakes(build, bridges, lake, seed);
     }
 }

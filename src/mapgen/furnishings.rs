@@ -2,10 +2,9 @@
 //!
 //! A room here is a part of the layout's floor that is three cells wide or more. The rest is corridor.
 
-use super::autogenerators::{self, Feature};
 use super::layout::Floorplan;
-use super::{Build, Event};
-use crate::content::{CellClass, Furnished, Furnishing, Id, Pattern, Piece, Traits};
+use super::{Build, Event, autogenerators};
+use crate::content::{CellClass, Furnished, Furnishing, Id, Pattern, Piece, Tile, Traits};
 use crate::grid::{By, Dir, Mask, Pos, Rect};
 use crate::level::Origin;
 use crate::rng::{Rng, Seed};
@@ -14,6 +13,8 @@ use std::collections::BTreeMap;
 
 /// Each use of a furnishing divides its weight on the level by this, down to 1.
 const RARER: i32 = 4;
+/// What keeps any later piece off a cell.
+const BUILT_ON: Traits = Traits::SOLID.union(Traits::FIXTURE).union(Traits::WET);
 
 pub(super) fn furnish(
     build: &mut Build,
@@ -25,15 +26,15 @@ pub(super) fn furnish(
     if chance == 0 || build.repertoire.furnishings.is_empty() {
         return;
     }
-    let thresholds = autogenerators::thresholds(&build.level.terrain, floorplan, exit_gate);
-    let thresholds =
-        &(thresholds | &Mask::of(build.level.size(), floorplan.doorways.clone()).widened());
+    let mut ways = build.level.terrain.having(Traits::THRESHOLD);
+    ways.extend(floorplan.doorways.iter().copied());
+    let thresholds = &autogenerators::thresholds(ways, floorplan, exit_gate);
     let floor = &floorplan.rooms - &build.claims.owned - &build.claims.walls;
     let gallery = floorplan
         .gallery
         .map_or(floor.like([]), |gallery| Mask::of_rect(build.level.size(), gallery) & &floor);
     let floor = floor - &gallery;
-    let wide = floor.select(|cell| cell.here & cell.all_around()).with_rim();
+    let wide = without_edge(&floor).with_rim();
     let mut weights = build.repertoire.furnishings.clone();
     // In a mirrored layout, rooms that are each other's image have one purpose.
     let mut purposes = BTreeMap::new();
@@ -57,32 +58,35 @@ pub(super) fn furnish(
         if let Some(purpose) = rng.weighted(suited)
             && let Some(bounds) = floor.bounds()
         {
-            lay(build, purpose, &Room { floor, bounds }, thresholds, rng);
+            lay(build, purpose, &Room::new(floor, bounds), thresholds, rng);
         }
     }
 }
 
-/// The floor of one room, on a window that holds its walls.
+/// One room. Its masks are on a window that holds its walls.
 struct Room {
     floor: Mask,
+    /// All its floor but the edge.
+    inside: Mask,
     bounds: Rect,
 }
 
 fn rooms(floor: &Mask) -> Vec<Room> {
     let regions = floor.regions(By::Sides);
-    let mut found: Vec<Option<(Pos, Rect)>> = vec![None; regions.count()];
+    let mut spans = Vec::with_capacity(256);
     regions.split(floor, |strip, region| {
-        for span in strip.spans() {
-            let cells = Rect::spanning(span.start, span.start + Dir::East * (span.len - 1));
-            let (_, bounds) = found[region].get_or_insert((span.start, cells));
-            *bounds = bounds.joined(cells);
-        }
+        spans.extend(strip.spans().map(|span| (region, span.rect())));
     });
-    let room = |(cell, bounds): (Pos, Rect)| Room {
-        floor: floor.window(bounds.grown(1)).flood(cell),
-        bounds,
-    };
-    found.into_iter().flatten().map(room).collect()
+    let mut bounds: Vec<Option<Rect>> = vec![None; regions.count()];
+    for &(region, span) in &spans {
+        bounds[region] = Some(bounds[region].map_or(span, |so_far| so_far.joined(span)));
+    }
+    let with_floor = |bounds: Rect| (Mask::over(bounds.grown(1)), bounds);
+    let mut rooms: Vec<_> = bounds.into_iter().flatten().map(with_floor).collect();
+    for (region, span) in spans {
+        rooms[region].0.insert_rect(span);
+    }
+    rooms.into_iter().map(|(floor, bounds)| Room::new(floor, bounds)).collect()
 }
 
 /// A furnishing that suits a room. It is the rarer for the next.
@@ -106,96 +110,154 @@ fn draw(
 
 fn lay(build: &mut Build, id: Id<Furnishing>, room: &Room, thresholds: &Mask, rng: &mut Rng) {
     let content = build.content;
-    let origin = Origin::Furnishing(id);
+    let window = room.floor.rect();
+    let map_middle = build.level.size().rect().center();
+    let view = build.level.terrain.view(window);
+    let mut space = Space {
+        bare: &room.floor - &view.having(BUILT_ON),
+        safe: view.lacking(Traits::UNSAFE),
+        thresholds: thresholds.window(window),
+    };
     for piece in &content[id].pieces {
-        let cells = free_cells(build, piece, room);
-        let chance = piece.chance.at(build.depth);
-        let terrain = &mut build.level.terrain;
-        if piece.count.is_none() && !content[piece.tile].blocks() {
-            let cells = if chance == 100 { cells } else { cells.filter(|_| rng.chance(chance)) };
-            terrain.paint(&cells, Pos::ZERO, &[piece.tile], origin);
-            continue;
+        let tile = &content[piece.tile];
+        let mut cells = room.cells_of(piece.at, piece.every.0, map_middle);
+        if piece.at == Pattern::Walls {
+            cells &= &rules::cells_of_class(build.level.terrain.view(window), CellClass::Wall);
+            cells.erase(&build.claims.walls, Pos::ZERO);
+            cells.erase(&build.claims.owned, Pos::ZERO);
+        } else {
+            cells &= &space.bare;
         }
-        let mut feature =
-            Feature { content, terrain, thresholds, drawn: &build.claims.owned, origin };
-        match &piece.count {
-            Some(count) => {
-                let mut left = count.roll(build.depth, rng);
-                let mut cells = cells.list();
-                while left > 0
-                    && let Some(pos) = rng.take(&mut cells)
-                {
-                    left -= i32::from(feature.put_if_it_fits(piece.tile, pos));
-                }
-            }
-            None => {
-                for pos in cells.cells().filter(|_| chance == 100 || rng.chance(chance)) {
-                    feature.put_if_it_fits(piece.tile, pos);
-                }
-            }
-        }
+        let cells = space.take(cells, piece, tile, build.depth, rng);
+        build.level.terrain.paint(&cells, Pos::ZERO, &[piece.tile], Origin::Furnishing(id));
     }
-    build.tell(Event::Placed(origin));
+    build.tell(Event::Placed(Origin::Furnishing(id)));
 }
 
-/// The cells of a piece's pattern that are still plain floor, or for one in the walls plain wall.
-fn free_cells(build: &Build, piece: &Piece, room: &Room) -> Mask {
-    let window = room.floor.rect();
-    let view = build.level.terrain.view(window);
-    let cells = room.cells_of(piece.at, piece.every.0, build.level.size().rect().center());
-    if piece.at == Pattern::Walls {
-        let walls = cells & &rules::cells_of_class(view, CellClass::Wall);
-        walls - &build.claims.all(window)
-    } else {
-        cells & &view.lacking(Traits::SOLID | Traits::FIXTURE | Traits::WET)
+/// What is left of a room as its pieces go in.
+struct Space {
+    /// The floor that is still plain and dry.
+    bare: Mask,
+    /// Where one can walk, in the room and just outside it.
+    safe: Mask,
+    /// The cells that nothing may block.
+    thresholds: Mask,
+}
+
+impl Space {
+    /// Those of some cells that a piece gets.
+    fn take(
+        &mut self,
+        mut cells: Mask,
+        piece: &Piece,
+        tile: &Tile,
+        depth: u8,
+        rng: &mut Rng,
+    ) -> Mask {
+        if tile.blocks() {
+            cells -= &self.thresholds;
+        }
+        let is_obstacle = tile.blocks() && piece.at != Pattern::Walls;
+        let chance = piece.chance.at(depth);
+        if let Some(count) = &piece.count {
+            let mut left = count.roll(depth, rng);
+            let mut chosen = cells.like([]);
+            while left > 0
+                && let Some(pos) = cells.pick(rng)
+            {
+                cells.remove(pos);
+                if !is_obstacle || self.block(pos) {
+                    chosen.insert(pos);
+                    left -= 1;
+                }
+            }
+            cells = chosen;
+        } else {
+            if chance < 100 {
+                cells = cells.filter(|_| rng.chance(chance));
+            }
+            if is_obstacle {
+                cells = cells.filter(|pos| self.block(pos));
+            }
+        }
+        if tile.traits.intersects(BUILT_ON) {
+            self.bare -= &cells;
+        }
+        cells
     }
+
+    /// Takes a cell out of the ways, unless one needs it. Says whether it did.
+    fn block(&mut self, pos: Pos) -> bool {
+        let can_be_spared = !self.safe.around(pos).is_neck();
+        if can_be_spared {
+            self.safe.remove(pos);
+        }
+        can_be_spared
+    }
+}
+
+fn without_edge(cells: &Mask) -> Mask {
+    cells.select(|cell| cell.here & cell.all_around())
 }
 
 impl Room {
+    fn new(floor: Mask, bounds: Rect) -> Room {
+        Room { inside: without_edge(&floor), floor, bounds }
+    }
+
     /// The cells of a pattern.
     fn cells_of(&self, pattern: Pattern, every: i32, map_middle: Pos) -> Mask {
-        let floor = &self.floor;
-        let within = |cells: &Mask| cells.select(|cell| cell.here & cell.all_around());
+        let Room { floor, inside, .. } = self;
         let middle = self.bounds.center();
         let along = self.direction_of_head(map_middle);
-        let is_due = |steps: i32| steps % every == 0;
-        // How far a cell is along the room and across it, from its middle.
-        let offsets = |pos: Pos| {
-            let Pos { x, y } = pos - middle;
-            if along.is_across() { (x, y) } else { (y, x) }
-        };
+        let [across, _] = along.sides();
         let spaced = |cells: Mask| {
-            if every == 1 {
-                return cells;
-            }
-            cells.filter(|pos| is_due((pos.x - middle.x).abs() + (pos.y - middle.y).abs()))
+            let steps = |pos: Pos| (pos.x - middle.x).abs() + (pos.y - middle.y).abs();
+            if every == 1 { cells } else { cells.filter(|pos| steps(pos) % every == 0) }
         };
-        let mut aisle = self.bounds;
-        if along.is_across() {
-            (aisle.min.y, aisle.end.y) = (middle.y, middle.y + 1);
-        } else {
-            (aisle.min.x, aisle.end.x) = (middle.x, middle.x + 1);
-        }
+        let aisle = self.line(middle, along);
         match pattern {
             Pattern::Floor => spaced(floor.clone()),
-            Pattern::Edge => spaced(floor - &within(floor)),
+            Pattern::Edge => spaced(floor - inside),
             Pattern::Corners => {
                 floor.select(|cell| cell.here & !(cell.n & cell.s) & !(cell.e & cell.w))
             }
-            Pattern::Inside => spaced(within(floor)),
-            Pattern::Ring => spaced(within(floor) - &within(&within(floor))),
-            Pattern::Heart => spaced(within(&within(floor))),
-            Pattern::Middle => floor.like([middle]) & floor,
-            Pattern::Aisle => spaced(floor.like(aisle.cells()) & &within(floor)),
-            Pattern::Head => floor.like([aisle.edge(along).min]) & floor,
+            Pattern::Inside => spaced(inside.clone()),
+            Pattern::Ring => spaced(inside - &without_edge(inside)),
+            Pattern::Heart => spaced(without_edge(inside)),
+            Pattern::Middle => floor.like([middle]),
+            Pattern::Aisle => spaced(floor.like(aisle.cells()) & inside),
+            Pattern::Head => floor.like([aisle.edge(along).min]),
             Pattern::Rows => {
-                within(floor).filter(|pos| is_due(offsets(pos).0) && offsets(pos).1 != 0)
+                let mut rows = self.lines(across, every) & inside;
+                rows.remove_rect(aisle);
+                rows
             }
-            Pattern::Grid => {
-                within(floor).filter(|pos| is_due(offsets(pos).0) && is_due(offsets(pos).1))
-            }
+            Pattern::Grid => self.lines(across, every) & &self.lines(along, every) & inside,
             Pattern::Walls => spaced(floor.widened() - floor),
         }
+    }
+
+    /// The line from one side of its bounds to the other, through a cell.
+    fn line(&self, through: Pos, way: Dir) -> Rect {
+        let Rect { min, end } = self.bounds;
+        if way.is_across() {
+            Rect { min: Pos::new(min.x, through.y), end: Pos::new(end.x, through.y + 1) }
+        } else {
+            Rect { min: Pos::new(through.x, min.y), end: Pos::new(through.x + 1, end.y) }
+        }
+    }
+
+    /// Such a line through its middle, and others `every` so many cells to either side.
+    fn lines(&self, way: Dir, every: i32) -> Mask {
+        let mut lines = self.floor.like([]);
+        for side in way.sides() {
+            let cells = (0..).map(|nth| self.bounds.center() + side * (nth * every));
+            for pos in cells.take_while(|&pos| self.bounds.contains(pos)) {
+                lines.insert_rect(self.line(pos, way));
+            }
+        }
+        lines
     }
 
     /// The way along the room that leads away from the middle of the map.

@@ -59,9 +59,16 @@ fn nearest_recess(
             && is_in_a_wall(terrain, recess.at)
     };
     let cost = |recess: &Recess| (recess.at.distance_squared(spot), recess.passage);
+    // Only a cell with rock on both hands and all along its back is worth a look.
+    let solid = terrain.mask(Traits::SOLID);
+    let backed = solid.select(|cell| {
+        let north_or_south = cell.nw & cell.n & cell.ne | cell.sw & cell.s & cell.se;
+        let west_or_east = cell.nw & cell.w & cell.sw | cell.ne & cell.e & cell.se;
+        cell.here & (cell.w & cell.e & north_or_south | cell.n & cell.s & west_or_east)
+    });
     for radius in 0..terrain.size().width.max(terrain.size().height) {
         let mut best: Option<Recess> = None;
-        for at in Rect::ring(spot, radius).filter(|&pos| is_rock(terrain, pos)) {
+        for at in Rect::ring(spot, radius).filter(|&pos| backed.has(pos) && is_rock(terrain, pos)) {
             for facing in Dir::ALL {
                 if let Some(recess) = Recess::at(terrain, at, facing, longest)
                     && best.as_ref().is_none_or(|best| cost(&recess) < cost(best))
@@ -90,14 +97,15 @@ impl Recess {
     pub fn at(terrain: &Terrain, at: Pos, facing: Dir, longest: i32) -> Option<Recess> {
         let solid = terrain.mask(Traits::SOLID);
         let [left, right] = facing.sides();
-        // Most lines never leave the rock, so their ends are looked for first.
-        let to_floor = (1..=longest + 1).find(|&steps| !solid.has(at + facing * steps))?;
         let is_walled = |pos: Pos| solid.has(pos + left) && solid.has(pos + right);
         let back = at + facing.opposite();
+        if !(solid.has(back) && is_walled(back)) {
+            return None;
+        }
+        // Most lines never leave the rock, so their ends are looked for first.
+        let to_floor = (1..=longest + 1).find(|&steps| !solid.has(at + facing * steps))?;
         let mut line = (0..to_floor).map(|steps| at + facing * steps);
         let is_sound = !terrain.is(at + facing * to_floor, Traits::UNSAFE | Traits::FIXTURE)
-            && solid.has(back)
-            && is_walled(back)
             && line.all(|pos| is_rock(terrain, pos) && is_walled(pos));
         is_sound.then_some(Recess { at, facing, passage: to_floor - 1 })
     }
@@ -113,6 +121,11 @@ impl Recess {
 
 /// Whether a cell's rock is part of a wall that runs on, and not a pillar that could be walked round.
 fn is_in_a_wall(terrain: &Terrain, at: Pos) -> bool {
+    let is_solid = |pos| terrain.is(pos, Traits::SOLID);
+    let runs_on = |way: Dir| (1..=LARGEST_PILLAR).all(|steps| is_solid(at + way * steps));
+    if Dir::ALL.into_iter().any(runs_on) {
+        return true;
+    }
     let near = Rect::around(at, LARGEST_PILLAR).within(terrain.size().rect());
     let mut rock = terrain.mask(Traits::SOLID).crop(near).flood(at - near.min);
     let count = rock.count();

@@ -136,6 +136,9 @@ impl Checker<'_, '_> {
             let path = format!("pieces.{nth}.tile");
             let class = if piece.at == Pattern::Walls { CellClass::Wall } else { CellClass::Floor };
             self.require_suits(piece.tile, class, &path);
+            if class == CellClass::Wall {
+                self.require_wall(piece.tile, &path);
+            }
             self.require_tile(piece.tile, &path, "fit for any level, as a pit is not", |tile| {
                 !tile.traits.contains(Traits::FALLS)
             });

@@ -9,11 +9,12 @@
 //! ```
 
 use super::{Area, Floorplan, lay_out};
-use crate::content::{Mirror, Symmetry, Traits};
+use crate::content::{CellClass, Mirror, Symmetry, Traits};
 use crate::grid::{Dir, Mask, Pos, Rect, Size};
 use crate::level::Origin;
 use crate::mapgen::Build;
 use crate::rng::{Rng, Seed};
+use crate::rules;
 
 /// A room with more rock than this between it and the axis is joined only if no other is.
 const LONGEST_PASSAGE: i32 = 4;
@@ -107,6 +108,18 @@ impl Axis {
         self.mirror.image(pos, self.size)
     }
 
+    fn image_of_rect(&self, rect: Rect) -> Rect {
+        Rect::spanning(self.image(rect.min), self.image(rect.end - Pos::new(1, 1)))
+    }
+
+    fn image_of(&self, cells: &Mask) -> Mask {
+        let mut image = cells.like([]);
+        for span in cells.strips().flat_map(|strip| strip.spans()) {
+            image.insert_rect(self.image_of_rect(span.rect()));
+        }
+        image
+    }
+
     /// Opens ways from the near side to the axis. Says whether there is one.
     fn join(
         &self,
@@ -157,7 +170,8 @@ impl Axis {
     /// In order along the axis. No passage from one could touch any other floor.
     fn frontages(&self, build: &Build, floorplan: &Floorplan) -> Vec<Frontage> {
         let terrain = &build.level.terrain;
-        let is_rock = |pos| terrain.is(pos, Traits::SOLID) && !terrain.is(pos, Traits::FIXTURE);
+        let plain_wall = rules::cells_of_class(terrain, CellClass::Wall);
+        let is_rock = |pos| plain_wall.has(pos);
         let back = self.across.opposite();
         let mut frontages: Vec<Frontage> = Vec::new();
         for wall in self.near_side().edge(self.across).cells() {
@@ -185,26 +199,25 @@ impl Axis {
     /// Copies the near side onto the far one.
     fn reflect(&self, build: &mut Build, floorplan: &mut Floorplan) {
         let terrain = &mut build.level.terrain;
-        let built = terrain.lacking(Traits::SOLID) | &terrain.having(Traits::FIXTURE);
-        for pos in built.cells() {
+        let floor = build.profile.tiles.floor;
+        let plain = terrain.holding(floor);
+        let others = (terrain.lacking(Traits::SOLID) | terrain.mask(Traits::FIXTURE)) - &plain;
+        for pos in others.cells() {
             terrain.set(self.image(pos), *terrain.cell(pos));
         }
-        for mask in [&mut floorplan.rooms, &mut floorplan.secret_rooms] {
-            let cells = mask.list();
-            mask.extend(cells.into_iter().map(|pos| self.image(pos)));
-        }
+        terrain.paint(&(self.image_of(&plain) - &plain), Pos::ZERO, &[floor], Origin::Building);
+        floorplan.rooms |= &self.image_of(&floorplan.rooms);
+        floorplan.secret_rooms |= &self.image_of(&floorplan.secret_rooms);
         let doorways = Vec::from_iter(floorplan.doorways.iter().map(|&pos| self.image(pos)));
         floorplan.doorways.extend(doorways);
-        let image =
-            |way: &Rect| Rect::spanning(self.image(way.min), self.image(way.end - Pos::new(1, 1)));
-        let wide_doorways = Vec::from_iter(floorplan.wide_doorways.iter().map(image));
+        let wide_doorways = floorplan.wide_doorways.iter().map(|&way| self.image_of_rect(way));
+        let wide_doorways = Vec::from_iter(wide_doorways);
         floorplan.wide_doorways.extend(wide_doorways);
     }
 }
 
 fn dig(build: &mut Build, floorplan: &mut Floorplan, cells: Rect) {
-    for pos in cells.cells() {
-        build.dig(pos, Origin::Building);
-    }
+    let shape = !Mask::new(cells.size());
+    build.level.terrain.paint(&shape, cells.min, &[build.profile.tiles.floor], Origin::Building);
     floorplan.rooms.insert_rect(cells);
 }
