@@ -119,6 +119,29 @@ fn fast_keys_all_count_and_a_run_resumes_where_it_was_left() {
 }
 
 #[test]
+fn the_first_screen_starts_a_run_continues_it_and_lists_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut terminal = Terminal::open(folder.path(), "--pack FROZEN", &[]);
+    terminal.expect("", "New run");
+    terminal.expect("s3\r", "Welcome to");
+    terminal.quit("zzQ");
+
+    let data = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
+    let runs = folder.path().join(data).join("undercroft/runs");
+    fs::write(runs.join("spoilt.run"), "not a run").unwrap();
+    fs::write(runs.join(".summaries.json"), "{").unwrap();
+    let mut terminal = Terminal::open(folder.path(), "--pack FROZEN", &[]);
+    terminal.expect("", "depth 1, 2 turns");
+    terminal.expect("r\r", "turn 2 of 2");
+    terminal.expect("qc", "Welcome back");
+    terminal.quit("zQ");
+
+    let mut terminal = Terminal::open(folder.path(), "--pack FROZEN", &[]);
+    terminal.expect("", "depth 1, 3 turns");
+    terminal.expect("q", "Farewell");
+}
+
+#[test]
 fn the_screen_follows_a_resize_and_ctrl_c_saves_and_gives_the_terminal_back() {
     let folder = tempfile::tempdir().unwrap();
     let mut terminal = Terminal::open(folder.path(), "--pack FROZEN --seed 3", &[]);

@@ -240,12 +240,10 @@ impl Scene {
         let terrain = &self.floor.level.terrain;
         let kind = foe.kind(content);
         let (at, here) = (foe.body.at, self.here());
-        let mut ground = terrain.view(Rect::around(here, self.range_of_moves())).lacking(match foe
-            .moves(content)
-        {
-            Movement::Walks if terrain.is(at, Traits::DEEP) => Movement::Swims.barred(),
-            moves => moves.barred(),
-        });
+        let moves = foe.moves(content);
+        let is_afloat = moves == Movement::Walks && terrain.is(at, Traits::DEEP);
+        let barred = if is_afloat { Movement::Swims.barred() } else { moves.barred() };
+        let mut ground = terrain.view(Rect::around(here, self.range_of_moves())).lacking(barred);
         if kind.is_fixed()
             || foe.monster.never_moves(content)
             || foe.body.is(content, Quality::Rooted)

@@ -68,6 +68,32 @@ fn pointing_at_the_sidebar_looks_at_what_is_listed() {
 }
 
 #[test]
+fn an_unknown_scroll_goes_by_its_look_and_then_asks_for_an_item() {
+    let rows = "
+        category.scroll = { glyph = '?', color = '#ffffff', looks = ['torn scroll', 'torn scroll'] }
+        category.blade = { glyph = '(', color = '#ffffff', slots = 1 }
+        item.honing = { category = 'scroll', applied = [{ enchant = 1 }] }
+        item.mapping = { category = 'scroll', applied = [{ reveal = 'map' }] }
+        item.knife = { category = 'blade', damage = 2 }
+        patch.player.kit = { knife = 1 }";
+    let play = &mut play_drawn(sketch::level_of(&sketch::content(rows), "##### <.?.# #####"));
+    check(play, "\\", &["Yet to learn: honing, mapping."]);
+    play.press(Key::Escape);
+    check(play, "r", &["? honing"]);
+    check(play, "r", &["? torn scroll"]);
+    check(play, "lab", &["Use the honing on what?", "a ( knife"]);
+    check(play, "a", &["Your knife gleams."]);
+    check(play, "\\", &["honing: torn scroll"]);
+}
+
+#[test]
+fn the_range_at_which_the_player_is_noticed_is_drawn() {
+    let content = sketch::content("combat = { noticed_within = 3, stealth = {} }");
+    let play = &mut play_drawn(sketch::level_of(&content, "######### <.......# #########"));
+    check(play, "v", &["noticed within 3", "<@°°°...#"]);
+}
+
+#[test]
 fn a_long_page_scrolls_to_its_end() {
     let play = &mut play_with_kit("#### <..# ####");
     press(play, &"s".repeat(60), SMALLEST_SIZE);

@@ -3,7 +3,7 @@
 use super::effects::Wording;
 use super::player::{as_known, figures};
 use super::{Card, counted, listed, span};
-use crate::level::ItemLabel;
+use crate::level::{Goods, ItemLabel};
 use crate::look::Look;
 use crate::sim::{ChargesLeft, Scene, Thing};
 use crate::viewer::screen::PLAIN;
@@ -26,7 +26,11 @@ pub fn item_look(scene: &Scene, thing: &Thing, under: Look) -> Look {
 pub fn item(scene: &Scene, thing: &Thing, slot: Option<usize>) -> Card {
     let content = scene.content();
     let mut card = Card::new(&item_name(scene, thing));
-    card.add_prose([scene.text_of(thing)]);
+    let purse = (thing.goods.price > 0).then(|| {
+        let money = Goods::sum_of_money(scene.player.money(content), content);
+        format!("It is for sale, and you have {money}.")
+    });
+    card.add_prose([scene.text_of(thing)].into_iter().chain(purse));
     let are_numbers_hidden = scene.veil(thing).numbers;
     let is_stuck = scene.stuck_for(thing).is_some();
     let Some(thing) = &scene.as_known(thing) else { return card };

@@ -205,6 +205,9 @@ fn ways_on(scene: &Scene, at: Pos) -> Vec<String> {
 pub fn lead_deed(scene: &Scene, lead: Lead) -> String {
     let name = lead_name(scene, lead);
     match lead.deed {
+        Deed::Lift if scene.floor.thing_at(lead.at).is_some_and(|it| it.goods.price > 0) => {
+            format!("asks for the {name}")
+        }
         Deed::Lift => format!("takes the {name}"),
         Deed::PutBack(slot) => {
             format!("puts the {} back on the {name}", item_name(scene, &scene.player.pack[slot]))

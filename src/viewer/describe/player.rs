@@ -68,6 +68,9 @@ pub fn brief_figures(scene: &Scene) -> Vec<String> {
     if content.combat.stealth.is_some() {
         lines.push(format!("noticed within {}", scene.stealth_range()));
     }
+    if let Some(money) = content.pack.money {
+        lines.push(format!("{} {}", content[money].name(), player.money(content)));
+    }
     lines
 }
 

@@ -11,14 +11,19 @@ impl Play {
     }
 
     pub(super) fn do_to_item(&mut self, verb: Verb, slot: usize) {
-        match verb {
-            Verb::Look => self.mode = Mode::Menu(pack::page_with_verbs(self.scene(), slot)),
-            Verb::Throw => self.aim(Purpose::Throw(slot)),
-            Verb::Apply => self.apply(slot),
-            Verb::Receive(used) => self.give(Command::ApplyTo(used, slot)),
-            Verb::Equip => self.give(Command::Equip(slot)),
-            Verb::Drop => self.give(Command::Drop(slot)),
-        }
+        let command = match verb {
+            Verb::Look => return self.open_page(slot),
+            Verb::Throw => return self.aim(Purpose::Throw(slot)),
+            Verb::Apply => return self.apply(slot),
+            Verb::Receive(used) => Command::ApplyTo(used, slot),
+            Verb::Equip => Command::Equip(slot),
+            Verb::Drop => Command::Drop(slot),
+        };
+        self.obey(command);
+    }
+
+    fn open_page(&mut self, slot: usize) {
+        self.mode = Mode::Menu(pack::page_with_verbs(self.scene(), slot));
     }
 
     fn apply(&mut self, slot: usize) {
@@ -28,7 +33,7 @@ impl Play {
             Use::Aim => self.aim(Purpose::Zap(slot)),
             Use::Choose => self.open_pack(Verb::Receive(slot)),
             Use::Apply | Use::None => {
-                self.give(Command::Apply(slot));
+                self.obey(Command::Apply(slot));
                 // An unknown scroll may turn out to want an item. It is then still there.
                 let scene = self.scene();
                 let is_kept = scene.player.pack.get(slot).filter(|it| it.goods == thing.goods);
@@ -38,9 +43,5 @@ impl Play {
                 }
             }
         }
-    }
-
-    fn give(&mut self, command: Command) {
-        self.obey(command);
     }
 }

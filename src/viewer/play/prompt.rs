@@ -9,15 +9,14 @@ use crate::sim::{Cheat, Command};
 use crate::viewer::{Key, describe, listing, sentence};
 
 impl Play {
-    /// Starts choosing a cell: at the nearest foe if it is to be hit, or where a journey was bound.
+    /// Starts choosing a cell: at the nearest foe, if it is to be hit.
     pub(super) fn aim(&mut self, purpose: Purpose) {
         let scene = self.scene();
         let start = match purpose {
             Purpose::Throw(_) | Purpose::Zap(_) => {
                 scene.foes_in_view().first().map(|foe| foe.body.at)
             }
-            Purpose::Look => self.destination(),
-            Purpose::Teleport | Purpose::Place(_) => None,
+            Purpose::Look | Purpose::Teleport | Purpose::Place(_) => None,
         };
         self.mode = Mode::Cursor(purpose, start.unwrap_or(scene.here()));
     }

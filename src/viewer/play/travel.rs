@@ -206,10 +206,15 @@ impl Play {
         let mut walk = Walk::default();
         let route = RouteOptions { one_ways: OneWays::Reversible, ..RouteOptions::KNOWN };
         let progress = self.keep_on(|scene| {
+            let is_wanted = |_, thing: &Thing| scene.player.has_room_for(scene.content(), thing);
+            // Someone afloat picks nothing up in passing.
+            let here = scene.here();
+            if scene.floor.thing_at(here).is_some_and(|it| it.is_loose_at(here) && is_wanted(here, it)) {
+                return Some(Command::Take);
+            }
             if let Some(command) = walk.resume(scene) {
                 return Some(command);
             }
-            let is_wanted = |_, thing: &Thing| scene.player.has_room_for(scene.content(), thing);
             walk.along(scene, scene.explore(route, is_wanted)?)
         });
         if progress == Progress::Halted {
@@ -330,6 +335,11 @@ fn leads_in_order(game: &Game<World>) -> Vec<Lead> {
     };
     let mut leads = scene.leads_and_prizes(usize::MAX);
     leads.retain(|lead| lead.deed != Deed::Climb || level.exit_at(lead.at).is_some_and(leads_on));
+    let can_have = |thing: &Thing| {
+        let content = scene.content();
+        thing.goods.price <= scene.player.money(content) && scene.player.has_room_for(content, thing)
+    };
+    leads.retain(|lead| lead.deed != Deed::Lift || scene.floor.thing_at(lead.at).is_some_and(can_have));
     leads.sort_by_key(|lead| (lead.deed == Deed::Climb, matches!(lead.deed, Deed::Pass(_))));
     leads
 }

@@ -69,6 +69,13 @@ fn a_fight_can_be_gone_through_with_enter_alone() {
 }
 
 #[test]
+fn exploring_afloat_takes_what_it_comes_to() {
+    let content = sketch::content("patch.player.kit = { wings = 1 }");
+    let play = &mut play_drawn(sketch::level_of(&content, "######## <..;.).# ########"));
+    check(play, "aax", &["You take the bread.", "You take the dart.", "You have seen all"]);
+}
+
+#[test]
 fn exploring_passes_on_from_one_offer_to_the_next_and_does_none_of_them() {
     let level = drawn("##L###L## <.......# #.......# #.......# #.......# #########");
     let level = level.changing(Cue::Bumped, [2, 0], "floor", &[], 0).changing(
