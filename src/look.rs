@@ -113,12 +113,15 @@ pub struct Lighting<'a> {
     window: Rect,
     /// The red, green and blue that fall on each cell of the window.
     glow: Grid<[i32; 3]>,
+    ambient: Color,
 }
 
 impl<'a> Lighting<'a> {
     /// The light of every glowing tile, as it falls in `window`.
     pub fn new(level: &'a Level, window: Rect) -> Lighting<'a> {
-        let mut lighting = Lighting { level, window, glow: Grid::new(window.size(), [0; 3]) };
+        let ambient = level.content()[level.profile].ambient.at(level.depth);
+        let glow = Grid::new(window.size(), [0; 3]);
+        let mut lighting = Lighting { level, window, glow, ambient };
         for (pos, light) in rules::lamps(&level.terrain, window) {
             lighting.add(pos, light);
         }
@@ -148,13 +151,12 @@ impl<'a> Lighting<'a> {
         if tiles.any(|tile| tile.light.is_some() && tile.back.is_some()) {
             return look;
         }
-        let ambient = content[level.profile].ambient.at(level.depth);
         let glow = self.glow.get(pos - self.window.min).copied().unwrap_or_default();
         let brightest = glow.into_iter().max().unwrap_or(0);
         let glow = glow.map(|channel| channel * MOST_GLOW / (MOST_GLOW + brightest));
         look.map(|color| {
             color.map(|channel, own| {
-                let light = i32::from(ambient.0[channel]) + glow[channel];
+                let light = i32::from(self.ambient.0[channel]) + glow[channel];
                 // A little is added outright, so that light shows on dark floors too.
                 own * light / FULL_LIGHT + glow[channel] / 5
             })

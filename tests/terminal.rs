@@ -126,7 +126,8 @@ fn the_first_screen_starts_a_run_continues_it_and_lists_it() {
     terminal.expect("s3\r", "Welcome to");
     terminal.quit("zzQ");
 
-    let data = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
+    let data =
+        if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
     let runs = folder.path().join(data).join("undercroft/runs");
     fs::write(runs.join("spoilt.run"), "not a run").unwrap();
     fs::write(runs.join(".summaries.json"), "{").unwrap();

@@ -21,8 +21,11 @@ impl Color {
     }
 
     /// Each channel changed by `change`, which is given its place and value.
+    #[inline]
     pub(crate) fn map(self, change: impl Fn(usize, i32) -> i32) -> Color {
-        Color([0, 1, 2].map(|at| change(at, self.0[at].into()).clamp(0, 255) as u8))
+        // Written out, since `array::map` is not inlined here, and took an eighth of a frame.
+        let channel = |at: usize| change(at, self.0[at].into()).clamp(0, 255) as u8;
+        Color([channel(0), channel(1), channel(2)])
     }
 
     /// The colour `percent` of the way to `other`.

@@ -180,38 +180,42 @@ impl SceneView<'_> {
     }
 
     /// Draws a card in a corner of the map where it hides neither the cursor nor the player, and no
-    /// wider than it must be.
+    /// wider than it must be for that.
     fn draw_card(&self, screen: &mut Screen, camera: Camera, card: &Card) {
         const WIDTHS: [i32; 3] = [39, 54, 80];
         let room = camera.area;
-        let lines_at = |width: i32| {
-            let mut lines = wrap_words(&[(card.title.clone(), BRIGHT)], width - 4, 0);
-            lines.extend(card.paragraphs.iter().flat_map(|words| wrap_words(words, width - 4, 0)));
-            lines
-        };
         let most = (room.size().height - 2).max(1) as usize;
-        let widths = WIDTHS.map(|width| width.min(room.size().width));
-        let width =
-            widths.into_iter().find(|&width| lines_at(width).len() <= most).unwrap_or(widths[2]);
-        let mut lines = lines_at(width);
-        if lines.len() > most {
+        let mut places = Vec::new();
+        for width in WIDTHS.map(|width| width.min(room.size().width)) {
+            let count = card_lines(card, width).len();
+            let size = Size::new(width, count.min(most) as i32 + 2);
+            let far = room.end - Pos::new(size.width, size.height);
+            let corners = [room.min, Pos::new(far.x, room.min.y), Pos::new(room.min.x, far.y), far];
+            places.extend(
+                corners.map(|corner| (count.saturating_sub(most), Rect::new(corner, size))),
+            );
+        }
+        let faults = |&(lines_lost, panel): &(usize, Rect)| {
+            let hides = |pos: Pos| panel.contains(camera.spot_of(pos));
+            (lines_lost, self.cursor.is_some_and(hides), hides(self.scene.here()))
+        };
+        let Some((lines_lost, panel)) = places.into_iter().min_by_key(faults) else { return };
+        let mut lines = card_lines(card, panel.size().width);
+        if lines_lost > 0 {
             lines.truncate(most - 1);
             lines.push(vec![("While looking, i shows the rest.".into(), FAINT)]);
         }
-
-        let size = Size::new(width, lines.len() as i32 + 2);
-        let far = room.end - Pos::new(size.width, size.height);
-        let corners = [room.min, Pos::new(far.x, room.min.y), Pos::new(room.min.x, far.y), far];
-        let hidden = |panel: &Rect| {
-            let hides = |pos: Pos| panel.grown(1).contains(camera.spot_of(pos));
-            (self.cursor.is_some_and(hides), hides(self.scene.here()))
-        };
-        let panels = corners.map(|corner| Rect::new(corner, size));
-        let panel = panels.into_iter().min_by_key(hidden).unwrap_or(panels[0]);
         draw_frame(screen, panel, "");
         let text_area = Rect { min: panel.min + Pos::new(2, 1), end: panel.end - Pos::new(1, 1) };
         for (y, words) in (0..).zip(&lines) {
             screen.write_words(line(text_area, y), words);
         }
     }
+}
+
+/// The lines of a card in a panel of some width.
+fn card_lines(card: &Card, width: i32) -> Vec<Words> {
+    let title = vec![(card.title.clone(), BRIGHT)];
+    let paragraphs = [&title].into_iter().chain(&card.paragraphs);
+    paragraphs.flat_map(|words| wrap_words(words, width - 4, 0)).collect()
 }

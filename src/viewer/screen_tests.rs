@@ -70,7 +70,7 @@ fn pointing_at_the_sidebar_looks_at_what_is_listed() {
 #[test]
 fn an_unknown_scroll_goes_by_its_look_and_then_asks_for_an_item() {
     let rows = "
-        category.scroll = { glyph = '?', color = '#ffffff', looks = ['torn scroll', 'torn scroll'] }
+        category.scroll = { glyph = '?', color = '#ffffff', looks = ['old red scroll', 'old blue scroll'] }
         category.blade = { glyph = '(', color = '#ffffff', slots = 1 }
         item.honing = { category = 'scroll', applied = [{ enchant = 1 }] }
         item.mapping = { category = 'scroll', applied = [{ reveal = 'map' }] }
@@ -80,10 +80,10 @@ fn an_unknown_scroll_goes_by_its_look_and_then_asks_for_an_item() {
     check(play, "\\", &["Yet to learn: honing, mapping."]);
     play.press(Key::Escape);
     check(play, "r", &["? honing"]);
-    check(play, "r", &["? torn scroll"]);
+    check(play, "r", &["? old "]);
     check(play, "lab", &["Use the honing on what?", "a ( knife"]);
     check(play, "a", &["Your knife gleams."]);
-    check(play, "\\", &["honing: torn scroll"]);
+    check(play, "\\", &["honing: old "]);
 }
 
 #[test]

@@ -84,7 +84,7 @@ impl<'a> Wording<'a> {
             }
             CreatureEffect::Cure(states) => {
                 let names = Vec::from_iter(states.iter().map(|&state| content[state].name()));
-                format!("ends being {}", names.join(" or "))
+                format!("cures {subject} if {}", names.join(" or "))
             }
             CreatureEffect::Teleport(_) => format!("teleports {subject} away"),
             CreatureEffect::Shove(cells) if cells.0 < 0 => {

@@ -93,7 +93,7 @@ fn blows(scene: &Scene, creature: &Creature) -> Vec<String> {
             let blow = chance_and_harm(odds);
             format!("It hits you {blow} (up to {share}% of your health), and kills you in {blows}.")
         }
-        None => "It strikes no blow that could harm you.".into(),
+        None => "It strikes no blows.".into(),
     });
     sentences
 }
@@ -124,6 +124,9 @@ fn habits(scene: &Scene, creature: &Creature) -> Vec<String> {
         percent @ ..100 => format!("is slow ({percent}% of your speed)"),
         percent => format!("is fast ({percent}% of your speed)"),
     }];
+    if kind.is_fixed() && own == yours {
+        phrases.clear();
+    }
     match kind.moves {
         Movement::Walks => {}
         Movement::Swims => phrases.push("swims".into()),

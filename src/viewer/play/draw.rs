@@ -20,17 +20,19 @@ impl Play {
         let scene = self.scene();
         let (aimed, shows_cards) = match self.mode {
             Mode::Cursor(purpose, at) => (Some(at), matches!(purpose, Purpose::Look)),
-            Mode::Offer(lead) => (None, lead.deed == Deed::Lift),
+            Mode::Offer(lead) => (None, lead.deed == Deed::Lift || self.hover.is_some()),
             _ => (None, matches!(self.mode, Mode::Play)),
         };
         let offered = if let Mode::Offer(lead) = self.mode { Some(lead.at) } else { None };
-        let cursor = self.hover.or(aimed).or(offered);
+        // With no colours, the cursor would hide what is offered.
+        let cursor =
+            self.hover.or(aimed).or(offered.filter(|_| shows_cards || palette.has_color()));
         let view = SceneView {
             scene,
             focus: aimed.unwrap_or(scene.here()),
             cursor,
             shows_cards,
-            marks: self.marks(cursor),
+            marks: self.marks(self.hover.or(aimed)),
             read: self.read,
             question: self.question(),
             status: self.status(),
@@ -54,8 +56,10 @@ impl Play {
             (Mode::Cursor(Purpose::Throw(_) | Purpose::Zap(_), _), Some(at)) => {
                 self.line_of_fire(at)
             }
-            (Mode::Cursor(Purpose::Look, _) | Mode::Play, Some(at)) => travel::path_to(scene, at),
-            (Mode::Play, None) if !self.visit.footsteps.is_empty() => {
+            (Mode::Cursor(Purpose::Look, _) | Mode::Play | Mode::Offer(_), Some(at)) => {
+                travel::path_to(scene, at)
+            }
+            (Mode::Play | Mode::Offer(_), None) if self.is_interrupted() => {
                 self.destination().map(|at| travel::path_to(scene, at)).unwrap_or_default()
             }
             _ => Vec::new(),
@@ -63,6 +67,11 @@ impl Play {
         marks.extend(path.into_iter().map(Mark::path));
         marks.extend(self.motion.marks(self.now));
         marks
+    }
+
+    /// Whether the last key set out on a journey, and something has cut it short.
+    fn is_interrupted(&self) -> bool {
+        self.bound_for.is_some() && !self.visit.footsteps.is_empty()
     }
 
     /// What is unusual about the run, and then its seed and pack.
@@ -122,7 +131,10 @@ impl Play {
                 format!("{question} Enter does, and any other key does not.")
             }
             Mode::Offer(lead) if lead.deed == Deed::Fight => {
-                format!("Enter {}.", describe::lead_deed(scene, *lead))
+                let is_near = lead.is_done_from(scene, scene.here());
+                let verb = if is_near { "strikes" } else { "goes for" };
+                let journey = if self.is_interrupted() { " G goes on." } else { "" };
+                format!("Enter {verb} the {}.{journey}", describe::lead_name(scene, *lead))
             }
             Mode::Offer(lead) => {
                 format!("Enter {}. x goes on to the next thing.", describe::lead_deed(scene, *lead))
@@ -137,9 +149,7 @@ impl Play {
             Mode::Play if scene.ending.is_some() => {
                 "The run is over. Esc tells its story, and Q quits.".into()
             }
-            Mode::Play if self.bound_for.is_some() && !self.visit.footsteps.is_empty() => {
-                "G goes on.".into()
-            }
+            Mode::Play if self.is_interrupted() => "G goes on.".into(),
             Mode::Play | Mode::Menu(_) | Mode::Quit | Mode::Left => return None,
         };
         Some(question)

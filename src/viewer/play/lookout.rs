@@ -1,18 +1,23 @@
 //! What stops a walk of many turns, and the words that say so.
 
-use crate::content::Traits;
+use crate::content::{Id, Layer, State, Tile, Traits};
+use crate::grid::Pos;
 use crate::sim::{Creature, CreatureId, GameEvent, ItemEvent, Mood, Scene};
 use crate::viewer::describe::{counted, heading, mood_word};
 use std::collections::BTreeSet;
 
 /// A hunter this near stops every step.
 const NEAR: i32 = 4;
+/// Under this percentage of their health, a poison or the like stops the player at every step.
+const AILING_BELOW: i32 = 50;
 
 /// How things stood before a step, to tell whether anything has happened since.
 pub struct Lookout {
     /// The foes in view that were after the player, and could get at them.
     hunters: Vec<CreatureId>,
     health: i32,
+    /// Whether the player was losing health already, by hunger or some state that they know of.
+    was_ailing: bool,
     told: u64,
 }
 
@@ -22,6 +27,8 @@ pub enum Alarm {
     News,
     /// These words say why.
     Because(String),
+    /// These words tell of a foe, which is in this cell.
+    Foe(String, Pos),
 }
 
 impl Lookout {
@@ -34,7 +41,11 @@ impl Lookout {
                 hunters.push(foe.id);
             }
         }
-        Lookout { hunters, health: scene.player.body.health, told: scene.told }
+        let body = &scene.player.body;
+        let harms =
+            |&state: &Id<State>| scene.content()[state].harm.at(scene.floor.level.depth) > 0;
+        let was_ailing = body.states.keys().any(harms) || scene.player.is_starving(scene.content());
+        Lookout { hunters, health: body.health, was_ailing, told: scene.told }
     }
 
     pub fn alarm(&self, scene: &Scene, met: &BTreeSet<CreatureId>) -> Option<Alarm> {
@@ -45,20 +56,31 @@ impl Lookout {
             (is_closing || !met.contains(&foe.id)) && scene.can_come(foe)
         };
         if let Some(foe) = scene.foes_in_view().into_iter().find(is_threat) {
-            return Some(Alarm::Because(sighting(scene, foe)));
+            return Some(Alarm::Foe(sighting(scene, foe), foe.body.at));
         }
         // Picking something up is news, but no danger.
         let mut news = scene.news(self.told);
         if news.any(|message| !matches!(message.event, GameEvent::Item(_, ItemEvent::Taken))) {
             return Some(Alarm::News);
         }
-        if scene.player.body.health < self.health {
-            return Some(Alarm::Because("You stop, as you are losing health.".into()));
+        let body = &scene.player.body;
+        let is_borne = self.was_ailing && body.percent_of_health() >= AILING_BELOW;
+        if body.health < self.health && !is_borne {
+            let is_starving = scene.player.is_starving(scene.content());
+            let plight = if is_starving { "starving" } else { "losing health" };
+            return Some(Alarm::Because(format!("You stop, as you are {plight}.")));
         }
-        let has_fumes = |&pos: &_| scene.floor.level.terrain.is(pos, Traits::FUMES);
-        let fumes = scene.here().around().into_iter().find(has_fumes)?;
+        let fumes = scene.here().around().into_iter().find(|&pos| has_fumes(scene, pos))?;
         Some(Alarm::Because(format!("You stop for the {}.", scene.floor.top_tile(fumes).name())))
     }
+}
+
+/// Whether a cell holds a flame or a gas that would get at the player.
+pub fn has_fumes(scene: &Scene, pos: Pos) -> bool {
+    let terrain = &scene.floor.level.terrain;
+    let content = scene.content();
+    let gets_at_them = |gas: Id<Tile>| scene.player.body.is_touched_by(content, &content[gas]);
+    terrain.is(pos, Traits::FUMES) && terrain.cell(pos).tile(Layer::Gas).is_some_and(gets_at_them)
 }
 
 /// Why a player who has just come to a level goes no further, if there is a reason.

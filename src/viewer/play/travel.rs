@@ -1,18 +1,14 @@
-//! Keys that take many turns: running, travelling, exploring and resting. All stop at danger, and
-//! say why.
+//! Keys that take many turns: running, travelling and resting. All stop at danger, and say why.
 
-use super::lookout::{Alarm, Lookout};
+use super::lookout::{Alarm, Lookout, has_fumes};
 use super::{Mode, Play};
-use crate::content::{StairsKind, Traits};
+use crate::content::Traits;
 use crate::grid::Pos;
-use crate::level::Exit;
 use crate::rules;
-use crate::run::World;
 use crate::sim::{
-    self, Command, CreatureId, Deed, Game, Knows, Lead, Mood, OneWays, RouteOptions, Scene, Thing,
-    Walk,
+    Command, CreatureId, Deed, Knows, Lead, Mood, OneWays, RouteOptions, Scene, Walk,
 };
-use crate::viewer::describe::{self, lead_name};
+use crate::viewer::describe::lead_name;
 use crate::viewer::sidebar::is_badly_hurt;
 use std::collections::BTreeSet;
 
@@ -22,7 +18,7 @@ pub struct Visit {
     /// The foes that no longer stop a walk by coming into view.
     met: BTreeSet<CreatureId>,
     /// The leads that exploring has already brought the player to.
-    offered: BTreeSet<Pos>,
+    pub offered: BTreeSet<Pos>,
     /// The cells that were walked through since the last key.
     pub footsteps: Vec<Pos>,
 }
@@ -40,7 +36,7 @@ pub enum Progress {
 
 /// Where the player is to be: in a cell, or where a lead can be done from.
 #[derive(Clone, Copy)]
-enum Goal {
+pub enum Goal {
     Cell(Pos),
     Lead(Lead),
 }
@@ -134,19 +130,8 @@ impl Play {
         true
     }
 
-    /// Does what was offered. While a fight goes on, the next blow is offered too.
-    pub(super) fn accept(&mut self, lead: Lead) {
-        self.follow(lead);
-        if let (Deed::Fight, Mode::Play) = (lead.deed, &self.mode)
-            && let Some(Command::Step(step)) = sim::parry(self.scene())
-            && !is_badly_hurt(&self.scene().player.body)
-        {
-            self.mode = Mode::Offer(Lead { at: self.scene().here() + step, ..lead });
-        }
-    }
-
     /// Does the deed of a lead that the player has come to.
-    fn follow(&mut self, lead: Lead) {
+    pub(super) fn follow(&mut self, lead: Lead) {
         match lead.command(self.scene()) {
             Command::Step(step) => self.step(step),
             command => {
@@ -157,7 +142,7 @@ impl Play {
 
     /// Walks until a goal is met. Gives it as it then stands, since a creature may have moved; none if
     /// the walk was stopped, or nothing is left to do there.
-    fn go(&mut self, mut goal: Goal) -> Option<Goal> {
+    pub(super) fn go(&mut self, mut goal: Goal) -> Option<Goal> {
         let quarry = match goal {
             Goal::Lead(Lead { at, deed: Deed::Fight }) => {
                 self.scene().floor.crowd.at(at).map(|it| it.id)
@@ -196,49 +181,6 @@ impl Play {
         }
     }
 
-    /// Goes to what has not been seen; and once all has, to the nearest thing that can be done.
-    pub(super) fn explore(&mut self) {
-        if let Some(Command::Step(step)) = sim::parry(self.scene()) {
-            self.say("Not with a foe upon you.");
-            self.mode = Mode::Offer(Lead { at: self.scene().here() + step, deed: Deed::Fight });
-            return;
-        }
-        let mut walk = Walk::default();
-        let route = RouteOptions { one_ways: OneWays::Reversible, ..RouteOptions::KNOWN };
-        let progress = self.keep_on(|scene| {
-            let is_wanted = |_, thing: &Thing| scene.player.has_room_for(scene.content(), thing);
-            // Someone afloat picks nothing up in passing.
-            let here = scene.here();
-            if scene.floor.thing_at(here).is_some_and(|it| it.is_loose_at(here) && is_wanted(here, it)) {
-                return Some(Command::Take);
-            }
-            if let Some(command) = walk.resume(scene) {
-                return Some(command);
-            }
-            walk.along(scene, scene.explore(route, is_wanted)?)
-        });
-        if progress == Progress::Halted {
-            return;
-        }
-        let leads = leads_in_order(&self.game);
-        let next = leads.iter().find(|lead| !self.visit.offered.contains(&lead.at));
-        match next {
-            Some(&lead) if progress == Progress::None => self.offer(lead),
-            _ => {
-                self.visit.offered.clear();
-                self.say(all_is_seen(self.scene(), &leads));
-            }
-        }
-    }
-
-    /// Goes to a lead, and leaves it to the player whether to do it.
-    fn offer(&mut self, lead: Lead) {
-        if let Some(Goal::Lead(lead)) = self.go(Goal::Lead(lead)) {
-            self.visit.offered.insert(lead.at);
-            self.mode = Mode::Offer(lead);
-        }
-    }
-
     pub(super) fn recover(&mut self) {
         let progress = self.keep_on(|scene| {
             let content = scene.content();
@@ -253,7 +195,7 @@ impl Play {
     }
 
     /// Gives commands for as long as there are any and nothing happens.
-    fn keep_on(&mut self, mut next: impl FnMut(&Scene) -> Option<Command>) -> Progress {
+    pub(super) fn keep_on(&mut self, mut next: impl FnMut(&Scene) -> Option<Command>) -> Progress {
         const MOST_TURNS: usize = 2000;
         for turn in 0..MOST_TURNS {
             let scene = self.game.scene();
@@ -265,6 +207,12 @@ impl Play {
                 self.mode = Mode::Offer(lead);
                 return Progress::Halted;
             }
+            if let Command::Step(step) = command
+                && let Some(question) = warning(scene, step)
+            {
+                self.mode = Mode::Confirm(question, command);
+                return Progress::Halted;
+            }
             let lookout = Lookout::before_a_step(scene, &mut self.visit.met);
             self.visit.footsteps.push(scene.here());
             if !self.obey(command) || self.scene().ending.is_some() {
@@ -274,6 +222,12 @@ impl Play {
                 None => continue,
                 Some(Alarm::News) => {}
                 Some(Alarm::Because(words)) => self.say(words),
+                Some(Alarm::Foe(words, at)) => {
+                    self.say(words);
+                    if !is_badly_hurt(&self.scene().player.body) {
+                        self.mode = Mode::Offer(Lead { at, deed: Deed::Fight });
+                    }
+                }
             }
             return Progress::Halted;
         }
@@ -282,7 +236,7 @@ impl Play {
     }
 }
 
-/// What to ask before a step that leads into a hazard, onto a trap, or off one and into a pit.
+/// What to ask before a step that leads into a hazard or fumes, onto a trap, or off one and into a pit.
 fn warning(scene: &Scene, step: Pos) -> Option<String> {
     let floor = &scene.floor;
     let terrain = &floor.level.terrain;
@@ -293,7 +247,8 @@ fn warning(scene: &Scene, step: Pos) -> Option<String> {
         return None;
     }
     let name = |pos| floor.top_tile(pos).name();
-    if scene.is_peril(to) && !terrain.is(from, Traits::HAZARD) {
+    let meets_fumes = has_fumes(scene, to) && !has_fumes(scene, from);
+    if meets_fumes || (scene.is_peril(to) && !terrain.is(from, Traits::HAZARD)) {
         Some(format!("Step into the {}?", name(to)))
     } else if scene.is_known_menace(to) && !scene.is_known_menace(from) {
         Some(format!("Step onto the {}?", name(to)))
@@ -316,42 +271,4 @@ fn in_the_way(scene: &Scene, command: Command) -> Option<Lead> {
 fn seems_open(scene: &Scene, pos: Pos) -> bool {
     let stops = Traits::NO_FOOTING | Traits::STAIRS | Traits::FUMES;
     scene.floor.known(pos).is_some_and(|traits| !traits.intersects(stops))
-}
-
-/// What exploring leads on to, nearest first; but what cannot be taken back comes later, and the
-/// stairs onward last.
-fn leads_in_order(game: &Game<World>) -> Vec<Lead> {
-    let scene = game.scene();
-    let level = &scene.floor.level;
-    let is_homeward = scene.player.has_goal(scene.content());
-    let leads_on = |exit: Exit| {
-        let is_untried =
-            exit.kind != StairsKind::Up && exit.to.is_some_and(|to| !game.has_visited(to));
-        let is_wanted = match exit.kind {
-            StairsKind::Up | StairsKind::Portal if is_homeward => true,
-            _ => !is_homeward && (is_untried || exit.at == level.way_on()),
-        };
-        is_wanted && exit.gates.iter().all(|gate| scene.player.can_open(gate))
-    };
-    let mut leads = scene.leads_and_prizes(usize::MAX);
-    leads.retain(|lead| lead.deed != Deed::Climb || level.exit_at(lead.at).is_some_and(leads_on));
-    let can_have = |thing: &Thing| {
-        let content = scene.content();
-        thing.goods.price <= scene.player.money(content) && scene.player.has_room_for(content, thing)
-    };
-    leads.retain(|lead| lead.deed != Deed::Lift || scene.floor.thing_at(lead.at).is_some_and(can_have));
-    leads.sort_by_key(|lead| (lead.deed == Deed::Climb, matches!(lead.deed, Deed::Pass(_))));
-    leads
-}
-
-fn all_is_seen(scene: &Scene, leads: &[Lead]) -> String {
-    let mut names = Vec::from_iter(leads.iter().map(|&lead| lead_name(scene, lead)));
-    let mut named = BTreeSet::new();
-    names.retain(|name| named.insert(name.clone()));
-    let advice = if names.is_empty() {
-        "m lists what is still shut, and s searches for secret doors.".into()
-    } else {
-        format!("Left to try: {}. Press x to go there.", describe::listed(&names))
-    };
-    format!("You have seen all that you can walk to. {advice}")
 }

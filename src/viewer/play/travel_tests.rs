@@ -1,6 +1,6 @@
 //! Exploring and travelling on drawn levels.
 
-use super::Play;
+use super::{Mode, Play};
 use crate::content::{Bounded, Content, CreatureEffect, Cue, Effect};
 use crate::level::sketch::{self, on, pos};
 use crate::level::{Act, ItemId, Level, MonsterId, OneWay, Trigger, WireId};
@@ -63,8 +63,9 @@ fn exploring_offers_a_prize_with_its_card() {
 
 #[test]
 fn a_fight_can_be_gone_through_with_enter_alone() {
-    let play = &mut play_drawn(drawn("#### <.r# ####"));
-    check(play, "zx", &["Not with a foe upon you.", "Enter strikes the rat."]);
+    let play = &mut play_drawn(drawn("########### <.+......r# ###########"));
+    check(play, "x", &["You stop for the rat", "Enter goes for the rat."]);
+    check(play, "\n\n\n\nx", &["Not with a foe upon you.", "Enter strikes the rat."]);
     check(play, &"\n".repeat(9), &["You kill the rat."]);
 }
 
@@ -73,6 +74,24 @@ fn exploring_afloat_takes_what_it_comes_to() {
     let content = sketch::content("patch.player.kit = { wings = 1 }");
     let play = &mut play_drawn(sketch::level_of(&content, "######## <..;.).# ########"));
     check(play, "aax", &["You take the bread.", "You take the dart.", "You have seen all"]);
+}
+
+#[test]
+fn a_poison_that_is_known_of_stops_a_walk_only_below_half_health() {
+    let content = sketch::content(
+        "state.ill = { harm = 1 }
+        item.bane = { category = 'potion', applied = [{ give = { state = 'ill', turns = 99 } }] }
+        patch.player = { kit = { bane = 1 }, heals_in = 0 }",
+    );
+    let [wall, hall] = ["#", "."].map(|cell| cell.repeat(30));
+    let play = &mut play_drawn(sketch::level_of(&content, &format!("#{wall}# <{hall}# #{wall}#")));
+    check(play, "aaL", &["You stop, as you are losing health.", "health 14/30"]);
+}
+
+#[test]
+fn a_walk_asks_before_it_goes_into_fumes() {
+    let play = &mut play_drawn(drawn("####### <.░..;# #######"));
+    check(play, "x", &["Step into the fumes?", "health 30/30"]);
 }
 
 #[test]
@@ -271,11 +290,32 @@ fn a_journey_goes_by_stairs_out_of_a_branch_and_back_into_it() {
     for (row, name) in [("Depth 1", "depth 1"), ("Den 2", "den 2")] {
         click_on(play, row);
         for _ in 0..50 {
-            let is_barred = press(play, "G", FULL_SIZE).contains("Enter strikes");
+            let is_barred = press(play, "G", FULL_SIZE).contains("is in the way");
             press(play, if is_barred { "\n" } else { "" }, FULL_SIZE);
         }
         assert!(is_at(play, name), "{}", press(play, "", FULL_SIZE));
         press(play, "m", FULL_SIZE);
     }
     check(play, "\n", &["Den 2"]);
+}
+
+#[test]
+fn exploring_never_stops_in_silence_and_with_what_it_offers_finds_the_way_down() {
+    for seed in 1..=4 {
+        let play = &mut super::tests::play_in(world("").with_seed(seed));
+        play.press(Key::Char('F'));
+        for _ in 0..600 {
+            let told = play.scene().told;
+            play.press(Key::Char('x'));
+            let is_asking = matches!(play.mode, Mode::Offer(_) | Mode::Confirm(..));
+            assert!(is_asking || play.scene().told > told, "{}", press(play, "", FULL_SIZE));
+            if matches!(play.mode, Mode::Offer(_)) {
+                play.press(Key::Enter);
+            }
+            if play.game.depth() == 3 {
+                break;
+            }
+        }
+        assert_eq!(play.game.depth(), 3, "seed {seed}\n{}", press(play, "", FULL_SIZE));
+    }
 }
