@@ -2,7 +2,7 @@
 //!
 //! A branch draws from streams of its own and keeps no ledger, so the trunk is the same without it.
 
-use super::loot::{self, Ledger, LootDraw};
+use super::loot::{self, Affixed, Ledger, LootDraw};
 use super::set_pieces::Appointments;
 use super::vaults::{self, VaultsHad};
 use super::{Page, Plan, Scale, Setting, Turns, narrow, plots, size_of};
@@ -35,15 +35,23 @@ impl Plan {
         let profile = self.profiles.draw_for_branch(content, depth, seed, appointments);
         let size = size_of(content, options, profile);
         let scale = Scale::of(size, content);
-        let setting = Setting { content, options, appointments, depth, seed, profile, scale };
+        let setting = Setting {
+            content,
+            options,
+            appointments,
+            depth,
+            seed,
+            profile,
+            scale,
+            affixed: Affixed::All,
+        };
         let (up, down) = self.stair_spots_of(address, size, seed);
 
         let mut vaults = Vec::new();
         vaults::draw(&setting, &mut VaultsHad::with_quotas_met(content), &mut vaults);
         let mut loot = Vec::new();
         if content[branch].supplies {
-            LootDraw::new(content, depth, &mut Ledger::default(), &mut loot)
-                .draw_for_branch(seed, scale);
+            LootDraw::new(&setting, &mut Ledger::default(), &mut loot).draw_for_branch(seed, scale);
         }
         let plot = plots::draw(&setting, &mut loot);
         Page {
@@ -96,14 +104,14 @@ impl Plan {
 fn draw_hoard(content: &Content, reward: Reward, page: &mut Page, rng: &mut Rng) -> Hoard {
     let depth = page.depth;
     let count = reward.prizes.roll(depth, rng);
-    let prizes = reward.loot.map(|bag| loot::prizes(content, bag, count, depth, rng));
+    let prizes = reward.loot.map(|bag| loot::prizes(content, bag, count, depth, Affixed::All, rng));
     let horde = reward.horde.and_then(|role| content.draw_horde(role, page.profile, depth, rng));
     let mut guards = reward.machine.map_or(Vec::new(), |role| machines_for(content, role, page));
     if guards.iter().all(|&(machine, _)| content[machine].receives.is_none())
         && let Some(machine) = rng.weighted(std::mem::take(&mut guards).into_iter())
         && !page.vaults.iter().any(|vault| vault.machine == machine && vault.quota.is_none())
     {
-        page.vaults.push(vaults::with_prizes(content, machine, depth, rng));
+        page.vaults.push(vaults::with_prizes(content, machine, depth, Affixed::All, rng));
     }
     Hoard { tokens: reward.gives.to_vec(), prizes: prizes.unwrap_or_default(), guards, horde }
 }

@@ -1,7 +1,7 @@
 //! Drawing a depth's loot: supplies, rubber bands and the food floor.
 
-use super::Scale;
 use super::vaults::VaultsHad;
+use super::{Scale, Setting};
 use crate::content::{Content, DepthOdds, Id, ItemKind, Loot, Supply};
 use crate::level::{Goods, ItemSource};
 use crate::rng::{Rng, Seed};
@@ -28,11 +28,30 @@ impl Ledger {
     }
 }
 
+/// The items whose curses and runes are rolled.
+#[derive(Clone, Copy)]
+pub(super) enum Affixed<'a> {
+    All,
+    /// For each item, whether it is one. A search has no use for those of the rest.
+    Only(&'a [bool]),
+}
+
+impl Affixed<'_> {
+    #[inline]
+    fn has(self, item: Id<ItemKind>) -> bool {
+        match self {
+            Affixed::All => true,
+            Affixed::Only(items) => items[item.index()],
+        }
+    }
+}
+
 /// The drawing of one depth's loot.
 pub(super) struct LootDraw<'a> {
     content: &'a Content,
     depth: u8,
     odds: &'a DepthOdds,
+    affixed: Affixed<'a>,
     ledger: &'a mut Ledger,
     loot: &'a mut Vec<(Goods, ItemSource)>,
 }
@@ -41,12 +60,12 @@ impl<'a> LootDraw<'a> {
     /// What is drawn is added to `loot`, and booked in the `ledger`.
     #[inline]
     pub fn new(
-        content: &'a Content,
-        depth: u8,
+        setting: &Setting<'a>,
         ledger: &'a mut Ledger,
         loot: &'a mut Vec<(Goods, ItemSource)>,
     ) -> LootDraw<'a> {
-        LootDraw { content, depth, odds: content.odds_at(depth), ledger, loot }
+        let &Setting { content, depth, affixed, .. } = setting;
+        LootDraw { content, depth, affixed, odds: content.odds_at(depth), ledger, loot }
     }
 
     /// Draws from the supplies that are `wanted`, and then any goal or food that the run lacks.
@@ -144,7 +163,9 @@ impl<'a> LootDraw<'a> {
         let mut goods = roll(self.content, kind, bag, self.depth, rng);
         let is_choice = bag.is_some_and(|bag| bag.enchantment.is_some()) || item.vital;
         let luck = if is_choice { Luck::NeverCursed } else { Luck::Any };
-        roll_affixes(self.content, &mut goods, luck, self.depth, rng);
+        if self.affixed.has(kind) {
+            roll_affixes(self.content, &mut goods, luck, self.depth, rng);
+        }
         let source = if supply.is_some_and(|supply| supply.carried) {
             ItemSource::Carried
         } else if item.even || self.is_goal(kind) {
@@ -172,6 +193,7 @@ pub(super) fn prizes(
     bag: Id<Loot>,
     count: i32,
     depth: u8,
+    affixed: Affixed,
     rng: &mut Rng,
 ) -> Vec<Goods> {
     let mut prizes: Vec<Goods> = Vec::with_capacity(count as usize);
@@ -180,7 +202,9 @@ pub(super) fn prizes(
             let Some(kind) = content.odds_at(depth).draw(bag, None, rng) else { break };
             if draw == PRIZE_DRAWS || prizes.iter().all(|prize| prize.kind != kind) {
                 let mut prize = roll(content, kind, Some(&content[bag]), depth, rng);
-                roll_affixes(content, &mut prize, Luck::NeverCursed, depth, rng);
+                if affixed.has(kind) {
+                    roll_affixes(content, &mut prize, Luck::NeverCursed, depth, rng);
+                }
                 prizes.push(prize);
                 break;
             }

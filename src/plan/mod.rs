@@ -26,7 +26,7 @@ use crate::content::{
 use crate::grid::{Pos, Rect, Size};
 use crate::level::{Goods, ItemSource, Links};
 use crate::rng::{Rng, Seed};
-use loot::{Ledger, LootDraw};
+use loot::{Affixed, Ledger, LootDraw};
 use serde::{Deserialize, Serialize};
 use set_pieces::Appointments;
 use std::collections::BTreeMap;
@@ -171,6 +171,7 @@ struct Setting<'a> {
     seed: Seed,
     profile: Id<Profile>,
     scale: Scale,
+    affixed: Affixed<'a>,
 }
 
 /// What is settled for the whole trunk before its first page is written.
@@ -303,7 +304,16 @@ impl Plan {
         let (_, profile) = levels[nth];
         let size = size_of(content, options, profile);
         let scale = Scale::of(size, content);
-        let setting = Setting { content, options, appointments, depth, seed, profile, scale };
+        let setting = Setting {
+            content,
+            options,
+            appointments,
+            depth,
+            seed,
+            profile,
+            scale,
+            affixed: Affixed::All,
+        };
         let above = self.page(depth - 1);
 
         let (up, down) = self.stair_spots_of(depth.into(), size, seed);
@@ -316,7 +326,7 @@ impl Plan {
         let mut vaults = Vec::new();
         vaults::draw(&setting, &mut ledger.vaults, &mut vaults);
         let mut loot = Vec::with_capacity(16);
-        LootDraw::new(content, depth, &mut ledger, &mut loot).draw(seed, scale, |_| true);
+        LootDraw::new(&setting, &mut ledger, &mut loot).draw(seed, scale, |_| true);
         let plot = plots::draw(&setting, &mut loot);
 
         let turns = turns[nth].clone();

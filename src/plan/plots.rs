@@ -16,7 +16,7 @@ pub(super) fn draw(setting: &Setting, loot: &mut Vec<(Goods, ItemSource)>) -> Op
     let settled = setting.options.plot.or(setting.appointments.plot_at(depth));
     let plot = settled.or_else(|| rng.weighted(required))?;
     for bag in content[plot].places.iter().filter_map(|place| place.loot) {
-        let prizes = loot::prizes(content, bag, 1, depth, rng);
+        let prizes = loot::prizes(content, bag, 1, depth, setting.affixed, rng);
         loot.extend(prizes.into_iter().map(|goods| (goods, ItemSource::Lottery)));
     }
     Some(plot)

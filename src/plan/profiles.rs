@@ -79,7 +79,10 @@ impl ProfileDraw {
         let rng = &mut level_seed.named("profile").rng();
         let wishes = Wishes { content, depth, draw: self, appointments, had };
         // To draw again among those that will do gives each of them its due share.
-        let first = wishes.needs().profiles.draw(rng).filter(|&first| wishes.are_all_met(first));
+        let will_do = |&id: &Id<Profile>| {
+            (wishes.are_none() && !content[id].unique) || wishes.are_all_met(id)
+        };
+        let first = wishes.needs().profiles.draw(rng).filter(will_do);
         let drawn = first
             .or_else(|| rng.weighted(wishes.best_profiles().into_iter()))
             .expect("every depth is checked to have a profile, and the options to allow one");
@@ -189,6 +192,18 @@ impl Wishes<'_> {
 
     fn are_all_met(&self, profile: Id<Profile>) -> bool {
         self.draw.allows(profile) && self.all().all(|wish| self.meets(profile, wish))
+    }
+
+    /// Whether nothing is wished but what any of the depth's own profiles meets, unless it is `unique`.
+    #[inline]
+    fn are_none(&self) -> bool {
+        let DepthNeeds { machines, plots, closing_quotas, .. } = self.needs();
+        self.draw.allowed.is_none()
+            && self.draw.forced.is_empty()
+            && machines.is_empty()
+            && plots.is_empty()
+            && closing_quotas.is_empty()
+            && self.appointments.at(self.depth).next().is_none()
     }
 
     /// The depth's own profiles that meet the most. If none of its own is allowed, other depths' serve.

@@ -1,6 +1,6 @@
 //! The loot of many runs, read with nothing kept and nothing else planned.
 
-use super::loot::{Ledger, LootDraw};
+use super::loot::{Affixed, Ledger, LootDraw};
 use super::set_pieces::Appointments;
 use super::{Options, ProfileDraw, Scale, Setting, Vault, level_seeds, plots, size_of, vaults};
 use crate::content::{Content, Id, ItemKind, Supply};
@@ -17,13 +17,18 @@ pub struct Scout {
     has_plot_loot: bool,
     /// For each supply, whether it can bear on what is looked for.
     matters: Vec<bool>,
+    /// For each item, whether it is looked for.
+    is_wanted: Vec<bool>,
+    /// No row has an appointment above this depth.
+    first_appointment: u8,
     ledger: Ledger,
     loot: Vec<(Goods, ItemSource)>,
     vaults: Vec<Vault>,
 }
 
 impl Scout {
-    /// A scout that is sure to report every item that is `wanted`, and may leave others out.
+    /// A scout that is sure to report every item that is `wanted`, and may leave others out, or their
+    /// curses and runes.
     pub fn new(
         content: &Content,
         options: &Options,
@@ -43,6 +48,8 @@ impl Scout {
             appointments: Appointments::default(),
             has_plot_loot: plots::may_add_loot(content, options.plot),
             matters: content.supplies.iter().map(|(_, supply)| matters(supply)).collect(),
+            is_wanted: content.items.iter().map(|(item, _)| wanted(item)).collect(),
+            first_appointment: Appointments::first_depth(content),
             ledger: Ledger::default(),
             loot: Vec::new(),
             vaults: Vec::new(),
@@ -58,17 +65,22 @@ impl Scout {
     ) {
         let Scout { content, options, profiles, appointments, ledger, loot, vaults, .. } = self;
         ledger.reset(content);
-        appointments.draw(content, master);
+        appointments.clear();
+        let affixed = Affixed::Only(&self.is_wanted);
         let mut had = Vec::new();
         for (depth, seed) in content.depths().zip(level_seeds(master)) {
             loot.clear();
             vaults.clear();
+            if depth == self.first_appointment {
+                appointments.draw(content, master);
+            }
             let profile = profiles.draw(content, depth, seed, appointments, &mut had);
             let scale = Scale::of(size_of(content, options, profile), content);
-            let setting = Setting { content, options, appointments, depth, seed, profile, scale };
+            let setting =
+                Setting { content, options, appointments, depth, seed, profile, scale, affixed };
             vaults::draw(&setting, &mut ledger.vaults, vaults);
             let wanted = |supply: Id<Supply>| self.matters[supply.index()];
-            LootDraw::new(content, depth, ledger, loot).draw(seed, scale, wanted);
+            LootDraw::new(&setting, ledger, loot).draw(seed, scale, wanted);
             if self.has_plot_loot {
                 plots::draw(&setting, loot);
             }

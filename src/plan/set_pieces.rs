@@ -8,7 +8,8 @@
 
 use super::narrow;
 use crate::content::{
-    Address, AnyId, Content, DepthRow, Horde, Id, MachineKind, Outline, PlotKind, Profile, SetPiece,
+    Address, AnyId, Content, DepthRow, Horde, Id, MachineKind, Outline, PlotKind, Profile, Row,
+    SetPiece,
 };
 use crate::rng::Seed;
 use serde::{Deserialize, Serialize};
@@ -21,10 +22,8 @@ pub(super) struct Appointments(Vec<(u8, SetPiece)>);
 impl Appointments {
     /// Draws them for a run. The list keeps its memory, for a search that goes through many.
     pub fn draw(&mut self, content: &Content, master: u64) {
-        self.0.clear();
-        let names_a_piece =
-            |row: &DepthRow| row.on.is_none() && (row.profile.is_some() || row.plot.is_some());
-        if content.depth_rows.iter().any(|(_, row)| names_a_piece(row)) {
+        self.clear();
+        if rows_that_name_pieces(content).next().is_some() {
             let outline = Outline::draw(content, master);
             for depth in content.depths() {
                 self.0.extend(Appointments::of_level(content, &outline, depth.into()).0);
@@ -45,6 +44,20 @@ impl Appointments {
             let rng = &mut Seed(master).named(row.word()).named(content.info(row).key()).rng();
             self.0.extend(rng.weighted(depths.into_iter()).map(|depth| (depth, piece)));
         }
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// The least depth that any run gives a row.
+    pub fn first_depth(content: &Content) -> u8 {
+        let last = content.pack.last_depth();
+        let may_be_named =
+            |&depth: &u8| rows_that_name_pieces(content).any(|row| row.may_be_at(depth, last));
+        let of_pieces = content.once_in_every_run().iter().flat_map(|once| &once.depths);
+        let depths = of_pieces.map(|&(depth, _)| depth).chain(content.depths().find(may_be_named));
+        depths.min().unwrap_or(last)
     }
 
     /// The profile and the plot that a branch or a `[depth]` row names for one level.
@@ -81,6 +94,12 @@ impl Appointments {
             None => content.odds_at(depth).needs.profiles.weights().any(|(id, _)| suits(id)),
         }
     }
+}
+
+/// The `[depth]` rows that name a profile or a plot for the trunk.
+fn rows_that_name_pieces(content: &Content) -> impl Iterator<Item = &Row<DepthRow>> {
+    let rows = content.depth_rows.iter().map(|(_, row)| row);
+    rows.filter(|row| row.on.is_none() && (row.profile.is_some() || row.plot.is_some()))
 }
 
 /// The `unique` rows that one level may draw, and no other of its run. Each has the weights of all the

@@ -1,5 +1,6 @@
 //! The machines that the plan holds, and their prizes.
 
+use super::loot::Affixed;
 use super::{Setting, loot, narrow};
 use crate::content::{Content, Id, MachineKind, Quota, Role, Weighted};
 use crate::level::Goods;
@@ -76,13 +77,25 @@ pub(super) fn draw(setting: &Setting, had: &mut VaultsHad, vaults: &mut Vec<Vaul
     let forced_count = vaults.len();
     let profile = &content[setting.profile];
     if let Some(drawing) = profile.drawing {
-        vaults.push(with_prizes(content, drawing, depth, &mut content[drawing].rng(seed)));
+        vaults.push(with_prizes(
+            content,
+            drawing,
+            depth,
+            setting.affixed,
+            &mut content[drawing].rng(seed),
+        ));
     }
     let required = content.odds_at(depth).needs.machines.iter().copied();
     let required = required.filter(|&machine| profile.suits(&content[machine].theme));
     for machine in setting.appointments.machines_at(depth).chain(required) {
         if options.machine != Some(machine) {
-            vaults.push(with_prizes(content, machine, depth, &mut content[machine].rng(seed)));
+            vaults.push(with_prizes(
+                content,
+                machine,
+                depth,
+                setting.affixed,
+                &mut content[machine].rng(seed),
+            ));
         }
     }
     for (quota, _) in content.quotas.iter() {
@@ -111,10 +124,16 @@ fn fill_quota(setting: &Setting, id: Id<Quota>, had: &mut VaultsHad, vaults: &mu
         had.counts[id.index()] += 1;
         let times = if quota.scales && !scale.is_usual() { scale.count(1, rng) } else { 1 };
         // A small map keeps the first all the same: a run must have its early vault.
-        vaults.push(Vault { quota: Some(id), ..with_prizes(content, first, depth, rng) });
+        vaults.push(Vault {
+            quota: Some(id),
+            ..with_prizes(content, first, depth, setting.affixed, rng)
+        });
         for _ in 1..times {
             let Some(machine) = had.draw(content, machines, rng) else { break };
-            vaults.push(Vault { quota: Some(id), ..with_prizes(content, machine, depth, rng) });
+            vaults.push(Vault {
+                quota: Some(id),
+                ..with_prizes(content, machine, depth, setting.affixed, rng)
+            });
         }
     }
 }
@@ -131,7 +150,7 @@ fn force(setting: &Setting, forced: Id<MachineKind>) -> Option<Vault> {
     narrow(&mut hosts, |host| content[host].theme.meets(&content[setting.profile].themes));
     let (host, _) = rng.take(&mut hosts)?;
     let leads_to = if host == forced { None } else { Some(forced) };
-    Some(Vault { leads_to, ..with_prizes(content, host, depth, rng) })
+    Some(Vault { leads_to, ..with_prizes(content, host, depth, setting.affixed, rng) })
 }
 
 /// The machines that stand alone and are, or most directly send for, a machine.
@@ -184,13 +203,14 @@ pub(super) fn with_prizes(
     content: &Content,
     machine: Id<MachineKind>,
     depth: u8,
+    affixed: Affixed,
     rng: &mut Rng,
 ) -> Vault {
     let mut prizes = Vec::new();
     for (nth, part) in content[machine].parts.values().enumerate() {
         if let Some(bag) = part.loot {
             let count = part.roll_prizes(depth, rng);
-            let drawn = loot::prizes(content, bag, count, depth, rng);
+            let drawn = loot::prizes(content, bag, count, depth, affixed, rng);
             for goods in drawn {
                 let price = part.price.as_ref().map_or(0, |price| price.roll(depth, rng));
                 prizes.push((nth, Goods { price, ..goods }));
