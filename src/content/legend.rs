@@ -54,7 +54,7 @@ bitflags::bitflags! {
         const DOOR = 1 << 3;
         /// Something that a key or a rule makes into a way.
         const OPENED = 1 << 4;
-        /// Something that a search, a fire or its own rules may make into one.
+        /// Something that a search, a fire, a branch or its own rules may make into one.
         const MAY_OPEN = 1 << 5;
     }
 }
@@ -137,6 +137,9 @@ fn fates_of(tables: &Tables, machine: &MachineKind, mark: Mark) -> Fates {
             Some(tile) => fates_of_tile(tile),
             None => bare_fates(part.material.unwrap_or(mark)),
         };
+        if part.tile.is_some_and(|tile| may_become_stairs(tables, tile)) {
+            fates |= Fates::MAY_OPEN;
+        }
         if part.opens_with.is_some() {
             fates |= Fates::DOOR | Fates::OPENED;
         }
@@ -152,6 +155,12 @@ fn fates_of(tables: &Tables, machine: &MachineKind, mark: Mark) -> Fates {
         is_any_left &= !(takes_all(part) && (part.either.is_none() || alternatives.all(takes_all)));
     }
     if is_any_left { fates | bare_fates(mark) } else { fates }
+}
+
+/// Whether a branch's entrance or portal may take the place of a tile.
+fn may_become_stairs(tables: &Tables, tile: Id<Tile>) -> bool {
+    let mut looks = tables.branches.iter().flat_map(|(_, branch)| [branch.entrance, branch.portal]);
+    looks.any(|look| look.in_place_of == Some(tile))
 }
 
 fn fates_of_tile(tile: &Tile) -> Fates {

@@ -141,8 +141,10 @@ pub struct Scenario {
     #[serde(default)]
     pub fitting: Fitting,
     /// How many zones a peeled level has to unlock, as far as the level has sectors for them.
+    #[serde(default = "Amount::<0, 1000>::fixed::<2>")]
     pub zones: Amount<0, 1000>,
     /// A zone takes in neighbours until it has this many cells.
+    #[serde(default = "Number::<0, 10_000>::fixed::<100>")]
     pub least_area: Number<0, 10_000>,
     /// After that, the chance of one more, again and again.
     #[serde(default)]
@@ -150,6 +152,7 @@ pub struct Scenario {
     /// The locks that zones are given.
     pub locks: Vec<Id<LockKind>>,
     /// How many zones open with a key. None with a wide gate does.
+    #[serde(default = "Amount::<0, 1000>::fixed::<1>")]
     pub keys: Amount<0, 1000>,
     /// The machines that may guard a key.
     pub hand_to: Option<Role>,
