@@ -1,15 +1,17 @@
 //! The way in: plan a run, then build, prove and if need be retry each level.
 
 mod error;
+mod extended;
 mod share_code;
 
 pub use error::{Error, FailedAttempt};
+pub use extended::Extended;
 pub use share_code::{ShareCode, ShareCodeError};
 
 use crate::content::{Address, Content, Depths, Outline, Profile, Row};
 use crate::grid::Size;
 use crate::level::Level;
-use crate::mapgen::{self, Event, Observer, Reason, Stage};
+use crate::mapgen::{self, Event, Extension, Observer, Reason, Stage};
 use crate::plan::{Options, Page, Plan, ProfileDraw};
 use crate::proof;
 use crate::rng::Seed;
@@ -98,10 +100,14 @@ impl Dungeon {
 
     /// As [`Dungeon::watch`], for a level of the trunk or of any branch.
     pub fn watch_at(&self, address: Address, observer: Observer) -> Result<Built, Error> {
+        self.build(address, None, observer)
+    }
+
+    fn build(&self, address: Address, extension: Option<&dyn Extension>, observer: Observer) -> Result<Built, Error> {
         let page = self.plan.page(address).ok_or_else(|| self.lack_of(address))?;
         let mut failed_attempts = Vec::new();
         for attempt in 0..ATTEMPTS {
-            match self.attempt(page, attempt, observer) {
+            match self.attempt_with(page, attempt, extension, observer) {
                 Ok(level) => return Ok(Built { level, failed_attempts }),
                 Err(failed) => failed_attempts.push(failed),
             }
@@ -138,7 +144,11 @@ impl Dungeon {
         attempt: u32,
         observer: Observer,
     ) -> Result<Level, FailedAttempt> {
-        let level = mapgen::build(&self.content, self.seed, page, attempt, observer)
+        self.attempt_with(page, attempt, None, observer)
+    }
+
+    fn attempt_with(&self, page: &Page, attempt: u32, extension: Option<&dyn Extension>, observer: Observer) -> Result<Level, FailedAttempt> {
+        let level = mapgen::build(&self.content, self.seed, page, attempt, extension, observer)
             .map_err(|(stage, reason)| FailedAttempt::Stage(stage, reason))?;
         proof::prove_built(&level).map_err(FailedAttempt::Proof)?;
         observer(Event::Finished(Stage::Proof), &level);

@@ -20,7 +20,7 @@ pub use dot::dot;
 pub use error::ReadError;
 pub use json::{JsonOptions, json, json_schema, json_with, read_json};
 #[cfg(feature = "png")]
-pub use picture::png;
+pub use picture::{glyph, png};
 #[cfg(feature = "report")]
 pub(crate) use picture::{CELL, png_of};
 #[cfg(feature = "viewer")]
@@ -34,7 +34,7 @@ pub use stamp::LEVEL_FORMAT;
 pub use stream::read_levels;
 pub use text::{inventory, text};
 #[cfg(feature = "tmx")]
-pub use tmx::{read_tmx, tileset, tmx};
+pub use tmx::{Art, TmxStyle, read_tmx, tileset, tileset_with, tmx, tmx_with};
 
 /// Editors on Windows may start a file with a byte-order mark.
 fn without_bom(text: &str) -> &str {

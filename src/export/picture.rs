@@ -1,7 +1,7 @@
 //! A level as a PNG, and the drawing of glyphs.
 
 use crate::content::Color;
-use crate::grid::{Pos, Rect, Size};
+use crate::grid::{Grid, Pos, Rect, Size};
 use crate::level::Level;
 use crate::look;
 use ibm437::framebuffer::FbFont;
@@ -22,7 +22,7 @@ pub fn png(level: &Level, out: impl Write) -> io::Result<()> {
 pub fn png_of(level: &Level, window: Rect, out: impl Write) -> io::Result<()> {
     let looks = look::lit_overview(level);
     let window = window.within(level.size().rect());
-    write_rows(window.size(), png::ColorType::Rgb, out, |row, strip| {
+    write_rows(window.size(), CELL, png::ColorType::Rgb, out, |row, strip| {
         for x in 0..window.size().width {
             let look = looks[window.min + Pos::new(x, row as i32)];
             draw_glyph(strip, x as usize, look.glyph, opaque(look.color), opaque(look.back));
@@ -30,16 +30,25 @@ pub fn png_of(level: &Level, window: Rect, out: impl Write) -> io::Result<()> {
     })
 }
 
-/// Writes a picture of some cells, one row of them at a time, so that a large map needs little
+/// A character of the pictures' font, 9 by 14 pixels: true where there is ink. The font has every
+/// glyph that a row may have.
+pub fn glyph(character: char) -> Grid<bool> {
+    let mut pixels = vec![0; CELL.area()];
+    draw_glyph(&mut pixels, 0, character, 1, 0);
+    Grid::from_fn(CELL, |pos| pixels[(pos.y * CELL.width + pos.x) as usize] == 1)
+}
+
+/// Writes a picture of some cells, each of `cell` pixels, one row of them at a time, so that a large map needs little
 /// memory. `draw` fills the strip of pixels of each row.
 pub(super) fn write_rows(
     cells: Size,
+    cell: Size,
     colors: png::ColorType,
     out: impl Write,
     draw: impl Fn(usize, &mut [Pixel]),
 ) -> io::Result<()> {
-    let width = cells.width * CELL.width;
-    let height = cells.height * CELL.height;
+    let width = cells.width * cell.width;
+    let height = cells.height * cell.height;
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(colors);
     encoder.set_filter(png::Filter::Up);
@@ -47,7 +56,7 @@ pub(super) fn write_rows(
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer()?;
 
-    let mut strip = vec![0; (width * CELL.height) as usize];
+    let mut strip = vec![0; (width * cell.height) as usize];
     for row in 0..cells.height as usize {
         draw(row, &mut strip);
         let has_alpha = colors == png::ColorType::Rgba;

@@ -65,7 +65,7 @@ pub enum Origin {
     Autogenerator(Id<Autogenerator>),
     /// A machine.
     Machine(Id<MachineKind>),
-    /// Something that happened in the game, or a file that the level was read from.
+    /// Something that happened in the game, a stage of your own, or a file that the level was read from.
     Play,
 }
 

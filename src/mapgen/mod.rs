@@ -12,6 +12,7 @@ mod clean_up;
 mod doors;
 mod drawings;
 mod draws;
+mod extension;
 mod furnishings;
 mod items;
 mod lakes;
@@ -30,6 +31,7 @@ mod stairs;
 mod tests;
 mod watch;
 
+pub use extension::{Extension, Rooms, Worksite};
 pub use items::TICKET;
 pub use rejection::describe_rejection;
 pub use watch::{Cause, Event, Observer, Reason, Stage};
@@ -49,9 +51,11 @@ pub(crate) fn build(
     master: u64,
     page: &Page,
     attempt: u32,
+    extension: Option<&dyn Extension>,
     observer: Observer,
 ) -> Result<Level, (Stage, Reason)> {
     let mut build = Build::new(content, master, page, attempt, observer);
+    build.extension = extension;
     build.tell(Event::Begun);
     run_stages(&mut build)?;
     Ok(build.level)
@@ -99,6 +103,7 @@ struct Build<'a> {
     level: Level,
     claims: Claims,
     drawings: Drawings,
+    extension: Option<&'a dyn Extension>,
     observer: Observer<'a>,
 }
 
@@ -130,6 +135,7 @@ impl<'a> Build<'a> {
             level,
             claims: Claims::new(size),
             drawings: Drawings::default(),
+            extension: None,
             observer,
         }
     }
@@ -137,7 +143,7 @@ impl<'a> Build<'a> {
     /// Runs a stage with its own seed, and tells the observer when it is over.
     fn run<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self, Seed) -> T) -> T {
         let value = work(self, self.seed.named(stage.name()));
-        self.tell(Event::Finished(stage));
+        self.finish(stage);
         value
     }
 
@@ -148,8 +154,13 @@ impl<'a> Build<'a> {
         work: impl FnOnce(&mut Self, Seed) -> Result<T, Reason>,
     ) -> Result<T, (Stage, Reason)> {
         let value = work(self, self.seed.named(stage.name())).map_err(|reason| (stage, reason))?;
-        self.tell(Event::Finished(stage));
+        self.finish(stage);
         Ok(value)
+    }
+
+    fn finish(&mut self, stage: Stage) {
+        extension::after(self, stage);
+        self.tell(Event::Finished(stage));
     }
 
     /// What a player sees on arriving from above.

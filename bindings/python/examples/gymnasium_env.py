@@ -41,12 +41,13 @@ class UndercroftEnv(gymnasium.Env[Observation, np.int64]):
         side = 2 * radius + 1
         most = np.iinfo(np.int32).max
         self.action_space = spaces.Discrete(len(ACTIONS))
-        self.observation_space = spaces.Dict(
+        observations: spaces.Space[Any] = spaces.Dict(
             {
                 "view": spaces.Box(-1, max(map(len, tables)), (4, side, side), np.int32),
                 "status": spaces.Box(-most, most, (4,), np.int32),
             }
         )
+        self.observation_space = observations
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

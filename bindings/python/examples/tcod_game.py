@@ -65,7 +65,9 @@ class Delve:
         self.monsters: dict[int, Monster] = {}
         for number, placed in enumerate(self.level.monsters):
             health = self.content.row("monster", placed["kind"], depth)["health"]
-            monster = Monster(placed["kind"], placed["at"], health, placed["post"], placed["dormant"])
+            monster = Monster(
+                placed["kind"], placed["at"], health, placed["post"], placed["dormant"]
+            )
             self.monsters[number] = monster
         self.explored = np.zeros_like(self.walkable)
         self.look()
@@ -188,19 +190,23 @@ class Delve:
     def draw(self) -> tcod.console.Console:
         console = tcod.console.Console(self.level.width, self.level.height + 2)
         cells = console.rgb[: self.level.height]
-        light = np.select([self.visible, self.explored], [1.0, 0.4])[..., np.newaxis]
+        light = np.select([self.visible, self.explored], [1.0, 0.5])[..., np.newaxis]
         cells["ch"] = self.picture.glyphs
         cells["fg"] = self.picture.colors * light
         cells["bg"] = self.picture.backs * light
         sprites = [("item", self.level.items[n]["kind"], at) for n, at in self.items.items()]
-        sprites += [("monster", it.kind, it.at) for it in self.monsters.values() if not it.is_dormant]
+        sprites += [
+            ("monster", it.kind, it.at) for it in self.monsters.values() if not it.is_dormant
+        ]
         for table, kind, (x, y) in sprites:
             if self.visible[y, x]:
                 row = self.content.row(table, kind)
                 cells["ch"][y, x] = ord(row["glyph"])
                 cells["fg"][y, x] = tuple(bytes.fromhex(row["color"][1:]))
         console.print(*self.at, text="@", fg=(255, 255, 255))
-        status = f"Depth {self.level.depth}  Health {self.health}" if self.health > 0 else "You die."
+        status = (
+            f"Depth {self.level.depth}  Health {self.health}" if self.health > 0 else "You die."
+        )
         console.print(0, self.level.height, text=f"{status}\n{self.message}")
         return console
 
@@ -215,10 +221,17 @@ class Delve:
             self.end_turn()
 
 
+def font() -> tcod.tileset.Tileset:
+    tileset = tcod.tileset.Tileset(9, 14)
+    for code in tcod.tileset.CHARMAP_CP437:
+        tileset[code] = undercroft.glyph(chr(code)) * np.uint8(255)
+    return tileset
+
+
 def main() -> None:
     delve = Delve(int(sys.argv[1]) if len(sys.argv) > 1 else random.randrange(1_000_000))
     title = f"Seed {delve.dungeon.seed}"
-    with tcod.context.new(console=delve.draw(), title=title) as context:
+    with tcod.context.new(console=delve.draw(), tileset=font(), title=title) as context:
         while True:
             context.present(delve.draw(), keep_aspect=True)
             for event in tcod.event.wait():

@@ -15,6 +15,11 @@ pub fn level_schema() -> String {
     export::json_schema().to_string()
 }
 
+#[pyfunction]
+pub fn glyph(character: char) -> Vec<Vec<bool>> {
+    export::glyph(character).rows().map(<[bool]>::to_vec).collect()
+}
+
 #[pyclass(frozen, module = "undercroft._native")]
 pub struct Dungeon(pub undercroft::Dungeon);
 

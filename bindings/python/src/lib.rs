@@ -17,6 +17,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("DUNGEON_VERSION", undercroft::DUNGEON_VERSION)?;
+    module.add_function(wrap_pyfunction!(levels::glyph, module)?)?;
     module.add_function(wrap_pyfunction!(levels::level_schema, module)?)?;
     module.add_class::<tables::Source>()?;
     module.add_class::<tables::Content>()?;

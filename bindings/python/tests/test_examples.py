@@ -1,7 +1,10 @@
 """The examples run, and so does the manual's code."""
 
+import os
 import re
+import subprocess
 import sys
+from pathlib import Path
 
 import gymnasium_env
 import pytest
@@ -55,17 +58,19 @@ def test_the_tcod_game_is_finished_by_the_walkthrough(seed):
     assert "@" in str(delve.draw())
 
 
-@pytest.mark.filterwarnings("ignore")
-def test_the_tcod_game_opens_its_window(monkeypatch):
-    keys = [tcod.event.KeySym.S, tcod.event.KeySym.ESCAPE]
-    events = [tcod.event.KeyDown(scancode=0, sym=key, mod=0) for key in keys]
-    pressed = []
-    monkeypatch.setenv("SDL_VIDEO_DRIVER", "dummy")
-    monkeypatch.setattr(sys, "argv", ["tcod_game.py", "42"])
-    monkeypatch.setattr(tcod.event, "wait", lambda: [events.pop(0)])
-    monkeypatch.setattr(tcod_game.Delve, "press", lambda _, key: pressed.append(key))
-    tcod_game.main()
-    assert pressed == keys[:1]
+def test_the_tcod_game_opens_its_window_and_takes_keys():
+    script = """
+import tcod, tcod_game
+keys = iter([tcod.event.KeySym.S, tcod.event.KeySym.ESCAPE])
+tcod.event.wait = lambda: [tcod.event.KeyDown(scancode=0, sym=next(keys), mod=0)]
+tcod_game.Delve.search = lambda _: print("searched")
+tcod_game.main()"""
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script, "42"],
+        cwd=Path(tcod_game.__file__).parent,
+        env=os.environ | {"SDL_VIDEO_DRIVER": "dummy", "SDL_RENDER_DRIVER": "software"},
+    )
+    assert printed.split() == [b"searched"]
 
 
 @pytest.mark.parametrize("page", ["docs/python.md", "bindings/python/README.md"])

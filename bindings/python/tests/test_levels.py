@@ -27,7 +27,9 @@ def assert_is(value, hint):
 def test_arrays_are_indexed_by_row_and_agree_with_the_json():
     for level in some_levels():
         document = json.loads(level.json())
-        walk, sight = (np.array([list(row) for row in document[grid]]) for grid in ("walk", "sight"))
+        walk, sight = (
+            np.array([list(row) for row in document[grid]]) for grid in ("walk", "sight")
+        )
         assert level.walkable.shape == (level.height, level.width)
         is_plain = walk != "G"
         assert (level.walkable == np.isin(walk, list(".=+<>^")))[is_plain].all()

@@ -81,6 +81,9 @@ fn with_schema_line(path: &Path, text: &str) -> String {
 pub struct Schema {
     #[arg(long, ignore_case = true, default_value = "json")]
     format: Format,
+    /// Describe the JSON of a level, and not the tables
+    #[arg(long, conflicts_with = "format")]
+    level: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -94,6 +97,7 @@ enum Format {
 impl Schema {
     pub fn run(&self) -> Result<(), Failure> {
         output::print(|out| match self.format {
+            _ if self.level => Ok(writeln!(out, "{:#}", undercroft::export::json_schema())?),
             Format::Json => Ok(writeln!(out, "{:#}", content::schema())?),
             Format::Markdown => Ok(out.write_all(content::reference().as_bytes())?),
         })

@@ -14,6 +14,7 @@ mod first_screen;
 mod generate;
 mod init;
 mod interrupt;
+mod map_style;
 mod output;
 mod pending_file;
 mod play;

@@ -1,6 +1,6 @@
 //! Tiled's own format, as far as a level uses it: layers, their cells, and objects.
 
-use super::CELL;
+use super::checked_tile_size;
 use super::properties::{Properties, read_properties};
 use super::xml::{Element, LAYER_TAGS, SAVE_AGAIN};
 use crate::content::InputError;
@@ -34,12 +34,15 @@ pub(super) fn grid_size(map: &Element) -> Result<Size, InputError> {
     if map.attribute("infinite").is_some_and(|infinite| infinite != "0") {
         return refuse("the map is infinite", "turn Infinite off in Map > Map Properties");
     }
-    let cell = Size::new(map.number("tilewidth")?, map.number("tileheight")?);
-    if map.attribute("orientation") != Some("orthogonal") || cell != CELL {
-        let mend = format!("make the map orthogonal again, with tiles of {CELL}");
-        return refuse("the map's grid was changed", mend);
+    if map.attribute("orientation") != Some("orthogonal") {
+        return refuse("the map's grid was changed", "make the map orthogonal again");
     }
     Ok(Size::new(map.number("width")?, map.number("height")?))
+}
+
+/// The pixels of one of a map's cells.
+pub(super) fn tile_size(map: &Element) -> Result<Size, InputError> {
+    checked_tile_size(Size::new(map.number("tilewidth")?, map.number("tileheight")?))
 }
 
 /// The layers of a map, by name, out of any groups. Each must be one of those `known`.
@@ -123,6 +126,8 @@ pub(super) struct Object<'a> {
     pub rotation: f32,
     pub shape: ObjectShape,
     pub properties: Properties,
+    /// The pixels of a cell of its map.
+    pub tile_size: Size,
 }
 
 #[derive(PartialEq)]
@@ -133,18 +138,19 @@ pub(super) enum ObjectShape {
 }
 
 /// The objects of a layer, oldest first.
-pub(super) fn objects(layer: &Element) -> Result<Vec<Object<'_>>, InputError> {
+pub(super) fn objects(layer: &Element, tile_size: Size) -> Result<Vec<Object<'_>>, InputError> {
     if layer.tag != "objectgroup" {
         let cause = format!("layer `{}` is no object layer", layer.name());
         return refuse(cause, "make it one again");
     }
-    let mut objects = layer.children("object").map(Object::of).collect::<Result<Vec<_>, _>>()?;
+    let objects = layer.children("object").map(|object| Object::of(object, tile_size));
+    let mut objects = objects.collect::<Result<Vec<_>, _>>()?;
     objects.sort_by_key(|object| object.id);
     Ok(objects)
 }
 
 impl Object<'_> {
-    fn of(element: &Element) -> Result<Object<'_>, InputError> {
+    fn of(element: &Element, tile_size: Size) -> Result<Object<'_>, InputError> {
         if let Some(file) = element.attribute("template") {
             return refuse(format!("an object is made from template `{file}`"), "detach it");
         }
@@ -158,6 +164,7 @@ impl Object<'_> {
             rotation: element.number("rotation")?,
             shape: ObjectShape::of(element)?,
             properties: read_properties(element),
+            tile_size,
         })
     }
 }

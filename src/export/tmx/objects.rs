@@ -6,10 +6,10 @@ use super::markers::{Marker, TILE};
 use super::properties::{Properties, first_changed_or_added, fit_for_xml, overlay};
 use super::read::{EditedMap, has_tile};
 use super::tileset::{Sprite, in_pixels};
-use super::{CELL, NUMBER, ObjectLayer, SHOWN_FIELDS};
+use super::{NUMBER, ObjectLayer, SHOWN_FIELDS};
 use crate::content::InputError;
 use crate::export::error::refuse;
-use crate::grid::{Grid, Pos};
+use crate::grid::{Grid, Pos, Size};
 use crate::level::{Cell, Goods, Item, ItemSource, Monster, Stored};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -46,7 +46,7 @@ pub(super) fn read(
 
 /// The items or the monsters of a layer: first those of the `count` that were exported, in their
 /// old order, and then new ones. A copy has the number of its original, and is the younger object.
-fn read_pictures<T: serde::Serialize + serde::de::DeserializeOwned>(
+fn read_pictures<T: serde::Serialize + serde::de::DeserializeOwned + schemars::JsonSchema>(
     map: &EditedMap,
     layer: ObjectLayer,
     count: usize,
@@ -79,7 +79,7 @@ fn read_picture(
     if !object.name.is_empty() && object.name != name {
         return refuse(format!("its picture is of `{name}`"), "rename it, or replace its tile");
     }
-    if object.rotation != 0.0 || object.shape != rectangle(Pos::new(1, 1)) {
+    if object.rotation != 0.0 || object.shape != rectangle(Pos::new(1, 1), object.tile_size) {
         return refuse("it was turned or resized", "make it upright and one cell large");
     }
     let at = cell_of(object);
@@ -144,10 +144,10 @@ fn offset(map: &EditedMap, marker: &Marker, object: &Object) -> Result<Pos, Inpu
 /// Whether an object has the shape, the name and the properties of its marker.
 fn check_unchanged(marker: &Marker, object: &Object) -> Result<(), InputError> {
     let bounds = marker.bounds();
-    let corners = marker.cells.iter().map(|&pos| in_pixels(pos - bounds.min));
+    let corners = marker.cells.iter().map(|&pos| in_pixels(pos - bounds.min, object.tile_size));
     let polygon = ObjectShape::Polygon(corners.map(|Pos { x, y }| (x as f32, y as f32)).collect());
     let is_same_shape =
-        object.shape == polygon || object.shape == rectangle(bounds.end - bounds.min);
+        object.shape == polygon || object.shape == rectangle(bounds.end - bounds.min, object.tile_size);
     if !is_same_shape || object.rotation != 0.0 || object.gid.is_some() {
         return refuse("it was turned or reshaped", UNDO);
     }
@@ -209,13 +209,14 @@ fn cell_of(object: &Object) -> Pos {
         let cells = (pixels / side as f32).round();
         if cells.abs() < FAR_OFF as f32 { cells as i32 } else { FAR_OFF }
     };
-    let corner = Pos::new(in_cells(object.x, CELL.width), in_cells(object.y, CELL.height));
+    let Size { width, height } = object.tile_size;
+    let corner = Pos::new(in_cells(object.x, width), in_cells(object.y, height));
     // Tiled places a picture by its bottom left corner.
     if object.gid.is_some() { corner - Pos::new(0, 1) } else { corner }
 }
 
-fn rectangle(cells: Pos) -> ObjectShape {
-    let Pos { x, y } = in_pixels(cells);
+fn rectangle(cells: Pos, tile_size: Size) -> ObjectShape {
+    let Pos { x, y } = in_pixels(cells, tile_size);
     ObjectShape::Rectangle { width: x as f32, height: y as f32 }
 }
 

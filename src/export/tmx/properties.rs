@@ -3,6 +3,7 @@
 use super::xml::Element;
 use crate::content::{InputError, printable_json};
 use crate::export::error::refuse;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -123,7 +124,7 @@ fn is_near(a: &Value, b: &Value) -> bool {
 }
 
 /// `value`, with each property in place of the field of its name. The `fixed` fields have none.
-pub(super) fn overlay<T: Serialize + DeserializeOwned>(
+pub(super) fn overlay<T: Serialize + DeserializeOwned + JsonSchema>(
     mut value: T,
     fixed: &[&str],
     given: &Properties,
@@ -131,21 +132,28 @@ pub(super) fn overlay<T: Serialize + DeserializeOwned>(
     let mut all = fields(&value);
     let is_open = |name: &str| !fixed.contains(&name);
     for (name, property) in given {
-        if !all.contains_key(name) || !is_open(name) {
-            let known: Vec<_> =
-                all.keys().map(String::as_str).filter(|name| is_open(name)).collect();
+        // A field that has its default may have been left out.
+        if !is_open(name) || !(all.contains_key(name) || field_names::<T>().contains(name)) {
+            let known: Vec<_> = field_names::<T>().into_iter().filter(|it| is_open(it)).collect();
             let cause = format!("`{name}` is none of its properties ({})", known.join(", "));
             return refuse(cause, "remove it");
         }
         let wrong = |why: serde_json::Error| {
             InputError::new(format!("its `{name}` is wrong ({why})"), "mend that property")
         };
-        all[name] = match property.as_str() {
+        let field = match property.as_str() {
             Some(text) if text.starts_with('[') => serde_json::from_str(text).map_err(wrong)?,
             _ => property.clone(),
         };
+        all.insert(name.clone(), field);
         // One at a time, since serde does not say which field it refuses.
         value = T::deserialize(&all).map_err(wrong)?;
     }
     Ok(value)
+}
+
+fn field_names<T: JsonSchema>() -> Vec<String> {
+    let schema = schemars::schema_for!(T);
+    let fields = schema.get("properties").and_then(Value::as_object);
+    fields.into_iter().flat_map(Map::keys).cloned().collect()
 }

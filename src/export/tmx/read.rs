@@ -71,10 +71,15 @@ fn read_level(
     original: Original,
     content: &Content,
 ) -> Result<Level, InputError> {
-    let Original { mut level, markers, .. } = original;
+    let Original { mut level, markers, tile_size, .. } = original;
     level.check()?;
     read_heading(properties, &mut level, content)?;
     let map = EditedMap::of(map, level.size(), content)?;
+    // Tiled leaves objects at their pixels, which are then in other cells.
+    if map.tile_size != tile_size {
+        let mend = format!("make its tiles {tile_size} again, or export it with another tile size");
+        return refuse("the map's grid was changed", mend);
+    }
     let cells = map.cells()?;
     level.set_tiles(Stacks::of(map.size, |pos| cells[pos]));
     find_stairs(&cells, &mut level, content)?;
@@ -88,7 +93,7 @@ fn read_heading(
     level: &mut Stored,
     content: &Content,
 ) -> Result<(), InputError> {
-    #[derive(Serialize, Deserialize)]
+    #[derive(Serialize, Deserialize, schemars::JsonSchema)]
     struct Heading {
         seed: String,
         depth: u8,
@@ -113,6 +118,7 @@ fn read_heading(
 pub(super) struct EditedMap<'a> {
     pub content: &'a Content,
     pub size: Size,
+    tile_size: Size,
     layers: BTreeMap<&'a str, &'a Element>,
     tilesets: Tilesets<'a>,
 }
@@ -127,17 +133,18 @@ impl<'a> EditedMap<'a> {
         let mut known = Layer::ALL.map(Layer::word).to_vec();
         known.extend(ObjectLayer::ALL.map(ObjectLayer::word));
         let layers = map::layers(map, &known)?;
-        Ok(EditedMap { content, size, layers, tilesets: Tilesets::of(map, content)? })
+        let tile_size = map::tile_size(map)?;
+        Ok(EditedMap { content, size, tile_size, layers, tilesets: Tilesets::of(map, content)? })
     }
 
     /// The objects of one layer, oldest first.
     pub fn objects(&self, layer: ObjectLayer) -> Result<Vec<Object<'a>>, InputError> {
-        map::objects(self.layer(layer.word())?)
+        map::objects(self.layer(layer.word())?, self.tile_size)
     }
 
     /// What a picture stands for, if it is one that goes in the layer of this name.
     pub fn sprite(&self, gid: Gid, layer: &str) -> Result<Sprite, InputError> {
-        let sprite = self.tilesets.sprite(gid)?;
+        let sprite = self.tilesets.sprite(gid, layer, self.content)?;
         let name = || format!("{} `{}`", sprite.class(), sprite.name(self.content));
         if sprite.layer() != layer {
             return refuse(

@@ -1,12 +1,13 @@
 //! The tileset: a picture of every tile, item and monster.
 
+use super::art::named_pictures;
 use super::map::Gid;
 use super::properties::{Fields, fields, first_changed_or_added, read_properties};
 use super::xml::Element;
-use super::{CELL, ObjectLayer};
+use super::{CELL, ObjectLayer, TmxStyle};
 use crate::content::{Color, Content, Id, InputError, ItemKind, Kind, Layer, MonsterKind, Tile};
 use crate::export::error::refuse;
-use crate::export::picture::{Pixel, draw_glyph, opaque, write_rows};
+use crate::export::picture::{Pixel, glyph, opaque, write_rows};
 use crate::grid::{Pos, Size};
 use crate::level::{Goods, Monster};
 use crate::look::Look;
@@ -18,22 +19,42 @@ const COLUMNS: usize = 16;
 
 /// Writes the PNG that [`tmx`](super::tmx) names, in the colours of a depth.
 pub fn tileset(content: &Content, depth: u8, out: impl Write) -> io::Result<()> {
+    tileset_with(content, depth, &TmxStyle::default(), out)
+}
+
+/// As [`tileset()`], for a map that [`tmx_with`](super::tmx_with) wrote.
+pub fn tileset_with(content: &Content, depth: u8, style: &TmxStyle, out: impl Write) -> io::Result<()> {
     let sprites = Sprite::all(content);
-    write_rows(size_in_cells(&sprites), png::ColorType::Rgba, out, |row, strip| {
+    let cell = style.tile_size;
+    write_rows(size_in_cells(&sprites), cell, png::ColorType::Rgba, out, |row, strip| {
         strip.fill(0);
         for (column, sprite) in sprites.iter().skip(row * COLUMNS).take(COLUMNS).enumerate() {
-            let Paint { glyph, ink, back } = sprite.paint(content, depth);
-            draw_glyph(strip, column, glyph, ink, back);
+            draw_sprite(strip, column, cell, &sprite.paint(content, depth));
         }
     })
+}
+
+/// Draws a glyph in the middle of a cell, as many times its own size as fit, or squeezed if none do.
+fn draw_sprite(strip: &mut [Pixel], column: usize, cell: Size, paint: &Paint) {
+    let ink = glyph(paint.glyph);
+    let times = (cell.width / CELL.width).min(cell.height / CELL.height).max(1);
+    let drawn = Size::new(cell.width.min(CELL.width * times), cell.height.min(CELL.height * times));
+    let margin = Pos::new((cell.width - drawn.width) / 2, (cell.height - drawn.height) / 2);
+    for pos in cell.rect().cells() {
+        let within = pos - margin;
+        let from = Pos::new(within.x * CELL.width / drawn.width, within.y * CELL.height / drawn.height);
+        let is_ink = drawn.contains(within) && ink[from];
+        let to = (pos.y * COLUMNS as i32 + column as i32) * cell.width + pos.x;
+        strip[to as usize] = if is_ink { paint.ink } else { paint.back };
+    }
 }
 
 pub(super) fn size_in_cells(sprites: &[Sprite]) -> Size {
     Size::new(COLUMNS as i32, sprites.len().div_ceil(COLUMNS) as i32)
 }
 
-pub(super) fn in_pixels(cells: Pos) -> Pos {
-    Pos::new(cells.x * CELL.width, cells.y * CELL.height)
+pub(super) fn in_pixels(cells: Pos, tile_size: Size) -> Pos {
+    Pos::new(cells.x * tile_size.width, cells.y * tile_size.height)
 }
 
 /// What one picture of the tileset stands for.
@@ -71,17 +92,32 @@ impl Sprite {
         let Some(name) = properties.get("name").and_then(|name| name.as_str()) else {
             return refuse("it has no `name`", "restore that");
         };
-        let sprite = match class_of(tile) {
-            Tile::WORD => content.tiles.find(name).map(|id| Sprite::Tile(content[id].layer, id))?,
-            ItemKind::WORD => Sprite::Item(content.items.find(name)?),
-            MonsterKind::WORD => Sprite::Monster(content.monsters.find(name)?),
-            class => return refuse(format!("its class is `{class}`"), "restore that"),
-        };
+        let sprite = Sprite::named(class_of(tile), name, content)?;
         if let Some(property) = first_changed_or_added(&sprite.properties(content), &properties) {
             let cause = format!("`{property}` of `{name}` was changed");
             return refuse(cause, "undo that, and change the pack");
         }
         Ok(sprite)
+    }
+
+    pub fn named(class: &str, name: &str, content: &Content) -> Result<Sprite, InputError> {
+        match class {
+            Tile::WORD => content.tiles.find(name).map(|id| Sprite::Tile(content[id].layer, id)),
+            ItemKind::WORD => content.items.find(name).map(Sprite::Item),
+            MonsterKind::WORD => content.monsters.find(name).map(Sprite::Monster),
+            class => refuse(format!("its class is `{class}`"), "restore that"),
+        }
+    }
+
+    /// The class of what goes in the layer of a name.
+    fn class_in(layer: &str) -> &'static str {
+        if layer == ObjectLayer::Items.word() {
+            ItemKind::WORD
+        } else if layer == ObjectLayer::Monsters.word() {
+            MonsterKind::WORD
+        } else {
+            Tile::WORD
+        }
     }
 
     pub fn class(self) -> &'static str {
@@ -143,13 +179,15 @@ fn paint_tile(tile: &Tile, depth: u8) -> Paint {
     }
 }
 
-/// The tilesets of a map that is being read: its own, and any that were added for notes.
+/// The tilesets of a map that is being read: its own, and any that were added for art or notes.
 pub(super) struct Tilesets<'a> {
     /// Each by the number of its first picture.
     all: BTreeMap<u32, &'a Element>,
     own_start: u32,
     /// By their numbers in the map's own tileset.
     sprites: BTreeMap<u32, Sprite>,
+    /// The class and name of each picture of the others that has a name, by its tileset and its id.
+    named: BTreeMap<(u32, u32), (&'a str, String)>,
 }
 
 impl<'a> Tilesets<'a> {
@@ -170,15 +208,27 @@ impl<'a> Tilesets<'a> {
             let place = format_args!("tile {id} of the tileset");
             sprites.insert(id, sprite.map_err(|error| error.within(place))?);
         }
-        Ok(Tilesets { all, own_start, sprites })
+        let mut named = BTreeMap::new();
+        for (&start, tileset) in all.iter().filter(|&(&start, _)| start != own_start) {
+            for (tile, class, name) in named_pictures(tileset) {
+                named.insert((start, tile.number("id")?), (class, name));
+            }
+        }
+        Ok(Tilesets { all, own_start, sprites, named })
     }
 
-    pub fn sprite(&self, gid: Gid) -> Result<Sprite, InputError> {
+    /// What a picture stands for, in the layer of a name.
+    pub fn sprite(&self, gid: Gid, layer: &str, content: &Content) -> Result<Sprite, InputError> {
         let blank = || InputError::new("it is a blank of the tileset", "erase it");
         let (&start, tileset) = self.all.range(..=gid.number()).next_back().ok_or_else(blank)?;
+        if let Some((class, name)) = self.named.get(&(start, gid.number() - start)) {
+            check_placement(tileset)?;
+            let class = if class.is_empty() { Sprite::class_in(layer) } else { class };
+            return Sprite::named(class, name, content);
+        }
         if start != self.own_start {
             let name = tileset.attribute("source").unwrap_or(tileset.name());
-            let mend = "use the map's own tileset, or move it to a `notes` layer";
+            let mend = "embed that and give the picture a `name`, or move it to a `notes` layer";
             return refuse(format!("it is from tileset `{name}`"), mend);
         }
         self.sprites.get(&(gid.number() - start)).copied().ok_or_else(blank)
@@ -194,12 +244,12 @@ fn is_exported(tileset: &Element) -> bool {
 }
 
 /// Tiled 1.9 called this attribute `class`.
-fn class_of(tile: &Element) -> &str {
+pub(super) fn class_of(tile: &Element) -> &str {
     tile.attribute("type").or(tile.attribute("class")).unwrap_or_default()
 }
 
 /// Whether pictures are still drawn where their objects and cells are.
-fn check_placement(tileset: &Element) -> Result<(), InputError> {
+pub(super) fn check_placement(tileset: &Element) -> Result<(), InputError> {
     let alignment = tileset.attribute("objectalignment");
     let is_aligned = matches!(alignment, None | Some("unspecified" | "bottomleft"));
     let offset = match tileset.child("tileoffset") {

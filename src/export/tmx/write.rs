@@ -3,10 +3,11 @@
 use super::markers::Marker;
 use super::properties::{Fields, fields, fit_for_xml, flatten, json_text};
 use super::tileset::{Sprite, in_pixels, size_in_cells};
-use super::{CELL, NUMBER, ObjectLayer, Original, SHOWN_FIELDS};
+use super::xml::Element;
+use super::{NUMBER, ObjectLayer, Original, SHOWN_FIELDS, TmxStyle};
 use crate::content::{Content, Id, Layer, Profile};
 use crate::export::stamp::{Stamp, rows_to_edit_with};
-use crate::grid::Pos;
+use crate::grid::{Pos, Size};
 use crate::level::{Level, Stacks, Stored};
 use crate::proof::Fault;
 use quick_xml::Writer;
@@ -28,13 +29,19 @@ macro_rules! attributes {
 /// The level as a Tiled map. `tileset_image` is where the picture from [`tileset`](super::tileset())
 /// lies, relative to the map. Only a sound level has the gates and openers that go in it.
 pub fn tmx(level: &Level, tileset_image: &str) -> Result<String, Fault> {
+    tmx_with(level, tileset_image, &TmxStyle::default())
+}
+
+/// As [`tmx()`], at another tile size or with art of your own. The picture at `tileset_image` is that
+/// from [`tileset_with`](super::tileset_with).
+pub fn tmx_with(level: &Level, tileset_image: &str, style: &TmxStyle) -> Result<String, Fault> {
     let content = level.content();
     let routes = level.routes()?;
     let mut stored = Stored::from(level);
     let definitions = rows_to_edit_with(level, &stored);
     stored.set_tiles(Stacks::default());
     let markers = Marker::all(level, &stored, &routes);
-    let original = Original { level: stored, markers, row_ids: definitions.ids() };
+    let original = Original { level: stored, markers, tile_size: style.tile_size, row_ids: definitions.ids() };
     let bytes = content.naming(|| {
         let mut properties = fields(Stamp::of(level));
         properties.extend(fields(json!({
@@ -45,7 +52,9 @@ pub fn tmx(level: &Level, tileset_image: &str) -> Result<String, Fault> {
             properties.extend(fields(json!({ "branch": branch, "difficulty": level.depth })));
         }
         properties.extend(map_extras(content, level.profile));
-        let map = MapWriter { level, sprites: Sprite::all(content), markers: &original.markers };
+        let sprites = Sprite::all(content);
+        let gids = gids(&sprites, content, style);
+        let map = MapWriter { level, style, sprites, gids, markers: &original.markers };
         map.write(&properties, tileset_image)
     });
     let bytes = bytes.expect("memory can be written to");
@@ -57,9 +66,25 @@ pub(super) fn map_extras(content: &Content, profile: Id<Profile>) -> Fields {
     fields(json!({ "pack.extra": content.pack.extra(), "profile.extra": content[profile].extra() }))
 }
 
+/// The number of each sprite's picture: that in the art, if it has one, or else the map's own.
+fn gids(sprites: &[Sprite], content: &Content, style: &TmxStyle) -> Vec<usize> {
+    let gid = |(nth, &sprite): (usize, &Sprite)| {
+        let in_art = style.art.as_ref().and_then(|art| art.picture_of(sprite, content));
+        in_art.map_or(nth + 1, |id| first_gid_of_art(sprites) + id as usize)
+    };
+    sprites.iter().enumerate().map(gid).collect()
+}
+
+fn first_gid_of_art(sprites: &[Sprite]) -> usize {
+    size_in_cells(sprites).area() + 1
+}
+
 struct MapWriter<'a> {
     level: &'a Level,
+    style: &'a TmxStyle,
     sprites: Vec<Sprite>,
+    /// For each of those.
+    gids: Vec<usize>,
     markers: &'a [Marker],
 }
 
@@ -80,8 +105,8 @@ impl MapWriter<'_> {
             renderorder = "right-down",
             width = size.width,
             height = size.height,
-            tilewidth = CELL.width,
-            tileheight = CELL.height,
+            tilewidth = self.style.tile_size.width,
+            tileheight = self.style.tile_size.height,
             infinite = 0,
             backgroundcolor = "#000000",
             nextlayerid = Layer::ALL.len() + ObjectLayer::ALL.len() + 1,
@@ -92,6 +117,9 @@ impl MapWriter<'_> {
         element(&mut xml, "map", &map, |xml| {
             write_properties(xml, properties)?;
             self.write_tileset(xml, image)?;
+            if let Some(art) = &self.style.art {
+                copy(xml, &art.tileset, &attributes![firstgid = first_gid_of_art(&self.sprites)])?;
+            }
             for layer in Layer::ALL {
                 self.write_tiles(xml, layer)?;
             }
@@ -106,7 +134,7 @@ impl MapWriter<'_> {
     }
 
     fn gid(&self, sprite: Sprite) -> usize {
-        self.sprites.binary_search(&sprite).expect("every row has a picture") + 1
+        self.gids[self.sprites.binary_search(&sprite).expect("every row has a picture")]
     }
 
     fn write_tileset(&self, xml: &mut Xml, image: &str) -> io::Result<()> {
@@ -115,13 +143,13 @@ impl MapWriter<'_> {
         let tileset = attributes![
             firstgid = 1,
             name = content.pack.title,
-            tilewidth = CELL.width,
-            tileheight = CELL.height,
+            tilewidth = self.style.tile_size.width,
+            tileheight = self.style.tile_size.height,
             tilecount = size.area(),
             columns = size.width,
         ];
         element(xml, "tileset", &tileset, |xml| {
-            let end = in_pixels(size.rect().end);
+            let end = in_pixels(size.rect().end, self.style.tile_size);
             empty(xml, "image", &attributes![source = image, width = end.x, height = end.y])?;
             for (id, sprite) in self.sprites.iter().enumerate() {
                 element(xml, "tile", &attributes![id = id, type = sprite.class()], |xml| {
@@ -165,7 +193,8 @@ impl MapWriter<'_> {
                 objects.push(self.picture(Sprite::Monster(monster.kind), id, monster.at, monster));
             }
         } else {
-            objects.extend(self.markers.iter().filter(|marker| marker.layer == layer).map(shape));
+            let markers = self.markers.iter().filter(|marker| marker.layer == layer);
+            objects.extend(markers.map(|marker| shape(marker, self.style.tile_size)));
         }
         objects
     }
@@ -175,33 +204,33 @@ impl MapWriter<'_> {
         properties.retain(|name, _| !SHOWN_FIELDS.contains(&name.as_str()));
         properties.insert(NUMBER.into(), number.into());
         // Tiled places a picture by its bottom left corner.
-        let corner = in_pixels(at + Pos::new(0, 1));
+        let corner = in_pixels(at + Pos::new(0, 1), self.style.tile_size);
         let attributes = attributes![
             name = sprite.name(self.level.content()),
             gid = self.gid(sprite),
             x = corner.x,
             y = corner.y,
-            width = CELL.width,
-            height = CELL.height,
+            width = self.style.tile_size.width,
+            height = self.style.tile_size.height,
         ];
         NewObject { attributes, properties, polygon: None }
     }
 }
 
-fn shape(marker: &Marker) -> NewObject {
+fn shape(marker: &Marker, tile_size: Size) -> NewObject {
     let bounds = marker.bounds();
-    let corner = in_pixels(bounds.min);
+    let corner = in_pixels(bounds.min, tile_size);
     let mut object = NewObject {
         attributes: attributes![name = marker.name, x = corner.x, y = corner.y],
         properties: marker.properties.clone(),
         polygon: None,
     };
     if marker.layer == ObjectLayer::Sectors {
-        let points = marker.cells.iter().map(|&pos| in_pixels(pos - bounds.min));
+        let points = marker.cells.iter().map(|&pos| in_pixels(pos - bounds.min, tile_size));
         let points: Vec<_> = points.map(|Pos { x, y }| format!("{x},{y}")).collect();
         object.polygon = Some(attributes![points = points.join(" ")]);
     } else {
-        let span = in_pixels(bounds.end - bounds.min);
+        let span = in_pixels(bounds.end - bounds.min, tile_size);
         object.attributes.extend(attributes![width = span.x, height = span.y]);
     }
     object
@@ -271,6 +300,21 @@ fn element(
     inside: impl FnOnce(&mut Xml) -> io::Result<()>,
 ) -> io::Result<()> {
     xml.create_element(tag).with_attributes(pairs(attributes)).write_inner_content(inside)?;
+    Ok(())
+}
+
+/// Writes an element that was read, with some attributes in place of its own.
+fn copy(xml: &mut Xml, from: &Element, given: &Attributes) -> io::Result<()> {
+    let own = from.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    let kept = own.filter(|(name, _)| given.iter().all(|(other, _)| other != name));
+    let start = xml.create_element(from.tag.as_str()).with_attributes(pairs(given).chain(kept));
+    if !from.children.is_empty() {
+        start.write_inner_content(|xml| from.children.iter().try_for_each(|child| copy(xml, child, &Vec::new())))?;
+    } else if from.text.trim().is_empty() {
+        start.write_empty()?;
+    } else {
+        start.write_text_content(BytesText::new(&from.text))?;
+    }
     Ok(())
 }
 

@@ -17,7 +17,7 @@ pub(super) const SAVE_AGAIN: &str = "save the map from Tiled again";
 #[derive(Default)]
 pub(super) struct Element {
     pub tag: String,
-    attributes: Vec<(String, String)>,
+    pub attributes: Vec<(String, String)>,
     pub children: Vec<Element>,
     /// In the `data` of a layer that has an element for each cell, their numbers as CSV.
     pub text: String,

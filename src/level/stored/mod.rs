@@ -57,6 +57,7 @@ pub(crate) struct StoredItem {
     #[serde(flatten)]
     pub item: Item,
     #[serde(skip_deserializing)]
+    #[schemars(with = "Id<Category>")]
     pub category: Option<Id<Category>>,
     /// Where to stand to take it, for an export to fill in.
     #[serde(skip_deserializing)]

@@ -25,7 +25,7 @@ mod stairs;
 mod whole_level;
 
 pub(super) use choice::choose;
-pub(super) use clearing::clear;
+pub(super) use clearing::{clear, join_pieces};
 pub(super) use cutting::Drawn;
 pub(super) use marks::{deal, tile_of};
 pub(super) use pushes::add_pushes;

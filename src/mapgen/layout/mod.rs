@@ -5,7 +5,7 @@ mod accretion;
 mod built;
 mod mirror;
 
-use super::{Build, Cause, Reason, drawings};
+use super::{Build, Cause, Reason, drawings, extension};
 use crate::content::{Id, LayoutSettings, Profile, Tile};
 use crate::grid::{Mask, Pos, Rect};
 use crate::level::Origin;
@@ -14,6 +14,9 @@ use crate::rng::{Rng, Seed};
 pub(super) fn lay_out_map(build: &mut Build, seed: Seed) -> Result<Floorplan, Reason> {
     if build.profile.is_whole_level() {
         return drawings::lay_whole_level(build, seed);
+    }
+    if let Some(floorplan) = extension::lay_out(build, seed)? {
+        return Ok(floorplan);
     }
     let bounds = build.bounds();
     let mut floorplan = match &build.profile.symmetry {

@@ -13,7 +13,7 @@ from . import types
 from ._content import Content, Source
 from ._dungeon import Dungeon
 from ._game import Command, Game, Status
-from ._level import Level, Picture, level_schema
+from ._level import Level, Picture, glyph, level_schema
 from ._machinery import Machinery
 from ._native import DUNGEON_VERSION, VERSION
 from .errors import BuildError, ContentError, Error, Fault, ReadError, UsageError
@@ -37,6 +37,7 @@ __all__ = [
     "Source",
     "Status",
     "UsageError",
+    "glyph",
     "level_schema",
     "types",
 ]

@@ -56,7 +56,7 @@ class Dungeon(Saved[_native.Dungeon]):
 
     @property
     def addresses(self) -> list[str]:
-        """Every level of its run: `"1"`, `"2"` and so on, and then its branches', as `"warren:1"`."""
+        """Every level of its run: `"1"`, `"2"` and so on, and then any such as `"warren:1"`."""
         return self._native.addresses()
 
     def level(self, address: int | str) -> Level:

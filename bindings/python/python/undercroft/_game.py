@@ -31,7 +31,7 @@ class Command:
 
     @staticmethod
     def step(dx: int, dy: int) -> "Command":
-        """Steps to a neighbour. Into a creature or a fixture, this strikes, pulls, unlocks or takes."""
+        """Steps to a neighbour. Into something, this strikes, pulls, unlocks or takes."""
         return Command({"step": (dx, dy)})
 
     @staticmethod
@@ -120,7 +120,7 @@ class Game(Saved[_native.Game]):
         self._native = _native.Game.on_level(level._native)
 
     def step(self, command: Command | CommandData) -> bool:
-        """Carries out a command, and lets the world take its turn. Says whether it could be done."""
+        """Carries out a command, and lets the world take its turn. False if it cannot be done."""
         if not isinstance(command, Command):
             command = Command(command)
         return self._native.step(command._native)
@@ -147,14 +147,14 @@ class Game(Saved[_native.Game]):
     def view(self, radius: int | None = None) -> NDArray[np.int32]:
         """What the player knows of the map, or of the square round them, as `[plane, y, x]`.
 
-        The planes are the uppermost tile, the category of any item and the kind of any monster, each
-        a place in `Content.names` or -1; and 1 for a cell that is in sight, or else 0.
+        The planes are the uppermost tile, the category of any item and the kind of any monster,
+        each a place in `Content.names` or -1; and 1 for a cell that is in sight, or else 0.
         """
         cells, shape = self._native.view(radius)
         return np.ndarray(shape, np.int32, cells)
 
     def bot_command(self) -> Command | None:
-        """What the built-in bot would do now; none if it has no more to try, or the run has ended."""
+        """What the built-in bot would do now; none once it has stalled, or the run has ended."""
         data = self._native.bot_command()
         return None if data is None else Command(data)
 

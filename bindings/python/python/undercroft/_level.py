@@ -26,7 +26,7 @@ class Picture(NamedTuple):
 
 
 class Level(Saved[_native.Level]):
-    """One level of a dungeon. It never changes, so its arrays are read-only; `changed` gives another.
+    """One level of a dungeon. It never changes; `changed` gives another.
 
     Its lists are those of its JSON, with a tuple for each position.
     """
@@ -97,7 +97,7 @@ class Level(Saved[_native.Level]):
         return np.ndarray(self._native.shape(), np.bool_, self._native.transparent())
 
     def tiles(self, layer: types.Layer | None = None) -> NDArray[np.int32]:
-        """Each cell's tile in a layer, or its uppermost: a place in `content.names("tile")`, or -1."""
+        """Each cell's top tile, or a layer's: a place in `content.names("tile")`, or -1."""
         return np.ndarray(self._native.shape(), np.int32, self._native.tiles(layer))
 
     def picture(self) -> Picture:
@@ -152,7 +152,7 @@ class Level(Saved[_native.Level]):
 
     @property
     def walkthrough(self) -> tuple[types.Step, ...]:
-        """The steps that get every key and prize, and leave. Raises `Fault` unless there are any."""
+        """The steps that get every key and prize, and leave. Raises `Fault` if none do."""
         return self._list("walkthrough")
 
     def json(self, *, definitions: bool = True, resolved: bool = False) -> str:
@@ -197,6 +197,11 @@ class Level(Saved[_native.Level]):
 
     def __repr__(self) -> str:
         return f"<undercroft.Level {self.address} of seed {self.seed}, {self.width}x{self.height}>"
+
+
+def glyph(character: str) -> NDArray[np.bool_]:
+    """A character of Undercroft's font, 9 by 14 pixels. The font has every glyph of any pack."""
+    return np.array(_native.glyph(character), np.bool_)
 
 
 def level_schema() -> dict[str, Any]:

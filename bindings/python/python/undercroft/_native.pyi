@@ -16,12 +16,14 @@ __all__ = [
     "Level",
     "Machinery",
     "Source",
+    "glyph",
     "level_schema",
 ]
 
 VERSION: str
 DUNGEON_VERSION: int
 
+def glyph(character: str) -> list[list[bool]]: ...
 def level_schema() -> str: ...
 
 @final

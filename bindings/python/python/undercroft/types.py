@@ -1,4 +1,4 @@
-"""The shapes of the plain data that the package gives. `docs/formats.md` says what each field means."""
+"""The plain data that the package gives. `docs/formats.md` says what each field means."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
@@ -54,8 +54,8 @@ class Item(_MaybeFrom):
     at: Pos
     quantity: int
     enchantment: int
-    rune: NotRequired[str]
-    cursed: NotRequired[bool]
+    rune: str | None
+    cursed: bool
     price: NotRequired[int]
     source: str
     choice: int | None
