@@ -122,7 +122,11 @@ impl Level {
         PyBytes::new(py, &engine::transparent(&self.0))
     }
 
-    fn tiles<'py>(&self, py: Python<'py>, layer: Option<&str>) -> PyResult<Bound<'py, PyByteArray>> {
+    fn tiles<'py>(
+        &self,
+        py: Python<'py>,
+        layer: Option<&str>,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
         buffer(py, &detached(py, || engine::tiles(&self.0, layer))?, i32::to_ne_bytes)
     }
 

@@ -47,11 +47,23 @@ impl Machinery {
         detached(py, || self.0.keys_for(at))
     }
 
-    fn foresee<'py>(&self, py: Python<'py>, cue: &str, at: Cell, by_player: bool) -> Happenings<'py> {
+    fn foresee<'py>(
+        &self,
+        py: Python<'py>,
+        cue: &str,
+        at: Cell,
+        by_player: bool,
+    ) -> Happenings<'py> {
         detached_value(py, || self.0.foresee(cue, at, by_player))
     }
 
-    fn cue<'py>(&mut self, py: Python<'py>, cue: &str, at: Cell, by_player: bool) -> Happenings<'py> {
+    fn cue<'py>(
+        &mut self,
+        py: Python<'py>,
+        cue: &str,
+        at: Cell,
+        by_player: bool,
+    ) -> Happenings<'py> {
         detached_value(py, || self.0.cue(cue, at, by_player))
     }
 

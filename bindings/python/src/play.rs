@@ -17,7 +17,8 @@ pub struct Command(undercroft::Command);
 impl Command {
     #[staticmethod]
     fn from_json(py: Python, text: &str) -> PyResult<Command> {
-        let value = serde_json::from_str(text).map_err(|why| PyValueError::new_err(why.to_string()))?;
+        let value =
+            serde_json::from_str(text).map_err(|why| PyValueError::new_err(why.to_string()))?;
         engine::command(&value).map(Command).map_err(|error| exception(py, &error))
     }
 

@@ -68,7 +68,13 @@ impl Content {
         detached(py, || engine::names(&self.0, table))
     }
 
-    fn row<'py>(&self, py: Python<'py>, table: &str, name: &str, depth: u8) -> PyResult<Object<'py>> {
+    fn row<'py>(
+        &self,
+        py: Python<'py>,
+        table: &str,
+        name: &str,
+        depth: u8,
+    ) -> PyResult<Object<'py>> {
         detached_value(py, || engine::row(&self.0, table, name, depth))
     }
 }
