@@ -103,7 +103,12 @@ impl Dungeon {
         self.build(address, None, observer)
     }
 
-    fn build(&self, address: Address, extension: Option<&dyn Extension>, observer: Observer) -> Result<Built, Error> {
+    fn build(
+        &self,
+        address: Address,
+        extension: Option<&dyn Extension>,
+        observer: Observer,
+    ) -> Result<Built, Error> {
         let page = self.plan.page(address).ok_or_else(|| self.lack_of(address))?;
         let mut failed_attempts = Vec::new();
         for attempt in 0..ATTEMPTS {
@@ -147,7 +152,13 @@ impl Dungeon {
         self.attempt_with(page, attempt, None, observer)
     }
 
-    fn attempt_with(&self, page: &Page, attempt: u32, extension: Option<&dyn Extension>, observer: Observer) -> Result<Level, FailedAttempt> {
+    fn attempt_with(
+        &self,
+        page: &Page,
+        attempt: u32,
+        extension: Option<&dyn Extension>,
+        observer: Observer,
+    ) -> Result<Level, FailedAttempt> {
         let level = mapgen::build(&self.content, self.seed, page, attempt, extension, observer)
             .map_err(|(stage, reason)| FailedAttempt::Stage(stage, reason))?;
         proof::prove_built(&level).map_err(FailedAttempt::Proof)?;

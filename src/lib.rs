@@ -28,7 +28,9 @@ mod search;
 #[doc(inline)]
 pub use {
     content::{Address, Content, Problem, Problems, Source},
-    dungeon::{Built, DUNGEON_VERSION, Dungeon, Error, Extended, FailedAttempt, ShareCode, ShareCodeError},
+    dungeon::{
+        Built, DUNGEON_VERSION, Dungeon, Error, Extended, FailedAttempt, ShareCode, ShareCodeError,
+    },
     export::{
         Gate, GateId, GateRole, Opener, OpenerId, OpenerKind, ReadError, Routes, WithContent,
     },

@@ -54,7 +54,8 @@ fn a_lever_does_turn_for_turn_what_it_does_in_the_game() {
             let mut game = Game::new(level.clone(), level.clone());
             game.scene_mut().player.body.at = step.from;
             game.scene_mut().player.ward = Ward::Harm;
-            if level.terrain.cell(step.at).tiles().any(|it| level.content()[it].disguise.is_some()) {
+            if level.terrain.cell(step.at).tiles().any(|it| level.content()[it].disguise.is_some())
+            {
                 continue;
             }
             game.play(Command::Step(step.at - step.from)).unwrap();
@@ -66,14 +67,21 @@ fn a_lever_does_turn_for_turn_what_it_does_in_the_game() {
                 }
                 let floor = &game.scene().floor;
                 for pos in level.size().rect().cells().filter(|pos| !floor.found.contains(pos)) {
-                    let [ours, theirs] = [machinery.level(), &floor.level].map(|it| it.terrain.cell(pos));
+                    let [ours, theirs] =
+                        [machinery.level(), &floor.level].map(|it| it.terrain.cell(pos));
                     for layer in [Layer::Ground, Layer::Liquid, Layer::Surface] {
-                        assert_eq!(ours.tile(layer), theirs.tile(layer), "seed {}, {pos}", level.seed);
+                        assert_eq!(
+                            ours.tile(layer),
+                            theirs.tile(layer),
+                            "seed {}, {pos}",
+                            level.seed
+                        );
                     }
                 }
                 game.play(Command::Rest).unwrap();
             }
-            changes += happenings.iter().filter(|it| matches!(it.what, What::Changed { .. })).count();
+            changes +=
+                happenings.iter().filter(|it| matches!(it.what, What::Changed { .. })).count();
         }
     }
     assert!(changes > 30, "{changes}");
@@ -96,7 +104,9 @@ fn follow(machinery: &mut Machinery, step: &proof::Step, turns: u32) {
         Action::Throw if is_fiery => {
             level.sure_to_burn(&[at]).into_iter().flat_map(|pos| machinery.burn(pos)).collect()
         }
-        Action::Throw => [Cue::Pressed, Cue::Bumped].map(|cue| machinery.cue(cue, at, Doer::Other)).concat(),
+        Action::Throw => {
+            [Cue::Pressed, Cue::Bumped].map(|cue| machinery.cue(cue, at, Doer::Other)).concat()
+        }
         Action::Apply | Action::Pass | Action::Retreat | Action::Leave => Vec::new(),
     };
     for _ in 0..=turns {
@@ -114,7 +124,8 @@ fn a_gate_opens_as_it_says() {
     let mut opened = 0;
     for level in some_levels(120) {
         // Such wires also depend on what else has been done.
-        let has_logic = |machine| level.wires.iter().any(|it| it.machine == machine && !it.logic.is_empty());
+        let has_logic =
+            |machine| level.wires.iter().any(|it| it.machine == machine && !it.logic.is_empty());
         for gate in level.routes().unwrap().gates {
             if gate.passing || has_logic(gate.machine) {
                 continue;
@@ -187,7 +198,10 @@ impl Extension for Cloister {
         assert!(site.put_monster(cells[1], content.monsters.find("rat").unwrap()));
         let statue = content.tiles.find("statue").unwrap();
         assert!(!site.lay(cells[0], statue) && !site.lay(site.level().up, statue));
-        assert!(!site.lay(Pos::new(-1, 0), statue) && !site.put_item(Pos::ZERO, Goods::one(dart(&content))));
+        assert!(
+            !site.lay(Pos::new(-1, 0), statue)
+                && !site.put_item(Pos::ZERO, Goods::one(dart(&content)))
+        );
         assert!(cells[2..32].iter().filter(|&&pos| site.lay(pos, statue)).count() > 0);
     }
 }
@@ -199,11 +213,19 @@ fn dart(content: &Content) -> Id<ItemKind> {
 #[test]
 fn a_layout_and_a_stage_of_ones_own_give_proved_levels() {
     let content = content();
-    let stages = [Stage::Stairs, Stage::Autogenerators, Stage::Scenario, Stage::Machines, Stage::Items, Stage::Gates];
+    let stages = [
+        Stage::Stairs,
+        Stage::Autogenerators,
+        Stage::Scenario,
+        Stage::Machines,
+        Stage::Items,
+        Stage::Gates,
+    ];
     let mut failed_attempts = 0;
     for (seed, stage) in (0..36).zip(stages.into_iter().cycle()) {
         let depth = 2 + seed as u8;
-        let dungeon = Dungeon::new(&content, seed).extended(Cloister { stage: stage.name().into() });
+        let dungeon =
+            Dungeon::new(&content, seed).extended(Cloister { stage: stage.name().into() });
         let built = dungeon.watch_at(depth.into(), &mut |_, _| ()).unwrap();
         let level = built.level;
         failed_attempts += built.failed_attempts.len();
@@ -238,7 +260,11 @@ fn copies<T: Serialize + DeserializeOwned>(value: T) -> [T; 3] {
     let bytes = postcard::to_allocvec(&value).unwrap();
     drop(value);
     assert!(postcard::from_bytes::<T>(&bytes[..bytes.len() / 2]).is_err());
-    [serde_json::from_str(&json).unwrap(), toml::from_str(&toml).unwrap(), postcard::from_bytes(&bytes).unwrap()]
+    [
+        serde_json::from_str(&json).unwrap(),
+        toml::from_str(&toml).unwrap(),
+        postcard::from_bytes(&bytes).unwrap(),
+    ]
 }
 
 fn modded(health: u32) -> Content {
@@ -281,7 +307,8 @@ fn a_saved_game_goes_on_as_it_would_have() {
 fn ones_own_state_is_saved_with_one_copy_of_its_content() {
     let content = content();
     let levels: Vec<_> = some_levels(3).collect();
-    let game = Dungeon::new(&content, 1).extended(Cloister { stage: "gates".into() }).play().unwrap();
+    let game =
+        Dungeon::new(&content, 1).extended(Cloister { stage: "gates".into() }).play().unwrap();
     let value = (levels.clone(), dart(&content), Machinery::new(levels[0].clone()), game);
     for copy in copies(WithContent { content: content.clone(), value }) {
         let (copied, item, machinery, game) = copy.value;

@@ -5,7 +5,6 @@
 
 use serde_json::{Value, json};
 
-
 use undercroft::export::{self, Art, JsonOptions, TmxStyle};
 use undercroft::{Content, Dungeon, Size, Source};
 
@@ -71,7 +70,8 @@ fn no_built_in_row_of_play_keeps_a_curve_or_dice() {
 #[test]
 fn json_without_definitions_is_read_while_its_content_is_at_hand() {
     let level = Dungeon::new(&with_mod("patch.monster.rat.health = 61"), 3).level(7).unwrap();
-    let lean = export::json_with(&level, JsonOptions { definitions: false, resolved: false }).unwrap();
+    let lean =
+        export::json_with(&level, JsonOptions { definitions: false, resolved: false }).unwrap();
     assert!(lean.len() * 3 < export::json(&level).unwrap().len() * 2);
     assert_eq!(export::read_json("lean", &lean).unwrap(), level);
     drop(level);
@@ -98,7 +98,8 @@ fn a_map_is_read_back_at_any_tile_size_with_its_runes_and_curses() {
 
 #[test]
 fn own_art_outlives_a_new_row() {
-    let rats = "[tile.aaa]\nglyph = '.'\ncolor = '#101010'\nback = '#000000'\n[monster.aaa]\nlike = 'rat'";
+    let rats =
+        "[tile.aaa]\nglyph = '.'\ncolor = '#101010'\nback = '#000000'\n[monster.aaa]\nlike = 'rat'";
     for content in [with_mod(""), with_mod(rats)] {
         let mut level = Dungeon::new(&content, 1).level(1).unwrap();
         level.monsters[0].kind = content.monsters.find("rat").unwrap();

@@ -19,10 +19,10 @@ mod tmx;
 pub use dot::dot;
 pub use error::ReadError;
 pub use json::{JsonOptions, json, json_schema, json_with, read_json};
-#[cfg(feature = "png")]
-pub use picture::{glyph, png};
 #[cfg(feature = "report")]
 pub(crate) use picture::{CELL, png_of};
+#[cfg(feature = "png")]
+pub use picture::{glyph, png};
 #[cfg(feature = "viewer")]
 pub(crate) use plot_map::hue;
 #[cfg(any(feature = "report", feature = "viewer"))]

@@ -110,7 +110,9 @@ impl Regions {
     pub(crate) fn outlines(&self) -> Vec<Vec<Pos>> {
         let mut first_cells = vec![None; self.count];
         self.split(&self.cells, |strip, region| {
-            first_cells[region] = first_cells[region].or(strip.first());
+            // The strips of one word come newest first, and not from the left.
+            let both = first_cells[region].into_iter().chain(strip.first());
+            first_cells[region] = both.min_by_key(|pos: &Pos| (pos.y, pos.x));
         });
         let first_cells = first_cells.into_iter().enumerate();
         first_cells.filter_map(|(region, first)| Some(self.outline(region, first?))).collect()

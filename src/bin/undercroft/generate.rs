@@ -168,10 +168,13 @@ impl Generate {
         let renderer = self.renderer(Format::Tmx, style);
         let render = |dungeon: &Dungeon, address| renderer.render(dungeon, address, &tileset_name);
         let map = map.fill(|out| {
-            self.sweep.by_levels(levels, Progress::Hidden, render, |done| Ok(out.write_all(&done.outcome?)?))
+            self.sweep.by_levels(levels, Progress::Hidden, render, |done| {
+                Ok(out.write_all(&done.outcome?)?)
+            })
         })?;
         let depth = levels.first.outline().difficulty(levels.addresses[0]);
-        let tileset = tileset.fill(|out| Ok(export::tileset_with(content, depth, &renderer.map_style, out)?))?;
+        let tileset = tileset
+            .fill(|out| Ok(export::tileset_with(content, depth, &renderer.map_style, out)?))?;
         NewFile::finish_together([tileset, map])
     }
 
@@ -202,7 +205,8 @@ impl Generate {
                 return file.finish();
             }
             let tileset = NewFile::start(&tileset_path, Existing::Replace)?;
-            let tileset = tileset.fill(|out| Ok(export::tileset_with(content, depth, style, out)?))?;
+            let tileset =
+                tileset.fill(|out| Ok(export::tileset_with(content, depth, style, out)?))?;
             NewFile::finish_together([tileset, file])
         })?;
         console::tell(format!("Levels written to {}: {written}", folder.display()));
@@ -221,7 +225,12 @@ fn shared_tileset_name(content: &Content, depth: u8, style: &TmxStyle) -> String
 
 impl Renderer {
     /// `tileset` is the file name of a map's own tileset.
-    fn render(&self, dungeon: &Dungeon, address: Address, tileset: &str) -> Result<Vec<u8>, AnyError> {
+    fn render(
+        &self,
+        dungeon: &Dungeon,
+        address: Address,
+        tileset: &str,
+    ) -> Result<Vec<u8>, AnyError> {
         const WIDTH: usize = 79;
         let level = dungeon.level_at(address)?;
         let text = match self.format {

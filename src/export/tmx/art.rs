@@ -69,7 +69,8 @@ impl Art {
     /// The names of its pictures that stand for nothing in some content.
     pub fn unknown_names(&self, content: &Content) -> Vec<&str> {
         let is_known = |(class, name): &&(String, String)| {
-            let mut classes = Sprite::CLASSES.into_iter().filter(|it| class.is_empty() || it == class);
+            let mut classes =
+                Sprite::CLASSES.into_iter().filter(|it| class.is_empty() || it == class);
             classes.any(|class| Sprite::named(class, name, content).is_ok())
         };
         self.pictures.keys().filter(|key| !is_known(key)).map(|(_, name)| name.as_str()).collect()

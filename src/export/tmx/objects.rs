@@ -146,8 +146,8 @@ fn check_unchanged(marker: &Marker, object: &Object) -> Result<(), InputError> {
     let bounds = marker.bounds();
     let corners = marker.cells.iter().map(|&pos| in_pixels(pos - bounds.min, object.tile_size));
     let polygon = ObjectShape::Polygon(corners.map(|Pos { x, y }| (x as f32, y as f32)).collect());
-    let is_same_shape =
-        object.shape == polygon || object.shape == rectangle(bounds.end - bounds.min, object.tile_size);
+    let is_same_shape = object.shape == polygon
+        || object.shape == rectangle(bounds.end - bounds.min, object.tile_size);
     if !is_same_shape || object.rotation != 0.0 || object.gid.is_some() {
         return refuse("it was turned or reshaped", UNDO);
     }

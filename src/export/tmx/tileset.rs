@@ -23,7 +23,12 @@ pub fn tileset(content: &Content, depth: u8, out: impl Write) -> io::Result<()> 
 }
 
 /// As [`tileset()`], for a map that [`tmx_with`](super::tmx_with) wrote.
-pub fn tileset_with(content: &Content, depth: u8, style: &TmxStyle, out: impl Write) -> io::Result<()> {
+pub fn tileset_with(
+    content: &Content,
+    depth: u8,
+    style: &TmxStyle,
+    out: impl Write,
+) -> io::Result<()> {
     let sprites = Sprite::all(content);
     let cell = style.tile_size;
     write_rows(size_in_cells(&sprites), cell, png::ColorType::Rgba, out, |row, strip| {
@@ -42,7 +47,8 @@ fn draw_sprite(strip: &mut [Pixel], column: usize, cell: Size, paint: &Paint) {
     let margin = Pos::new((cell.width - drawn.width) / 2, (cell.height - drawn.height) / 2);
     for pos in cell.rect().cells() {
         let within = pos - margin;
-        let from = Pos::new(within.x * CELL.width / drawn.width, within.y * CELL.height / drawn.height);
+        let from =
+            Pos::new(within.x * CELL.width / drawn.width, within.y * CELL.height / drawn.height);
         let is_ink = drawn.contains(within) && ink[from];
         let to = (pos.y * COLUMNS as i32 + column as i32) * cell.width + pos.x;
         strip[to as usize] = if is_ink { paint.ink } else { paint.back };

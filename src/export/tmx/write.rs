@@ -41,7 +41,8 @@ pub fn tmx_with(level: &Level, tileset_image: &str, style: &TmxStyle) -> Result<
     let definitions = rows_to_edit_with(level, &stored);
     stored.set_tiles(Stacks::default());
     let markers = Marker::all(level, &stored, &routes);
-    let original = Original { level: stored, markers, tile_size: style.tile_size, row_ids: definitions.ids() };
+    let original =
+        Original { level: stored, markers, tile_size: style.tile_size, row_ids: definitions.ids() };
     let bytes = content.naming(|| {
         let mut properties = fields(Stamp::of(level));
         properties.extend(fields(json!({
@@ -309,7 +310,9 @@ fn copy(xml: &mut Xml, from: &Element, given: &Attributes) -> io::Result<()> {
     let kept = own.filter(|(name, _)| given.iter().all(|(other, _)| other != name));
     let start = xml.create_element(from.tag.as_str()).with_attributes(pairs(given).chain(kept));
     if !from.children.is_empty() {
-        start.write_inner_content(|xml| from.children.iter().try_for_each(|child| copy(xml, child, &Vec::new())))?;
+        start.write_inner_content(|xml| {
+            from.children.iter().try_for_each(|child| copy(xml, child, &Vec::new()))
+        })?;
     } else if from.text.trim().is_empty() {
         start.write_empty()?;
     } else {

@@ -24,7 +24,10 @@ pub(in crate::mapgen) fn clear(build: &mut Build, floorplan: &mut Floorplan) -> 
 }
 
 /// Joins each piece of floor to the largest by a passage, or else fills it in.
-pub(in crate::mapgen) fn join_pieces(build: &mut Build, floorplan: &mut Floorplan) -> Result<(), Cause> {
+pub(in crate::mapgen) fn join_pieces(
+    build: &mut Build,
+    floorplan: &mut Floorplan,
+) -> Result<(), Cause> {
     let ground = rules::open_ground(&build.level.terrain);
     let mut joined = ground.clone().largest_part();
     let mut apart = &ground - &joined;
