@@ -47,7 +47,7 @@ fn after_each_stage(mut check: impl FnMut(Stage, &Level)) {
     for seed in 0..360 {
         let size = [content.pack.size, content.pack.least_size, Size::new(131, 47)][seed as usize % 3];
         let plan = Plan::new(&content, seed, Options { size: Some(size), ..Options::default() });
-        let _ = build(&content, seed, plan.page(seed as u8 % 8 + 1).unwrap(), 0, &mut |event, level| {
+        let _ = build(&content, seed, plan.page(seed as u8 % 8 + 1).unwrap(), 0, None, &mut |event, level| {
             if let Event::Finished(stage) = event {
                 check(stage, level);
             }
