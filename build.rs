@@ -22,13 +22,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={watched}");
     println!("cargo::rerun-if-env-changed=UNDERCROFT_DATA");
 
+    // A page would take longer to fetch the parsed files than to parse them.
+    let is_parsed_ahead = env::var("CARGO_CFG_TARGET_ARCH")? != "wasm32";
     let mut files = String::new();
     for entry in walkdir::WalkDir::new("data").sort_by_file_name() {
         let path = entry?.into_path();
         if path.is_file() && path.extension().is_some_and(|extension| extension == "toml") {
             let name = path.strip_prefix("data")?.to_string_lossy().replace('\\', "/");
             let text = fs::read_to_string(&path)?;
-            let parsed = postcard::to_stdvec(&syntax::parse(&text))?;
+            let parsed = if is_parsed_ahead {
+                postcard::to_stdvec(&syntax::parse(&text))?
+            } else {
+                Vec::new()
+            };
             writeln!(files, "({name:?}, {text:?}, b\"{}\"),", parsed.escape_ascii())?;
         }
     }

@@ -7,9 +7,10 @@ use super::syntax::{self, Parsed, Span};
 use super::{checkout, printable};
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// Each file under `data/` as it was at build time: `pack/path.toml`, its text, and that text parsed.
+/// On wasm32 the last is empty.
 static EMBEDDED: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 
 /// The TOML files of one pack or mod.
@@ -157,9 +158,16 @@ impl File {
     /// Parsing would be half of every start, so a file that is word for word a built-in one is not
     /// parsed again.
     pub fn parse(&self) -> Parsed<'_> {
-        match EMBEDDED.iter().find(|&&(_, text, _)| text == self.text) {
-            Some((.., parsed)) => postcard::from_bytes(parsed).expect("the build script wrote it"),
-            None => syntax::parse(&self.text),
+        static PARSED_HERE: LazyLock<Vec<OnceLock<Parsed>>> =
+            LazyLock::new(|| EMBEDDED.iter().map(|_| OnceLock::new()).collect());
+        let Some(nth) = EMBEDDED.iter().position(|&(_, text, _)| text == self.text) else {
+            return syntax::parse(&self.text);
+        };
+        let (_, text, parsed) = EMBEDDED[nth];
+        if cfg!(target_arch = "wasm32") {
+            PARSED_HERE[nth].get_or_init(|| syntax::parse(text)).clone()
+        } else {
+            postcard::from_bytes(parsed).expect("the build script wrote it")
         }
     }
 }

@@ -49,7 +49,7 @@ pub(super) struct Field<'a> {
 }
 
 /// A mistake of syntax, or a value past a limit.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SyntaxError {
     pub span: Span,
     pub cause: String,
@@ -57,7 +57,7 @@ pub(super) struct SyntaxError {
 }
 
 /// What a file holds.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Parsed<'a> {
     /// Its top-level entries; none if it is not TOML.
     #[serde(borrow)]

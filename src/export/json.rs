@@ -89,11 +89,21 @@ pub fn json_schema() -> Value {
 /// The level on one line, with no line break at its end. Only a sound level has the walkthrough
 /// that goes in it.
 pub fn json(level: &Level) -> Result<String, Fault> {
-    json_with(level, JsonOptions::default())
+    write(level, JsonOptions::default(), |_| None)
 }
 
 /// As [`json()`], with more rows or fewer.
 pub fn json_with(level: &Level, options: JsonOptions) -> Result<String, Fault> {
+    write(level, options, |rows| options.resolved.then(|| resolved(level, rows)))
+}
+
+/// Resolving needs the whole schema. It is handed in so that a program which never asks for it is
+/// linked without that, and is a megabyte smaller.
+fn write<'a>(
+    level: &'a Level,
+    options: JsonOptions,
+    resolve: impl FnOnce(&[AnyId]) -> Option<ByRow<'a, Value>>,
+) -> Result<String, Fault> {
     let content = level.content();
     let solution = proof::solve(level)?;
     let Routes { gates, openers } = routes(level, &solution);
@@ -113,7 +123,7 @@ pub fn json_with(level: &Level, options: JsonOptions) -> Result<String, Fault> {
         openers,
         walkthrough: proof::walkthrough(level, &solution),
         level: stored,
-        rows: options.resolved.then(|| resolved(level, definitions.rows())),
+        rows: resolve(definitions.rows()),
         row_ids: options.definitions.then(|| definitions.ids()),
         definitions: options.definitions.then_some(definitions),
     };

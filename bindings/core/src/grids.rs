@@ -1,10 +1,10 @@
 //! A level's cells as flat lists.
 
 use crate::{Result, words};
-use undercroft::Level;
 use undercroft::content::{Id, Layer};
 use undercroft::level::Cell;
-use undercroft::look;
+use undercroft::look::{self, Look};
+use undercroft::{Grid, Level};
 
 /// In a grid of rows, a cell that has none.
 pub(crate) const NONE: i32 = -1;
@@ -17,6 +17,18 @@ pub struct Picture {
     pub colors: Vec<u8>,
     /// Those behind each glyph.
     pub backs: Vec<u8>,
+}
+
+impl Picture {
+    /// Any grid of cells, such as the viewer's screen.
+    pub fn of(looks: &Grid<Look>) -> Picture {
+        let all = || looks.rows().flatten();
+        Picture {
+            glyphs: all().map(|look| look.glyph.into()).collect(),
+            colors: all().flat_map(|look| look.color.0).collect(),
+            backs: all().flat_map(|look| look.back.0).collect(),
+        }
+    }
 }
 
 /// 1 where someone on foot can stand.
@@ -38,13 +50,7 @@ pub fn tiles(level: &Level, layer: Option<&str>) -> Result<Vec<i32>> {
 
 /// The terrain as a player would take it to be: with no item or monster, and its secrets in disguise.
 pub fn picture(level: &Level) -> Picture {
-    let looks = look::terrain(level);
-    let all = || looks.rows().flatten();
-    Picture {
-        glyphs: all().map(|look| look.glyph.into()).collect(),
-        colors: all().flat_map(|look| look.color.0).collect(),
-        backs: all().flat_map(|look| look.back.0).collect(),
-    }
+    Picture::of(&look::terrain(level))
 }
 
 /// What a grid has for a row.
