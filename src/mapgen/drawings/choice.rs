@@ -95,7 +95,7 @@ fn finds_floor(row: &MachineKind) -> bool {
 fn reserve(build: &mut Build, kind: Id<MachineKind>, rng: &mut Rng) -> bool {
     let row = &build.content[kind];
     let Some(map) = &row.map else { return false };
-    let Some(turn) = choose_turn(row, map.size(), build.level.size(), rng) else { return false };
+    let Some(turn) = choose_turn(row, map.size(), build.bounds().size(), rng) else { return false };
     let Some(figure) = row.figure(turn) else { return false };
     let stairs = Stairs::for_figure(build, figure);
     let Some(corner) = choose_corner(build, figure, stairs, rng) else { return false };
@@ -121,7 +121,7 @@ fn choose_turn(row: &MachineKind, drawn: Size, map: Size, rng: &mut Rng) -> Opti
 
 /// The best of some places for the corner of a figure.
 fn choose_corner(build: &Build, figure: &Figure, stairs: Stairs, rng: &mut Rng) -> Option<Pos> {
-    let map = build.level.size().rect();
+    let map = build.bounds();
     let bounds = figure.bounds;
     if !map.size().holds(bounds.size()) {
         return None;

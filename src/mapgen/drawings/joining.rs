@@ -10,6 +10,8 @@ use crate::rules;
 
 /// How many stretches of ground are tried, nearest first.
 const STRETCHES: usize = 4;
+/// A drawing is joined to no ground that is further off than this.
+const LONGEST_PASSAGE: usize = 30;
 /// The longest passage to a way in that nothing needs.
 const LONGEST_SPARE_PASSAGE: usize = 2;
 
@@ -47,8 +49,8 @@ pub(super) fn join(
     let fixed = build.claims.owned.window(placement.window) | &doors;
     let is_guarded = build.content[placement.kind].guards_entrance();
     for _ in 0..STRETCHES {
-        let mut waves = (&rock | &mouths).waves(&doorsteps);
-        let stretch = ground.flood(waves.find_map(|wave| (wave & &mouths).first())?);
+        let mut waves = (&rock | &mouths).waves(&doorsteps).take(LONGEST_PASSAGE);
+        let stretch = ground.flood((waves.find(|wave| wave.meets(&mouths))? & &mouths).first()?);
         let by_others = ((&open - &stretch) | &fixed).with_rim();
         let digger = Digger { rock: &rock - &by_others, mouths: &mouths & &stretch };
         let clear = joins.iter().copied().filter(|join| !by_others.has(join.at)).collect();

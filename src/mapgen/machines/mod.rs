@@ -19,7 +19,7 @@ mod wiring;
 pub(super) use builder::{MachineBuilder, Request};
 pub(super) use site::{Site, off_limits};
 
-use super::{Build, Reason, autogenerators};
+use super::{Build, Cause, Reason, autogenerators};
 use crate::content::{Id, MachineKind};
 use crate::grid::{By, DeadEnd, Mask, Rect};
 use crate::level::{Goods, ItemId};
@@ -105,7 +105,9 @@ fn build_vault(
         };
         let district = &mut districts[rng.below(districts.len())];
         outcome = build_in_place(build, vault.machine, district, gates, request, rng).map(drop);
-        if outcome.is_ok() {
+        // Rock that is set aside does not move, and will be no nearer to the level at another try.
+        let is_hopeless = outcome == Err(Cause::NoJoin.into()) && build.reserve_for(vault.machine).is_some();
+        if outcome.is_ok() || is_hopeless {
             break;
         }
     }
