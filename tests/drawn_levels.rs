@@ -160,6 +160,8 @@ fn mistakes_in_a_drawn_level_are_named() {
         let problems = load(&text).unwrap_err().to_string();
         assert!(problems.contains(cause), "{problems}");
     }
+    let misspelt = load(&KEEP.replace("required", "requird")).unwrap_err();
+    assert_eq!(misspelt.iter().count(), 1, "{misspelt}");
 }
 
 #[test]

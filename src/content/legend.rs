@@ -4,7 +4,7 @@ use super::reader::from_text;
 use super::*;
 use crate::grid::{Mask, Turn};
 use serde::{Deserialize, Deserializer};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Marks that change places: `"abc"` one by one, or `"Aa/Bb"` in groups.
 #[derive(Clone, Debug)]
@@ -71,11 +71,11 @@ pub(crate) struct Legend {
 impl Legend {
     fn of(tables: &Tables, machine: &MachineKind, map: &Drawing) -> Legend {
         let marks = machine.parts.values().filter_map(|part| part.mark);
+        let marks = BTreeSet::from_iter(marks.chain(machine.shuffle.iter().flat_map(Shuffle::marks)));
+        let own: BTreeMap<_, _> = marks.iter().map(|&mark| (mark, fates_of(tables, machine, map, mark))).collect();
         let mut legend = Legend::default();
-        for mark in marks.chain(machine.shuffle.iter().flat_map(Shuffle::marks)) {
-            let of_each =
-                machine.marks_like(mark).into_iter().map(|it| fates_of(tables, machine, it));
-            legend.fates.insert(mark, of_each.collect());
+        for mark in marks {
+            legend.fates.insert(mark, machine.marks_like(mark).iter().map(|other| own[other]).collect());
         }
         if machine.level_of.is_some() {
             return legend;
@@ -129,9 +129,11 @@ fn bare_fates(mark: Mark) -> Fates {
 }
 
 /// What the parts that have one mark may make of its cells.
-fn fates_of(tables: &Tables, machine: &MachineKind, mark: Mark) -> Fates {
+fn fates_of(tables: &Tables, machine: &MachineKind, map: &Drawing, mark: Mark) -> Fates {
     let mut fates = Fates::empty();
     let mut is_any_left = true;
+    let counts = machine.marks_like(mark).into_iter().map(|other| map.count(other) as i32);
+    let most_cells = counts.max().unwrap_or(0);
     for (nth, part) in machine.parts.values().enumerate().filter(|(_, it)| it.mark == Some(mark)) {
         fates |= match part.tile.map(|tile| &tables[tile]) {
             Some(tile) => fates_of_tile(tile),
@@ -150,7 +152,10 @@ fn fates_of(tables: &Tables, machine: &MachineKind, mark: Mark) -> Fates {
         if machine.rules.values().flat_map(Rule::effects).any(opens) {
             fates |= Fates::OPENED;
         }
-        let takes_all = |other: &Part| other.mark == Some(mark) && other.takes_all_marked();
+        let takes_all = |other: &Part| {
+            let is_enough = other.chance.is_none() && other.spacing.0 == 0 && other.count.least() >= most_cells;
+            other.mark == Some(mark) && (other.takes_all_marked() || is_enough)
+        };
         let mut alternatives = machine.parts.values().filter(|other| other.either == part.either);
         is_any_left &= !(takes_all(part) && (part.either.is_none() || alternatives.all(takes_all)));
     }
@@ -226,12 +231,12 @@ impl Tables {
                 part.written_count.clone().unwrap_or_else(|| Amount::exactly(usual))
             };
             let counts: Vec<_> = machine.parts.values().enumerate().map(count_of).collect();
-            let legend = machine.map.as_ref().map(|map| Legend::of(self, machine, map));
-            let machine = self.machines.row_mut(id);
-            machine.legend = legend.unwrap_or_default();
-            for (part, count) in machine.parts.values_mut().zip(counts) {
+            for (part, count) in self.machines.row_mut(id).parts.values_mut().zip(counts) {
                 part.count = count;
             }
+            let machine = &*self.machines[id];
+            let legend = machine.map.as_ref().map(|map| Legend::of(self, machine, map));
+            self.machines.row_mut(id).legend = legend.unwrap_or_default();
         }
     }
 

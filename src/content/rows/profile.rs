@@ -436,5 +436,6 @@ pub struct Population {
     #[serde(default)]
     pub mutated: Percent,
     /// How many cells from their leader the others may stand.
+    #[serde(default = "Number::<1, 20>::fixed::<2>")]
     pub huddle: Number<1, 20>,
 }

@@ -1,7 +1,7 @@
 //! Finding a drawing its place: in the rock that is set aside for it, or else wherever the level can
 //! spare the room.
 
-use super::Stairs;
+use super::{Reserve, Stairs};
 use super::cutting::Placement;
 use super::joining::{self, Joining};
 use crate::content::{Figure, Id, Join, MachineKind, Traits};
@@ -14,6 +14,8 @@ use crate::rules;
 /// How many turns are tried for a drawing that has no rock set aside, and how many places for each.
 const TURNS: usize = 4;
 const PLACES: usize = 50;
+/// Rock is near some ground if it is within this many cells.
+const NEAR: i32 = 4;
 
 /// Cuts a drawing into a window. `gates` are still open floor. With a `zone`, it is joined to that ground.
 pub(in crate::mapgen) fn site(
@@ -28,7 +30,11 @@ pub(in crate::mapgen) fn site(
     if row.level_of.is_some() {
         return whole_map(build, kind, rng);
     }
-    let reserve = build.reserve_for(kind).filter(|it| it.rock.within(window) == it.rock);
+    // A guard that is wanted far from its rock may still find room where it is wanted.
+    let guarded_zone = zone.filter(|_| row.receives.is_some());
+    let reserve = build.reserve_for(kind).filter(|Reserve { rock, .. }| {
+        rock.within(window) == *rock && guarded_zone.is_none_or(|zone| zone.meets_rect(rock.grown(NEAR)))
+    });
     if let Some(reserve) = reserve {
         build.claims.walls.remove_rect(reserve.rock);
     }

@@ -93,6 +93,9 @@ impl Canvas {
             self.on_walls(mark, 1);
         } else {
             self.on_floor(mark, most);
+            if fields.contains("count") {
+                self.on_floor(mark, 1);
+            }
         }
         let chance = if most > 1 && self.rng.chance(15) { ", chance = 60" } else { "" };
         let bare = GUIDES.iter().fold(fields.to_owned(), |rest, guide| rest.replace(guide, ""));

@@ -31,8 +31,9 @@ impl Writer {
         };
         let is_drawn = site != "door" && drawing.chance(35);
         let canvas = is_drawn.then(|| Canvas::new(drawing, !role.contains("key_guard")));
-        self.rows_that_send_for(role);
         let is_level = canvas.as_ref().is_some_and(|canvas| canvas.is_level);
+        let role = if is_level { "level" } else { role };
+        self.rows_that_send_for(role);
         if is_level {
             let model = if self.pack == Pack::Dungeon { "caves" } else { "plain" };
             self.line(format!(
@@ -55,7 +56,7 @@ impl Writer {
                 self.line("receives = 'gift'");
                 Some("holds = 'gift'")
             }
-            "reward" => Some("loot = 'x_loot'"),
+            "reward" | "level" => Some("loot = 'x_loot'"),
             "goal" if self.pack == Pack::Dungeon => Some("loot = 'amulet'"),
             "goal" => Some("loot = 'x_crown'"),
             _ => None,
