@@ -253,7 +253,10 @@ fn a_mistake_is_shown_at_its_very_character() {
             .contains("no way in")
     );
     let niche = "parts.it = { mark = '$', tile = 'plinth', loot = 'gold' }";
-    assert_eq!(problems(&format!("[machine.odd]\nrole = 'reward'\nmap = '''\n#$#\n#.#\n#@#'''\n{niche}")), []);
+    assert_eq!(
+        problems(&format!("[machine.odd]\nrole = 'reward'\nmap = '''\n#$#\n#.#\n#@#'''\n{niche}")),
+        []
+    );
     let escaped = "[machine.odd]\nrole = 'reward'\nmap = \"###\\n#q#\\n#@#\"";
     assert!(problems(escaped)[0].message().contains("row 2 and column 2"));
 }

@@ -71,11 +71,15 @@ pub(crate) struct Legend {
 impl Legend {
     fn of(tables: &Tables, machine: &MachineKind, map: &Drawing) -> Legend {
         let marks = machine.parts.values().filter_map(|part| part.mark);
-        let marks = BTreeSet::from_iter(marks.chain(machine.shuffle.iter().flat_map(Shuffle::marks)));
-        let own: BTreeMap<_, _> = marks.iter().map(|&mark| (mark, fates_of(tables, machine, map, mark))).collect();
+        let marks =
+            BTreeSet::from_iter(marks.chain(machine.shuffle.iter().flat_map(Shuffle::marks)));
+        let own: BTreeMap<_, _> =
+            marks.iter().map(|&mark| (mark, fates_of(tables, machine, map, mark))).collect();
         let mut legend = Legend::default();
         for mark in marks {
-            legend.fates.insert(mark, machine.marks_like(mark).iter().map(|other| own[other]).collect());
+            legend
+                .fates
+                .insert(mark, machine.marks_like(mark).iter().map(|other| own[other]).collect());
         }
         if machine.level_of.is_some() {
             return legend;
@@ -153,7 +157,8 @@ fn fates_of(tables: &Tables, machine: &MachineKind, map: &Drawing, mark: Mark) -
             fates |= Fates::OPENED;
         }
         let takes_all = |other: &Part| {
-            let is_enough = other.chance.is_none() && other.spacing.0 == 0 && other.count.least() >= most_cells;
+            let is_enough =
+                other.chance.is_none() && other.spacing.0 == 0 && other.count.least() >= most_cells;
             other.mark == Some(mark) && (other.takes_all_marked() || is_enough)
         };
         let mut alternatives = machine.parts.values().filter(|other| other.either == part.either);

@@ -138,8 +138,12 @@ impl<'a> Tree<'a> {
         let kept: BTreeSet<_> =
             kept.into_iter().map(|row| (row.word(), partial.info(row).key())).collect();
         // Without its profile, the drawing of a whole level would be judged as that of a room.
-        let lost = self.table("profile").iter().filter(|(name, _)| !kept.contains(&("profile", name.as_str())));
-        let drawings = lost.filter_map(|(_, row)| Some(row.fields.get("drawing")?.text()?.to_owned()));
+        let lost = self
+            .table("profile")
+            .iter()
+            .filter(|(name, _)| !kept.contains(&("profile", name.as_str())));
+        let drawings =
+            lost.filter_map(|(_, row)| Some(row.fields.get("drawing")?.text()?.to_owned()));
         for name in Vec::from_iter(drawings) {
             self.table_mut("machine").remove(&name);
         }

@@ -1,7 +1,7 @@
 //! Choosing the drawings of a level before its layout, and setting rock aside for each.
 
 use super::{Reserve, Stairs};
-use crate::content::{Figure, Id, MachineKind, Mark, Role};
+use crate::content::{Figure, Id, MachineKind, Role};
 use crate::grid::{Pos, Rect, Size, Turn};
 use crate::level::Origin;
 use crate::mapgen::{Build, Cause, Reason, Stage, autogenerators};
@@ -73,7 +73,8 @@ fn choose_scattered(build: &mut Build, rng: &mut Rng) {
     }
 }
 
-/// Draws a machine of a role. Gives it if it is a drawing that the level does not have yet.
+/// Draws a machine of a role. Gives it if it is a drawing that the level does not have yet, and that
+/// can have any stairs that it shows.
 fn draw_drawing(build: &Build, role: &Role, rng: &mut Rng) -> Option<Id<MachineKind>> {
     if !build.content.role_has_drawings(role) {
         return None;
@@ -81,14 +82,14 @@ fn draw_drawing(build: &Build, role: &Role, rng: &mut Rng) -> Option<Id<MachineK
     let kind = rng.weighted(build.machines_to_draw(role))?;
     let is_chosen = build.reserve_for(kind).is_some()
         || build.drawings.scattered.iter().any(|&(_, other)| other == kind);
-    (build.content[kind].map.is_some() && !is_chosen).then_some(kind)
+    let figure = build.content[kind].figure(Turn::default())?;
+    let has_its_stairs = Stairs::for_figure(build, figure) == Stairs::shown_in(figure);
+    (!is_chosen && has_its_stairs).then_some(kind)
 }
 
 fn finds_floor(row: &MachineKind) -> bool {
-    row.legend.is_open
-        && row.map.as_ref().is_some_and(|map| {
-            map.size().area() <= SMALL && map.count(Mark::UP) + map.count(Mark::DOWN) == 0
-        })
+    let is_small = |figure: &Figure| figure.cells.count() <= SMALL && figure.stairs.is_empty();
+    row.legend.is_open && row.figure(Turn::default()).is_some_and(is_small)
 }
 
 /// Sets rock aside for a drawing. Says whether there was any.

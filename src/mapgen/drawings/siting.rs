@@ -1,9 +1,9 @@
 //! Finding a drawing its place: in the rock that is set aside for it, or else wherever the level can
 //! spare the room.
 
-use super::{Reserve, Stairs};
 use super::cutting::Placement;
 use super::joining::{self, Joining};
+use super::{Reserve, Stairs};
 use crate::content::{Figure, Id, Join, MachineKind, Traits};
 use crate::grid::{Mask, Picker, Pos, Rect, Turn};
 use crate::mapgen::machines::{Site, off_limits};
@@ -33,7 +33,8 @@ pub(in crate::mapgen) fn site(
     // A guard that is wanted far from its rock may still find room where it is wanted.
     let guarded_zone = zone.filter(|_| row.receives.is_some());
     let reserve = build.reserve_for(kind).filter(|Reserve { rock, .. }| {
-        rock.within(window) == *rock && guarded_zone.is_none_or(|zone| zone.meets_rect(rock.grown(NEAR)))
+        rock.within(window) == *rock
+            && guarded_zone.is_none_or(|zone| zone.meets_rect(rock.grown(NEAR)))
     });
     if let Some(reserve) = reserve {
         build.claims.walls.remove_rect(reserve.rock);
@@ -64,7 +65,7 @@ fn whole_map(build: &mut Build, kind: Id<MachineKind>, rng: &mut Rng) -> Result<
     let (figure, frame) = row.figure(Turn::default()).zip(row.frame()).ok_or(Cause::NoSite)?;
     let corner = -frame.min - Pos::new(Figure::MARGIN, Figure::MARGIN);
     let stairs = if build.page.down.is_some() { Stairs::all() } else { Stairs::UP };
-    if stairs.marks().any(|mark| figure.cells_of(mark).next().is_none()) {
+    if !Stairs::shown_in(figure).contains(stairs) {
         return Err(Cause::NoStairs);
     }
     let placement = Placement {

@@ -26,13 +26,19 @@ pub(super) struct Spots {
 }
 
 impl Stairs {
-    /// Those that a drawing shows, that the level has, and that no other drawing has taken.
+    /// Those that a drawing shows.
+    pub(super) fn shown_in(figure: &Figure) -> Stairs {
+        let of_mark =
+            |&(_, mark): &(Pos, Mark)| if mark == Mark::UP { Stairs::UP } else { Stairs::DOWN };
+        figure.stairs.iter().map(of_mark).collect()
+    }
+
+    /// Those of them that the level has, and that no other drawing has taken.
     pub(super) fn for_figure(build: &Build, figure: &Figure) -> Stairs {
-        let shows = |mark| figure.cells_of(mark).next().is_some();
-        let mut stairs = Stairs::empty();
-        stairs.set(Stairs::UP, shows(Mark::UP));
-        stairs.set(Stairs::DOWN, shows(Mark::DOWN) && build.page.down.is_some());
-        stairs -= build.drawings.stairs();
+        let mut stairs = Stairs::shown_in(figure) - build.drawings.stairs();
+        if build.page.down.is_none() {
+            stairs -= Stairs::DOWN;
+        }
         if stairs.is_all() && build.page.plot.is_some() { Stairs::UP } else { stairs }
     }
 

@@ -106,7 +106,8 @@ fn build_vault(
         let district = &mut districts[rng.below(districts.len())];
         outcome = build_in_place(build, vault.machine, district, gates, request, rng).map(drop);
         // Rock that is set aside does not move, and will be no nearer to the level at another try.
-        let is_hopeless = outcome == Err(Cause::NoJoin.into()) && build.reserve_for(vault.machine).is_some();
+        let is_hopeless =
+            outcome == Err(Cause::NoJoin.into()) && build.reserve_for(vault.machine).is_some();
         if outcome.is_ok() || is_hopeless {
             break;
         }
