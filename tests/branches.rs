@@ -546,6 +546,34 @@ fn rows_name_the_profiles_of_levels_and_the_cells_of_stairs() {
 }
 
 #[test]
+fn a_drawn_level_of_any_shape_has_room_for_stairs_and_tokens() {
+    for map in [
+        "#########\n#<......#\n#.......#\n#########",
+        "##########\n##########\n#<.......#\n##########\n##########",
+    ] {
+        let content = frozen(&format!(
+            "profile.cell = {{ like = 'plain', weight = 0, map = '''\n{map}\n''' }}\n\
+             branch.a = {{ from = 1, last = 'cell', gives = 'k', supplies = false, way_back = 'portal' }}\n\
+             branch.b = {{ on = 'a', from = 1, needs = 'k' }}"
+        ));
+        for seed in 1..=5 {
+            let level = Dungeon::new(&content, seed).level_at(address(&content, "a", 1)).unwrap();
+            assert_eq!((level.exits().count(), level.items.len()), (3, 1), "{level}");
+            common::play(&level);
+        }
+    }
+}
+
+#[test]
+fn check_builds_a_branch_that_the_first_seed_lacks() {
+    let shell = Shell::frozen(
+        "profile.cell = { like = 'plain', weight = 0, map = '''\n####\n#<.#\n####\n''' }\n\
+         branch.a = { from = 1, chance = 2, last = 'cell', gives = 'k', way_back = 'portal' }",
+    );
+    shell.check_fails("check", &[], 1, "depth a:1 could not be built");
+}
+
+#[test]
 fn a_game_without_the_mechanic_gets_a_plain_trunk() {
     let content = frozen(
         &format!("{QUEST}\n[patch.pack]\nmechanics = ['keys']")

@@ -240,7 +240,7 @@ fn look_of(build: &Build, stairway: &Stairway) -> StairsLook {
     look.unwrap_or_default()
 }
 
-/// A recess in a wall, or else a cell in the middle of a room, which blocks no way.
+/// A recess in a wall, or else a cell of floor that blocks no way.
 fn find_site(
     build: &Build,
     kind: StairsKind,
@@ -250,19 +250,29 @@ fn find_site(
 ) -> Option<Pos> {
     let level = &build.level;
     let free = free_cells(build, &sure_ground(build, gates));
-    let mut taken = build.claims.all(level.size().rect()) | &gates.cells;
-    taken.extend(
+    let mut in_use = gates.cells.clone();
+    in_use.extend(
         level.wires.iter().flat_map(Wire::cells).chain(level.monsters.iter().map(|it| it.at)),
     );
-    let is_recess = |at: Pos| {
-        let opens = |&facing: &Dir| {
-            free.has(at + facing) && Recess::at(&level.terrain, at, facing, 0).is_some()
+    let recesses_clear_of = |taken: &Mask| {
+        let is_recess = |at: Pos| {
+            let opens = |&facing: &Dir| {
+                free.has(at + facing) && Recess::at(&level.terrain, at, facing, 0).is_some()
+            };
+            Dir::ALL.iter().any(opens) && Rect::around(at, 1).cells().all(|pos| !taken.has(pos))
         };
-        Dir::ALL.iter().any(opens) && Rect::around(at, 1).cells().all(|pos| !taken.has(pos))
+        (free.widened() & level.terrain.mask(Traits::SOLID)).filter(is_recess)
     };
-    let mut sites = (free.widened() & level.terrain.mask(Traits::SOLID)).filter(is_recess);
+    let mut sites = recesses_clear_of(&(build.claims.all(level.size().rect()) | &in_use));
     if sites.is_empty() {
         sites = free.select_among(&free, Around::all_around);
+    }
+    // A drawn level has claimed all its walls, and may have no wide room.
+    if sites.is_empty() {
+        sites = recesses_clear_of(&in_use);
+    }
+    if sites.is_empty() {
+        sites = rules::safe_ground(&level.terrain).select_among(&free, |cell| !cell.is_neck());
     }
     if kind == StairsKind::Portal {
         return nearest(&sites, near.or_else(|| far_end(build, &free))?);

@@ -2,10 +2,10 @@
 
 use super::plural;
 use super::sample::Sample;
-use crate::content::{AnyId, Branch, Content, Id, Profile, Remark, Scenario, Severity, Weighted};
+use crate::content::{Address, AnyId, Content, Id, Profile, Remark, Scenario, Severity, Weighted};
 use crate::level::{Level, LevelPlot, Lock, Origin};
 use crate::mapgen::{Event, Reason, Stage};
-use crate::{Dungeon, Error, FailedAttempt};
+use crate::{Dungeon, Error, FailedAttempt, proof};
 use std::collections::BTreeMap;
 
 /// How many levels of a profile are built; and how many if those leave something to report.
@@ -187,32 +187,57 @@ impl Survey {
     }
 }
 
-/// Builds the trunk of the first seed, and each branch in the first few runs that have it. Reports the
-/// first level that fails.
+/// Builds the trunk of the first seed. Then builds and plays the levels of each branch and `[depth]` row,
+/// in the first few runs that have it. Reports the first level that fails.
 pub fn first_run(content: &Content) -> Option<Remark> {
-    const RUNS_OF_A_BRANCH: usize = 3;
+    const RUNS_OF_A_ROW: usize = 4;
     const MOST_SEEDS: u64 = 1000;
     let first = Dungeon::new(content, 1);
-    let failure_in_branch = |(branch, _)| {
+    let failure_of = |row: AnyId| {
         let runs = (1..=MOST_SEEDS).map(|seed| first.with_seed(seed));
-        let with_it = runs.filter(|run| run.outline().branch(branch).is_some());
-        with_it.take(RUNS_OF_A_BRANCH).find_map(|run| first_failure(&run, Some(branch)))
+        let with_it =
+            runs.map(|run| (levels_of(&run, row), run)).filter(|(levels, _)| !levels.is_empty());
+        let mut with_it = with_it.take(RUNS_OF_A_ROW);
+        with_it.find_map(|(levels, run)| {
+            levels.into_iter().find_map(|level| try_out(&run, level, row))
+        })
     };
-    first_failure(&first, None).or_else(|| content.branches.iter().find_map(failure_in_branch))
+    let branches = content.branches.iter().filter(|(_, row)| row.can_occur(content));
+    let depths = content.depth_rows.iter().filter(|(_, row)| row.can_occur(content));
+    let mut rows = branches.map(|(id, _)| AnyId::from(id)).chain(depths.map(|(id, _)| id.into()));
+    match first.levels().find_map(Result::err) {
+        Some(error) => unbuilt(&first, &error),
+        None => rows.find_map(failure_of),
+    }
 }
 
-fn first_failure(dungeon: &Dungeon, branch: Option<Id<Branch>>) -> Option<Remark> {
-    let mut levels = dungeon.outline().addresses().filter(|address| address.branch == branch);
-    let error = levels.find_map(|address| dungeon.level_at(address).err())?;
-    let Error::Unbuildable { address, commonest, .. } = error else { return None };
-    let profile = dungeon.plan().page(address)?.profile;
-    Some(blame(
-        profile,
-        commonest,
-        error.to_string(),
-        dungeon.seed(),
-        address.text(dungeon.content()),
-    ))
+/// The levels of a run that a branch or a `[depth]` row bears on, with that of any entrance.
+fn levels_of(run: &Dungeon, row: AnyId) -> Vec<Address> {
+    let outline = run.outline();
+    let branch = row.typed().and_then(|id| outline.branch(id));
+    let is_own = |&level: &Address| {
+        branch.is_some_and(|branch| level.branch == Some(branch.id) || level == branch.entrance)
+            || outline.depth_rows_at(level).any(|own| row == own.into())
+    };
+    outline.addresses().filter(is_own).collect()
+}
+
+fn try_out(run: &Dungeon, address: Address, row: AnyId) -> Option<Remark> {
+    let level = match run.level_at(address) {
+        Ok(level) => level,
+        Err(error) => return unbuilt(run, &error),
+    };
+    let failure = proof::replay(&level, &level.walkthrough().ok()?).err()?;
+    let depth = address.text(run.content());
+    let cause = format!("the walkthrough of depth {depth} cannot be played: {failure}");
+    let see = format!("`verify --play --seed {} --depth {depth}` shows it again", run.seed());
+    Some(Remark::error(row, "", cause, &see))
+}
+
+fn unbuilt(run: &Dungeon, error: &Error) -> Option<Remark> {
+    let &Error::Unbuildable { address, commonest, .. } = error else { return None };
+    let profile = run.plan().page(address)?.profile;
+    Some(blame(profile, commonest, error.to_string(), run.seed(), address.text(run.content())))
 }
 
 /// An error on the row that is to answer for a level that could not be built.
@@ -234,6 +259,10 @@ fn blame(
         FailedAttempt::Stage(Stage::Layout, _) => Remark::error(profile, "layout", cause, &see),
         FailedAttempt::Stage(Stage::Stairs, _) => Remark::error(profile, "stairs", cause, &see),
         FailedAttempt::Stage(Stage::Scenario, _) => Remark::error(profile, "scenario", cause, &see),
+        FailedAttempt::Stage(Stage::Branches, Reason::Itself(_)) => {
+            let mend = "give it more open floor, or a tile for the branch's `in_place_of`";
+            Remark::error(profile, "", cause, mend)
+        }
         FailedAttempt::Stage(Stage::Items, _) => {
             let mend = "lower the `count` of a `[supply]`, or give the level more rooms";
             Remark::error(profile, "", cause, mend)
