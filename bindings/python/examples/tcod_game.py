@@ -118,6 +118,8 @@ class Delve:
     def arrive(self, to: Pos) -> None:
         self.at = to
         self.carry_out(self.machinery.step_on(to))
+        # This game has no guardians to lead, so the player is heavy enough for their plates.
+        self.carry_out(self.machinery.cue("weighed", to))
         self.check_post(to)
         self.take(to)
 

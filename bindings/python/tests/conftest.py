@@ -9,7 +9,7 @@ import pytest
 
 CHECKOUT = Path(__file__).parents[3]
 COMMAND = os.environ.get("UNDERCROFT_COMMAND", CHECKOUT / "target/debug/undercroft")
-BRANCH = '[branch.sump]\nfrom = "2-3"\ndepths = 2\nharder = 2\n'
+BRANCH = '[branch.my_cellar]\nfrom = "2-3"\ndepths = 2\nharder = 2\n'
 
 Run = Callable[..., subprocess.CompletedProcess[str]]
 
@@ -26,6 +26,6 @@ def command() -> Run:
 
 @pytest.fixture
 def branch_mod(tmp_path: Path) -> Path:
-    path = tmp_path / "sump.toml"
+    path = tmp_path / "my_cellar.toml"
     path.write_text(BRANCH)
     return path

@@ -47,6 +47,9 @@ def test_the_tcod_game_is_finished_by_the_walkthrough(seed):
             for number in [n for n, it in delve.monsters.items() if it.post == step["at"]]:
                 while number in delve.monsters:
                     delve.strike(number)
+            if step["action"] == "lure":
+                assert walk_to(delve, step["at"]), (depth, step)
+                continue
             assert walk_to(delve, step["from"]), (depth, step)
             while delve.monster_at(step["at"]) is not None:
                 delve.strike(delve.monster_at(step["at"]))

@@ -58,7 +58,7 @@ def test_json_follows_its_schema(branch_mod):
     jsonschema.Draft7Validator.check_schema(schema)
     validator = jsonschema.Draft7Validator(schema)
     levels = some_levels() + [Dungeon(1, Content("station")).level(3)]
-    levels += [Dungeon(1, Content(mods=[branch_mod])).level(at) for at in (2, 3, "sump:2")]
+    levels += [Dungeon(1, Content(mods=[branch_mod])).level(at) for at in (2, 3, "my_cellar:2")]
     for nth, level in enumerate(levels):
         document = json.loads(level.json(definitions=nth % 2 == 0, resolved=nth % 3 == 0))
         validator.validate(document)

@@ -21,13 +21,13 @@ def test_a_thousand_levels_have_the_same_json(command):
 
 def test_mods_options_and_branches_mean_the_same(command, branch_mod):
     dungeon = Dungeon(7, Content("dungeon", [branch_mod]), size=(90, 35), layout="bsp")
-    assert {"1", "sump:1", "sump:2"} <= set(dungeon.addresses)
-    options = ["--mod", branch_mod, "--size", "90x35", "--layout", "bsp", "--depth", "sump:2"]
+    assert {"1", "my_cellar:1", "my_cellar:2"} <= set(dungeon.addresses)
+    options = ["--mod", branch_mod, "--size", "90x35", "--layout", "bsp", "--depth", "my_cellar:2"]
     options += ["--format", "json", "--no-definitions", "--resolved"]
     theirs = command("generate", "--seed", dungeon.share_code, *options)
-    level = dungeon.level("sump:2")
+    level = dungeon.level("my_cellar:2")
     assert level.json(definitions=False, resolved=True) + "\n" == theirs.stdout
-    assert (level.address, level.depth) == ("sump:2", json.loads(theirs.stdout)["difficulty"])
+    assert (level.address, level.depth) == ("my_cellar:2", json.loads(theirs.stdout)["difficulty"])
 
 
 def test_a_level_prints_as_its_map(command):
