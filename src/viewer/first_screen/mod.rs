@@ -55,6 +55,8 @@ pub struct FirstScreen {
     /// A level of the world, to lie behind the menu.
     backdrop: Option<Grid<Look>>,
     stage: Stage,
+    /// When a menu was last shown. What is opened counts its time from then.
+    opened_at: Duration,
 }
 
 enum Stage {
@@ -85,8 +87,14 @@ impl FirstScreen {
     /// The first screen of a world's pack. It lists only the runs of that pack's title.
     pub fn new(world: World, host: Box<dyn Host>) -> FirstScreen {
         let backdrop = lists::backdrop_level(&world).map(|level| look::lit_overview(&level));
-        let mut screen =
-            FirstScreen { world, host, runs: Vec::new(), backdrop, stage: Stage::Quit };
+        let mut screen = FirstScreen {
+            world,
+            host,
+            runs: Vec::new(),
+            backdrop,
+            stage: Stage::Quit,
+            opened_at: Duration::ZERO,
+        };
         screen.come_back();
         screen
     }
@@ -217,7 +225,12 @@ impl App for FirstScreen {
     }
 
     fn tick(&mut self, now: Duration) -> bool {
-        self.opened().is_some_and(|app| app.tick(now))
+        let time = now.saturating_sub(self.opened_at);
+        let Some(app) = self.opened() else {
+            self.opened_at = now;
+            return false;
+        };
+        app.tick(time)
     }
 
     fn draw(&mut self, size: Size, palette: Palette) -> Screen {

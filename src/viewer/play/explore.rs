@@ -61,9 +61,8 @@ impl Play {
     /// Does what was offered. While a fight goes on, the next blow is offered too: at the same foe, for as
     /// long as that is there.
     pub(super) fn accept(&mut self, lead: Lead) {
-        if let Some(Goal::Lead(lead)) = self.go(Goal::Lead(lead)) {
-            self.follow(lead);
-        }
+        let Some(Goal::Lead(lead)) = self.go(Goal::Lead(lead)) else { return };
+        self.follow(lead);
         let scene = self.scene();
         let is_over = !matches!(self.mode, Mode::Play) || is_badly_hurt(&scene.player.body);
         if lead.deed != Deed::Fight || is_over {

@@ -130,7 +130,7 @@ pub fn help() -> [HelpColumn; 2] {
 /// The help of a strict game.
 pub fn strict_help() -> [HelpColumn; 2] {
     let lines = [vec![MOUSE_HELP], help_lines(KEEPERS)].concat();
-    [players_help(), HelpColumn { heading: "Besides", lines }]
+    [players_help(), HelpColumn { heading: "Pointing and saving", lines }]
 }
 
 const MOUSE_HELP: (&str, &str) = ("Mouse", "point to look, click to go");

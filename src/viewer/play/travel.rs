@@ -224,8 +224,11 @@ impl Play {
                 Some(Alarm::Because(words)) => self.say(words),
                 Some(Alarm::Foe(words, at)) => {
                     self.say(words);
-                    if !is_badly_hurt(&self.scene().player.body) {
-                        self.mode = Mode::Offer(Lead { at, deed: Deed::Fight });
+                    let scene = self.scene();
+                    let lead = Lead { at, deed: Deed::Fight };
+                    if !is_badly_hurt(&scene.player.body) && Goal::Lead(lead).path(scene).is_some()
+                    {
+                        self.mode = Mode::Offer(lead);
                     }
                 }
             }

@@ -95,6 +95,16 @@ fn a_walk_asks_before_it_goes_into_fumes() {
 }
 
 #[test]
+fn no_fight_is_offered_with_a_foe_that_cannot_be_walked_to() {
+    let content = sketch::content(
+        "monster.bat = { glyph = 'b', color = '#808080', moves = 'flies', does = ['sleeps', 'hunts'] }\ncombat.sleeper_notices = 0",
+    );
+    let play = &mut play_drawn(sketch::level_of(&content, "########## <.+.::::b# ##########"));
+    let screen = press(play, "x", FULL_SIZE);
+    assert!(screen.contains("You stop for the bat") && !screen.contains("Enter"), "{screen}");
+}
+
+#[test]
 fn exploring_passes_on_from_one_offer_to_the_next_and_does_none_of_them() {
     let level = drawn("##L###L## <.......# #.......# #.......# #.......# #########");
     let level = level.changing(Cue::Bumped, [2, 0], "floor", &[], 0).changing(
