@@ -127,8 +127,9 @@ impl Explorer<'_> {
                 self.is_at_stop(group.machine(), Pos::ZERO) || self.visits[nth].away_from.is_some();
             if group.machine().is_some() && is_due && self.step_in(nth, aim)? {
                 is_any_taken = true;
-                // What lies in there is seen to before the way out is taken.
-                if self.visits[nth].away_from.is_some() {
+                // What lies in there is seen to before the way out is taken. And things that are done
+                // in order are done at one go, since a walk there and back might spoil the order.
+                if self.visits[nth].away_from.is_some() || group.has_logic() {
                     break;
                 }
             }

@@ -149,8 +149,16 @@ impl Choices<'_> {
             Cue::Entered | Cue::Defeated => _ = self.add_first(open(), Deed::Tread),
             Cue::Pressed if self.add_first(open(), Deed::Tread) => {}
             Cue::Pressed => self.add_throw(self.missile(), open()),
-            Cue::Bumped if self.add_first(solid(), bump) => {}
-            Cue::Bumped => self.add_throw(self.missile(), solid()),
+            Cue::Bumped => {
+                // Two levers of one toggle leave the player on different sides of its gates.
+                let before = self.found.len();
+                for at in solid() {
+                    self.add(bump(at), at, self.distance_to(at));
+                }
+                if self.found.len() == before {
+                    self.add_throw(self.missile(), solid());
+                }
+            }
             Cue::Found => {
                 let hidden = cells().filter(|&at| run.floor().hides_something(at));
                 self.add_first(hidden, Deed::Search);

@@ -179,3 +179,14 @@ fn a_thief_with_a_prize_keeps_out_of_pits_and_in_reach() {
         ));
     }
 }
+
+#[test]
+fn no_retreat_leads_over_a_trigger_that_the_deed_has_armed() {
+    check_never_placed(&format!(
+        "parts.mat = {{ clearance = 1 }}
+        parts.ring = {{ around = 'mat' }}
+        rules.fidget = {{ when.entered = 'ring', repeats = true }}
+        rules.kneel = {{ when.entered = 'mat', repeats = true, resets = ['fidget'] }}
+        rules.open = {{ when.after = {{ rule = 'kneel', turns = 6 }}, repeats = true, unless = ['fidget'], then = [{OPEN}] }}"
+    ));
+}

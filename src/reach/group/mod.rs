@@ -180,6 +180,11 @@ impl<'a> Group<'a> {
         self.model.unit.machine
     }
 
+    /// Whether any of its wires has an `if`, an `unless` or a `resets`.
+    pub fn has_logic(&self) -> bool {
+        self.model.unit.has_logic(self.model.level)
+    }
+
     pub fn window(&self) -> Rect {
         self.model.unit.window
     }

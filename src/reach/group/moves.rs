@@ -273,6 +273,8 @@ impl Finder<'_, '_> {
             // The item is lifted again at once.
             model.trip(&mut word, nth, model.options[taking].rules, &mut firings);
         }
+        // The deed may arm a trigger that lies on the way to safety.
+        let meanwhile = self.access.without(model.access(&word).guarded - Bits::one(spot.place));
         model.run_until(&mut word, nth, u32::MAX, &mut firings);
 
         let is_sure = spot.posture != Posture::Afar
@@ -280,7 +282,7 @@ impl Finder<'_, '_> {
                 || model.is_sure_to_return(before, spot));
         let is_plain = is_sure && !form.is_disguised && means != Some(Means::Cue(Cue::Found));
         for (region, retreat) in
-            model.ends_of_run(self.state, &self.access, option, spot, &word, &firings)
+            model.ends_of_run(self.state, &meanwhile, option, spot, &word, &firings)
         {
             let step = Step { option: nth, spot: spot_nth, retreat, is_plain };
             let to = State { word: word.clone(), region, origin: self.state.origin };

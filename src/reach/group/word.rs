@@ -59,6 +59,11 @@ impl Access {
     pub fn at(&self, grade: Grade) -> Bits {
         self.open[grade as usize]
     }
+
+    /// The same, with some places shut.
+    pub fn without(self, places: Bits) -> Access {
+        Access { open: self.open.map(|open| open - places), ..self }
+    }
 }
 
 impl Word {
