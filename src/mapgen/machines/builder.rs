@@ -132,6 +132,13 @@ impl<'b, 'a> MachineBuilder<'b, 'a> {
         if request.has_no_drawing {
             candidates.retain(|&(kind, _)| self.build.content[kind].map.is_none());
         }
+        // The rock of a forced drawing is kept for the vault that is to send for it.
+        if request.leads_to.is_none() {
+            let vaults = &self.build.page.vaults;
+            let is_forced = |kind| vaults.iter().any(|vault| vault.leads_to == Some(kind));
+            candidates
+                .retain(|&(kind, _)| !is_forced(kind) || self.build.reserve_for(kind).is_none());
+        }
         for (kind, weight) in candidates {
             if self.build.reserve_for(*kind).is_some() {
                 *weight = RESERVED_WEIGHT;
