@@ -36,10 +36,10 @@ test("an edit of the mod or of the pack rebuilds the level", () =>
     await page.getByLabel("File", { exact: true }).selectOption("pack/rooms.toml");
     await editorOf(page).click();
     await page.keyboard.press("ControlOrMeta+Home");
-    await page.keyboard.insertText('patch.tile.stairs_down.glyph = "Ñ"\n');
-    await shows(page, "Ñ");
+    await page.keyboard.insertText('patch.tile.stairs_down.glyph = "É"\n');
+    await shows(page, "É");
     await button(page, "Restore").click();
-    await page.locator("canvas", { hasNotText: "Ñ" }).waitFor();
+    await page.locator("canvas", { hasNotText: "É" }).waitFor();
   }));
 
 test("a mistake is underlined with its mend, and the last level stays", () =>
@@ -64,23 +64,23 @@ test("edits outlast a reload, a closed tab and a look at an example", () =>
     await write(page, stairsAs("Æ"));
     await page.reload();
     await shows(page, "Æ");
-    await write(page, stairsAs("Ñ"));
+    await write(page, stairsAs("É"));
     await page.close();
     const next = await open();
-    await shows(next, "Ñ");
+    await shows(next, "É");
     await button(next, "a tile").click();
     await editorOf(next).getByText("witch_water").first().waitFor();
     await listOf(next, "Work").selectOption({ label: "My tile" });
-    await shows(next, "Ñ");
+    await shows(next, "É");
   }));
 
 test("two tabs on one work keep each other's edits", () =>
   asNewUser(async (page, open) => {
     await write(page, stairsAs("Æ"));
-    await write(await open(), stairsAs("Ñ"));
+    await write(await open(), stairsAs("É"));
     await page.bringToFront();
-    await editorOf(page).getByText("Ñ").waitFor();
-    await shows(page, "Ñ");
+    await editorOf(page).getByText("É").waitFor();
+    await shows(page, "É");
   }));
 
 test("all of it can be reached by keyboard alone", () =>

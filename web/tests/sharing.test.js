@@ -43,15 +43,15 @@ test("a link carries the seed and the mod, and replaces nobody's work", () =>
     const link = await sender.evaluate(() => navigator.clipboard.readText());
 
     await asNewUser(async (page, open) => {
-      await write(page, stairsAs("Ñ"));
+      await write(page, stairsAs("É"));
       await page.goto(link);
       await shows(page, "Æ");
       assert.equal(await screenOf(page), await screenOf(sender));
-      await write(page, stairsAs("Ü"));
+      await write(page, stairsAs("ÿ"));
       await shows(await open(link), "Æ");
       for (const [label, glyph] of [
-        ["My tile", "Ñ"],
-        ["My tile 2", "Ü"],
+        ["My tile", "É"],
+        ["My tile 2", "ÿ"],
       ]) {
         await page.bringToFront();
         await listOf(page, "Work").selectOption({ label });

@@ -29,6 +29,8 @@ function colorAt(channels, x, y) {
   return ROT.Color.toHex([channel(0), channel(1), channel(2)]);
 }
 
+// rot.js centres its display on the terminal, and a pipe has no size. This puts it at the top.
+Object.assign(process.stdout, { columns: process.stdout.columns ?? width, rows: height });
 // In a page, leave out `layout`, and add `display.getContainer()` to the document.
 const display = new ROT.Display({ width, height, layout: "term" });
 for (let y = 0; y < height; y++) {

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { after } from "node:test";
 
 export const CHECKOUT = join(import.meta.dirname, "../../..");
-const COMMAND = process.env.UNDERCROFT ?? join(CHECKOUT, "target/debug/undercroft");
+const COMMAND = process.env.UNDERCROFT_COMMAND ?? join(CHECKOUT, "target/debug/undercroft");
 
 /** What the command prints. It throws if the command fails. */
 export function undercroft(...args) {

@@ -5,7 +5,14 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Content, Dungeon, Viewer } from "undercroft";
-import { digest, digestsOfTheCommand, scratchFolder, SEEDS, undercroft } from "./command.js";
+import {
+  CHECKOUT,
+  digest,
+  digestsOfTheCommand,
+  scratchFolder,
+  SEEDS,
+  undercroft,
+} from "./command.js";
 
 const content = new Content();
 const folder = scratchFolder();
@@ -55,9 +62,11 @@ test("the search and the figures are the same", () => {
     hits.map(({ shareCode, text }) => `${shareCode}  ${text}\n`).join(""),
     undercroft("find", "2 ring", "--depth", "1-5", "--limit", "3"),
   );
+  // The command names the checkout's files by their whole paths.
+  const page = undercroft("stats", "--seeds", "1-3", "--depth", "1-2", "--format", "html");
   assert.equal(
     digest(dungeon.stats({ seeds: "1-3", depths: "1-2" })),
-    digest(undercroft("stats", "--seeds", "1-3", "--depth", "1-2", "--format", "html")),
+    digest(page.replaceAll(join(CHECKOUT, "data/"), "")),
   );
 });
 

@@ -35,6 +35,7 @@ test("the rot.js example draws a level", () => {
   const drawn = stripVTControlCharacters(run("node", "rot.js", "7", "2"));
   const level = new Dungeon(new Content(), 7).level(2);
   assert.match(drawn, /<[^]*>|>[^]*</);
+  assert.doesNotMatch(drawn, /NaN/);
   assert.ok(drawn.length > level.width * level.height);
   assert.ok(drawn.includes(level.walkthrough().at(-1).text));
 });
