@@ -190,7 +190,7 @@ impl<'a> Wording<'a> {
             ("pace of healing", row.healing.0, "%"),
             ("hunger", row.hunger.0, "%"),
             ("defence", row.defence.0, ""),
-            ("strength", row.strength.0, ""),
+            ("str", row.strength.0, ""),
             ("stealth", row.stealth.0, ""),
             ("light", row.light.0, ""),
             ("awareness", row.awareness.0, ""),
