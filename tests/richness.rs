@@ -94,11 +94,13 @@ impl Sample {
         loose.filter(|item| (self.0.content()[item.goods.kind].key() == "gold") == gold).count()
     }
 
-    /// In the game's steps, with the scenario's gates open, and no swimming or secret door.
+    /// In the game's steps, with the gates of the scenario and of arenas open, and no swimming or secret door.
     fn walk(&self) -> usize {
         let Level { terrain, up, down, .. } = &self.0;
         let mut ground = terrain.lacking(Traits::NO_FOOTING);
         ground.extend(common::gate_cells(&self.0));
+        let before_stairs = self.0.locks.iter().filter(|lock| !lock.far_side.is_empty());
+        ground.extend(before_stairs.flat_map(|lock| lock.cells.iter().copied()));
         let distances = walking_distances(terrain, &ground, *up);
         distances.to(down.unwrap()).unwrap() as usize
     }

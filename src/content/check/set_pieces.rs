@@ -1,4 +1,4 @@
-//! Checks on rows that are `unique` or `required`, and on the number of themes.
+//! Checks on rows that are `unique` or `required`, and on the themes of the whole pack.
 
 use super::Checker;
 use crate::content::*;
@@ -10,7 +10,20 @@ impl Checker<'_, '_> {
         self.each(&tables.plots, Checker::plot_as_set_piece);
         self.each(&tables.hordes, Checker::horde_as_set_piece);
         self.depths_for_all();
-        if let Some(word) = tables.listed_themes().into_iter().nth(Themes::MOST) {
+        self.themes();
+    }
+
+    fn themes(&mut self) {
+        let tables = self.tables;
+        let listed = tables.listed_themes();
+        self.word = "pack";
+        self.name = "";
+        for word in tables.pack.theme.words().filter(|word| !listed.contains(word)) {
+            if let Some(spelling) = nearest(word, listed.iter().copied()) {
+                self.report("theme", format_args!("no profile lists the theme `{word}`"), spelling, None);
+            }
+        }
+        if let Some(word) = listed.into_iter().nth(Themes::MOST) {
             let mut profiles = tables.profiles.iter().map(|(_, profile)| profile);
             let Some(last) = profiles.find(|it| it.themes.words().any(|own| own == word)) else {
                 return;
