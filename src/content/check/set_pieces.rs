@@ -20,7 +20,12 @@ impl Checker<'_, '_> {
         self.name = "";
         for word in tables.pack.theme.words().filter(|word| !listed.contains(word)) {
             if let Some(spelling) = nearest(word, listed.iter().copied()) {
-                self.report("theme", format_args!("no profile lists the theme `{word}`"), spelling, None);
+                self.report(
+                    "theme",
+                    format_args!("no profile lists the theme `{word}`"),
+                    spelling,
+                    None,
+                );
             }
         }
         if let Some(word) = listed.into_iter().nth(Themes::MOST) {
