@@ -636,3 +636,14 @@ fn find_and_the_catalog_agree_on_branches() {
         assert_eq!(found[0]["matches"][0]["branch"], "nest");
     }
 }
+
+#[test]
+fn check_tries_a_drawn_last_level_with_its_token_as_a_last_level() {
+    let shell = Shell::frozen(
+        "profile.cell = { like = 'plain', weight = 0, parts.k = { mark = 'k', item = 'k' }, map = '''\n\
+         #########\n#<......#\n#.......#\n#......k#\n#########\n''' }\n\
+         branch.a = { from = 1, last = 'cell', gives = 'k' }",
+    );
+    let ran = shell.run("check", &[]);
+    assert!(!(ran.out + &ran.err).contains("cell_map"), "{}", ran.err);
+}

@@ -81,6 +81,7 @@ fn keys_have_locks(level: &Level) -> Result<(), Fault> {
             && level.content()[item.goods.kind].vital
             && !level.is_key(id)
             && !level.links.gives.contains(&item.goods.kind)
+            && !level.content().is_token(item.goods.kind)
         {
             return Err(FaultKind::StrayKey.at(item.at));
         }

@@ -1,7 +1,9 @@
 //! Trying each machine on real levels, to find those that cannot be placed or solved.
 
 use super::sample::Sample;
-use crate::content::{Content, Id, MachineKind, Place, Profile, Remark, Role, Severity, Weighted};
+use crate::content::{
+    Content, Id, MachineKind, Mark, Place, Profile, Remark, Role, Severity, Weighted,
+};
 use crate::level::{Level, Origin};
 use crate::mapgen::{Cause, Event, Reason};
 use crate::reach::FaultKind;
@@ -54,7 +56,9 @@ impl Trial {
             content.depths().filter(|&depth| content[machine].weight_at(depth) > 0).collect();
         let row = &content[machine];
         let is_planned = !depths.is_empty() && (row.required || content.is_in_a_quota(row));
-        if depths.is_empty() {
+        if is_only_ever_last(content, machine) {
+            depths = vec![content.pack.last_depth()];
+        } else if depths.is_empty() {
             depths.push(1);
         }
         let mut trial = Trial { machine, is_planned, rounds: Vec::new(), example: None };
@@ -258,6 +262,12 @@ impl Round {
         let suits_levels = self.placed_soon >= 2 && self.placed_soon * 3 >= self.levels;
         suits_sites || suits_levels
     }
+}
+
+/// Whether a machine is a whole drawn level with no stairs down, such as the last of a branch.
+fn is_only_ever_last(content: &Content, machine: Id<MachineKind>) -> bool {
+    content[machine].level_of.is_some()
+        && content[machine].map.as_ref().is_some_and(|map| map.count(Mark::DOWN) == 0)
 }
 
 /// Each profile that is drawn at any of some depths, with those depths; the commonest first.
