@@ -42,6 +42,7 @@ impl Scene {
             horde.role.is_none()
                 && horde.within.is_none()
                 && !horde.captive
+                && !horde.unique
                 && kinds.all(|kind| !kind.never_moves(content) && !kind.is_fixed())
         };
         let hordes = self.floor.level.monsters.chunk_by(|a, b| a.horde == b.horde);
