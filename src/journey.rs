@@ -92,8 +92,15 @@ pub fn walkthrough(dungeon: &Dungeon) -> Result<Vec<Leg>, JourneyError> {
 fn leave(level: &Level, kind: StairsKind, to: Option<Address>) -> Option<Step> {
     let content = level.content();
     let exit = level.exits().find(|exit| exit.kind == kind && exit.to == to)?;
-    let whither = to.map_or("and win".into(), |to| format!("to {}", to.name(content)));
-    let mut text = format!("Take the {} at {}, {whither}.", content[exit.tile].name(), exit.at);
+    let whither = to.map_or("and win".into(), |to| format!("to depth {}", to.text(content)));
+    let usual = &content[level.profile].tiles;
+    let has_own_tile = exit.tile != usual.up && exit.tile != usual.down;
+    let stairs = match kind {
+        StairsKind::Entrance if !has_own_tile => "branch's entrance".to_owned(),
+        StairsKind::Portal if !has_own_tile => "portal".to_owned(),
+        _ => content[exit.tile].name().to_string(),
+    };
+    let mut text = format!("Take the {stairs} at {}, {whither}.", exit.at);
     for gate in exit.gates {
         text += &format!(
             " That needs {}.",

@@ -35,6 +35,8 @@ mod reference;
 mod repertoire;
 mod resolved;
 mod review;
+mod review_guards;
+mod review_profiles;
 mod review_themes;
 mod row;
 mod row_ids;

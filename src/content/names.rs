@@ -182,7 +182,13 @@ impl NamesInForce {
             let mend = nearest(name, known);
             return FieldError::new(cause, mend.as_deref().unwrap_or("name one that it defines"));
         }
-        let mend = if KINDS.contains(&word) && is_fit_name(name) {
+        let categories = self.names.0.get(usize::from(super::Category::NTH));
+        let has_no_category = categories.is_some_and(|table| table.names.is_empty());
+        let mend = if word == super::ItemKind::WORD && has_no_category && is_fit_name(name) {
+            format!(
+                "add `[category.key]` with `glyph = \"-\"` and `color = \"#ffe880\"`, which is all that a token needs; any other item also needs `[item.{name}]` with `category = \"key\"`"
+            )
+        } else if KINDS.contains(&word) && is_fit_name(name) {
             format!("add it, as `[{word}.{name}]`")
         } else {
             format!("name another {word}, or add one")

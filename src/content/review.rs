@@ -5,6 +5,7 @@ use super::problem::ProblemLog;
 use super::stored::closure;
 use super::tree::Tree;
 use super::*;
+use crate::grid::Pos;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,8 @@ pub struct Remark {
     pub row: AnyId,
     /// The dotted path of the field; empty for the whole row.
     pub path: String,
+    /// The character, if the field is a drawing.
+    pub cell: Option<Pos>,
     /// What is wrong.
     pub cause: String,
     /// What to do about it.
@@ -26,7 +29,14 @@ pub struct Remark {
 impl Remark {
     pub(crate) fn error(row: impl Into<AnyId>, path: &str, cause: String, mend: &str) -> Remark {
         let severity = Severity::Error;
-        Remark { severity, row: row.into(), path: path.into(), cause, mend: mend.into() }
+        Remark {
+            severity,
+            row: row.into(),
+            path: path.into(),
+            cell: None,
+            cause,
+            mend: mend.into(),
+        }
     }
 
     pub(crate) fn warning(row: impl Into<AnyId>, path: &str, cause: String, mend: &str) -> Remark {
@@ -44,7 +54,11 @@ impl Content {
             remarks.extend(self.stray_machine_roles());
             remarks.extend(self.stray_horde_roles());
             remarks.extend(self.stray_themes());
-            let explained: BTreeSet<_> = remarks.iter().map(|remark| remark.row).collect();
+            let stageless = self.rows_without_a_stage();
+            let their_rows = stageless.iter().flat_map(|remark| &self.info(remark.row).uses);
+            let mut explained: BTreeSet<AnyId> = their_rows.copied().collect();
+            remarks.extend(stageless);
+            explained.extend(remarks.iter().map(|remark| remark.row));
             let unused = self.rows().filter(|row| !used.contains(row) && !explained.contains(row));
             remarks.extend(unused.map(|row| self.unused(row)));
             remarks.extend(self.quotas.iter().filter_map(|(id, _)| self.unmet_quota(id)));
@@ -52,7 +66,9 @@ impl Content {
         for (id, machine) in self.machines.iter().filter(|&(id, _)| used.contains(&id.into())) {
             remarks.extend(self.unanswered_calls(id));
             remarks.extend(lone_choices(id, machine));
+            remarks.extend(self.doors_without_a_tile(id, &used));
         }
+        remarks.extend(self.idle_guards(&used));
         remarks.extend(self.profiles.iter().filter_map(|(id, _)| self.lack_of_hordes(id)));
         remarks.extend(self.calls_out_of_theme());
         remarks
@@ -85,7 +101,11 @@ impl Content {
             let mut log = ProblemLog::new(&self.sources);
             for remark in remarks.iter().filter(|remark| remark.severity == severity) {
                 let row = [remark.row.word(), self.info(remark.row).key()];
-                log.add_entry(tree.blame(row, &remark.path, &remark.cause, &remark.mend));
+                let Remark { path, cause, mend, .. } = remark;
+                log.add_entry(match remark.cell {
+                    Some(cell) => tree.blame_cell(&log, row, (path, cell), cause, mend),
+                    None => tree.blame(row, path, cause, mend),
+                });
             }
             log.into_problems()
         };
@@ -108,9 +128,9 @@ impl Content {
 
     fn lack_of_hordes(&self, id: Id<Profile>) -> Option<Remark> {
         let profile = &self[id];
-        // Themes with no roaming horde at any depth are meant to be empty.
-        let mut roaming = self.hordes.iter().filter(|(_, row)| row.role.is_none()).peekable();
-        if roaming.peek().is_some() && !roaming.any(|(_, row)| row.theme.meets(&profile.themes)) {
+        // Themes with no roaming horde at any depth are meant to be empty, as is a pack with none.
+        let mut roaming = self.hordes.iter().filter(|(_, row)| row.role.is_none());
+        if !roaming.any(|(_, row)| row.theme.meets(&profile.themes)) {
             return None;
         }
         let wants_hordes = |depth| profile.monsters.is_some() && profile.weight_at(depth) > 0;
@@ -287,7 +307,7 @@ impl Content {
     }
 
     /// The rows of a table that have a weight at some depth.
-    fn drawn<T: Kind + Weighted>(&self, table: &Table<T>) -> Vec<AnyId> {
+    pub(super) fn drawn<T: Kind + Weighted>(&self, table: &Table<T>) -> Vec<AnyId> {
         let has_weight = |row: &T| self.depths().any(|depth| row.weight_at(depth) > 0);
         table.iter().filter(|(_, row)| has_weight(row)).map(|(id, _)| id.into()).collect()
     }

@@ -159,6 +159,34 @@ impl<'a> Tree<'a> {
         entry.in_row(title(word, name), row.map_or(0, |row| row.models))
     }
 
+    /// As [`Tree::blame`], at one character of a drawing. If that cannot be pointed at, the cause says
+    /// where it is.
+    pub fn blame_cell(
+        &self,
+        log: &ProblemLog,
+        row: [&str; 2],
+        (path, pos): (&str, crate::grid::Pos),
+        cause: &str,
+        mend: &str,
+    ) -> Entry {
+        use super::Drawing;
+        let entry = self.blame(row, path, cause, mend);
+        let span = entry.span.as_ref().and_then(|span| {
+            let typed = log.text_at(span);
+            let quotes =
+                if typed.starts_with("'''") || typed.starts_with("\"\"\"") { 3 } else { 1 };
+            let text = typed.get(quotes..typed.len().checked_sub(quotes)?)?;
+            let is_as_read = Some(&*Drawing::tidied(text)) == self.field(row, path)?.text();
+            let bytes = Drawing::bytes_of(text, pos).filter(|_| is_as_read)?;
+            Some(span.start + quotes + bytes.start..span.start + quotes + bytes.end)
+        });
+        if span.is_some() {
+            return Entry { span, ..entry };
+        }
+        let cause = format!("{cause}, in row {} and column {}", pos.y + 1, pos.x + 1);
+        self.blame(row, path, &cause, mend)
+    }
+
     /// The top-level entries of a file, with their spans moved on to its `start`.
     fn parse(&mut self, file: &'a File, start: usize, log: &mut ProblemLog) -> Fields<'a> {
         let parsed = file.parse();

@@ -21,6 +21,7 @@ mod loops;
 mod machines;
 mod monsters;
 mod outside;
+pub(crate) mod plot_needs;
 mod rejection;
 mod scenario;
 mod secret_doors;

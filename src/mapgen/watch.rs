@@ -192,7 +192,19 @@ pub enum Cause {
     /// The page had no loot of a place's bag.
     #[error("the level's loot has nothing from its bag")]
     NoLoot,
-    /// The profile lacks something that a plot is built of.
-    #[error("the profile lacks the scenario, secret doors, windows or monsters that it needs")]
-    NoForm,
+    /// The profile builds no plots.
+    #[error("the profile has no `scenario`")]
+    NoScenario,
+    /// A plot has a `hidden` way.
+    #[error("the profile has no secret doors")]
+    NoSecretDoors,
+    /// A plot has a `window`.
+    #[error("the profile has no window tile")]
+    NoWindowTile,
+    /// A plot has a horde, guards or `danger`.
+    #[error("the profile has no `monsters`")]
+    NoMonsters,
+    /// A plot has guards, and names no horde for them.
+    #[error("the profile draws no horde that can stand guard")]
+    NoGuards,
 }

@@ -1,9 +1,10 @@
 //! Trying each plot on real levels, to find those that cannot be fitted.
 
 use super::sample::Sample;
-use crate::content::{Content, Id, PlotKind, Remark, Weighted};
+use crate::content::{Content, Id, PlotKind, Profile, Remark, Weighted};
 use crate::level::{Level, Origin};
-use crate::mapgen::{Event, describe_rejection};
+use crate::mapgen::plot_needs::check_plot_needs;
+use crate::mapgen::{Cause, Event, Reason, describe_rejection};
 use crate::{Dungeon, Options};
 use std::collections::BTreeMap;
 
@@ -19,6 +20,8 @@ pub struct PlotTrial {
     pub example: Option<Level>,
     /// The seed and depth of a level that did not take it.
     failure: Option<(u64, u8)>,
+    /// For each level that did not take it, what its profile lacked, if anything.
+    lacks: Vec<Option<(Id<Profile>, Reason)>>,
     /// How often it was left out, for each reason.
     rejections: BTreeMap<String, u64>,
 }
@@ -34,8 +37,13 @@ impl PlotTrial {
         if depths.is_empty() {
             depths.push(1);
         }
-        let mut trial =
-            PlotTrial { plot, example: None, failure: None, rejections: BTreeMap::new() };
+        let mut trial = PlotTrial {
+            plot,
+            example: None,
+            failure: None,
+            lacks: Vec::new(),
+            rejections: BTreeMap::new(),
+        };
         let levels = Sample::new(&dungeon, None, &depths);
         if content[plot].required {
             for (dungeon, depth) in levels.take(REQUIRED_LEVELS) {
@@ -88,10 +96,41 @@ impl PlotTrial {
             }
             Err(why) => {
                 self.failure.get_or_insert((dungeon.seed(), depth));
+                self.lacks.push(self.lack_at(dungeon, depth));
                 // It counts for nothing beside a reason of the plot's own.
                 self.rejections.entry(why).or_default();
             }
         }
+    }
+
+    fn lack_at(&self, dungeon: &Dungeon, depth: u8) -> Option<(Id<Profile>, Reason)> {
+        let content = dungeon.content();
+        let profile = dungeon.plan().page(depth)?.profile;
+        let draws_guards = !content.repertoire(profile, depth).guards.is_empty();
+        let reason =
+            check_plot_needs(&content[profile], draws_guards, &content[self.plot]).err()?;
+        Some((profile, reason))
+    }
+
+    /// Why no level took it, and the mend, if each had a profile that lacks something.
+    fn lack(&self, content: &Content) -> Option<(String, String)> {
+        let (profile, reason) =
+            (*self.lacks.first()?).filter(|_| self.lacks.iter().all(Option::is_some))?;
+        let wanted = match reason.cause() {
+            Cause::NoScenario => {
+                "`scenario = { locks = [\"NAME\"], peeled = 0 }`, which names a `[lock]`"
+            }
+            Cause::NoSecretDoors => "`doors.secret = { tile = \"NAME\", chance = 0 }`",
+            Cause::NoWindowTile => "a `tiles.window`, which is solid and not opaque",
+            Cause::NoMonsters => "`monsters = { hordes = \"2-4\" }`",
+            Cause::NoGuards => {
+                "a horde of its themes with no `role`, whose leader walks and `carries`"
+            }
+            _ => return None,
+        };
+        let name = content[profile].key();
+        let why = describe_rejection(content, Origin::Plot(self.plot), reason);
+        Some((format!("with profile `{name}`, {why}"), format!("give profile `{name}` {wanted}")))
     }
 
     /// What is wrong with the plot. For one that is never drawn, it is no worse than a warning.
@@ -100,12 +139,13 @@ impl PlotTrial {
         let (seed, depth) = self.failure?;
         let (why, _) = self.rejections.iter().max_by_key(|&(_, count)| count)?;
         let how = if self.example.is_some() { "cannot always be" } else { "cannot be" };
-        let cause = format!("it {how} fitted to a level: {why}");
         let or_insist = if row.required { "" } else { ", or make it `required`" };
         let mend = format!(
             "ask less of it{or_insist}; `inspect --plot {} --seed {seed} --depth {depth}` shows the tries",
             row.key()
         );
+        let (why, mend) = self.lack(content).unwrap_or((why.clone(), mend));
+        let cause = format!("it {how} fitted to a level: {why}");
         let is_drawn = content.depths().any(|depth| row.weight_at(depth) > 0);
         let remark = if is_drawn { Remark::error } else { Remark::warning };
         Some(remark(self.plot, "ways", cause, &mend))

@@ -2,7 +2,6 @@
 
 use super::Checker;
 use crate::content::legend::Fates;
-use crate::content::problem::Entry;
 use crate::content::whole_levels::{SMALLEST_LEVEL, machine_name};
 use crate::content::*;
 use crate::grid::{By, Mask, Pos, Turn};
@@ -142,7 +141,10 @@ impl Checker<'_, '_> {
         for (pos, mark) in map.cells().filter(|(_, mark)| mark.is_free()) {
             if known.insert(mark) && !self.refuse_blank("map", pos, mark) {
                 let cause = format_args!("no part has the mark `{}`", mark.0);
-                let mend = format_args!("add one with `mark = {:?}`", mark.0.to_string());
+                let mend = format!(
+                    "add one with `mark = {:?}`; if it stands for wall, as in a pasted vault, give that part `as = \"#\"`",
+                    mark.0.to_string()
+                );
                 self.report_cell("map", pos, cause, mend);
             }
         }
@@ -366,24 +368,10 @@ impl Checker<'_, '_> {
         if self.log.is_full() {
             return;
         }
+        let (cause, mend) = (cause.to_string(), mend.to_string());
         let row = [self.word, self.name];
-        let mend = mend.to_string();
-        let entry = self.tree.blame(row, path, &cause.to_string(), &mend);
-        let span = entry.span.as_ref().and_then(|span| {
-            let typed = self.log.text_at(span);
-            let quotes =
-                if typed.starts_with("'''") || typed.starts_with("\"\"\"") { 3 } else { 1 };
-            let text = typed.get(quotes..typed.len().checked_sub(quotes)?)?;
-            let is_as_read = Some(&*Drawing::tidied(text)) == self.tree.field(row, path)?.text();
-            let bytes = Drawing::bytes_of(text, pos).filter(|_| is_as_read)?;
-            Some(span.start + quotes + bytes.start..span.start + quotes + bytes.end)
-        });
-        self.log.add_entry(if span.is_some() {
-            Entry { span, ..entry }
-        } else {
-            let cause = format!("{cause}, in row {} and column {}", pos.y + 1, pos.x + 1);
-            self.tree.blame(row, path, &cause, &mend)
-        });
+        let entry = self.tree.blame_cell(self.log, row, (path, pos), &cause, &mend);
+        self.log.add_entry(entry);
     }
 
     fn is_written(&self, path: &str) -> bool {

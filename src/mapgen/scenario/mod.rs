@@ -126,7 +126,9 @@ fn go_without(build: &mut Build, sectors: SectorMap, gates: Gates) -> Result<Gat
         return Err(Reason::Vault(machine, Cause::NoSite));
     }
     if let Some(plot) = build.page.plot {
-        return Err(Reason::Plot(plot, Cause::NoForm));
+        let has_scenario = build.profile.scenario.is_some();
+        let cause = if has_scenario { Cause::StairsTogether } else { Cause::NoScenario };
+        return Err(Reason::Plot(plot, cause));
     }
     let zones = vec![ZoneId(0); sectors.count()];
     build.level.sectors = Some(sectors.with_zones(&zones));

@@ -2,6 +2,7 @@
 //! places hold, and what must stand in each way.
 
 use crate::content::{Id, Mechanic, PlaceId, PlotKind, TokenId, TokenKind, Way, WayId};
+use crate::mapgen::plot_needs::check_plot_needs;
 use crate::mapgen::scenario::{Setting, looks, prizes};
 use crate::mapgen::{Cause, Reason};
 use crate::rng::Rng;
@@ -38,7 +39,7 @@ pub(super) fn barriers(way: &Way) -> impl Iterator<Item = Barrier> + Clone + use
 impl<'a> Casting<'a> {
     pub fn of(setting: &Setting<'_, 'a>, id: Id<PlotKind>, rng: &mut Rng) -> Result<Self, Reason> {
         let plot = &*setting.build.content[id];
-        check_forms(setting, plot)?;
+        check_plot_needs(setting.build.profile, setting.build.has_guards(), plot)?;
         let kinds = plot.tokens_with_ids().map(|(id, _)| draw_kind(setting, plot, id, rng));
         let kinds = kinds.collect();
         let mut casting = Casting { id, plot, kinds, prizes: vec![None; plot.places.len()] };
@@ -92,28 +93,6 @@ impl<'a> Casting<'a> {
         let ways = self.plot.ways.iter().filter(|way| !way.window && way.other_end(id).is_some());
         let is_an_end = id == PlaceId::GOAL || ways.count() == 1;
         is_an_end && !has_stairs && place.gives.is_empty()
-    }
-}
-
-/// Whether the profile has all that the plot is built of.
-fn check_forms(setting: &Setting, plot: &PlotKind) -> Result<(), Reason> {
-    let profile = setting.build.profile;
-    let has_monsters = profile.monsters.is_some();
-    let has_guards =
-        setting.build.has_guards() || has_monsters && plot.horde_roles().next().is_some();
-    for (id, way) in plot.ways_with_ids() {
-        let is_guards = |token: TokenId| plot[token].is == Some(TokenKind::Guards);
-        if way.hidden && profile.secret_doors().is_none()
-            || way.window && profile.tiles.window.is_none()
-            || !has_monsters && way.danger && setting.rules.ways.hazard.is_none()
-            || !has_guards && way.tokens().any(is_guards)
-        {
-            return Err(Reason::Way(id, Cause::NoForm));
-        }
-    }
-    match plot.places_with_ids().find(|(_, place)| place.horde.is_some() && !has_monsters) {
-        Some((id, _)) => Err(Reason::Place(id, Cause::NoForm)),
-        None => Ok(()),
     }
 }
 
