@@ -19,6 +19,7 @@ use crate::sabotage::{self, SpoiledRun};
 use crate::sim::{Command, Ending, Game, LevelSource, RouteOptions, Ward};
 use crate::{Dungeon, Error, rules};
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 /// A stagger, or a creature in the way, can waste a step onto stairs.
 const MOST_TRIES: usize = 30;
@@ -71,11 +72,11 @@ pub fn walkthrough(dungeon: &Dungeon) -> Result<Vec<Leg>, JourneyError> {
     let mut here = Address::FIRST;
     for stairway in itinerary.iter().map(Some).chain([None]) {
         let mut steps = Vec::new();
-        if !levels.contains_key(&here) {
+        if let Entry::Vacant(unvisited) = levels.entry(here) {
             let level = dungeon.level_at(here)?;
             steps = level.walkthrough()?;
             steps.retain(|step| step.action != Action::Leave);
-            levels.insert(here, level);
+            unvisited.insert(level);
         }
         let level = &levels[&here];
         let way_out = (StairsKind::Up, None);

@@ -179,9 +179,11 @@ fn a_large_map_is_as_densely_furnished() {
     assert!(misses.is_empty(), "{misses:?}");
 }
 
+type Count = fn(&Sample) -> usize;
+
 /// What any kind of level has, whatever it is made of.
 #[rustfmt::skip]
-const FIGURES_OF_ANY_KIND: &[(&str, fn(&Sample) -> usize)] = &[
+const FIGURES_OF_ANY_KIND: &[(&str, Count)] = &[
     ("walkable", |it| it.0.terrain.lacking(Traits::NO_FOOTING - Traits::TRAP).count()),
     ("dressed", Sample::dressed_cells),
     ("tiles", Sample::kinds_of_tile),

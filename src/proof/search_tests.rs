@@ -93,6 +93,19 @@ fn a_lever_that_works_both_ways_is_worked_as_often_as_need_be() {
 }
 
 #[test]
+fn a_secret_door_is_searched_for_though_only_a_toggle_is_behind_it() {
+    let hall = level("
+        #######L#####
+        #.¡..S...G..#
+        ##<#>########
+        #############");
+    let hall = toggled(hall, [7, 0], &[[9, 1]], &[]).owned();
+    let steps = walkthrough(&hall, &solve(&hall).unwrap());
+    assert!(steps.iter().any(|step| step.action == Search && step.at == pos([5, 1])));
+    assert_eq!(replay(&hall, &steps), Ok(()));
+}
+
+#[test]
 fn a_toggle_in_the_way_down_must_let_a_player_back_up() {
     let hall = |lever| toggled(level("##L##L##### #<..G....># ###########"), lever, &[[4, 1]], &[]);
     check(NoWayBack, [9, 1], hall([2, 0]));

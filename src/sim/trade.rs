@@ -41,10 +41,14 @@ impl Scene {
     /// What a command would take, if that is for sale and the player can pay. The command itself is
     /// refused, so ask the player, and then give [`Command::Buy`].
     pub fn offer(&self, command: Command) -> Option<Offer> {
-        let at = match command {
-            Command::Take => self.here(),
-            Command::Step(step) if step != Pos::ZERO => self.here() + step,
-            _ => return None,
+        let at = if let Command::Step(step) = command
+            && step != Pos::ZERO
+        {
+            self.here() + step
+        } else if command == Command::Take {
+            self.here()
+        } else {
+            return None;
         };
         let label = self.label(self.floor.thing_at(at)?);
         let price = label.goods.price;

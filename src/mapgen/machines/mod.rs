@@ -74,8 +74,9 @@ pub(super) fn build_in_place(
     request: Request,
     rng: &mut Rng,
 ) -> Result<Option<ItemId>, Reason> {
-    let reserve = build.reserve_for(kind).or_else(|| build.reserve_for(request.leads_to?));
-    let mut own = reserve.map(|reserve| District::of(reserve.window));
+    let reserves =
+        [Some(kind), request.leads_to].into_iter().filter_map(|it| build.reserve_for(it?));
+    let mut own = reserves.map(|reserve| reserve.window).reduce(Rect::joined).map(District::of);
     let builder = MachineBuilder::new(build, own.as_mut().unwrap_or(district), gates);
     builder.build(kind, request, rng)
 }

@@ -3,8 +3,9 @@
 use super::{Explorer, Move, Progress, Reliance};
 use crate::content::Traits;
 use crate::grid::{By, Mask, Pos};
+use crate::reach::DeedId;
+use crate::reach::circuit::Deed;
 use crate::reach::stance::beside;
-use crate::reach::{DeedId, Means};
 
 impl Explorer<'_> {
     /// Opens one secret door with a deed or a prize behind it.
@@ -42,12 +43,16 @@ impl Explorer<'_> {
 
     /// The cells of the deeds and prizes that are left at the present stop.
     fn goals(&self) -> impl Iterator<Item = Pos> {
-        let is_goal = |id: DeedId, means: Means| match self.progress[id.0] {
-            Progress::Due => !means.is_incidental(),
-            Progress::InGroup | Progress::Done => means.taken().is_some(),
+        let is_far = |deed: &Deed| !deed.cells[0].around().iter().any(|&pos| self.has_reached(pos));
+        let is_goal = move |id: DeedId, deed: &Deed| match self.progress[id.0] {
+            Progress::Due => !deed.means.is_incidental(),
+            // A group may have no use for a deed, but cannot tell until the player has come to it.
+            Progress::InGroup | Progress::Done => {
+                deed.means.taken().is_some() || (!deed.means.is_incidental() && is_far(deed))
+            }
         };
         let deeds =
-            self.undone().filter(move |&(id, deed)| is_goal(id, deed.means) && self.is_of_stop(id));
+            self.undone().filter(move |&(id, deed)| is_goal(id, deed) && self.is_of_stop(id));
         let items = self.wanted.iter().map(|&item| &self.level.items[item]);
         let prizes =
             items.filter(|item| item.machine.is_some() && self.is_at_stop(item.machine, item.at));

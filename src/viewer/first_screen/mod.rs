@@ -60,7 +60,7 @@ pub struct FirstScreen {
 }
 
 enum Stage {
-    Menu(Menu<Pick>),
+    Menu(Box<Menu<Pick>>),
     /// A seed is being typed.
     Typing(String),
     Playing(Box<Play>),
@@ -104,7 +104,7 @@ impl FirstScreen {
         self.runs = self.host.runs();
         let title = &self.world.content().pack.title;
         self.runs.retain(|run| *run.summary.title == **title);
-        self.stage = Stage::Menu(self.home());
+        self.stage = Stage::Menu(Box::new(self.home()));
     }
 
     fn home(&mut self) -> Menu<Pick> {
@@ -120,7 +120,7 @@ impl FirstScreen {
 
     fn stage_for(&mut self, pick: Pick) -> Result<Stage, HostError> {
         Ok(match pick {
-            Pick::Home => Stage::Menu(self.home()),
+            Pick::Home => Stage::Menu(Box::new(self.home())),
             Pick::Resume(name) => playing(self.host.resume(&name)?),
             Pick::Watch(name) => Stage::Watching(Box::new(self.host.watch(&name)?)),
             Pick::New => {
@@ -132,9 +132,9 @@ impl FirstScreen {
                 playing(self.host.start(seed, Strictness::Strict)?)
             }
             Pick::Seed => Stage::Typing(String::new()),
-            Pick::Unfinished => Stage::Menu(lists::unfinished(&self.runs)),
-            Pick::Replays => Stage::Menu(lists::replays(&self.runs)),
-            Pick::Scores => Stage::Menu(lists::scores(&self.runs)),
+            Pick::Unfinished => Stage::Menu(Box::new(lists::unfinished(&self.runs))),
+            Pick::Replays => Stage::Menu(Box::new(lists::replays(&self.runs))),
+            Pick::Scores => Stage::Menu(Box::new(lists::scores(&self.runs))),
             Pick::Quit => Stage::Quit,
         })
     }
@@ -156,7 +156,7 @@ impl FirstScreen {
         for text in sentence(cause).lines() {
             menu.add_text(text, WRONG);
         }
-        self.stage = Stage::Menu(menu);
+        self.stage = Stage::Menu(Box::new(menu));
     }
 
     fn opened(&mut self) -> Option<&mut dyn App> {

@@ -43,7 +43,7 @@ pub struct Inspector {
 enum Mode {
     Look,
     /// Showing the help, or why the files were not loaded.
-    Panel(Menu<Key>),
+    Panel(Box<Menu<Key>>),
     Quit,
 }
 
@@ -107,7 +107,9 @@ impl Inspector {
             Key::Char('{') => self.open(self.dungeon.with_seed(seed.wrapping_sub(1)), self.address),
             Key::Char(']') => self.open(self.dungeon.clone(), self.neighbour(1)),
             Key::Char('[') => self.open(self.dungeon.clone(), self.neighbour(-1)),
-            Key::Char('?') => self.mode = Mode::Panel(panels::help(draw::help(), |key| key)),
+            Key::Char('?') => {
+                self.mode = Mode::Panel(Box::new(panels::help(draw::help(), |key| key)))
+            }
             Key::Char('q' | 'Q') => self.mode = Mode::Quit,
             Key::Escape => self.cursor = None,
             Key::Hover(spot) | Key::Click(spot) => {
@@ -209,7 +211,7 @@ impl App for Inspector {
     fn tick(&mut self, _: Duration) -> bool {
         match self.reload.as_mut().and_then(|reload| reload()) {
             Some(Ok(World::Dungeon(dungeon))) => self.rebuild(&dungeon),
-            Some(Err(error)) => self.mode = Mode::Panel(panels::error(&error)),
+            Some(Err(error)) => self.mode = Mode::Panel(Box::new(panels::error(&error))),
             _ => return false,
         }
         true
