@@ -56,6 +56,8 @@ fn a_drawn_level_is_as_drawn_and_loses_none_of_the_plan() {
         for (pos, mark) in map.cells() {
             let name = match mark.0 {
                 '#' => "wall",
+                // The entrance of a branch.
+                '.' if level.exit_at(pos).is_some() => continue,
                 '.' | 'o' | 'b' | '$' => "floor",
                 '+' => "door",
                 '<' => "stairs_up",

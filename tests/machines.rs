@@ -20,8 +20,11 @@ fn every_built_in_machine_can_be_forced_proved_and_played() {
     for (content, (id, row)) in
         packs.iter().flat_map(|pack| pack.machines.iter().map(move |row| (pack, row)))
     {
+        let mut marks = row.map.iter().flat_map(|map| map.cells());
+        let is_a_last_level = row.key().ends_with("_map") && marks.all(|(_, mark)| mark.0 != '>');
         for seed in 1..=7 {
-            let depth = seed as u8 * (content.pack.last_depth() / 10).max(1);
+            let last = content.pack.last_depth();
+            let depth = if is_a_last_level { last } else { seed as u8 * (last / 10).max(1) };
             let level = forcing(content, row.key(), seed).level(depth).unwrap();
             assert!(level.machines.iter().any(|machine| machine.kind == id), "{}", row.key());
             play(&level);
@@ -37,7 +40,8 @@ fn a_walkthrough_gets_every_key_and_one_prize_of_each_choice() {
             steps.iter().any(|step| step.action == proof::Action::Take && step.item == Some(id))
         };
         for (id, item) in level.items.with_ids().filter(|(_, item)| item.machine.is_some()) {
-            assert_eq!(is_taken(id), item.choice.is_none_or(|first| first == id));
+            let is_chosen = item.choice.is_none_or(|first| first == id);
+            assert_eq!(is_taken(id), is_chosen && item.goods.price == 0);
         }
     }
 }

@@ -185,8 +185,13 @@ fn find_words(
     note: &mut impl FnMut(&[&str], Range<usize>),
 ) {
     const PROSE: &[&str] = &["about", "text", "name", "title", "say", "ends", "glyph", "looks"];
+    const DRAWN: &[&str] = &["map", "mark", "as", "shuffle"];
+    // These name nothing else: the role of a machine that nothing sends for, and a group of branches.
+    const LABELS: &[&str] = &["boss", "shop", "side_ways"];
     match (value.get_ref(), path) {
         (_, [.., "extra"]) => {}
+        (_, [.., key]) if DRAWN.contains(key) => {}
+        (DeValue::String(word), [.., "role" | "group"]) if LABELS.contains(&&**word) => {}
         (DeValue::String(_), [.., "casts", "does"]) => {}
         (DeValue::String(_), [.., key]) if !PROSE.contains(key) => note(path, value.span()),
         (DeValue::Array(values), _) => {
@@ -195,7 +200,7 @@ fn find_words(
         (DeValue::Table(fields), _) => {
             const SETTINGS: [&str; 7] =
                 ["pack", "plan", "player", "combat", "hunger", "score", "remove"];
-            let gives_names = matches!(path, ["machine", _, "parts" | "rules"])
+            let gives_names = matches!(path, ["machine" | "profile", _, "parts" | "rules"])
                 || matches!(path, [table] if !SETTINGS.contains(table));
             for (key, value) in fields {
                 let path = [path, &[key.get_ref()]].concat();

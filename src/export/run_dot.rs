@@ -45,7 +45,7 @@ impl RunWriter<'_> {
         for &token in &tokens {
             label += &format!(", gives {}", content[token].name());
         }
-        let fill = if tokens.is_empty() { "white" } else { "gold" };
+        let fill = if tokens.is_empty() { "white" } else { "gold1" };
         let group = quoted(address.branch.map_or("", |branch| content[branch].key()));
         let look = format!("label={}, style=filled, fillcolor={fill}", quoted(&label));
         self.lines.push(format!("{} [{look}, group=\"of \" + {group}];", self.node(address)));

@@ -18,7 +18,8 @@ impl Checker<'_, '_> {
         let listed = tables.listed_themes();
         self.word = "pack";
         self.name = "";
-        for word in tables.pack.theme.words().filter(|word| !listed.contains(word)) {
+        let is_stray = |word: &&str| *word != Themes::DEFAULT && !listed.contains(word);
+        for word in tables.pack.theme.words().filter(is_stray) {
             if let Some(spelling) = nearest(word, listed.iter().copied()) {
                 self.report(
                     "theme",

@@ -126,7 +126,12 @@ impl Chain {
         if !reach::has_way_back(level, &ground, &grounds[0], gates.iter().map(|gate| &gate.lock)) {
             return Err(ChainError::NoWayBack);
         }
-        grounds.push(walk.into_reached() & &unvisited);
+        let mut last_ground = walk.into_reached() & &unvisited;
+        if prize.is_some() {
+            // The last gate may also open on a room that a secret door leads to from the start.
+            last_ground &= &setting.sectors.regions.union(|sector| zones[sector] == last);
+        }
+        grounds.push(last_ground);
         Ok(Chain { zones, gates, grounds, prize })
     }
 }
