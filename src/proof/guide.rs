@@ -262,6 +262,12 @@ impl Guide {
         if let Some(command) = self.approach(scene, from, at)? {
             return Ok(command);
         }
+        // Its niche may be yet to open, and a bump on a wall lets no time pass.
+        let is_shut_in = at != from && !floor.level.terrain.has_property(at, Property::Stand);
+        if is_shut_in && floor.is_restless() {
+            self.tries = 0;
+            return Ok(Command::Rest);
+        }
         if self.tries > MOST_TRIES {
             return Err(StepError::ItemNotTaken);
         }

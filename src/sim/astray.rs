@@ -96,11 +96,28 @@ impl Scene {
     /// Forgets the excursion if the player is on proven ground that joins what they left.
     pub(super) fn end_excursion_if_back(&mut self) {
         let Some(excursion) = self.excursion else { return };
-        if self.floor.is_proven(self.here())
-            && self.leads_back(&self.ground_and_bridges().flood(self.here()), excursion)
-        {
+        if !self.floor.is_proven(self.here()) {
+            return;
+        }
+        let mut ground = self.ground_and_bridges();
+        // A machine's search follows a swimmer to each shore of its own water.
+        if let Some(machine) = self.floor.level.machine_at(self.here()) {
+            let cells = &self.floor.level.machines[machine].cells;
+            ground.absorb(&(self.swimmable().window(cells.rect()) & cells));
+        }
+        if self.leads_back(&ground.flood(self.here()), excursion) {
             self.excursion = None;
             self.floor.is_disturbed = true;
+        }
+    }
+
+    /// The deep water that the player can swim in.
+    fn swimmable(&self) -> Mask {
+        let terrain = &self.floor.level.terrain;
+        if self.content().pack.supports(Mechanic::Swimming) {
+            terrain.mask(Traits::DEEP) - terrain.mask(Traits::HAZARD)
+        } else {
+            Mask::new(terrain.size())
         }
     }
 
@@ -126,11 +143,8 @@ impl Scene {
     fn has_way_out(&self, excursion: Excursion) -> bool {
         let level = &self.floor.level;
         let pack = &self.content().pack;
-        let hazards = level.terrain.mask(Traits::HAZARD);
         let mut ground = rules::open_ground(&level.terrain) - level.terrain.mask(Traits::SOLID);
-        if pack.supports(Mechanic::Swimming) {
-            ground |= &(level.terrain.mask(Traits::DEEP) - hazards);
-        }
+        ground |= &self.swimmable();
         ground.insert(self.here());
         let reached = ground.flood_from([self.here()], By::Sides);
         let can_fall = level.down.is_some() && pack.supports(Mechanic::Falling);

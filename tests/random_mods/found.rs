@@ -190,3 +190,43 @@ fn no_retreat_leads_over_a_trigger_that_the_deed_has_armed() {
         rules.open = {{ when.after = {{ rule = 'kneel', turns = 6 }}, repeats = true, unless = ['fidget'], then = [{OPEN}] }}"
     ));
 }
+
+#[test]
+fn a_player_who_is_made_to_fly_waits_for_a_slow_niche() {
+    check(
+        "parts.lever = { tile = 'lever', on = 'wall', near = 'niche' }
+        rules.open = { when.bumped = 'lever', then = [{ change = { part = 'niche', to = 'floor', delay = 30 } }] }
+        rules.lift = { when.bumped = 'lever', then = [{ give = { state = 'aloft', turns = 90 } }] }
+        [state.aloft]
+        is = ['flying']",
+    );
+}
+
+#[test]
+fn a_swimmer_behind_a_timed_gate_is_not_carried_out() {
+    let text = format!(
+        "[machine.{MACHINE}]
+        role = 'guard'
+        receives = 'gift'
+        map = '''
+            #######
+            #k.~~.#
+            ##L##G#
+            #.....#
+            ###@###
+        '''
+        parts.prize = {{ mark = 'k', holds = 'gift' }}
+        parts.moat = {{ mark = '~', tile = 'moat' }}
+        parts.gate = {{ mark = 'G', tile = 'gate' }}
+        parts.lever = {{ mark = 'L', tile = 'lever' }}
+        rules.open = {{ when.bumped = 'lever', then = [{{ change = {{ part = 'gate', to = 'floor' }} }}] }}
+        rules.shut = {{ when.after = {{ rule = 'open', turns = 28 }}, then = [{{ change = {{ part = 'gate', to = 'gate' }} }}], resets = ['open'], repeats = true }}
+        [tile.moat]
+        layer = 'liquid'
+        glyph = '~'
+        color = '#0000ff'
+        is = ['deep']"
+    );
+    let outcome = try_mod(&RandomMod { pack: Pack::Frozen, depth: 2, text }, 2);
+    assert!(matches!(outcome, Outcome::Placed), "{outcome:?}");
+}

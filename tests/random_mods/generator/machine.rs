@@ -11,6 +11,8 @@ use undercroft::Rng;
 struct Draft<'w> {
     writer: &'w mut Writer,
     site: &'static str,
+    /// Whether the way down needs it. It is then never placed if it takes a search or a tool.
+    is_on_the_way: bool,
     /// Its drawing, if it has one.
     canvas: Option<Canvas>,
     /// The names of those that have cells.
@@ -64,6 +66,7 @@ impl Writer {
         let mut draft = Draft {
             writer: self,
             site,
+            is_on_the_way: role == "key_guard",
             canvas,
             parts: Vec::new(),
             rules: Vec::new(),
@@ -138,7 +141,7 @@ impl Draft<'_> {
             None => self.in_neck(),
         };
         let Some(barrier) = barrier else { return };
-        if self.writer.rng.chance(15) {
+        if self.writer.rng.chance(if self.is_on_the_way { 4 } else { 15 }) {
             let tool = self.writer.word("x_flask x_wings");
             self.part("tool", &format!("item = '{tool}', anywhere = true, near = 'entrance'"));
             return;
@@ -215,7 +218,12 @@ impl Draft<'_> {
     /// What a rule may wait for, with any parts and rules that it takes.
     fn trigger(&mut self) -> String {
         let place = self.handy_place();
-        let when = match self.writer.rng.below(18) {
+        let mut kind = self.writer.rng.below(18);
+        let takes_a_search_or_tool = (8..=10).contains(&kind);
+        if self.is_on_the_way && takes_a_search_or_tool {
+            kind = self.writer.rng.below(18);
+        }
+        let when = match kind {
             0 | 1 => self.cue("bumped", &format!("tile = 'x_lever', on = 'wall', {place}")),
             2 => self.cue("bumped", &format!("tile = 'r_block', {place}")),
             3 | 4 => {
