@@ -206,6 +206,11 @@ fn slips_are_refused_with_their_mend() {
             "branch.a = { from = 2, group = 'g' }\npatch.plan.groups.h = 2",
             "no branch is in the group `h`",
         ),
+        (
+            "branch.a = { from = 2, group = 'shrines' }\nbranch.b.like = 'a'
+            branch.c = { from = 2, group = 'shrine' }",
+            "no other branch is in `shrine`; did you mean `shrines`?",
+        ),
     ] {
         check_refused(changes, told);
     }

@@ -86,10 +86,28 @@ impl Checker<'_, '_> {
             "a branch in a `group` is drawn by its `weight`",
             "take `chance` out, or `group`",
         );
+        if let Some(group) = branch.group.as_deref() {
+            self.misspelt_group(group);
+        }
         self.require_stairs(branch.entrance.tile, "entrance.tile");
         self.require_stairs(branch.portal.tile, "portal.tile");
         self.gate(&branch.needs, branch.any, branch.gate);
         self.reward(branch.reward(), branch.last.or(branch.profile));
+    }
+
+    /// A branch may name a new group. But one with no other branch, and nearly another's name, is a slip.
+    fn misspelt_group(&mut self, group: &str) {
+        let tables = self.tables;
+        let groups = || tables.branches.iter().filter_map(|(_, row)| row.group.as_deref());
+        let is_shared = |name: &str| {
+            tables.plan.groups.contains_key(name) || groups().filter(|&it| it == name).count() > 1
+        };
+        if self.extent == Extent::Whole
+            && !is_shared(group)
+            && let Some(mend) = nearest(group, groups().filter(|&other| is_shared(other)))
+        {
+            self.report("group", format_args!("no other branch is in `{group}`"), mend, None);
+        }
     }
 
     fn depth_row(&mut self, row: &Row<DepthRow>) {
