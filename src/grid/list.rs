@@ -23,6 +23,11 @@ impl Mask {
         self.strips().next()?.first()
     }
 
+    /// The cell nearest to another, as the crow flies; the first in reading order, of equals.
+    pub(crate) fn nearest(&self, to: Pos) -> Option<Pos> {
+        self.cells().min_by_key(|pos| pos.distance_squared(to))
+    }
+
     /// The cells, in reading order.
     #[inline]
     pub fn cells(&self) -> impl Iterator<Item = Pos> + '_ {

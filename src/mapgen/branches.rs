@@ -111,10 +111,6 @@ fn far_end(build: &Build, cells: &Mask) -> Option<Pos> {
     choice.cells().max_by_key(|&pos| distances.to(pos))
 }
 
-fn nearest(cells: &Mask, to: Pos) -> Option<Pos> {
-    cells.cells().min_by_key(|pos| pos.distance_squared(to))
-}
-
 /// Gives the cell round which it lies.
 fn place_hoard(
     build: &mut Build,
@@ -146,7 +142,7 @@ fn place_hoard(
     let mut free = free_cells(build, &ground);
     let heart = heart.or_else(|| far_end(build, &free)).ok_or(Cause::NoSite)?;
     let mut claim_cell = |build: &mut Build| {
-        let at = nearest(&free, heart).ok_or(Cause::NoSite)?;
+        let at = free.nearest(heart).ok_or(Cause::NoSite)?;
         free.remove(at);
         build.claims.owned.insert(at);
         Ok::<_, Cause>(at)
@@ -275,7 +271,7 @@ fn find_site(
         sites = rules::safe_ground(&level.terrain).select_among(&free, |cell| !cell.is_neck());
     }
     if kind == StairsKind::Portal {
-        return nearest(&sites, near.or_else(|| far_end(build, &free))?);
+        return sites.nearest(near.or_else(|| far_end(build, &free))?);
     }
     let room = |pos: &Pos| level.exits().map(|exit| exit.at.distance_squared(*pos)).min();
     (0..SITES_COMPARED).filter_map(|_| sites.pick(rng)).max_by_key(room)

@@ -2,10 +2,10 @@
 //!
 //! A branch draws from streams of its own and keeps no ledger, so the trunk is the same without it.
 
-use super::loot::{self, Affixed, Ledger, LootDraw};
+use super::loot::{self, Ledger, LootDraw};
 use super::set_pieces::Appointments;
 use super::vaults::{self, VaultsHad};
-use super::{Page, Plan, Scale, Setting, Turns, narrow, plots, size_of};
+use super::{Page, Plan, Turns, narrow, plots, size_of};
 use crate::content::{Address, Branch, Content, Horde, Id, ItemKind, MachineKind, Reward, Role};
 use crate::content::{Depths, StairsKind, Weighted};
 use crate::level::{Goods, WayUp};
@@ -34,24 +34,15 @@ impl Plan {
         let appointments = &Appointments::of_level(content, outline, address);
         let profile = self.profiles.draw_for_branch(content, depth, seed, appointments);
         let size = size_of(content, options, profile);
-        let scale = Scale::of(size, content);
-        let setting = Setting {
-            content,
-            options,
-            appointments,
-            depth,
-            seed,
-            profile,
-            scale,
-            affixed: Affixed::All,
-        };
+        let setting = self.setting(appointments, depth, seed, profile);
         let (up, down) = self.stair_spots_of(address, size, seed);
 
         let mut vaults = Vec::new();
         vaults::draw(&setting, &mut VaultsHad::with_quotas_met(content), &mut vaults);
         let mut loot = Vec::new();
         if content[branch].supplies {
-            LootDraw::new(&setting, &mut Ledger::default(), &mut loot).draw_for_branch(seed, scale);
+            LootDraw::new(&setting, &mut Ledger::default(), &mut loot)
+                .draw_for_branch(seed, setting.scale);
         }
         let plot = plots::draw(&setting, &mut loot);
         Page {

@@ -208,18 +208,23 @@ impl Plan {
     pub(crate) fn profile_under(&self, master: u64, depth: u8) -> Option<Id<Profile>> {
         let mut appointments = Appointments::default();
         appointments.draw(&self.content, master);
-        let mut levels = self.levels_under(master, &appointments);
+        // Only a `unique` profile makes one level's draw depend on those above it.
+        let has_uniques = self.content.profiles.iter().any(|(_, profile)| profile.unique);
+        let first = if has_uniques { 1 } else { depth };
+        let mut levels = self.levels_under(master, first, &appointments);
         levels.find(|&(own, _)| own == depth).map(|(_, profile)| profile)
     }
 
-    /// Each depth, with the profile that it has under a master seed.
+    /// Each depth from the `first`, with the profile that it has under a master seed.
     fn levels_under(
         &self,
         master: u64,
+        first: u8,
         appointments: &Appointments,
     ) -> impl Iterator<Item = (u8, Id<Profile>)> {
         let mut had = Vec::new();
-        self.content.depths().zip(level_seeds(master)).map(move |(depth, seed)| {
+        let levels = self.content.depths().zip(level_seeds(master));
+        levels.filter(move |&(depth, _)| depth >= first).map(move |(depth, seed)| {
             (depth, self.profiles.draw(&self.content, depth, seed, appointments, &mut had))
         })
     }
@@ -228,7 +233,7 @@ impl Plan {
         self.trunk.get_or_init(|| {
             let mut appointments = Appointments::default();
             appointments.draw(&self.content, self.master);
-            let levels: Vec<_> = self.levels_under(self.master, &appointments).collect();
+            let levels: Vec<_> = self.levels_under(self.master, 1, &appointments).collect();
             let turns = Turns::deal(&self.content, self.master, &levels);
             Trunk { appointments, levels, turns }
         })
@@ -296,6 +301,20 @@ impl Plan {
         })
     }
 
+    /// What the draws for a page go by.
+    fn setting<'a>(
+        &'a self,
+        appointments: &'a Appointments,
+        depth: u8,
+        seed: Seed,
+        profile: Id<Profile>,
+    ) -> Setting<'a> {
+        let Plan { content, options, .. } = self;
+        let scale = Scale::of(size_of(content, options, profile), content);
+        let affixed = Affixed::All;
+        Setting { content, options, appointments, depth, seed, profile, scale, affixed }
+    }
+
     fn write_page(&self, depth: u8) -> Page {
         let Plan { content, options, .. } = self;
         let Trunk { appointments, levels, turns } = self.trunk();
@@ -303,17 +322,7 @@ impl Plan {
         let seed = self.seeds[nth];
         let (_, profile) = levels[nth];
         let size = size_of(content, options, profile);
-        let scale = Scale::of(size, content);
-        let setting = Setting {
-            content,
-            options,
-            appointments,
-            depth,
-            seed,
-            profile,
-            scale,
-            affixed: Affixed::All,
-        };
+        let setting = self.setting(appointments, depth, seed, profile);
         let above = self.page(depth - 1);
 
         let (up, down) = self.stair_spots_of(depth.into(), size, seed);
@@ -326,7 +335,7 @@ impl Plan {
         let mut vaults = Vec::new();
         vaults::draw(&setting, &mut ledger.vaults, &mut vaults);
         let mut loot = Vec::with_capacity(16);
-        LootDraw::new(&setting, &mut ledger, &mut loot).draw(seed, scale, |_| true);
+        LootDraw::new(&setting, &mut ledger, &mut loot).draw(seed, setting.scale, |_| true);
         let plot = plots::draw(&setting, &mut loot);
 
         let turns = turns[nth].clone();

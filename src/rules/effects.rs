@@ -82,7 +82,7 @@ fn timed(cells: Vec<Pos>, sources: &[Pos], delay: i32, pace: i32) -> Vec<(Pos, u
     let mut turn = delay;
     // Each round runs through the parts that the last one did not join.
     while let Some(first) = left.first() {
-        let nearest = |&source: &Pos| left.cells().min_by_key(|pos| pos.distance_squared(source));
+        let nearest = |&source: &Pos| left.nearest(source);
         let mut starts = left.like(sources.iter().filter_map(nearest));
         if sources.is_empty() {
             starts.insert(first);

@@ -1,6 +1,5 @@
 //! Safe arrival: whoever takes the stairs, falls or is teleported ends where the stairs can be reached.
 
-use super::rescue::nearest_of;
 use super::{Creature, CreatureEvent, GameEvent, Scene, Side, Who};
 use crate::content::{Address, StairsKind, Traits};
 use crate::grid::{By, Mask, Pos};
@@ -54,7 +53,7 @@ impl Scene {
 
     pub(super) fn nearest_haven(&self, to: Pos) -> Pos {
         let level = &self.floor.level;
-        let nearest = nearest_of(&self.haven(), to);
+        let nearest = self.haven().nearest(to);
         nearest.or_else(|| rules::landing(&level.terrain, level.up)).unwrap_or(to)
     }
 

@@ -69,7 +69,7 @@ impl Scene {
         }
         let quiet =
             &free - &level.machine_cells() - &level.terrain.having(Traits::DOOR | Traits::FUMES);
-        let nearest = nearest_of(&quiet, to).or_else(|| nearest_of(&free, to));
+        let nearest = quiet.nearest(to).or_else(|| free.nearest(to));
         nearest.unwrap_or_else(|| self.nearest_haven(to))
     }
 
@@ -110,7 +110,7 @@ impl Scene {
             return None;
         }
         round_home = round_home.filter(|pos| self.who_is_at(pos).is_none());
-        Some(nearest_of(&round_home, at).unwrap_or_else(|| self.nearest_in_reach(at, reaches)))
+        Some(round_home.nearest(at).unwrap_or_else(|| self.nearest_in_reach(at, reaches)))
     }
 
     /// Moves each monster that never moves out of any way that it has come to stand in.
@@ -126,7 +126,7 @@ impl Scene {
                 let ground = rules::safe_ground(&self.floor.level.terrain).flood(at);
                 let aside =
                     ground.filter(|pos| !traffic.may_block(pos) && self.who_is_at(pos).is_none());
-                let Some(to) = nearest_of(&aside, at) else {
+                let Some(to) = aside.nearest(at) else {
                     self.tell_of(Who::Creature(id), CreatureEvent::Faded);
                     self.take_away(id);
                     continue;
@@ -205,8 +205,4 @@ impl Scene {
         };
         self.floor.level.wires.iter().flat_map(|wire| &wire.acts).any(lays_a_stand)
     }
-}
-
-pub(super) fn nearest_of(cells: &Mask, to: Pos) -> Option<Pos> {
-    cells.cells().min_by_key(|pos| pos.distance_squared(to))
 }

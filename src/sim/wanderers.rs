@@ -1,7 +1,6 @@
 //! Hordes that come to a level while it is played. They are creatures only: the level's own list of
 //! monsters stays as it was built, and they carry nothing.
 
-use super::rescue::nearest_of;
 use super::{Creature, Mood, Scene, Side};
 use crate::content::{Horde, Id, Traits, Wanderers};
 use crate::grid::Mask;
@@ -75,7 +74,7 @@ impl Scene {
             kinds.extend(std::iter::repeat_n(kind, count as usize));
         }
         for kind in kinds {
-            let Some(at) = nearest_of(&room, middle) else { return };
+            let Some(at) = room.nearest(middle) else { return };
             room.remove(at);
             let monster = Monster { horde_kind: Some(id), ..Monster::lone(kind, at) };
             let mut creature = Creature::new(&content, monster);

@@ -99,7 +99,7 @@ impl SpotFinder<'_, '_> {
             Some(avoided) if !near.is_empty() => self.far_cell(near, avoided, rng),
             _ => {
                 let cells = if near.is_empty() { cells } else { near };
-                cells.cells().min_by_key(|pos| pos.distance_squared(anchor))
+                cells.nearest(anchor)
             }
         }
     }

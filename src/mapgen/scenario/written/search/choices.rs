@@ -82,7 +82,8 @@ impl<'s> Search<'s, '_, '_> {
             cost += step.areas[end].saturating_sub(self.map.sizes[link.ports[end].node]) as i32 / 2;
         }
         cost += (self.rng.bits() >> 29) as i32;
-        Some(Choice { cost, link, claims, lengths })
+        let ends = link.ports.map(|port| port.node as u8);
+        Some(Choice { cost, link, ends, claims, lengths })
     }
 
     fn cost_of_sums(&self, link: &Link, lengths: &[i32]) -> Option<i32> {

@@ -83,6 +83,8 @@ pub(super) struct Binding {
 struct Choice<'m> {
     cost: i32,
     link: &'m Link,
+    /// The nodes at its two ends, in a form that is quick to compare.
+    ends: [u8; 2],
     /// What the place at each end would claim.
     claims: [Nodes; 2],
     /// The length of each leg of the step.
@@ -186,9 +188,8 @@ impl<'s> Search<'s, '_, '_> {
     fn take_cheapest(&mut self, step: &Step, first: usize) -> Option<Choice<'s>> {
         loop {
             let cheapest = *self.choices[first..].iter().min_by_key(|choice| choice.cost)?;
-            let nodes = |choice: &Choice| choice.link.ports.map(|port| port.node);
             for nth in (first..self.choices.len()).rev() {
-                if nodes(&self.choices[nth]) == nodes(&cheapest) {
+                if self.choices[nth].ends == cheapest.ends {
                     self.choices.swap_remove(nth);
                 }
             }
