@@ -1,13 +1,13 @@
-//! The library: a level by stage, by layout and by size, and loading.
+//! The library: a level by stage, by layout, by size, and with a plot or a drawing.
 
 use super::{Bench, mean, report, side_by_side, time};
 use std::collections::BTreeMap;
 use std::hint::black_box;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::time::Instant;
 use undercroft::content::Layout;
 use undercroft::mapgen::Event;
-use undercroft::{Content, Dungeon, Options, Size, Source};
+use undercroft::{Content, Dungeon, Options, Size};
 
 const DEPTHS: u8 = 26;
 /// The part of Brogue's catalog command that is generation; the rest lets each level settle.
@@ -17,7 +17,7 @@ pub fn run(bench: &Bench) {
     against_brogue(bench);
     stages(bench);
     variants(bench);
-    loading(bench);
+    forced_rows(bench);
 }
 
 fn against_brogue(bench: &Bench) {
@@ -25,7 +25,7 @@ fn against_brogue(bench: &Bench) {
     let theirs = |round| {
         bench.catalogue(brogue, round, 4, DEPTHS) * BROGUE_GENERATION_SHARE / f64::from(DEPTHS)
     };
-    let times = side_by_side(|round| usual(bench, bench.seeds(round, 300)), theirs);
+    let times = side_by_side(|round| usual(&bench.content, bench.seeds(round, 300)), theirs);
     report("Brogue CE, generation alone", times.second, "");
     let note = format!("{:.0} times as fast", times.ratio);
     report("A level of the default dungeon, proved", times.first, note);
@@ -69,68 +69,68 @@ fn stages(bench: &Bench) {
 /// Other layouts, packs and sizes, each beside the default.
 fn variants(bench: &Bench) {
     let content = &bench.content;
-    let beside_default = |content: &Content, options: Options, seeds: u64, depths: u8| {
-        side_by_side(
-            |round| usual(bench, bench.seeds(round, 40)),
-            |round| time_level(content, options, bench.seeds(round, seeds), depths),
-        )
-    };
+    let beside_default =
+        |content: &Content, options: Options, seeds, depths: RangeInclusive<u8>| {
+            side_by_side(
+                |round| usual(&bench.content, bench.seeds(round, 40)),
+                |round| time_level(content, options, bench.seeds(round, seeds), depths.clone()),
+            )
+        };
     for layout in [Layout::Accretion, Layout::Bsp, Layout::Growth] {
         let options = Options { layout: Some(layout), ..Options::default() };
-        let times = beside_default(content, options, 40, DEPTHS);
+        let times = beside_default(content, options, 40, 1..=DEPTHS);
         let note = format!("{:.2} of the default", times.ratio);
         report(&format!("All {layout:?}"), times.second, note);
     }
     let station = Content::builtin("station").expect("the built-in pack loads");
-    let times = beside_default(&station, Options::default(), 100, 8);
+    let times = beside_default(&station, Options::default(), 100, 1..=8);
     report("The station", times.second, format!("{:.2} of the default", times.ratio));
-    for (size, seeds, depths) in [(Size::new(250, 92), 4, DEPTHS), (Size::new(1024, 1024), 1, 8)] {
+    let largest = Size::new(1024, 1024);
+    for (size, seeds, depths) in
+        [(Size::new(250, 92), 4, 1..=DEPTHS), (largest, 1, 1..=8), (largest, 1, 10..=13)]
+    {
+        let work = format!("A map of {size}, depths {}-{}", depths.start(), depths.end());
         let options = Options { size: Some(size), ..Options::default() };
         let times = beside_default(content, options, seeds, depths);
         let per_cell = times.ratio * content.pack.size.area() as f64 / size.area() as f64;
         let note = format!("{per_cell:.2} times the cost per cell");
-        report(&format!("A map of {size}"), times.second, note);
+        report(&work, times.second, note);
     }
 }
 
-/// The built-in pack; and its rows written out afresh, so that nothing was parsed ahead of time, with
-/// nine more copies of each under other names.
-fn loading(bench: &Bench) {
+/// A level that must have a plot, or a drawing, beside one that is left to chance.
+fn forced_rows(bench: &Bench) {
     let content = &bench.content;
-    let rows = serde_json::to_value(content.definitions()).expect("rows are JSON");
-    let with_copies = |mut all: serde_json::Value, copies: Range<usize>| {
-        for row in content.rows() {
-            let key = content.info(row).key();
-            for nth in copies.clone() {
-                all[row.word()][format!("{key}_{nth}")] = rows[row.word()][key].clone();
-            }
-        }
-        Source::from_text("rows", &toml::to_string(&all).expect("rows are TOML"))
-    };
-    let once = with_copies(rows.clone(), 0..0);
-    let tenfold = with_copies(rows.clone(), 1..10);
-    let copies =
-        Vec::from_iter((1..10).map(|nth| with_copies(serde_json::json!({}), nth..nth + 1)));
-    let load = |pack, mods| time(|| Content::load(pack, mods).expect("it loads"));
-
-    let times = side_by_side(|_| load(&content.sources()[0], &[]), |_| load(&once, &[]));
-    report("Loading the built-in pack", times.first, "");
-    let count = content.rows().count();
-    report(&format!("Loading its {count} rows from one new file"), times.second, "");
-    for (how, pack, mods) in [("ten files", &once, &copies[..]), ("one file", &tenfold, &[])] {
-        let times = side_by_side(|_| load(&once, &[]), |_| load(pack, mods));
-        let note = format!("{:.1} times as long", times.ratio);
-        report(&format!("Ten times the rows, in {how}"), times.second, note);
+    let plots =
+        content.plots.iter().map(|(id, _)| Options { plot: Some(id), ..Options::default() });
+    let drawings = content.machines.iter().filter(|(_, row)| row.map.is_some());
+    // The drawing of a branch's last level has no stairs down, so these depths cannot have it.
+    let is_a_level = |id| content.profiles.iter().any(|(_, row)| row.drawing == Some(id));
+    let drawings = drawings.filter(|&(id, _)| !is_a_level(id));
+    let drawings = drawings.map(|(id, _)| Options { machine: Some(id), ..Options::default() });
+    for (work, each) in [("plot", Vec::from_iter(plots)), ("drawing", Vec::from_iter(drawings))] {
+        let forced = |round| {
+            let level = |&options| time_level(content, options, bench.seeds(round, 2), 9..=12);
+            mean(&Vec::from_iter(each.iter().map(level)))
+        };
+        let times = side_by_side(|round| usual(&bench.content, bench.seeds(round, 40)), forced);
+        let note = format!("{:.2} of the default", times.ratio);
+        report(&format!("With each {work} forced in turn"), times.second, note);
     }
 }
 
 /// Seconds a level.
-fn time_level(content: &Content, options: Options, seeds: Range<u64>, depths: u8) -> f64 {
-    let levels = (seeds.end - seeds.start) * u64::from(depths);
+fn time_level(
+    content: &Content,
+    options: Options,
+    seeds: Range<u64>,
+    depths: RangeInclusive<u8>,
+) -> f64 {
+    let levels = (seeds.end - seeds.start) * depths.len() as u64;
     let seconds = time(|| {
         for seed in seeds {
             let dungeon = Dungeon::with_options(content, seed, &options).expect("the options fit");
-            for depth in 1..=depths {
+            for depth in depths.clone() {
                 black_box(dungeon.level(depth).expect("the level builds"));
             }
         }
@@ -139,6 +139,6 @@ fn time_level(content: &Content, options: Options, seeds: Range<u64>, depths: u8
 }
 
 /// Seconds a level, for the commands to be set against.
-pub fn usual(bench: &Bench, seeds: Range<u64>) -> f64 {
-    time_level(&bench.content, Options::default(), seeds, DEPTHS)
+pub fn usual(content: &Content, seeds: Range<u64>) -> f64 {
+    time_level(content, Options::default(), seeds, 1..=DEPTHS)
 }

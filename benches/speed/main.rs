@@ -1,6 +1,6 @@
 //! Every speed figure of `docs/figures.md`.
 //!
-//! `cargo bench --bench speed -- [PATH_OF_BROGUE] [levels] [commands] [game]`
+//! `cargo bench --bench speed -- [PATH_OF_BROGUE] [levels] [packs] [commands] [game]`
 //!
 //! Things that are compared take turns, round after round, and each figure is the median of its
 //! rounds. A busy machine then slows both sides of a ratio alike.
@@ -8,6 +8,7 @@
 mod commands;
 mod game;
 mod levels;
+mod packs;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -24,8 +25,12 @@ const ROUNDS: u64 = 7;
 /// A name to ask for, and the work.
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 3] =
-    [("levels", levels::run), ("commands", commands::run), ("game", game::run)];
+const PARTS: [Part; 4] = [
+    ("levels", levels::run),
+    ("packs", packs::run),
+    ("commands", commands::run),
+    ("game", game::run),
+];
 
 struct Bench {
     content: Content,
