@@ -2,7 +2,7 @@
 //!
 //! A branch draws from streams of its own and keeps no ledger, so the trunk is the same without it.
 
-use super::loot::{self, Ledger, LootDraw};
+use super::loot::{self, Affixed, Ledger, LootDraw};
 use super::set_pieces::Appointments;
 use super::vaults::{self, VaultsHad};
 use super::{Page, Plan, Turns, narrow, plots, size_of};
