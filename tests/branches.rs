@@ -607,8 +607,8 @@ fn commands_take_addresses() {
     let built = objects(&shell.printed("solve --seeds 1-20 --depth rare --format json", &[]));
     assert!((1..20).contains(&found.len()));
     assert!(found.iter().map(|hit| &hit["seed"]).eq(built.iter().map(|level| &level["seed"])));
-    let without =
-        (1..).find(|seed: &u64| found.iter().all(|hit| hit["seed"] != seed.to_string())).unwrap();
+    let mut seeds = (1..=20).map(|seed: u64| seed.to_string());
+    let without = seeds.find(|seed| found.iter().all(|hit| hit["seed"] != *seed)).unwrap();
     shell.check_fails(
         &format!("generate --seed {without} --depth rare:1"),
         &[],
