@@ -167,6 +167,7 @@ fn mistakes_in_a_drawn_level_are_named() {
 }
 
 #[test]
+#[cfg(feature = "tmx")]
 fn a_tiled_map_takes_its_place_in_a_run_and_travels_with_the_tables() {
     let builtin = dungeon("");
     let mut drafts = (1..).map(|seed| Dungeon::new(&builtin, seed).level(6).unwrap());
