@@ -242,7 +242,8 @@ impl Outline {
         stairways
     }
 
-    fn above(&self, tables: &Tables, address: Address) -> Option<Address> {
+    /// Where the stairs up of a level lead; none for the first, and for any that close behind the player.
+    pub(crate) fn above(&self, tables: &Tables, address: Address) -> Option<Address> {
         if address.depth <= 1 {
             let branch = self.branch_of(address)?;
             return (!tables[branch.id].one_way).then_some(branch.entrance);

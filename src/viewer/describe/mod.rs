@@ -14,10 +14,10 @@ pub use player::{brief_figures, player};
 use super::menu::Menu;
 use super::screen::{ACCENT, PLAIN, Words};
 use super::sentence;
-use crate::content::{Color, Content, Cue, Layer, Property, Row, Tile};
+use crate::content::{Color, Content, Cue, Layer, Outline, Property, Row, StairsKind, Tile};
 use crate::grid::Pos;
-use crate::level::Level;
-use crate::sim::{Asks, Deed, Floor, Lead, Scene, ShutGate};
+use crate::level::{Exit, Level};
+use crate::sim::{Asks, Deed, Floor, Lead, Scene, ShutGate, Thing};
 use effects::Wording;
 
 /// All that is known of a creature or an item.
@@ -202,7 +202,7 @@ fn ways_on(scene: &Scene, at: Pos) -> Vec<String> {
 }
 
 /// What is done at a lead: "unlocks the amber door".
-pub fn lead_deed(scene: &Scene, lead: Lead) -> String {
+pub fn lead_deed(scene: &Scene, outline: Option<&Outline>, lead: Lead) -> String {
     let name = lead_name(scene, lead);
     match lead.deed {
         Deed::Lift if scene.floor.thing_at(lead.at).is_some_and(|it| it.goods.price > 0) => {
@@ -213,16 +213,33 @@ pub fn lead_deed(scene: &Scene, lead: Lead) -> String {
             format!("puts the {} back on the {name}", item_name(scene, &scene.player.pack[slot]))
         }
         Deed::Work => format!("works the {name}"),
-        Deed::Unlock => format!("unlocks the {name}"),
+        Deed::Unlock => match tool_for(scene, lead.at) {
+            Some(tool) => format!("uses the {} on the {name}", item_name(scene, tool)),
+            None => format!("unlocks the {name}"),
+        },
         Deed::Tread => format!("treads on the {name}"),
         Deed::Pass(_) => format!("goes past the {name}, which lets nobody back"),
         Deed::Free => format!("frees the {name}"),
         Deed::Fight => format!("strikes the {name}"),
-        Deed::Climb => match scene.floor.level.exit_at(lead.at).and_then(|exit| exit.to) {
-            Some(to) => format!("takes the {name} to {}", to.name(scene.content())),
-            None => format!("takes the {name}"),
+        Deed::Climb => match scene.floor.level.exit_at(lead.at) {
+            Some(Exit { to: Some(to), kind, .. }) => {
+                let content = scene.content();
+                let closes = matches!(kind, StairsKind::Down | StairsKind::Entrance)
+                    && outline.is_some_and(|outline| outline.above(content, to).is_none());
+                let warning = if closes { ", and the way closes behind you" } else { "" };
+                format!("takes the {name} to {}{warning}", to.name(content))
+            }
+            Some(_) | None => format!("takes the {name}"),
         },
     }
+}
+
+/// What the player has that opens a cell, if it is kept afterwards.
+fn tool_for(scene: &Scene, at: Pos) -> Option<&Thing> {
+    let wires = scene.floor.wires_at(at).iter().map(|&id| &scene.floor.level.wires[id]);
+    let mut keeping = wires.filter(|wire| wire.trigger.keeps_its_key());
+    let (_, slot) = keeping.find_map(|wire| scene.key_for(wire))?;
+    Some(&scene.player.pack[slot])
 }
 
 /// "a", "a and b", "a, b and c".

@@ -5,7 +5,7 @@ use super::{Mode, Play, Purpose, travel};
 use crate::grid::{Pos, Size};
 use crate::look::Palette;
 use crate::rules;
-use crate::sim::{Deed, Ward};
+use crate::sim::{Deed, LevelSource, Ward};
 use crate::viewer::describe;
 use crate::viewer::map::Mark;
 use crate::viewer::scene_view::{Pointing, SceneView};
@@ -104,6 +104,7 @@ impl Play {
     /// The question that is being asked.
     fn question(&self) -> Option<String> {
         let scene = self.scene();
+        let outline = self.game.source().outline();
         let question = match &self.mode {
             Mode::Typing(Question::Seed, typed) => format!("Seed, then Enter: {typed}_"),
             Mode::Typing(Question::Depth, typed) => {
@@ -116,7 +117,7 @@ impl Play {
             Mode::Cursor(purpose, at) => {
                 let deed = match purpose {
                     Purpose::Look => match scene.lead_at(*at) {
-                        Some(lead) => describe::lead_deed(scene, lead),
+                        Some(lead) => describe::lead_deed(scene, outline, lead),
                         None => "goes there".into(),
                     },
                     Purpose::Throw(_) => "throws".into(),
@@ -137,7 +138,8 @@ impl Play {
                 format!("Enter {verb} the {}.{journey}", describe::lead_name(scene, *lead))
             }
             Mode::Offer(lead) => {
-                format!("Enter {}. x goes on to the next thing.", describe::lead_deed(scene, *lead))
+                let deed = describe::lead_deed(scene, outline, *lead);
+                format!("Enter {deed}. x goes on to the next thing.")
             }
             Mode::ConfirmQuit => {
                 "The run could not be saved. S tries again, and Q quits without it.".into()

@@ -56,6 +56,24 @@ fn exploring_offers_a_key_then_its_door_and_then_the_stairs() {
 }
 
 #[test]
+fn a_tool_is_offered_by_its_name() {
+    let mut level = drawn("########## <..k..G.># ##########").keyed([3, 1], [6, 1]).owned();
+    let cells = vec![pos([6, 1])];
+    level.wires[WireId(0)].trigger = Trigger::Use { items: vec![ItemId(0)], cells, is_kept: true };
+    check(&mut play_drawn(level), "x\nx", &["Enter uses the key on the gate."]);
+}
+
+#[test]
+fn stairs_that_close_behind_say_so_beforehand() {
+    let rows = "depth.1.one_way = true\ndepth.bottom.way_back = 'portal'";
+    let play = &mut super::tests::play_in(world(rows));
+    press(play, "r", FULL_SIZE);
+    let down = play.scene().floor.level.down.unwrap();
+    play.mode = Mode::Offer(play.scene().lead_at(down).unwrap());
+    check(play, "", &["to depth 2, and the way closes behind you"]);
+}
+
+#[test]
 fn exploring_offers_a_prize_with_its_card() {
     let play = &mut play_drawn(drawn("###### <...¡# ######").owned());
     check(play, "x", &["Enter takes the map.", "shows you the map"]);
