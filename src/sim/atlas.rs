@@ -48,6 +48,8 @@ pub enum Asks {
     Switch,
     /// That its guards be defeated.
     Guards,
+    /// That it be burnt.
+    Fire,
     /// Something that does not show.
     Unknown,
 }
@@ -60,6 +62,7 @@ impl Asks {
             Asks::Key(key) => format!("the {}", key.name(content)),
             Asks::Switch => "a switch".into(),
             Asks::Guards => "its guards defeated".into(),
+            Asks::Fire => "fire".into(),
             Asks::Unknown => "something unseen".into(),
         }
     }
@@ -155,6 +158,7 @@ impl Floor {
             (Some(&key), _) => Asks::Key(level.label(key)),
             (None, Some(Cue::Bumped)) => Asks::Switch,
             (None, Some(Cue::Defeated)) => Asks::Guards,
+            (None, _) if self.top_tile(at).burns.is_some() => Asks::Fire,
             (None, _) => Asks::Unknown,
         };
         let is_met = keys.iter().any(|&key| player.holding(level.address(), key).is_some());

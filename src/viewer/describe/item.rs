@@ -45,7 +45,11 @@ pub fn item(scene: &Scene, thing: &Thing, slot: Option<usize>) -> Card {
         changes.push(trial.wearing(thing));
     }
     if thing.can_be_enchanted(content) {
-        changes.push(trial.enchanting(thing));
+        let otherwise = match are_numbers_hidden {
+            true => "What one more enchantment would do depends on how many it has.",
+            false => "One more enchantment would change none of its figures.",
+        };
+        changes.push(trial.enchanting(thing).unwrap_or_else(|| otherwise.into()));
     }
     card.add_lines(PLAIN, changes);
     card
@@ -151,7 +155,8 @@ impl Trial<'_> {
         }
     }
 
-    fn enchanting(&self, thing: &Thing) -> String {
+    /// None if one more enchantment would change nothing.
+    fn enchanting(&self, thing: &Thing) -> Option<String> {
         let content = self.scene.content();
         let mut better = *thing;
         better.goods.enchantment += 1;
@@ -165,15 +170,13 @@ impl Trial<'_> {
         new_uses.retain(|sentence| !old_uses.contains(sentence));
         let opening = match differences(&before, &after) {
             Some(changes) => format!("One more enchantment would take {changes}."),
-            None if new_uses.is_empty() => {
-                "One more enchantment would change none of its figures.".into()
-            }
+            None if new_uses.is_empty() => return None,
             None => "One more enchantment would strengthen it.".into(),
         };
         if new_uses.is_empty() {
-            opening
+            Some(opening)
         } else {
-            format!("{opening} Then: {}", new_uses.join(" "))
+            Some(format!("{opening} Then: {}", new_uses.join(" ")))
         }
     }
 

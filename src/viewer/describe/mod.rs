@@ -75,9 +75,15 @@ pub fn card_at(scene: &Scene, at: Pos) -> Option<Card> {
 
 /// What the player senses underfoot.
 pub fn underfoot(scene: &Scene) -> String {
-    match scene.floor.thing_at(scene.here()) {
-        Some(thing) => format!("{} Press g to take it.", sentence(&item_name(scene, thing))),
-        None => scene.floor.top_tile(scene.here()).text.to_string(),
+    if let Some(thing) = scene.floor.thing_at(scene.here()) {
+        return format!("{} Press g to take it.", sentence(&item_name(scene, thing)));
+    }
+    let tile = scene.floor.top_tile(scene.here());
+    let (name, text) = (tile.name(), tile.text.to_string());
+    if text.is_empty() || text.to_lowercase().contains(&name.to_lowercase()) {
+        text
+    } else {
+        format!("{} {text}", sentence(&name))
     }
 }
 
@@ -212,6 +218,7 @@ pub fn lead_deed(scene: &Scene, outline: Option<&Outline>, lead: Lead) -> String
         Deed::PutBack(slot) => {
             format!("puts the {} back on the {name}", item_name(scene, &scene.player.pack[slot]))
         }
+        Deed::Work if scene.floor.wires_at(lead.at).is_empty() => format!("goes up to the {name}"),
         Deed::Work => format!("works the {name}"),
         Deed::Unlock => match tool_for(scene, lead.at) {
             Some(tool) => format!("uses the {} on the {name}", item_name(scene, tool)),

@@ -123,6 +123,24 @@ fn no_card_gives_away_what_the_player_does_not_know() {
     assert!(!cards(0)[0].contains("harm"), "{}", cards(0)[0]);
 }
 
+#[test]
+fn an_untried_item_is_never_said_to_gain_nothing_from_enchanting() {
+    let rows =
+        "category.blade = { glyph = '(', color = '#ffffff', slots = 1, known_after.kills = 9 }
+        state.quick = { speed = 50 }
+        item.sword = { category = 'blade', states = ['quick'] }";
+    let card = text(&card_at(game(rows, "#### <(.# ####").scene(), Pos::new(1, 1)).unwrap());
+    assert!(card.contains("depends on how many it has"), "{card}");
+}
+
+#[test]
+fn what_is_underfoot_is_named_if_its_text_does_not() {
+    for (text, wanted) in [("Bare floor.", "Bare floor."), ("It is cold.", "Floor. It is cold.")] {
+        let game = game(&format!("patch.tile.floor.text = '{text}'"), "#### <..# ####");
+        assert_eq!(underfoot(game.scene()), wanted);
+    }
+}
+
 /// The words of a screen, or of a text, whatever lines and frames they are in.
 fn words(text: &str) -> Vec<&str> {
     text.split(|letter: char| letter.is_whitespace() || letter == '│')

@@ -81,7 +81,7 @@ impl Play {
         self.mode = Mode::Menu(menu);
     }
 
-    fn act(&mut self, action: KeyAction) {
+    pub(super) fn act(&mut self, action: KeyAction) {
         match action {
             KeyAction::Play(Command::Step(step)) => self.step(step),
             KeyAction::Play(command) => {

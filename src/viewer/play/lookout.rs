@@ -48,9 +48,16 @@ impl Lookout {
         Lookout { hunters, health: body.health, was_ailing, told: scene.told }
     }
 
-    pub fn alarm(&self, scene: &Scene, met: &BTreeSet<CreatureId>) -> Option<Alarm> {
+    /// The `quarry` is the foe that the player is going for. It is no alarm that this comes nearer.
+    pub fn alarm(
+        &self,
+        scene: &Scene,
+        met: &BTreeSet<CreatureId>,
+        quarry: Option<CreatureId>,
+    ) -> Option<Alarm> {
         let is_threat = |foe: &&Creature| {
-            let is_near = foe.body.at.steps_to(scene.here()) <= NEAR;
+            let is_expected = Some(foe.id) == quarry && scene.told == self.told;
+            let is_near = !is_expected && foe.body.at.steps_to(scene.here()) <= NEAR;
             let is_closing =
                 foe.mood == Mood::Hunting && (is_near || !self.hunters.contains(&foe.id));
             (is_closing || !met.contains(&foe.id)) && scene.can_come(foe)

@@ -1,6 +1,6 @@
 //! The modes in which the game waits for an answer: a cell, or something typed.
 
-use super::keys::Question;
+use super::keys::{KeyAction, Question};
 use super::{Mode, Play, Purpose};
 use crate::ShareCode;
 use crate::content::AnyId;
@@ -24,6 +24,7 @@ impl Play {
     pub(super) fn move_cursor(&mut self, purpose: Purpose, at: Pos, key: Key) {
         match key {
             Key::Escape => {}
+            Key::Char('?') => self.act(KeyAction::Help),
             Key::Enter | Key::Char('t' | '.') => self.choose_cell(purpose, at),
             Key::Click(spot) => match self.cell_at(spot) {
                 Some(pos) => self.choose_cell(purpose, pos),

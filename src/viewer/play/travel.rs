@@ -151,7 +151,7 @@ impl Play {
         };
         let mut walk = Walk::default();
         let mut end = None;
-        let progress = self.keep_on(|scene| {
+        let progress = self.keep_after(quarry, |scene| {
             if let Some(creature) = quarry.and_then(|id| scene.floor.crowd.get(id)) {
                 goal = Goal::Lead(Lead { at: creature.body.at, deed: Deed::Fight });
             }
@@ -195,7 +195,16 @@ impl Play {
     }
 
     /// Gives commands for as long as there are any and nothing happens.
-    pub(super) fn keep_on(&mut self, mut next: impl FnMut(&Scene) -> Option<Command>) -> Progress {
+    pub(super) fn keep_on(&mut self, next: impl FnMut(&Scene) -> Option<Command>) -> Progress {
+        self.keep_after(None, next)
+    }
+
+    /// The same, for a player who may be going for a foe.
+    fn keep_after(
+        &mut self,
+        quarry: Option<CreatureId>,
+        mut next: impl FnMut(&Scene) -> Option<Command>,
+    ) -> Progress {
         const MOST_TURNS: usize = 2000;
         for turn in 0..MOST_TURNS {
             let scene = self.game.scene();
@@ -218,7 +227,7 @@ impl Play {
             if !self.obey(command) || self.scene().ending.is_some() {
                 return Progress::Halted;
             }
-            match lookout.alarm(self.scene(), &self.visit.met) {
+            match lookout.alarm(self.scene(), &self.visit.met, quarry) {
                 None => continue,
                 Some(Alarm::News) => {}
                 Some(Alarm::Because(words)) => self.say(words),

@@ -218,6 +218,31 @@ fn a_walk_goes_past_a_foe_that_cannot_come_and_stops_for_one_that_can() {
 }
 
 #[test]
+fn going_for_a_hunter_does_not_stop_at_each_step_that_it_takes() {
+    let play = &mut play_drawn(drawn("################ <+...........r;# ################"));
+    check(play, "x", &["You stop for the rat"]);
+    let screen = press(play, "\n\n\n", FULL_SIZE);
+    assert!(screen.contains("You hit the rat") || screen.contains("You miss the rat"), "{screen}");
+    assert!(!screen.contains("3 cells east") && !screen.contains("2 cells east"), "{screen}");
+}
+
+#[test]
+fn looking_has_help_and_offers_to_work_only_what_is_wired() {
+    let play = &mut play_drawn(drawn("##L## <...# #####"));
+    check(play, ";lk", &["Enter goes up to the lever"]);
+    press(play, "?", FULL_SIZE);
+    assert!(matches!(play.mode, Mode::Menu(_)));
+}
+
+#[test]
+fn a_gate_that_burns_asks_for_fire() {
+    let content =
+        sketch::content("patch.tile.gate.burns = { chance = 100, turns = 2, leaves = 'floor' }");
+    let level = sketch::level_of(&content, "###### <.G.># ######").locking([2, 1], [3, 1]);
+    check(&mut play_drawn(level.owned()), "m", &["gate: needs fire"]);
+}
+
+#[test]
 fn a_walk_strikes_no_sleeper() {
     let play = &mut play_drawn(drawn("######### <..O.+.;# #########"));
     check(play, "xx", &["The ogre is in the way.", "asleep 9/9"]);
