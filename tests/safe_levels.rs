@@ -176,3 +176,19 @@ fn a_goal_that_is_loose_loot_is_on_every_map_and_behind_no_secret_door() {
         assert!(in_the_open.contains(&crown.unwrap().at), "{level}");
     }
 }
+
+/// The first has a race, and a boiler that puffs far from it. The second has guards on both sides of a
+/// window.
+#[test]
+fn the_walkthrough_is_followed_past_far_gas_and_between_two_guards() {
+    let content = Content::builtin("dungeon").unwrap();
+    let [race, guarded] = [(7_000_252, 4), (7_000_992, 8)]
+        .map(|(seed, depth)| Dungeon::new(&content, seed).level(depth).unwrap());
+    for name in ["hairpin_race", "blow_off"] {
+        assert!(race.machines.iter().any(|it| Some(it.kind) == content.machines.id(name)));
+    }
+    assert_eq!(guarded.monsters.iter().filter(|it| it.post.is_some()).count(), 2);
+    for level in [race, guarded] {
+        assert_eq!(proof::replay(&level, &level.walkthrough().unwrap()), Ok(()));
+    }
+}

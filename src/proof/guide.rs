@@ -274,10 +274,12 @@ impl Guide {
         Ok(if at == from { Command::Take } else { Command::Step(at - from) })
     }
 
-    /// Goes after the nearest guard of a post, and with none left stands on it.
+    /// Goes after the guards of a post in turn, and with none left stands on it. Which is nearest may
+    /// change at each step, so only one that can be struck is taken out of turn.
     fn fight(&mut self, scene: &Scene, post: Pos) -> Advice {
         let guards = scene.floor.crowd.iter().filter(|it| it.monster.post == Some(post));
-        match guards.min_by_key(|it| it.body.at.distance_squared(scene.here())) {
+        let can_strike = |at: Pos| rules::can_reach(&scene.floor.level.terrain, scene.here(), at);
+        match guards.min_by_key(|it| (!can_strike(it.body.at), it.id)) {
             Some(guard) => self.hunt(scene, guard).map(Some),
             None => self.go(scene, post),
         }

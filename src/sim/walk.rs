@@ -2,7 +2,7 @@
 
 use super::{Command, Creature, Mood, RouteOptions, Scene};
 use crate::content::{Layer, Traits};
-use crate::grid::{Mask, Pos};
+use crate::grid::{By, Mask, Pos};
 use crate::rules;
 
 /// How many steps ahead fumes are a reason to look for another way. Far-off trouble is none: turning
@@ -127,9 +127,13 @@ fn exposed_cells(scene: &Scene) -> Mask {
     let is_in_gas = terrain.cell(here).tile(Layer::Gas).is_some();
     if !fumes.is_empty() || is_in_gas || exposed.has(here) {
         exposed |= &terrain.having(Traits::FUEL | Traits::FUMES);
-        // Fire keeps to its fuel, but gas drifts.
+        // Fire keeps to its fuel, but gas drifts, and may fill any machine that it has got to.
         if !floor.gas.is_empty() {
-            exposed |= &(fumes.with_rim().with_rim() | &floor.level.machine_cells());
+            let mut near = fumes.with_rim().with_rim();
+            near.extend(is_in_gas.then_some(here));
+            let machines = floor.level.machine_cells();
+            exposed |= &machines.flood_from((&near & &machines).cells(), By::Corners);
+            exposed |= &near;
         }
     }
     exposed
