@@ -5,7 +5,7 @@ use super::explore::Explorer;
 use super::{DeedId, Means, Move, Reliance};
 use crate::content::{Cue, Property, Traits};
 use crate::grid::{Mask, Pos, Rect};
-use crate::level::{ItemSource, MachineId, Terrain, WireId, WithIds};
+use crate::level::{ItemSource, Terrain, WireId, WithIds};
 use crate::rules;
 
 /// The most positions looked at for a way to lead a guardian.
@@ -109,16 +109,12 @@ impl Explorer<'_> {
             Means::Cross { tool, turns } if self.holds(tool) => {
                 self.cross(deed, tool, turns, ground)
             }
-            Means::Cue(Cue::Pressed) => {
-                self.throw(deed, self.missile(deed.machine)?, ground, |at| {
-                    !terrain.is(at, Traits::SOLID) && !terrain.is_disguised(at)
-                })
-            }
-            Means::Cue(Cue::Bumped) => {
-                self.throw(deed, self.missile(deed.machine)?, ground, |at| {
-                    terrain.is(at, Traits::SOLID) && !terrain.is_disguised(at)
-                })
-            }
+            Means::Cue(Cue::Pressed) => self.throw(deed, self.missile_for(deed)?, ground, |at| {
+                !terrain.is(at, Traits::SOLID) && !terrain.is_disguised(at)
+            }),
+            Means::Cue(Cue::Bumped) => self.throw(deed, self.missile_for(deed)?, ground, |at| {
+                terrain.is(at, Traits::SOLID) && !terrain.is_disguised(at)
+            }),
             Means::Cue(Cue::Weighed) => self.lure(deed, ground),
             Means::Cue(
                 Cue::Entered
@@ -139,20 +135,23 @@ impl Explorer<'_> {
         self.is_done(tool) && !self.spent.contains(&tool)
     }
 
-    /// The taking of a plain prop of a machine, which is in hand and fit to be thrown at something.
-    fn missile(&self, machine: Option<MachineId>) -> Option<DeedId> {
+    /// The taking of a plain prop of a deed's machine, which is in hand and can do the deed if thrown.
+    fn missile_for(&self, target: &Deed) -> Option<DeedId> {
         let is_missile = |deed: &Deed| {
             let Some(item) = deed.means.taken() else { return false };
             let item = &self.level.items[item];
             let kind = &self.level.content()[item.goods.kind];
-            item.machine == machine
+            item.machine == target.machine
                 && item.source == ItemSource::Prop
                 && !kind.vital
                 && kind.thrown.is_empty()
                 && kind.applied.is_empty()
         };
         let mut deeds = self.circuit.deeds.with_ids();
-        deeds.find(|&(id, deed)| self.holds(id) && is_missile(deed)).map(|(id, _)| id)
+        let (missile, _) = deeds.find(|&(id, deed)| self.holds(id) && is_missile(deed))?;
+        let mut tripped =
+            self.scope.wires_of(self.level).filter(|(_, wire)| target.trips(&wire.trigger));
+        (!tripped.any(|(id, _)| rules::takes_a_hand(self.level, id))).then_some(missile)
     }
 
     fn throw(

@@ -198,7 +198,7 @@ impl Tracer<'_> {
         // Gas is not kept to any cells, and to be held again before one can move is to be stuck.
         let toll = rules::toll_of(level, id);
         if toll.hold >= turns as i32
-            || toll.has_gas() && 2 * toll.harm() >= level.content().player.health.0
+            || toll.harm_of_lasting_gas() >= level.content().player.health.0
         {
             return Err(FaultKind::Lethal.at(at));
         }

@@ -1,7 +1,7 @@
 //! Wires whose outcome no search can foresee, and which are therefore taken for the worst.
 
 use super::{Circuit, Fault, FaultKind, Scope};
-use crate::content::{CreatureEffect, Cue, Effect, Tile, Traits};
+use crate::content::{Cue, Layer, Tile, Traits};
 use crate::grid::Pos;
 use crate::level::{Act, Level, Trigger, Wire, WireId};
 use crate::rules::{self, Teleport};
@@ -13,7 +13,9 @@ pub(super) fn check(level: &Level, circuit: &Circuit, scope: Scope) -> Result<()
         FaultKind::OpenerAtRisk.unless(lost_under_a_guardian(level, scope, wire))?;
         FaultKind::NotSure.unless(way_made_treacherous(level, circuit, wire))?;
         FaultKind::ItemOutOfReach.unless(item_drowned_and_dried(level, scope, wire))?;
-        FaultKind::NotSure.unless(trap_sprung_by_revealing(level, scope, wire))?;
+        FaultKind::NotSure.unless(way_lost_by_noticing(level, circuit, id))?;
+        FaultKind::Lethal.unless(death_in_passing(level, id))?;
+        FaultKind::Lethal.unless(fuel_laid_for_a_fire(level, scope, wire))?;
         FaultKind::Stranded.unless(floor_that_shoves_back(level, id))?;
     }
     Ok(())
@@ -23,18 +25,26 @@ pub(super) fn check(level: &Level, circuit: &Circuit, scope: Scope) -> Result<()
 /// the clock, or when something is noticed or killed in passing.
 fn item_buried_unbidden(level: &Level, scope: Scope, id: WireId) -> Option<Pos> {
     let trigger = &level.wires[id].trigger;
-    if !matches!(trigger, Trigger::Every { .. })
-        && !matches!(trigger.cue(), Some(Cue::Found | Cue::Defeated))
-    {
+    if !matches!(trigger, Trigger::Every { .. }) && !comes_in_passing(trigger) {
         return None;
     }
-    let driven = rules::consequences(level, id).into_iter();
-    let mut blocked = driven.flat_map(|later| cells_blocked_by(level, &level.wires[later.wire]));
-    blocked.find(|&pos| holds_an_item(level, scope, pos))
+    cells_blocked_because_of(level, id).find(|&pos| holds_an_item(level, scope, pos))
 }
 
-/// The cell of an item that nobody can step up to: the step takes a way away or moves the player, or it
-/// hurts each time.
+/// The cell of a trigger that a player may set off in passing, and that starting health may not outlive.
+fn death_in_passing(level: &Level, id: WireId) -> Option<Pos> {
+    let trigger = &level.wires[id].trigger;
+    let is_fatal = || rules::toll_of(level, id).harm() >= level.content().player.health.0;
+    trigger.cells().first().copied().filter(|_| comes_in_passing(trigger) && is_fatal())
+}
+
+/// A secret may be noticed, and a guard killed, by someone who only meant to walk by.
+fn comes_in_passing(trigger: &Trigger) -> bool {
+    matches!(trigger.cue(), Some(Cue::Found | Cue::Defeated))
+}
+
+/// The cell of an item that nobody can step up to: the step takes a way away, moves the player or may
+/// kill them, or it hurts each time.
 fn item_on_its_trap(level: &Level, scope: Scope, id: WireId) -> Option<Pos> {
     let wire = &level.wires[id];
     if !wire.trigger.is_underfoot() {
@@ -44,10 +54,8 @@ fn item_on_its_trap(level: &Level, scope: Scope, id: WireId) -> Option<Pos> {
     let at = cells.find(|&at| holds_an_item(level, scope, at))?;
     let toll = rules::toll_of(level, id);
     let moves = toll.teleport != Teleport::Never || toll.push + toll.pull > 0;
-    let lasts = wire.repeats || !wire.logic.is_empty();
-    let is_a_trap = moves
-        || rules::takes_a_way_away(level, id)
-        || (lasts && !rules::menace(level, id).is_empty());
+    let is_a_trap =
+        moves || rules::takes_a_way_away(level, id) || !rules::menace(level, id).is_empty();
     is_a_trap.then_some(at)
 }
 
@@ -63,19 +71,22 @@ fn item_drowned_and_dried(level: &Level, scope: Scope, wire: &Wire) -> Option<Po
     drowned.find(|&pos| holds_an_item(level, scope, pos) && is_dried(pos))
 }
 
-/// The cell of a trigger that takes a way away once it is found, in a machine with a `wire` that
-/// reveals secrets, and so may set it off unbidden.
-fn trap_sprung_by_revealing(level: &Level, scope: Scope, wire: &Wire) -> Option<Pos> {
-    if !wire.acts.iter().any(|act| matches!(act, Act::Effect(effect) if reveals(effect))) {
+/// A cell that is lost once a secret is found. Any search nearby, or any magic, may find it.
+fn way_lost_by_noticing(level: &Level, circuit: &Circuit, id: WireId) -> Option<Pos> {
+    if level.wires[id].trigger.cue() != Some(Cue::Found) {
         return None;
     }
-    let mut traps = siblings(level, scope, wire).filter(|it| it.trigger.cue() == Some(Cue::Found));
-    traps.find_map(|trap| cells_blocked_by(level, trap).next())
+    cells_blocked_because_of(level, id).find(|&pos| is_ever_walked(level, circuit, pos))
 }
 
-fn reveals(effect: &Effect) -> bool {
-    matches!(effect, Effect::OnCreatures(CreatureEffect::Reveal(_)))
-        || effect.inner().iter().any(reveals)
+/// A cell on which a wire lays fuel, in a machine that lights a fire. How far that gets, and how much
+/// harm it does, is worked out on the fuel as it starts. Gas is weighed by its volume.
+fn fuel_laid_for_a_fire(level: &Level, scope: Scope, wire: &Wire) -> Option<Pos> {
+    if !wire.acts.iter().any(|act| matches!(act, Act::Ignite(_))) {
+        return None;
+    }
+    let is_fuel = |tile: &Tile| tile.burns.is_some() && !tile.blocks() && tile.layer != Layer::Gas;
+    siblings(level, scope, wire).find_map(|other| cells_laid(level, other, is_fuel).next())
 }
 
 /// Floor that a machine may take away, though its guardian must be led to this `plate`. That walk is
@@ -96,17 +107,20 @@ fn way_made_treacherous(level: &Level, circuit: &Circuit, wire: &Wire) -> Option
         tile.traits.contains(Traits::SECRET)
             || (tile.blocks() && !tile.traits.contains(Traits::SOLID) && changes_itself())
     };
-    cells_laid(level, wire, is_treacherous).find(|&pos| {
-        !level.terrain.is(pos, Traits::UNSAFE) || circuit.changing_cells().any(|it| it == pos)
-    })
+    cells_laid(level, wire, is_treacherous).find(|&pos| is_ever_walked(level, circuit, pos))
 }
 
-/// One of several cells that each shove whoever steps there, every time. A player might be driven
+fn is_ever_walked(level: &Level, circuit: &Circuit, pos: Pos) -> bool {
+    !level.terrain.is(pos, Traits::UNSAFE) || circuit.changing_cells().any(|it| it == pos)
+}
+
+/// One of several cells that each shove whoever steps there, more than once. A player might be driven
 /// from one to the next for ever.
 fn floor_that_shoves_back(level: &Level, id: WireId) -> Option<Pos> {
     let wire = &level.wires[id];
     let &[first, _, ..] = wire.trigger.cells() else { return None };
-    if !wire.repeats || !wire.trigger.is_underfoot() {
+    let comes_again = || wire.repeats || rules::has_part_in_logic(level, id);
+    if !wire.trigger.is_underfoot() || !comes_again() {
         return None;
     }
     let toll = rules::toll_of(level, id);
@@ -120,6 +134,12 @@ fn holds_an_item(level: &Level, scope: Scope, pos: Pos) -> bool {
 /// The cells on which a wire lays a tile that cannot be walked on.
 fn cells_blocked_by(level: &Level, wire: &Wire) -> impl Iterator<Item = Pos> {
     cells_laid(level, wire, Tile::blocks)
+}
+
+/// The same, with those of each wire that may fire because of it.
+fn cells_blocked_because_of(level: &Level, id: WireId) -> impl Iterator<Item = Pos> {
+    let driven = rules::consequences(level, id).into_iter();
+    driven.flat_map(|later| cells_blocked_by(level, &level.wires[later.wire]))
 }
 
 /// The cells on which a wire lays a tile that passes a test.

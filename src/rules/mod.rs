@@ -39,4 +39,6 @@ pub(crate) use spread::{pour, pour_near};
 pub(crate) use still_monsters::Traffic;
 pub(crate) use toll::{Blast, Teleport, Toll};
 pub(crate) use wading::wadeable;
-pub(crate) use wires::{busy_turns, can_fire, consequences, firing_turn, takes_a_hand};
+pub(crate) use wires::{
+    busy_turns, can_fire, consequences, firing_turn, has_part_in_logic, takes_a_hand,
+};

@@ -112,9 +112,13 @@ impl Toll {
         self.hold.saturating_add(self.push).saturating_add(self.pull)
     }
 
-    /// Whether it lets out any gas that harms or holds.
-    pub fn has_gas(&self) -> bool {
-        self.volume > 0
+    /// The harm of its gas, if that is let out again and again. It cannot be waited out, and may fill a
+    /// corridor that must be walked there and back.
+    pub fn harm_of_lasting_gas(&self) -> i32 {
+        if self.volume == 0 {
+            return 0;
+        }
+        self.harm().max(self.harm_each_turn.saturating_mul(self.volume)).saturating_mul(2)
     }
 
     /// Whether it may harm, hold or move the player at all.

@@ -19,7 +19,7 @@ pub(crate) fn takes_a_hand(level: &Level, id: WireId) -> bool {
 }
 
 /// Whether a wire has logic, or is named in another's.
-pub(super) fn has_part_in_logic(level: &Level, id: WireId) -> bool {
+pub(crate) fn has_part_in_logic(level: &Level, id: WireId) -> bool {
     let machine = level.wires[id].machine;
     let is_near = |wire: &&Wire| machine.is_none() || wire.machine == machine;
     let (before, after) = level.wires.split_at(id.0);

@@ -230,3 +230,105 @@ fn a_swimmer_behind_a_timed_gate_is_not_carried_out() {
     let outcome = try_mod(&RandomMod { pack: Pack::Frozen, depth: 2, text }, 2);
     assert!(matches!(outcome, Outcome::Placed), "{outcome:?}");
 }
+
+#[test]
+fn nothing_that_is_set_off_unbidden_kills_or_takes_a_way_away() {
+    let opened = format!(
+        "parts.lever = {{ tile = 'lever', on = 'wall' }}
+        rules.open = {{ when.bumped = 'lever', then = [{OPEN}] }}"
+    );
+    let guarded = |harm: i32| {
+        format!(
+            "{opened}
+            parts.guard = {{ monster = 'rat' }}
+            rules.spite = {{ when.defeated = 'guard', then = [{{ harm = {harm} }}] }}"
+        )
+    };
+    check(&guarded(5));
+    check_never_placed(&guarded(45));
+    let hidden = |tile: &str| {
+        format!(
+            "{opened}
+            parts.mat = {{ count = 1 }}
+            parts.crack = {{ tile = 'crack', on = 'wall' }}
+            rules.leak = {{ when.found = 'crack', then = [{{ change = {{ part = 'mat', to = '{tile}' }} }}] }}
+            [tile.crack]
+            like = 'secret'
+            found = 'glass'"
+        )
+    };
+    check(&hidden("shallow"));
+    check_never_placed(&hidden("lava"));
+    let vented = |volume: i32| {
+        format!(
+            "{opened}
+            parts.vent = {{ count = 1 }}
+            rules.puff = {{ when.every = 7, then = [{{ gas = {{ tile = 'fumes', volume = {volume}, from = 'vent' }} }}] }}"
+        )
+    };
+    check(&vented(2));
+    check_never_placed(&vented(40));
+}
+
+#[test]
+fn a_fire_gets_no_fuel_that_its_harm_was_not_worked_out_on() {
+    let lit = |tile: &str| {
+        format!(
+            "parts.prize = {{ item = 'tonic' }}
+            rules.open = {{ when.taken_from = 'prize', then = [{OPEN}] }}
+            parts.mat = {{ fill = true }}
+            rules.strew = {{ when.taken_from = 'prize', then = [{{ change = {{ part = 'mat', to = '{tile}' }} }}] }}
+            rules.light = {{ when.taken_from = 'prize', then = [{{ ignite = 'prize' }}] }}"
+        )
+    };
+    check(&lit("shallow"));
+    check_never_placed(&lit("grass"));
+}
+
+#[test]
+fn a_stand_that_sinks_leaves_no_item_on_a_fatal_cell() {
+    check_never_placed(&format!(
+        "parts.prize = {{ tile = 'plinth', item = 'tonic' }}
+        parts.lever = {{ tile = 'lever', on = 'wall' }}
+        rules.open = {{ when.bumped = 'lever', then = [{OPEN}, {{ change = {{ part = 'prize', to = 'floor' }} }}] }}
+        rules.trap = {{ when.entered = 'prize', then = [{{ harm = 45 }}] }}"
+    ));
+}
+
+#[test]
+fn a_floor_that_shoves_at_every_other_step_is_never_placed() {
+    check_never_placed(&format!(
+        "parts.prize = {{ item = 'tonic' }}
+        parts.mat = {{ count = 3 }}
+        rules.open = {{ when.taken_from = 'prize', then = [{OPEN}] }}
+        rules.trap = {{ when.entered = 'mat', then = [{{ shove = 1 }}], undo = [{{ say = 'It clicks.' }}] }}"
+    ));
+}
+
+#[test]
+fn a_potion_is_drunk_to_get_to_a_stand_in_a_pool() {
+    check(&format!(
+        "parts.prize = {{ tile = 'plinth', item = 'tonic', clearance = 1 }}
+        parts.pool = {{ tile = 'acid', around = 'prize', seals = true }}
+        parts.potion = {{ item = 'wings', near = 'entrance' }}
+        rules.open = {{ when.taken_from = 'prize', then = [{OPEN}] }}
+        [tile.acid]
+        like = 'water'
+        harm = 1"
+    ));
+}
+
+#[test]
+fn nothing_is_thrown_at_a_lever_that_takes_a_hand() {
+    let walled_off = |logic: &str| {
+        format!(
+            "parts.lever = {{ tile = 'lever', clearance = 1 }}
+            parts.pit = {{ tile = 'chasm', around = 'lever', seals = true }}
+            parts.stone = {{ item = 'tonic', near = 'entrance' }}
+            rules.open = {{ when.bumped = 'lever', then = [{OPEN}] }}
+            rules.echo = {{ when.after = {{ rule = 'open', turns = 3 }}, then = [{{ say = 'It rings.' }}]{logic} }}"
+        )
+    };
+    check(&walled_off(""));
+    check_never_placed(&walled_off(", unless = ['open']"));
+}

@@ -20,11 +20,20 @@ fn check(seeds: RangeInclusive<u64>) {
             Outcome::Failed(failure) => panic!("mod {seed}\n{}", as_file(&random, &failure)),
         }
     }
-    assert!(2 * placed >= others.len(), "under a third were placed: {others:#?}");
+    // About a third of all mods are placed. Of a hundred, that may be ten more or fewer by chance.
+    assert!(3 * placed >= others.len(), "under a quarter were placed: {others:#?}");
 }
 
-/// With fewer, the share that is placed is mostly chance.
 #[test]
 fn the_first_mods_are_refused_or_safe() {
     check(1..=100);
+}
+
+/// Their faults depend on the map: loot behind a secret door, beyond a plate that works both ways.
+#[test]
+fn a_level_that_is_proved_has_a_walkthrough() {
+    for (seed, levels) in [(200_458, 1), (201_760, 2)] {
+        let outcome = try_mod(&generator::generate(seed), levels);
+        assert!(matches!(outcome, Outcome::Placed), "mod {seed}: {outcome:?}");
+    }
 }

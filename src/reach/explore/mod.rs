@@ -434,14 +434,19 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Is carried over some cells. Says whether there is new ground beyond them.
+    /// Is carried over some cells. Says whether there is new ground beyond them, or a stand that only they
+    /// touch.
     fn pass_over(&mut self, cells: &[Pos]) -> bool {
         let crossed = self.ground.like(cells.iter().copied()) - &self.ground;
+        let can_get =
+            |ground: &Mask, at: Pos| standing_place(&self.level.terrain, ground, at).is_some();
+        let mut items = self.scope.items_of(self.level).map(|(_, item)| item.at);
+        let has_stand = items.any(|at| can_get(&crossed, at) && !can_get(self.reached(), at));
         let known = &crossed | self.reached();
         self.aloft |= &crossed;
         // A group may yet change these cells, but until then the tool carries the player over them.
         self.walked.open(crossed.cells());
         self.ground |= &crossed;
-        !(self.reached() - &known).is_empty()
+        has_stand || !(self.reached() - &known).is_empty()
     }
 }

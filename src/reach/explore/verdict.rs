@@ -1,7 +1,7 @@
 //! Whether an explorer who can go no further has had all that the level holds.
 
 use super::{DoneDeed, Explorer, Move, Progress, Reliance};
-use crate::grid::{Mask, Pos};
+use crate::grid::{Flood, Mask, Pos};
 use crate::level::WithIds;
 use crate::reach::circuit::Deed;
 use crate::reach::stance::{beside, standing_place};
@@ -70,7 +70,12 @@ impl Explorer<'_> {
             }
         }
         if !self.wanted.is_empty() && !self.groups.is_empty() {
-            let offered = self.offered_cells();
+            let mut offered = self.offered_cells();
+            // Secret doors that hide only loot are opened last, when a gate may have shut on them.
+            if self.reliance == Reliance::AllWaysWithSearches {
+                offered |=
+                    Flood::beyond(reached.clone(), &(&self.ground - &self.blocked)).reached();
+            }
             let mut wanted = std::mem::take(&mut self.wanted);
             wanted.retain(|&id| {
                 let at = self.level.items[id].at;
