@@ -49,8 +49,10 @@ impl Dungeon {
 
     /// As [`Dungeon::new`], with options.
     pub fn with_options(content: &Content, seed: u64, options: &Options) -> Result<Dungeon, Error> {
-        check_options(content, *options)?;
-        Ok(Dungeon::planned(content, seed, *options))
+        let plot = options.plot.or_else(|| crate::plan::host_plot(content, options.machine?));
+        let options = Options { plot, ..*options };
+        check_options(content, options)?;
+        Ok(Dungeon::planned(content, seed, options))
     }
 
     /// The dungeon of another seed, with the same content and options.

@@ -109,3 +109,33 @@ fn a_guard_that_only_moves_others_is_warned_of() {
         check_says(&pack(&[], &stings), &["No problems"]);
     }
 }
+
+/// A plot whose key is in a drawn shrine, behind a gate in a row of the drawing.
+fn shrine(gate_row: &str) -> String {
+    format!(
+        "{}places.crypt.machine.role = 'shrine'
+        [machine.shrine]
+        role = 'shrine'
+        receives = 'key'
+        map = '''
+            #######
+            ###k###
+            {gate_row}
+            l.....#
+            ###@###
+        '''
+        parts.prize = {{ mark = 'k', holds = 'key' }}
+        parts.gate = {{ mark = 'G', tile = 'brass_gate', locks = 'prize' }}
+        parts.lever = {{ mark = 'l', tile = 'brass_lever' }}
+        rules.open = {{ when.bumped = 'lever', then = [{{ change = {{ part = 'gate', to = 'floor' }} }}] }}",
+        plot("hidden = false")
+    )
+}
+
+#[test]
+fn a_machine_that_only_a_plot_sends_for_can_be_forced_and_is_tried() {
+    let shell = pack(&[], &shrine("#.#G#.#"));
+    check_says(&shell, &["No problems", "1 machine placed"]);
+    assert!(shell.printed("generate --pack . --machine shrine --seed 1", &[]).contains("shrine"));
+    check_says(&pack(&[], &shrine("#..G..#")), &["in machine `shrine`", "every side and corner"]);
+}

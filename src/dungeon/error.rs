@@ -54,7 +54,9 @@ pub enum Error {
         plot: String,
     },
     /// The options force a machine that nothing can bring onto a level.
-    #[error("machine `{machine}` cannot stand alone, and no machine or scenario here sends for it")]
+    #[error(
+        "machine `{machine}` cannot stand alone, and no machine, plot or scenario here sends for it"
+    )]
     Unwanted {
         /// The name of its row.
         machine: String,
@@ -96,7 +98,7 @@ impl Error {
             }
             Error::BadSize { .. } => "ask for a size between those two",
             Error::NoSuchLayout => "give a profile that `layout`, and a `weight` at some depth",
-            Error::Unwanted { .. } => "name its role in a `hand_to` or a `door`",
+            Error::Unwanted { .. } => "name its role in a `hand_to`, a `door` or a place of a plot",
             Error::OtherLayout { .. } => "force the profile or the layout, and not both",
             Error::Unsupported { .. } | Error::UnsupportedPlot { .. } => {
                 "add what it needs to the pack's `mechanics`"

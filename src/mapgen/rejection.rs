@@ -16,7 +16,13 @@ pub fn describe_rejection(content: &Content, origin: Origin, reason: Reason) -> 
             format!("the way from `{from}` to `{to}`: {cause}")
         }
         (Origin::Plot(plot), Reason::Place(place, cause)) => {
-            format!("place `{}`: {cause}", content[plot][place].name)
+            let place = &content[plot][place];
+            match (&place.machine, cause) {
+                (Some(call), Cause::Unsolved(_)) => {
+                    format!("place `{}`: in its `{}` machine, {cause}", place.name, call.role)
+                }
+                _ => format!("place `{}`: {cause}", place.name),
+            }
         }
         (_, Reason::Door(cause)) => format!("no machine could guard its door, as {cause}"),
         (_, reason) => reason.cause().to_string(),

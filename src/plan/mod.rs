@@ -12,7 +12,7 @@ mod set_pieces;
 mod vaults;
 
 pub use branches::Hoard;
-pub(crate) use profiles::ProfileDraw;
+pub(crate) use profiles::{ProfileDraw, host_plot};
 pub use scout::Scout;
 pub use set_pieces::Turns;
 pub use vaults::Vault;
@@ -91,7 +91,7 @@ pub struct Page {
     /// The `unique` rows that this level may draw.
     #[serde(default, skip_serializing_if = "Turns::is_empty")]
     pub turns: Turns,
-    /// A forced machine that only a scenario sends for. It must guard one of the level's keys.
+    /// A forced machine that only a scenario sends for. It must guard a key, or be in a place of the plot.
     #[serde(skip)]
     pub key_guard: Option<Id<MachineKind>>,
     /// Its address, where its stairs up lead, and what its stairs down need.

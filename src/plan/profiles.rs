@@ -3,7 +3,8 @@
 use super::set_pieces::Appointments;
 use super::{Options, narrow, vaults};
 use crate::content::{
-    AnyId, Content, DepthNeeds, Id, MachineKind, Profile, Quota, SetPiece, Weighted,
+    AnyId, Content, DepthNeeds, Depths, Id, MachineKind, PlotKind, Profile, Quota, Role, SetPiece,
+    Weighted,
 };
 use crate::rng::Seed;
 
@@ -43,7 +44,8 @@ impl ProfileDraw {
             if weight > 0
                 && (!profile.is_whole_level() || options.profile.is_some())
                 && options.layout.is_none_or(|layout| profile.layout == layout)
-                && key_guard.is_none_or(|machine| sends_for(content, profile, machine))
+                && key_guard
+                    .is_none_or(|machine| is_sent_for(content, machine, profile, options.plot))
             {
                 allowed.push((id, weight));
             }
@@ -117,7 +119,9 @@ impl ProfileDraw {
             && !(needs_a_layout && content[id].is_whole_level())
             && layout.is_none_or(|layout| content[id].layout == layout)
             && (plot.is_none() || content[id].scenario.is_some())
-            && self.key_guard.is_none_or(|machine| sends_for(content, &content[id], machine))
+            && self
+                .key_guard
+                .is_none_or(|machine| is_sent_for(content, machine, &content[id], plot))
     }
 
     fn allows(&self, profile: Id<Profile>) -> bool {
@@ -225,7 +229,36 @@ impl Wishes<'_> {
     }
 }
 
-/// Whether a profile's scenario can hand a key to a machine, directly or through others.
-fn sends_for(content: &Content, profile: &Profile, machine: Id<MachineKind>) -> bool {
-    profile.key_guards().is_some_and(|role| !vaults::leading_to(content, role, machine).is_empty())
+/// A plot that sends for a machine, if nothing else does. To force the machine is to force that too.
+pub(crate) fn host_plot(content: &Content, machine: Id<MachineKind>) -> Option<Id<PlotKind>> {
+    let mut profiles = content.profiles.iter();
+    if content[machine].level_of.is_some()
+        || !vaults::hosts(content, machine).is_empty()
+        || profiles.any(|(_, profile)| is_sent_for(content, machine, profile, None))
+    {
+        return None;
+    }
+    let mut supported = content.plots.iter().filter(|(_, plot)| plot.depth != Depths::NONE);
+    let host = supported.find(|(_, plot)| any_leads_to(content, plot.machine_roles(), machine));
+    host.map(|(id, _)| id)
+}
+
+/// Whether a profile's scenario, or a plot that is forced onto it, sends for a machine.
+fn is_sent_for(
+    content: &Content,
+    machine: Id<MachineKind>,
+    profile: &Profile,
+    plot: Option<Id<PlotKind>>,
+) -> bool {
+    let in_plot = plot.into_iter().flat_map(|plot| content[plot].machine_roles());
+    any_leads_to(content, profile.key_guards().into_iter().chain(in_plot), machine)
+}
+
+/// Whether a machine has one of some roles, or is sent for by one that has.
+fn any_leads_to<'a>(
+    content: &Content,
+    mut roles: impl Iterator<Item = &'a Role>,
+    machine: Id<MachineKind>,
+) -> bool {
+    roles.any(|role| !vaults::leading_to(content, role, machine).is_empty())
 }

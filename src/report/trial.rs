@@ -356,7 +356,7 @@ fn cure(fault: FaultKind) -> Option<&'static str> {
         }
         FaultKind::NeverWoken => "add a rule that will `wake` the `dormant` part",
         FaultKind::LockBypassed => {
-            "add `wall_in` to `prepare`, and close every side of what it `locks`"
+            "add `wall_in` to `prepare`, and close every side and corner of what it `locks`"
         }
         FaultKind::OpenerAtRisk => "keep fire and changes off its levers and locks",
         FaultKind::NothingBelow => "end its `depth` before the last",

@@ -9,6 +9,7 @@ use crate::grid::{Mask, Pos};
 use crate::level::{Goods, Item, ItemId, ItemSource, LevelToken, WithIds};
 use crate::mapgen::machines::{District, MachineBuilder, Request};
 use crate::mapgen::{Build, Cause, Reason};
+use crate::plan;
 use crate::rng::Rng;
 
 /// All that opens the gates of a plot.
@@ -36,7 +37,7 @@ pub(super) struct OpenerPlacer<'p, 'a> {
     districts: &'p mut [District],
     graph: &'p PlotGraph<'a>,
     openers: Openers,
-    /// A machine that the plan forces to guard a key, until it has one.
+    /// A machine that the plan forces, until it has been sent for.
     forced: Option<Id<MachineKind>>,
 }
 
@@ -172,11 +173,9 @@ impl<'p, 'a> OpenerPlacer<'p, 'a> {
         let goods = Goods::one(self.build.content[self.graph.tokens[id.0].look].key);
         let request = Request { gift: Some(goods), ..Request::default() };
         if let Some(role) = &self.rules.hand_to
-            && let Some(machine) = self.forced.take()
+            && self.forced_through(role).is_some()
         {
-            let request = Request { leads_to: Some(machine), ..request };
-            let outcome = self.build_machine(place, role, request, rng);
-            return outcome.map_err(|reason| Reason::Vault(machine, reason.cause()));
+            return self.build_machine(place, role, request, rng);
         }
         if let Some(role) = progress.machine.take_if(|role| self.build.content.role_receives(role))
         {
@@ -242,13 +241,23 @@ impl<'p, 'a> OpenerPlacer<'p, 'a> {
         rng: &mut Rng,
     ) -> Result<Option<ItemId>, Reason> {
         let request = Request { may_dig: true, ..request };
-        if request.leads_to.is_none() {
-            let near = self.spots().machine_ground(place);
-            if let Ok(item) = self.build_machine_on(&near, role, request, rng) {
-                return Ok(item);
-            }
+        if let Some(machine) = self.forced_through(role) {
+            self.forced = None;
+            let request = Request { leads_to: Some(machine), ..request };
+            let outcome = self.build_machine_on(&place.ground, role, request, rng);
+            return outcome.map_err(|reason| Reason::Vault(machine, reason.cause()));
+        }
+        let near = self.spots().machine_ground(place);
+        if let Ok(item) = self.build_machine_on(&near, role, request, rng) {
+            return Ok(item);
         }
         self.build_machine_on(&place.ground, role, request, rng)
+    }
+
+    /// The forced machine, if it is still wanted and a role leads to it.
+    fn forced_through(&self, role: &Role) -> Option<Id<MachineKind>> {
+        self.forced
+            .filter(|&machine| !plan::leading_to(self.build.content, role, machine).is_empty())
     }
 
     /// Builds a machine on some ground, from which it yields with no secret door or tool.
