@@ -197,8 +197,8 @@ impl Tracer<'_> {
         self.circuit.menaced.extend(rules::shifting_cells(level, id));
         // Gas is not kept to any cells, and to be held again before one can move is to be stuck.
         let toll = rules::toll_of(level, id);
-        if toll.hold >= turns as i32
-            || toll.harm_of_lasting_gas() >= level.content().player.health.0
+        let every = turns.max(1) as i32;
+        if toll.hold >= every || toll.harm_of_lasting_gas(every) >= level.content().player.health.0
         {
             return Err(FaultKind::Lethal.at(at));
         }

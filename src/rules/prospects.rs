@@ -7,7 +7,7 @@ use crate::grid::Mask;
 use crate::level::{Act, Cell, ItemId, ItemSource, Level, MachineId};
 
 /// Whether an item is a prop that must be put back, in a family of machines that holds a vital
-/// item. Until the wires of its cell have answered that, the game lets nothing happen to it.
+/// item or stairs. Until the wires of its cell have answered that, the game lets nothing happen to it.
 pub(crate) fn is_pledged(level: &Level, item: ItemId) -> bool {
     let item = &level.items[item];
     let Some(machine) = item.machine else { return false };
@@ -17,7 +17,11 @@ pub(crate) fn is_pledged(level: &Level, item: ItemId) -> bool {
         let vital = level.items.iter().filter(|other| level.content()[other.goods.kind].vital);
         vital.filter_map(|other| other.machine).any(|other| are_kin(level, machine, other))
     };
-    item.source == ItemSource::Prop && is_awaited() && holds_a_vital_item()
+    let holds_stairs = || {
+        let mut owners = level.exits().filter_map(|exit| level.machine_at(exit.at));
+        owners.any(|other| are_kin(level, machine, other))
+    };
+    item.source == ItemSource::Prop && is_awaited() && (holds_a_vital_item() || holds_stairs())
 }
 
 /// Whether two machines are of one family: one that nothing sent for, and all that it led to.

@@ -24,6 +24,8 @@ pub(crate) struct Toll {
     harm_each_turn: i32,
     /// How many cells the gas could fill.
     volume: i32,
+    /// For how many turns it hangs about, on average.
+    lingers: i32,
     /// Late bursts, all as one.
     pub blast: Option<Blast>,
     /// The turns for which the player cannot be sure of a step.
@@ -82,6 +84,7 @@ impl Toll {
         self.harm = self.harm.saturating_add(other.harm);
         self.harm_each_turn = self.harm_each_turn.saturating_add(other.harm_each_turn);
         self.volume = self.volume.saturating_add(other.volume);
+        self.lingers = self.lingers.max(other.lingers);
         self.hold = self.hold.saturating_add(other.hold);
         self.push = self.push.saturating_add(other.push);
         self.pull = self.pull.saturating_add(other.pull);
@@ -112,13 +115,14 @@ impl Toll {
         self.hold.saturating_add(self.push).saturating_add(self.pull)
     }
 
-    /// The harm of its gas, if that is let out again and again. It cannot be waited out, and may fill a
-    /// corridor that must be walked there and back.
-    pub fn harm_of_lasting_gas(&self) -> i32 {
+    /// The harm of its gas, if that is let out every so many turns. It piles up, cannot be waited out,
+    /// and may fill a corridor that must be walked there and back.
+    pub fn harm_of_lasting_gas(&self, every: i32) -> i32 {
         if self.volume == 0 {
             return 0;
         }
-        self.harm().max(self.harm_each_turn.saturating_mul(self.volume)).saturating_mul(2)
+        let cloud = self.volume.saturating_mul((self.lingers / every).max(1));
+        self.harm().max(self.harm_each_turn.saturating_mul(cloud)).saturating_mul(2)
     }
 
     /// Whether it may harm, hold or move the player at all.
@@ -223,12 +227,13 @@ impl Toll {
 
     fn add_gas(&mut self, level: &Level, gas: Id<Tile>, volume: i32, nesting: u8) {
         let mut air = Toll::of_air(level, gas, nesting);
+        let fades = level.content()[gas].fades.0.max(1);
         if air.hold > 0 {
             // It takes hold again at each breath, until it has faded.
-            air.hold += LIFE_OF_GAS / level.content()[gas].fades.0.max(1);
+            air.hold += LIFE_OF_GAS / fades;
         }
         if air.is_felt() {
-            self.add_air(Toll { volume, ..air });
+            self.add_air(Toll { volume, lingers: 100 / fades, ..air });
         }
     }
 

@@ -268,6 +268,7 @@ fn nothing_that_is_set_off_unbidden_kills_or_takes_a_way_away() {
     };
     check(&vented(2));
     check_never_placed(&vented(40));
+    check_never_placed(&vented(2).replace("every = 7", "every = 1"));
 }
 
 #[test]
@@ -331,4 +332,23 @@ fn nothing_is_thrown_at_a_lever_that_takes_a_hand() {
     };
     check(&walled_off(""));
     check_never_placed(&walled_off(", unless = ['open']"));
+}
+
+#[test]
+fn what_opens_the_way_to_drawn_stairs_cannot_be_used_up() {
+    let text = format!(
+        "[machine.{MACHINE}]
+        role = 'scenery'
+        map = '''
+            #########
+            #....G.>#
+            #.T..####
+            ###@#####
+        '''
+        parts.gate = {{ mark = 'G', tile = 'gate' }}
+        parts.scales = {{ mark = 'T', tile = 'plinth', item = 'wisp' }}
+        rules.open = {{ when.returned_to = 'scales', then = [{{ change = {{ part = 'gate', to = 'floor' }} }}] }}"
+    );
+    let outcome = try_mod(&RandomMod { pack: Pack::Frozen, depth: 2, text }, 2);
+    assert!(matches!(outcome, Outcome::Placed), "{outcome:?}");
 }
