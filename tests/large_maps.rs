@@ -42,3 +42,12 @@ fn maps_just_large_enough_for_a_tour_can_be_played() {
         }
     }
 }
+
+#[test]
+fn the_largest_map_is_built_though_the_rock_of_some_drawings_is_cut_off() {
+    let content = Content::builtin("dungeon").unwrap();
+    let options = Options { size: Some(Size::new(1024, 1024)), ..Options::default() };
+    let level = Dungeon::with_options(&content, 263_200_001, &options).unwrap().level(5).unwrap();
+    let drawn = level.machines.iter().filter(|machine| content[machine.kind].map.is_some());
+    assert!(drawn.count() > 100);
+}

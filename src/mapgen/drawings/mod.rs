@@ -93,4 +93,14 @@ impl Build<'_> {
                 && !self.claims.owned.meets_rect(reserve.rock)
         })
     }
+
+    /// Frees the rock that is set aside for a machine, unless it is to hold stairs. Says whether it did.
+    pub(super) fn give_up_reserve(&mut self, kind: Id<MachineKind>) -> bool {
+        let Some(reserve) = self.reserve_for(kind).filter(|it| it.stairs.is_empty()) else {
+            return false;
+        };
+        self.claims.walls.remove_rect(reserve.rock);
+        self.drawings.reserves.retain(|other| other.rock != reserve.rock);
+        true
+    }
 }

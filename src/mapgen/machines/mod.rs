@@ -29,6 +29,9 @@ use crate::rules;
 
 /// How many times a planned vault is begun before the level is given up.
 const VAULT_TRIES: i32 = 12;
+/// A large map has more vaults to fail, and costs more to build again. So it has those tries for each
+/// district, up to this many.
+const MOST_ROUNDS: usize = 4;
 
 /// `gates` are the cells of the scenario's gates, which are still open floor.
 pub(super) fn build(
@@ -96,7 +99,7 @@ fn build_vault(
         rules::safe_ground(&build.level.terrain).flood_from(build.level.up.beside(), By::Sides)
     });
     let mut outcome = Ok(());
-    for tried in 0..VAULT_TRIES {
+    for tried in 0..VAULT_TRIES * districts.len().min(MOST_ROUNDS) as i32 {
         let request = Request {
             prizes: &vault.prizes,
             leads_to: vault.leads_to,
@@ -107,8 +110,11 @@ fn build_vault(
         let district = &mut districts[rng.below(districts.len())];
         outcome = build_in_place(build, vault.machine, district, gates, request, rng).map(drop);
         // Rock that is set aside does not move, and will be no nearer to the level at another try.
-        let is_hopeless =
+        // A large map has so much of it that some is always cut off, so there other room is sought.
+        let is_cut_off =
             outcome == Err(Cause::NoJoin.into()) && build.reserve_for(vault.machine).is_some();
+        let is_hopeless =
+            is_cut_off && !(districts.len() > 1 && build.give_up_reserve(vault.machine));
         if outcome.is_ok() || is_hopeless {
             break;
         }
