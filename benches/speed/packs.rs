@@ -19,7 +19,12 @@ fn loading(bench: &Bench) {
         for row in content.rows() {
             let key = content.info(row).key();
             for nth in copies.clone() {
-                all[row.word()][format!("{key}_{nth}")] = rows[row.word()][key].clone();
+                let mut copy = rows[row.word()][key].clone();
+                // The drawing of a whole level is one only for the profile that names it.
+                if let Some(Value::String(drawing)) = copy.get_mut("drawing") {
+                    *drawing = format!("{drawing}_{nth}");
+                }
+                all[row.word()][format!("{key}_{nth}")] = copy;
             }
         }
         Source::from_text("rows", &toml::to_string(&all).expect("rows are TOML"))
