@@ -75,6 +75,10 @@ fn a_pledged_prop_is_not_used_up_until_it_has_been_put_back() {
     assert_eq!(things(&play(scales("tonic"), "jt")).len(), 2, "thrown into lava, it comes back");
     let mut idle = scales("wings");
     idle.items.remove(0);
+    assert_eq!(play(idle.clone(), "ja").scene.player.pack.len(), 1, "its machine holds stairs");
+    for stairs in Vec::from_iter(idle.stairs()) {
+        idle.machines[0].cells.remove(stairs);
+    }
     assert_eq!(play(idle, "ja").scene.player.pack.len(), 0, "nothing vital depends on it");
 }
 
