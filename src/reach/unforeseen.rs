@@ -79,14 +79,15 @@ fn way_lost_by_noticing(level: &Level, circuit: &Circuit, id: WireId) -> Option<
     cells_blocked_because_of(level, id).find(|&pos| is_ever_walked(level, circuit, pos))
 }
 
-/// A cell on which a wire lays fuel, in a machine that lights a fire. How far that gets, and how much
+/// A bare cell on which a wire lays fuel, in a machine that lights a fire. How far that gets, and how much
 /// harm it does, is worked out on the fuel as it starts. Gas is weighed by its volume.
 fn fuel_laid_for_a_fire(level: &Level, scope: Scope, wire: &Wire) -> Option<Pos> {
     if !wire.acts.iter().any(|act| matches!(act, Act::Ignite(_))) {
         return None;
     }
     let is_fuel = |tile: &Tile| tile.burns.is_some() && !tile.blocks() && tile.layer != Layer::Gas;
-    siblings(level, scope, wire).find_map(|other| cells_laid(level, other, is_fuel).next())
+    let mut laid = siblings(level, scope, wire).flat_map(|other| cells_laid(level, other, is_fuel));
+    laid.find(|&pos| !level.terrain.is(pos, Traits::FUEL))
 }
 
 /// Floor that a machine may take away, though its guardian must be led to this `plate`. That walk is
